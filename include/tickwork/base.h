@@ -1,0 +1,78 @@
+/* The handles, the status codes and the callback context that every other header uses. */
+#ifndef TICKWORK_BASE_H
+#define TICKWORK_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TKW_VERSION_MAJOR 0
+#define TKW_VERSION_MINOR 1
+#define TKW_VERSION_PATCH 0
+
+#if defined(_WIN32) && defined(TKW_BUILD_SHARED)
+#define TKW_EXPORT_ __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define TKW_EXPORT_ __attribute__((visibility("default")))
+#else
+#define TKW_EXPORT_
+#endif
+
+#ifdef __cplusplus
+#define TKW_EXTERN_C_ extern "C"
+#else
+#define TKW_EXTERN_C_ extern
+#endif
+
+#define TKW_API TKW_EXTERN_C_ TKW_EXPORT_
+
+typedef struct tkw_world tkw_world;
+
+/* All zero means no entity. A dead handle never comes alive again. */
+typedef struct tkw_entity {
+    uint32_t index, generation;
+} tkw_entity;
+
+/* Zero means no system. A world never issues the same id twice. */
+typedef struct tkw_system {
+    uint32_t id;
+} tkw_system;
+
+/* A moment or a span, at TKW_SECOND to the second. */
+typedef int64_t tkw_time;
+
+typedef enum tkw_status {
+    TKW_OK,
+    TKW_ERROR_ARGUMENT, /* a missing, out-of-range or contradictory argument */
+    TKW_ERROR_HANDLE,   /* the handle is dead, or this world never issued it */
+    TKW_ERROR_NAME,     /* the name is taken, or unknown */
+    TKW_ERROR_TYPE,     /* a faulty type description, or two types under one name */
+    TKW_ERROR_ACCESS,   /* a batch used a component that its system does not declare */
+    TKW_ERROR_BUSY,     /* not allowed from inside this callback */
+    TKW_ERROR_MEMORY,   /* the allocator refused */
+    TKW_ERROR_LIMIT,    /* a documented limit was reached */
+    TKW_ERROR_DATA      /* stored data is cut short or damaged */
+} tkw_status;
+
+/* What a callback is told. It holds for that call. */
+typedef struct tkw_ctx {
+    tkw_world *world;
+    void *user;        /* the system's .user; in a component hook, the world's */
+    tkw_time delta;    /* the time that this run covers; zero in callbacks that are not runs */
+    float dt;          /* delta in seconds */
+    tkw_system system; /* zero in a component hook */
+    void *state;       /* the system's .state, or NULL */
+} tkw_ctx;
+
+/* Where a world gets its memory. It is never called from two threads at once. `size` is above
+ * zero and `align` is a power of two up to 4096. `free` is given the size that was allocated. */
+typedef struct tkw_allocator {
+    void *(*alloc)(size_t size, size_t align, void *user); /* NULL when there is no memory */
+    void (*free)(void *block, size_t size, void *user);
+    void *user;
+} tkw_allocator;
+
+/* The constant's name, such as "TKW_ERROR_HANDLE". The string is static. */
+TKW_API const char *tkw_status_name(tkw_status status);
+
+#endif

@@ -1,0 +1,48 @@
+/* Finding entities by the components and tags that they have. */
+#ifndef TICKWORK_QUERY_H
+#define TICKWORK_QUERY_H
+
+#include <tickwork/type.h>
+
+/* An empty query, or a NULL one, matches every entity. */
+typedef struct tkw_query {
+    tkw_types all;  /* each of these */
+    tkw_types any;  /* at least one of these, if any are listed */
+    tkw_types none; /* none of these */
+} tkw_query;
+
+/* A query in one world's terms. Not API. */
+typedef struct tkw_filter_ {
+    struct tw_store *terms[3 * TKW_MAX_TYPES];
+    uint8_t all_end, any_end, none_end;
+    bool impossible;
+} tkw_filter_;
+
+/* Lives on the stack, nests, and needs no clean-up. */
+typedef struct tkw_iter {
+    tkw_entity entity; /* set by tkw_next */
+    struct {
+        tkw_world *world;
+        const uint32_t *indices;
+        uint64_t rows, changes, settles, spawns;
+        uint32_t page, word, types;
+        bool unresolved;
+        tkw_filter_ filter;
+        tkw_query query;
+    } private_;
+} tkw_iter;
+
+TKW_API size_t tkw_count(tkw_world *world, const tkw_query *query);
+
+/*     for (tkw_iter it = tkw_iterate(world, &query); tkw_next(&it);) use(it.entity);
+ *
+ * The loop may change the world. It never yields an entity that has stopped matching, one that it
+ * has yielded already, or one spawned since it began. The order is unspecified but repeatable. An
+ * iterator that is used across a step or a settle ends, with a message. */
+TKW_API tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query);
+TKW_API bool tkw_next(tkw_iter *iter);
+
+/* Destroys each entity that such a loop yields. */
+TKW_API tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query);
+
+#endif

@@ -1,0 +1,75 @@
+/* Systems: the code that a step runs, each over the entities that match its query. */
+#ifndef TICKWORK_SYSTEM_H
+#define TICKWORK_SYSTEM_H
+
+#include <tickwork/batch.h>
+#include <tickwork/query.h>
+
+/* A repeating deadline fires at most this often in one run. The rest carries over. */
+#define TKW_MAX_REPEATS 100000
+
+/* A system is of one kind: it has .update, .each, .batch, or .delay with .expired. Any kind may
+ * have .inserted and .removed, and a system may have those alone. */
+typedef struct tkw_system_desc {
+    const char *name; /* unique in the world. NULL: "#" and the system's id */
+    tkw_query query;
+    void *user;            /* not simulation state */
+    const tkw_type *state; /* simulation state that the world keeps; starts at its defaults */
+
+    void (*update)(tkw_ctx *ctx);                  /* once a step */
+    void (*each)(tkw_ctx *ctx, tkw_entity entity); /* once a step for each member */
+    void (*batch)(tkw_batch *batch);               /* once a step for each run of members */
+
+    /* `delay` is asked when an entity is announced, after `inserted`. Zero or less means the
+     * system's next run. `expired` runs in the first step that ends at or after the deadline, in
+     * order of deadline and then of arming. It returns the next delay, counted from the deadline
+     * that has just passed; zero or less waits for the next step. Either may return TKW_NEVER.
+     * Leaving the query cancels the deadline. */
+    tkw_time (*delay)(tkw_ctx *ctx, tkw_entity entity);
+    tkw_time (*expired)(tkw_ctx *ctx, tkw_entity entity);
+
+    /* `inserted` waits for the next boundary (the start of a step, or the end of a system or
+     * stage), and goes in the order in which entities joined. One that came and went in between is
+     * never announced. `removed` runs at once, while the values can still be read. For one entity
+     * the two strictly alternate. */
+    void (*inserted)(tkw_ctx *ctx, tkw_entity entity);
+    void (*removed)(tkw_ctx *ctx, tkw_entity entity);
+
+    void (*init)(tkw_ctx *ctx);    /* inside tkw_system_add, before any other callback */
+    void (*dispose)(tkw_ctx *ctx); /* after every other callback */
+
+    tkw_types reads, writes; /* these add to .query.all, unless they are in .optional */
+
+    /* The rest is for batch systems only. */
+    tkw_types optional; /* members may lack these. Readable, and writable if also in .writes */
+    tkw_types looks_up; /* what tkw_get may read, on any entity */
+    bool serial; /* one thread, in order, never gathered: for a system that looks up what it writes,
+                    or that changes its .user or .state from .batch */
+    bool ends_stage; /* apply the queued changes before the next system runs */
+
+    /* Each batch gets .scratch_size zeroed bytes. When the stage ends, `reduce` is given each in
+     * batch order, on the thread that steps. */
+    size_t scratch_size;
+    void (*reduce)(tkw_ctx *ctx, const void *scratch);
+} tkw_system_desc;
+
+/* Systems run in the order in which they were added. One added during a step first runs in the
+ * next. Entities that match already are announced at the next boundary. Returns a zero handle on
+ * failure; the log callback gets the status. Refused in a batch. */
+TKW_API tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc);
+
+/* The entities that match the system's query now, whether or not they have been announced. */
+TKW_API size_t tkw_system_count(tkw_world *world, tkw_system system);
+TKW_API tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system);
+
+/* Wall time, which is not simulation state. */
+typedef struct tkw_profile {
+    uint64_t runs;
+    uint64_t nanoseconds; /* in its runs and announcements, summed over all threads */
+} tkw_profile;
+
+/* Starts or stops timing the systems. It is off at first, as it reads the clock for every page. */
+TKW_API tkw_status tkw_set_profiling(tkw_world *world, bool on);
+TKW_API tkw_profile tkw_system_profile(tkw_world *world, tkw_system system);
+
+#endif

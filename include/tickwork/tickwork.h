@@ -1,0 +1,21 @@
+/* Tickwork: an entity-component-system in which time is part of the world.
+ *
+ * These hold for every function unless its comment says otherwise:
+ * - A world is used from one thread at a time. Batch callbacks are the exception; see batch.h.
+ * - Descriptors default from zero and are copied, strings too.
+ * - A call that fails changes nothing, and sends one line to the world's log callback.
+ */
+#ifndef TICKWORK_TICKWORK_H
+#define TICKWORK_TICKWORK_H
+
+#include <tickwork/base.h>
+#include <tickwork/batch.h>
+#include <tickwork/entity.h>
+#include <tickwork/part.h>
+#include <tickwork/query.h>
+#include <tickwork/system.h>
+#include <tickwork/time.h>
+#include <tickwork/type.h>
+#include <tickwork/world.h>
+
+#endif

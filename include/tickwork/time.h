@@ -1,0 +1,47 @@
+/* Time, and the step that advances it. */
+#ifndef TICKWORK_TIME_H
+#define TICKWORK_TIME_H
+
+#include <tickwork/base.h>
+
+/* 24, 30, 50, 60, 90, 120, 144, 240 and 1,000 all divide a second. The range is 414 years. */
+#define TKW_SECOND INT64_C(705600000)
+#define TKW_MILLISECOND (TKW_SECOND / 1000)
+#define TKW_MINUTE (60 * TKW_SECOND)
+#define TKW_HOUR (60 * TKW_MINUTE)
+#define TKW_NEVER INT64_MAX
+
+/* Rounds to the nearest unit, and stops at plus or minus TKW_NEVER. NaN gives -TKW_NEVER. */
+TKW_API tkw_time tkw_seconds(double seconds);
+TKW_API double tkw_to_seconds(tkw_time time);
+
+/* The world's time. Inside a step, it is the time at which that step ends. */
+TKW_API tkw_time tkw_now(const tkw_world *world);
+
+/* Announces pending members, settles, advances time by `delta`, then runs the systems.
+ *
+ * A negative delta, one that would overflow, and a step inside a callback are refused. Any other
+ * failure means that the step ran to its end but had to drop or put off some work, and the world
+ * is valid. A floating-point `delta` does not compile: use tkw_seconds. */
+TKW_API tkw_status tkw_step(tkw_world *world, tkw_time delta);
+#define tkw_step(world, delta) tkw_step(world, TKW_WHOLE_TIME_(delta))
+
+/* clang-format off */
+#define TKW_NOT_SECONDS_ "a tkw_time is an integer: write TKW_SECOND / 60 or tkw_seconds(dt)"
+#ifndef __cplusplus
+#define TKW_WHOLE_TIME_(time) ((void)sizeof(struct { int whole; _Static_assert( \
+    _Generic((time), float: 0, double: 0, long double: 0, default: 1), TKW_NOT_SECONDS_); }), (time))
+#else
+extern "C++" {
+#include <type_traits>
+template <class T> constexpr tkw_time tkw_whole_time_(T time)
+{
+    static_assert(!std::is_floating_point_v<T>, TKW_NOT_SECONDS_);
+    return time;
+}
+}
+#define TKW_WHOLE_TIME_(time) tkw_whole_time_(time)
+#endif
+/* clang-format on */
+
+#endif

@@ -1,0 +1,215 @@
+/* Describing components, tags and their fields.
+ *
+ *     typedef struct { float x, y; tkw_time since; } Position;
+ *     TKW_COMPONENT(Position, TKW_FIELDS(Position, x, y, TKW_TIME(since)));
+ *     TKW_TAG(Frozen);
+ */
+#ifndef TICKWORK_TYPE_H
+#define TICKWORK_TYPE_H
+
+#include <tickwork/base.h>
+#include <tickwork/macros.h>
+
+/* How one element of a field is stored. */
+typedef enum tkw_kind {
+    TKW_KIND_UNKNOWN, /* registration refuses it, and says how to mark the field */
+    TKW_KIND_BOOL,
+    TKW_KIND_I8,
+    TKW_KIND_U8,
+    TKW_KIND_I16,
+    TKW_KIND_U16,
+    TKW_KIND_I32,
+    TKW_KIND_U32,
+    TKW_KIND_I64,
+    TKW_KIND_U64,
+    TKW_KIND_F32,
+    TKW_KIND_F64,
+    TKW_KIND_ENTITY,
+    TKW_KIND_STRING, /* a char array; bytes after the first zero do not count */
+    TKW_KIND_STRUCT,
+    TKW_KIND_SKIP /* copied with the value, but neither hashed nor saved */
+} tkw_kind;
+
+/* What a number means, where C cannot tell. */
+typedef enum tkw_meaning {
+    TKW_MEANS_NUMBER,
+    TKW_MEANS_TIME,  /* a tkw_time */
+    TKW_MEANS_ANGLE, /* radians, in a float or a double */
+    TKW_MEANS_ENUM   /* an integer, with the constants of the field's .type */
+} tkw_meaning;
+
+typedef struct tkw_type tkw_type;
+
+typedef struct tkw_field {
+    const char *name;
+    size_t offset;
+    size_t size; /* of the whole field; a multiple of the element's size makes a fixed array */
+    tkw_kind kind;
+    tkw_meaning meaning;
+    const tkw_type *type; /* of a nested struct or an enum */
+} tkw_field;
+
+typedef struct tkw_constant {
+    const char *name;
+    int64_t value;
+} tkw_constant;
+
+/* A component hook. It may change the world. */
+typedef void tkw_hook(tkw_ctx *ctx, tkw_entity entity, void *value);
+
+/* A type's identity is its name. A world copies the descriptor, and from then on recognises it by
+ * its address. */
+struct tkw_type {
+    const char *name;        /* NULL: .c_name */
+    const tkw_field *fields; /* ends at a NULL name. NULL: raw bytes, which may hold no handles */
+    const void *defaults;    /* what tkw_add gives. NULL: zeros */
+    bool stable;             /* values live in a pool, and are never moved or gathered */
+    tkw_hook *init;          /* runs once a value is in place */
+    tkw_hook *dispose;       /* runs before it goes: remove, destroy, set over it, world free */
+    size_t size, align;      /* a size of zero makes a tag */
+    const char *c_name;
+    const tkw_constant *constants; /* of an enum; ends at a NULL name */
+};
+
+#define TKW_MAX_TYPES 16
+
+/* A list of types, held by value. It ends at the first NULL. */
+typedef struct tkw_types {
+    const tkw_type *items[TKW_MAX_TYPES];
+} tkw_types;
+
+/* Makes a type known to the world. A write, or a system that names the type, does so too; a read
+ * never does. A second descriptor with the same name and layout stands for the same component, and
+ * one with another layout is TKW_ERROR_TYPE. Refused in a batch. */
+TKW_API tkw_status tkw_register_type(tkw_world *world, const tkw_type *type);
+#define tkw_register(world, T) tkw_register_type(world, TKW_TYPE_OF(T))
+
+/* The world's own copy of a registered type, or NULL. It holds until the world is freed, and serves
+ * wherever a descriptor does. A type made at run time is registered once, then used by this. */
+TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
+
+/* clang-format off */
+
+/* Define a descriptor, at file scope and in one file only. After T come any of TKW_FIELDS,
+ * TKW_DEFAULTS, .name, .stable, .init and .dispose. TKW_DESCRIBE is for a struct that is nested in
+ * a component or is a system's state. TKW_DESCRIBE_ENUM takes the enum, then its constants. */
+#define TKW_COMPONENT(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
+#define TKW_DESCRIBE(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
+#define TKW_TAG(...) TKW_DEFINE_(__VA_ARGS__, .constants = NULL)
+#define TKW_DESCRIBE_ENUM(T, ...) TKW_STRUCT_TYPE_(T, .constants = \
+    TKW_ARRAY_(tkw_constant, TKW_EACH_(TKW_CONSTANT_, ~, __VA_ARGS__) {NULL, 0}))
+
+/* Declare, in a header, a descriptor that another file defines. The second form takes a shared
+ * library's export or import attribute. */
+#define TKW_EXTERN(T) TKW_EXTERN_C_ const tkw_type tkw_type_of_##T
+#define TKW_EXTERN_API(attribute, T) TKW_EXTERN_C_ attribute const tkw_type tkw_type_of_##T
+
+/* The address of T's descriptor, and a tkw_types of up to TKW_MAX_TYPES of them. */
+#define TKW_TYPE_OF(T) (&tkw_type_of_##T)
+#define TKW_TYPES(...) TKW_VALUE_(tkw_types, {TKW_EACH_(TKW_ITEM_, ~, __VA_ARGS__)})
+
+/* Lists every field of T, up to 64. Numbers, bools, entities, arrays of those, and char arrays
+ * (fixed strings) need only their name. The rest are marked. */
+#define TKW_FIELDS(T, ...) .fields = TKW_ARRAY_(tkw_field, TKW_EACH_(TKW_FIELD_, T, __VA_ARGS__) \
+    {NULL, 0, 0, TKW_KIND_UNKNOWN, TKW_MEANS_NUMBER, NULL})
+
+/* Each mark also serves for a fixed array. TKW_AS names the element's tkw_kind outright, as an
+ * array of several dimensions needs. */
+#define TKW_TIME(field) (TKW_FIELD_MEANS_, field, TKW_MEANS_TIME, NULL)
+#define TKW_ANGLE(field) (TKW_FIELD_MEANS_, field, TKW_MEANS_ANGLE, NULL)
+#define TKW_ENUM(field, E) (TKW_FIELD_MEANS_, field, TKW_MEANS_ENUM, TKW_TYPE_OF(E))
+#define TKW_STRUCT(field, S) (TKW_FIELD_IS_, field, TKW_KIND_STRUCT, TKW_TYPE_OF(S))
+#define TKW_SKIP(field) (TKW_FIELD_IS_, field, TKW_KIND_SKIP, NULL)
+#define TKW_AS(field, kind) (TKW_FIELD_IS_, field, kind, NULL)
+
+/* TKW_DEFAULTS(Scale, {1, 1}) */
+#define TKW_DEFAULTS(T, ...) .defaults = TKW_ARRAY_(T, __VA_ARGS__)
+
+#define TKW_STRUCT_TYPE_(T, ...) \
+    TKW_DEFINE_(T, .size = sizeof(T), .align = TKW_ALIGNOF_(T), __VA_ARGS__)
+#define TKW_ITEM_(unused, T) TKW_TYPE_OF(T),
+#define TKW_CONSTANT_(unused, constant) {#constant, constant},
+#define TKW_FIELD_(T, x) TKW_JOIN_(TKW_FIELD_FORM_, TKW_IS_LIST_(x))(T, x)
+#define TKW_FIELD_FORM_0(T, x) TKW_FIELD_MEANS_(T, x, TKW_MEANS_NUMBER, NULL)
+#define TKW_FIELD_FORM_1(T, x) TKW_CALL_(TKW_FIELD_MARKED_, T, TKW_OPEN_ x)
+#define TKW_FIELD_MARKED_(T, form, x, what, type) form(T, x, what, type)
+#define TKW_FIELD_MEANS_(T, x, meaning, type) \
+    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), TKW_KIND_OF_(T, x), meaning, type},
+#define TKW_FIELD_IS_(T, x, kind, type) \
+    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), kind, TKW_MEANS_NUMBER, type},
+
+/* The kind of an integer type, from its size and whether it is unsigned. */
+#define TKW_INTEGER_KIND_(size, is_unsigned) \
+    (TKW_KIND_I8 + 2 * (((size) > 1) + ((size) > 2) + ((size) > 4)) + (is_unsigned))
+
+#ifndef __cplusplus
+
+#define TKW_DEFINE_(T, ...) TKW_EXTERN(T); \
+    const tkw_type tkw_type_of_##T = {.c_name = #T, __VA_ARGS__}
+#define TKW_ALIGNOF_(T) _Alignof(T)
+#define TKW_ARRAY_(T, ...) ((const T[]){__VA_ARGS__})
+#define TKW_VALUE_(T, ...) ((T){__VA_ARGS__})
+#define TKW_ADDRESS_(T, ...) ((const T[1]){__VA_ARGS__})
+#define TKW_CAST_(T, pointer) ((T *)(pointer))
+#define TKW_FIELD_SIZE_(T, x) sizeof(((T *)0)->x)
+#define TKW_CASE_(C, kind) C *: kind, C (*)[]: kind
+#define TKW_CASE_INTEGER_(C) \
+    TKW_CASE_(signed C, TKW_INTEGER_KIND_(sizeof(C), 0)), \
+    TKW_CASE_(unsigned C, TKW_INTEGER_KIND_(sizeof(C), 1))
+#define TKW_KIND_OF_(T, x) (tkw_kind)_Generic(&((T *)0)->x, \
+    TKW_CASE_(bool, TKW_KIND_BOOL), TKW_CASE_(tkw_entity, TKW_KIND_ENTITY), \
+    TKW_CASE_(float, TKW_KIND_F32), TKW_CASE_(double, TKW_KIND_F64), \
+    TKW_CASE_INTEGER_(char), TKW_CASE_INTEGER_(short), TKW_CASE_INTEGER_(int), \
+    TKW_CASE_INTEGER_(long), TKW_CASE_INTEGER_(long long), \
+    char *: TKW_KIND_U8, char (*)[]: TKW_KIND_STRING, default: TKW_KIND_UNKNOWN)
+
+#else
+
+extern "C++" {
+#include <type_traits>
+
+template <class Field> constexpr tkw_kind tkw_kind_of_()
+{
+    using E = std::remove_extent_t<Field>;
+    if constexpr (std::is_same_v<E, char>) return std::is_array_v<Field> ? TKW_KIND_STRING : TKW_KIND_U8;
+    else if constexpr (std::is_same_v<E, bool>) return TKW_KIND_BOOL;
+    else if constexpr (std::is_same_v<E, float>) return TKW_KIND_F32;
+    else if constexpr (std::is_same_v<E, double>) return TKW_KIND_F64;
+    else if constexpr (std::is_same_v<E, tkw_entity>) return TKW_KIND_ENTITY;
+    else if constexpr (std::is_enum_v<E>) return tkw_kind_of_<std::underlying_type_t<E>>();
+    else if constexpr (std::is_integral_v<E>) return tkw_kind(TKW_INTEGER_KIND_(sizeof(E), std::is_unsigned_v<E>));
+    else return TKW_KIND_UNKNOWN;
+}
+
+template <class T> const T *tkw_address_(const T &value)
+{
+    static_assert(std::is_trivially_copyable_v<T>, "a component must be trivially copyable");
+    return &value;
+}
+}
+
+/* C++17 has no designated initialisers, so each becomes an assignment. The descriptor is then
+ * filled in before main, and may not be ready for another file's global constructors. */
+#define TKW_DEFINE_(T, ...) TKW_EXTERN(T); \
+    const tkw_type tkw_type_of_##T = []() noexcept { \
+        tkw_type tkw_made_{}; \
+        TKW_EACH_(TKW_ASSIGN_, tkw_made_, .c_name = #T, __VA_ARGS__) \
+        return tkw_made_; \
+    }()
+#define TKW_ASSIGN_(target, assignment) target assignment;
+#define TKW_ALIGNOF_(T) alignof(T)
+#define TKW_ARRAY_(T, ...) \
+    ([] { static const T tkw_array_[] = {__VA_ARGS__}; return +tkw_array_; }())
+#define TKW_VALUE_(T, ...) (T{__VA_ARGS__})
+#define TKW_ADDRESS_(T, ...) tkw_address_<T>(__VA_ARGS__)
+#define TKW_CAST_(T, pointer) static_cast<T *>(pointer)
+#define TKW_FIELD_SIZE_(T, x) sizeof(T::x)
+#define TKW_KIND_OF_(T, x) tkw_kind_of_<decltype(T::x)>()
+#undef TKW_CONSTANT_
+#define TKW_CONSTANT_(unused, constant) {#constant, static_cast<int64_t>(constant)},
+
+#endif
+
+/* clang-format on */
+
+#endif

@@ -1,0 +1,56 @@
+/* Making, settling, hashing and freeing a world. */
+#ifndef TICKWORK_WORLD_H
+#define TICKWORK_WORLD_H
+
+#include <tickwork/type.h>
+
+#define TKW_ALL_CORES (-1)
+#define TKW_MAX_THREADS 256
+
+/* Receives each failure as one line with no newline. `message` holds for the call. It can run on a
+ * worker thread, but never on two threads at once. */
+typedef void tkw_log(tkw_status status, const char *message, void *user);
+
+/* Lends the host's job system to a world, which then starts no threads of its own. For each pass
+ * that is worth sharing, the thread that steps calls `start` up to .threads - 1 times, does a share
+ * of the work, then calls `wait` on each job. Tasks never wait for each other, so the host may run
+ * them in any order on any thread. `start` returns NULL if it has run the task already, or will
+ * not run it; there is then no `wait`. */
+typedef struct tkw_jobs {
+    void *(*start)(void (*task)(void *data), void *data, void *user);
+    void (*wait)(void *job, void *user);
+    void *user;
+} tkw_jobs;
+
+typedef struct tkw_world_desc {
+    int threads; /* that run batches, counting the one that steps. Zero: one. Or TKW_ALL_CORES */
+    tkw_jobs jobs;
+    tkw_allocator allocator; /* zero: the system's */
+    tkw_log *log;            /* NULL: stderr */
+    void *user;              /* for the log callback and component hooks */
+} tkw_world_desc;
+
+/* `desc` may be NULL. Returns NULL on failure, after logging why. */
+TKW_API tkw_world *tkw_world_new(const tkw_world_desc *desc);
+
+/* Destroys every entity, which runs `removed` callbacks and `dispose` hooks, then disposes the
+ * systems from the last added to the first. NULL is ignored. Refused inside a callback. */
+TKW_API void tkw_world_free(tkw_world *world);
+
+/* Moves every entity to its home and fills every hole, with no budget. A step does the same a
+ * little at a time, so only a program that never steps needs this; it also suits the end of a
+ * level's loading. It ends iterators and pointers to values that are not .stable. Refused inside a
+ * callback. After TKW_ERROR_MEMORY the world is whole, but only partly settled. */
+TKW_API tkw_status tkw_settle(tkw_world *world);
+
+/* Has settling store the entities that have all of `types` side by side, even where a tag or a
+ * great variety of other components would scatter them. It changes speed and the order of loops,
+ * and nothing else. Where an entity fits several such lists, the longest wins, then the first.
+ * Refused in a batch. */
+TKW_API tkw_status tkw_keep_together(tkw_world *world, tkw_types types);
+
+/* A hash of all simulation state: entities, their order, their values by field, time, deadlines,
+ * system state and parts. It is the same on any number of threads. Refused in a batch, with 0. */
+TKW_API uint64_t tkw_hash(tkw_world *world);
+
+#endif
