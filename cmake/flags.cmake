@@ -1,0 +1,79 @@
+# Compiler settings. Those of the directory reach all of Tickwork, and never a parent project.
+
+include(CheckCCompilerFlag)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Each is conditional because older CMake refuses a feature of a language that is not enabled.
+set(tickwork_public_features
+    $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>
+    $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
+
+# Users get these too. A fused multiply-add rounds differently, so a system compiled with one would
+# give another world on another CPU. The macros also need MSVC's conforming preprocessor.
+set(flags_for_MSVC /fp:precise /Zc:preprocessor)
+if(MSVC)
+    set(flags_for_Clang /clang:-ffp-contract=off)
+    set(flags_for_IntelLLVM /fp:precise /Qfma-)
+else()
+    set(flags_for_GNU -ffp-contract=off)
+    set(flags_for_Clang -ffp-contract=off)
+    set(flags_for_AppleClang -ffp-contract=off)
+    set(flags_for_IntelLLVM -fp-model=precise -ffp-contract=off)
+endif()
+if(NOT flags_for_${CMAKE_C_COMPILER_ID})
+    message(WARNING "Tickwork does not know how to turn off floating-point contraction in this "
+        "compiler. Add its flag to CMAKE_C_FLAGS, or worlds may differ between machines.")
+endif()
+
+# The CMake target chooses by the user's compiler. A .pc file can only assume the library's.
+set(tickwork_public_flags "")
+foreach(id GNU Clang AppleClang IntelLLVM MSVC)
+    set(in_use "$<OR:$<COMPILE_LANG_AND_ID:C,${id}>,$<COMPILE_LANG_AND_ID:CXX,${id}>>")
+    foreach(flag IN LISTS flags_for_${id})
+        list(APPEND tickwork_public_flags "$<${in_use}:${flag}>")
+    endforeach()
+endforeach()
+list(JOIN flags_for_${CMAKE_C_COMPILER_ID} " " tickwork_pc_cflags)
+
+set(tickwork_library_flags "")
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+    set(tickwork_library_flags /experimental:c11atomics)
+elseif(NOT WIN32 AND NOT APPLE)
+    # Without this, position-independent code may not inline one public function into another.
+    check_c_compiler_flag(-fno-semantic-interposition TICKWORK_HAS_NO_INTERPOSITION)
+    if(TICKWORK_HAS_NO_INTERPOSITION)
+        set(tickwork_library_flags -fno-semantic-interposition)
+    endif()
+endif()
+
+if(TICKWORK_STRICT AND MSVC)
+    add_compile_options(/W4 /WX)
+elseif(TICKWORK_STRICT)
+    add_compile_options(-Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wvla
+        -Wundef -Wformat=2 -Wpointer-arith -Wimplicit-fallthrough)
+    foreach(flag -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wwrite-strings)
+        add_compile_options($<$<COMPILE_LANGUAGE:C>:${flag}>)
+    endforeach()
+endif()
+
+set(tickwork_sanitize_flag "")
+if(TICKWORK_SANITIZE AND MSVC)
+    add_compile_options(/fsanitize=${TICKWORK_SANITIZE} /UNDEBUG)
+elseif(TICKWORK_SANITIZE)
+    set(tickwork_sanitize_flag -fsanitize=${TICKWORK_SANITIZE})
+    add_compile_options(${tickwork_sanitize_flag} -fno-sanitize-recover=all
+        -fno-omit-frame-pointer -g -UNDEBUG)
+    add_link_options(${tickwork_sanitize_flag})
+endif()
+
+# For the programs beside the library, which may use <math.h>. The library itself does not.
+set(tickwork_libm "")
+if(UNIX)
+    set(tickwork_libm m)
+endif()

@@ -1,0 +1,303 @@
+/* Uses every public macro and checks what it gives, as both C11 and C++17. `./dev lint` fails if a
+ * macro is missing here. It does without cmocka, so that it also builds for Windows. */
+#include <stdalign.h>
+#include <stdio.h>
+#include <string.h>
+#include <tickwork/tickwork.h>
+
+#if TKW_VERSION_MAJOR + TKW_VERSION_MINOR + TKW_VERSION_PATCH <= 0
+#error "the version must be numbers that the preprocessor can compare"
+#endif
+
+/* A second declaration must agree with the header's in linkage and attributes. */
+TKW_API double tkw_to_seconds(tkw_time time); /* NOLINT(readability-redundant-declaration) */
+
+#if defined(_WIN32)
+#define GAME_API __declspec(dllexport)
+#else
+#define GAME_API __attribute__((visibility("default")))
+#endif
+
+static int failures;
+
+static void check(bool holds, const char *claim, int line)
+{
+    if (holds) return;
+    printf("macros.c:%d: false: %s\n", line, claim);
+    failures++;
+}
+
+#define CHECK(claim) check(claim, #claim, __LINE__)
+
+typedef struct {
+    float x, y;
+} Position;
+
+typedef struct {
+    float x, y;
+} Velocity;
+
+typedef struct {
+    int32_t low, high;
+} Range;
+
+typedef enum { MOOD_SAD = -1, MOOD_CALM, MOOD_WILD = 7 } Mood;
+
+typedef struct {
+    bool flag;
+    char letter;
+    int8_t i8;
+    uint8_t u8;
+    int16_t i16;
+    uint16_t u16;
+    int32_t i32;
+    uint32_t u32;
+    int64_t i64;
+    uint64_t u64;
+    long long widest;
+    double f64;
+    float f32;
+    tkw_entity target;
+    tkw_entity friends[2];
+    float weights[3];
+    uint8_t bytes[4];
+    char label[12];
+} Plain;
+
+typedef struct {
+    tkw_time since;
+    tkw_time laps[2];
+    float heading;
+    Mood mood;
+    Range range;
+    Range bands[2];
+    float matrix[2][2];
+    void *cache;
+} Marked;
+
+typedef struct {
+    void *pointer;
+} Unmarked;
+
+typedef struct {
+    alignas(32) unsigned char bytes[32];
+} Raw;
+
+typedef struct {
+    int32_t points;
+} Health;
+
+static int inits, disposals;
+
+static void count_init(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)ctx, (void)entity, (void)value;
+    inits++;
+}
+
+static void count_disposal(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)ctx, (void)entity, (void)value;
+    disposals++;
+}
+
+TKW_EXTERN(Position);
+TKW_EXTERN_API(GAME_API, Velocity);
+
+TKW_COMPONENT(Position, TKW_FIELDS(Position, x, y));
+TKW_COMPONENT(Velocity, TKW_FIELDS(Velocity, x, y), TKW_DEFAULTS(Velocity, {2, 4}));
+TKW_DESCRIBE(Range, TKW_FIELDS(Range, low, high));
+TKW_DESCRIBE_ENUM(Mood, MOOD_SAD, MOOD_CALM, MOOD_WILD);
+TKW_COMPONENT(Plain, TKW_FIELDS(Plain, flag, letter, i8, u8, i16, u16, i32, u32, i64, u64, widest,
+                                f64, f32, target, friends, weights, bytes, label));
+TKW_COMPONENT(Marked,
+              TKW_FIELDS(Marked, TKW_TIME(since), TKW_TIME(laps), TKW_ANGLE(heading),
+                         TKW_ENUM(mood, Mood), TKW_STRUCT(range, Range), TKW_STRUCT(bands, Range),
+                         TKW_AS(matrix, TKW_KIND_F32), TKW_SKIP(cache)));
+TKW_COMPONENT(Unmarked, TKW_FIELDS(Unmarked, pointer));
+TKW_COMPONENT(Raw);
+TKW_COMPONENT(Health, .dispose = count_disposal, TKW_DEFAULTS(Health, {100}), .stable = true,
+              TKW_FIELDS(Health, points), .name = "game.Health", .init = count_init);
+TKW_TAG(Frozen);
+TKW_TAG(Hidden, .name = "game.Hidden");
+
+/* Whether the field that *cursor points at is as given. Moves on to the next. */
+static bool next_is(const tkw_field **cursor, const char *name, size_t offset, size_t size,
+                    tkw_kind kind, tkw_meaning meaning, const tkw_type *type)
+{
+    const tkw_field *field = *cursor;
+    if (!field->name) return false;
+    ++*cursor;
+    return strcmp(field->name, name) == 0 && field->offset == offset && field->size == size &&
+           field->kind == kind && field->meaning == meaning && field->type == type;
+}
+
+#define CHECK_MARKED(name, size, kind, meaning, type) \
+    CHECK(next_is(&field, #name, offsetof(Marked, name), size, kind, meaning, type))
+#define CHECK_PLAIN(name, size, kind) \
+    CHECK(next_is(&field, #name, offsetof(Plain, name), size, kind, TKW_MEANS_NUMBER, NULL))
+
+static void plain_fields_learn_their_kind(void)
+{
+    const tkw_field *field = TKW_TYPE_OF(Plain)->fields;
+    CHECK_PLAIN(flag, 1, TKW_KIND_BOOL);
+    CHECK_PLAIN(letter, 1, TKW_KIND_U8);
+    CHECK_PLAIN(i8, 1, TKW_KIND_I8);
+    CHECK_PLAIN(u8, 1, TKW_KIND_U8);
+    CHECK_PLAIN(i16, 2, TKW_KIND_I16);
+    CHECK_PLAIN(u16, 2, TKW_KIND_U16);
+    CHECK_PLAIN(i32, 4, TKW_KIND_I32);
+    CHECK_PLAIN(u32, 4, TKW_KIND_U32);
+    CHECK_PLAIN(i64, 8, TKW_KIND_I64);
+    CHECK_PLAIN(u64, 8, TKW_KIND_U64);
+    CHECK_PLAIN(widest, 8, TKW_KIND_I64);
+    CHECK_PLAIN(f64, 8, TKW_KIND_F64);
+    CHECK_PLAIN(f32, 4, TKW_KIND_F32);
+    CHECK_PLAIN(target, 8, TKW_KIND_ENTITY);
+    CHECK_PLAIN(friends, 16, TKW_KIND_ENTITY);
+    CHECK_PLAIN(weights, 12, TKW_KIND_F32);
+    CHECK_PLAIN(bytes, 4, TKW_KIND_U8);
+    CHECK_PLAIN(label, 12, TKW_KIND_STRING);
+    CHECK(!field->name);
+    CHECK(TKW_TYPE_OF(Unmarked)->fields[0].kind == TKW_KIND_UNKNOWN);
+}
+
+static void marked_fields_keep_their_mark(void)
+{
+    const tkw_field *field = TKW_TYPE_OF(Marked)->fields;
+    CHECK_MARKED(since, 8, TKW_KIND_I64, TKW_MEANS_TIME, NULL);
+    CHECK_MARKED(laps, 16, TKW_KIND_I64, TKW_MEANS_TIME, NULL);
+    CHECK_MARKED(heading, 4, TKW_KIND_F32, TKW_MEANS_ANGLE, NULL);
+    CHECK_MARKED(mood, 4, TKW_KIND_I32, TKW_MEANS_ENUM, TKW_TYPE_OF(Mood));
+    CHECK_MARKED(range, 8, TKW_KIND_STRUCT, TKW_MEANS_NUMBER, TKW_TYPE_OF(Range));
+    CHECK_MARKED(bands, 16, TKW_KIND_STRUCT, TKW_MEANS_NUMBER, TKW_TYPE_OF(Range));
+    CHECK_MARKED(matrix, 16, TKW_KIND_F32, TKW_MEANS_NUMBER, NULL);
+    CHECK_MARKED(cache, sizeof(void *), TKW_KIND_SKIP, TKW_MEANS_NUMBER, NULL);
+    CHECK(!field->name);
+}
+
+static void descriptors_hold_their_options(void)
+{
+    const tkw_type *raw = TKW_TYPE_OF(Raw);
+    CHECK(strcmp(raw->c_name, "Raw") == 0 && !raw->name);
+    CHECK(raw->size == 32 && raw->align == 32);
+    CHECK(!raw->fields && !raw->defaults && !raw->constants);
+    CHECK(!raw->stable && !raw->init && !raw->dispose);
+
+    const tkw_type *health = TKW_TYPE_OF(Health);
+    CHECK(strcmp(health->c_name, "Health") == 0 && strcmp(health->name, "game.Health") == 0);
+    CHECK(health->size == sizeof(Health) && health->align == alignof(Health));
+    CHECK(health->stable && health->init == count_init && health->dispose == count_disposal);
+    CHECK(((const Health *)health->defaults)->points == 100);
+
+    const tkw_type *range = TKW_TYPE_OF(Range);
+    CHECK(range->size == sizeof(Range) && strcmp(range->fields[1].name, "high") == 0);
+
+    const tkw_type *frozen = TKW_TYPE_OF(Frozen);
+    CHECK(frozen->size == 0 && !frozen->fields && strcmp(frozen->c_name, "Frozen") == 0);
+    CHECK(strcmp(TKW_TYPE_OF(Hidden)->name, "game.Hidden") == 0);
+}
+
+static void an_enum_lists_its_constants(void)
+{
+    const tkw_type *mood = TKW_TYPE_OF(Mood);
+    CHECK(mood->size == sizeof(Mood) && strcmp(mood->c_name, "Mood") == 0);
+    CHECK(strcmp(mood->constants[0].name, "MOOD_SAD") == 0 && mood->constants[0].value == -1);
+    CHECK(strcmp(mood->constants[1].name, "MOOD_CALM") == 0 && mood->constants[1].value == 0);
+    CHECK(strcmp(mood->constants[2].name, "MOOD_WILD") == 0 && mood->constants[2].value == 7);
+    CHECK(!mood->constants[3].name);
+}
+
+static void a_list_of_types_ends_in_nulls(void)
+{
+    const tkw_types types = TKW_TYPES(Position, Frozen);
+    CHECK(types.items[0] == TKW_TYPE_OF(Position) && types.items[1] == TKW_TYPE_OF(Frozen));
+    for (int i = 2; i < TKW_MAX_TYPES; i++)
+        CHECK(!types.items[i]);
+}
+
+static void constants_have_their_values(void)
+{
+    CHECK(TKW_SECOND == 705600000);
+    CHECK(TKW_MILLISECOND == 705600);
+    CHECK(TKW_MINUTE / TKW_SECOND == 60);
+    CHECK(TKW_HOUR / TKW_MINUTE == 60);
+    CHECK(TKW_NEVER / TKW_HOUR / 24 / 365 == 414);
+    CHECK(TKW_ALL_CORES < 0 && TKW_MAX_THREADS > 1 && TKW_MAX_REPEATS > 1);
+}
+
+static void entity_macros_reach_the_world(tkw_world *world)
+{
+    CHECK(tkw_register(world, Plain) == TKW_OK);
+    CHECK(tkw_register(world, Marked) == TKW_OK);
+
+    const tkw_entity entity = tkw_spawn(world);
+    CHECK(tkw_set(world, entity, Position, {1, 2}) == TKW_OK);
+    CHECK(tkw_get(world, entity, Position)->y == 2);
+
+    const Position variable = {3, 4};
+    CHECK(tkw_set(world, entity, Position, variable) == TKW_OK);
+    CHECK(tkw_get(world, entity, Position)->y == 4);
+
+    CHECK(tkw_add(world, entity, Health) == TKW_OK);
+    CHECK(tkw_get(world, entity, Health)->points == 100);
+    CHECK(tkw_has(world, entity, Health));
+    CHECK(tkw_remove(world, entity, Health) == TKW_OK);
+    CHECK(!tkw_has(world, entity, Health));
+    CHECK(inits == 1 && disposals == 1);
+}
+
+static void move(tkw_batch *batch)
+{
+    Position *position = tkw_write(batch, Position);
+    const Velocity *velocity = tkw_read(batch, Velocity);
+    if (tkw_batch_has(batch, Frozen)) return;
+    for (int i = 0; i < batch->count; i++)
+        position[i].y += velocity[i].y * batch->dt;
+}
+
+static tkw_entity spawn_mover(tkw_world *world)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    CHECK(tkw_add(world, entity, Position) == TKW_OK);
+    CHECK(tkw_add(world, entity, Velocity) == TKW_OK);
+    return entity;
+}
+
+static void batch_macros_reach_the_arrays(tkw_world *world)
+{
+    tkw_system_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.writes = TKW_TYPES(Position);
+    desc.reads = TKW_TYPES(Velocity);
+    desc.optional = TKW_TYPES(Frozen);
+    desc.batch = move;
+    CHECK(tkw_system_add(world, &desc).id != 0);
+
+    const tkw_entity moving = spawn_mover(world);
+    const tkw_entity frozen = spawn_mover(world);
+    CHECK(tkw_add(world, frozen, Frozen) == TKW_OK);
+
+    tkw_time delta = TKW_SECOND / 2;
+    CHECK(tkw_step(world, delta++) == TKW_OK);
+    CHECK(delta == TKW_SECOND / 2 + 1); /* the argument is evaluated once */
+    CHECK(tkw_get(world, moving, Position)->y == 2);
+    CHECK(tkw_get(world, frozen, Position)->y == 0);
+}
+
+int main(void)
+{
+    plain_fields_learn_their_kind();
+    marked_fields_keep_their_mark();
+    descriptors_hold_their_options();
+    an_enum_lists_its_constants();
+    a_list_of_types_ends_in_nulls();
+    constants_have_their_values();
+
+    tkw_world *world = tkw_world_new(NULL);
+    if (!world) return 1;
+    entity_macros_reach_the_world(world);
+    batch_macros_reach_the_arrays(world);
+    tkw_world_free(world);
+    return failures ? 1 : 0;
+}

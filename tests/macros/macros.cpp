@@ -1,0 +1,2 @@
+// The same checks, as C++17.
+#include "macros.c"

@@ -1,0 +1,19 @@
+# Each test installs into a temporary folder, moves the result, and uses it from there.
+
+foreach(case find_package_static find_package_shared find_package_cpp add_subdirectory
+        pkg_config_shared pkg_config_static exports readme)
+    tickwork_add_test(packaging_${case} "${CMAKE_COMMAND}"
+        -DCASE=${case}
+        -DCONFIG=$<CONFIG>
+        "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}"
+        "-DBUILD_DIR=${PROJECT_BINARY_DIR}"
+        "-DLIBDIR=${CMAKE_INSTALL_LIBDIR}"
+        -DSHARED_LIBRARY=$<TARGET_LINKER_FILE_NAME:tickwork-shared>
+        -DVERSION=${PROJECT_VERSION}
+        "-DGENERATOR=${CMAKE_GENERATOR}"
+        "-DCC=${CMAKE_C_COMPILER}"
+        "-DCXX=${CMAKE_CXX_COMPILER}"
+        "-DNM=${CMAKE_NM}"
+        "-DPKG_CONFIG=${PKG_CONFIG_EXECUTABLE}"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/cases.cmake")
+endforeach()

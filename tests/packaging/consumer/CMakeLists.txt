@@ -1,0 +1,22 @@
+# A user's project. It builds PROGRAM in LANGUAGE, with Tickwork from CHECKOUT or from INSTALLED.
+cmake_minimum_required(VERSION 3.16)
+project(consumer LANGUAGES ${LANGUAGE})
+
+if(CHECKOUT)
+    add_subdirectory("${CHECKOUT}" tickwork)
+    get_directory_property(extras DIRECTORY "${CHECKOUT}" SUBDIRECTORIES)
+    if(extras OR CMAKE_BUILD_TYPE)
+        message(FATAL_ERROR "Tickwork brought more than its library: ${extras} ${CMAKE_BUILD_TYPE}")
+    endif()
+else()
+    find_package(tickwork ${WANTED} EXACT REQUIRED NO_DEFAULT_PATH PATHS "${INSTALLED}")
+endif()
+
+add_executable(program ${PROGRAM})
+target_link_libraries(program PRIVATE tickwork::tickwork)
+target_compile_options(program PRIVATE -Wall -Wextra -pedantic -Werror)
+set_target_properties(program PROPERTIES
+    C_STANDARD 11
+    C_EXTENSIONS OFF
+    RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_SOURCE_DIR}> # the expression forbids a folder per config
+    NO_SYSTEM_FROM_IMPORTED ON) # or warnings from Tickwork's headers would be hidden
