@@ -1,0 +1,170 @@
+# shellcheck shell=bash disable=SC2154 # the variables come from the other parts
+# Part of ./dev: `lint` and `format`. Each check is a function that runs in the checkout's root.
+
+all_checks="format shell layers macros headers gcc clang mingw tidy"
+
+# A folder of src/ may include only from itself and from those before it.
+layers="base world time schedule wiring action persist scene 2d sdl inspect"
+
+# sources EXTENSION...
+sources() {
+    local folder extension
+    for folder in apps bench examples fuzz include src tests; do
+        [[ -d $folder ]] || continue
+        for extension in "$@"; do
+            find "$folder" -name "*.$extension"
+        done
+    done | sort
+}
+
+# The first program keeps its own compact layout, which fits on a page.
+run_clang_format() {
+    sources c h cpp hpp | grep -vx examples/first_program.c | xargs "$clang_format" "$@"
+}
+
+lint_format() {
+    run_clang_format --dry-run --Werror || fail "run ./dev format"
+}
+
+lint_shell() {
+    shellcheck --external-sources dev .ci/run scripts/*.sh
+}
+
+lint_layers() {
+    # shellcheck disable=SC2016 # the dollars are for awk
+    sources c h | grep ^src/ | xargs awk -v layers="$layers" '
+        function report(message) { print FILENAME ":" FNR ": " message; failed = 1 }
+        BEGIN { for (i = split(layers, names); i > 0; i--) rank[names[i]] = i }
+        FNR == 1 {
+            split(FILENAME, path, "/")
+            own = path[2]
+            if (!(own in rank)) report("its folder is not among the layers in scripts/lint.sh")
+        }
+        /^[ \t]*#[ \t]*include/ && (own in rank) {
+            split($0, quoted, /["<>]/)
+            split(quoted[2], path, "/")
+            if (quoted[2] ~ /\.\.\//) report("write the path from src/, as in \"base/pool.h\"")
+            else if ((path[1] in rank) && rank[path[1]] > rank[own])
+                report(own " may not include from " path[1] ", which is built on it")
+        }
+        END { exit failed }'
+}
+
+lint_macros() {
+    local user=tests/macros/macros.c words macro status=0
+    # gcc drops the comments and expands nothing. Neither they nor strings count as a use.
+    words=$(gcc -w -fpreprocessed -dD -E -P "$user" | sed 's/"[^"]*"//g' | tr -cs '[:alnum:]_' '\n')
+    for macro in $(sources h | grep ^include/ |
+        xargs sed -n 's/^ *# *define  *\([[:alnum:]_]*\).*/\1/p' | sort -u); do
+        if [[ $macro != *_ && $macro != TICKWORK_*_H ]] && ! grep -qx "$macro" <<<"$words"; then
+            say "$macro is public: use it in $user, or end its name with an underscore"
+            status=1
+        fi
+    done
+    return "$status"
+}
+
+lint_headers() {
+    local header program status=0 flags=(-Iinclude -Wall -Wextra -pedantic -Werror -fsyntax-only)
+    for header in $(sources h | grep ^include/); do
+        # Twice, to try its guard. The typedef is there because C forbids an empty file.
+        program=$(printf '#include <%s>\n' "${header#include/}" "${header#include/}")
+        program+=$'\ntypedef int not_empty;'
+        gcc -x c -std=c11 "${flags[@]}" - <<<"$program" || status=1
+        g++ -x c++ -std=c++17 "${flags[@]}" - <<<"$program" || status=1
+    done
+    return "$status"
+}
+
+# configure_strict NAME C_COMPILER CXX_COMPILER BUILD_TYPE
+configure_strict() {
+    CC=$2 CXX=$3 configure "$1" -DCMAKE_BUILD_TYPE="$4" -DTICKWORK_STRICT=ON -DTICKWORK_TESTS=ON \
+        -DTICKWORK_BENCH=ON -DTICKWORK_INSTALL=OFF
+}
+
+# gcc optimises, since some of its warnings need that. clang sees the code with its assertions.
+lint_gcc() {
+    configure_strict lint-gcc gcc g++ Release
+    build lint-gcc all
+}
+
+lint_clang() {
+    configure_strict lint-clang clang clang++ Debug
+    build lint-clang all
+}
+
+lint_mingw() {
+    local folder=$builds/lint-mingw
+    local flags=(-Iinclude -Wall -Wextra -pedantic -Werror -L"$folder" -ltickwork)
+    CC=$mingw-gcc CXX=$mingw-g++ CMAKE_PREFIX_PATH='' configure lint-mingw \
+        -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_BUILD_TYPE=Debug -DTICKWORK_STRICT=ON \
+        -DTICKWORK_TESTS=OFF
+    build lint-mingw all
+    "$mingw-gcc" -std=c11 tests/macros/macros.c "${flags[@]}" -o "$folder/macros_c.exe"
+    "$mingw-g++" -std=c++17 tests/macros/macros.cpp "${flags[@]}" -o "$folder/macros_cpp.exe"
+}
+
+# Prints clang-tidy's arguments, one run to a line.
+tidy_runs() {
+    local file database=$builds/lint-clang/compile_commands.json
+    for file in $(sources c); do
+        if grep -q '^#include <flecs' "$file" && ! grep -qF "/$file\"" "$database"; then
+            say "skipping $file: flecs is not installed"
+            continue
+        fi
+        echo "$file"
+        if [[ $file == src/* ]] && grep -qw _WIN32 "$file"; then
+            echo "$file -- --target=$mingw -std=c11 -Iinclude -Isrc"
+        fi
+    done
+}
+
+lint_tidy() {
+    configure_strict lint-clang clang clang++ Debug
+    # Each run's report is held back until it ends, so that two never interleave.
+    # shellcheck disable=SC2016 # the inner shell expands these
+    tidy_runs | xargs -L 1 -P "$jobs" bash -c \
+        'report=$("$@" 2>&1) || { grep -v " generated\.$" <<<"$report"; exit 1; }' \
+        tidy "$clang_tidy" --quiet -p "$builds/lint-clang"
+}
+
+command_lint() {
+    local check checks=${*:-$all_checks} needs=() failed="" status
+    for check in "$@"; do
+        is_one_of "$check" "$all_checks" || bad_usage "there is no check named '$check'"
+    done
+    for check in $checks; do
+        case $check in
+        format) needs+=(clang-format) ;;
+        shell) needs+=(shellcheck) ;;
+        macros | headers) needs+=(gcc) ;;
+        gcc | clang) needs+=("$check" cmake make cmocka) ;;
+        mingw) needs+=(mingw cmake make) ;;
+        tidy) needs+=(clang-tidy clang mingw cmake make cmocka) ;;
+        esac
+    done
+    ((${#needs[@]} == 0)) || require "${needs[@]}"
+
+    cd "$root" || exit
+    for check in $checks; do
+        say "lint $check"
+        # Not `if` or `||`, inside which bash would ignore a command that fails mid-check.
+        set +e
+        (
+            set -e
+            "lint_$check"
+        )
+        status=$?
+        set -e
+        ((status == 0)) || failed+=" $check"
+    done
+    [[ -z $failed ]] || fail "lint failed:$failed"
+    say "lint passed"
+}
+
+command_format() {
+    (($# == 0)) || bad_usage "format takes no arguments"
+    require clang-format
+    cd "$root" || exit
+    run_clang_format -i
+}

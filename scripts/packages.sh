@@ -1,0 +1,107 @@
+# shellcheck shell=bash
+# Part of ./dev: finds what a command lacks, and installs it or names it.
+
+mingw=x86_64-w64-mingw32
+clang_format=${CLANG_FORMAT:-clang-format}
+clang_tidy=${CLANG_TIDY:-clang-tidy}
+
+# The packages that meet each need. A comma joins several.
+package_table() {
+    local runtime=gcc
+    if [[ $(${CC:-cc} --version 2>/dev/null) == *clang* ]]; then runtime=libclang-rt-dev; fi
+    cat <<TABLE
+need          apt                         brew          dnf                pacman
+cc            gcc,libc6-dev               gcc           gcc                gcc
+c++           g++                         gcc           gcc-c++            gcc
+gcc           gcc,g++,libc6-dev           gcc           gcc,gcc-c++        gcc
+clang         clang                       llvm          clang              clang
+mingw         g++-mingw-w64-x86-64-win32  mingw-w64     mingw64-gcc-c++    mingw-w64-gcc
+asan          $runtime                    llvm          libasan,libubsan   gcc
+tsan          $runtime                    llvm          libtsan            gcc
+cmake         cmake                       cmake         cmake              cmake
+make          ninja-build                 ninja         ninja-build        ninja
+pkg-config    pkg-config                  pkgconf       pkgconf-pkg-config pkgconf
+cmocka        libcmocka-dev               cmocka        libcmocka-devel    cmocka
+clang-format  clang-format                clang-format  clang-tools-extra  clang
+clang-tidy    clang-tidy                  llvm          clang-tools-extra  clang
+shellcheck    shellcheck                  shellcheck    ShellCheck         shellcheck
+TABLE
+}
+
+# can_link COMPILER LANGUAGE HEADER FLAG... A compiler can be there without its libraries.
+can_link() {
+    local compiler folder status=0
+    read -r -a compiler <<<"$1"
+    folder=$(mktemp -d)
+    printf '#include <%s>\nint main(void) { return 0; }\n' "$3" |
+        "${compiler[@]}" -x "$2" - -o "$folder/probe" "${@:4}" &>/dev/null || status=1
+    rm -rf "$folder"
+    return "$status"
+}
+
+is_met() {
+    case $1 in
+    cc) can_link "${CC:-cc}" c stdio.h ;;
+    c++) can_link "${CXX:-c++}" c++ cstddef ;;
+    gcc) can_link gcc c stdio.h && can_link g++ c++ cstddef ;;
+    clang) can_link clang c stdio.h && can_link clang++ c++ cstddef ;;
+    mingw) have "$mingw-gcc" && have "$mingw-g++" ;;
+    asan) can_link "${CC:-cc}" c stdio.h -fsanitize=address,undefined ;;
+    tsan) can_link "${CC:-cc}" c stdio.h -fsanitize=thread ;;
+    make) have ninja || have make ;;
+    cmocka) can_link "${CC:-cc}" c stdio.h -lcmocka || pkg-config --exists cmocka 2>/dev/null ;;
+    clang-format) have "$clang_format" ;;
+    clang-tidy) have "$clang_tidy" ;;
+    *) have "$1" ;;
+    esac
+}
+
+# unmet NEED...: prints those that this machine lacks.
+unmet() {
+    local need
+    for need in $(printf '%s\n' "$@" | sort -u); do
+        is_met "$need" || printf '%s\n' "$need"
+    done | paste -s -d ' ' -
+}
+
+# packages_for MANAGER "NEED..."
+packages_for() {
+    package_table | awk -v manager="$1" -v needs=" $2 " '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == manager) column = i }
+        NR > 1 && index(needs, " " $1 " ") { print $column }' |
+        tr , '\n' | sort -u | paste -s -d ' ' -
+}
+
+install_with_apt() {
+    local packages apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+    read -r -a packages <<<"$1"
+    say "these packages are missing: $1"
+    if ((EUID != 0)); then
+        have sudo || fail "there is no sudo; as root, run: apt-get update && apt-get install $1"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "installing them"
+    # One unreachable source fails the update, though the rest may have all that is needed.
+    "${apt[@]}" update </dev/null >&2 || say "apt-get update failed; trying the lists as they are"
+    "${apt[@]}" install -y --no-install-recommends "${packages[@]}" </dev/null >&2 ||
+        fail "could not install: $1"
+}
+
+# require NEED...
+require() {
+    local missing
+    missing=$(unmet "$@")
+    [[ $missing ]] || return 0
+
+    if [[ -f /etc/debian_version ]] && have apt-get; then
+        install_with_apt "$(packages_for apt "$missing")"
+        missing=$(unmet "$@")
+        [[ -z $missing ]] || fail "still not working: $missing. Check PATH, CC and CXX."
+    else
+        say "this machine lacks: $missing. Run one of these, then try again:"
+        printf '  %s\n' "brew install $(packages_for brew "$missing")" \
+            "sudo dnf install $(packages_for dnf "$missing")" \
+            "sudo pacman -S --needed $(packages_for pacman "$missing")" >&2
+        exit 1
+    fi
+}
