@@ -108,7 +108,7 @@ lint_mingw() {
 tidy_runs() {
     local file database=$builds/lint-clang/compile_commands.json
     for file in $(sources c); do
-        if grep -q '^#include <flecs' "$file" && ! grep -qF "/$file\"" "$database"; then
+        if [[ $file == bench/subjects/flecs/* ]] && ! grep -qF "/$file\"" "$database"; then
             say "skipping $file: flecs is not installed"
             continue
         fi
