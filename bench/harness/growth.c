@@ -1,0 +1,191 @@
+#include "harness/growth.h"
+
+#include <stdio.h>
+
+#include "harness/measure.h"
+#include "harness/output.h"
+#include "subjects/tickwork/growth.h"
+
+/* Linear growth keeps the cost of each item the same, and quadratic growth makes it ten times as
+ * much. The margin is for the larger size falling out of the caches. */
+enum { GROWTH_LIMIT = 3, SLOW_CHECK_RUNS = 3 };
+
+typedef struct growth_check {
+    const char *name, *summary;
+    void (*run)(bench_run *run);
+    int small, large;
+    int entities_each; /* for each of the things that grow */
+    bool steps_only;
+} growth_check;
+
+static const growth_check checks[] = {
+    {"entities", "entities of 2 components, and a pass", grow_entities, 100000, 1000000, 1, false},
+    {"types", "component types, each on 100 entities", grow_types, 100, 1000, 100, false},
+    {"sets", "distinct sets, each of 100 entities", grow_sets, 400, 4000, 100, false},
+    {"systems", "batch systems over 1,000 entities", grow_systems, 100, 1000, 0, false},
+    {"arm", "deadlines armed: a tag is added, then a step", grow_arming, 10000, 10000000, 1, true},
+    {"cancel", "deadlines cancelled: the tag is removed", grow_cancelling, 10000, 10000000, 1,
+     true},
+};
+
+enum { CHECK_COUNT = sizeof checks / sizeof *checks };
+
+static const char allocations_name[] = "allocations";
+
+static const struct {
+    const char *suffix, *unit;
+    bench_metric metric;
+} costs[] = {
+    {"_step", "ns each", METRIC_MEAN},
+    {"_set_up", "ns each", METRIC_SET_UP},
+    {"_memory", "B each", METRIC_RESIDENT},
+};
+
+static const bench_column growth_columns[] = {
+    {"check", 16, false}, {"from", 6, true},  {"to", 8, true},    {"small", 8, true},
+    {"large", 8, true},   {"unit", 7, false}, {"ratio", 6, true}, {"at most", 7, true},
+    {"met", 6, false},    {NULL, 0, false},
+};
+
+static const bench_column allocation_columns[] = {
+    {"workload", 23, false}, {"steps", 6, true}, {"allocator calls", 15, true},
+    {"met", 6, false},       {NULL, 0, false},
+};
+
+const char *growth_name(int index, const char **summary)
+{
+    if (index > CHECK_COUNT) return NULL;
+    *summary = index < CHECK_COUNT ? checks[index].summary
+                                   : "allocator calls in the timed steps of each steady row";
+    return index < CHECK_COUNT ? checks[index].name : allocations_name;
+}
+
+/* The number of things that grow is in .changes. */
+static bench_job check_job(const growth_check *check, int size, const bench_options *options)
+{
+    if (options->quick) size = size == check->small ? 10 : 100;
+    return (bench_job){
+        .entities = check->entities_each ? size * check->entities_each : 1000,
+        .changes = size,
+        .warm_up = check->steps_only ? 1 : 64,
+        .steps = check->steps_only && size > 100000 ? 1 : 64,
+    };
+}
+
+static bench_text text_of_count(double count)
+{
+    bench_text text;
+    snprintf(text.chars, sizeof text.chars, "%.0f", count);
+    return text;
+}
+
+static bench_text text_of_verdict(bool met, const bench_options *options)
+{
+    bench_text text = {""};
+    if (!options->quick) text_append(&text, met ? "yes" : "**no**");
+    return text;
+}
+
+static void print_cost(const growth_check *check, int cost, const bench_job *jobs,
+                       const bench_entrant *sizes, const bench_options *options, bench_json *json)
+{
+    const bench_metric metric = costs[cost].metric;
+    bench_text cells[9] = {{""}};
+    text_append(&cells[0], check->name);
+    text_append(&cells[0], check->steps_only ? "" : costs[cost].suffix);
+    double each[2];
+    for (int i = 0; i < 2; i++) {
+        each[i] = entrant_median(&sizes[i], metric) / jobs[i].changes;
+        cells[1 + i] = text_of_count(jobs[i].changes);
+        cells[3 + i] = text_of_number(each[i]);
+        if (!options->json) continue;
+        bench_text name = cells[0];
+        text_append(&name, "_");
+        text_append(&name, cells[1 + i].chars);
+        json_item(json, name.chars, "tickwork", each[i], costs[cost].unit);
+    }
+    if (options->json) return;
+
+    double ratios[MAX_RUNS];
+    for (int i = 0; i < sizes[0].runs; i++)
+        ratios[i] = sizes[1].results[i].metrics[metric] / sizes[0].results[i].metrics[metric];
+    const double ratio = median(ratios, sizes[0].runs) * jobs[0].changes / jobs[1].changes;
+    text_append(&cells[5], costs[cost].unit);
+    cells[6] = text_of_number(ratio);
+    cells[7] = text_of_count(GROWTH_LIMIT);
+    cells[8] = text_of_verdict(ratio <= GROWTH_LIMIT, options);
+    table_line(growth_columns, cells);
+}
+
+static bool run_check(const growth_check *check, const bench_options *options, bench_json *json)
+{
+    const bench_way way = {.name = check->name, .run = check->run};
+    const bench_inputs none = {0};
+    const bench_job jobs[2] = {check_job(check, check->small, options),
+                               check_job(check, check->large, options)};
+    const bool slow = check->steps_only && options->runs == DEFAULT_RUNS;
+    bench_entrant sizes[2] = {{0}};
+    for (int turn = 0; turn < 2 * (slow ? SLOW_CHECK_RUNS : options->runs); turn++) {
+        bench_entrant *size = &sizes[turn % 2];
+        if (measure_once(&size->results[size->runs++], &way, &jobs[turn % 2], &none,
+                         1U << METRIC_RESIDENT, options))
+            continue;
+        fprintf(stderr, "tickwork-bench: the check of %s failed\n", check->name);
+        return false;
+    }
+    for (int cost = 0; cost < (check->steps_only ? 1 : 3); cost++)
+        print_cost(check, cost, jobs, sizes, options, json);
+    return true;
+}
+
+static bool is_steady(const bench_job *job)
+{
+    return job->warm_up >= 64 && job->workload != WORK_MASS_CHANGE;
+}
+
+static bool count_allocations(const bench_row *row, const bench_options *options, bench_json *json)
+{
+    static bench_contest contest;
+    bench_options once = *options;
+    once.runs = 1;
+    bench_row counted = *row;
+    counted.job.counts_allocations = true;
+    if (!measure_row(&contest, &counted, &once)) return false;
+
+    const double calls = entrant_median(&contest.entrants[0], METRIC_CALLS);
+    bench_text cells[4] = {{""},
+                           text_of_count(contest.job.steps),
+                           text_of_count(calls),
+                           text_of_verdict(calls < 1, options)};
+    text_append(&cells[0], row->name);
+    if (options->json) {
+        text_append(&cells[0], "_allocations");
+        json_item(json, cells[0].chars, "tickwork", calls, "calls");
+    } else {
+        table_line(allocation_columns, cells);
+    }
+    return true;
+}
+
+bool growth_run(const bench_options *options)
+{
+    bench_json json = {0};
+    bool all_ran = true;
+    bool began = false;
+    for (int i = 0; i < CHECK_COUNT; i++) {
+        if (!options_select(options, checks[i].name)) continue;
+        if (!began && !options->json) table_begin(growth_columns);
+        began = true;
+        if (!run_check(&checks[i], options, &json)) all_ran = false;
+    }
+    if (began && !options->json)
+        puts("\nCosts are for each of the things that grow, so a ratio of 1 is linear growth.\n");
+
+    if (options_select(options, allocations_name)) {
+        if (!options->json) table_begin(allocation_columns);
+        for (const bench_row *row = bench_rows; row->name; row++)
+            if (is_steady(&row->job) && !count_allocations(row, options, &json)) all_ran = false;
+    }
+    if (options->json) json_end(&json);
+    return all_ran;
+}

@@ -1,0 +1,185 @@
+#include "workloads/rows.h"
+
+/* clang-format off */
+
+/* Tickwork moves an entity whose set has changed only after up to 32 quiet steps. */
+#define STEPS(count) .warm_up = 64, .steps = (count)
+#define ONCE .steps = 1
+#define MOVING(count) .entities = (count), .components = SET_MOVING
+
+#define TIME(unit, against, limit) {"", METRIC_MEAN, unit, {{against, limit}}}
+
+/* The bounds on the rows that aim at the design's weak spots. */
+#define BOUNDED(metric) \
+    {"", metric, UNIT_US_PER_STEP, {{AGAINST_WORST_PEER, 1}, {AGAINST_BEST_PEER, 3}}}, \
+    {"_memory", METRIC_RESIDENT, UNIT_MB, {{AGAINST_WORST_PEER, 2}}}
+
+#define DEADLINE_FIGURES \
+    TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1.0 / 100), \
+    {"_worst", METRIC_WORST, UNIT_US_PER_STEP, {{AGAINST_BEST_PEERS_MEAN, 1}}}
+
+#define UNDECLARED "the same, with no group, storage trait or tkw_keep_together"
+
+const bench_row bench_rows[] = {
+    {"iterate_10k", "position += velocity * dt over 10k entities",
+     {WORK_ITERATE, MOVING(10000), STEPS(5000)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.1)}},
+    {"iterate_100k", "the same over 100k",
+     {WORK_ITERATE, MOVING(100000), STEPS(500)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.1)}},
+    {"iterate_1m", "the same over 1M",
+     {WORK_ITERATE, MOVING(1000000), STEPS(50)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.1)}},
+    {"holes", "the same after a random 90% of 100k are destroyed",
+     {WORK_ITERATE, MOVING(100000), .changes = 90000, STEPS(5000)},
+     {TIME(UNIT_NS_PER_SURVIVOR, AGAINST_FLECS, 1.2)}},
+    {"tags", "the same over 10k entities with 1,024 mixes of 10 tags",
+     {WORK_TAGS, MOVING(10000), STEPS(2000)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.0 / 8)}},
+    {"tags_undeclared", UNDECLARED,
+     {WORK_TAGS, MOVING(10000), STEPS(2000), .untuned = true},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.0 / 8)}},
+
+    {"seven_systems", "7 light systems over 1M entities of 6 components (68 bytes)",
+     {WORK_SEVEN_SYSTEMS, .entities = 1000000, .components = SET_OF_SIX, STEPS(16)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1 / 1.5)}},
+    {"seven_systems_2t", "the same on 2 threads",
+     {WORK_SEVEN_SYSTEMS, .entities = 1000000, .components = SET_OF_SIX, STEPS(16), .threads = 2},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1 / 1.5)}},
+
+    {"churn_1", "100k entities of 6 kinds; a step replaces 1%, then makes 10 passes",
+     {WORK_CHURN, .entities = 100000, .components = SET_OF_SIX, .changes = 1000, STEPS(64)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1.0 / 2)}},
+    {"churn_5", "the same, replacing 5%",
+     {WORK_CHURN, .entities = 100000, .components = SET_OF_SIX, .changes = 5000, STEPS(64)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1.0 / 2)}},
+    {"status_1", "10k of 100k carry an effect; a step moves 1% of them, then makes a pass",
+     {WORK_STATUS, .entities = 100000, .components = SET_LIVING, .changes = 100, STEPS(512)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1)}},
+    {"status_5", "the same, moving 5%",
+     {WORK_STATUS, .entities = 100000, .components = SET_LIVING, .changes = 500, STEPS(256)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1)}},
+
+    {"spawn", "1M entities of 2 components, one at a time, in a fresh world",
+     {WORK_SPAWN, MOVING(1000000), ONCE},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_BEST_PEER, 1 / 1.3)}},
+    {"spawn_bulk", "the same from arrays",
+     {WORK_SPAWN_BULK, MOVING(1000000), ONCE},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_BEST_PEER, 1 / 1.5)}},
+    /* A few survive, to give the checksum something to see. */
+    {"destroy", "1M entities in random order",
+     {WORK_DESTROY, MOVING(1001000), .changes = 1000000, ONCE},
+     {TIME(UNIT_NS_PER_CHANGE, AGAINST_BEST_PEER, 1.0 / 3)}},
+    {"add_remove", "add, then remove, a component on 100k that have 6 others, in random order",
+     {WORK_ADD_REMOVE, .entities = 100000, .components = SET_OF_SIX, .warm_up = 1, .steps = 8},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_ENTT, 1.0 / 2)}},
+    {"deferred", "a system queues an add on 100k entities, and the queue is applied",
+     {WORK_DEFERRED, MOVING(100000), .warm_up = 1, .steps = 4},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_ENTT, 1)}},
+    {"get_10k", "read a component of 10k entities by shuffled handles",
+     {WORK_GET, MOVING(10000), .warm_up = 8, .steps = 500},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_ENTT, 1)}},
+    {"get_1m", "the same for 1M",
+     {WORK_GET, MOVING(1000000), .warm_up = 1, .steps = 3},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1 / 1.5)}},
+
+    {"deadlines", "1M repeating delays of 1 to 600 s at 60 Hz; peers scan with vector code",
+     {WORK_DEADLINES, .entities = 1000000, STEPS(2400)},
+     {DEADLINE_FIGURES}},
+    {"deadlines_countdown", "the same; peers count each entity down in the usual way",
+     {WORK_DEADLINES, .entities = 1000000, STEPS(240), .untuned = true},
+     {DEADLINE_FIGURES}},
+
+    {"dispatch", "100 systems on 8 entities",
+     {WORK_DISPATCH, MOVING(8), STEPS(2000)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_FLECS, 1.0 / 3)}},
+    {"dispatch_2t", "the same on 2 threads",
+     {WORK_DISPATCH, MOVING(8), STEPS(2000), .threads = 2},
+     {TIME(UNIT_US_PER_STEP, AGAINST_FLECS, 1.0 / 3),
+      {"_scaling", METRIC_SCALING, UNIT_OF_ONE_THREAD, {{AGAINST_NUMBER, 1}}}}},
+    {"threads", "a system of heavy arithmetic on 500k entities, 2 threads against 1",
+     {WORK_HEAVY, MOVING(500000), STEPS(32), .threads = 2},
+     {{"", METRIC_SCALING, UNIT_OF_ONE_THREAD, {{AGAINST_NUMBER, 1 / 1.85}}}}},
+
+    {"memory", "resident bytes for each of 1M entities with 16 bytes of data",
+     {WORK_SPAWN, MOVING(1000000), ONCE},
+     {{"", METRIC_RESIDENT, UNIT_BYTES_PER_ENTITY, {{AGAINST_NUMBER, 32}}}}},
+    {"memory_empty", "what an empty world holds from its allocator",
+     {WORK_EMPTY_WORLD, ONCE, .counts_allocations = true},
+     {{"", METRIC_ALLOCATED, UNIT_KB, {{AGAINST_NUMBER, 64}}}}},
+
+    {"flicker", "100 effects of 64 bytes, each on 1% of 100k, moved every 8 steps; a pass for each",
+     {WORK_FLICKER, .entities = 100000, .components = SET_LIVING, .changes = 125, STEPS(16)},
+     {BOUNDED(METRIC_MEAN)}},
+    {"combinations", "16 independent components over 100k entities; a pass over two",
+     {WORK_COMBINATIONS, MOVING(100000), STEPS(256)},
+     {BOUNDED(METRIC_MEAN)}},
+    {"combinations_undeclared", UNDECLARED,
+     {WORK_COMBINATIONS, MOVING(100000), STEPS(64), .untuned = true},
+     {BOUNDED(METRIC_MEAN)}},
+    {"half_tagged", "a pass over the random 50% of 1M entities that have a tag",
+     {WORK_TAGGED, MOVING(1000000), .changes = 500000, STEPS(64)},
+     {BOUNDED(METRIC_MEAN)}},
+    {"half_tagged_undeclared", UNDECLARED,
+     {WORK_TAGGED, MOVING(1000000), .changes = 500000, STEPS(32), .untuned = true},
+     {BOUNDED(METRIC_MEAN)}},
+    {"rare_tag", "a pass over the random 0.01% of 1M entities that have a tag",
+     {WORK_TAGGED, MOVING(1000000), .changes = 100, STEPS(2000)},
+     {BOUNDED(METRIC_MEAN)}},
+    {"rare_tag_undeclared", UNDECLARED,
+     {WORK_TAGGED, MOVING(1000000), .changes = 100, STEPS(2000), .untuned = true},
+     {BOUNDED(METRIC_MEAN)}},
+    {"mass_change", "the worst step during and after destroying a random half of 1M",
+     {WORK_MASS_CHANGE, MOVING(1000000), .changes = 500000, STEPS(256)},
+     {BOUNDED(METRIC_WORST),
+      {"_after", METRIC_WORST_LATER, UNIT_US_PER_STEP, {{AGAINST_NOTHING, 0}}}}},
+    {0},
+};
+
+/* clang-format on */
+
+int row_figure_count(const bench_row *row)
+{
+    int count = 0;
+    while (count < MAX_FIGURES && row->figures[count].suffix)
+        count++;
+    return count;
+}
+
+bench_job job_shrink(bench_job job)
+{
+    enum { ENTITIES = 4000, MOST_STEPS = 40 };
+    const int factor = job.entities / ENTITIES;
+    if (factor > 1) {
+        job.entities /= factor;
+        job.changes = (job.changes + factor - 1) / factor;
+    }
+    /* With few entities, deadlines need all their steps for a fair number to fire. */
+    if (job.steps > MOST_STEPS && job.workload != WORK_DEADLINES) job.steps = MOST_STEPS;
+    return job;
+}
+
+const char *unit_name(bench_unit unit)
+{
+    switch (unit) {
+    case UNIT_US_PER_STEP: return "us/step";
+    case UNIT_BYTES_PER_ENTITY: return "B/entity";
+    case UNIT_KB: return "KB";
+    case UNIT_MB: return "MB";
+    case UNIT_OF_ONE_THREAD: return "x 1 thread";
+    default: return "ns/entity";
+    }
+}
+
+double unit_divisor(bench_unit unit, const bench_job *job)
+{
+    switch (unit) {
+    case UNIT_NS_PER_SURVIVOR: return job->entities - job->changes;
+    case UNIT_NS_PER_CHANGE: return job->changes;
+    case UNIT_US_PER_STEP: return 1000;
+    case UNIT_KB: return 1024;
+    case UNIT_MB: return 1024 * 1024;
+    case UNIT_OF_ONE_THREAD: return 1;
+    default: return job->entities;
+    }
+}

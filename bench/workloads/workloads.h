@@ -1,0 +1,146 @@
+/* What each workload does, and the inputs that all subjects share. */
+#ifndef BENCH_WORKLOADS_H
+#define BENCH_WORKLOADS_H
+
+#include "workloads/components.h"
+
+/* Unless it says otherwise, a workload starts with .entities entities that have .components, and
+ * "a pass" is kernel_move over all of them. */
+typedef enum bench_workload {
+    /* Destroy the first .changes of the order. Each step is a pass. */
+    WORK_ITERATE,
+    /* Each entity has the tags in its mask. Each step is a pass that ignores them. */
+    WORK_TAGS,
+    /* The first .changes of the order have a tag. Each step is a pass over those. */
+    WORK_TAGGED,
+    /* Each entity has the parts in its mask, and nothing else. Each step is a pass over those with
+     * MOVED_PART and MOVING_PART. */
+    WORK_COMBINATIONS,
+    /* Each step runs the seven kernels, each over all entities before the next, as systems. */
+    WORK_SEVEN_SYSTEMS,
+    /* Each step is DISPATCH_SYSTEMS passes, as systems. */
+    WORK_DISPATCH,
+    /* Each step is one system that runs kernel_orbit. */
+    WORK_HEAVY,
+    /* Each entity has the components in its mask. Each step replaces .changes entities one at a
+     * time, then makes CHURN_PASSES passes. */
+    WORK_CHURN,
+    /* A tenth of the entities have Poison. Each step moves .changes of those to other entities,
+     * then runs kernel_poison. */
+    WORK_STATUS,
+    /* A hundredth of the entities have each of EFFECT_TYPES effects. Each step moves .changes of
+     * each type, oldest first, then runs kernel_effect for each type. */
+    WORK_FLICKER,
+    /* Each step is a pass. The first timed one begins by destroying .changes of the order. */
+    WORK_MASS_CHANGE,
+    /* The one step spawns the entities in a fresh world: one at a time, or from arrays. */
+    WORK_SPAWN,
+    WORK_SPAWN_BULK,
+    /* The one step destroys the first .changes of the order. */
+    WORK_DESTROY,
+    /* Each step sets Poison on every entity in one order, then removes it in another. */
+    WORK_ADD_REMOVE,
+    /* In each step a system queues an add of Poison for every entity, and the queue is applied.
+     * Removing it again is not timed. */
+    WORK_DEFERRED,
+    /* Each step reads every Position, through handles in shuffled order. */
+    WORK_GET,
+    /* Each entity waits out its first delay, and takes the next from a table each time it fires. */
+    WORK_DEADLINES,
+    /* Make a world and count what it has allocated. */
+    WORK_EMPTY_WORLD
+} bench_workload;
+
+enum {
+    TAG_TYPES = 10,
+    PART_TYPES = 16, /* components laid out like Position */
+    MOVED_PART = 5,  /* takes its values from POSITION; every other part, from VELOCITY */
+    MOVING_PART = 11,
+    DISPATCH_SYSTEMS = 100,
+    CHURN_KINDS = 6,
+    CHURN_PASSES = 10,
+    EFFECT_TYPES = 100,
+    STEPS_PER_SECOND = 60,
+    /* Delays are whole ticks, so that every subject fires in exactly the same step. */
+    TICKS_PER_STEP = 100,
+    TICKS_PER_SECOND = STEPS_PER_SECOND * TICKS_PER_STEP,
+    LONGEST_DELAY = 600 * TICKS_PER_SECOND,
+    DELAY_TABLE = 4096
+};
+
+#define STEP_SECONDS (1.0F / STEPS_PER_SECOND)
+
+/* A workload at one size. */
+typedef struct bench_job {
+    bench_workload workload;
+    int entities;
+    unsigned components;
+    int changes;
+    int warm_up, steps; /* untimed, then timed */
+    int threads;        /* zero: one */
+    bool untuned;       /* no subject may shape its storage or its loop for this workload */
+    bool counts_allocations;
+} bench_job;
+
+/* Entities are numbered from zero in order of spawning. */
+typedef struct bench_move {
+    uint32_t from, to;
+} bench_move;
+
+typedef struct bench_replacement {
+    uint32_t entity, kind;
+} bench_replacement;
+
+/* Drawn once for a job, before any subject runs. What the workload does not use is NULL. */
+typedef struct bench_inputs {
+    const void *values[COMPONENT_COUNT]; /* one for each entity */
+    const uint32_t *order, *other_order; /* the entities' numbers, shuffled */
+    const uint16_t *masks;
+    const bench_replacement *replacements; /* .changes a step; the i-th of a step takes values i */
+    const uint32_t *holders;               /* for each type of effect, who has it at the start */
+    int holder_count;                      /* of one type */
+    const bench_move *moves;               /* by step, then type, .changes of each */
+    const int32_t *first_delays, *delays;  /* one for each entity; DELAY_TABLE */
+} bench_inputs;
+
+bench_inputs inputs_draw(const bench_job *job);
+
+/* The components of one of churn's kinds. */
+static inline unsigned churn_kind(uint32_t kind)
+{
+    static const unsigned kinds[CHURN_KINDS] = {
+        SET_MOVING,
+        SET_MOVING | 1 << ACCELERATION,
+        SET_LIVING,
+        SET_LIVING | 1 << COLOUR,
+        SET_MOVING | 1 << ACCELERATION | 1 << BOUNDS,
+        SET_OF_SIX,
+    };
+    return kinds[kind];
+}
+
+static inline const void *input_value(const bench_inputs *in, int component, size_t entity)
+{
+    return (const char *)in->values[component] + entity * component_size(component);
+}
+
+static inline const void *input_part(const bench_inputs *in, int part, size_t entity)
+{
+    return input_value(in, part == MOVED_PART ? POSITION : VELOCITY, entity);
+}
+
+/* The values that an entity gets when it gains Poison or an effect. They are computed, because
+ * looking them up would add a cache miss to every subject's time. */
+static inline Poison poison_for(uint32_t entity)
+{
+    const Poison poison = {(float)(entity % 1024 + 1) / 1024};
+    return poison;
+}
+
+static inline Effect effect_for(uint32_t entity)
+{
+    const Effect effect = {poison_for(entity).rate, 0, {0}};
+    return effect;
+}
+
+#endif
