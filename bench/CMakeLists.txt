@@ -1,0 +1,47 @@
+# The benchmark. Each peer takes part only if it is already installed where CMake can find it.
+
+if(NOT UNIX)
+    message(FATAL_ERROR "The benchmark needs fork and mmap. Configure with -DTICKWORK_BENCH=OFF.")
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS
+    *.c harness/*.c workloads/*.c subjects/*.c subjects/plain/*.c subjects/tickwork/*.c)
+add_executable(tickwork-bench ${sources})
+target_include_directories(tickwork-bench PRIVATE .)
+target_compile_definitions(tickwork-bench PRIVATE
+    BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+
+find_package(Threads REQUIRED)
+target_link_libraries(tickwork-bench PRIVATE tickwork::tickwork Threads::Threads)
+
+function(add_peer name target pattern)
+    file(GLOB peer_sources CONFIGURE_DEPENDS ${pattern})
+    target_sources(tickwork-bench PRIVATE ${peer_sources})
+    target_link_libraries(tickwork-bench PRIVATE ${target} ${tickwork_libm})
+    target_compile_definitions(tickwork-bench PRIVATE BENCH_HAS_${name})
+    # A peer's headers must not add their assertions, whatever the build type.
+    set_source_files_properties(${peer_sources} PROPERTIES COMPILE_OPTIONS -DNDEBUG)
+endfunction()
+
+function(report_missing peer)
+    message(STATUS "${peer} was not found, so the benchmark leaves it out. "
+        "To measure it, add its install prefix to CMAKE_PREFIX_PATH.")
+endfunction()
+
+# flecs installs no version file, so subjects/flecs/world.h checks the version.
+find_package(flecs CONFIG QUIET)
+if(TARGET flecs::flecs_static)
+    add_peer(FLECS flecs::flecs_static subjects/flecs/*.c)
+elseif(TARGET flecs::flecs)
+    add_peer(FLECS flecs::flecs subjects/flecs/*.c)
+else()
+    report_missing("flecs 4.1")
+endif()
+
+find_package(EnTT 3.16 CONFIG QUIET)
+if(EnTT_FOUND)
+    enable_language(CXX)
+    add_peer(ENTT EnTT::EnTT subjects/entt/*.cpp)
+else()
+    report_missing("EnTT 3.16")
+endif()

@@ -1,0 +1,133 @@
+#include "subjects/tickwork/growth.h"
+
+#include "harness/host.h"
+#include "subjects/tickwork/world.h"
+
+static tkw_entity spawn_moving(tkw_world *world)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    tkw_set(world, entity, Position, {1, 1});
+    tkw_set(world, entity, Velocity, {1, 1});
+    return entity;
+}
+
+static void move_each_step(tkw_world *world, bench_run *run, int systems)
+{
+    for (int i = 0; i < systems; i++)
+        world_add_move(world, (tkw_types){0});
+    tkw_settle(world);
+    while (run_step(run))
+        world_step(world);
+    tkw_world_free(world);
+}
+
+static tkw_world *world_of_moving(bench_run *run)
+{
+    tkw_world *world = world_new(run);
+    for (int i = 0; i < run->job.entities; i++)
+        ((tkw_entity *)run->handles)[i] = spawn_moving(world);
+    return world;
+}
+
+void grow_entities(bench_run *run)
+{
+    move_each_step(world_of_moving(run), run, 1);
+}
+
+void grow_systems(bench_run *run)
+{
+    move_each_step(world_of_moving(run), run, run->job.changes);
+}
+
+/* Neighbours get different types, which is the hard case for storage that adds in place. */
+void grow_types(bench_run *run)
+{
+    tkw_world *world = world_of_moving(run);
+    const tkw_entity *entities = run->handles;
+    for (int number = 0; number < run->job.changes; number++) {
+        const tkw_type *type = world_numbered_type(world, TKW_TYPE_OF(Position), number);
+        for (int i = number; i < run->job.entities; i += run->job.changes)
+            tkw_add_type(world, entities[i], type);
+    }
+    move_each_step(world, run, 1);
+}
+
+/* Every set has half of the parts, so that an entity holds as much at either size. */
+static unsigned next_set(unsigned set)
+{
+    for (int members = 0; members != PART_TYPES / 2;) {
+        set++;
+        members = 0;
+        for (int part = 0; part < PART_TYPES; part++)
+            members += set_has(set, part);
+    }
+    return set;
+}
+
+void grow_sets(bench_run *run)
+{
+    tkw_world *world = world_of_moving(run);
+    const tkw_entity *entities = run->handles;
+    const tkw_type *parts[PART_TYPES];
+    for (int part = 0; part < PART_TYPES; part++)
+        parts[part] = world_numbered_type(world, TKW_TYPE_OF(Position), part);
+    unsigned set = 0;
+    for (int number = 0; number < run->job.changes; number++) {
+        set = next_set(set);
+        for (int i = number; i < run->job.entities; i += run->job.changes)
+            for (int part = 0; part < PART_TYPES; part++)
+                if (set_has(set, part)) tkw_add_type(world, entities[i], parts[part]);
+    }
+    move_each_step(world, run, 1);
+}
+
+static tkw_time scattered_delay(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)entity;
+    uint64_t *armed = ctx->user;
+    return TKW_SECOND + (tkw_time)(checksum_mix(++*armed) % (599 * TKW_SECOND));
+}
+
+static void arm_all(tkw_world *world, const bench_run *run)
+{
+    for (int i = 0; i < run->job.entities; i++)
+        tkw_add(world, ((const tkw_entity *)run->handles)[i], Marked);
+    world_step(world);
+}
+
+static void cancel_all(tkw_world *world, const bench_run *run)
+{
+    for (int i = 0; i < run->job.entities; i++)
+        tkw_remove(world, ((const tkw_entity *)run->handles)[i], Marked);
+    world_step(world);
+}
+
+static void arm_and_cancel(bench_run *run, bool times_arming)
+{
+    uint64_t armed = 0;
+    tkw_world *world = world_populated(run);
+    tkw_system_add(world, &(tkw_system_desc){.query.all = TKW_TYPES(Marked),
+                                             .user = &armed,
+                                             .delay = scattered_delay,
+                                             .expired = scattered_delay});
+    while (run_step(run)) {
+        if (times_arming) arm_all(world, run);
+        run_pause(run);
+        (times_arming ? cancel_all : arm_all)(world, run);
+        run_resume(run);
+        if (!times_arming) cancel_all(world, run);
+    }
+    if (armed != (uint64_t)(run->step + 1) * (uint64_t)run->job.entities)
+        host_fail("a deadline was not armed, or fired after it was cancelled");
+    tkw_world_free(world);
+}
+
+void grow_arming(bench_run *run)
+{
+    arm_and_cancel(run, true);
+}
+
+void grow_cancelling(bench_run *run)
+{
+    arm_and_cancel(run, false);
+}

@@ -1,0 +1,46 @@
+/* What Tickwork's workloads share. They use the public API only. */
+#ifndef BENCH_TICKWORK_WORLD_H
+#define BENCH_TICKWORK_WORLD_H
+
+#include <tickwork/tickwork.h>
+
+#include "subjects/subjects.h"
+#include "workloads/kernels.h"
+
+TKW_EXTERN(Position);
+TKW_EXTERN(Velocity);
+TKW_EXTERN(Acceleration);
+TKW_EXTERN(Health);
+TKW_EXTERN(Colour);
+TKW_EXTERN(Bounds);
+TKW_EXTERN(Poison);
+TKW_EXTERN(Effect);
+TKW_EXTERN(Timer);
+TKW_EXTERN(Marked);
+
+extern const tkw_type *const world_components[COMPONENT_COUNT];
+extern const bench_way tickwork_pass_ways[], tickwork_change_ways[];
+
+/* Whatever it logs fails the run, so the workloads need not check each status. */
+tkw_world *world_new(bench_run *run);
+
+/* Spawns the job's entities into .handles. */
+void world_populate(tkw_world *world, bench_run *run);
+
+/* A new world with the job's entities, settled. */
+tkw_world *world_populated(bench_run *run);
+
+/* Registers a type like `model`, whose name ends in the number. */
+const tkw_type *world_numbered_type(tkw_world *world, const tkw_type *model, int number);
+
+/* Adds a batch system that runs kernel_move on the entities with `all` too. */
+void world_add_move(tkw_world *world, tkw_types all);
+
+void world_step(tkw_world *world);
+
+uint64_t world_checksum(tkw_world *world, const tkw_type *type);
+
+/* Adds these components to the run's checksum, and frees the world. */
+void world_finish(tkw_world *world, bench_run *run, unsigned components);
+
+#endif
