@@ -82,6 +82,7 @@ static void draw_moves(bench_dice *dice, const bench_job *job, bench_inputs *in)
     const size_t entities = (size_t)job->entities;
     const size_t held = entities / (flicker ? 100 : 10);
     const size_t changes = (size_t)job->changes;
+    if (held == 0) host_fail("too few entities for any to hold an effect");
     uint32_t *first = host_reserve(types * held, sizeof *first);
     uint32_t *current = host_reserve(held, sizeof *current);
     bool *holds = host_reserve(entities, sizeof *holds);

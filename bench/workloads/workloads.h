@@ -68,7 +68,7 @@ enum {
     DELAY_TABLE = 4096
 };
 
-#define STEP_SECONDS (1.0F / STEPS_PER_SECOND)
+#define STEP_SECONDS (1 / (float)STEPS_PER_SECOND)
 
 /* A workload at one size. */
 typedef struct bench_job {

@@ -100,7 +100,7 @@ typedef union block_header {
 static void *counted_realloc(void *block, ecs_size_t size)
 {
     block_header *header = block ? (block_header *)block - 1 : NULL;
-    if (counted_run) counted_run->allocated_bytes += size - (header ? header->size : 0);
+    counted_run->allocated_bytes += size - (header ? header->size : 0);
     header = realloc(header, sizeof *header + (size_t)size);
     if (!header) host_fail("out of memory");
     header->size = size;
@@ -121,26 +121,28 @@ static void counted_free(void *block)
 {
     if (!block) return;
     block_header *header = (block_header *)block - 1;
-    if (counted_run) counted_run->allocated_bytes -= header->size;
+    counted_run->allocated_bytes -= header->size;
     free(header);
 }
 
 static void empty_world(bench_run *run)
 {
     ecs_os_set_api_defaults();
-    ecs_os_api_t api = ecs_os_get_api();
-    api.malloc_ = counted_malloc;
-    api.calloc_ = counted_calloc;
-    api.realloc_ = counted_realloc;
-    api.free_ = counted_free;
-    ecs_os_set_api(&api);
-
+    /* ecs_os_set_api keeps ecs_mini from resetting these, but does nothing after a first world. */
+    const ecs_os_api_t usual = ecs_os_api;
+    ecs_os_api.malloc_ = counted_malloc;
+    ecs_os_api.calloc_ = counted_calloc;
+    ecs_os_api.realloc_ = counted_realloc;
+    ecs_os_api.free_ = counted_free;
+    ecs_os_set_api(&ecs_os_api);
     counted_run = run;
+
     ecs_world_t *world = ecs_mini();
     while (run_step(run))
         continue;
-    counted_run = NULL;
     ecs_fini(world);
+    ecs_os_api = usual;
+    counted_run = NULL;
 }
 
 static const bench_way ways[] = {
