@@ -51,17 +51,22 @@ typedef enum tkw_status {
     TKW_ERROR_BUSY,     /* not allowed from inside this callback */
     TKW_ERROR_MEMORY,   /* the allocator refused */
     TKW_ERROR_LIMIT,    /* a documented limit was reached */
-    TKW_ERROR_DATA      /* stored data is cut short or damaged */
+    TKW_ERROR_DATA,     /* stored data is cut short or damaged */
+    TKW_ERROR_BEHIND    /* a fixed phase could not catch up, and dropped time. Not logged */
 } tkw_status;
 
 /* What a callback is told. It holds for that call. */
 typedef struct tkw_ctx {
     tkw_world *world;
-    void *user;        /* the system's .user; in a component hook, the world's */
+    void *user;        /* the system's or timer's .user; in a hook, the world's */
     tkw_time delta;    /* the time that this run covers; zero in callbacks that are not runs */
     float dt;          /* delta in seconds */
     tkw_system system; /* zero in a component hook */
     void *state;       /* the system's .state, or NULL */
+    tkw_time now;      /* on the system's or the timer's clock; zero in a component hook */
+    tkw_time due;      /* in `expired` and in a timer's callback: when it was due, on that clock */
+    tkw_time late;     /* there, now - due */
+    void *arguments;   /* those of tkw_system_run or tkw_phase_run, or NULL */
 } tkw_ctx;
 
 /* Where a world gets its memory. It is never called from two threads at once. `size` is above

@@ -26,6 +26,8 @@ typedef struct tkw_batch {
     tkw_system system;
     void *state;   /* read-only unless the system is .serial */
     void *scratch; /* .scratch_size zeroed bytes, aligned to 64, on their way to .reduce */
+    tkw_time now;
+    void *arguments;
 } tkw_batch;
 
 /* The batch's values of a component in .writes, or for tkw_read in .reads or .optional too. NULL

@@ -4,9 +4,12 @@
 
 #include <tickwork/batch.h>
 #include <tickwork/query.h>
+#include <tickwork/time.h>
 
 /* A repeating deadline fires at most this often in one run. The rest carries over. */
 #define TKW_MAX_REPEATS 100000
+
+#define TKW_MAX_CONSTRAINTS 8
 
 /* A system is of one kind: it has .update, .each, .batch, or .delay with .expired. Any kind may
  * have .inserted and .removed, and a system may have those alone. */
@@ -40,7 +43,7 @@ typedef struct tkw_system_desc {
 
     tkw_types reads, writes; /* these add to .query.all, unless they are in .optional */
 
-    /* The rest is for batch systems only. */
+    /* For batch systems only. */
     tkw_types optional; /* members may lack these. Readable, and writable if also in .writes */
     tkw_types looks_up; /* what tkw_get may read, on any entity */
     bool serial; /* one thread, in order, never gathered: for a system that looks up what it writes,
@@ -51,12 +54,64 @@ typedef struct tkw_system_desc {
      * batch order, on the thread that steps. */
     size_t scratch_size;
     void (*reduce)(tkw_ctx *ctx, const void *scratch);
+
+    /* Where it runs: .after = {"input", "ai"}. A constraint counts while the system that it names
+     * exists. A cycle is refused, as is a constraint against the order of the phases. */
+    const char *phase; /* NULL: TKW_PHASE_UPDATE */
+    const char *before[TKW_MAX_CONSTRAINTS], *after[TKW_MAX_CONSTRAINTS];
+
+    /* When it runs. It does not while its clock is paused. */
+    const char *clock; /* NULL: its phase's */
+    tkw_time interval; /* at most once a step, when a multiple of this has passed; .delta is then
+                          the time since its last run */
+    bool countdown;    /* only when its countdown ends; see deadline.h */
+    bool passive;      /* only by tkw_system_run */
+    bool disabled;     /* not until tkw_system_enable */
+    bool (*condition)(tkw_ctx *ctx); /* only if this is true. It may be asked at any time, so it
+                                        should only look */
+
+    /* Around each run. In a stage, every condition and `begin` comes before the first batch, and
+     * every `end` after the queued changes. A delayed system runs only when something is due. */
+    void (*begin)(tkw_ctx *ctx);
+    void (*end)(tkw_ctx *ctx);
+
+    /* The rest is for delayed systems only. */
+    tkw_types restarted_by; /* a tkw_set of one of these asks `delay` again, at once */
+    tkw_types paused_by;    /* a member's deadline is paused while it has any of these */
+
+    /* For code that counts a member's delay down itself, as in Artemis. At each run, every member
+     * that is not paused is charged the time since it joined or was last charged. `delay` is then
+     * asked again, and the member expires only if that is zero or less. This costs a pass over all
+     * members at each run. */
+    void (*charge)(tkw_ctx *ctx, tkw_entity entity, tkw_time elapsed);
 } tkw_system_desc;
 
-/* Systems run in the order in which they were added. One added during a step first runs in the
+/* Within a phase, systems run in the order in which they were added, except that one moves up
+ * to just before the first that must follow it. One added during a step first runs in the
  * next. Entities that match already are announced at the next boundary. Returns a zero handle on
  * failure; the log callback gets the status. Refused in a batch. */
 TKW_API tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc);
+
+/* The system never runs again, and its handle and name are free at once. Its `removed` is called
+ * for every member and then its `dispose`: now, or from inside a callback, when the step ends or
+ * the next one begins. Refused in a batch. */
+TKW_API tkw_status tkw_system_remove(tkw_world *world, tkw_system system);
+
+/* A zero handle if there is none, which is not an error. */
+TKW_API tkw_system tkw_system_find(const tkw_world *world, const char *name);
+
+/* A disabled system does not run, but still hears of its members, and its deadlines still fall due.
+ * Enabling it starts its interval afresh. Refused in a batch. */
+TKW_API tkw_status tkw_system_enable(tkw_world *world, tkw_system system, bool enabled);
+TKW_API bool tkw_system_enabled(tkw_world *world, tkw_system system);
+
+/* Runs one system now, passive or not, with `delta` and `arguments` for its callbacks. Members are
+ * announced before and after. No clock moves, and its interval and countdown are left alone. It is
+ * skipped if it is disabled or its condition is false. Refused inside a callback. */
+TKW_API tkw_status tkw_system_run(tkw_world *world, tkw_system system, tkw_time delta,
+                                  void *arguments);
+#define tkw_system_run(world, system, delta, ...) \
+    tkw_system_run(world, system, TKW_WHOLE_TIME_(delta), __VA_ARGS__)
 
 /* The entities that match the system's query now, whether or not they have been announced. */
 TKW_API size_t tkw_system_count(tkw_world *world, tkw_system system);

@@ -10,11 +10,16 @@
 
 #include <tickwork/base.h>
 #include <tickwork/batch.h>
+#include <tickwork/clock.h>
+#include <tickwork/deadline.h>
 #include <tickwork/entity.h>
+#include <tickwork/loop.h>
 #include <tickwork/part.h>
+#include <tickwork/phase.h>
 #include <tickwork/query.h>
 #include <tickwork/system.h>
 #include <tickwork/time.h>
+#include <tickwork/timer.h>
 #include <tickwork/type.h>
 #include <tickwork/world.h>
 

@@ -15,16 +15,29 @@
 TKW_API tkw_time tkw_seconds(double seconds);
 TKW_API double tkw_to_seconds(tkw_time time);
 
-/* The world's time. Inside a step, it is the time at which that step ends. */
+/* The main clock's time. Inside a step, it is the time at which that step ends. */
 TKW_API tkw_time tkw_now(const tkw_world *world);
 
-/* Announces pending members, settles, advances time by `delta`, then runs the systems.
+/* Announces pending members, settles, advances the clocks by `delta`, fires the timers that are
+ * due, then runs the phases.
  *
  * A negative delta, one that would overflow, and a step inside a callback are refused. Any other
  * failure means that the step ran to its end but had to drop or put off some work, and the world
  * is valid. A floating-point `delta` does not compile: use tkw_seconds. */
 TKW_API tkw_status tkw_step(tkw_world *world, tkw_time delta);
 #define tkw_step(world, delta) tkw_step(world, TKW_WHOLE_TIME_(delta))
+
+/* The smallest delta with which a step would reach the next deadline, timer, countdown, interval or
+ * fixed step, or TKW_NEVER. It is zero while members are pending, as their deadlines are not known
+ * until a step announces them. It ignores systems that run at every step, paused clocks, and
+ * systems that cannot run: disabled, passive, or with a false .condition. Refused in a batch. */
+TKW_API tkw_time tkw_until_due(tkw_world *world);
+
+/* Steps from each thing due to the next until `span` has passed, so that nothing fires late. With
+ * TKW_NEVER, it goes on until nothing is due. tkw_stop ends it early. So does a step that fails, or
+ * TKW_MAX_REPEATS steps in a row that take no time. Refused inside a callback. */
+TKW_API tkw_status tkw_fast_forward(tkw_world *world, tkw_time span);
+#define tkw_fast_forward(world, span) tkw_fast_forward(world, TKW_WHOLE_TIME_(span))
 
 /* clang-format off */
 #define TKW_NOT_SECONDS_ "a tkw_time is an integer: write TKW_SECOND / 60 or tkw_seconds(dt)"

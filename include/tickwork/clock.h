@@ -1,0 +1,29 @@
+/* Clocks. Each step advances every clock that is not paused by its delta times the clock's scale.
+ *
+ * A clock is known by its name, and NULL means the main one. An unknown name is TKW_ERROR_NAME, and
+ * a question about one is logged and answered with zero. Changes are refused in a batch, and made
+ * during a step they count from the next.
+ */
+#ifndef TICKWORK_CLOCK_H
+#define TICKWORK_CLOCK_H
+
+#include <tickwork/base.h>
+
+#define TKW_CLOCK_MAIN "main"
+#define TKW_CLOCK_REAL "real" /* the sum of the steps' deltas; it cannot be paused or scaled */
+
+/* The clock starts at zero, with a scale of one. */
+TKW_API tkw_status tkw_clock_add(tkw_world *world, const char *name);
+
+TKW_API tkw_time tkw_clock_now(tkw_world *world, const char *clock);
+
+/* From 0 to 1e9. The scale is kept as a fraction and remainders carry over, so three steps at 1.0/3
+ * add up to exactly one. */
+TKW_API tkw_status tkw_clock_set_scale(tkw_world *world, const char *clock, double scale);
+TKW_API double tkw_clock_scale(tkw_world *world, const char *clock);
+
+/* While a clock is paused, its systems do not run and its timers do not fire. */
+TKW_API tkw_status tkw_clock_pause(tkw_world *world, const char *clock, bool paused);
+TKW_API bool tkw_clock_paused(tkw_world *world, const char *clock);
+
+#endif

@@ -1,0 +1,48 @@
+/* Phases: the named sections of a step, each with its own systems. An unknown name is
+ * TKW_ERROR_NAME, and NULL means TKW_PHASE_UPDATE. */
+#ifndef TICKWORK_PHASE_H
+#define TICKWORK_PHASE_H
+
+#include <tickwork/time.h>
+
+/* Every world has these, in this order, on the main clock. */
+#define TKW_PHASE_INPUT "input"
+#define TKW_PHASE_UPDATE "update"
+#define TKW_PHASE_LATE "late"
+#define TKW_PHASE_RENDER "render"
+
+typedef struct tkw_phase_desc {
+    const char *name;
+    const char *before, *after; /* the phase that it goes next to; at most one. Neither: last */
+    const char *clock;          /* for its systems. NULL: the main one */
+    bool passive;               /* it runs only by tkw_phase_run */
+
+    /* A fixed phase runs once for each .period that has passed on its clock, with that as the
+     * delta. Its systems live in its own time, which grows by .period with each run, so their
+     * deadlines and intervals do not depend on the frame rate. They cannot name a .clock. */
+    bool fixed;
+    tkw_time period;
+    int max_runs; /* in one step; whole periods past that are dropped, and the step returns
+                     TKW_ERROR_BEHIND. Zero: 16 */
+} tkw_phase_desc;
+
+/* One added during a step first runs in the next. Refused in a batch. */
+TKW_API tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc);
+
+/* Runs a phase's systems once, passive ones aside, as tkw_system_run does for one. */
+TKW_API tkw_status tkw_phase_run(tkw_world *world, const char *phase, tkw_time delta,
+                                 void *arguments);
+#define tkw_phase_run(world, phase, delta, ...) \
+    tkw_phase_run(world, phase, TKW_WHOLE_TIME_(delta), __VA_ARGS__)
+
+typedef struct tkw_fixed_step {
+    float fraction;   /* of a period that is left over, from 0 to below 1: blend the last two states
+                         by this to draw them */
+    int runs;         /* in the last step */
+    tkw_time dropped; /* in the last step */
+} tkw_fixed_step;
+
+/* How a fixed phase stands. For any other, it is zeros and a message. */
+TKW_API tkw_fixed_step tkw_phase_progress(tkw_world *world, const char *phase);
+
+#endif

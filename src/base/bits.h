@@ -1,0 +1,116 @@
+/* Bitsets, as arrays of 64-bit words. */
+#ifndef TW_BASE_BITS_H
+#define TW_BASE_BITS_H
+
+#include "base/compiler.h"
+
+#define TW_NO_BIT UINT32_MAX
+
+static inline uint32_t tw_popcount(uint64_t word)
+{
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+    return (uint32_t)__builtin_popcountll(word);
+#else
+    word -= (word >> 1) & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + ((word >> 2) & 0x3333333333333333U);
+    return (uint32_t)((((word + (word >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U) >> 56);
+#endif
+}
+
+/* The lowest and the highest set bit of a word that is not zero. */
+static inline uint32_t tw_lowest(uint64_t word)
+{
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctzll(word);
+#else
+    return tw_popcount(~word & (word - 1));
+#endif
+}
+
+static inline uint32_t tw_highest(uint64_t word)
+{
+#if defined(__GNUC__)
+    return 63 - (uint32_t)__builtin_clzll(word);
+#else
+    for (int shift = 1; shift < 64; shift *= 2)
+        word |= word >> shift;
+    return tw_popcount(word) - 1;
+#endif
+}
+
+/* The smallest n for which 2 to the n is at least `value`. */
+static inline uint32_t tw_log2_up(uint64_t value)
+{
+    return value <= 1 ? 0 : tw_highest(value - 1) + 1;
+}
+
+static inline uint64_t tw_bit(uint32_t index)
+{
+    return (uint64_t)1 << (index & 63);
+}
+
+static inline uint32_t tw_words_for(uint32_t bits)
+{
+    return bits / 64 + (bits % 64 != 0);
+}
+
+static inline bool tw_test(const uint64_t *words, uint32_t index)
+{
+    return (words[index / 64] >> (index & 63)) & 1;
+}
+
+static inline void tw_set(uint64_t *words, uint32_t index)
+{
+    words[index / 64] |= tw_bit(index);
+}
+
+static inline void tw_clear(uint64_t *words, uint32_t index)
+{
+    words[index / 64] &= ~tw_bit(index);
+}
+
+/* The first bit at or after `from` that is set once its word is XORed with `flip`. */
+static inline uint32_t tw_scan(const uint64_t *words, uint32_t count, uint32_t from, uint64_t flip)
+{
+    uint64_t wanted = ~(tw_bit(from) - 1);
+    for (uint32_t at = from / 64; at < count; at++, wanted = UINT64_MAX) {
+        const uint64_t word = (words[at] ^ flip) & wanted;
+        if (word) return at * 64 + tw_lowest(word);
+    }
+    return TW_NO_BIT;
+}
+
+static inline uint32_t tw_next_set(const uint64_t *words, uint32_t count, uint32_t from)
+{
+    return tw_scan(words, count, from, 0);
+}
+
+static inline uint32_t tw_next_clear(const uint64_t *words, uint32_t count, uint32_t from)
+{
+    return tw_scan(words, count, from, UINT64_MAX);
+}
+
+static inline uint32_t tw_count_set(const uint64_t *words, uint32_t count)
+{
+    uint32_t sum = 0;
+    for (uint32_t at = 0; at < count; at++)
+        sum += tw_popcount(words[at]);
+    return sum;
+}
+
+/* Sets the bits from `from` up to, but not including, `to`. */
+static inline void tw_set_range(uint64_t *words, uint32_t from, uint32_t to)
+{
+    while (from < to) {
+        const uint32_t span = TW_MIN(64 - (from & 63), to - from);
+        words[from / 64] |= (UINT64_MAX >> (64 - span)) << (from & 63);
+        from += span;
+    }
+}
+
+/* Visits each set bit in ascending order. The body may change the bitset. */
+#define TW_FOR_BITS(index, words, count)                                      \
+    for (uint32_t index = tw_next_set(words, count, 0); (index) != TW_NO_BIT; \
+         (index) = tw_next_set(words, count, (index) + 1))
+
+#endif

@@ -1,0 +1,39 @@
+/* Delayed systems: each member's deadline, on the system's own wheel. */
+#ifndef TW_SCHEDULE_DELAYED_H
+#define TW_SCHEDULE_DELAYED_H
+
+#include "schedule/schedule.h"
+#include "time/wheel.h"
+
+/* For a system with .charge, by entity index: when the member was last charged. While its deadline
+ * is paused, it is that time less the time at which the pause began. */
+typedef struct tw_charges {
+    TW_ARRAY(tkw_time) since;
+} tw_charges;
+
+extern const tkw_part_desc tw_charges_part;
+
+/* These do nothing for another kind of system. */
+bool tw_delays_create(tkw_world *world, tw_system *system);
+void tw_delays_release(tkw_world *world, tw_system *system);
+
+/* The memory for an entity's deadline. */
+bool tw_delays_reserve(const tw_system *system, tkw_entity entity);
+
+/* Before and after a member's `inserted`, and when it leaves. */
+void tw_delays_joining(tw_system *system, tkw_entity entity);
+void tw_delays_joined(tw_system *system, tkw_entity entity);
+void tw_delays_left(tw_system *system, tkw_entity entity);
+
+/* Gives an admitted member a deadline at `due`, or none, in place of any that it has. */
+void tw_delays_set(tw_system *system, tkw_entity entity, tkw_time due);
+void tw_delays_pause(tw_system *system, tkw_entity entity, uint32_t reason, bool paused);
+
+/* Asks `delay`, and sets the answer. */
+void tw_delays_ask(tw_system *system, tkw_entity entity);
+
+/* Brings the wheel up to the system's time, and says whether anything is due. */
+bool tw_delays_advance(tw_system *system);
+void tw_delays_run(tw_system *system);
+
+#endif

@@ -1,0 +1,83 @@
+/* Putting a world together from its layers, and taking it apart. */
+#include "schedule/loop.h"
+#include "schedule/phase.h"
+#include "schedule/system.h"
+#include "schedule/workers.h"
+#include "time/timer.h"
+#include "world/entity.h"
+#include "world/report.h"
+
+static const char *world_fault(const tkw_world_desc *desc)
+{
+    if (desc->threads < TKW_ALL_CORES || desc->threads > TKW_MAX_THREADS)
+        return "tkw_world_new: .threads must be from 0 to 256, or TKW_ALL_CORES";
+    if (!desc->allocator.alloc != !desc->allocator.free)
+        return "tkw_world_new: an .allocator needs both .alloc and .free";
+    if (!desc->jobs.start != !desc->jobs.wait)
+        return "tkw_world_new: .jobs needs both .start and .wait";
+    return NULL;
+}
+
+static bool create_schedule(tkw_world *world, const tkw_world_desc *desc)
+{
+    const int wanted = desc->threads == TKW_ALL_CORES ? tw_core_count() : desc->threads;
+    world->schedule = tw_alloc_zeroed(&world->allocator, sizeof *world->schedule);
+    if (!world->schedule || !tw_phases_create(world) || !tw_loop_create(world)) return false;
+    world->schedule->workers =
+        tw_workers_create(world, (uint32_t)TW_MIN(TW_MAX(wanted, 1), TKW_MAX_THREADS), desc->jobs);
+    return world->schedule->workers != NULL;
+}
+
+static void release_schedule(tkw_world *world)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    tw_schedule *schedule = world->schedule;
+    if (!schedule) return;
+    tw_workers_free(world, schedule->workers);
+    tw_loop_release(world);
+    tw_phases_release(world);
+    TW_RELEASE(allocator, schedule->systems);
+    TW_RELEASE(allocator, schedule->watching);
+    TW_RELEASE(allocator, schedule->order);
+    TW_RELEASE(allocator, schedule->sorted);
+    TW_RELEASE(allocator, schedule->edges);
+    tw_map_release(&schedule->ids, allocator);
+    tw_map_release(&schedule->names, allocator);
+    tw_free(allocator, schedule, sizeof *schedule);
+}
+
+static void release_layers(tkw_world *world)
+{
+    release_schedule(world);
+    tw_timers_release(world);
+    tw_clocks_release(world);
+    tw_world_release(world);
+}
+
+tkw_world *tkw_world_new(const tkw_world_desc *desc)
+{
+    const tkw_world_desc given = desc ? *desc : (tkw_world_desc){0};
+    tkw_log *log = given.log ? given.log : tw_log_to_stderr;
+    const char *fault = world_fault(&given);
+    if (fault) {
+        log(TKW_ERROR_ARGUMENT, fault, given.user);
+        return NULL;
+    }
+    tkw_world *world = tw_world_create(&given);
+    if (world && tw_clocks_create(world) && create_schedule(world, &given)) return world;
+    if (world) release_layers(world);
+    log(TKW_ERROR_MEMORY, "tkw_world_new: out of memory", given.user);
+    return NULL;
+}
+
+void tkw_world_free(tkw_world *world)
+{
+    if (!world || tw_refuse_in_callback(world, "tkw_world_free")) return;
+    tw_schedule *schedule = world->schedule;
+    schedule->closing = true;
+    tw_destroy_everything(world);
+    for (tw_finish_removals(world); schedule->systems.count;)
+        tkw_system_remove(world, schedule->systems.at[schedule->systems.count - 1]->ctx.system);
+    tw_destroy_everything(world); /* what the systems' dispose callbacks spawned */
+    release_layers(world);
+}

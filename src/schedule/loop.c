@@ -1,0 +1,188 @@
+#include "schedule/loop.h"
+
+#include "schedule/due.h"
+#include "world/report.h"
+
+#define DEFAULT_FRAME_RATE 60
+#define DEFAULT_LONGEST_FRAME (TKW_SECOND / 4)
+
+/* A unit is 625/441 ns. */
+static tkw_time system_now(void *user)
+{
+    (void)user;
+    const uint64_t nanoseconds = tw_nanoseconds();
+    return (tkw_time)(nanoseconds / 625 * 441 + nanoseconds % 625 * 441 / 625);
+}
+
+static bool is_interrupted(tw_loop *loop, bool by_wake)
+{
+    return atomic_load(&loop->stopped) || (by_wake && atomic_load(&loop->woken));
+}
+
+static void system_sleep(tw_loop *loop, tkw_time span, bool by_wake)
+{
+    tw_lock(&loop->lock);
+    if (!is_interrupted(loop, by_wake))
+        tw_signal_wait_for(&loop->signal, &loop->lock,
+                           (uint64_t)TW_MIN(span, TKW_HOUR) * 625 / 441 + 1);
+    tw_unlock(&loop->lock);
+}
+
+typedef struct runner {
+    tkw_world *world;
+    tw_loop *loop;
+    tkw_time_source source;
+    tkw_time period, longest;
+    tkw_time stepped;      /* the source's time at the last step */
+    tkw_time slot;         /* the earliest time for the next, by the frame rate */
+    tkw_time idle, chosen; /* in this frame: the time slept, and how much of it was asked for */
+} runner;
+
+/* The source's functions are callbacks like any other. */
+static tkw_time read_source(const runner *run)
+{
+    run->world->callbacks++;
+    const tkw_time now = run->source.now(run->source.user);
+    run->world->callbacks--;
+    return TW_MAX(now, run->stepped);
+}
+
+static void sleep_until(runner *run, tkw_time end, bool by_wake)
+{
+    for (tkw_time now = read_source(run); now < end && !is_interrupted(run->loop, by_wake);) {
+        const tkw_time span = end == TKW_NEVER ? TKW_NEVER : end - now, before = now;
+        run->world->callbacks++;
+        if (run->source.sleep)
+            run->source.sleep(span, run->source.user);
+        else
+            system_sleep(run->loop, span, by_wake);
+        run->world->callbacks--;
+        now = read_source(run);
+        run->idle += TW_MAX(now - before, 0);
+        run->chosen += TW_MIN(TW_MAX(now - before, 0), span);
+    }
+}
+
+static tkw_status step_frame(runner *run)
+{
+    const tkw_time now = read_source(run), measured = now - run->stepped;
+    const tkw_time delta = TW_MIN(measured, tw_later(run->chosen, run->longest));
+    tw_loop *loop = run->loop;
+    loop->last = (tkw_frame){1, measured, run->idle};
+    loop->total = (tkw_frame){loop->total.count + 1, loop->total.measured + measured,
+                              loop->total.idle + run->idle};
+
+    /* Slots follow each other exactly, so oversleeping does not lower the rate. One that has been
+     * missed altogether is not made up for. */
+    run->slot = tw_later(now - run->slot < run->period ? run->slot : now, run->period);
+    run->stepped = now;
+    run->idle = run->chosen = 0;
+    atomic_store(&loop->woken, false);
+    const tkw_status status = tkw_step(run->world, delta);
+    return status == TKW_ERROR_BEHIND ? TKW_OK : status;
+}
+
+static tkw_status run_frames(runner *run, bool until_idle)
+{
+    run->stepped = -TKW_NEVER;
+    run->stepped = run->slot = read_source(run);
+    while (!tw_take_stop(run->world)) {
+        const tkw_status status = step_frame(run);
+        if (status) return status;
+        const tkw_time until = tw_wants_every_step(run->world) ? 0 : tkw_until_due(run->world);
+        if (until == TKW_NEVER && until_idle && !atomic_load(&run->loop->woken)) {
+            tw_take_stop(run->world);
+            break;
+        }
+        sleep_until(run, run->slot, false);
+        sleep_until(run, until == TKW_NEVER ? TKW_NEVER : tw_later(run->stepped, until), true);
+    }
+    return TKW_OK;
+}
+
+static const char *loop_fault(const tkw_loop_desc *desc)
+{
+    if (!(desc->frame_rate >= 0))
+        return ".frame_rate is negative or not a number; use zero for the default";
+    if (desc->longest_frame < 0) return ".longest_frame is negative; use zero for the default";
+    if (!desc->source.now != !desc->source.sleep || (desc->source.wake && !desc->source.now))
+        return "a .source needs both .now and .sleep";
+    return NULL;
+}
+
+static void publish_source(tw_loop *loop, tkw_time_source source)
+{
+    tw_lock(&loop->lock);
+    loop->source = source;
+    tw_unlock(&loop->lock);
+}
+
+tkw_status tkw_run(tkw_world *world, const tkw_loop_desc *desc)
+{
+    const tkw_loop_desc given = desc ? *desc : (tkw_loop_desc){0};
+    tkw_status status = tw_refuse_in_callback(world, "tkw_run");
+    if (status) return status;
+    const char *fault = loop_fault(&given);
+    if (fault) return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_run: %s", fault);
+
+    runner run = {
+        .world = world,
+        .loop = world->schedule->loop,
+        .source = given.source.now ? given.source : (tkw_time_source){.now = system_now},
+        .period = tkw_seconds(1 / (given.frame_rate > 0 ? given.frame_rate : DEFAULT_FRAME_RATE)),
+        .longest = given.longest_frame ? given.longest_frame : DEFAULT_LONGEST_FRAME};
+    publish_source(run.loop, run.source);
+    status = run_frames(&run, given.until_idle);
+    publish_source(run.loop, (tkw_time_source){0});
+    return status;
+}
+
+/* The flag is set under the lock, so the loop cannot return and free the world in the meantime. */
+static void interrupt(tw_loop *loop, _Atomic bool *flag)
+{
+    tw_lock(&loop->lock);
+    atomic_store(flag, true);
+    tw_signal_all(&loop->signal);
+    if (loop->source.wake) loop->source.wake(loop->source.user);
+    tw_unlock(&loop->lock);
+}
+
+void tkw_wake(tkw_world *world)
+{
+    interrupt(world->schedule->loop, &world->schedule->loop->woken);
+}
+
+void tkw_stop(tkw_world *world)
+{
+    interrupt(world->schedule->loop, &world->schedule->loop->stopped);
+}
+
+bool tw_take_stop(const tkw_world *world)
+{
+    _Atomic bool *stopped = &world->schedule->loop->stopped;
+    return atomic_load(stopped) && atomic_exchange(stopped, false);
+}
+
+tkw_frame tkw_last_frame(const tkw_world *world)
+{
+    return world->schedule->loop->last;
+}
+
+bool tw_loop_create(tkw_world *world)
+{
+    tw_loop *loop = world->schedule->loop = tw_alloc_zeroed(&world->allocator, sizeof *loop);
+    if (!loop) return false;
+    tw_mutex_init(&loop->lock);
+    tw_signal_init(&loop->signal);
+    return true;
+}
+
+void tw_loop_release(tkw_world *world)
+{
+    tw_loop *loop = world->schedule->loop;
+    if (!loop) return;
+    publish_source(loop, (tkw_time_source){0}); /* waits for a tkw_stop that is still returning */
+    tw_signal_release(&loop->signal);
+    tw_mutex_release(&loop->lock);
+    tw_free(&world->allocator, loop, sizeof *loop);
+}

@@ -1,0 +1,78 @@
+#include "schedule/members.h"
+
+#include "schedule/delayed.h"
+#include "world/hook.h"
+#include "world/report.h"
+
+static void call_for(const tw_system *system, void (*callback)(tkw_ctx *, tkw_entity),
+                     tkw_entity entity)
+{
+    if (!callback) return;
+    tkw_ctx ctx = tw_idle_ctx(system);
+    const char *outer = tw_enter_system(system);
+    callback(&ctx, entity);
+    tw_leave_system(system, outer);
+}
+
+static bool reserve_member(tw_watcher *watcher, tkw_entity entity)
+{
+    const tw_system *system = (tw_system *)watcher;
+    return !system->desc.delay || tw_delays_reserve(system, entity);
+}
+
+static void member_joined(tw_watcher *watcher, tkw_entity entity, bool was_early)
+{
+    tw_system *system = (tw_system *)watcher;
+    const bool asks = system->desc.delay && !was_early;
+    if (asks) tw_delays_joining(system, entity);
+    call_for(system, system->desc.inserted, entity);
+    if (asks) tw_delays_joined(system, entity);
+}
+
+static void member_left(tw_watcher *watcher, tkw_entity entity, bool was_early)
+{
+    tw_system *system = (tw_system *)watcher;
+    if (system->desc.delay) tw_delays_left(system, entity);
+    if (!was_early) call_for(system, system->desc.removed, entity);
+}
+
+bool tw_members_create(tkw_world *world, tw_system *system)
+{
+    if (!system->desc.inserted && !system->desc.removed && !system->desc.delay) return true;
+    system->parts[TW_MEMBERS_PART] = tw_part_create(world, &tw_members_part, system->name, NULL);
+    if (!system->parts[TW_MEMBERS_PART]) return false;
+    system->watcher = (tw_watcher){.filter = &system->filter,
+                                   .members = system->parts[TW_MEMBERS_PART]->state,
+                                   .order = system->ctx.system.id,
+                                   .closed = &system->removed,
+                                   .reserve = reserve_member,
+                                   .joined = member_joined,
+                                   .left = member_left};
+    return tw_watch_start(world, &system->watcher);
+}
+
+void tw_announce_pending(tkw_world *world)
+{
+    const tw_schedule *schedule = world->schedule;
+    tw_rounds rounds = {0};
+    const tw_system *starved = NULL;
+    while (world->has_pending && !starved) {
+        world->has_pending = false;
+        for (uint32_t i = 0; i < schedule->watching.count; i++) {
+            tw_system *system = schedule->watching.at[i];
+            if (!tw_has_pending(system->watcher.members)) continue;
+            const uint64_t start = tw_profile_start(world);
+            if (!tw_announce(world, &system->watcher, &rounds.work)) starved = system;
+            tw_profile_stop(system, start);
+        }
+        tw_round_done(world, &rounds);
+    }
+    tw_rounds_end(world);
+    if (!starved) return;
+    world->has_pending = true;
+    if (world->trouble != TKW_ERROR_MEMORY)
+        tw_trouble(
+            world, TKW_ERROR_MEMORY,
+            "tkw_step: out of memory, so some members of system \"%s\" are still to be announced",
+            starved->name);
+}

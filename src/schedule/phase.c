@@ -1,0 +1,156 @@
+#include "schedule/phase.h"
+
+#include "world/report.h"
+
+enum { DEFAULT_MAX_RUNS = 16 };
+
+static const char phase_add[] = "tkw_phase_add";
+
+static tw_phase *find_phase(const tkw_world *world, const char *name)
+{
+    for (uint32_t i = 0; i < world->schedule->phases.count; i++)
+        if (strcmp(world->schedule->phases.at[i]->name, name) == 0)
+            return world->schedule->phases.at[i];
+    return NULL;
+}
+
+tw_phase *tw_phase_named(tkw_world *world, const char *call, const char *name)
+{
+    tw_phase *phase = find_phase(world, name ? name : TKW_PHASE_UPDATE);
+    if (!phase)
+        tw_fail(world, TKW_ERROR_NAME, "%s: there is no phase \"%s\"; add it with tkw_phase_add",
+                call, name);
+    return phase;
+}
+
+static void free_phase(tkw_world *world, tw_phase *phase)
+{
+    tw_string_free(&world->allocator, phase->name);
+    tw_free(&world->allocator, phase, sizeof *phase);
+}
+
+static bool insert_phase(tkw_world *world, const tkw_phase_desc *desc, tw_clock *clock,
+                         uint32_t position)
+{
+    static const tkw_part_desc fixed_part = {.name = "tkw.phase", .size = sizeof(tw_fixed_state)};
+    tw_schedule *schedule = world->schedule;
+    if (!TW_MAKE_ROOM(&world->allocator, schedule->phases)) return false;
+    tw_phase *phase = tw_alloc(&world->allocator, sizeof *phase);
+    if (!phase) return false;
+    *phase = (tw_phase){.name = tw_string_copy(&world->allocator, desc->name),
+                        .clock = clock,
+                        .passive = desc->passive,
+                        .period = desc->period,
+                        .max_runs = desc->max_runs ? desc->max_runs : DEFAULT_MAX_RUNS,
+                        .position = position};
+    const tw_part *part =
+        phase->name && desc->fixed ? tw_part_create(world, &fixed_part, desc->name, NULL) : NULL;
+    if (!phase->name || (desc->fixed && !part)) {
+        free_phase(world, phase);
+        return false;
+    }
+
+    phase->fixed = part ? part->state : NULL;
+    for (uint32_t at = schedule->phases.count++; at > position; at--) {
+        schedule->phases.at[at] = schedule->phases.at[at - 1];
+        schedule->phases.at[at]->position = at;
+    }
+    schedule->phases.at[position] = phase;
+    schedule->reorder = true;
+    return true;
+}
+
+bool tw_phases_create(tkw_world *world)
+{
+    static const char *const names[] = {TKW_PHASE_INPUT, TKW_PHASE_UPDATE, TKW_PHASE_LATE,
+                                        TKW_PHASE_RENDER};
+    tw_clock *main_clock = tw_clock_named(world, phase_add, NULL);
+    for (uint32_t i = 0; i < TW_LENGTH(names); i++)
+        if (!insert_phase(world, &(tkw_phase_desc){.name = names[i]}, main_clock, i)) return false;
+    return true;
+}
+
+void tw_phases_release(tkw_world *world)
+{
+    for (uint32_t i = 0; i < world->schedule->phases.count; i++)
+        free_phase(world, world->schedule->phases.at[i]);
+    TW_RELEASE(&world->allocator, world->schedule->phases);
+}
+
+static const char *phase_fault(const tkw_phase_desc *desc)
+{
+    if (desc->before && desc->after) return "has both .before and .after; give one";
+    if (desc->fixed && (desc->period <= 0 || desc->period == TKW_NEVER))
+        return "is .fixed, so it needs a .period above zero";
+    if (!desc->fixed && (desc->period || desc->max_runs))
+        return "has a .period or .max_runs; set .fixed too";
+    if (desc->max_runs < 0) return "has a negative .max_runs; use zero for the default";
+    if (desc->fixed && desc->passive)
+        return "is .passive, so no time can pay for its runs; drop .fixed";
+    return NULL;
+}
+
+tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc)
+{
+    const tkw_status status = tw_refuse_in_batch(world, phase_add);
+    if (status) return status;
+    if (!desc || !desc->name || !*desc->name)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a phase needs a .name", phase_add);
+    if (find_phase(world, desc->name))
+        return tw_fail(world, TKW_ERROR_NAME,
+                       "%s: there is already a phase \"%s\"; choose another name", phase_add,
+                       desc->name);
+    const char *fault = phase_fault(desc);
+    if (fault)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: phase \"%s\" %s", phase_add, desc->name,
+                       fault);
+
+    uint32_t position = world->schedule->phases.count;
+    if (desc->before || desc->after) {
+        const tw_phase *neighbour =
+            tw_phase_named(world, phase_add, desc->before ? desc->before : desc->after);
+        if (!neighbour) return TKW_ERROR_NAME;
+        position = neighbour->position + (desc->after != NULL);
+    }
+    tw_clock *clock = tw_clock_named(world, phase_add, desc->clock);
+    if (!clock) return TKW_ERROR_NAME;
+    return insert_phase(world, desc, clock, position) ? TKW_OK
+                                                      : tw_fail_memory(world, phase_add, NULL);
+}
+
+int64_t tw_phase_take_time(tkw_world *world, const tw_phase *phase)
+{
+    tw_fixed_state *fixed = phase->fixed;
+    const tkw_time owed = fixed->owed + phase->clock->delta;
+    const int64_t paid_for = owed / phase->period;
+    fixed->runs = TW_MIN(paid_for, phase->max_runs);
+    fixed->dropped = (paid_for - fixed->runs) * phase->period;
+    fixed->owed = owed % phase->period;
+    world->behind |= fixed->dropped > 0;
+    return fixed->runs;
+}
+
+tkw_time tw_phase_span_until(const tw_phase *phase, tkw_time due)
+{
+    const tkw_time left = tw_time_left(phase->fixed->now, due);
+    if (left == TKW_NEVER) return TKW_NEVER;
+    const tkw_time before_last_run = left ? (left - 1) / phase->period * phase->period : 0;
+
+    /* A step that is longer than this would drop time. */
+    const tkw_time most = before_last_run / phase->period < phase->max_runs
+                              ? before_last_run
+                              : (phase->max_runs - 1) * phase->period;
+    return tw_later(most, phase->period - phase->fixed->owed);
+}
+
+tkw_fixed_step tkw_phase_progress(tkw_world *world, const char *phase)
+{
+    const tw_phase *found = tw_phase_named(world, "tkw_phase_progress", phase);
+    if (found && !found->fixed)
+        tw_fail(world, TKW_ERROR_ARGUMENT,
+                "tkw_phase_progress: phase \"%s\" is not .fixed; name one that is", found->name);
+    if (!found || !found->fixed) return (tkw_fixed_step){0};
+    const float fraction = (float)((double)found->fixed->owed / (double)found->period);
+    return (tkw_fixed_step){TW_MIN(fraction, 0.99999994F), (int)found->fixed->runs,
+                            found->fixed->dropped};
+}

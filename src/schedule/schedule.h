@@ -1,0 +1,189 @@
+/* The schedule: a world's systems and phases. */
+#ifndef TW_SCHEDULE_SCHEDULE_H
+#define TW_SCHEDULE_SCHEDULE_H
+
+#include <stdatomic.h>
+
+#include "time/clock.h"
+#include "world/listen.h"
+#include "world/part.h"
+#include "world/watch.h"
+
+typedef struct tw_system tw_system;
+
+/* A fixed phase's simulation state, which is a part. */
+typedef struct tw_fixed_state {
+    tkw_time now;  /* its own time */
+    tkw_time owed; /* what has passed on its clock and has not been run yet */
+    tkw_time dropped;
+    int64_t runs;
+} tw_fixed_state;
+
+typedef struct tw_phase {
+    char *name;
+    tw_clock *clock;
+    bool passive;
+    tkw_time period; /* zero unless it is fixed */
+    int max_runs;
+    tw_fixed_state *fixed;
+    uint32_t position;   /* among the phases */
+    uint32_t first, end; /* its systems in the schedule's `order` */
+    bool planned;        /* it was there when the current step began */
+} tw_phase;
+
+/* When a system runs: simulation state, and a part. Times are the system's own. */
+typedef struct tw_timing {
+    tkw_time since;   /* its last run, for one that sleeps between runs */
+    tkw_time next;    /* its interval's next tick */
+    tkw_time wake;    /* when its countdown ends */
+    tkw_time initial; /* the countdown's delay */
+    int32_t counting, disabled;
+} tw_timing;
+
+/* A component that a batch system can read or write, or an optional tag. */
+typedef struct tw_access {
+    const tkw_type *type; /* as the descriptor gave it, to be compared and never followed */
+    tw_store *store;
+    bool optional;
+} tw_access;
+
+/* The batch systems that go page by page together, and the work that they have. */
+typedef struct tw_visit {
+    tw_page *page;
+    uint32_t first, end; /* in `visitors` */
+} tw_visit;
+
+typedef struct tw_pass {
+    uint32_t systems;         /* how many, from the one that holds this; zero in the others */
+    uint32_t planned_systems; /* fewer, if the lists were made for a run by hand */
+    uint64_t layout;          /* the world's, when the lists were made */
+    uint64_t cost;            /* of its last run, in nanoseconds */
+    TW_ARRAY(tw_visit) visits;
+    TW_ARRAY(tw_system *) visitors;
+} tw_pass;
+
+/* A delayed system's own. */
+typedef struct tw_delays {
+    struct tw_wheel *wheel;
+    struct tw_charges *charges; /* with .charge */
+    tw_filter pausers;          /* matches the members that .paused_by pauses */
+    tw_filter restarters;
+    tw_listener on_pauser, on_restarter;
+    tkw_entity awaited; /* the member whose `inserted` or `expired` is running */
+    bool overridden;    /* it has been given a deadline, or none, in the meantime */
+    bool pause_next;    /* it has been paused in the meantime */
+} tw_delays;
+
+enum { TW_MAX_ACCESSES = 3 * TKW_MAX_TYPES };
+enum {
+    TW_TIMING_PART,
+    TW_STATE_PART,
+    TW_MEMBERS_PART,
+    TW_WHEEL_PART,
+    TW_CHARGES_PART,
+    TW_SYSTEM_PARTS
+};
+
+struct tw_system {
+    tw_watcher watcher; /* first, so that its address is the system's; unused if .members is NULL */
+    tkw_ctx ctx;        /* for the current run */
+    bool active;        /* it takes part in the current run of its stage */
+    bool removed;
+    bool plain; /* nothing in its descriptor bears on when it runs, and it has no `begin` */
+    tw_timing *timing;
+    const tkw_time *now; /* on its clock, or its fixed phase's time */
+    tw_clock *clock;
+    tw_phase *phase;
+    char *name;
+
+    /* Those that it writes come first. */
+    uint32_t access_count, write_count, optional_count;
+    uint32_t position;      /* in the schedule's `order` */
+    uint32_t stage_systems; /* in the first system of a stage, how many that has */
+    tw_access accesses[TW_MAX_ACCESSES];
+    tw_filter filter;
+    tw_filter looks_up;
+    tw_pass pass;
+    uint64_t candidates; /* scratch, for planning a pass */
+
+    tkw_system_desc desc; /* its callbacks and options; its lists of types must not be followed */
+    tw_delays delays;
+    tw_part *parts[TW_SYSTEM_PARTS];
+    char *before[TKW_MAX_CONSTRAINTS], *after[TKW_MAX_CONSTRAINTS];
+    uint32_t first_edge, mark; /* scratch, for ordering */
+    tw_system *follower;
+    uint64_t runs;
+    _Atomic uint64_t nanoseconds;
+};
+
+typedef struct tw_edge {
+    tw_system *earlier;
+    uint32_t next; /* plus one */
+} tw_edge;
+
+typedef struct tw_schedule {
+    TW_ARRAY(tw_system *) systems;  /* in the order in which they were added */
+    TW_ARRAY(tw_system *) watching; /* those of them that are told of their members */
+    TW_ARRAY(tw_system *) order;    /* as they run; it changes only between steps */
+    TW_ARRAY(tw_system *) sorted;   /* scratch, with room for every system */
+    TW_ARRAY(tw_edge) edges;        /* scratch, with room for every constraint */
+    TW_ARRAY(tw_phase *) phases;
+    tw_map ids, names;
+    uint32_t last_id, constraints, removals;
+    bool reorder, profiling, closing;
+    struct tw_workers *workers;
+    struct tw_loop *loop;
+} tw_schedule;
+
+/* Logs a handle that is not a system's. */
+tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle);
+tw_system *tw_system_named(const tkw_world *world, const char *name);
+
+/* For a callback that is not part of a run. */
+static inline tkw_ctx tw_idle_ctx(const tw_system *system)
+{
+    return (tkw_ctx){.world = system->ctx.world,
+                     .user = system->ctx.user,
+                     .system = system->ctx.system,
+                     .state = system->ctx.state,
+                     .now = *system->now};
+}
+
+/* Around a system's callbacks, so that messages name it. */
+static inline const char *tw_enter_system(const tw_system *system)
+{
+    tkw_world *world = system->ctx.world;
+    const char *outer = world->running;
+    world->running = system->name;
+    world->callbacks++;
+    return outer;
+}
+
+static inline void tw_leave_system(const tw_system *system, const char *outer)
+{
+    system->ctx.world->running = outer;
+    system->ctx.world->callbacks--;
+}
+
+/* Calls a callback, if there is one, with a copy of `ctx` that it may spoil. */
+static inline void tw_call(const tw_system *system, void (*callback)(tkw_ctx *), tkw_ctx ctx)
+{
+    if (!callback) return;
+    const char *outer = tw_enter_system(system);
+    callback(&ctx);
+    tw_leave_system(system, outer);
+}
+
+static inline uint64_t tw_profile_start(const tkw_world *world)
+{
+    return TW_UNLIKELY(world->schedule->profiling) ? tw_nanoseconds() : 0;
+}
+
+static inline void tw_profile_stop(tw_system *system, uint64_t start)
+{
+    if (TW_UNLIKELY(start))
+        atomic_fetch_add_explicit(&system->nanoseconds, tw_nanoseconds() - start,
+                                  memory_order_relaxed);
+}
+
+#endif

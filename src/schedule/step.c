@@ -1,0 +1,153 @@
+/* Running a step, a phase or one system. */
+#include "schedule/delayed.h"
+#include "schedule/members.h"
+#include "schedule/order.h"
+#include "schedule/phase.h"
+#include "schedule/stage.h"
+#include "schedule/system.h"
+#include "time/timer.h"
+#include "world/filter.h"
+#include "world/report.h"
+#include "world/settle.h"
+
+static void run_each(tkw_world *world, const tw_system *system)
+{
+    const tw_members *members = system->watcher.members;
+    tkw_ctx ctx = system->ctx;
+    for (tkw_iter iter = tw_filter_iterate(world, &system->filter);
+         !system->removed && tkw_next(&iter);)
+        if (!members || tw_is_announced(members, iter.entity.index))
+            system->desc.each(&ctx, iter.entity);
+}
+
+static void run_system(tkw_world *world, tw_system *system, const tw_occasion *occasion)
+{
+    if (tw_wake(system, occasion)) {
+        tw_boundary(world);
+        const uint64_t start = tw_profile_start(world);
+        const char *outer = tw_enter_system(system);
+        if (system->desc.each)
+            run_each(world, system);
+        else if (system->desc.delay)
+            tw_delays_run(system);
+        else if (system->desc.update && !system->removed)
+            system->desc.update(&(tkw_ctx[]){system->ctx}[0]);
+        tw_leave_system(system, outer);
+        if (system->desc.end) tw_call(system, system->desc.end, system->ctx);
+        system->runs += start != 0;
+        tw_profile_stop(system, start);
+    }
+    tw_boundary(world);
+}
+
+/* A callback that adds a system may move `order`, so it is read anew each time. */
+static void run_systems(tkw_world *world, uint32_t first, uint32_t end, const tw_occasion *occasion)
+{
+    while (first < end) {
+        tw_system *system = world->schedule->order.at[first];
+        const uint32_t count =
+            system->desc.batch ? TW_MIN(TW_MAX(system->stage_systems, 1), end - first) : 1;
+        if (system->desc.batch)
+            tw_run_stage(world, first, first + count, occasion);
+        else
+            run_system(world, system, occasion);
+        first += count;
+    }
+}
+
+static void run_phase(tkw_world *world, const tw_phase *phase)
+{
+    if (!phase->fixed) {
+        run_systems(world, phase->first, phase->end, &(tw_occasion){0});
+        return;
+    }
+    const tw_occasion occasion = {
+        .own_delta = true, .delta = phase->period, .dt = tw_to_dt(phase->period)};
+    for (int64_t runs = tw_phase_take_time(world, phase); runs > 0; runs--) {
+        phase->fixed->now += phase->period;
+        run_systems(world, phase->first, phase->end, &occasion);
+    }
+}
+
+/* All that runs between these two is a callback, as far as the user can tell. */
+static void begin_running(tkw_world *world)
+{
+    world->trouble = TKW_OK;
+    world->behind = false;
+    if (world->schedule->removals) tw_finish_removals(world);
+    if (world->schedule->reorder) tw_reorder(world);
+    world->callbacks++;
+    tw_boundary(world);
+}
+
+static tkw_status end_running(tkw_world *world)
+{
+    world->callbacks--;
+    if (world->schedule->removals) tw_finish_removals(world);
+    return !world->trouble && world->behind ? TKW_ERROR_BEHIND : world->trouble;
+}
+
+tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
+{
+    tkw_status status = tw_refuse_in_callback(world, "tkw_step");
+    if (!status) status = tw_clocks_check(world, "tkw_step", delta);
+    if (status) return status;
+
+    /* Announcements can rescale or unpause a clock, so the check is made again after them. */
+    const bool announces = world->has_pending || world->schedule->removals;
+    begin_running(world);
+    if (announces && (status = tw_clocks_check(world, "tkw_step", delta))) {
+        end_running(world);
+        return status;
+    }
+    tw_settle_some(world);
+    tw_clocks_advance(world, delta);
+    if (world->clocks->timers) tw_timers_fire(world);
+    tw_boundary(world);
+
+    /* A phase that a callback adds can shift the others along. */
+    for (uint32_t at = 0; at < world->schedule->phases.count;) {
+        const tw_phase *phase = world->schedule->phases.at[at];
+        if (phase->planned && !phase->passive && (phase->first < phase->end || phase->fixed))
+            run_phase(world, phase);
+        at = phase->position + 1;
+    }
+    return end_running(world);
+}
+
+static tkw_status check_by_hand(tkw_world *world, const char *call, tkw_time delta)
+{
+    const tkw_status status = tw_refuse_in_callback(world, call);
+    if (status || delta >= 0) return status;
+    return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the delta is negative; use zero or more", call);
+}
+
+static tw_occasion by_hand(tkw_time delta, void *arguments, bool passive_too)
+{
+    return (tw_occasion){true, delta, tw_to_dt(delta), true, passive_too, arguments};
+}
+
+tkw_status(tkw_phase_run)(tkw_world *world, const char *phase, tkw_time delta, void *arguments)
+{
+    const tkw_status status = check_by_hand(world, "tkw_phase_run", delta);
+    if (status) return status;
+    const tw_phase *found = tw_phase_named(world, "tkw_phase_run", phase);
+    if (!found) return TKW_ERROR_NAME;
+    const tw_occasion occasion = by_hand(delta, arguments, false);
+    begin_running(world);
+    run_systems(world, found->first, found->end, &occasion);
+    return end_running(world);
+}
+
+tkw_status(tkw_system_run)(tkw_world *world, tkw_system system, tkw_time delta, void *arguments)
+{
+    const tkw_status status = check_by_hand(world, "tkw_system_run", delta);
+    if (status) return status;
+    if (world->schedule->removals) tw_finish_removals(world);
+    const tw_system *found = tw_system_of(world, "tkw_system_run", system);
+    if (!found) return TKW_ERROR_HANDLE;
+    const tw_occasion occasion = by_hand(delta, arguments, true);
+    begin_running(world);
+    run_systems(world, found->position, found->position + 1, &occasion);
+    return end_running(world);
+}

@@ -1,0 +1,124 @@
+/* Finding, asking about and removing systems. */
+#include "schedule/system.h"
+
+#include "base/hash.h"
+#include "schedule/delayed.h"
+#include "world/filter.h"
+#include "world/hook.h"
+#include "world/report.h"
+
+tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle)
+{
+    tw_system *system = tw_map_get(&world->schedule->ids, handle.id);
+    if (system) return system;
+    const char *why = handle.id <= world->schedule->last_id
+                          ? "has been removed; ask tkw_system_find first"
+                          : "was never issued by this world";
+    tw_fail(world, TKW_ERROR_HANDLE, "%s: system %u %s", call, (unsigned)handle.id,
+            handle.id ? why : "is no system; check for a failed tkw_system_add or tkw_system_find");
+    return NULL;
+}
+
+tw_system *tw_system_named(const tkw_world *world, const char *name)
+{
+    tw_system *system = name ? tw_map_get(&world->schedule->names, tw_hash_name(name)) : NULL;
+    return system && strcmp(system->name, name) == 0 ? system : NULL;
+}
+
+tkw_system tkw_system_find(const tkw_world *world, const char *name)
+{
+    const tw_system *system = tw_system_named(world, name);
+    return system ? system->ctx.system : (tkw_system){0};
+}
+
+size_t tkw_system_count(tkw_world *world, tkw_system system)
+{
+    const tw_system *found = tw_system_of(world, "tkw_system_count", system);
+    return found ? tw_filter_count(world, &found->filter) : 0;
+}
+
+tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system)
+{
+    const tw_system *found = tw_system_of(world, "tkw_system_iterate", system);
+    return found ? tw_filter_iterate(world, &found->filter) : (tkw_iter){0};
+}
+
+tkw_status tkw_set_profiling(tkw_world *world, bool on)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_set_profiling");
+    if (!status) world->schedule->profiling = on;
+    return status;
+}
+
+tkw_profile tkw_system_profile(tkw_world *world, tkw_system system)
+{
+    tw_system *found = tw_system_of(world, "tkw_system_profile", system);
+    if (!found) return (tkw_profile){0};
+    return (tkw_profile){found->runs,
+                         atomic_load_explicit(&found->nanoseconds, memory_order_relaxed)};
+}
+
+void tw_system_free(tkw_world *world, tw_system *system)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    if (system->watcher.members) tw_watch_stop(world, &system->watcher);
+    tw_delays_release(world, system);
+    for (int i = 0; i < TW_SYSTEM_PARTS; i++)
+        tw_part_free(world, system->parts[i]);
+    for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++) {
+        tw_string_free(allocator, system->before[i]);
+        tw_string_free(allocator, system->after[i]);
+    }
+    TW_RELEASE(allocator, system->pass.visits);
+    TW_RELEASE(allocator, system->pass.visitors);
+    tw_string_free(allocator, system->name);
+    tw_free(allocator, system, sizeof *system);
+}
+
+static void finish_removal(tkw_world *world, uint32_t at)
+{
+    tw_schedule *schedule = world->schedule;
+    tw_system *system = schedule->systems.at[at];
+    if (system->watcher.members) tw_dismiss_all(world, &system->watcher);
+    tw_call(system, system->desc.dispose, tw_idle_ctx(system));
+
+    TW_ERASE(schedule->systems, at);
+    for (uint32_t i = schedule->watching.count; i-- > 0;)
+        if (schedule->watching.at[i] == system) TW_ERASE(schedule->watching, i);
+    for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++)
+        schedule->constraints -= (uint32_t)(!!system->before[i] + !!system->after[i]);
+    schedule->removals--;
+    schedule->reorder = true;
+    tw_system_free(world, system);
+}
+
+/* The callbacks may add and remove more systems, but only this takes any out of the list. */
+void tw_finish_removals(tkw_world *world)
+{
+    const tw_schedule *schedule = world->schedule;
+    tw_rounds rounds = {0};
+    while (schedule->removals) {
+        for (uint32_t at = schedule->systems.count; at-- > 0;)
+            if (schedule->systems.at[at]->removed) finish_removal(world, at);
+        tw_round_done(world, &rounds);
+    }
+    tw_rounds_end(world);
+}
+
+tkw_status tkw_system_remove(tkw_world *world, tkw_system system)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_system_remove");
+    if (status) return status;
+    tw_system *found = tw_system_of(world, "tkw_system_remove", system);
+    if (!found) return TKW_ERROR_HANDLE;
+
+    tw_schedule *schedule = world->schedule;
+    found->removed = true;
+    schedule->removals++;
+    tw_map_erase(&schedule->ids, system.id);
+    tw_map_erase(&schedule->names, tw_hash_name(found->name));
+    for (int i = 0; i < TW_SYSTEM_PARTS; i++)
+        tw_part_unlist(world, found->parts[i]);
+    if (!world->callbacks) tw_finish_removals(world);
+    return TKW_OK;
+}

@@ -1,0 +1,17 @@
+/* Making and ending systems. */
+#ifndef TW_SCHEDULE_SYSTEM_H
+#define TW_SCHEDULE_SYSTEM_H
+
+#include "schedule/schedule.h"
+
+/* Checks a descriptor's options, and turns its lists of types into the system's filters and
+ * accesses. Logs the first fault. */
+tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_system_desc *desc);
+
+/* Frees a system that is in none of the schedule's lists, however far its making got. */
+void tw_system_free(tkw_world *world, tw_system *system);
+
+/* Ends the systems that have been removed. No callback may be running. */
+void tw_finish_removals(tkw_world *world);
+
+#endif

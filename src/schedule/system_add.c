@@ -1,0 +1,146 @@
+/* Adding a system. */
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "schedule/delayed.h"
+#include "schedule/members.h"
+#include "schedule/order.h"
+#include "schedule/phase.h"
+#include "schedule/system.h"
+#include "schedule/timing.h"
+#include "world/hook.h"
+#include "world/report.h"
+#include "world/store.h"
+
+static const char add_call[] = "tkw_system_add";
+
+static tkw_status choose_phase_and_clock(tkw_world *world, tw_system *system)
+{
+    const tkw_system_desc *desc = &system->desc;
+    system->phase = tw_phase_named(world, add_call, desc->phase);
+    if (!system->phase) return TKW_ERROR_NAME;
+    const tw_fixed_state *fixed = system->phase->fixed;
+    if (desc->clock && fixed)
+        return tw_fail(
+            world, TKW_ERROR_ARGUMENT,
+            "%s: system \"%s\" names a .clock, but is in the fixed phase \"%s\", which keeps "
+            "its own time; give the clock to the phase",
+            add_call, system->name, system->phase->name);
+    system->clock =
+        desc->clock ? tw_clock_named(world, add_call, desc->clock) : system->phase->clock;
+    if (!system->clock) return TKW_ERROR_NAME;
+    system->now = fixed ? &fixed->now : &system->clock->state->now;
+    return tw_check_overflow(world, add_call, *system->now, desc->interval);
+}
+
+static bool copy_names(tkw_world *world, char **to, const char *const *from, uint32_t *count)
+{
+    for (int i = 0; i < TKW_MAX_CONSTRAINTS && from[i]; i++, ++*count)
+        if (!(to[i] = tw_string_copy(&world->allocator, from[i]))) return false;
+    return true;
+}
+
+static bool reserve_listing(tkw_world *world, tw_system *system, uint32_t *constraints)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    tw_schedule *schedule = world->schedule;
+    const size_t count = (size_t)schedule->systems.count + 1;
+    return copy_names(world, system->before, system->desc.before, constraints) &&
+           copy_names(world, system->after, system->desc.after, constraints) &&
+           TW_RESERVE(allocator, schedule->edges, *constraints) &&
+           TW_RESERVE(allocator, schedule->systems, count) &&
+           TW_RESERVE(allocator, schedule->watching, count) &&
+           TW_RESERVE(allocator, schedule->order, count) &&
+           TW_RESERVE(allocator, schedule->sorted, count) &&
+           tw_map_reserve(&schedule->ids, allocator, 1) &&
+           tw_map_reserve(&schedule->names, allocator, 1);
+}
+
+static bool create_state(tkw_world *world, tw_system *system, const tw_store *state)
+{
+    if (!state) return true;
+    const tkw_part_desc desc = {.name = "tkw.state", .size = state->size};
+    system->parts[TW_STATE_PART] = tw_part_create(world, &desc, system->name, state->type);
+    if (!system->parts[TW_STATE_PART]) return false;
+    system->ctx.state = system->parts[TW_STATE_PART]->state;
+    return true;
+}
+
+/* The system is listed on trial, so that the order can be checked with it in place. */
+static tkw_status list_system(tkw_world *world, tw_system *system, uint32_t constraints)
+{
+    tw_schedule *schedule = world->schedule;
+    TW_PUSH(schedule->systems, system);
+    tw_map_put(&schedule->names, tw_hash_name(system->name))->pointer = system;
+    const tkw_status status = constraints ? tw_check_order(world) : TKW_OK;
+    if (status) {
+        schedule->systems.count--;
+        tw_map_erase(&schedule->names, tw_hash_name(system->name));
+        return status;
+    }
+    if (system->watcher.members) TW_PUSH(schedule->watching, system);
+    tw_map_put(&schedule->ids, ++schedule->last_id)->pointer = system;
+    schedule->constraints = constraints;
+    schedule->reorder = true;
+    return TKW_OK;
+}
+
+static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_system_desc *desc)
+{
+    tw_store *state = NULL;
+    tkw_status status = tw_system_declare(world, system, desc);
+    if (!status) status = choose_phase_and_clock(world, system);
+    if (!status && desc->state) status = tw_need_store(world, add_call, desc->state, &state);
+    if (status) return status;
+
+    system->ctx =
+        (tkw_ctx){.world = world, .user = desc->user, .system = {world->schedule->last_id + 1}};
+    uint32_t constraints = world->schedule->constraints;
+    if (!reserve_listing(world, system, &constraints) || !create_state(world, system, state) ||
+        !tw_timing_create(world, system) || !tw_delays_create(world, system) ||
+        !tw_members_create(world, system))
+        return tw_fail_memory(world, add_call, NULL);
+    return list_system(world, system, constraints);
+}
+
+static tkw_status check_adding(tkw_world *world, const char *name)
+{
+    const tkw_status status = tw_refuse_in_batch(world, add_call);
+    if (status) return status;
+    if (world->guards & TW_REFUSING) return tw_fail_runaway(world, add_call, NULL);
+    if (world->schedule->closing)
+        return tw_fail(world, TKW_ERROR_BUSY, "%s: refused while the world is being freed",
+                       add_call);
+    if (!name || !*name)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: the descriptor is NULL, or its .name is empty", add_call);
+    if (tw_map_get(&world->schedule->names, tw_hash_name(name)))
+        return tw_fail(world, TKW_ERROR_NAME,
+                       "%s: there is already a system \"%s\"; choose another name", add_call, name);
+    if (world->schedule->last_id == UINT32_MAX)
+        return tw_fail(world, TKW_ERROR_LIMIT, "%s: this world has used up its system ids",
+                       add_call);
+    return TKW_OK;
+}
+
+tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc)
+{
+    const tkw_system none = {0};
+    char numbered[16];
+    (void)snprintf(numbered, sizeof numbered, "#%u", (unsigned)(world->schedule->last_id + 1));
+    const char *name = desc && !desc->name ? numbered : (desc ? desc->name : NULL);
+    if (check_adding(world, name) || !desc) return none;
+
+    tw_system *system = tw_alloc_zeroed(&world->allocator, sizeof *system);
+    if (!system) return tw_fail_memory(world, add_call, NULL), none;
+    system->name = tw_string_copy(&world->allocator, name);
+    if (system->name ? build_system(world, system, desc) : tw_fail_memory(world, add_call, NULL)) {
+        tw_system_free(world, system);
+        return none;
+    }
+
+    tw_enter_hook(world);
+    tw_call(system, system->desc.init, tw_idle_ctx(system));
+    tw_leave_hook(world);
+    return system->ctx.system;
+}

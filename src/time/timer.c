@@ -1,0 +1,348 @@
+#include "time/timer.h"
+
+#include "base/hash.h"
+#include "time/wheel.h"
+#include "world/describe.h"
+#include "world/part.h"
+#include "world/report.h"
+#include "world/store.h"
+
+typedef struct tw_timers {
+    tw_timer_table *table;
+    TW_ARRAY(tkw_timer_callback *) callbacks;
+    tw_map names; /* name hash to callback */
+} tw_timers;
+
+static tkw_hook end_owned_timers;
+
+/* On an entity that has owned a timer: the index of its first. */
+static const tkw_type owner_type = {.name = "tkw.TimerOwner",
+                                    .size = sizeof(uint32_t),
+                                    .align = _Alignof(uint32_t),
+                                    .dispose = end_owned_timers};
+
+static tw_timer_slot *slot_at(const tkw_world *world, uint32_t index)
+{
+    return &world->clocks->timers->table->slots.at[index];
+}
+
+static bool was_issued(const tkw_world *world, tkw_timer timer)
+{
+    const tw_timers *timers = world->clocks->timers;
+    return timers && timer.index && timer.index < timers->table->slots.count && timer.generation &&
+           timer.generation <= slot_at(world, timer.index)->generation;
+}
+
+static bool is_active(const tkw_world *world, tkw_timer timer)
+{
+    return was_issued(world, timer) && slot_at(world, timer.index)->callback &&
+           slot_at(world, timer.index)->generation == timer.generation;
+}
+
+static tw_clock *clock_of(const tkw_world *world, uint32_t index)
+{
+    tw_clock *const *clock = world->clocks->all.at;
+    while ((*clock)->name_hash != slot_at(world, index)->clock)
+        clock++;
+    return *clock;
+}
+
+static void end_timer(tkw_world *world, uint32_t index)
+{
+    tw_timer_table *table = world->clocks->timers->table;
+    tw_timer_slot *slot = slot_at(world, index);
+    tw_wheel_cancel(clock_of(world, index)->timers, index);
+    if (slot->next) slot_at(world, slot->next)->previous = slot->previous;
+    if (slot->previous)
+        slot_at(world, slot->previous)->next = slot->next;
+    else if (slot->owner.index)
+        *(uint32_t *)tkw_get_value(world, slot->owner, &owner_type) = slot->next;
+
+    *slot = (tw_timer_slot){.generation = slot->generation};
+    if (slot->generation == UINT32_MAX) return; /* it retires */
+    slot->next = table->free_index;
+    table->free_index = index;
+}
+
+static void end_owned_timers(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)entity;
+    for (const uint32_t *first = value; *first;)
+        end_timer(ctx->world, *first);
+}
+
+static tw_timers *need_timers(tkw_world *world)
+{
+    if (world->clocks->timers) return world->clocks->timers;
+    tw_timers *timers = tw_alloc_zeroed(&world->allocator, sizeof *timers);
+    const tw_part *part = timers ? tw_part_create(world, &tw_timer_table_part, NULL, NULL) : NULL;
+    if (!part) {
+        tw_free(&world->allocator, timers, sizeof *timers);
+        return NULL;
+    }
+    timers->table = part->state;
+    return world->clocks->timers = timers;
+}
+
+static size_t callback_size(const char *name)
+{
+    return sizeof(tkw_timer_callback) + strlen(name) + 1;
+}
+
+static const tkw_timer_callback *callback_for(const tkw_world *world, uint64_t name_hash)
+{
+    return world->clocks->timers ? tw_map_get(&world->clocks->timers->names, name_hash) : NULL;
+}
+
+static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
+                         const tw_store *payload)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    tw_timers *timers = need_timers(world);
+    if (!timers || !TW_MAKE_ROOM(allocator, timers->callbacks) ||
+        !tw_map_reserve(&timers->names, allocator, 1))
+        return false;
+    tkw_timer_callback *copy = tw_alloc(allocator, callback_size(callback->name));
+    if (!copy) return false;
+    *copy = *callback;
+    copy->name = memcpy(copy + 1, callback->name, strlen(callback->name) + 1);
+    copy->payload = payload ? payload->type : NULL;
+    TW_PUSH(timers->callbacks, copy);
+    tw_map_put(&timers->names, tw_hash_name(copy->name))->pointer = copy;
+    return true;
+}
+
+tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callback)
+{
+    static const char call[] = "tkw_timer_register";
+    tkw_status status = tw_refuse_in_batch(world, call);
+    if (status) return status;
+    if (!callback || !callback->name || !*callback->name || !callback->fire)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a callback needs a .name and .fire", call);
+    if (callback_for(world, tw_hash_name(callback->name)))
+        return tw_fail(world, TKW_ERROR_NAME,
+                       "%s: there is already a callback \"%s\"; choose another name", call,
+                       callback->name);
+
+    const tkw_type *type = callback->payload;
+    if (type && (!type->size || type->size > TKW_MAX_PAYLOAD || type->align > 16))
+        return tw_fail(
+            world, TKW_ERROR_ARGUMENT,
+            "%s: the payload of \"%s\", %s, must be 1 to %d bytes and aligned to at most 16; "
+            "keep more on the owner",
+            call, callback->name, tw_type_name(type), TKW_MAX_PAYLOAD);
+    tw_store *payload = NULL;
+    if (type && (status = tw_need_store(world, call, type, &payload))) return status;
+    return add_callback(world, callback, payload) ? TKW_OK : tw_fail_memory(world, call, NULL);
+}
+
+static const char *timer_fault(const tkw_timer_desc *desc, const tkw_timer_callback *callback)
+{
+    if (desc->delay < 0 || desc->period < 0)
+        return "has a negative .delay or .period; use zero or more";
+    if (desc->delay == TKW_NEVER || desc->period == TKW_NEVER)
+        return "would wait for ever; pause it instead";
+    if (desc->repeat && !desc->delay && !desc->period)
+        return "repeats with a period of zero; give it a .period";
+    if (!desc->repeat && desc->period) return "has a .period but does not repeat; set .repeat";
+    if (desc->payload && !callback->payload)
+        return "has a .payload, but its callback takes none; register it with one";
+    return NULL;
+}
+
+static const char timer_start[] = "tkw_timer_start";
+
+/* Returns the timer's clock, or NULL after logging what is wrong. */
+static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
+{
+    if (tw_refuse_in_batch(world, timer_start)) return NULL;
+    const char *name = desc && desc->callback ? desc->callback : "";
+    const tkw_timer_callback *callback = callback_for(world, tw_hash_name(name));
+    if (!desc || !callback) {
+        tw_fail(world, TKW_ERROR_NAME,
+                "%s: there is no callback \"%s\"; add it with tkw_timer_register", timer_start,
+                name);
+        return NULL;
+    }
+    const char *fault = timer_fault(desc, callback);
+    if (fault) {
+        tw_fail(world, TKW_ERROR_ARGUMENT, "%s: timer \"%s\" %s", timer_start, name, fault);
+        return NULL;
+    }
+    if ((desc->owner.index || desc->owner.generation) && !tw_is_alive(world, desc->owner)) {
+        tw_fail_handle(world, timer_start, NULL, desc->owner);
+        return NULL;
+    }
+    tw_clock *clock = tw_clock_named(world, timer_start, desc->clock);
+    return clock && !tw_check_overflow(world, timer_start, clock->state->now, desc->delay) ? clock
+                                                                                           : NULL;
+}
+
+/* Returns the index that the next timer will take, or zero. */
+static uint32_t reserve_timer(tkw_world *world, tw_clock *clock)
+{
+    tw_timer_table *table = world->clocks->timers->table;
+    if (!clock->timers) {
+        tkw_part_desc desc = tw_wheel_part;
+        desc.name = tw_timer_table_part.name;
+        const tw_part *part = tw_part_create(world, &desc, clock->name, NULL);
+        if (!part) return 0;
+        clock->timers = part->state;
+    }
+    const uint32_t index = table->free_index ? table->free_index : TW_MAX(table->slots.count, 1);
+    return TW_RESERVE(&world->allocator, table->slots, (size_t)index + 1) &&
+                   tw_wheel_reserve(clock->timers, &world->allocator, index,
+                                    (size_t)clock->timers->count + 1)
+               ? index
+               : 0;
+}
+
+/* Returns the head of the owner's list. Owning a timer does not change an entity's home. */
+static uint32_t *need_owner(tkw_world *world, tkw_entity owner)
+{
+    tw_store *store;
+    if (tw_need_store(world, timer_start, &owner_type, &store)) return NULL;
+    store->key = 0;
+    return tkw_add_type(world, owner, &owner_type) ? NULL
+                                                   : tkw_get_value(world, owner, &owner_type);
+}
+
+tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
+{
+    const tkw_timer none = {0, 0};
+    tw_clock *clock = check_timer(world, desc);
+    if (!clock) return none;
+    const uint32_t index = reserve_timer(world, clock);
+    if (!index) return tw_fail_memory(world, timer_start, NULL), none;
+    uint32_t unowned = 0, *first = desc->owner.index ? need_owner(world, desc->owner) : &unowned;
+    if (!first) return none;
+
+    tw_timer_table *table = world->clocks->timers->table;
+    (void)TW_EXTEND(&world->allocator, table->slots, (size_t)index + 1);
+    tw_timer_slot *slot = slot_at(world, index);
+    table->free_index = slot->next;
+    *slot = (tw_timer_slot){.callback = tw_hash_name(desc->callback),
+                            .clock = clock->name_hash,
+                            .period = desc->repeat && !desc->period ? desc->delay : desc->period,
+                            .owner = desc->owner,
+                            .generation = slot->generation + 1,
+                            .next = *first};
+    if (*first) slot_at(world, *first)->previous = index;
+    *first = index;
+
+    const tkw_type *type = callback_for(world, slot->callback)->payload;
+    const void *payload = type && !desc->payload ? type->defaults : desc->payload;
+    if (payload) tw_copy_fields(slot->payload, type, payload);
+    tw_wheel_arm(clock->timers, index, clock->state->now + desc->delay);
+    return (tkw_timer){index, slot->generation};
+}
+
+static tkw_status fail_timer(tkw_world *world, const char *call, tkw_timer timer)
+{
+    return tw_fail(world, TKW_ERROR_HANDLE, "%s: timer %uv%u %s", call, (unsigned)timer.index,
+                   (unsigned)timer.generation,
+                   was_issued(world, timer) ? "has ended; ask tkw_timer_left first"
+                                            : "was never issued by this world");
+}
+
+tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_timer_cancel");
+    if (status || (!timer.index && !timer.generation)) return status;
+    if (!was_issued(world, timer)) return fail_timer(world, "tkw_timer_cancel", timer);
+    if (is_active(world, timer)) end_timer(world, timer.index);
+    return TKW_OK;
+}
+
+tkw_status tkw_timer_pause(tkw_world *world, tkw_timer timer, bool paused)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_timer_pause");
+    if (status) return status;
+    if (!is_active(world, timer)) return fail_timer(world, "tkw_timer_pause", timer);
+    const tw_clock *clock = clock_of(world, timer.index);
+    tw_wheel_set_pauses(clock->timers, timer.index, paused ? TW_PAUSED_BY_CALL : 0,
+                        clock->state->now);
+    return TKW_OK;
+}
+
+tkw_time tkw_timer_left(const tkw_world *world, tkw_timer timer)
+{
+    if (!is_active(world, timer)) return TKW_NEVER;
+    const tw_clock *clock = clock_of(world, timer.index);
+    return tw_wheel_left(clock->timers, timer.index, clock->state->now);
+}
+
+bool tkw_timer_paused(const tkw_world *world, tkw_timer timer)
+{
+    if (!is_active(world, timer)) return false;
+    const tw_deadline *deadline = tw_wheel_find(clock_of(world, timer.index)->timers, timer.index);
+    return deadline && deadline->pauses;
+}
+
+/* The repeat is armed before the call, so that the callback can pause or cancel it. */
+static void fire_one(tkw_world *world, const tw_clock *clock)
+{
+    const tw_deadline taken = tw_wheel_take(clock->timers);
+    const tw_timer_slot slot = *slot_at(world, taken.id);
+    const tkw_time next = slot.period ? tw_later(taken.due, slot.period) : TKW_NEVER;
+    if (next != TKW_NEVER) tw_wheel_repeat(clock->timers, &taken, next);
+
+    const tkw_timer_callback *callback = callback_for(world, slot.callback);
+    const tkw_timer timer = {taken.id, slot.generation};
+    tkw_ctx ctx = {.world = world,
+                   .user = callback->user,
+                   .delta = clock->delta,
+                   .dt = clock->dt,
+                   .now = clock->state->now,
+                   .due = taken.due,
+                   .late = clock->state->now - taken.due};
+    callback->fire(&ctx, timer, slot.owner, callback->payload ? slot.payload : NULL);
+    if (next == TKW_NEVER && is_active(world, timer)) end_timer(world, timer.index);
+}
+
+void tw_timers_fire(tkw_world *world)
+{
+    /* Every run begins first, so that a timer started by a callback waits for the next step,
+     * whichever clock it is on. */
+    const tw_clocks *clocks = world->clocks;
+    for (uint32_t i = 0; i < clocks->all.count; i++) {
+        tw_wheel *wheel = clocks->all.at[i]->timers;
+        if (!wheel || !clocks->all.at[i]->ticked) continue;
+        if (!tw_wheel_advance(wheel, &world->allocator, clocks->all.at[i]->state->now))
+            tw_trouble(world, TKW_ERROR_MEMORY,
+                       "tkw_step: out of memory, so timers are put off to the next step");
+        tw_wheel_begin_run(wheel);
+    }
+    for (uint32_t i = 0; i < clocks->all.count; i++) {
+        const tw_clock *clock = clocks->all.at[i];
+        if (!clock->timers || !clock->timers->running) continue;
+        while (tw_wheel_has_due(clock->timers))
+            fire_one(world, clock);
+        tw_wheel_end_run(clock->timers);
+    }
+}
+
+tkw_time tw_timers_until_due(const tkw_world *world)
+{
+    tkw_time until = TKW_NEVER;
+    for (uint32_t i = 0; i < world->clocks->all.count; i++) {
+        const tw_clock *clock = world->clocks->all.at[i];
+        if (!clock->timers) continue;
+        const tkw_time left = tw_time_left(clock->state->now, tw_wheel_earliest(clock->timers));
+        const tkw_time step = tw_clock_step_for(clock, left);
+        until = TW_MIN(until, step);
+    }
+    return until;
+}
+
+void tw_timers_release(tkw_world *world)
+{
+    tw_timers *timers = world->clocks ? world->clocks->timers : NULL;
+    if (!timers) return;
+    for (uint32_t i = 0; i < timers->callbacks.count; i++)
+        tw_free(&world->allocator, timers->callbacks.at[i],
+                callback_size(timers->callbacks.at[i]->name));
+    TW_RELEASE(&world->allocator, timers->callbacks);
+    tw_map_release(&timers->names, &world->allocator);
+    tw_free(&world->allocator, timers, sizeof *timers);
+}

@@ -1,0 +1,332 @@
+#include "time/wheel.h"
+
+#include <tickwork/system.h>
+
+#include "time/clock.h"
+
+/* A slot of the lowest level is 2^22 units, or 5.9 ms. Each level's are 64 times as wide. */
+enum { FIRST_SHIFT = 22, LEVEL_SHIFT = 6 };
+
+/* A place is zero for none, IN_HEAP plus an index, or one more than a position in the chunks. */
+#define IN_HEAP 0x80000000U
+
+static int64_t slot_of(tkw_time time, uint32_t level)
+{
+    return time >> (FIRST_SHIFT + LEVEL_SHIFT * level);
+}
+
+static uint32_t bucket_of(int64_t slot, uint32_t level)
+{
+    return level * TW_WHEEL_SLOTS + (uint32_t)(slot & (TW_WHEEL_SLOTS - 1));
+}
+
+static uint32_t *place_of(const tw_wheel *wheel, uint32_t id)
+{
+    return &wheel->places.at[wheel->blocks.at[id / TW_ID_BLOCK] - TW_ID_BLOCK + id % TW_ID_BLOCK];
+}
+
+static bool has_place(const tw_wheel *wheel, uint32_t id)
+{
+    return id / TW_ID_BLOCK < wheel->blocks.count && wheel->blocks.at[id / TW_ID_BLOCK];
+}
+
+bool tw_wheel_reserve(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t id, size_t count)
+{
+    /* Enough for any spread over the buckets. */
+    const size_t chunks = count / TW_CHUNK_DEADLINES + TW_MIN(count, (size_t)TW_BUCKETS);
+    if (chunks >= IN_HEAP / TW_CHUNK_DEADLINES || !TW_RESERVE(allocator, wheel->chunks, chunks))
+        return false;
+    if (has_place(wheel, id)) return true;
+    if (!TW_EXTEND(allocator, wheel->blocks, (size_t)id / TW_ID_BLOCK + 1) ||
+        !TW_EXTEND(allocator, wheel->places, (size_t)wheel->places.count + TW_ID_BLOCK))
+        return false;
+    wheel->blocks.at[id / TW_ID_BLOCK] = wheel->places.count;
+    return true;
+}
+
+static void bucket_push(tw_wheel *wheel, uint32_t index, const tw_deadline *deadline)
+{
+    tw_bucket *bucket = &wheel->buckets[index];
+    const uint32_t offset = bucket->count++ % TW_CHUNK_DEADLINES;
+    if (!offset) {
+        const uint32_t chunk = wheel->free_chunk ? wheel->free_chunk - 1 : wheel->chunks.count++;
+        assert(chunk < wheel->chunks.room);
+        if (wheel->free_chunk) wheel->free_chunk = wheel->chunks.at[chunk].next;
+        wheel->chunks.at[chunk].next = bucket->first;
+        wheel->chunks.at[chunk].bucket = index;
+        bucket->first = chunk;
+        tw_set(wheel->occupied, index);
+    }
+    wheel->chunks.at[bucket->first].deadlines[offset] = *deadline;
+    *place_of(wheel, deadline->id) = bucket->first * TW_CHUNK_DEADLINES + offset + 1;
+}
+
+static tw_deadline bucket_pop(tw_wheel *wheel, uint32_t index)
+{
+    tw_bucket *bucket = &wheel->buckets[index];
+    const uint32_t first = bucket->first, offset = --bucket->count % TW_CHUNK_DEADLINES;
+    tw_chunk *chunk = &wheel->chunks.at[first];
+    if (!offset) {
+        bucket->first = chunk->next;
+        chunk->next = wheel->free_chunk;
+        wheel->free_chunk = first + 1;
+        if (!bucket->count) tw_clear(wheel->occupied, index);
+    }
+    return chunk->deadlines[offset];
+}
+
+static bool precedes(const tw_deadline *a, const tw_deadline *b)
+{
+    return a->due != b->due ? a->due < b->due : a->order < b->order;
+}
+
+static void heap_put(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
+{
+    wheel->heap.at[at] = *deadline;
+    *place_of(wheel, deadline->id) = IN_HEAP | at;
+}
+
+static void heap_raise(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
+{
+    for (; at && precedes(deadline, &wheel->heap.at[(at - 1) / 2]); at = (at - 1) / 2)
+        heap_put(wheel, at, &wheel->heap.at[(at - 1) / 2]);
+    heap_put(wheel, at, deadline);
+}
+
+/* The gap sinks to a leaf, and the last deadline rises from there, which is seldom far. */
+static void heap_erase(tw_wheel *wheel, uint32_t at)
+{
+    const uint32_t count = --wheel->heap.count;
+    const tw_deadline *heap = wheel->heap.at, last = heap[count];
+    if (at == count) return;
+    for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && precedes(&heap[child + 1], &heap[child]);
+        heap_put(wheel, at, &heap[child]);
+    }
+    heap_raise(wheel, at, &last);
+}
+
+static bool is_near(const tw_wheel *wheel, tkw_time due)
+{
+    return due <= wheel->now || slot_of(due, 0) == slot_of(wheel->now, 0);
+}
+
+/* Puts a running deadline in the lowest level that reaches it. */
+static void file(tw_wheel *wheel, const tw_deadline *deadline)
+{
+    if (is_near(wheel, deadline->due)) {
+        if (wheel->heap.count < wheel->heap.room)
+            heap_raise(wheel, wheel->heap.count++, deadline);
+        else
+            bucket_push(wheel, TW_SPILLED, deadline);
+        return;
+    }
+    uint32_t level = 0;
+    while (slot_of(deadline->due, level) - slot_of(wheel->now, level) >= TW_WHEEL_SLOTS)
+        level++;
+    bucket_push(wheel, bucket_of(slot_of(deadline->due, level), level), deadline);
+}
+
+static void count_in(tw_wheel *wheel, const tw_deadline *deadline)
+{
+    wheel->count++;
+    if (!deadline->pauses && deadline->due < wheel->earliest) wheel->earliest = deadline->due;
+}
+
+static void count_out(tw_wheel *wheel, const tw_deadline *deadline)
+{
+    wheel->count--;
+    if (deadline->due == wheel->earliest) wheel->earliest = 0;
+    *place_of(wheel, deadline->id) = 0;
+}
+
+/* During a run the heap is kept for repeats, so that one always has the room that it left. */
+void tw_wheel_insert(tw_wheel *wheel, tw_deadline deadline)
+{
+    deadline.repeats = 0;
+    count_in(wheel, &deadline);
+    if (deadline.pauses)
+        bucket_push(wheel, TW_PAUSED, &deadline);
+    else if (wheel->running && is_near(wheel, deadline.due))
+        bucket_push(wheel, TW_HELD, &deadline);
+    else
+        file(wheel, &deadline);
+}
+
+void tw_wheel_arm(tw_wheel *wheel, uint32_t id, tkw_time due)
+{
+    assert(!tw_wheel_find(wheel, id));
+    tw_wheel_insert(wheel, (tw_deadline){.due = due, .order = wheel->orders++, .id = id});
+}
+
+void tw_wheel_repeat(tw_wheel *wheel, const tw_deadline *taken, tkw_time due)
+{
+    if (due > wheel->now || taken->repeats + 1 >= TKW_MAX_REPEATS) {
+        tw_wheel_arm(wheel, taken->id, due);
+        return;
+    }
+    tw_deadline deadline = *taken;
+    deadline.due = due;
+    deadline.order = wheel->orders++;
+    deadline.repeats++;
+    count_in(wheel, &deadline);
+    file(wheel, &deadline);
+}
+
+static tw_deadline *deadline_at(const tw_wheel *wheel, uint32_t place)
+{
+    if (place & IN_HEAP) return &wheel->heap.at[place & ~IN_HEAP];
+    return &wheel->chunks.at[(place - 1) / TW_CHUNK_DEADLINES]
+                .deadlines[(place - 1) % TW_CHUNK_DEADLINES];
+}
+
+const tw_deadline *tw_wheel_find(const tw_wheel *wheel, uint32_t id)
+{
+    const uint32_t place = has_place(wheel, id) ? *place_of(wheel, id) : 0;
+    return place ? deadline_at(wheel, place) : NULL;
+}
+
+void tw_wheel_cancel(tw_wheel *wheel, uint32_t id)
+{
+    const uint32_t place = has_place(wheel, id) ? *place_of(wheel, id) : 0;
+    if (!place) return;
+    tw_deadline *deadline = deadline_at(wheel, place);
+    count_out(wheel, deadline);
+    if (place & IN_HEAP) {
+        heap_erase(wheel, place & ~IN_HEAP);
+        return;
+    }
+    const tw_deadline last =
+        bucket_pop(wheel, wheel->chunks.at[(place - 1) / TW_CHUNK_DEADLINES].bucket);
+    if (last.id == id) return;
+    *deadline = last;
+    *place_of(wheel, last.id) = place;
+}
+
+void tw_wheel_set_pauses(tw_wheel *wheel, uint32_t id, uint32_t pauses, tkw_time now)
+{
+    const tw_deadline *found = tw_wheel_find(wheel, id);
+    if (!found || found->pauses == pauses) return;
+    tw_deadline deadline = *found;
+    tw_wheel_cancel(wheel, id);
+    if (!deadline.pauses) deadline.due = tw_later(deadline.due, -now);
+    if (!pauses) deadline.due = TW_MIN(tw_later(deadline.due, now), TKW_NEVER - 1);
+    deadline.pauses = pauses & TW_PAUSE_REASONS;
+    tw_wheel_insert(wheel, deadline);
+}
+
+tkw_time tw_wheel_left(const tw_wheel *wheel, uint32_t id, tkw_time now)
+{
+    const tw_deadline *deadline = tw_wheel_find(wheel, id);
+    return deadline ? tw_time_left(deadline->pauses ? 0 : now, deadline->due) : TKW_NEVER;
+}
+
+/* Files `count` of a bucket's deadlines again. None may come back to it. */
+static void refile(tw_wheel *wheel, uint32_t bucket, uint32_t count)
+{
+    for (; count; count--) {
+        const tw_deadline deadline = bucket_pop(wheel, bucket);
+        file(wheel, &deadline);
+    }
+}
+
+/* How many slots after `from` a level's first occupied one is, or TW_WHEEL_SLOTS. */
+static uint32_t slots_until_occupied(const tw_wheel *wheel, uint32_t level, int64_t from)
+{
+    const uint64_t *ring = wheel->occupied + (size_t)level * (TW_WHEEL_SLOTS / 64);
+    if (!(ring[0] | ring[1])) return TW_WHEEL_SLOTS;
+    const uint32_t start = (uint32_t)(from & (TW_WHEEL_SLOTS - 1));
+    uint32_t found = tw_next_set(ring, TW_WHEEL_SLOTS / 64, start);
+    if (found == TW_NO_BIT) found = tw_next_set(ring, TW_WHEEL_SLOTS / 64, 0);
+    return (found - start) % TW_WHEEL_SLOTS;
+}
+
+/* Empties the slots that time has reached. Their deadlines go to the heap or to lower levels. */
+static void empty_passed_slots(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t level,
+                               tkw_time before)
+{
+    const int64_t first = slot_of(before, level), passed = slot_of(wheel->now, level) - first;
+    for (;;) {
+        const uint32_t ahead = slots_until_occupied(wheel, level, first);
+        if (ahead == TW_WHEEL_SLOTS || ahead > passed) return;
+        const uint32_t bucket = bucket_of(first + ahead, level),
+                       count = wheel->buckets[bucket].count;
+        if (!level) (void)TW_RESERVE(allocator, wheel->heap, (size_t)wheel->heap.count + count);
+        refile(wheel, bucket, count);
+    }
+}
+
+/* Moves a share of a level's next slot down, so that it is empty by the time that it is reached and
+ * no one step has to move it all. */
+static void drain_next_slot(tw_wheel *wheel, uint32_t level, tkw_time elapsed)
+{
+    const int64_t next = slot_of(wheel->now, level) + 1;
+    const uint32_t bucket = bucket_of(next, level), count = wheel->buckets[bucket].count;
+    if (!count) return;
+    const tkw_time left = (next << (FIRST_SHIFT + LEVEL_SHIFT * level)) - wheel->now;
+    refile(wheel, bucket, (uint32_t)((count - 1) / (left / elapsed + 1) + 1));
+}
+
+bool tw_wheel_advance(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time now)
+{
+    const tkw_time before = wheel->now;
+    wheel->now = now;
+    if (slot_of(now, 0) != slot_of(before, 0) && wheel->count) {
+        for (uint32_t level = 0; level < TW_WHEEL_LEVELS; level++) {
+            if (slot_of(now, level) == slot_of(before, level)) break;
+            empty_passed_slots(wheel, allocator, level, before);
+        }
+        const tkw_time elapsed = TW_MAX(now - before, (tkw_time)1 << FIRST_SHIFT);
+        for (uint32_t level = 1; level < TW_WHEEL_LEVELS; level++)
+            drain_next_slot(wheel, level, elapsed);
+    }
+
+    const uint32_t spilled = wheel->buckets[TW_SPILLED].count;
+    if (!TW_RESERVE(allocator, wheel->heap, (size_t)wheel->heap.count + spilled)) return false;
+    refile(wheel, TW_SPILLED, spilled);
+    return true;
+}
+
+void tw_wheel_begin_run(tw_wheel *wheel)
+{
+    wheel->running = true;
+}
+
+tw_deadline tw_wheel_take(tw_wheel *wheel)
+{
+    const tw_deadline deadline = wheel->heap.at[0];
+    count_out(wheel, &deadline);
+    heap_erase(wheel, 0);
+    return deadline;
+}
+
+void tw_wheel_end_run(tw_wheel *wheel)
+{
+    wheel->running = false;
+    refile(wheel, TW_HELD, wheel->buckets[TW_HELD].count);
+}
+
+static tkw_time earliest_in(const tw_wheel *wheel, uint32_t index, tkw_time earliest)
+{
+    uint32_t chunk = wheel->buckets[index].first;
+    for (uint32_t left = wheel->buckets[index].count; left--;) {
+        earliest =
+            TW_MIN(earliest, wheel->chunks.at[chunk].deadlines[left % TW_CHUNK_DEADLINES].due);
+        if (left % TW_CHUNK_DEADLINES == 0) chunk = wheel->chunks.at[chunk].next;
+    }
+    return earliest;
+}
+
+tkw_time tw_wheel_earliest(tw_wheel *wheel)
+{
+    if (wheel->earliest) return wheel->earliest;
+    tkw_time earliest = wheel->heap.count ? wheel->heap.at[0].due : TKW_NEVER;
+    earliest = earliest_in(wheel, TW_HELD, earliest_in(wheel, TW_SPILLED, earliest));
+    for (uint32_t level = 0; level < TW_WHEEL_LEVELS; level++) {
+        const int64_t now = slot_of(wheel->now, level);
+        const uint32_t ahead = slots_until_occupied(wheel, level, now);
+        if (ahead < TW_WHEEL_SLOTS && earliest > 0 && now + ahead <= slot_of(earliest, level))
+            earliest = earliest_in(wheel, bucket_of(now + ahead, level), earliest);
+    }
+    return wheel->earliest = earliest;
+}

@@ -1,0 +1,80 @@
+/* Columns: putting values into a page and taking them out. No other value ever moves for it. */
+#ifndef TW_WORLD_COLUMN_H
+#define TW_WORLD_COLUMN_H
+
+#include "world/world.h"
+
+/* Gives the page an empty column for the store. With `dense` it gets an array unless the type is
+ * stable; without, only if the type is tiny or common. */
+tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense);
+
+/* Frees the page's column at `position`, which must be empty. */
+void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position);
+
+/* These move values, so they are for settling only. The second turns a column that has become
+ * common into an array, and one that has become rare into cells. */
+bool tw_column_resize(tkw_world *world, const tw_page *page, tw_column *column, uint32_t capacity);
+bool tw_column_reshape(tkw_world *world, const tw_page *page, tw_column *column);
+
+bool tw_cells_grow(tkw_world *world, tw_column *column, uint32_t wanted);
+void tw_cell_insert(tw_column *column, uint32_t row, void *value);
+void *tw_cell_take(tw_column *column, uint32_t row);
+
+/* Makes sure that tw_column_insert has the memory for `count` more rows. */
+static inline bool tw_column_reserve(tkw_world *world, tw_column *column, uint32_t count)
+{
+    if (!column->cells) return true;
+    tw_pool *values = &column->store->values;
+    if (column->count + count > column->room &&
+        !tw_cells_grow(world, column, column->count + count))
+        return false;
+    return values->spare.count + values->fresh_count >= count ||
+           tw_pool_reserve(values, &world->allocator, count);
+}
+
+/* Counts `count` rows whose bits have been set. */
+static inline void tw_column_gain(tkw_world *world, tw_column *column, uint32_t page,
+                                  uint32_t count)
+{
+    if (TW_UNLIKELY(!column->count)) {
+        tw_set(column->store->pages.at, page);
+        world->layout++;
+    }
+    column->count += count;
+    column->store->count += count;
+}
+
+/* Clears a row's bit, and leaves its cell to the caller. */
+static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)
+{
+    tw_clear(column->bits, row);
+    column->store->count--;
+    if (TW_UNLIKELY(!--column->count)) {
+        tw_clear(column->store->pages.at, page);
+        tw_set(world->restless.at, page);
+        world->layout++;
+    }
+}
+
+/* Returns where the row's value goes, or NULL for a tag. */
+TW_INLINE void *tw_column_insert(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)
+{
+    void *value = NULL;
+    if (column->array) {
+        value = column->array + row * column->store->size;
+    } else if (column->cells) {
+        value = tw_pool_take(&column->store->values, &world->allocator);
+        tw_cell_insert(column, row, value);
+    }
+    tw_set(column->bits, row);
+    tw_column_gain(world, column, page, 1);
+    return value;
+}
+
+TW_INLINE void tw_column_erase(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)
+{
+    if (column->cells) tw_pool_give(&column->store->values, tw_cell_take(column, row));
+    tw_column_lose(world, column, page, row);
+}
+
+#endif

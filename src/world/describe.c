@@ -1,0 +1,156 @@
+#include "world/describe.h"
+
+#include "base/hash.h"
+
+const char *tw_type_name(const tkw_type *type)
+{
+    if (type && type->name) return type->name;
+    return type && type->c_name ? type->c_name : "(unnamed)";
+}
+
+size_t tw_element_size(const tkw_field *field)
+{
+    switch (field->kind) {
+    case TKW_KIND_I16:
+    case TKW_KIND_U16: return 2;
+    case TKW_KIND_I32:
+    case TKW_KIND_U32:
+    case TKW_KIND_F32: return 4;
+    case TKW_KIND_I64:
+    case TKW_KIND_U64:
+    case TKW_KIND_F64:
+    case TKW_KIND_ENTITY: return 8;
+    case TKW_KIND_STRUCT: return field->type->size;
+    default: return 1;
+    }
+}
+
+bool tw_holds_entities(const tkw_type *type)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (field->kind == TKW_KIND_ENTITY ||
+            (field->kind == TKW_KIND_STRUCT && tw_holds_entities(field->type)))
+            return true;
+    return false;
+}
+
+void tw_visit_fields(const tkw_type *type, size_t offset, tw_field_visit *visit, void *data)
+{
+    if (!type->fields) {
+        visit(&(tkw_field){.name = "", .size = type->size, .kind = TKW_KIND_U8}, offset, data);
+        return;
+    }
+    for (const tkw_field *field = type->fields; field->name; field++) {
+        if (field->kind != TKW_KIND_STRUCT) {
+            visit(field, offset + field->offset, data);
+            continue;
+        }
+        for (size_t at = 0; at < field->size; at += field->type->size)
+            tw_visit_fields(field->type, offset + field->offset + at, visit, data);
+    }
+}
+
+typedef struct value_hasher {
+    const unsigned char *value;
+    uint64_t hash;
+} value_hasher;
+
+/* NaNs are told by their bits, so that a user's -ffast-math cannot remove the test. */
+static uint64_t float_bits(const unsigned char *at, size_t size)
+{
+    const uint64_t infinity = size == 4 ? 0x7f800000U : 0x7ff0000000000000U;
+    const uint64_t magnitude = size == 4 ? 0x7fffffffU : 0x7fffffffffffffffU;
+    uint64_t bits = 0;
+    tw_copy(&bits, at, size == 4 ? 4 : 8);
+    return (bits & magnitude) > infinity ? magnitude : bits;
+}
+
+static size_t string_length(const unsigned char *bytes, size_t size)
+{
+    const unsigned char *end = memchr(bytes, 0, size);
+    return end ? (size_t)(end - bytes) : size;
+}
+
+static void hash_field(const tkw_field *field, size_t offset, void *data)
+{
+    value_hasher *hasher = data;
+    const unsigned char *bytes = hasher->value + offset;
+    if (field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64) {
+        const size_t size = tw_element_size(field);
+        for (size_t at = 0; at < field->size; at += size)
+            hasher->hash = tw_hash_word(hasher->hash, float_bits(bytes + at, size));
+    } else if (field->kind == TKW_KIND_STRING) {
+        const size_t length = string_length(bytes, field->size);
+        hasher->hash = tw_hash_bytes(tw_hash_word(hasher->hash, length), bytes, length);
+    } else if (field->kind != TKW_KIND_SKIP) {
+        hasher->hash = tw_hash_bytes(hasher->hash, bytes, field->size);
+    }
+}
+
+uint64_t tw_hash_value(uint64_t hash, const tkw_type *type, const void *value)
+{
+    value_hasher hasher = {value, hash};
+    tw_visit_fields(type, 0, hash_field, &hasher);
+    return hasher.hash;
+}
+
+typedef struct value_copier {
+    unsigned char *to;
+    const unsigned char *from;
+} value_copier;
+
+static void copy_field(const tkw_field *field, size_t offset, void *data)
+{
+    unsigned char *to = ((value_copier *)data)->to + offset;
+    const unsigned char *from = ((value_copier *)data)->from + offset;
+    if (field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64) {
+        const size_t size = tw_element_size(field);
+        for (size_t at = 0; at < field->size; at += size)
+            memcpy(to + at, &(uint64_t){float_bits(from + at, size)}, size);
+    } else if (field->kind != TKW_KIND_SKIP) {
+        memcpy(to, from,
+               field->kind == TKW_KIND_STRING ? string_length(from, field->size) : field->size);
+    }
+}
+
+void tw_copy_fields(void *to, const tkw_type *type, const void *value)
+{
+    tw_visit_fields(type, 0, copy_field, &(value_copier){to, value});
+}
+
+static bool same_constants(const tkw_constant *a, const tkw_constant *b)
+{
+    if (!a || !b) return a == b;
+    for (; a->name && b->name; a++, b++)
+        if (a->value != b->value || strcmp(a->name, b->name) != 0) return false;
+    return a->name == b->name;
+}
+
+static bool same_fields(const tkw_type *checked, const tkw_type *other)
+{
+    const tkw_field *a = checked->fields, *b = other->fields;
+    if (checked->size != other->size || !same_constants(checked->constants, other->constants))
+        return false;
+    if (!a || !b) return a == b;
+    for (; a->name && b->name; a++, b++) {
+        if (a->offset != b->offset || a->size != b->size || a->kind != b->kind ||
+            a->meaning != b->meaning || strcmp(a->name, b->name) != 0)
+            return false;
+        if (a->type && !(b->type && same_fields(a->type, b->type))) return false;
+    }
+    return a->name == b->name;
+}
+
+const char *tw_type_difference(const tkw_type *checked, const tkw_type *other)
+{
+    if (checked->size != other->size) return "size";
+    if (checked->size && checked->align != other->align) return "alignment";
+    if (!same_fields(checked, other)) return "fields";
+    if (checked->stable != other->stable) return ".stable";
+    if (checked->init != other->init || checked->dispose != other->dispose) return "hooks";
+    if (!checked->defaults != !other->defaults) return "defaults";
+    if (checked->defaults &&
+        tw_hash_value(0, checked, checked->defaults) != tw_hash_value(0, checked, other->defaults))
+        return "defaults";
+    return NULL;
+}

@@ -1,0 +1,52 @@
+/* Working with type descriptors, and with values through them. */
+#ifndef TW_WORLD_DESCRIBE_H
+#define TW_WORLD_DESCRIBE_H
+
+#include "world/world.h"
+
+/* For messages, so never NULL. */
+const char *tw_type_name(const tkw_type *type);
+
+/* Logs the first fault in a descriptor. */
+tkw_status tw_type_check(tkw_world *world, const tkw_type *type);
+
+/* What differs between a checked descriptor and any other, or NULL if nothing does. */
+const char *tw_type_difference(const tkw_type *checked, const tkw_type *other);
+
+/* A deep copy of a checked descriptor, in one block of *bytes. */
+tkw_type *tw_type_copy(const tkw_allocator *allocator, const tkw_type *type, size_t *bytes);
+
+/* The size of one element of a field. */
+size_t tw_element_size(const tkw_field *field);
+
+bool tw_holds_entities(const tkw_type *type);
+
+/* Calls `visit` for each field that is not a struct, going into those that are. `offset` is from
+ * the start of the outermost value. */
+typedef void tw_field_visit(const tkw_field *field, size_t offset, void *data);
+void tw_visit_fields(const tkw_type *type, size_t offset, tw_field_visit *visit, void *data);
+
+/* By fields, so that padding does not count, and with all NaNs alike. */
+uint64_t tw_hash_value(uint64_t hash, const tkw_type *type, const void *value);
+
+/* Copies onto zeros just what tw_hash_value counts, so that equal values have equal bytes. */
+void tw_copy_fields(void *to, const tkw_type *type, const void *value);
+
+/* Writes the type's defaults. */
+static inline void tw_fill_defaults(void *value, const tkw_type *type)
+{
+    if (type->defaults)
+        tw_copy(value, type->defaults, type->size);
+    else
+        memset(value, 0, type->size);
+}
+
+static inline int tw_types_length(const tkw_types *types)
+{
+    int length = 0;
+    while (length < TKW_MAX_TYPES && types->items[length])
+        length++;
+    return length;
+}
+
+#endif

@@ -1,0 +1,144 @@
+#include "world/entity.h"
+
+#include "world/filter.h"
+#include "world/hook.h"
+#include "world/queue.h"
+#include "world/report.h"
+#include "world/watch.h"
+
+bool tw_reserve_handles(tkw_world *world, size_t count)
+{
+    for (uint32_t index = world->free_index; index && count; count--)
+        index = world->records.at[index].place & ~TW_FREE;
+    return count <= TW_FREE - world->records.count &&
+           TW_RESERVE(&world->allocator, world->records, world->records.count + count);
+}
+
+tw_page *tw_create_nursery(tkw_world *world, size_t coming)
+{
+    const uint64_t newborns = world->spawns - world->spawns_at_settle;
+    return tw_page_create(world, NULL, tw_capacity_for(TW_MAX(newborns, coming)));
+}
+
+static TW_NOINLINE bool make_room_for_spawn(tkw_world *world)
+{
+    if (!tw_reserve_handles(world, 1)) return false;
+    if (world->nursery && world->nursery->end < world->nursery->capacity) return true;
+    tw_page *page = tw_create_nursery(world, 1);
+    if (!page) return false;
+    page->first_spawn = world->spawns;
+    world->nursery = page;
+    return true;
+}
+
+tkw_entity tkw_spawn(tkw_world *world)
+{
+    const tkw_entity none = {0, 0};
+    if (TW_UNLIKELY(world->guards)) {
+        if (world->guards & TW_IN_STAGE) return tw_queue_spawn(world);
+        if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_spawn", NULL), none;
+    }
+    const bool has_room = world->nursery && world->nursery->end < world->nursery->capacity &&
+                          (world->free_index || world->records.count < world->records.room);
+    if (TW_UNLIKELY(!has_room) && !make_room_for_spawn(world))
+        return tw_fail_memory(world, "tkw_spawn", NULL), none;
+
+    const tkw_entity entity = tw_take_handle(world);
+    tw_row_occupy(world, world->nursery, world->nursery->end, entity.index);
+    world->alive++;
+    world->spawns++;
+    if (TW_UNLIKELY(world->open_watchers.count)) tw_watch_spawned(world, entity);
+    return entity;
+}
+
+/* The row's column with a dispose hook whose name comes next after `previous`. Going by name keeps
+ * the order the same however the page came to be. */
+static const tw_column *next_to_dispose(const tw_page *page, uint32_t row, const char *previous)
+{
+    const tw_column *next = NULL;
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        const tw_column *column = page->columns[i];
+        const tkw_type *type = column->store->type;
+        if (type->dispose && tw_test(column->bits, row) && strcmp(type->name, previous) > 0 &&
+            (!next || strcmp(type->name, next->store->type->name) < 0))
+            next = column;
+    }
+    return next;
+}
+
+/* The entity's components cannot change while its teardown lasts. */
+static TW_NOINLINE void tear_down(tkw_world *world, tkw_entity entity)
+{
+    tw_teardown frame;
+    tw_begin_teardown(world, &frame, entity, NULL);
+    tw_watch_destroying(world, entity);
+
+    const tw_page *page = tw_page_of(world, entity.index);
+    const uint32_t row = tw_row_of(world, entity.index);
+    for (const tw_column *column = next_to_dispose(page, row, ""); column;
+         column = next_to_dispose(page, row, column->store->type->name)) {
+        const tw_store *store = column->store;
+        if (!tw_in_teardown(world, entity, store))
+            tw_run_hook(world, store->type->dispose, entity, tw_value_at(column, row, store->size));
+    }
+    tw_end_teardown(world, &frame);
+}
+
+TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
+{
+    if (world->reactive_stores || world->open_watchers.count) tear_down(world, entity);
+
+    tw_page *page = tw_page_of(world, entity.index);
+    const uint32_t row = tw_row_of(world, entity.index);
+    const uint32_t count = tw_list_columns(world, page, row);
+    for (uint32_t i = 0; i < count; i++)
+        tw_column_erase(world, world->carried.at[i], page->index, row);
+    if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
+    tw_row_vacate(world, page, row);
+    world->alive--;
+    world->changes++;
+
+    /* A slot whose generation has run out is never used again. */
+    tw_record *record = &world->records.at[entity.index];
+    if (TW_UNLIKELY(record->generation == UINT32_MAX)) {
+        record->place = TW_FREE;
+        return;
+    }
+    *record = (tw_record){record->generation + 1, TW_FREE | world->free_index};
+    world->free_index = entity.index;
+}
+
+tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
+{
+    if (TW_UNLIKELY(world->guards)) {
+        if (world->guards & TW_IN_STAGE)
+            return tw_queue_change(world, TW_DESTROY, entity, NULL, NULL);
+        if (tw_in_teardown(world, entity, NULL)) return TKW_OK;
+        if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_destroy", NULL);
+    }
+    if (TW_UNLIKELY(!tw_is_alive(world, entity)))
+        return tw_fail_handle(world, "tkw_destroy", NULL, entity);
+    destroy(world, entity);
+    return TKW_OK;
+}
+
+void tw_destroy_everything(tkw_world *world)
+{
+    tw_rounds rounds = {0};
+    while (world->alive && (world->reactive_stores || world->open_watchers.count)) {
+        for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter); rounds.work++)
+            destroy(world, iter.entity);
+        tw_round_done(world, &rounds);
+    }
+    tw_rounds_end(world);
+}
+
+bool tkw_alive(const tkw_world *world, tkw_entity entity)
+{
+    return tw_is_alive(world, entity);
+}
+
+bool tkw_same(tkw_entity a, tkw_entity b)
+{
+    return tw_same(a, b);
+}

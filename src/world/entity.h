@@ -1,0 +1,27 @@
+/* Making and ending entities. */
+#ifndef TW_WORLD_ENTITY_H
+#define TW_WORLD_ENTITY_H
+
+#include "world/page.h"
+
+/* Makes sure that there are handles for `count` more entities. */
+bool tw_reserve_handles(tkw_world *world, size_t count);
+
+/* A page for newborns, sized for `coming` more of them. */
+tw_page *tw_create_nursery(tkw_world *world, size_t coming);
+
+/* Takes a reserved handle, the most recently freed one first. */
+static inline tkw_entity tw_take_handle(tkw_world *world)
+{
+    uint32_t index = world->free_index;
+    if (index)
+        world->free_index = world->records.at[index].place & ~TW_FREE;
+    else
+        world->records.at[index = world->records.count++].generation = 1;
+    return tw_handle(world, index);
+}
+
+/* Destroys every entity that has hooks to run or watchers to tell, and those that they spawn. */
+void tw_destroy_everything(tkw_world *world);
+
+#endif

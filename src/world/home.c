@@ -1,0 +1,183 @@
+#include "world/home.h"
+
+#include "world/describe.h"
+#include "world/filter.h"
+#include "world/page.h"
+#include "world/report.h"
+
+enum { CENSUS_COUNT, CENSUS_FIRST };
+
+static tw_census_entry *census_entry(const tkw_world *world, uint32_t entity)
+{
+    return &tw_page_of(world, entity)->census[tw_row_of(world, entity)];
+}
+
+void tw_census_join(tkw_world *world, tw_page *page, uint32_t row, uint64_t key)
+{
+    uint32_t *set = tw_map_put(&world->census, key)->pair;
+    page->census[row] = (tw_census_entry){.key = key, .next = set[CENSUS_FIRST]};
+    if (set[CENSUS_FIRST]) census_entry(world, set[CENSUS_FIRST])->previous = page->entities[row];
+    set[CENSUS_FIRST] = page->entities[row];
+    set[CENSUS_COUNT]++;
+}
+
+void tw_census_leave(tkw_world *world, const tw_page *page, uint32_t row)
+{
+    const tw_census_entry entry = page->census[row];
+    uint32_t *set = tw_map_find(&world->census, entry.key)->pair;
+    if (entry.next) census_entry(world, entry.next)->previous = entry.previous;
+    if (entry.previous)
+        census_entry(world, entry.previous)->next = entry.next;
+    else
+        set[CENSUS_FIRST] = entry.next;
+    if (!--set[CENSUS_COUNT]) tw_map_erase(&world->census, entry.key);
+}
+
+static void make_wait(tkw_world *world, tw_page *page, uint32_t row)
+{
+    tw_set(page->waiting, row);
+    tw_set(world->restless.at, page->index);
+}
+
+/* The set's earlier entities follow at their pages' next review, so the order of the census's list
+ * never shows. */
+static tw_home *found(tkw_world *world, uint64_t key, uint32_t first)
+{
+    if (!tw_map_reserve(&world->homes, &world->allocator, 1)) return NULL;
+    tw_home *home = tw_pool_take(&world->home_pool, &world->allocator);
+    if (!home) return NULL;
+    *home = (tw_home){.key = key};
+    tw_map_put(&world->homes, key)->pointer = home;
+
+    for (uint32_t entity = first; entity; entity = census_entry(world, entity)->next)
+        make_wait(world, tw_page_of(world, entity), tw_row_of(world, entity));
+    tw_map_erase(&world->census, key);
+    return home;
+}
+
+tw_home *tw_home_for(tkw_world *world, uint64_t key, uint32_t arrivals, const tw_page *page,
+                     uint32_t row)
+{
+    tw_home *home = tw_map_get(&world->homes, key);
+    if (home) return home;
+
+    const tw_slot *set = tw_map_find(&world->census, key);
+    if ((set ? set->pair[CENSUS_COUNT] : 0) + arrivals >= TW_FOUNDING_COUNT)
+        return found(world, key, set ? set->pair[CENSUS_FIRST] : 0);
+
+    if (!tw_map_reserve(&world->census, &world->allocator, 1)) return NULL;
+    for (uint32_t i = 0; i < world->clusters.count; i++)
+        if (tw_match_row(&world->clusters.at[i].filter, page->index, row, NULL))
+            return world->clusters.at[i].home;
+    return &world->commons;
+}
+
+void tw_home_dissolve(tkw_world *world, tw_page *page)
+{
+    tw_map_erase(&world->homes, page->home->key);
+    page->home->key = 0;
+    TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS)
+        make_wait(world, page, row);
+}
+
+void tw_home_free_if_empty(tkw_world *world, tw_home *home)
+{
+    if (home->page_count || home->shared) return;
+    tw_map_erase(&world->homes, home->key);
+    tw_pool_give(&world->home_pool, home);
+}
+
+void tw_home_open(tw_page *page)
+{
+    page->previous_open = NULL;
+    page->next_open = page->home->open;
+    if (page->next_open) page->next_open->previous_open = page;
+    page->home->open = page;
+}
+
+void tw_home_close(tw_page *page)
+{
+    if (page->next_open) page->next_open->previous_open = page->previous_open;
+    if (page->previous_open)
+        page->previous_open->next_open = page->next_open;
+    else
+        page->home->open = page->next_open;
+}
+
+void tw_home_drop_page(tkw_world *world, tw_page *page)
+{
+    if (page->count < TW_PAGE_ROWS) tw_home_close(page);
+    page->home->page_count--;
+    tw_home_free_if_empty(world, page->home);
+    page->home = NULL;
+}
+
+void tw_home_take_page(tkw_world *world, tw_home *home, tw_page *page)
+{
+    if (page->home) tw_home_drop_page(world, page);
+    page->home = home;
+    home->page_count++;
+    if (page->count < TW_PAGE_ROWS) tw_home_open(page);
+}
+
+static void unsettle(tkw_world *world, const tw_filter *filter)
+{
+    uint64_t rows[TW_PAGE_WORDS];
+    TW_FOR_PAGES (page, world, filter) {
+        tw_match_page(filter, page, rows);
+        TW_FOR_BITS (row, rows, TW_PAGE_WORDS)
+            tw_mark_changed(world, page, row);
+    }
+}
+
+static bool has_cluster(const tkw_world *world, const tw_filter *filter)
+{
+    for (uint32_t i = 0; i < world->clusters.count; i++) {
+        const tw_filter *other = &world->clusters.at[i].filter;
+        uint32_t shared = 0;
+        for (uint32_t term = 0; term < filter->all_end; term++)
+            shared += tw_filter_lists(other, 0, other->all_end, filter->terms[term]);
+        if (shared == filter->all_end && shared == other->all_end) return true;
+    }
+    return false;
+}
+
+tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
+{
+    static const char call[] = "tkw_keep_together";
+    tw_filter filter;
+    tkw_status status = tw_refuse_in_batch(world, call);
+    if (!status) status = tw_filter_register(world, call, &(tkw_query){.all = types}, &filter);
+    if (status) return status;
+    if (!filter.all_end)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: name at least one type", call);
+    if (has_cluster(world, &filter)) return TKW_OK;
+
+    tw_home *home = TW_MAKE_ROOM(&world->allocator, world->clusters)
+                        ? tw_pool_take(&world->home_pool, &world->allocator)
+                        : NULL;
+    if (!home) return tw_fail_memory(world, call, NULL);
+    *home = (tw_home){.shared = true};
+    uint32_t at = world->clusters.count++;
+    for (; at && world->clusters.at[at - 1].filter.all_end < filter.all_end; at--)
+        world->clusters.at[at] = world->clusters.at[at - 1];
+    world->clusters.at[at] = (tw_cluster){filter, home};
+
+    /* A tag that is named here counts towards an entity's set from now on. */
+    for (uint32_t term = 0; term < filter.all_end; term++) {
+        tw_store *store = filter.terms[term];
+        if (store->key) continue;
+        store->key = store->name_hash;
+        unsettle(world, &(tw_filter){.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1});
+    }
+    unsettle(world, &filter);
+    return TKW_OK;
+}
+
+void tw_homes_release(tkw_world *world)
+{
+    tw_map_release(&world->homes, &world->allocator);
+    tw_map_release(&world->census, &world->allocator);
+    tw_pool_release(&world->home_pool, &world->allocator);
+    TW_RELEASE(&world->allocator, world->clusters);
+}

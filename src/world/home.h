@@ -1,0 +1,40 @@
+/* Homes, and the census that decides which sets of components deserve one. */
+#ifndef TW_WORLD_HOME_H
+#define TW_WORLD_HOME_H
+
+#include "world/world.h"
+
+/* A set gets a home of its own at this many entities, and loses it below the second count. */
+enum { TW_FOUNDING_COUNT = 32, TW_DISSOLVING_COUNT = 8 };
+
+/* A set's key is this plus its stores' keys. Keys only choose pages, and queries go by bits, so a
+ * collision would cost nothing but speed. */
+#define TW_EMPTY_SET_KEY 0x2545f4914f6cdd1dU
+
+/* The home for `arrivals` entities with the set that a row has. Founds it if they are enough.
+ * NULL if memory runs out. */
+tw_home *tw_home_for(tkw_world *world, uint64_t key, uint32_t arrivals, const tw_page *page,
+                     uint32_t row);
+
+/* Has the rows of a home with one page look for another. */
+void tw_home_dissolve(tkw_world *world, tw_page *page);
+
+/* Frees a home of one set if it has no pages. */
+void tw_home_free_if_empty(tkw_world *world, tw_home *home);
+
+/* A page joins a home, leaving any that it had. */
+void tw_home_take_page(tkw_world *world, tw_home *home, tw_page *page);
+void tw_home_drop_page(tkw_world *world, tw_page *page);
+
+/* A page joins or leaves its home's list of those that are not full. */
+void tw_home_open(tw_page *page);
+void tw_home_close(tw_page *page);
+
+/* A row of a shared home is in the census exactly while it is settled. Joining needs the room that
+ * tw_home_for reserves. */
+void tw_census_join(tkw_world *world, tw_page *page, uint32_t row, uint64_t key);
+void tw_census_leave(tkw_world *world, const tw_page *page, uint32_t row);
+
+void tw_homes_release(tkw_world *world);
+
+#endif

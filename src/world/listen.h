@@ -1,0 +1,23 @@
+/* Listeners: hearing of each add, set and remove of a component, once it is done. */
+#ifndef TW_WORLD_LISTEN_H
+#define TW_WORLD_LISTEN_H
+
+#include "world/world.h"
+
+enum { TW_WAS_ADDED = 1, TW_WAS_SET = 2, TW_WAS_REMOVED = 4 };
+
+typedef struct tw_listener {
+    uint32_t events;
+    void (*heard)(void *data, tkw_entity entity); /* the entity is alive */
+    void *data;
+} tw_listener;
+
+/* False if memory runs out. */
+bool tw_listen(tkw_world *world, tw_store *store, tw_listener *listener);
+
+/* Not from inside a listener of the same store. */
+void tw_stop_listening(tkw_world *world, tw_store *store, const tw_listener *listener);
+
+void tw_tell_listeners(tkw_world *world, tkw_entity entity, const tw_store *store, uint32_t events);
+
+#endif

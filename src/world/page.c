@@ -1,0 +1,98 @@
+#include "world/page.h"
+
+uint32_t tw_capacity_for(uint64_t rows)
+{
+    if (rows >= TW_PAGE_ROWS) return TW_PAGE_ROWS;
+    return TW_MAX(1U << tw_log2_up(rows), (uint32_t)TW_SMALLEST_PAGE);
+}
+
+static bool make_room_for_page(tkw_world *world, uint32_t index)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    const size_t pages = (size_t)index + 1, words = (size_t)index / 64 + 1;
+    /* `used` grows last, as its length stands for that of the others. */
+    return index < TW_MAX_PAGES && TW_EXTEND(allocator, world->pages, pages) &&
+           TW_RESERVE(allocator, world->ranked, pages) &&
+           TW_EXTEND(allocator, world->newborn, words) &&
+           TW_EXTEND(allocator, world->holed, words) &&
+           TW_EXTEND(allocator, world->restless, words) && TW_EXTEND(allocator, world->used, words);
+}
+
+static void give_row_tables(tkw_world *world, const tw_page *page)
+{
+    tw_block_give(world, page->entities, page->capacity * sizeof *page->entities);
+    tw_block_give(world, page->census, page->capacity * sizeof *page->census);
+}
+
+static bool resize_row_tables(tkw_world *world, tw_page *page, uint32_t capacity, bool with_census)
+{
+    uint32_t *entities = tw_block_take(world, capacity * sizeof *entities);
+    tw_census_entry *census =
+        entities && with_census ? tw_block_take(world, capacity * sizeof *census) : NULL;
+    if (!entities || (with_census && !census)) {
+        tw_block_give(world, entities, capacity * sizeof *entities);
+        return false;
+    }
+    if (page->end) memcpy(entities, page->entities, page->end * sizeof *entities);
+    if (page->end && census) memcpy(census, page->census, page->end * sizeof *census);
+    give_row_tables(world, page);
+    page->entities = entities;
+    page->census = census;
+    page->capacity = capacity;
+    return true;
+}
+
+tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
+{
+    uint32_t index = tw_next_clear(world->used.at, world->used.count, world->first_unused_page);
+    if (index == TW_NO_BIT) index = world->used.count * 64;
+    if (!make_room_for_page(world, index)) return NULL;
+
+    tw_page *page = tw_pool_take(&world->page_pool, &world->allocator);
+    if (!page) return NULL;
+    *page = (tw_page){.index = index};
+    if (!resize_row_tables(world, page, capacity, home && home->shared)) {
+        tw_pool_give(&world->page_pool, page);
+        return NULL;
+    }
+
+    world->pages.at[index] = page;
+    world->first_unused_page = index + 1;
+    world->layout++;
+    tw_set(world->used.at, index);
+    if (home)
+        tw_home_take_page(world, home, page);
+    else
+        tw_set(world->newborn.at, index);
+    return page;
+}
+
+void tw_page_free(tkw_world *world, tw_page *page)
+{
+    assert(!page->count);
+    while (page->column_count)
+        tw_column_detach(world, page, page->column_count - 1);
+    tw_block_give(world, page->columns, page->column_room * sizeof(tw_column *));
+    give_row_tables(world, page);
+    if (page->home) tw_home_drop_page(world, page);
+
+    tw_clear(world->used.at, page->index);
+    tw_clear(world->newborn.at, page->index);
+    tw_clear(world->holed.at, page->index);
+    tw_clear(world->restless.at, page->index);
+    world->pages.at[page->index] = NULL;
+    world->first_unused_page = TW_MIN(world->first_unused_page, page->index);
+    world->layout++;
+    tw_pool_give(&world->page_pool, page);
+}
+
+/* The order makes sure that, after a failure, no array is shorter than the page's capacity. */
+bool tw_page_resize(tkw_world *world, tw_page *page, uint32_t capacity)
+{
+    assert(page->end <= capacity);
+    const bool shrinks = capacity < page->capacity, with_census = page->census != NULL;
+    if (shrinks && !resize_row_tables(world, page, capacity, with_census)) return false;
+    for (uint32_t i = 0; i < page->column_count; i++)
+        if (!tw_column_resize(world, page, page->columns[i], capacity)) return false;
+    return shrinks || resize_row_tables(world, page, capacity, with_census);
+}

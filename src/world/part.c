@@ -1,0 +1,162 @@
+#include "world/part.h"
+
+#include "base/hash.h"
+#include "world/describe.h"
+#include "world/report.h"
+
+static tw_part *named_part(const tkw_allocator *allocator, const char *name, const char *owner)
+{
+    const size_t length = strlen(name), more = owner ? strlen(owner) + 1 : 0;
+    tw_part *part = tw_alloc_zeroed(allocator, sizeof *part + length + more + 1);
+    if (!part) return NULL;
+    memcpy(part->name, name, length + 1);
+    if (owner) {
+        part->name[length] = '/';
+        memcpy(part->name + length + 1, owner, more);
+    }
+    part->name_hash = tw_hash_name(part->name);
+    return part;
+}
+
+static void free_shell(const tkw_allocator *allocator, tw_part *part)
+{
+    tw_free(allocator, part, sizeof *part + strlen(part->name) + 1);
+}
+
+tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char *owner,
+                        const tkw_type *type)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    if (!TW_MAKE_ROOM(allocator, world->parts) || !tw_map_reserve(&world->part_names, allocator, 1))
+        return NULL;
+    tw_part *part = named_part(allocator, desc->name, owner);
+    if (!part) return NULL;
+    const size_t align = type ? TW_MAX(type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
+    part->state = allocator->alloc(desc->size, align, allocator->user);
+    if (!part->state) {
+        free_shell(allocator, part);
+        return NULL;
+    }
+
+    memset(part->state, 0, desc->size);
+    if (type) tw_fill_defaults(part->state, type);
+    part->desc = *desc;
+    part->desc.name = part->name;
+    part->type = type;
+    TW_PUSH(world->parts, part);
+    tw_map_put(&world->part_names, part->name_hash)->pointer = part;
+    return part;
+}
+
+void tw_part_unlist(tkw_world *world, const tw_part *part)
+{
+    if (!part || tw_map_get(&world->part_names, part->name_hash) != part) return;
+    uint32_t at = world->parts.count - 1;
+    while (world->parts.at[at] != part)
+        at--;
+    TW_ERASE(world->parts, at);
+    tw_map_erase(&world->part_names, part->name_hash);
+}
+
+void tw_part_free(tkw_world *world, tw_part *part)
+{
+    if (!part) return;
+    tw_part_unlist(world, part);
+    tw_part_drop(part, part->state, &world->allocator);
+    tw_free(&world->allocator, part->state, part->desc.size);
+    free_shell(&world->allocator, part);
+}
+
+void tw_parts_release(tkw_world *world)
+{
+    while (world->parts.count)
+        tw_part_free(world, world->parts.at[world->parts.count - 1]);
+    TW_RELEASE(&world->allocator, world->parts);
+    tw_map_release(&world->part_names, &world->allocator);
+}
+
+tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
+                        const tkw_allocator *allocator)
+{
+    if (part->desc.copy) return part->desc.copy(to, from, allocator);
+    memcpy(to, from, part->desc.size);
+    return TKW_OK;
+}
+
+void tw_part_write(const tw_part *part, const void *state, tkw_writer *out)
+{
+    if (part->desc.write)
+        part->desc.write(state, out);
+    else
+        tkw_put_bytes(out, state, part->desc.size);
+}
+
+tkw_status tw_part_read(const tw_part *part, void *state, tkw_reader *in,
+                        const tkw_allocator *allocator)
+{
+    tkw_status status = TKW_OK;
+    if (part->desc.read)
+        status = part->desc.read(state, in, allocator);
+    else
+        tkw_take_bytes(in, state, part->desc.size);
+    return in->failed ? TKW_ERROR_DATA : status;
+}
+
+uint64_t tw_part_hash(const tw_part *part, const void *state)
+{
+    if (part->type) return tw_hash_value(part->name_hash, part->type, state);
+    tkw_writer out = {.hash = part->name_hash};
+    if (part->desc.hash)
+        part->desc.hash(state, &out);
+    else
+        tw_part_write(part, state, &out);
+    return out.hash == part->name_hash ? 0 : out.hash;
+}
+
+void tw_part_drop(const tw_part *part, void *state, const tkw_allocator *allocator)
+{
+    if (part->desc.drop) part->desc.drop(state, allocator);
+}
+
+static const char *part_fault(const tkw_part_desc *desc)
+{
+    if (!desc->size || desc->size > UINT32_MAX) return "needs a .size, above zero and below 4 GiB";
+    if (!desc->write != !desc->read) return "needs both .write and .read, or neither";
+    if (desc->drop && !(desc->copy && desc->write))
+        return "owns memory, as it has .drop, so it needs .copy, .write and .read too";
+    return NULL;
+}
+
+static tkw_status check_part(tkw_world *world, const tkw_part_desc *desc)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_part_add");
+    if (status) return status;
+    if (!desc || !desc->name || !*desc->name)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: a part needs a .name");
+    if (strncmp(desc->name, "tkw.", 4) == 0 ||
+        tw_map_get(&world->part_names, tw_hash_name(desc->name)))
+        return tw_fail(
+            world, TKW_ERROR_NAME,
+            "tkw_part_add: the name \"%s\" is taken, as are all that begin with \"tkw.\"; "
+            "choose another",
+            desc->name);
+    const char *fault = part_fault(desc);
+    if (fault)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: part \"%s\" %s", desc->name,
+                       fault);
+    return TKW_OK;
+}
+
+void *tkw_part_add(tkw_world *world, const tkw_part_desc *desc)
+{
+    if (check_part(world, desc)) return NULL;
+    const tw_part *part = tw_part_create(world, desc, NULL, NULL);
+    if (!part) tw_fail_memory(world, "tkw_part_add", NULL);
+    return part ? part->state : NULL;
+}
+
+void *tkw_part_find(const tkw_world *world, const char *name)
+{
+    const tw_part *part = name ? tw_map_get(&world->part_names, tw_hash_name(name)) : NULL;
+    return part && strcmp(part->name, name) == 0 ? part->state : NULL;
+}

@@ -1,0 +1,127 @@
+/* Counting and looping over the matches of a query, while the loop changes the world. */
+#include "world/filter.h"
+#include "world/report.h"
+
+#define BEFORE_FIRST_PAGE UINT32_MAX
+
+size_t tkw_count(tkw_world *world, const tkw_query *query)
+{
+    tw_filter filter;
+    tw_filter_resolve(world, "tkw_count", query, &filter);
+    return tw_filter_count(world, &filter);
+}
+
+static void begin_loop(tkw_iter *iter, tkw_world *world)
+{
+    iter->private_.world = world;
+    iter->private_.changes = world->changes;
+    iter->private_.settles = world->settles;
+    iter->private_.spawns = world->spawns;
+    iter->private_.types = world->stores.count;
+    iter->private_.page = BEFORE_FIRST_PAGE;
+}
+
+tkw_iter tw_filter_iterate(tkw_world *world, const tw_filter *filter)
+{
+    tkw_iter iter = {.private_.filter = *filter};
+    begin_loop(&iter, world);
+    return iter;
+}
+
+tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query)
+{
+    tkw_iter iter = {0};
+    iter.private_.unresolved =
+        !tw_filter_resolve(world, "tkw_iterate", query, &iter.private_.filter);
+    if (iter.private_.unresolved) iter.private_.query = *query;
+    begin_loop(&iter, world);
+    return iter;
+}
+
+/* Rows stay where they are until the next settle, and newborns only ever take new rows. So a loop
+ * stays right by dropping the rows that no longer match from those that it has yet to yield. */
+static bool catch_up(tkw_iter *iter)
+{
+    tkw_world *world = iter->private_.world;
+    if (iter->private_.settles != world->settles) {
+        tw_fail(world, TKW_ERROR_ARGUMENT,
+                "tkw_next: the iterator was used across a step or a settle, so it has ended; call "
+                "tkw_iterate again afterwards");
+        return false;
+    }
+    iter->private_.changes = world->changes;
+    if (iter->private_.unresolved && iter->private_.types != world->stores.count) {
+        iter->private_.types = world->stores.count;
+        iter->private_.unresolved =
+            !tw_filter_resolve(world, "tkw_next", &iter->private_.query, &iter->private_.filter);
+    }
+    if (iter->private_.rows)
+        iter->private_.rows &= tw_match_word(
+            &iter->private_.filter, world->pages.at[iter->private_.page], iter->private_.word);
+    return true;
+}
+
+/* How many of a page's rows were in use when the loop began. */
+static uint32_t older_rows(const tkw_iter *iter, const tw_page *page)
+{
+    if (page->home) return page->end;
+    if (page->first_spawn >= iter->private_.spawns) return 0;
+    return (uint32_t)TW_MIN(iter->private_.spawns - page->first_spawn, page->end);
+}
+
+static bool find_rows(tkw_iter *iter)
+{
+    const tkw_world *world = iter->private_.world;
+    const tw_filter *filter = &iter->private_.filter;
+    const bool begun = iter->private_.page != BEFORE_FIRST_PAGE;
+    const tw_page *page =
+        begun ? world->pages.at[iter->private_.page] : tw_next_page(world, filter, 0);
+    uint32_t word = begun ? iter->private_.word + 1 : 0;
+
+    for (; page; page = tw_next_page(world, filter, page->index + 1), word = 0) {
+        for (const uint32_t end = older_rows(iter, page); word * 64 < end; word++) {
+            uint64_t rows = tw_match_word(filter, page, word);
+            if (word == end / 64) rows &= tw_bit(end) - 1;
+            if (!rows) continue;
+            iter->private_.page = page->index;
+            iter->private_.word = word;
+            iter->private_.rows = rows;
+            iter->private_.indices = page->entities + (size_t)word * 64;
+            return true;
+        }
+    }
+    return false;
+}
+
+static TW_NOINLINE bool refill(tkw_iter *iter)
+{
+    const tkw_world *world = iter->private_.world;
+    if (world && (iter->private_.changes == world->changes || catch_up(iter)) &&
+        (iter->private_.rows || find_rows(iter)))
+        return true;
+    iter->entity = (tkw_entity){0, 0};
+    iter->private_.world = NULL;
+    iter->private_.rows = 0;
+    return false;
+}
+
+bool tkw_next(tkw_iter *iter)
+{
+    if (TW_UNLIKELY(!iter->private_.rows ||
+                    iter->private_.changes != iter->private_.world->changes) &&
+        !refill(iter))
+        return false;
+    const uint64_t rows = iter->private_.rows;
+    iter->private_.rows = rows & (rows - 1);
+    iter->entity = tw_handle(iter->private_.world, iter->private_.indices[tw_lowest(rows)]);
+    return true;
+}
+
+tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query)
+{
+    tkw_status status = tw_query_check(world, "tkw_destroy_all", query);
+    if (status) return status;
+    for (tkw_iter iter = tkw_iterate(world, query); !status && tkw_next(&iter);)
+        status = tkw_destroy(world, iter.entity);
+    return status;
+}

@@ -1,0 +1,236 @@
+#include "world/queue.h"
+
+#include "base/hash.h"
+#include "world/describe.h"
+#include "world/report.h"
+#include "world/store.h"
+
+/* A value may follow it. Once a spawn has been applied, .entity is the real handle. */
+typedef struct command {
+    tkw_entity entity;
+    const tkw_type *type;
+    uint32_t operation;
+    uint32_t size; /* in bytes, with the value */
+} command;
+
+static const char *const call_names[] = {"tkw_spawn", "tkw_destroy", "tkw_set",
+                                         "tkw_add",   "tkw_remove",  ".reduce"};
+
+/* Batches use the world's own address, so it is the thread that tells whose call this is. */
+static _Thread_local tw_queue *innermost;
+
+void tw_queue_enter(tw_queue *queue)
+{
+    queue->outer = innermost;
+    innermost = queue;
+}
+
+void tw_queue_leave(const tw_queue *queue)
+{
+    innermost = queue->outer;
+}
+
+tw_queue *tw_current_queue(const tkw_world *world)
+{
+    tw_queue *queue = innermost;
+    while (queue && queue->world != world)
+        queue = queue->outer;
+    return queue;
+}
+
+tw_queue *tw_own_queue(tkw_world *world, const char *call)
+{
+    tw_queue *queue = tw_current_queue(world);
+    if (TW_UNLIKELY(!queue))
+        tw_fail(
+            world, TKW_ERROR_BUSY,
+            "%s: the world is running batches, and this thread is not in one; wait for the step",
+            call);
+    return queue;
+}
+
+static void *bytes_at(const tw_queue *queue, size_t offset)
+{
+    return queue->bytes.at + offset;
+}
+
+static command *push(tw_queue *queue, tw_operation operation, const tkw_type *type,
+                     size_t value_size)
+{
+    const size_t size = sizeof(command) + tw_round_up(value_size, _Alignof(command));
+    if (!TW_RESERVE(&queue->world->stage_allocator, queue->bytes,
+                    queue->bytes.count + sizeof(tw_segment) + size)) {
+        tw_trouble(queue->world, TKW_ERROR_MEMORY, "%s: out of memory, so it was not queued",
+                   call_names[operation]);
+        return NULL;
+    }
+    if (!queue->open) {
+        queue->open = true;
+        queue->segment = queue->bytes.count;
+        queue->segments++;
+        queue->bytes.count += sizeof(tw_segment);
+        *(tw_segment *)bytes_at(queue, queue->segment) = (tw_segment){queue->rank, queue->owner, 0};
+    }
+    command *pushed = bytes_at(queue, queue->bytes.count);
+    *pushed = (command){.type = type, .operation = operation, .size = (uint32_t)size};
+    queue->bytes.count += (uint32_t)size;
+    ((tw_segment *)bytes_at(queue, queue->segment))->size = queue->bytes.count - queue->segment;
+    return pushed;
+}
+
+tw_queue_mark tw_queue_position(const tw_queue *queue)
+{
+    return (tw_queue_mark){queue->bytes.count, queue->segments, queue->open};
+}
+
+void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark)
+{
+    queue->bytes.count = mark.used;
+    queue->segments = mark.segments;
+    queue->open = mark.open;
+    if (mark.open)
+        ((tw_segment *)bytes_at(queue, queue->segment))->size = mark.used - queue->segment;
+}
+
+static uint32_t provisional_generation(const tkw_world *world, uint64_t rank)
+{
+    return (uint32_t)tw_hash_word(tw_hash_word(0, world->stages), rank);
+}
+
+/* The spawn that a provisional handle stands for, if it is one of this segment's. */
+static command *find_spawn(const tkw_world *world, tw_segment *segment, tkw_entity entity)
+{
+    const size_t offset = (size_t)(entity.index & ~TW_FREE) * _Alignof(command);
+    if (offset < sizeof *segment || offset + sizeof(command) > segment->size ||
+        entity.generation != provisional_generation(world, segment->rank))
+        return NULL;
+    command *spawn = (void *)((unsigned char *)segment + offset);
+    return spawn->operation == TW_SPAWN ? spawn : NULL;
+}
+
+tkw_entity tw_queue_spawn(tkw_world *world)
+{
+    tw_queue *queue = tw_own_queue(world, "tkw_spawn");
+    if (!queue || !push(queue, TW_SPAWN, NULL, 0)) return (tkw_entity){0, 0};
+    const size_t offset = queue->bytes.count - sizeof(command) - queue->segment;
+    return (tkw_entity){TW_FREE | (uint32_t)(offset / _Alignof(command)),
+                        provisional_generation(world, queue->rank)};
+}
+
+static bool is_usable(const tw_queue *queue, tkw_entity entity)
+{
+    if (!tw_is_provisional(entity)) return tw_is_alive(queue->world, entity);
+    return queue->open && find_spawn(queue->world, bytes_at(queue, queue->segment), entity);
+}
+
+tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
+                           const tkw_type *type, const void *value)
+{
+    const char *call = call_names[operation];
+    tw_queue *queue = tw_own_queue(world, call);
+    if (!queue) return TKW_ERROR_BUSY;
+    if (!is_usable(queue, entity)) return tw_fail_handle(world, call, type, entity);
+    if (operation != TW_DESTROY) {
+        tw_store *store;
+        tkw_status status = tw_find_store(world, call, type, &store);
+        if (!status && !store) status = tw_type_check(world, type);
+        if (status) return status;
+        if (store) type = store->type;
+    }
+
+    command *pushed = push(queue, operation, type, value ? type->size : 0);
+    if (!pushed) return TKW_ERROR_MEMORY;
+    pushed->entity = entity;
+    if (value) tw_copy(pushed + 1, value, type->size);
+    return TKW_OK;
+}
+
+void tw_queue_note(tw_queue *queue, const void *note, size_t size)
+{
+    command *pushed = push(queue, TW_NOTE, NULL, size);
+    if (pushed) tw_copy(pushed + 1, note, size);
+}
+
+bool tw_may_look_up(tkw_world *world, const tkw_type *type, const tw_store *store)
+{
+    const tw_queue *queue = tw_own_queue(world, "tkw_get");
+    if (!queue) return false;
+    for (uint32_t term = 0; term < queue->looks_up->none_end; term++)
+        if (queue->looks_up->terms[term] == store) return true;
+    tw_trouble(world, TKW_ERROR_ACCESS,
+               "tkw_get(%s) in a batch, but the system does not declare it; add it to .looks_up",
+               tw_type_name(type));
+    return false;
+}
+
+void tw_queue_list(tw_queue *queue, tw_ranked *list, uint32_t *count)
+{
+    for (uint32_t offset = 0; offset < queue->bytes.count;) {
+        tw_segment *segment = bytes_at(queue, offset);
+        list[(*count)++] = (tw_ranked){segment->rank, segment};
+        offset += segment->size;
+    }
+}
+
+typedef struct patch {
+    const tkw_world *world;
+    tw_segment *segment;
+    unsigned char *value;
+} patch;
+
+/* Another batch's provisional handle becomes no entity. */
+static tkw_entity real_handle(const patch *where, tkw_entity entity)
+{
+    if (!tw_is_provisional(entity)) return entity;
+    const command *spawn = find_spawn(where->world, where->segment, entity);
+    return spawn ? spawn->entity : (tkw_entity){0, 0};
+}
+
+static void patch_field(const tkw_field *field, size_t offset, void *data)
+{
+    const patch *where = data;
+    for (size_t at = 0; field->kind == TKW_KIND_ENTITY && at < field->size;
+         at += sizeof(tkw_entity)) {
+        tkw_entity entity;
+        memcpy(&entity, where->value + offset + at, sizeof entity);
+        entity = real_handle(where, entity);
+        memcpy(where->value + offset + at, &entity, sizeof entity);
+    }
+}
+
+static tkw_status apply(tkw_world *world, patch *where, command *next, bool spawned)
+{
+    if (next->operation == TW_SPAWN) {
+        next->entity = tkw_spawn(world);
+        return next->entity.index ? TKW_OK : TKW_ERROR_MEMORY;
+    }
+    const tkw_entity entity = real_handle(where, next->entity);
+    if (!tw_is_alive(world, entity)) return TKW_OK;
+    switch (next->operation) {
+    case TW_DESTROY: return tkw_destroy(world, entity);
+    case TW_ADD: return tkw_add_type(world, entity, next->type);
+    case TW_REMOVE: return tkw_remove_type(world, entity, next->type);
+    default: break;
+    }
+    where->value = (unsigned char *)(next + 1);
+    if (spawned) {
+        const tw_store *store = tw_known_store(world, next->type);
+        if (!store || store->holds_entities) tw_visit_fields(next->type, 0, patch_field, where);
+    }
+    return tkw_set_value(world, entity, next->type, where->value);
+}
+
+const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
+{
+    patch where = {.world = world, .segment = segment};
+    bool spawned = false;
+    for (uint32_t offset = sizeof *segment; offset < segment->size;) {
+        command *next = (void *)((unsigned char *)segment + offset);
+        if (next->operation == TW_NOTE) return next + 1;
+        spawned |= next->operation == TW_SPAWN;
+        const tkw_status status = apply(world, &where, next, spawned);
+        if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
+        offset += next->size;
+    }
+    return NULL;
+}

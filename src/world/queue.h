@@ -1,0 +1,71 @@
+/* The queues that hold a batch's changes until its stage ends. Each thread has its own. */
+#ifndef TW_WORLD_QUEUE_H
+#define TW_WORLD_QUEUE_H
+
+#include "world/world.h"
+
+typedef enum tw_operation { TW_SPAWN, TW_DESTROY, TW_SET, TW_ADD, TW_REMOVE, TW_NOTE } tw_operation;
+
+/* Heads the commands of one batch. */
+typedef struct tw_segment {
+    uint64_t rank; /* segments apply in this order */
+    void *owner;   /* the system */
+    uint32_t size; /* in bytes, with this header */
+} tw_segment;
+
+typedef struct tw_queue {
+    tkw_world *world;
+    struct tw_queue *outer; /* the queue of the batch, in another world, that stepped this one */
+    tw_bytes bytes;
+    uint32_t segments;
+
+    /* The batch that is running. */
+    bool open;        /* it has a segment */
+    uint32_t segment; /* whose offset this is */
+    uint64_t rank;
+    void *owner;
+    const char *system;
+    const tw_filter *looks_up;
+} tw_queue;
+
+/* Makes a queue the one that this thread's calls on its world go to, and undoes that. */
+void tw_queue_enter(tw_queue *queue);
+void tw_queue_leave(const tw_queue *queue);
+
+/* This thread's queue in a world, or NULL. The second logs why there is none. */
+tw_queue *tw_current_queue(const tkw_world *world);
+tw_queue *tw_own_queue(tkw_world *world, const char *call);
+
+/* A provisional handle's index says where its spawn lies in the segment. Its generation is a check
+ * on the batch and the step. */
+static inline bool tw_is_provisional(tkw_entity entity)
+{
+    return entity.index & TW_FREE;
+}
+
+tkw_entity tw_queue_spawn(tkw_world *world);
+tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
+                           const tkw_type *type, const void *value);
+
+/* Queues bytes for the caller of tw_segment_apply. */
+void tw_queue_note(tw_queue *queue, const void *note, size_t size);
+
+/* For taking back the commands of a call that fails half way. */
+typedef struct tw_queue_mark {
+    uint32_t used, segments;
+    bool open;
+} tw_queue_mark;
+
+tw_queue_mark tw_queue_position(const tw_queue *queue);
+void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark);
+
+/* Whether the running batch may get a type, whose store may be NULL. Logs it if not. */
+bool tw_may_look_up(tkw_world *world, const tkw_type *type, const tw_store *store);
+
+/* Lists the queue's segments at the end of `list`, which has room. */
+void tw_queue_list(tw_queue *queue, tw_ranked *list, uint32_t *count);
+
+/* Applies a batch's commands. Returns its note, or NULL. */
+const void *tw_segment_apply(tkw_world *world, tw_segment *segment);
+
+#endif

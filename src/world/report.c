@@ -1,0 +1,149 @@
+#include "world/report.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "world/describe.h"
+#include "world/queue.h"
+
+enum { MESSAGE_SIZE = 640 };
+
+void tw_log_to_stderr(tkw_status status, const char *message, void *user)
+{
+    (void)user;
+    (void)fprintf(stderr, "tickwork: %s [%s]\n", message, tkw_status_name(status));
+}
+
+TW_PRINTF(3, 0)
+static void compose(char *message, const char *system, const char *format, va_list arguments)
+{
+    const int lead = system ? snprintf(message, MESSAGE_SIZE, "system \"%.100s\": ", system) : 0;
+    (void)vsnprintf(message + lead, (size_t)(MESSAGE_SIZE - lead), format, arguments);
+    for (char *at = message; *at; at++)
+        if ((unsigned char)*at < ' ') *at = '?';
+}
+
+/* One mistake in a batch system would otherwise be logged for every page. */
+static bool is_news(tkw_world *world, const char *message)
+{
+    const uint64_t hash = tw_hash_name(message);
+    for (uint32_t i = 0; i < world->message_count; i++)
+        if (world->messages[i] == hash) return false;
+    if (world->message_count == TW_MESSAGES_PER_STAGE) return false;
+    world->messages[world->message_count++] = hash;
+    return true;
+}
+
+static void deliver_in_stage(tkw_world *world, tkw_status status, bool trouble, const char *message)
+{
+    static _Thread_local bool delivering;
+    if (delivering) return;
+    delivering = true;
+    tw_lock(&world->log_lock);
+    if (trouble && !world->trouble) world->trouble = status;
+    if (is_news(world, message)) world->log(status, message, world->user);
+    tw_unlock(&world->log_lock);
+    delivering = false;
+}
+
+/* A failure inside the log callback is not logged, as that would never end. */
+TW_PRINTF(4, 0)
+static void deliver(tkw_world *world, tkw_status status, bool trouble, const char *format,
+                    va_list arguments)
+{
+    char message[MESSAGE_SIZE];
+    if (world->guards & TW_IN_STAGE) {
+        const tw_queue *queue = tw_current_queue(world);
+        compose(message, queue ? queue->system : NULL, format, arguments);
+        deliver_in_stage(world, status, trouble, message);
+        return;
+    }
+    if (trouble && !world->trouble) world->trouble = status;
+    if (world->guards & TW_IN_LOG) return;
+    compose(message, world->running, format, arguments);
+    world->guards |= TW_IN_LOG;
+    world->callbacks++;
+    world->log(status, message, world->user);
+    world->callbacks--;
+    world->guards &= ~(uint32_t)TW_IN_LOG;
+}
+
+tkw_status tw_fail(tkw_world *world, tkw_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    deliver(world, status, false, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+tkw_status tw_trouble(tkw_world *world, tkw_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    deliver(world, status, true, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+/* Prints as `tkw_set(Position)`, or as `tkw_destroy` where there is no type. */
+#define CALL_FORMAT "%s%s%s%s"
+#define CALL_WORDS(call, type) \
+    call, (type) ? "(" : "", (type) ? tw_type_name(type) : "", (type) ? ")" : ""
+
+tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type)
+{
+    return tw_fail(world, TKW_ERROR_MEMORY, CALL_FORMAT ": out of memory; nothing was changed",
+                   CALL_WORDS(call, type));
+}
+
+static const char *why_not_alive(const tkw_world *world, tkw_entity entity)
+{
+    if (!entity.index && !entity.generation)
+        return "is no entity; check for a failed spawn or a handle that was never set";
+    if (tw_is_provisional(entity))
+        return "is provisional or forged; a handle from a batch's spawn is good only in that batch";
+    const bool issued = entity.index && entity.index < world->records.count && entity.generation &&
+                        (entity.generation < world->records.at[entity.index].generation ||
+                         world->records.at[entity.index].generation == UINT32_MAX);
+    return issued ? "is dead; ask tkw_alive first"
+                  : "was never issued; the handle is forged or belongs to another world";
+}
+
+tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *type,
+                          tkw_entity entity)
+{
+    return tw_fail(world, TKW_ERROR_HANDLE, CALL_FORMAT ": entity %" PRIu32 "v%" PRIu32 " %s",
+                   CALL_WORDS(call, type), entity.index, entity.generation,
+                   why_not_alive(world, entity));
+}
+
+tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *type)
+{
+    if (world->guards & TW_IN_LOG) return TKW_ERROR_BUSY;
+    if (world->runaway_logged) return TKW_ERROR_LIMIT;
+    world->runaway_logged = true;
+    return tw_trouble(world, TKW_ERROR_LIMIT,
+                      CALL_FORMAT ": refused, as are all further changes by this chain of hooks "
+                                  "and callbacks, which %s; make sure that it ends",
+                      CALL_WORDS(call, type),
+                      world->guards & TW_TOO_DEEP ? "has nested too deep"
+                                                  : "keeps making more work");
+}
+
+tkw_status tw_refuse_in_batch(tkw_world *world, const char *call)
+{
+    if (!(world->guards & (TW_IN_STAGE | TW_IN_LOG))) return TKW_OK;
+    return tw_fail(
+        world, TKW_ERROR_BUSY,
+        "%s: refused inside a batch; call it from .reduce or from another kind of system", call);
+}
+
+tkw_status tw_refuse_in_callback(tkw_world *world, const char *call)
+{
+    if (!world->callbacks) return TKW_OK;
+    return tw_fail(world, TKW_ERROR_BUSY, "%s: refused inside a callback; call it between steps",
+                   call);
+}

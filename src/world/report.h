@@ -1,0 +1,27 @@
+/* Messages for the world's log, and the refusals that many calls share. */
+#ifndef TW_WORLD_REPORT_H
+#define TW_WORLD_REPORT_H
+
+#include "world/world.h"
+
+tkw_log tw_log_to_stderr;
+
+/* Logs one line, after the name of the running system, and returns `status`. */
+TW_COLD TW_PRINTF(3, 4) tkw_status
+    tw_fail(tkw_world *world, tkw_status status, const char *format, ...);
+
+/* The same, for a failure that the step must return too. */
+TW_COLD TW_PRINTF(3, 4) tkw_status
+    tw_trouble(tkw_world *world, tkw_status status, const char *format, ...);
+
+/* `call` is a public function's name, and `type` may be NULL. */
+TW_COLD tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type);
+TW_COLD tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *type,
+                                  tkw_entity entity);
+TW_COLD tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *type);
+
+/* TKW_OK, or a logged TKW_ERROR_BUSY. */
+tkw_status tw_refuse_in_batch(tkw_world *world, const char *call);
+tkw_status tw_refuse_in_callback(tkw_world *world, const char *call);
+
+#endif

@@ -1,0 +1,202 @@
+#include "world/settle.h"
+
+#include "world/move.h"
+#include "world/page.h"
+#include "world/report.h"
+
+/* A restless page is reviewed once in this many steps. A row moves at the second review after its
+ * set last changed, so effects that come and go never move at all. */
+enum { REVIEW_PERIOD = 16 };
+#define REVIEW_PATTERN 0x0001000100010001U
+
+enum { BASE_BUDGET = 4096, ADOPTION_COUNT = TW_PAGE_ROWS / 2 };
+
+/* Some rows of a page, and the keys of their sets. */
+typedef struct row_keys {
+    uint64_t rows[TW_PAGE_WORDS];
+    uint32_t count;
+    bool alike;      /* then `common` is every row's key */
+    uint64_t common; /* the share of the components that they all have */
+    uint64_t rest[TW_PAGE_ROWS];
+} row_keys;
+
+static void add_column_keys(row_keys *keys, const tw_column *column)
+{
+    uint64_t some = 0, lacking = 0;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+        some |= keys->rows[word] & column->bits[word];
+        lacking |= keys->rows[word] & ~column->bits[word];
+    }
+    const uint64_t key = column->store->key;
+    if (!lacking) keys->common += key;
+    if (!lacking || !some) return;
+
+    if (keys->alike) memset(keys->rest, 0, sizeof keys->rest);
+    keys->alike = false;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        for (uint64_t rows = keys->rows[word] & column->bits[word]; rows; rows &= rows - 1)
+            keys->rest[word * 64 + tw_lowest(rows)] += key;
+}
+
+static void find_keys(row_keys *keys, const tw_page *page)
+{
+    keys->count = tw_count_set(keys->rows, TW_PAGE_WORDS);
+    keys->alike = true;
+    keys->common = TW_EMPTY_SET_KEY;
+    for (uint32_t i = 0; keys->count && i < page->column_count; i++)
+        if (page->columns[i]->store->key) add_column_keys(keys, page->columns[i]);
+}
+
+static uint64_t key_of(const row_keys *keys, uint32_t row)
+{
+    const uint64_t key = keys->alike ? keys->common : keys->common + keys->rest[row];
+    return key ? key : 1;
+}
+
+static bool tidy_columns(tkw_world *world, tw_page *page)
+{
+    bool done = true;
+    for (uint32_t i = page->column_count; i-- > 0;) {
+        if (!page->columns[i]->count)
+            tw_column_detach(world, page, i);
+        else
+            done &= tw_column_reshape(world, page, page->columns[i]);
+    }
+    return done;
+}
+
+/* A page whose rows all belong in one home joins it as it is. */
+static bool adopt(tkw_world *world, tw_page *page, uint64_t key)
+{
+    tw_home *home = tw_home_for(world, key, page->count, page, 0);
+    if (!home) return false;
+    tw_block_give(world, page->census, page->capacity * sizeof *page->census);
+    page->census = NULL;
+    memset(page->waiting, 0, sizeof page->waiting);
+    if (page->home != home) tw_home_take_page(world, home, page);
+    tw_clear(world->newborn.at, page->index);
+    if (page->count < TW_PAGE_ROWS) tw_set(world->holed.at, page->index);
+    return tidy_columns(world, page);
+}
+
+static bool move_home(tkw_world *world, tw_page *page, uint32_t row, tw_home *home, uint64_t key)
+{
+    tw_page *to = home->open;
+    if (!to) to = tw_page_create(world, home, home->page_count ? TW_PAGE_ROWS : TW_SMALLEST_PAGE);
+    if (!to) {
+        tw_home_free_if_empty(world, home);
+        return false;
+    }
+    const uint32_t to_row = tw_move_row(world, page, row, to, !home->shared);
+    if (to_row == TW_NO_BIT) {
+        tw_set(world->holed.at, to->index); /* so that it is freed if it is empty */
+        return false;
+    }
+    if (home->shared) tw_census_join(world, to, to_row, key);
+    return true;
+}
+
+static bool send_rows_home(tkw_world *world, tw_page *page, const row_keys *keys, uint64_t *budget)
+{
+    if (keys->alike && keys->count == page->count && page->count >= ADOPTION_COUNT)
+        return adopt(world, page, key_of(keys, 0));
+
+    uint32_t arrivals = keys->alike ? keys->count : 1;
+    TW_FOR_BITS (row, keys->rows, TW_PAGE_WORDS) {
+        const uint64_t key = key_of(keys, row);
+        tw_home *home = tw_home_for(world, key, arrivals, page, row);
+        if (!home) return false;
+        arrivals = 1;
+        if (home == page->home) {
+            tw_clear(page->waiting, row);
+            if (home->shared) tw_census_join(world, page, row, key);
+        } else if (*budget) {
+            if (!move_home(world, page, row, home, key)) return false;
+            --*budget;
+        } else {
+            tw_home_free_if_empty(world, home);
+            break;
+        }
+    }
+    return true;
+}
+
+static bool house_newborns(tkw_world *world, row_keys *keys)
+{
+    uint64_t unlimited = UINT64_MAX;
+    TW_FOR_BITS (index, world->newborn.at, world->newborn.count) {
+        tw_page *page = world->pages.at[index];
+        memcpy(keys->rows, page->alive, sizeof keys->rows);
+        find_keys(keys, page);
+        if (!send_rows_home(world, page, keys, &unlimited)) return false;
+        if (!page->home) tw_page_free(world, page);
+    }
+    return true;
+}
+
+/* The page keeps its `restless` bit for as long as any of its rows is unsettled. */
+static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once, uint64_t *budget)
+{
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+        page->waiting[word] |= page->changed[word];
+        keys->rows[word] = page->waiting[word] & (at_once ? UINT64_MAX : ~page->changed[word]);
+        page->changed[word] = 0;
+    }
+    find_keys(keys, page);
+    if (!send_rows_home(world, page, keys, budget) || !tidy_columns(world, page)) return false;
+    if (tw_next_set(page->waiting, TW_PAGE_WORDS, 0) == TW_NO_BIT)
+        tw_clear(world->restless.at, page->index);
+    return true;
+}
+
+static bool review_pages(tkw_world *world, row_keys *keys, bool at_once, uint64_t budget)
+{
+    const uint64_t due = at_once ? UINT64_MAX : REVIEW_PATTERN << world->settles % REVIEW_PERIOD;
+    for (uint32_t word = 0; word < world->restless.count; word++)
+        for (uint64_t pages = world->restless.at[word] & due; pages; pages &= pages - 1)
+            if (!review(world, world->pages.at[word * 64 + tw_lowest(pages)], keys, at_once,
+                        &budget))
+                return false;
+    return true;
+}
+
+static bool settle(tkw_world *world, bool at_once)
+{
+    const uint64_t newborns = world->spawns - world->spawns_at_settle;
+    const uint64_t budget = at_once ? UINT64_MAX : BASE_BUDGET + world->alive / 256 + 2 * newborns;
+    world->spawns_at_settle = world->spawns;
+    world->nursery = NULL;
+
+    row_keys keys;
+    return house_newborns(world, &keys) && review_pages(world, &keys, at_once, budget) &&
+           tw_fill_holes(world, budget);
+}
+
+static void end_iterators(tkw_world *world)
+{
+    world->settles++;
+    world->changes++;
+}
+
+void tw_settle_some(tkw_world *world)
+{
+    end_iterators(world);
+    if (!settle(world, false))
+        tw_trouble(world, TKW_ERROR_MEMORY,
+                   "tkw_step: out of memory while settling; the rest is put off to the next step");
+}
+
+tkw_status tkw_settle(tkw_world *world)
+{
+    const tkw_status status = tw_refuse_in_callback(world, "tkw_settle");
+    if (status) return status;
+    end_iterators(world);
+
+    /* Founding or dissolving a home leaves rows waiting for another round. */
+    do {
+        if (!settle(world, true))
+            return tw_fail(world, TKW_ERROR_MEMORY,
+                           "tkw_settle: out of memory; the world is whole, but not yet settled");
+    } while (tw_next_set(world->restless.at, world->restless.count, 0) != TW_NO_BIT);
+    return TKW_OK;
+}

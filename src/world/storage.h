@@ -1,0 +1,118 @@
+/* The shapes of storage: stores, pages, columns and homes. See docs/architecture.md. */
+#ifndef TW_WORLD_STORAGE_H
+#define TW_WORLD_STORAGE_H
+
+#include <tickwork/query.h>
+
+#include "base/pool.h"
+
+enum {
+    TW_ROW_BITS = 10,
+    TW_PAGE_ROWS = 1 << TW_ROW_BITS,
+    TW_PAGE_WORDS = TW_PAGE_ROWS / 64,
+    TW_SMALLEST_PAGE = 64,
+    TW_MAX_PAGES = 1 << 21,
+    TW_SMALL_VALUE = 256,   /* bytes; larger values are never gathered */
+    TW_MAX_VALUE = 1 << 20, /* bytes */
+};
+
+typedef struct tw_store tw_store;
+typedef struct tw_page tw_page;
+typedef struct tw_watcher tw_watcher;
+typedef tkw_filter_ tw_filter;
+
+/* Where a handle leads. A live `place` is page * TW_PAGE_ROWS + row. A free one is TW_FREE plus the
+ * next free index, which reads as a page that no store has. */
+typedef struct tw_record {
+    uint32_t generation, place;
+} tw_record;
+
+#define TW_FREE 0x80000000U
+
+/* One type's share of one page. A tag has only bits. Values lie either in an array indexed by row,
+ * or, if they are stable or rare, in the store's pool, with a cell that points to each. */
+typedef struct tw_column {
+    unsigned char *array;
+    void **cells; /* indexed by row if .room is TW_PAGE_ROWS, and otherwise packed in row order */
+    tw_store *store;
+    uint32_t count;
+    uint32_t room;                 /* of the array or the cells */
+    uint8_t before[TW_PAGE_WORDS]; /* packed cells: how many rows lie in earlier words */
+    _Alignas(TW_CACHE_LINE) uint64_t bits[TW_PAGE_WORDS];
+} tw_column;
+
+/* Everything that a world keeps for one type. */
+struct tw_store {
+    TW_ARRAY(tw_column *) columns; /* by page */
+    size_t size;
+    uint64_t key;   /* what it adds to a set's key; zero for a tag that does not split storage */
+    uint32_t count; /* of entities that have it */
+    bool reactive;  /* it has hooks, watchers or listeners */
+    bool holds_entities;
+    tw_words pages; /* a bit for each page in which an entity has it */
+    tw_pool values;
+    tw_pool arrays; /* full-sized ones, kept together so that loops read on from page to page */
+    TW_ARRAY(tw_watcher *) watchers;
+    TW_ARRAY(struct tw_listener *) listeners;
+    tkw_type *type; /* the world's copy, in one block */
+    size_t type_bytes;
+    uint64_t name_hash;
+};
+
+/* The pages for one set of components. A shared home takes in the sets that are too rare for
+ * their own. */
+typedef struct tw_home {
+    uint64_t key;  /* zero if it is shared, or has been dissolved */
+    tw_page *open; /* the pages that are not full */
+    uint32_t page_count;
+    bool shared;
+} tw_home;
+
+/* Links the settled rows of shared homes that have one set, by entity index. */
+typedef struct tw_census_entry {
+    uint64_t key;
+    uint32_t previous, next;
+} tw_census_entry;
+
+struct tw_page {
+    uint32_t *entities;      /* the index of each row's entity */
+    tw_home *home;           /* NULL in a page of newborns */
+    tw_census_entry *census; /* by row, in a shared home */
+    tw_column **columns;
+    uint32_t column_count, column_room;
+    uint32_t index, count;
+    uint32_t end;        /* no live row lies at or past it */
+    uint32_t capacity;   /* a power of two */
+    uint32_t first_free; /* no free row lies before it */
+    _Alignas(TW_CACHE_LINE) uint64_t alive[TW_PAGE_WORDS];
+    uint64_t changed[TW_PAGE_WORDS]; /* rows whose set has changed since the page's last review */
+    uint64_t waiting[TW_PAGE_WORDS]; /* rows whose set changed before that */
+    uint64_t first_spawn;            /* newborns: the world's count of spawns when row 0 came */
+    tw_page *previous_open, *next_open;
+};
+
+static inline tw_column *tw_column_at(const tw_store *store, uint32_t page)
+{
+    return page < store->columns.count ? store->columns.at[page] : NULL;
+}
+
+static inline bool tw_holds(const tw_store *store, uint32_t page, uint32_t row)
+{
+    const tw_column *column = tw_column_at(store, page);
+    return column && tw_test(column->bits, row);
+}
+
+static inline uint32_t tw_cell_index(const tw_column *column, uint32_t row)
+{
+    if (column->room == TW_PAGE_ROWS) return row;
+    return column->before[row / 64] + tw_popcount(column->bits[row / 64] & (tw_bit(row) - 1));
+}
+
+/* The value of a row that has one. NULL for a tag. */
+static inline void *tw_value_at(const tw_column *column, uint32_t row, size_t size)
+{
+    if (TW_LIKELY(column->array)) return column->array + row * size;
+    return column->cells ? column->cells[tw_cell_index(column, row)] : NULL;
+}
+
+#endif

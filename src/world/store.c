@@ -1,0 +1,123 @@
+#include "world/store.h"
+
+#include "base/hash.h"
+#include "world/describe.h"
+#include "world/report.h"
+
+static tkw_status find_by_name(tkw_world *world, const char *call, const tkw_type *type,
+                               tw_store **store)
+{
+    *store = NULL;
+    if (!type) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the type is NULL", call);
+    const char *name = tw_type_name(type);
+    tw_store *found = tw_map_get(&world->names, tw_hash_name(name));
+    if (!found) return TKW_OK;
+
+    const char *difference = strcmp(found->type->name, name) != 0
+                                 ? "names, whose hashes collide"
+                                 : tw_type_difference(found->type, type);
+    if (difference)
+        return tw_fail(world, TKW_ERROR_TYPE,
+                       "%s: two different types are named \"%s\" (they differ in %s); give one of "
+                       "them another .name",
+                       call, name, difference);
+    *store = found;
+    return TKW_OK;
+}
+
+tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *type, tw_store **store)
+{
+    *store = tw_known_store(world, type);
+    return *store ? TKW_OK : find_by_name(world, call, type, store);
+}
+
+static tw_store *create_store(tkw_world *world, const tkw_type *type)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    if (!TW_MAKE_ROOM(allocator, world->stores) || !tw_map_reserve(&world->names, allocator, 1) ||
+        !TW_RESERVE(allocator, world->carried, (size_t)world->stores.count + 2))
+        return NULL;
+    tw_store *store = tw_alloc_zeroed(allocator, sizeof *store);
+    if (!store) return NULL;
+    store->type = tw_type_copy(allocator, type, &store->type_bytes);
+    if (!store->type) {
+        tw_free(allocator, store, sizeof *store);
+        return NULL;
+    }
+
+    store->size = type->size;
+    store->name_hash = tw_hash_name(store->type->name);
+    store->key = type->size ? store->name_hash : 0;
+    store->holds_entities = tw_holds_entities(type);
+    store->values = (tw_pool){.size = type->size, .align = type->align};
+    store->arrays = (tw_pool){.size = type->size * TW_PAGE_ROWS, .align = type->align};
+    tw_store_update_reactive(world, store);
+    TW_PUSH(world->stores, store);
+    tw_map_put(&world->names, store->name_hash)->pointer = store;
+    tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
+    return store;
+}
+
+/* Goes by name even for a known address, which may by now hold another type made at run time. */
+static tkw_status bind_store(tkw_world *world, const char *call, const tkw_type *type,
+                             tw_store **store)
+{
+    tkw_status status = find_by_name(world, call, type, store);
+    if (!status && !*store) status = tw_type_check(world, type);
+    if (status) return status;
+
+    /* Kept at most a quarter full, so that nearly every look-up ends at its first slot. */
+    if (!tw_map_reserve(&world->addresses, &world->allocator, world->addresses.count + 2))
+        return tw_fail_memory(world, call, type);
+    if (!*store) *store = create_store(world, type);
+    if (!*store) return tw_fail_memory(world, call, type);
+    tw_map_put(&world->addresses, (uintptr_t)type)->pointer = *store;
+    return TKW_OK;
+}
+
+tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *type, tw_store **store)
+{
+    *store = tw_known_store(world, type);
+    return *store ? TKW_OK : bind_store(world, call, type, store);
+}
+
+tkw_status tkw_register_type(tkw_world *world, const tkw_type *type)
+{
+    tw_store *store;
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_register");
+    return status ? status : bind_store(world, "tkw_register", type, &store);
+}
+
+const tkw_type *tkw_type_find(const tkw_world *world, const char *name)
+{
+    const tw_store *store = name ? tw_map_get(&world->names, tw_hash_name(name)) : NULL;
+    return store && strcmp(store->type->name, name) == 0 ? store->type : NULL;
+}
+
+void tw_store_update_reactive(tkw_world *world, tw_store *store)
+{
+    world->reactive_stores -= store->reactive;
+    store->reactive = store->type->init || store->type->dispose || store->watchers.count ||
+                      store->listeners.count;
+    world->reactive_stores += store->reactive;
+}
+
+void tw_stores_release(tkw_world *world)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    for (uint32_t i = 0; i < world->stores.count; i++) {
+        tw_store *store = world->stores.at[i];
+        TW_RELEASE(allocator, store->columns);
+        TW_RELEASE(allocator, store->pages);
+        TW_RELEASE(allocator, store->watchers);
+        TW_RELEASE(allocator, store->listeners);
+        tw_pool_release(&store->values, allocator);
+        tw_pool_release(&store->arrays, allocator);
+        tw_free(allocator, store->type, store->type_bytes);
+        tw_free(allocator, store, sizeof *store);
+    }
+    TW_RELEASE(allocator, world->stores);
+    TW_RELEASE(allocator, world->carried);
+    tw_map_release(&world->names, allocator);
+    tw_map_release(&world->addresses, allocator);
+}

@@ -1,0 +1,137 @@
+/* Finding the faults in a type's description. */
+#include "world/describe.h"
+#include "world/report.h"
+
+enum { MAX_NESTING = 16 };
+
+static bool is_integer(tkw_kind kind)
+{
+    return kind >= TKW_KIND_I8 && kind <= TKW_KIND_U64;
+}
+
+static const char *meaning_fault(const tkw_field *field)
+{
+    switch (field->meaning) {
+    case TKW_MEANS_NUMBER: return NULL;
+    case TKW_MEANS_TIME:
+        return field->kind == TKW_KIND_I64 ? NULL : "is marked TKW_TIME, so it must be a tkw_time";
+    case TKW_MEANS_ANGLE:
+        return field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64
+                   ? NULL
+                   : "is marked TKW_ANGLE, so it must be a float or a double";
+    case TKW_MEANS_ENUM:
+        if (!is_integer(field->kind))
+            return "is marked TKW_ENUM, so it must be an enum or an integer";
+        return field->type && field->type->constants
+                   ? NULL
+                   : "is marked TKW_ENUM, so its type must come from TKW_DESCRIBE_ENUM";
+    }
+    return "has a .meaning that is not a tkw_meaning";
+}
+
+static const char *field_fault(const tkw_type *type, const tkw_field *field)
+{
+    if (field->kind <= TKW_KIND_UNKNOWN || field->kind > TKW_KIND_SKIP)
+        return "has a type that TKW_FIELDS cannot tell; mark it with TKW_STRUCT, TKW_AS or "
+               "TKW_SKIP";
+    if (field->kind == TKW_KIND_STRUCT && (!field->type || !field->type->size))
+        return "is marked TKW_STRUCT, so its type must come from TKW_DESCRIBE";
+    if (field->offset > type->size || field->size > type->size - field->offset)
+        return "lies outside the type; give TKW_FIELDS the same type as the descriptor";
+    if (!field->size || field->size % tw_element_size(field))
+        return "is not a whole number of elements of its kind; check how it is marked";
+    for (const tkw_field *other = type->fields; other < field; other++) {
+        if (strcmp(other->name, field->name) == 0) return "is listed twice; list it once";
+        if (other->offset < field->offset + field->size &&
+            field->offset < other->offset + other->size)
+            return "overlaps another field; list one member of a union, the largest";
+    }
+    return meaning_fault(field);
+}
+
+/* The most that a compiler could align a field to without being asked. */
+static size_t natural_align(const tkw_type *type, const tkw_field *field)
+{
+    switch (field->kind) {
+    case TKW_KIND_STRUCT: return field->type->align;
+    case TKW_KIND_ENTITY: return _Alignof(tkw_entity);
+    case TKW_KIND_SKIP: return TW_MIN(field->size & (~field->size + 1), type->align);
+    default: return tw_element_size(field);
+    }
+}
+
+/* Where the last field before `offset` ends. */
+static size_t end_before(const tkw_type *type, size_t offset)
+{
+    size_t end = 0;
+    for (const tkw_field *field = type->fields; field->name; field++)
+        if (field->offset < offset) end = TW_MAX(end, field->offset + field->size);
+    return end;
+}
+
+static tkw_status fail_gap(tkw_world *world, const tkw_type *type, size_t from, size_t to)
+{
+    return tw_fail(world, TKW_ERROR_TYPE,
+                   "type %s has a gap of %zu bytes at offset %zu that padding cannot explain; list "
+                   "the missing field in TKW_FIELDS, with TKW_SKIP if it is not state",
+                   tw_type_name(type), to - from, from);
+}
+
+static tkw_status check_gaps(tkw_world *world, const tkw_type *type)
+{
+    size_t widest = 1;
+    for (const tkw_field *field = type->fields; field->name; field++)
+        widest = TW_MAX(widest, natural_align(type, field));
+
+    /* Alignment past that of any number was asked for, and could be on any field. */
+    const bool asked = type->align > widest && type->align > sizeof(uint64_t);
+    for (const tkw_field *field = type->fields; field->name; field++) {
+        const size_t end = end_before(type, field->offset);
+        const size_t possible = TW_MIN(field->offset & (~field->offset + 1), type->align);
+        const size_t align = TW_MAX(natural_align(type, field), asked ? possible : 1);
+        if (field->offset > tw_round_up(end, align))
+            return fail_gap(world, type, end, field->offset);
+    }
+    const size_t end = end_before(type, type->size);
+    if (type->size > tw_round_up(end, type->align)) return fail_gap(world, type, end, type->size);
+    return TKW_OK;
+}
+
+static const char *type_fault(const tkw_type *type)
+{
+    const char *name = type->name ? type->name : type->c_name;
+    if (!name || !*name) return "has no name; set .name";
+    if (!type->size)
+        return type->fields || type->defaults || type->stable || type->init || type->dispose
+                   ? "is a tag, which has no value; drop its fields, defaults, hooks and .stable"
+                   : NULL;
+    if (type->size > TW_MAX_VALUE) return "is larger than 1 MiB; keep the data outside the world";
+    if (!type->align || (type->align & (type->align - 1)) || type->align > TW_MAX_ALIGN)
+        return "needs an .align that is a power of two, up to 4096";
+    if (type->size % type->align) return "needs a .size that is a multiple of its .align";
+    return NULL;
+}
+
+static tkw_status check_nested(tkw_world *world, const tkw_type *type, int depth)
+{
+    const char *fault =
+        depth > MAX_NESTING ? "is nested more than 16 deep, or in itself" : type_fault(type);
+    if (fault) return tw_fail(world, TKW_ERROR_TYPE, "type %s %s", tw_type_name(type), fault);
+    if (!type->fields) return TKW_OK;
+
+    for (const tkw_field *field = type->fields; field->name; field++) {
+        fault = field_fault(type, field);
+        if (fault)
+            return tw_fail(world, TKW_ERROR_TYPE, "field %s.%s %s", tw_type_name(type), field->name,
+                           fault);
+        const tkw_status status =
+            field->type ? check_nested(world, field->type, depth + 1) : TKW_OK;
+        if (status) return status;
+    }
+    return check_gaps(world, type);
+}
+
+tkw_status tw_type_check(tkw_world *world, const tkw_type *type)
+{
+    return check_nested(world, type, 0);
+}

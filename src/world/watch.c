@@ -1,0 +1,214 @@
+#include "world/watch.h"
+
+#include "world/filter.h"
+#include "world/hook.h"
+#include "world/store.h"
+
+static bool matches(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity,
+                    const tw_store *without)
+{
+    const uint32_t place = world->records.at[entity.index].place;
+    return tw_match_row(watcher->filter, place >> TW_ROW_BITS, place % TW_PAGE_ROWS, without);
+}
+
+/* It cannot fail, since a remove can cause it: what the list cannot hold is found by a scan. The
+ * list is also kept from growing without end in a world that never steps. */
+static void make_pending(tkw_world *world, tw_members *members, tkw_entity entity)
+{
+    const uint32_t count = members->pending.count;
+    world->has_pending = true;
+    if (count > members->next && tw_same(members->pending.at[count - 1], entity)) return;
+    if (count - members->next < 4 * (uint64_t)world->alive + 65536 &&
+        TW_MAKE_ROOM(&world->allocator, members->pending))
+        TW_PUSH(members->pending, entity);
+    else
+        members->rescan = true;
+}
+
+bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity)
+{
+    for (const tw_teardown *frame = watcher->leaving; frame; frame = frame->outer)
+        if (tw_same(frame->entity, entity)) return false;
+    return matches(world, watcher, entity, NULL);
+}
+
+static bool take_early(tw_members *members, tkw_entity entity)
+{
+    const bool early = tw_is_early(members, entity.index);
+    if (early) tw_clear(members->early.at, entity.index);
+    return early;
+}
+
+static void leave(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    tw_clear(watcher->members->admitted.at, entity.index);
+    watcher->members->count--;
+    tw_teardown frame = {.outer = watcher->leaving, .entity = entity};
+    watcher->leaving = &frame;
+    tw_enter_hook(world);
+    watcher->left(watcher, entity, take_early(watcher->members, entity));
+    tw_leave_hook(world);
+    watcher->leaving = frame.outer;
+}
+
+/* Tells the store's watchers that the entity no longer matches. A callback can change what the
+ * others match, or the watchers themselves, so the search starts again after each one. */
+static void drop_mismatches(tkw_world *world, tkw_entity entity, const tw_store *store,
+                            const tw_store *without)
+{
+    for (uint32_t i = 0; i < store->watchers.count; i++) {
+        tw_watcher *watcher = store->watchers.at[i];
+        if (!tw_is_admitted(watcher->members, entity.index) ||
+            matches(world, watcher, entity, without))
+            continue;
+        leave(world, watcher, entity);
+        if (!tw_is_alive(world, entity)) return;
+        i = UINT32_MAX;
+    }
+}
+
+void tw_watch_removing(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    drop_mismatches(world, entity, store, store);
+}
+
+void tw_watch_changed(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    drop_mismatches(world, entity, store, NULL);
+    if (!tw_is_alive(world, entity)) return;
+    for (uint32_t i = 0; i < store->watchers.count; i++) {
+        const tw_watcher *watcher = store->watchers.at[i];
+        if (!tw_is_admitted(watcher->members, entity.index) &&
+            matches(world, watcher, entity, NULL))
+            make_pending(world, watcher->members, entity);
+    }
+}
+
+void tw_watch_spawned(tkw_world *world, tkw_entity entity)
+{
+    for (uint32_t i = 0; i < world->open_watchers.count; i++)
+        make_pending(world, world->open_watchers.at[i]->members, entity);
+}
+
+/* Of `best` and a list, the earliest watcher that has the entity as a member. */
+static tw_watcher *earliest_with(tw_watcher *best, tw_watcher *const *watchers, uint32_t count,
+                                 uint32_t entity)
+{
+    for (uint32_t i = 0; i < count && (!best || watchers[i]->order < best->order); i++)
+        if (tw_is_admitted(watchers[i]->members, entity)) return watchers[i];
+    return best;
+}
+
+void tw_watch_destroying(tkw_world *world, tkw_entity entity)
+{
+    const tw_page *page = tw_page_of(world, entity.index);
+    const uint32_t row = tw_row_of(world, entity.index);
+    for (;;) {
+        tw_watcher *next =
+            earliest_with(NULL, world->open_watchers.at, world->open_watchers.count, entity.index);
+        for (uint32_t i = 0; i < page->column_count; i++) {
+            const tw_store *store = page->columns[i]->store;
+            if (store->watchers.count && tw_test(page->columns[i]->bits, row))
+                next = earliest_with(next, store->watchers.at, store->watchers.count, entity.index);
+        }
+        if (!next) return;
+        leave(world, next, entity);
+    }
+}
+
+void tw_dismiss_all(tkw_world *world, tw_watcher *watcher)
+{
+    TW_FOR_BITS (index, watcher->members->admitted.at, watcher->members->admitted.count)
+        leave(world, watcher, tw_handle(world, index));
+}
+
+static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
+        !watcher->reserve(watcher, entity))
+        return false;
+    tw_set(watcher->members->admitted.at, entity.index);
+    watcher->members->count++;
+    return true;
+}
+
+bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!TW_EXTEND(&world->allocator, watcher->members->early, (size_t)entity.index / 64 + 1) ||
+        !admit(world, watcher, entity))
+        return false;
+    tw_set(watcher->members->early.at, entity.index);
+
+    /* From inside a hook, the change that makes it match may not have been reported yet. */
+    make_pending(world, watcher->members, entity);
+    return true;
+}
+
+static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entity, uint64_t *count)
+{
+    tw_members *members = watcher->members;
+    if (*watcher->closed || !tw_is_alive(world, entity) || tw_is_announced(members, entity.index) ||
+        !matches(world, watcher, entity, NULL))
+        return true;
+    if (!tw_is_admitted(members, entity.index) && !admit(world, watcher, entity)) return false;
+    watcher->joined(watcher, entity, take_early(members, entity));
+    ++*count;
+    return true;
+}
+
+bool tw_announce(tkw_world *world, tw_watcher *watcher, uint64_t *count)
+{
+    tw_members *members = watcher->members;
+    for (const uint32_t end = members->pending.count; members->next < end; members->next++)
+        if (!announce_one(world, watcher, members->pending.at[members->next], count)) return false;
+    if (members->next == members->pending.count) members->next = members->pending.count = 0;
+    if (!members->rescan) return true;
+
+    members->rescan = false;
+    for (tkw_iter iter = tw_filter_iterate(world, watcher->filter); tkw_next(&iter);) {
+        if (announce_one(world, watcher, iter.entity, count)) continue;
+        members->rescan = true;
+        return false;
+    }
+    return true;
+}
+
+/* Watchers start in ascending order, which keeps each list sorted. */
+bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
+{
+    const tw_filter *filter = watcher->filter;
+    bool room =
+        TW_MAKE_ROOM(&world->allocator, world->open_watchers) &&
+        TW_RESERVE(&world->allocator, watcher->members->pending, tw_filter_count(world, filter));
+    for (uint32_t term = 0; room && term < filter->none_end; term++)
+        room = TW_MAKE_ROOM(&world->allocator, filter->terms[term]->watchers);
+    if (!room) return false;
+
+    if (!filter->any_end) TW_PUSH(world->open_watchers, watcher);
+    for (uint32_t term = 0; term < filter->none_end; term++) {
+        if (tw_filter_lists(filter, 0, term, filter->terms[term])) continue;
+        TW_PUSH(filter->terms[term]->watchers, watcher);
+        tw_store_update_reactive(world, filter->terms[term]);
+    }
+    for (tkw_iter iter = tw_filter_iterate(world, filter); tkw_next(&iter);)
+        make_pending(world, watcher->members, iter.entity);
+    return true;
+}
+
+static void unlist(tw_watcher **watchers, uint32_t *count, const tw_watcher *watcher)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < *count; i++)
+        if (watchers[i] != watcher) watchers[kept++] = watchers[i];
+    *count = kept;
+}
+
+void tw_watch_stop(tkw_world *world, tw_watcher *watcher)
+{
+    unlist(world->open_watchers.at, &world->open_watchers.count, watcher);
+    for (uint32_t term = 0; term < watcher->filter->none_end; term++) {
+        tw_store *store = watcher->filter->terms[term];
+        unlist(store->watchers.at, &store->watchers.count, watcher);
+        tw_store_update_reactive(world, store);
+    }
+}

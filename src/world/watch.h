@@ -1,0 +1,76 @@
+/* Watchers: telling a system when entities join and leave its query. */
+#ifndef TW_WORLD_WATCH_H
+#define TW_WORLD_WATCH_H
+
+#include "world/world.h"
+
+/* A watcher's simulation state, which is a part. */
+typedef struct tw_members {
+    tw_words admitted; /* a bit for each entity index: its leaving will be reported */
+    tw_words early;    /* of those, the ones that are still to be announced */
+    TW_ARRAY(tkw_entity)
+        pending;    /* in order of joining; each is checked again when its turn comes */
+    uint32_t count; /* of those admitted */
+    uint32_t next;  /* the first of those that has not had its turn */
+    bool rescan;    /* some joined that `pending` could not hold */
+} tw_members;
+
+extern const tkw_part_desc tw_members_part;
+
+struct tw_watcher {
+    const tw_filter *filter;
+    tw_members *members;
+    uint64_t order;       /* among the watchers that one change reaches, lower ones hear first */
+    const bool *closed;   /* once this is true, it takes no new members */
+    tw_teardown *leaving; /* the entities whose `left` is running */
+    bool (*reserve)(tw_watcher *watcher, tkw_entity entity); /* the memory for `joined` */
+    void (*joined)(tw_watcher *watcher, tkw_entity entity, bool was_early);
+    void (*left)(tw_watcher *watcher, tkw_entity entity, bool was_early);
+};
+
+/* The entities that match already become pending. False if memory runs out. */
+bool tw_watch_start(tkw_world *world, tw_watcher *watcher);
+
+/* Calls nothing. It is harmless if the watcher has not started. */
+void tw_watch_stop(tkw_world *world, tw_watcher *watcher);
+
+static inline bool tw_is_admitted(const tw_members *members, uint32_t entity)
+{
+    return entity / 64 < members->admitted.count && tw_test(members->admitted.at, entity);
+}
+
+static inline bool tw_is_early(const tw_members *members, uint32_t entity)
+{
+    return entity / 64 < members->early.count && tw_test(members->early.at, entity);
+}
+
+static inline bool tw_is_announced(const tw_members *members, uint32_t entity)
+{
+    return tw_is_admitted(members, entity) && !tw_is_early(members, entity);
+}
+
+/* Whether a live entity matches the watcher's filter, and is not in the middle of leaving it. */
+bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity);
+
+/* Admits a pending member ahead of its announcement. False if memory runs out. */
+bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity);
+
+/* Has every member leave. */
+void tw_dismiss_all(tkw_world *world, tw_watcher *watcher);
+
+static inline bool tw_has_pending(const tw_members *members)
+{
+    return members->next < members->pending.count || members->rescan;
+}
+
+/* Announces the members that are pending now, and adds their number to *count. Those that the
+ * callbacks make pending are left. False if memory ran out, in which case the rest stay pending. */
+bool tw_announce(tkw_world *world, tw_watcher *watcher, uint64_t *count);
+
+/* What changes must report. The callbacks that these run may destroy the entity. */
+void tw_watch_spawned(tkw_world *world, tkw_entity entity);
+void tw_watch_changed(tkw_world *world, tkw_entity entity, const tw_store *store);
+void tw_watch_removing(tkw_world *world, tkw_entity entity, const tw_store *store);
+void tw_watch_destroying(tkw_world *world, tkw_entity entity);
+
+#endif

@@ -1,0 +1,133 @@
+/* The world's own state, and the checks that every call begins with. */
+#ifndef TW_WORLD_WORLD_H
+#define TW_WORLD_WORLD_H
+
+#include <tickwork/tickwork.h>
+
+#include "base/map.h"
+#include "base/sort.h"
+#include "base/thread.h"
+#include "world/storage.h"
+
+/* Why a change cannot take the plain path. */
+enum {
+    TW_IN_STAGE = 1,    /* it must be queued */
+    TW_TOO_DEEP = 2,    /* hooks have nested too far */
+    TW_TOO_LONG = 4,    /* callbacks have kept making work for each other */
+    TW_IN_TEARDOWN = 8, /* an entity or a value is on its way out */
+    TW_IN_LOG = 16,     /* the log callback may only look */
+    TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_IN_LOG,
+};
+
+enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16 };
+
+/* An entity that is being destroyed, or a value that is being disposed. It lives on the stack. */
+typedef struct tw_teardown {
+    struct tw_teardown *outer;
+    tkw_entity entity;
+    const tw_store *store; /* NULL: the whole entity */
+} tw_teardown;
+
+/* A shared home for the entities that have all of some types. */
+typedef struct tw_cluster {
+    tw_filter filter;
+    tw_home *home;
+} tw_cluster;
+
+struct tkw_world {
+    TW_ARRAY(tw_record) records;
+    tw_map addresses; /* descriptor to store */
+    TW_ARRAY(tw_page *) pages;
+    uint32_t guards;
+    uint32_t free_index; /* heads the list of free records; zero ends it */
+    uint64_t changes;    /* rises when an entity may have stopped matching a query */
+    uint64_t spawns;
+    tw_page *nursery; /* where the next newborn goes */
+    uint32_t alive;
+    uint32_t reactive_stores;
+    TW_ARRAY(tw_watcher *) open_watchers; /* those that an entity with no components matches */
+
+    /* A bit for each page. */
+    tw_words used, newborn, holed, restless;
+    uint32_t first_unused_page;
+    uint64_t layout; /* rises when `used` or a store's `pages` changes */
+
+    uint64_t stages; /* how many have run */
+    uint64_t settles;
+    uint64_t spawns_at_settle;
+    tw_map homes;  /* set key to home */
+    tw_map census; /* set key to the count and first index of its rows in shared homes */
+    tw_home commons;
+    TW_ARRAY(tw_cluster) clusters; /* longest first */
+
+    TW_ARRAY(tw_store *) stores;
+    tw_map names; /* name hash to store */
+    TW_ARRAY(struct tw_part *) parts;
+    tw_map part_names;
+    bool has_pending; /* some watcher may have members to announce */
+
+    uint32_t callbacks, hook_depth; /* how many are running */
+    tw_teardown *teardown;
+    const char *running; /* the system whose callback this is */
+    tkw_status trouble;  /* the first work that this step had to drop */
+    bool behind;         /* this step had to drop time */
+
+    tkw_allocator allocator;
+    tkw_allocator stage_allocator; /* the same, behind a lock */
+    tw_mutex allocator_lock;
+    tw_pool page_pool, column_pool, home_pool;
+    tw_blocks blocks;
+    TW_ARRAY(tw_column *) carried; /* scratch, with room for every store */
+    TW_ARRAY(tw_ranked) ranked;    /* scratch, with room for every page */
+
+    tkw_log *log;
+    void *user;
+    tw_mutex log_lock;
+    bool runaway_logged;
+    uint32_t message_count;
+    uint64_t messages[TW_MESSAGES_PER_STAGE]; /* hashes of those logged in this stage */
+
+    /* The later layers'. */
+    struct tw_clocks *clocks;
+    struct tw_schedule *schedule;
+};
+
+/* A world of storage alone. The later layers add themselves in tkw_world_new. */
+tkw_world *tw_world_create(const tkw_world_desc *desc);
+void tw_world_release(tkw_world *world);
+
+static inline bool tw_is_alive(const tkw_world *world, tkw_entity entity)
+{
+    return entity.index < world->records.count &&
+           world->records.at[entity.index].generation == entity.generation &&
+           !(world->records.at[entity.index].place & TW_FREE);
+}
+
+static inline bool tw_same(tkw_entity a, tkw_entity b)
+{
+    return a.index == b.index && a.generation == b.generation;
+}
+
+static inline tkw_entity tw_handle(const tkw_world *world, uint32_t index)
+{
+    return (tkw_entity){index, world->records.at[index].generation};
+}
+
+/* The page and the row of a live entity. */
+static inline tw_page *tw_page_of(const tkw_world *world, uint32_t index)
+{
+    return world->pages.at[world->records.at[index].place >> TW_ROW_BITS];
+}
+
+static inline uint32_t tw_row_of(const tkw_world *world, uint32_t index)
+{
+    return world->records.at[index].place & (TW_PAGE_ROWS - 1);
+}
+
+/* The store of a descriptor that the world has seen before. */
+static inline tw_store *tw_known_store(const tkw_world *world, const tkw_type *type)
+{
+    return tw_map_get(&world->addresses, (uintptr_t)type);
+}
+
+#endif
