@@ -224,6 +224,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_HOUR / TKW_MINUTE == 60);
     CHECK(TKW_NEVER / TKW_HOUR / 24 / 365 == 414);
     CHECK(TKW_ALL_CORES < 0 && TKW_MAX_THREADS > 1 && TKW_MAX_REPEATS > 1);
+    CHECK(TKW_MAX_CONSTRAINTS > 1 && TKW_MAX_PAYLOAD >= sizeof(tkw_entity));
 }
 
 static void entity_macros_reach_the_world(tkw_world *world)
@@ -285,6 +286,58 @@ static void batch_macros_reach_the_arrays(tkw_world *world)
     CHECK(tkw_get(world, frozen, Position)->y == 0);
 }
 
+static void note_delta(tkw_ctx *ctx)
+{
+    *(tkw_time *)ctx->user = ctx->delta;
+}
+
+static void run_macros_pass_their_delta(tkw_world *world)
+{
+    static tkw_time seen;
+    tkw_system_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.phase = TKW_PHASE_LATE;
+    desc.user = &seen;
+    desc.update = note_delta;
+    const tkw_system system = tkw_system_add(world, &desc);
+
+    CHECK(tkw_system_run(world, system, 3, NULL) == TKW_OK && seen == 3);
+    CHECK(tkw_phase_run(world, TKW_PHASE_LATE, 4, NULL) == TKW_OK && seen == 4);
+    CHECK(tkw_phase_run(world, TKW_PHASE_INPUT, 5, NULL) == TKW_OK && seen == 4);
+    CHECK(tkw_phase_run(world, TKW_PHASE_UPDATE, 5, NULL) == TKW_OK && seen == 4);
+    CHECK(tkw_phase_run(world, TKW_PHASE_RENDER, 5, NULL) == TKW_OK && seen == 4);
+
+    CHECK(tkw_countdown_restart(world, system, TKW_HOUR) == TKW_OK);
+    CHECK(tkw_countdown_get(world, system).left == TKW_HOUR);
+    CHECK(tkw_countdown_offer(world, system, TKW_MINUTE) == TKW_OK);
+    CHECK(tkw_countdown_get(world, system).left == TKW_MINUTE);
+}
+
+static tkw_time never(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)ctx, (void)entity;
+    return TKW_NEVER;
+}
+
+static void deadline_macros_pass_their_delay(tkw_world *world)
+{
+    tkw_system_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.query.all = TKW_TYPES(Velocity);
+    desc.delay = never;
+    desc.expired = never;
+    const tkw_system system = tkw_system_add(world, &desc);
+    const tkw_entity entity = spawn_mover(world);
+    const tkw_time start = tkw_now(world);
+
+    CHECK(tkw_deadline_set(world, system, entity, TKW_MINUTE) == TKW_OK);
+    CHECK(tkw_deadline_extend(world, system, entity, TKW_SECOND) == TKW_OK);
+    CHECK(tkw_fast_forward(world, TKW_MINUTE) == TKW_OK);
+    CHECK(tkw_deadline_left(world, system, entity) == TKW_SECOND);
+    CHECK(tkw_clock_now(world, TKW_CLOCK_MAIN) == start + TKW_MINUTE);
+    CHECK(tkw_clock_now(world, TKW_CLOCK_REAL) == start + TKW_MINUTE);
+}
+
 int main(void)
 {
     plain_fields_learn_their_kind();
@@ -298,6 +351,8 @@ int main(void)
     if (!world) return 1;
     entity_macros_reach_the_world(world);
     batch_macros_reach_the_arrays(world);
+    run_macros_pass_their_delta(world);
+    deadline_macros_pass_their_delay(world);
     tkw_world_free(world);
     return failures ? 1 : 0;
 }
