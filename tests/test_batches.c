@@ -13,8 +13,11 @@ static void keep_batch(tkw_batch *batch)
     seen.calls++;
     seen.rows += batch->count;
     seen.faults += batch->count < 1;
-    seen.ctx =
-        (tkw_ctx){batch->world, batch->user, batch->delta, batch->dt, batch->system, batch->state};
+    seen.ctx = (tkw_ctx){.user = batch->user,
+                         .delta = batch->delta,
+                         .dt = batch->dt,
+                         .system = batch->system,
+                         .state = batch->state};
 }
 
 TEST(a_batch_is_given_its_system_user_state_and_delta)

@@ -406,16 +406,16 @@ TEST(a_callback_that_a_command_causes_changes_the_world_at_once)
 static void add_faulty_type(tkw_batch *batch)
 {
     static const tkw_type faulty = {.name = "Faulty", .size = 6, .align = 4};
-    (void)tkw_add_type(batch->world, seen.entity, &faulty);
+    seen.status = tkw_add_type(batch->world, seen.entity, &faulty);
     add_frozen(batch);
 }
 
-TEST(a_faulty_command_loses_none_of_the_others)
+TEST(a_faulty_command_is_refused_at_the_call_and_loses_none_of_the_others)
 {
     add_system(.batch = add_faulty_type);
     spawn_subject();
-    assert_status(tkw_step(world, MS(1)), TKW_ERROR_TYPE);
-    assert_logged_once(TKW_ERROR_TYPE, "Faulty");
+    assert_ok(tkw_step(world, MS(1)));
+    assert_refused(seen.status, TKW_ERROR_TYPE, "Faulty");
     assert_true(tkw_has(world, seen.entity, Frozen));
 }
 

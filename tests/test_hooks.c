@@ -350,9 +350,6 @@ TEST(one_hook_that_makes_many_changes_is_not_a_chain)
     assert_count(20002, .all = TKW_TYPES(Token));
 }
 
-/* A chain that the world has not stopped by this many hooks stops itself, and fails its test. */
-enum { FUSE = 2000000 };
-
 static tkw_entity spawn_heir(void)
 {
     if (seen.inits > FUSE) return NO_ENTITY;
@@ -398,7 +395,7 @@ static void check_that_the_chain_is_stopped(reaction **slot, reaction *link)
     (void)tkw_set(world, e, Token, {2});
     *slot = NULL;
     assert_in_range(seen.inits, 1, FUSE);
-    assert_logged(TKW_ERROR_LIMIT, "Token");
+    assert_logged(TKW_ERROR_LIMIT, "chain");
 
     spawn_with(Token);
     assert_balanced();
@@ -427,6 +424,14 @@ TEST(an_endless_chain_of_disposes_is_stopped_with_none_skipped)
 TEST(a_branching_chain_of_disposes_is_stopped_with_none_skipped)
 {
     check_that_the_chain_is_stopped(&on_dispose, beget_and_destroy_two);
+}
+
+TEST(the_message_about_a_chain_names_the_component_whose_hook_runs)
+{
+    const tkw_entity e = begin();
+    on_init = beget_one;
+    (void)tkw_set(world, e, Token, {2});
+    assert_logged(TKW_ERROR_LIMIT, "Token");
 }
 
 TEST(freeing_a_world_ends_though_every_dispose_spawns)

@@ -312,6 +312,22 @@ TEST(an_entity_that_rejoins_during_removed_is_announced_again)
     assert_trace("-A +A");
 }
 
+static void rejoin_once(tkw_ctx *ctx, tkw_entity entity)
+{
+    note_inserted(ctx, entity);
+    if (seen.calls++ > 0) return;
+    assert_ok(tkw_remove(ctx->world, entity, Health));
+    assert_ok(tkw_add(ctx->world, entity, Health));
+}
+
+TEST(an_entity_that_rejoins_during_its_own_inserted_is_announced_again)
+{
+    add_system(.query.all = TKW_TYPES(Health), .inserted = rejoin_once, .removed = note_removed);
+    named('A', spawn_with(Health));
+    run_steps(2);
+    assert_trace("+A -A +A");
+}
+
 static void count_removal(tkw_ctx *ctx, tkw_entity entity)
 {
     (void)entity;
@@ -337,15 +353,12 @@ TEST(a_slow_system_learns_of_a_removal_once)
     assert_trace("0 1 0");
 }
 
-/* A chain that the world has not stopped by this many calls stops itself, and fails its test. */
-enum { FUSE = 2000000 };
-
 static void spawn_heirs(tkw_ctx *ctx, tkw_entity entity)
 {
     (void)entity;
     seen.calls++;
-    for (int i = 0; i < seen.rows && seen.calls <= FUSE; i++)
-        tkw_spawn(ctx->world);
+    for (int i = 0; i < seen.rows && seen.inits <= FUSE; i++)
+        seen.inits += tkw_alive(ctx->world, tkw_spawn(ctx->world));
 }
 
 static void check_that_the_chain_is_stopped(int heirs)
@@ -355,7 +368,7 @@ static void check_that_the_chain_is_stopped(int heirs)
     tkw_spawn(world);
     assert_status(tkw_step(world, MS(1)), TKW_ERROR_LIMIT);
     assert_logged(TKW_ERROR_LIMIT, "breeder");
-    assert_in_range(seen.calls, 2, FUSE);
+    assert_in_range(seen.inits, 2, FUSE);
     assert_int_equal(tkw_now(world), MS(1));
 
     seen.rows = 0;
@@ -371,6 +384,11 @@ TEST(an_endless_chain_of_inserted_is_stopped_and_loses_no_announcement)
 TEST(a_branching_chain_of_inserted_is_stopped_and_loses_no_announcement)
 {
     check_that_the_chain_is_stopped(2);
+}
+
+TEST(a_widely_branching_chain_of_inserted_is_stopped_and_loses_no_announcement)
+{
+    check_that_the_chain_is_stopped(100);
 }
 
 static void leave_and_rejoin(tkw_ctx *ctx, tkw_entity entity)

@@ -12,7 +12,7 @@ typedef struct {
 /* The quiet phases are long enough for changed entities to move home. */
 static const phase phases[] = {
     {25, 60, 25}, {15, 4000, 150}, {36, 4000, 0},   {12, 4000, 300}, {15, 150, 200},
-    {36, 150, 0}, {15, 10, 30},    {10, 2500, 100}, {12, 0, 100},
+    {36, 150, 0}, {15, 10, 30},    {10, 2500, 100}, {40, 0, 100},
 };
 
 static struct {

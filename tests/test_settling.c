@@ -78,11 +78,13 @@ TEST(settle_brings_like_entities_together)
     assert_side_by_side(CROWD / 3);
 }
 
-TEST(newborns_go_home_in_their_first_step)
+TEST(newborns_whose_set_has_a_home_go_there_in_their_first_step)
 {
     watch_storage((tkw_query){.all = TKW_TYPES(Health)});
     spawn_crowd_with_some(TKW_TYPE_OF(Health));
-    assert_side_by_side(CROWD / 3);
+    assert_ok(tkw_settle(world));
+    spawn_crowd_with_some(TKW_TYPE_OF(Health));
+    assert_side_by_side(2 * CROWD / 3);
 }
 
 TEST(newborns_that_trickle_in_come_together)

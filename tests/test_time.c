@@ -80,8 +80,8 @@ TEST(a_negative_delta_is_refused_and_changes_nothing)
 TEST(a_delta_that_would_overflow_is_refused)
 {
     assert_ok(tkw_step(world, TKW_NEVER - TKW_SECOND));
-    assert_refused(tkw_step(world, 2 * TKW_SECOND), TKW_ERROR_ARGUMENT, "");
-    assert_refused(tkw_step(world, TKW_NEVER), TKW_ERROR_ARGUMENT, "");
+    assert_refused(tkw_step(world, 2 * TKW_SECOND), TKW_ERROR_LIMIT, "delta");
+    assert_refused(tkw_step(world, TKW_NEVER), TKW_ERROR_LIMIT, "delta");
     assert_int_equal(tkw_now(world), TKW_NEVER - TKW_SECOND);
 }
 

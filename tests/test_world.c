@@ -87,6 +87,7 @@ TEST(every_status_has_its_name)
     assert_own_name(TKW_ERROR_MEMORY);
     assert_own_name(TKW_ERROR_LIMIT);
     assert_own_name(TKW_ERROR_DATA);
+    assert_own_name(TKW_ERROR_BEHIND);
 }
 
 static void note_dispose(tkw_ctx *ctx, tkw_entity entity, void *value)

@@ -54,6 +54,9 @@ void close_world(void);
 void open_world(tkw_world_desc desc);
 #define reopen_world() open_world((tkw_world_desc){0})
 
+/* A chain of callbacks that the world has let grow this long stops itself, and fails its test. */
+enum { FUSE = 5000000 };
+
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 #define QUERY(...) (&(tkw_query){__VA_ARGS__})
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

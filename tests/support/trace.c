@@ -6,13 +6,13 @@
 enum { TRACE_SIZE = 4096, LETTERS = 26, MAX_LABELS = 16 };
 
 static char notes[TRACE_SIZE];
+static size_t used;
 static tkw_entity lettered[LETTERS];
 static const char *labels[MAX_LABELS];
 static size_t label_count;
 
 void note(const char *format, ...)
 {
-    size_t used = strlen(notes);
     if (used + 2 >= sizeof notes) return;
     if (used > 0) notes[used++] = ' ';
 
@@ -20,6 +20,7 @@ void note(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(notes + used, sizeof notes - used, format, arguments);
     va_end(arguments);
+    used += strlen(notes + used);
 }
 
 const char *trace_take(void)
@@ -27,12 +28,14 @@ const char *trace_take(void)
     static char taken[TRACE_SIZE];
     memcpy(taken, notes, sizeof taken);
     notes[0] = '\0';
+    used = 0;
     return taken;
 }
 
 void trace_reset(void)
 {
     notes[0] = '\0';
+    used = 0;
     label_count = 0;
     memset(lettered, 0, sizeof lettered);
 }
