@@ -7,6 +7,8 @@
  *   batch, then call. A command whose entity has died by then is dropped.
  * - A spawn gives a provisional handle. It is good in this batch's queued calls, and in the entity
  *   fields of their values.
+ * - A type that is not registered yet is registered when its command applies, so its descriptor
+ *   must last until then.
  * - Everything else that changes the world is refused.
  *
  * Where batches begin and end does not depend on the number of threads.

@@ -54,7 +54,9 @@ typedef struct tkw_constant {
     int64_t value;
 } tkw_constant;
 
-/* A component hook. It may change the world. */
+/* A component hook. It may change the world, though a `dispose` cannot set the value that is going.
+ * Once hooks and `removed` callbacks nest 200 deep, the chain's further changes are
+ * TKW_ERROR_LIMIT. */
 typedef void tkw_hook(tkw_ctx *ctx, tkw_entity entity, void *value);
 
 /* A type's identity is its name. A world copies the descriptor, and from then on recognises it by

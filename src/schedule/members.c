@@ -62,7 +62,7 @@ void tw_announce_pending(tkw_world *world)
             tw_system *system = schedule->watching.at[i];
             if (!tw_has_pending(system->watcher.members)) continue;
             const uint64_t start = tw_profile_start(world);
-            if (!tw_announce(world, &system->watcher, &rounds.work)) starved = system;
+            if (!tw_announce(world, &system->watcher, &rounds)) starved = system;
             tw_profile_stop(system, start);
         }
         tw_round_done(world, &rounds);

@@ -69,7 +69,7 @@ static tkw_status replace(tkw_world *world, tkw_entity entity, tw_store *store, 
         memcpy(copy, value, store->size);
         tw_teardown frame;
         tw_begin_teardown(world, &frame, entity, store);
-        tw_run_hook(world, store->type->dispose, entity, target);
+        tw_run_hook(world, store, store->type->dispose, entity, target);
         tw_end_teardown(world, &frame);
         const bool alive = tw_is_alive(world, entity);
         if (alive) memcpy(target, copy, store->size);
@@ -78,7 +78,7 @@ static tkw_status replace(tkw_world *world, tkw_entity entity, tw_store *store, 
     } else {
         memmove(target, value, store->size);
     }
-    if (store->type->init) tw_run_hook(world, store->type->init, entity, target);
+    if (store->type->init) tw_run_hook(world, store, store->type->init, entity, target);
     tw_tell_listeners(world, entity, store, TW_WAS_SET);
     return TKW_OK;
 }
@@ -107,7 +107,7 @@ static TW_NOINLINE tkw_status put_with_care(tkw_world *world, tkw_entity entity,
     if (!insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), value))
         return tw_fail_memory(world, call, type);
     if (store->type->init)
-        tw_run_hook(world, store->type->init, entity, value_of(world, entity, store));
+        tw_run_hook(world, store, store->type->init, entity, value_of(world, entity, store));
     if (tw_is_alive(world, entity)) tw_watch_changed(world, entity, store);
     tw_tell_listeners(world, entity, store, value ? TW_WAS_ADDED | TW_WAS_SET : TW_WAS_ADDED);
     return TKW_OK;
@@ -170,7 +170,7 @@ static TW_NOINLINE tkw_status remove_with_care(tkw_world *world, tkw_entity enti
     if (store->type->dispose && value_of(world, entity, store)) {
         tw_teardown frame;
         tw_begin_teardown(world, &frame, entity, store);
-        tw_run_hook(world, store->type->dispose, entity, value_of(world, entity, store));
+        tw_run_hook(world, store, store->type->dispose, entity, value_of(world, entity, store));
         if (tw_is_alive(world, entity)) tw_watch_removing(world, entity, store);
         tw_end_teardown(world, &frame);
     }

@@ -79,7 +79,8 @@ static TW_NOINLINE void tear_down(tkw_world *world, tkw_entity entity)
          column = next_to_dispose(page, row, column->store->type->name)) {
         const tw_store *store = column->store;
         if (!tw_in_teardown(world, entity, store))
-            tw_run_hook(world, store->type->dispose, entity, tw_value_at(column, row, store->size));
+            tw_run_hook(world, store, store->type->dispose, entity,
+                        tw_value_at(column, row, store->size));
     }
     tw_end_teardown(world, &frame);
 }
@@ -126,8 +127,10 @@ void tw_destroy_everything(tkw_world *world)
 {
     tw_rounds rounds = {0};
     while (world->alive && (world->reactive_stores || world->open_watchers.count)) {
-        for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter); rounds.work++)
+        for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter);) {
             destroy(world, iter.entity);
+            tw_round_check(world, &rounds);
+        }
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);

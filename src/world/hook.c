@@ -8,9 +8,10 @@ static void lift_guard(tkw_world *world, uint32_t guard)
 
 void tw_round_done(tkw_world *world, tw_rounds *rounds)
 {
-    if (!rounds->count++) rounds->allowed = rounds->work * TW_ROUND_GROWTH + TW_ROUND_ALLOWANCE;
-    if (rounds->count >= TW_MAX_ROUNDS || rounds->work > rounds->allowed)
-        world->guards |= TW_TOO_LONG;
+    if (++rounds->count == TW_FREE_ROUNDS)
+        rounds->spawn_limit =
+            world->spawns + (uint64_t)world->alive * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
+    if (rounds->count >= TW_MAX_ROUNDS) world->guards |= TW_TOO_LONG;
 }
 
 void tw_rounds_end(tkw_world *world)
@@ -32,12 +33,16 @@ void tw_leave_hook(tkw_world *world)
     if (!--world->hook_depth) lift_guard(world, TW_TOO_DEEP);
 }
 
-void tw_run_hook(tkw_world *world, tkw_hook *hook, tkw_entity entity, void *value)
+void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_entity entity,
+                 void *value)
 {
     tkw_ctx ctx = {.world = world, .user = world->user};
+    const tw_store *outer = world->hooked;
+    world->hooked = store;
     tw_enter_hook(world);
     hook(&ctx, entity, value);
     tw_leave_hook(world);
+    world->hooked = outer;
 }
 
 void tw_begin_teardown(tkw_world *world, tw_teardown *frame, tkw_entity entity,

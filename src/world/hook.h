@@ -4,22 +4,35 @@
 
 #include "world/world.h"
 
-/* Callbacks that feed each other are cut off after this many rounds, or once the later rounds have
- * done this much more than the first. */
-enum { TW_MAX_ROUNDS = 1000, TW_ROUND_GROWTH = 16, TW_ROUND_ALLOWANCE = 1 << 20 };
+/* Callbacks that make work for each other run in rounds. The first rounds are free. After them, a
+ * chain is cut off once it has spawned out of all proportion, or has gone on for too many. */
+enum {
+    TW_FREE_ROUNDS = 2,
+    TW_MAX_ROUNDS = 1000,
+    TW_SPAWNS_PER_ENTITY = 16,
+    TW_SPARE_SPAWNS = 1 << 20
+};
 
 typedef struct tw_rounds {
     uint32_t count;
-    uint64_t work, allowed;
+    uint64_t spawn_limit;
 } tw_rounds;
 
-/* After each round, with its work added to rounds->work. */
+/* After each callback, after each round, and after the last. */
+static inline void tw_round_check(tkw_world *world, const tw_rounds *rounds)
+{
+    if (rounds->spawn_limit && world->spawns > rounds->spawn_limit) world->guards |= TW_TOO_LONG;
+}
+
 void tw_round_done(tkw_world *world, tw_rounds *rounds);
 void tw_rounds_end(tkw_world *world);
 
 void tw_enter_hook(tkw_world *world);
 void tw_leave_hook(tkw_world *world);
-void tw_run_hook(tkw_world *world, tkw_hook *hook, tkw_entity entity, void *value);
+
+/* `hook` is one of the store's. */
+void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_entity entity,
+                 void *value);
 
 /* `store` is NULL for the whole entity. */
 void tw_begin_teardown(tkw_world *world, tw_teardown *frame, tkw_entity entity,

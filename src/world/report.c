@@ -126,9 +126,10 @@ tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *t
     if (world->runaway_logged) return TKW_ERROR_LIMIT;
     world->runaway_logged = true;
     return tw_trouble(world, TKW_ERROR_LIMIT,
-                      CALL_FORMAT ": refused, as are all further changes by this chain of hooks "
-                                  "and callbacks, which %s; make sure that it ends",
-                      CALL_WORDS(call, type),
+                      CALL_FORMAT ": refused%s%s, as are all further changes by this chain of "
+                                  "callbacks, which %s; make sure that it ends",
+                      CALL_WORDS(call, type), world->hooked ? " in a hook of " : "",
+                      world->hooked ? world->hooked->type->name : "",
                       world->guards & TW_TOO_DEEP ? "has nested too deep"
                                                   : "keeps making more work");
 }

@@ -144,7 +144,8 @@ bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
     return true;
 }
 
-static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entity, uint64_t *count)
+static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entity,
+                         const tw_rounds *rounds)
 {
     tw_members *members = watcher->members;
     if (*watcher->closed || !tw_is_alive(world, entity) || tw_is_announced(members, entity.index) ||
@@ -152,21 +153,24 @@ static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entit
         return true;
     if (!tw_is_admitted(members, entity.index) && !admit(world, watcher, entity)) return false;
     watcher->joined(watcher, entity, take_early(members, entity));
-    ++*count;
+    tw_round_check(world, rounds);
     return true;
 }
 
-bool tw_announce(tkw_world *world, tw_watcher *watcher, uint64_t *count)
+bool tw_announce(tkw_world *world, tw_watcher *watcher, const tw_rounds *rounds)
 {
     tw_members *members = watcher->members;
-    for (const uint32_t end = members->pending.count; members->next < end; members->next++)
-        if (!announce_one(world, watcher, members->pending.at[members->next], count)) return false;
+    for (const uint32_t end = members->pending.count; members->next < end;) {
+        if (announce_one(world, watcher, members->pending.at[members->next++], rounds)) continue;
+        members->next--;
+        return false;
+    }
     if (members->next == members->pending.count) members->next = members->pending.count = 0;
     if (!members->rescan) return true;
 
     members->rescan = false;
     for (tkw_iter iter = tw_filter_iterate(world, watcher->filter); tkw_next(&iter);) {
-        if (announce_one(world, watcher, iter.entity, count)) continue;
+        if (announce_one(world, watcher, iter.entity, rounds)) continue;
         members->rescan = true;
         return false;
     }

@@ -2,14 +2,14 @@
 #ifndef TW_WORLD_WATCH_H
 #define TW_WORLD_WATCH_H
 
-#include "world/world.h"
+#include "world/hook.h"
 
 /* A watcher's simulation state, which is a part. */
 typedef struct tw_members {
     tw_words admitted; /* a bit for each entity index: its leaving will be reported */
     tw_words early;    /* of those, the ones that are still to be announced */
     TW_ARRAY(tkw_entity)
-        pending;    /* in order of joining; each is checked again when its turn comes */
+    pending;        /* in order of joining; each is checked again when its turn comes */
     uint32_t count; /* of those admitted */
     uint32_t next;  /* the first of those that has not had its turn */
     bool rescan;    /* some joined that `pending` could not hold */
@@ -63,9 +63,9 @@ static inline bool tw_has_pending(const tw_members *members)
     return members->next < members->pending.count || members->rescan;
 }
 
-/* Announces the members that are pending now, and adds their number to *count. Those that the
+/* Announces the members that are pending now. Those that the
  * callbacks make pending are left. False if memory ran out, in which case the rest stay pending. */
-bool tw_announce(tkw_world *world, tw_watcher *watcher, uint64_t *count);
+bool tw_announce(tkw_world *world, tw_watcher *watcher, const tw_rounds *rounds);
 
 /* What changes must report. The callbacks that these run may destroy the entity. */
 void tw_watch_spawned(tkw_world *world, tkw_entity entity);

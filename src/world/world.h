@@ -68,9 +68,10 @@ struct tkw_world {
 
     uint32_t callbacks, hook_depth; /* how many are running */
     tw_teardown *teardown;
-    const char *running; /* the system whose callback this is */
-    tkw_status trouble;  /* the first work that this step had to drop */
-    bool behind;         /* this step had to drop time */
+    const char *running;    /* the system whose callback this is */
+    const tw_store *hooked; /* the component whose hook this is */
+    tkw_status trouble;     /* the first work that this step had to drop */
+    bool behind;            /* this step had to drop time */
 
     tkw_allocator allocator;
     tkw_allocator stage_allocator; /* the same, behind a lock */
