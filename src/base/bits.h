@@ -98,6 +98,16 @@ static inline uint32_t tw_count_set(const uint64_t *words, uint32_t count)
     return sum;
 }
 
+/* Writes the indices of the set bits in ascending order, and returns how many there are. */
+static inline uint32_t tw_list_bits(const uint64_t *words, uint32_t count, uint16_t *indices)
+{
+    uint32_t listed = 0;
+    for (uint32_t at = 0; at < count; at++)
+        for (uint64_t left = words[at]; left; left &= left - 1)
+            indices[listed++] = (uint16_t)(at * 64 + tw_lowest(left));
+    return listed;
+}
+
 /* Sets the bits from `from` up to, but not including, `to`. */
 static inline void tw_set_range(uint64_t *words, uint32_t from, uint32_t to)
 {

@@ -43,22 +43,33 @@ static inline size_t tw_round_up(size_t size, size_t align)
     return (size + align - 1) & ~(align - 1);
 }
 
-/* Copies one value. The common sizes cost a few moves and no call. */
+/* Copies the first and the last `piece` bytes of a value of up to twice that size. */
+TW_INLINE void tw_copy_ends(void *to, const void *from, size_t size, size_t piece)
+{
+    unsigned char head[16], tail[16];
+    memcpy(head, from, piece);
+    memcpy(tail, (const unsigned char *)from + size - piece, piece);
+    memcpy(to, head, piece);
+    memcpy((unsigned char *)to + size - piece, tail, piece);
+}
+
+/* Copies a value of 4 to 32 bytes with a few moves and no call. False for any other size. */
+TW_INLINE bool tw_copy_small(void *to, const void *from, size_t size)
+{
+    if (size - 8 <= 8)
+        tw_copy_ends(to, from, size, 8);
+    else if (size - 4 < 4)
+        tw_copy_ends(to, from, size, 4);
+    else if (size - 16 <= 16)
+        tw_copy_ends(to, from, size, 16);
+    else
+        return false;
+    return true;
+}
+
 TW_INLINE void tw_copy(void *to, const void *from, size_t size)
 {
-    unsigned char *t = to;
-    const unsigned char *f = from;
-    if (size - 8 <= 8) {
-        memcpy(t, f, 8);
-        memcpy(t + size - 8, f + size - 8, 8);
-    } else if (size == 4) {
-        memcpy(t, f, 4);
-    } else if (size - 16 <= 16) {
-        memcpy(t, f, 16);
-        memcpy(t + size - 16, f + size - 16, 16);
-    } else {
-        memcpy(t, f, size);
-    }
+    if (!tw_copy_small(to, from, size)) memcpy(to, from, size);
 }
 
 #endif

@@ -47,7 +47,7 @@ void tw_map_erase(tw_map *map, uint64_t key)
         map->slots[gap] = map->slots[at];
         gap = at;
     }
-    map->slots[gap].key = 0;
+    map->slots[gap] = (tw_slot){.pair = {0, 0}};
     map->count--;
 }
 

@@ -9,10 +9,14 @@
 static uint64_t hash_column(const tw_page *page, const tw_column *column)
 {
     const tw_store *store = column->store;
-    uint64_t hash = tw_hash_word(store->name_hash, page->index);
-    hash = tw_hash_bytes(hash, column->bits, sizeof column->bits);
+    uint64_t rows[TW_PAGE_WORDS], some = 0;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        some |= rows[word] = column->bits[word] & page->alive[word];
+    if (!some) return 0;
+
+    uint64_t hash = tw_hash_bytes(tw_hash_word(store->name_hash, page->index), rows, sizeof rows);
     if (!store->size) return hash;
-    TW_FOR_BITS (row, column->bits, TW_PAGE_WORDS)
+    TW_FOR_BITS (row, rows, TW_PAGE_WORDS)
         hash = tw_hash_value(hash, store->type, tw_value_at(column, row, store->size));
     return hash;
 }
@@ -27,7 +31,7 @@ uint64_t tkw_hash(tkw_world *world)
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         const tw_page *page = world->pages.at[index];
         for (uint32_t i = 0; i < page->column_count; i++)
-            if (page->columns[i]->count) hash += hash_column(page, page->columns[i]);
+            hash += hash_column(page, page->columns[i]);
     }
     for (uint32_t i = 0; i < world->parts.count; i++)
         hash += tw_part_hash(world->parts.at[i], world->parts.at[i]->state);

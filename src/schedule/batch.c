@@ -92,10 +92,7 @@ static void run_gathered(tw_batch *batch, const uint16_t *rows, uint32_t count)
 static void gather_rows(tw_batch *batch, const uint64_t *mask, size_t row_bytes)
 {
     uint16_t rows[TW_PAGE_ROWS];
-    uint32_t count = 0;
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        for (uint64_t left = mask[word]; left; left &= left - 1)
-            rows[count++] = (uint16_t)(word * 64 + tw_lowest(left));
+    const uint32_t count = tw_list_bits(mask, TW_PAGE_WORDS, rows);
 
     const size_t room = TW_GATHER_BYTES - (size_t)batch->system->access_count * TW_SMALL_VALUE;
     const uint32_t most = count * row_bytes <= room ? count : (uint32_t)(room / row_bytes);
@@ -165,8 +162,7 @@ TW_INLINE bool run_whole_page(tw_batch *batch)
 {
     const tw_system *system = batch->system;
     const tw_page *page = batch->page;
-    if (!page->count || page->count != page->end || system->optional_count ||
-        !tw_matches_whole_page(&system->filter, page))
+    if (!page->count || system->optional_count || !tw_matches_whole_page(&system->filter, page))
         return false;
     for (uint32_t i = 0; i < system->access_count; i++)
         if (!(batch->values[i] = system->accesses[i].store->columns.at[page->index]->array))

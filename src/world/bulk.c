@@ -37,7 +37,9 @@ static bool fill_column(tkw_world *world, tw_page *page, tw_store *store, uint32
 {
     const size_t size = store->size;
     tw_column *column = tw_column_at(store, page->index);
-    const bool dense = rows > page->capacity / (size <= TW_SMALL_VALUE ? 16 : 2);
+    const bool dense = size <= TW_SMALL_VALUE
+                           ? store->common_in_newborns || rows > page->capacity / 16
+                           : rows > page->capacity / 2;
     if (!column) column = tw_column_attach(world, page, store, dense);
     if (!column || !tw_column_reserve(world, column, rows)) return false;
 

@@ -28,13 +28,6 @@ static void give_storage(tkw_world *world, tw_column *column)
     column->cells = NULL;
 }
 
-/* Whether arrays for this type would waste little, wherever it occurs. */
-static bool suits_arrays(const tkw_world *world, const tw_store *store)
-{
-    return store->size <= TINY_VALUE ||
-           (store->size <= TW_SMALL_VALUE && store->count >= world->alive / 8 && store->count);
-}
-
 static bool make_room_for_column(tkw_world *world, tw_page *page, tw_store *store)
 {
     if (!TW_EXTEND(&world->allocator, store->columns, (size_t)page->index + 1) ||
@@ -56,7 +49,7 @@ static bool take_storage(tkw_world *world, const tw_page *page, tw_column *colum
 {
     tw_store *store = column->store;
     if (!store->size) return true;
-    if (!store->type->stable && (dense || suits_arrays(world, store))) {
+    if (!store->type->stable && (dense || store->size <= TINY_VALUE)) {
         column->room = page->capacity;
         column->array = tw_pool_take(array_pool(world, store, column->room), &world->allocator);
         return column->array != NULL;
@@ -107,11 +100,16 @@ bool tw_cells_grow(tkw_world *world, tw_column *column, uint32_t wanted)
     return true;
 }
 
-static void shift_counts(tw_column *column, uint32_t row, uint8_t change)
+TW_INLINE void shift_counts(tw_column *column, uint32_t row, bool adds)
 {
-    const uint8_t word = (uint8_t)(row / 64);
-    for (uint8_t later = 0; later < TW_PAGE_WORDS; later++)
-        column->before[later] = (uint8_t)(column->before[later] + (later > word ? change : 0));
+    /* A window on this has ones for the later words. Adding it whole makes the loop one
+     * instruction. */
+    static const uint8_t ones[2 * TW_PAGE_WORDS] = {
+        [TW_PAGE_WORDS] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    const uint8_t *later = ones + TW_PAGE_WORDS - 1 - row / 64;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        column->before[word] = (uint8_t)(adds ? column->before[word] + later[word]
+                                              : column->before[word] - later[word]);
 }
 
 void tw_cell_insert(tw_column *column, uint32_t row, void *value)
@@ -120,7 +118,7 @@ void tw_cell_insert(tw_column *column, uint32_t row, void *value)
     if (column->room != TW_PAGE_ROWS) {
         assert(column->count < column->room);
         memmove(column->cells + at + 1, column->cells + at, (column->count - at) * sizeof(void *));
-        shift_counts(column, row, 1);
+        shift_counts(column, row, true);
     }
     column->cells[at] = value;
 }
@@ -132,9 +130,30 @@ void *tw_cell_take(tw_column *column, uint32_t row)
     if (column->room != TW_PAGE_ROWS) {
         memmove(column->cells + at, column->cells + at + 1,
                 (column->count - at - 1) * sizeof value);
-        shift_counts(column, row, UINT8_MAX);
+        shift_counts(column, row, false);
     }
     return value;
+}
+
+void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, const uint64_t *rows,
+                          bool keep_stable)
+{
+    uint64_t going[TW_PAGE_WORDS];
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        going[word] = column->bits[word] & rows[word];
+    if (!column->cells) {
+        for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+            column->bits[word] ^= going[word];
+        tw_column_lose(world, column, page, tw_count_set(going, TW_PAGE_WORDS));
+        return;
+    }
+    TW_FOR_BITS (row, going, TW_PAGE_WORDS) {
+        void *value = tw_cell_take(column, row);
+        if (!(keep_stable && column->store->type->stable))
+            tw_pool_give(&column->store->values, value);
+        tw_clear(column->bits, row);
+        tw_column_lose(world, column, page, 1);
+    }
 }
 
 static bool move_to_array(tkw_world *world, const tw_page *page, tw_column *column, uint32_t room)
@@ -191,7 +210,7 @@ bool tw_column_reshape(tkw_world *world, const tw_page *page, tw_column *column)
         (4 * column->count >= page->capacity || (on_most && store->size <= TW_SMALL_VALUE)))
         return move_to_array(world, page, column, page->capacity);
     if (column->array && 16 * column->count < page->capacity && !on_most &&
-        !suits_arrays(world, store))
+        store->size > TINY_VALUE)
         return move_to_cells(world, column);
     return true;
 }

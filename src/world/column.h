@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 /* Gives the page an empty column for the store. With `dense` it gets an array unless the type is
- * stable; without, only if the type is tiny or common. */
+ * stable; without, only if the type is tiny. */
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense);
 
 /* Frees the page's column at `position`, which must be empty. */
@@ -32,7 +32,18 @@ static inline bool tw_column_reserve(tkw_world *world, tw_column *column, uint32
            tw_pool_reserve(values, &world->allocator, count);
 }
 
-/* Counts `count` rows whose bits have been set. */
+/* Makes a column quick if it may be: then a row can gain or lose it with no more than a bit, a
+ * count and a mark. Whatever ends one of these conditions must clear column->quick. */
+static inline void tw_column_speed_up(tkw_world *world, tw_page *page, tw_column *column)
+{
+    if (column->store->reactive || column->cells || !column->count) return;
+    if (!column->store->key || !page->home)
+        column->quick = world->unheeded;
+    else if (!page->census && tw_test(world->restless.at, page->index))
+        column->quick = page->changed;
+}
+
+/* These count rows whose bits have been set or cleared. */
 static inline void tw_column_gain(tkw_world *world, tw_column *column, uint32_t page,
                                   uint32_t count)
 {
@@ -41,20 +52,24 @@ static inline void tw_column_gain(tkw_world *world, tw_column *column, uint32_t 
         world->layout++;
     }
     column->count += count;
-    column->store->count += count;
 }
 
-/* Clears a row's bit, and leaves its cell to the caller. */
-static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)
+static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t page,
+                                  uint32_t count)
 {
-    tw_clear(column->bits, row);
-    column->store->count--;
-    if (TW_UNLIKELY(!--column->count)) {
+    column->count -= count;
+    if (TW_UNLIKELY(!column->count && count)) {
+        column->quick = NULL;
         tw_clear(column->store->pages.at, page);
         tw_set(world->restless.at, page);
         world->layout++;
     }
 }
+
+/* Takes out those of `rows` that the column has. With `keep_stable`, a stable value is not freed,
+ * because another row's cell points to it. */
+void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, const uint64_t *rows,
+                          bool keep_stable);
 
 /* Returns where the row's value goes, or NULL for a tag. */
 TW_INLINE void *tw_column_insert(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)
@@ -74,7 +89,8 @@ TW_INLINE void *tw_column_insert(tkw_world *world, tw_column *column, uint32_t p
 TW_INLINE void tw_column_erase(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)
 {
     if (column->cells) tw_pool_give(&column->store->values, tw_cell_take(column, row));
-    tw_column_lose(world, column, page, row);
+    tw_clear(column->bits, row);
+    tw_column_lose(world, column, page, 1);
 }
 
 #endif

@@ -13,7 +13,8 @@ static TW_NOINLINE tw_column *attach_for_row(tkw_world *world, tw_page *page, tw
                                              uint32_t row)
 {
     return tw_column_attach(world, page, store,
-                            !page->home && !row && store->size <= TW_SMALL_VALUE);
+                            !page->home && (!row || store->common_in_newborns) &&
+                                store->size <= TW_SMALL_VALUE);
 }
 
 /* Gives a live entity a component that it lacks. `value` may be NULL for the defaults. */
@@ -27,6 +28,7 @@ TW_INLINE bool insert(tkw_world *world, uint32_t place, tw_store *store, tw_colu
 
     void *target = tw_column_insert(world, column, index, row);
     if (store->key) tw_mark_changed(world, page, row);
+    tw_column_speed_up(world, page, column);
     world->changes++;
     if (!target) return true;
     if (value)
@@ -41,6 +43,7 @@ TW_INLINE void erase(tkw_world *world, uint32_t place, const tw_store *store, tw
     const uint32_t index = place >> TW_ROW_BITS, row = place % TW_PAGE_ROWS;
     tw_column_erase(world, column, index, row);
     if (store->key) tw_mark_changed(world, world->pages.at[index], row);
+    tw_column_speed_up(world, world->pages.at[index], column);
     world->changes++;
 }
 
@@ -121,8 +124,8 @@ TW_INLINE tw_store *plain_store(const tkw_world *world, tkw_entity entity, const
     return TW_LIKELY(store && !store->reactive) ? store : NULL;
 }
 
-TW_INLINE tkw_status put(tkw_world *world, tkw_entity entity, const tkw_type *type,
-                         const void *value)
+static TW_NOINLINE tkw_status put(tkw_world *world, tkw_entity entity, const tkw_type *type,
+                                  const void *value)
 {
     tw_store *store = plain_store(world, entity, type);
     if (TW_UNLIKELY(!store)) return put_with_care(world, entity, type, value);
@@ -138,19 +141,92 @@ TW_INLINE tkw_status put(tkw_world *world, tkw_entity entity, const tkw_type *ty
     return tw_fail_memory(world, value ? "tkw_set" : "tkw_add", type);
 }
 
+/* Where an entity lies in a type's columns. */
+typedef struct location {
+    const tw_store *store;
+    tw_column *column; /* NULL if the entity is dead, or the type or the column does not exist */
+    uint32_t place;
+} location;
+
+/* The first steps of each public call. They are few and call nothing, so that the processor can
+ * overlap the cache misses of one call with those of the next. */
+TW_INLINE location locate(const tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    const location nowhere = {0};
+    const tw_store *store = tw_known_store(world, type);
+    if (TW_UNLIKELY(!store || entity.index >= world->records.count)) return nowhere;
+    const tw_record record = world->records.at[entity.index];
+    if (TW_UNLIKELY(record.generation != entity.generation)) return nowhere;
+    return (location){store, tw_column_at(store, record.place >> TW_ROW_BITS), record.place};
+}
+
+TW_INLINE uint64_t *word_at(uint64_t *bits, uint32_t place)
+{
+    return bits + place % TW_PAGE_ROWS / 64;
+}
+
+TW_INLINE bool is_held(location at)
+{
+    return *word_at(at.column->bits, at.place) >> at.place % 64 & 1;
+}
+
+TW_INLINE void *array_value(location at)
+{
+    return at.column->array + at.place % TW_PAGE_ROWS * at.store->size;
+}
+
+/* For a quick column: the row gains it, or with -1 loses it. */
+TW_INLINE void flip(tkw_world *world, location at, int change)
+{
+    uint64_t *marks = at.column->quick;
+    at.column->count += (uint32_t)change;
+    *word_at(at.column->bits, at.place) ^= tw_bit(at.place);
+    *word_at(marks, at.place) |= tw_bit(at.place);
+    world->changes++;
+}
+
+static TW_NOINLINE tkw_status move_bytes(void *to, const void *from, size_t size)
+{
+    memmove(to, from, size);
+    return TKW_OK;
+}
+
+static TW_COLD tkw_status fail_no_value(tkw_world *world, const tkw_type *type)
+{
+    return tw_fail(world, TKW_ERROR_ARGUMENT,
+                   "tkw_set(%s): the value is NULL; use tkw_add for a tag or the defaults",
+                   tw_type_name(type));
+}
+
 tkw_status tkw_set_value(tkw_world *world, tkw_entity entity, const tkw_type *type,
                          const void *value)
 {
-    if (TW_UNLIKELY(!value))
-        return tw_fail(world, TKW_ERROR_ARGUMENT,
-                       "tkw_set(%s): the value is NULL; use tkw_add for a tag or the defaults",
-                       tw_type_name(type));
-    return put(world, entity, type, value);
+    if (TW_UNLIKELY(!value)) return fail_no_value(world, type);
+    if (TW_UNLIKELY(world->guards)) return put_with_care(world, entity, type, value);
+    const location at = locate(world, entity, type);
+    if (TW_UNLIKELY(!at.column || !at.column->quick || !at.store->size))
+        return put(world, entity, type, value);
+
+    void *target = array_value(at);
+    const size_t size = at.store->size;
+    if (TW_LIKELY(!is_held(at))) flip(world, at, 1);
+    return tw_copy_small(target, value, size) ? TKW_OK : move_bytes(target, value, size);
+}
+
+static TW_NOINLINE tkw_status fill_defaults(void *target, const tkw_type *type)
+{
+    tw_fill_defaults(target, type);
+    return TKW_OK;
 }
 
 tkw_status tkw_add_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    return put(world, entity, type, NULL);
+    if (TW_UNLIKELY(world->guards)) return put_with_care(world, entity, type, NULL);
+    const location at = locate(world, entity, type);
+    if (TW_UNLIKELY(!at.column || !at.column->quick)) return put(world, entity, type, NULL);
+    if (is_held(at)) return TKW_OK;
+    flip(world, at, 1);
+    return at.store->size ? fill_defaults(array_value(at), at.store->type) : TKW_OK;
 }
 
 static TW_NOINLINE tkw_status remove_with_care(tkw_world *world, tkw_entity entity,
@@ -181,13 +257,23 @@ static TW_NOINLINE tkw_status remove_with_care(tkw_world *world, tkw_entity enti
     return TKW_OK;
 }
 
-tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+static TW_NOINLINE tkw_status take(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     const tw_store *store = plain_store(world, entity, type);
     if (TW_UNLIKELY(!store)) return remove_with_care(world, entity, type);
     const uint32_t place = world->records.at[entity.index].place;
     tw_column *column = holding(store, place);
     if (column) erase(world, place, store, column);
+    return TKW_OK;
+}
+
+tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    if (TW_UNLIKELY(world->guards)) return remove_with_care(world, entity, type);
+    const location at = locate(world, entity, type);
+    if (TW_UNLIKELY(!at.column || !at.column->quick || at.column->count == 1))
+        return take(world, entity, type);
+    if (TW_LIKELY(is_held(at))) flip(world, at, -1);
     return TKW_OK;
 }
 
@@ -201,16 +287,11 @@ static TW_NOINLINE void *get_with_care(tkw_world *world, tkw_entity entity, cons
 
 void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    const tw_slot *slot = &world->addresses.slots[tw_map_start(&world->addresses, (uintptr_t)type)];
-    if (TW_UNLIKELY(slot->key != (uintptr_t)type || !type || world->guards & TW_IN_STAGE))
-        return get_with_care(world, entity, type);
-    if (TW_UNLIKELY(entity.index >= world->records.count)) return NULL;
-    const tw_record record = world->records.at[entity.index];
-    if (TW_UNLIKELY(record.generation != entity.generation)) return NULL;
-
-    const tw_store *store = slot->pointer;
-    const tw_column *column = holding(store, record.place);
-    return column ? tw_value_at(column, record.place % TW_PAGE_ROWS, store->size) : NULL;
+    if (TW_UNLIKELY(world->guards & TW_IN_STAGE)) return get_with_care(world, entity, type);
+    const location at = locate(world, entity, type);
+    if (TW_UNLIKELY(!at.store)) return get_with_care(world, entity, type);
+    if (!at.column || !is_held(at)) return NULL;
+    return tw_value_at(at.column, at.place % TW_PAGE_ROWS, at.store->size);
 }
 
 bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)

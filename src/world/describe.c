@@ -61,7 +61,7 @@ static uint64_t float_bits(const unsigned char *at, size_t size)
     const uint64_t infinity = size == 4 ? 0x7f800000U : 0x7ff0000000000000U;
     const uint64_t magnitude = size == 4 ? 0x7fffffffU : 0x7fffffffffffffffU;
     uint64_t bits = 0;
-    tw_copy(&bits, at, size == 4 ? 4 : 8);
+    memcpy(&bits, at, size == 4 ? 4 : 8);
     return (bits & magnitude) > infinity ? magnitude : bits;
 }
 

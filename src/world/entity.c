@@ -20,35 +20,46 @@ tw_page *tw_create_nursery(tkw_world *world, size_t coming)
     return tw_page_create(world, NULL, tw_capacity_for(TW_MAX(newborns, coming)));
 }
 
-static TW_NOINLINE bool make_room_for_spawn(tkw_world *world)
+static bool make_room_for_spawn(tkw_world *world)
 {
     if (!tw_reserve_handles(world, 1)) return false;
     if (world->nursery && world->nursery->end < world->nursery->capacity) return true;
     tw_page *page = tw_create_nursery(world, 1);
     if (!page) return false;
+    if (world->nursery) tw_note_common_types(world->nursery);
     page->first_spawn = world->spawns;
     world->nursery = page;
     return true;
 }
 
-tkw_entity tkw_spawn(tkw_world *world)
+TW_INLINE tkw_entity spawn(tkw_world *world)
 {
-    const tkw_entity none = {0, 0};
-    if (TW_UNLIKELY(world->guards)) {
-        if (world->guards & TW_IN_STAGE) return tw_queue_spawn(world);
-        if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_spawn", NULL), none;
-    }
-    const bool has_room = world->nursery && world->nursery->end < world->nursery->capacity &&
-                          (world->free_index || world->records.count < world->records.room);
-    if (TW_UNLIKELY(!has_room) && !make_room_for_spawn(world))
-        return tw_fail_memory(world, "tkw_spawn", NULL), none;
-
     const tkw_entity entity = tw_take_handle(world);
     tw_row_occupy(world, world->nursery, world->nursery->end, entity.index);
     world->alive++;
     world->spawns++;
-    if (TW_UNLIKELY(world->open_watchers.count)) tw_watch_spawned(world, entity);
     return entity;
+}
+
+static TW_NOINLINE tkw_entity spawn_with_care(tkw_world *world)
+{
+    const tkw_entity none = {0, 0};
+    if (world->guards & TW_IN_STAGE) return tw_queue_spawn(world);
+    if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_spawn", NULL), none;
+    if (!make_room_for_spawn(world)) return tw_fail_memory(world, "tkw_spawn", NULL), none;
+    const tkw_entity entity = spawn(world);
+    tw_watch_spawned(world, entity);
+    return entity;
+}
+
+tkw_entity tkw_spawn(tkw_world *world)
+{
+    const tw_page *page = world->nursery;
+    if (TW_UNLIKELY(world->guards || world->open_watchers.count || !page ||
+                    page->end == page->capacity ||
+                    (!world->free_index && world->records.count == world->records.room)))
+        return spawn_with_care(world);
+    return spawn(world);
 }
 
 /* The row's column with a dispose hook whose name comes next after `previous`. Going by name keeps
@@ -67,7 +78,7 @@ static const tw_column *next_to_dispose(const tw_page *page, uint32_t row, const
 }
 
 /* The entity's components cannot change while its teardown lasts. */
-static TW_NOINLINE void tear_down(tkw_world *world, tkw_entity entity)
+static void tear_down(tkw_world *world, tkw_entity entity)
 {
     tw_teardown frame;
     tw_begin_teardown(world, &frame, entity, NULL);
@@ -87,15 +98,10 @@ static TW_NOINLINE void tear_down(tkw_world *world, tkw_entity entity)
 
 TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
 {
-    if (world->reactive_stores || world->open_watchers.count) tear_down(world, entity);
-
     tw_page *page = tw_page_of(world, entity.index);
     const uint32_t row = tw_row_of(world, entity.index);
-    const uint32_t count = tw_list_columns(world, page, row);
-    for (uint32_t i = 0; i < count; i++)
-        tw_column_erase(world, world->carried.at[i], page->index, row);
-    if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
     tw_row_vacate(world, page, row);
+    if (!tw_test(world->haunted.at, page->index)) tw_set(world->haunted.at, page->index);
     world->alive--;
     world->changes++;
 
@@ -109,16 +115,26 @@ TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
     world->free_index = entity.index;
 }
 
+static bool has_reactions(const tkw_world *world)
+{
+    return world->reactive_stores || world->open_watchers.count;
+}
+
+static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity entity)
+{
+    if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_DESTROY, entity, NULL, NULL);
+    if (tw_in_teardown(world, entity, NULL)) return TKW_OK;
+    if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_destroy", NULL);
+    if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_destroy", NULL, entity);
+    if (has_reactions(world)) tear_down(world, entity);
+    destroy(world, entity);
+    return TKW_OK;
+}
+
 tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
 {
-    if (TW_UNLIKELY(world->guards)) {
-        if (world->guards & TW_IN_STAGE)
-            return tw_queue_change(world, TW_DESTROY, entity, NULL, NULL);
-        if (tw_in_teardown(world, entity, NULL)) return TKW_OK;
-        if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_destroy", NULL);
-    }
-    if (TW_UNLIKELY(!tw_is_alive(world, entity)))
-        return tw_fail_handle(world, "tkw_destroy", NULL, entity);
+    if (TW_UNLIKELY(world->guards || has_reactions(world) || !tw_is_alive(world, entity)))
+        return destroy_with_care(world, entity);
     destroy(world, entity);
     return TKW_OK;
 }
@@ -126,8 +142,9 @@ tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
 void tw_destroy_everything(tkw_world *world)
 {
     tw_rounds rounds = {0};
-    while (world->alive && (world->reactive_stores || world->open_watchers.count)) {
+    while (world->alive && has_reactions(world)) {
         for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter);) {
+            tear_down(world, iter.entity);
             destroy(world, iter.entity);
             tw_round_check(world, &rounds);
         }

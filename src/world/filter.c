@@ -166,7 +166,6 @@ size_t tw_filter_count(const tkw_world *world, const tw_filter *filter)
 {
     if (filter->impossible) return 0;
     if (!filter->none_end) return world->alive;
-    if (filter->none_end == 1 && filter->any_end == 1) return filter->terms[0]->count;
 
     size_t count = 0;
     uint64_t rows[TW_PAGE_WORDS];

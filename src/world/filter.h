@@ -37,9 +37,10 @@ uint64_t tw_match_word(const tw_filter *filter, const tw_page *page, uint32_t wo
 /* Whether a live row would match if it lacked `without`, which may be NULL. */
 bool tw_match_row(const tw_filter *filter, uint32_t page, uint32_t row, const tw_store *without);
 
-/* Whether the counts alone show that every row of a candidate page matches. */
+/* Whether the counts alone show that a candidate page has no holes, and that every row matches. */
 static inline bool tw_matches_whole_page(const tw_filter *filter, const tw_page *page)
 {
+    if (page->count != page->end) return false;
     for (uint32_t term = 0; term < filter->all_end; term++)
         if (filter->terms[term]->columns.at[page->index]->count != page->count) return false;
     if (TW_LIKELY(filter->all_end == filter->none_end)) return true;

@@ -4,6 +4,7 @@
 #include "world/filter.h"
 #include "world/page.h"
 #include "world/report.h"
+#include "world/store.h"
 
 enum { CENSUS_COUNT, CENSUS_FIRST };
 
@@ -33,12 +34,6 @@ void tw_census_leave(tkw_world *world, const tw_page *page, uint32_t row)
     if (!--set[CENSUS_COUNT]) tw_map_erase(&world->census, entry.key);
 }
 
-static void make_wait(tkw_world *world, tw_page *page, uint32_t row)
-{
-    tw_set(page->waiting, row);
-    tw_set(world->restless.at, page->index);
-}
-
 /* The set's earlier entities follow at their pages' next review, so the order of the census's list
  * never shows. */
 static tw_home *found(tkw_world *world, uint64_t key, uint32_t first)
@@ -50,7 +45,7 @@ static tw_home *found(tkw_world *world, uint64_t key, uint32_t first)
     tw_map_put(&world->homes, key)->pointer = home;
 
     for (uint32_t entity = first; entity; entity = census_entry(world, entity)->next)
-        make_wait(world, tw_page_of(world, entity), tw_row_of(world, entity));
+        tw_make_wait(world, tw_page_of(world, entity), tw_row_of(world, entity));
     tw_map_erase(&world->census, key);
     return home;
 }
@@ -77,7 +72,7 @@ void tw_home_dissolve(tkw_world *world, tw_page *page)
     tw_map_erase(&world->homes, page->home->key);
     page->home->key = 0;
     TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS)
-        make_wait(world, page, row);
+        tw_make_wait(world, page, row);
 }
 
 void tw_home_free_if_empty(tkw_world *world, tw_home *home)
@@ -168,6 +163,7 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
         tw_store *store = filter.terms[term];
         if (store->key) continue;
         store->key = store->name_hash;
+        tw_store_slow_down(store);
         unsettle(world, &(tw_filter){.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1});
     }
     unsettle(world, &filter);

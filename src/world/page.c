@@ -15,6 +15,7 @@ static bool make_room_for_page(tkw_world *world, uint32_t index)
            TW_RESERVE(allocator, world->ranked, pages) &&
            TW_EXTEND(allocator, world->newborn, words) &&
            TW_EXTEND(allocator, world->holed, words) &&
+           TW_EXTEND(allocator, world->haunted, words) &&
            TW_EXTEND(allocator, world->restless, words) && TW_EXTEND(allocator, world->used, words);
 }
 
@@ -50,7 +51,7 @@ tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
 
     tw_page *page = tw_pool_take(&world->page_pool, &world->allocator);
     if (!page) return NULL;
-    *page = (tw_page){.index = index};
+    *page = (tw_page){.index = index, .free_words = (1U << TW_PAGE_WORDS) - 1};
     if (!resize_row_tables(world, page, capacity, home && home->shared)) {
         tw_pool_give(&world->page_pool, page);
         return NULL;
@@ -84,6 +85,30 @@ void tw_page_free(tkw_world *world, tw_page *page)
     world->first_unused_page = TW_MIN(world->first_unused_page, page->index);
     world->layout++;
     tw_pool_give(&world->page_pool, page);
+}
+
+void tw_page_purge(tkw_world *world, tw_page *page)
+{
+    uint64_t dead[TW_PAGE_WORDS];
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+        dead[word] = ~page->alive[word];
+        page->changed[word] &= page->alive[word];
+        page->waiting[word] &= page->alive[word];
+    }
+    for (uint32_t i = 0; i < page->column_count; i++)
+        tw_column_erase_rows(world, page->columns[i], page->index, dead, false);
+    tw_clear(world->haunted.at, page->index);
+    if (page->home) tw_set(world->holed.at, page->index);
+}
+
+void tw_note_common_types(const tw_page *page)
+{
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        uint32_t count = 0;
+        for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+            count += tw_popcount(page->columns[i]->bits[word] & page->alive[word]);
+        page->columns[i]->store->common_in_newborns = count >= 4 && 16 * count >= page->count;
+    }
 }
 
 /* The order makes sure that, after a failure, no array is shorter than the page's capacity. */

@@ -27,21 +27,23 @@ void tw_page_free(tkw_world *world, tw_page *page);
 /* Moves values, so it is for settling only. No live row may lie past the new capacity. */
 bool tw_page_resize(tkw_world *world, tw_page *page, uint32_t capacity);
 
-/* Lists the columns in which a row has something, in world->carried, and returns how many. */
-static inline uint32_t tw_list_columns(tkw_world *world, const tw_page *page, uint32_t row)
-{
-    tw_column **list = world->carried.at;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        list[count] = page->columns[i];
-        count += tw_test(page->columns[i]->bits, row);
-    }
-    return count;
-}
+/* Takes what destroyed entities had out of the columns. Until then their bits are harmless, as
+ * every match is ANDed with `alive` and their rows are not used again. */
+void tw_page_purge(tkw_world *world, tw_page *page);
+
+/* Notes which types are common in a page of newborns, so that the next gives those arrays. */
+void tw_note_common_types(const tw_page *page);
 
 static inline bool tw_is_settled(const tw_page *page, uint32_t row)
 {
     return !tw_test(page->changed, row) && !tw_test(page->waiting, row);
+}
+
+/* Has a row that is in no census look for its home at the page's next review. */
+static inline void tw_make_wait(tkw_world *world, tw_page *page, uint32_t row)
+{
+    tw_set(page->waiting, row);
+    tw_set(world->restless.at, page->index);
 }
 
 /* Notes that a row's set of components is no longer the one that it settled with. */
@@ -62,19 +64,13 @@ static inline void tw_row_occupy(tkw_world *world, tw_page *page, uint32_t row, 
     world->records.at[entity].place = page->index << TW_ROW_BITS | row;
 }
 
-/* Leaves a hole where a row was. Its columns and its census entry are the caller's. */
+/* Leaves a hole where a row was. Its columns are the caller's. */
 static inline void tw_row_vacate(tkw_world *world, tw_page *page, uint32_t row)
 {
+    if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
     tw_clear(page->alive, row);
-    page->count--;
-    if (!page->home) return;
-    if (tw_test(world->restless.at, page->index)) {
-        tw_clear(page->changed, row);
-        tw_clear(page->waiting, row);
-    }
-    page->first_free = 0;
-    tw_set(world->holed.at, page->index);
-    if (TW_UNLIKELY(page->count == TW_PAGE_ROWS - 1)) tw_home_open(page);
+    page->free_words |= 1U << row / 64;
+    if (TW_UNLIKELY(page->count-- == TW_PAGE_ROWS) && page->home) tw_home_open(page);
 }
 
 #endif

@@ -57,6 +57,7 @@ static bool tidy_columns(tkw_world *world, tw_page *page)
 {
     bool done = true;
     for (uint32_t i = page->column_count; i-- > 0;) {
+        page->columns[i]->quick = NULL;
         if (!page->columns[i]->count)
             tw_column_detach(world, page, i);
         else
@@ -79,46 +80,52 @@ static bool adopt(tkw_world *world, tw_page *page, uint64_t key)
     return tidy_columns(world, page);
 }
 
-static bool move_home(tkw_world *world, tw_page *page, uint32_t row, tw_home *home, uint64_t key)
+static bool plan_homecoming(tkw_world *world, tw_moves *moves, uint32_t row, tw_home *home,
+                            uint64_t key)
 {
     tw_page *to = home->open;
-    if (!to) to = tw_page_create(world, home, home->page_count ? TW_PAGE_ROWS : TW_SMALLEST_PAGE);
-    if (!to) {
-        tw_home_free_if_empty(world, home);
-        return false;
-    }
-    const uint32_t to_row = tw_move_row(world, page, row, to, !home->shared);
-    if (to_row == TW_NO_BIT) {
-        tw_set(world->holed.at, to->index); /* so that it is freed if it is empty */
-        return false;
-    }
+    if (TW_UNLIKELY(!to))
+        to = tw_page_create(world, home, home->page_count ? TW_PAGE_ROWS : TW_SMALLEST_PAGE);
+    if (TW_UNLIKELY(!to)) return false;
+    const uint32_t to_row = tw_plan_move(world, moves, row, to);
+    if (to_row == TW_NO_BIT) return false;
     if (home->shared) tw_census_join(world, to, to_row, key);
+    return true;
+}
+
+static bool plan_homecomings(tkw_world *world, tw_moves *moves, const row_keys *keys,
+                             uint64_t *budget)
+{
+    tw_page *page = moves->from;
+    uint16_t rows[TW_PAGE_ROWS];
+    const uint32_t count = tw_list_bits(keys->rows, TW_PAGE_WORDS, rows);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t key = key_of(keys, rows[i]);
+        tw_home *home = tw_map_get(&world->homes, key);
+        if (!home) home = tw_home_for(world, key, keys->alike && !i ? count : 1, page, rows[i]);
+        if (!home) return false;
+        if (home == page->home) {
+            tw_clear(page->waiting, rows[i]);
+            if (home->shared) tw_census_join(world, page, rows[i], key);
+        } else if (*budget && plan_homecoming(world, moves, rows[i], home, key)) {
+            --*budget;
+        } else {
+            tw_home_free_if_empty(world, home);
+            return !*budget;
+        }
+    }
     return true;
 }
 
 static bool send_rows_home(tkw_world *world, tw_page *page, const row_keys *keys, uint64_t *budget)
 {
+    if (!keys->count) return true;
     if (keys->alike && keys->count == page->count && page->count >= ADOPTION_COUNT)
         return adopt(world, page, key_of(keys, 0));
-
-    uint32_t arrivals = keys->alike ? keys->count : 1;
-    TW_FOR_BITS (row, keys->rows, TW_PAGE_WORDS) {
-        const uint64_t key = key_of(keys, row);
-        tw_home *home = tw_home_for(world, key, arrivals, page, row);
-        if (!home) return false;
-        arrivals = 1;
-        if (home == page->home) {
-            tw_clear(page->waiting, row);
-            if (home->shared) tw_census_join(world, page, row, key);
-        } else if (*budget) {
-            if (!move_home(world, page, row, home, key)) return false;
-            --*budget;
-        } else {
-            tw_home_free_if_empty(world, home);
-            break;
-        }
-    }
-    return true;
+    tw_moves moves;
+    tw_moves_begin(&moves, page);
+    const bool planned = plan_homecomings(world, &moves, keys, budget);
+    return tw_carry_out(world, &moves, true) && planned;
 }
 
 static bool house_newborns(tkw_world *world, row_keys *keys)
@@ -126,6 +133,7 @@ static bool house_newborns(tkw_world *world, row_keys *keys)
     uint64_t unlimited = UINT64_MAX;
     TW_FOR_BITS (index, world->newborn.at, world->newborn.count) {
         tw_page *page = world->pages.at[index];
+        tw_note_common_types(page);
         memcpy(keys->rows, page->alive, sizeof keys->rows);
         find_keys(keys, page);
         if (!send_rows_home(world, page, keys, &unlimited)) return false;
@@ -167,6 +175,8 @@ static bool settle(tkw_world *world, bool at_once)
     world->spawns_at_settle = world->spawns;
     world->nursery = NULL;
 
+    TW_FOR_BITS (index, world->haunted.at, world->haunted.count)
+        tw_page_purge(world, world->pages.at[index]);
     row_keys keys;
     return house_newborns(world, &keys) && review_pages(world, &keys, at_once, budget) &&
            tw_fill_holes(world, budget);

@@ -33,10 +33,12 @@ typedef struct tw_record {
  * or, if they are stable or rare, in the store's pool, with a cell that points to each. */
 typedef struct tw_column {
     unsigned char *array;
+    uint64_t
+        *quick; /* if a row can come or go by flipping its bit and marking it here; see column.h */
     void **cells; /* indexed by row if .room is TW_PAGE_ROWS, and otherwise packed in row order */
     tw_store *store;
-    uint32_t count;
-    uint32_t room;                 /* of the array or the cells */
+    uint32_t count; /* of its bits, which include the page's dead rows until it is purged */
+    uint32_t room;  /* of the array or the cells */
     uint8_t before[TW_PAGE_WORDS]; /* packed cells: how many rows lie in earlier words */
     _Alignas(TW_CACHE_LINE) uint64_t bits[TW_PAGE_WORDS];
 } tw_column;
@@ -45,11 +47,11 @@ typedef struct tw_column {
 struct tw_store {
     TW_ARRAY(tw_column *) columns; /* by page */
     size_t size;
-    uint64_t key;   /* what it adds to a set's key; zero for a tag that does not split storage */
-    uint32_t count; /* of entities that have it */
-    bool reactive;  /* it has hooks, watchers or listeners */
+    uint64_t key; /* what it adds to a set's key; zero for a tag that does not split storage */
+    bool common_in_newborns; /* in the last page of newborns that had it */
+    bool reactive;           /* it has hooks, watchers or listeners */
     bool holds_entities;
-    tw_words pages; /* a bit for each page in which an entity has it */
+    tw_words pages; /* a bit for each page whose column is not empty */
     tw_pool values;
     tw_pool arrays; /* full-sized ones, kept together so that loops read on from page to page */
     TW_ARRAY(tw_watcher *) watchers;
@@ -83,7 +85,7 @@ struct tw_page {
     uint32_t index, count;
     uint32_t end;        /* no live row lies at or past it */
     uint32_t capacity;   /* a power of two */
-    uint32_t first_free; /* no free row lies before it */
+    uint32_t free_words; /* a bit for each word of `alive` that may have a free row */
     _Alignas(TW_CACHE_LINE) uint64_t alive[TW_PAGE_WORDS];
     uint64_t changed[TW_PAGE_WORDS]; /* rows whose set has changed since the page's last review */
     uint64_t waiting[TW_PAGE_WORDS]; /* rows whose set changed before that */

@@ -34,8 +34,7 @@ tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *typ
 static tw_store *create_store(tkw_world *world, const tkw_type *type)
 {
     const tkw_allocator *allocator = &world->allocator;
-    if (!TW_MAKE_ROOM(allocator, world->stores) || !tw_map_reserve(&world->names, allocator, 1) ||
-        !TW_RESERVE(allocator, world->carried, (size_t)world->stores.count + 2))
+    if (!TW_MAKE_ROOM(allocator, world->stores) || !tw_map_reserve(&world->names, allocator, 1))
         return NULL;
     tw_store *store = tw_alloc_zeroed(allocator, sizeof *store);
     if (!store) return NULL;
@@ -100,6 +99,13 @@ void tw_store_update_reactive(tkw_world *world, tw_store *store)
     store->reactive = store->type->init || store->type->dispose || store->watchers.count ||
                       store->listeners.count;
     world->reactive_stores += store->reactive;
+    tw_store_slow_down(store);
+}
+
+void tw_store_slow_down(const tw_store *store)
+{
+    for (uint32_t page = 0; page < store->columns.count; page++)
+        if (store->columns.at[page]) store->columns.at[page]->quick = NULL;
 }
 
 void tw_stores_release(tkw_world *world)
@@ -117,7 +123,7 @@ void tw_stores_release(tkw_world *world)
         tw_free(allocator, store, sizeof *store);
     }
     TW_RELEASE(allocator, world->stores);
-    TW_RELEASE(allocator, world->carried);
+
     tw_map_release(&world->names, allocator);
     tw_map_release(&world->addresses, allocator);
 }

@@ -16,6 +16,9 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
 /* To be called when a store's watchers or listeners have changed. */
 void tw_store_update_reactive(tkw_world *world, tw_store *store);
 
+/* Makes none of its columns quick. */
+void tw_store_slow_down(const tw_store *store);
+
 void tw_stores_release(tkw_world *world);
 
 #endif

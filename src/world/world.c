@@ -61,6 +61,7 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->used);
     TW_RELEASE(&allocator, world->newborn);
     TW_RELEASE(&allocator, world->holed);
+    TW_RELEASE(&allocator, world->haunted);
     TW_RELEASE(&allocator, world->restless);
     TW_RELEASE(&allocator, world->ranked);
     TW_RELEASE(&allocator, world->open_watchers);

@@ -48,7 +48,10 @@ struct tkw_world {
     TW_ARRAY(tw_watcher *) open_watchers; /* those that an entity with no components matches */
 
     /* A bit for each page. */
-    tw_words used, newborn, holed, restless;
+    tw_words used, newborn;
+    tw_words holed;    /* it may have holes to fill */
+    tw_words haunted;  /* its columns still hold what destroyed entities had */
+    tw_words restless; /* it is due for a review */
     uint32_t first_unused_page;
     uint64_t layout; /* rises when `used` or a store's `pages` changes */
 
@@ -78,8 +81,8 @@ struct tkw_world {
     tw_mutex allocator_lock;
     tw_pool page_pool, column_pool, home_pool;
     tw_blocks blocks;
-    TW_ARRAY(tw_column *) carried; /* scratch, with room for every store */
-    TW_ARRAY(tw_ranked) ranked;    /* scratch, with room for every page */
+    uint64_t unheeded[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
+    TW_ARRAY(tw_ranked) ranked;       /* scratch, with room for every page */
 
     tkw_log *log;
     void *user;
@@ -128,7 +131,11 @@ static inline uint32_t tw_row_of(const tkw_world *world, uint32_t index)
 /* The store of a descriptor that the world has seen before. */
 static inline tw_store *tw_known_store(const tkw_world *world, const tkw_type *type)
 {
-    return tw_map_get(&world->addresses, (uintptr_t)type);
+    const tw_map *map = &world->addresses; /* always has slots */
+    const tw_slot *slot = &map->slots[tw_map_start(map, (uintptr_t)type)];
+    while (TW_UNLIKELY(slot->key != (uintptr_t)type) && slot->key)
+        slot = slot == map->slots + map->mask ? map->slots : slot + 1;
+    return slot->pointer;
 }
 
 #endif
