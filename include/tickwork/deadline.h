@@ -12,12 +12,12 @@
 TKW_API tkw_time tkw_deadline_left(tkw_world *world, tkw_system system, tkw_entity entity);
 TKW_API bool tkw_deadline_paused(tkw_world *world, tkw_system system, tkw_entity entity);
 
-/* The entity must match the system's query. It need not have been announced: it then gets its
- * deadline now, and `delay` is not asked again when it is.
+/* The entity must match the system's query, except to cancel. It need not have been announced: it
+ * then gets its deadline now, and `delay` is not asked again when it is.
  *
  * A delay counts from now, and zero or less means the system's next run. A paused deadline stays
  * paused. Inside the entity's own `expired`, setting or cancelling overrides what that returns, and
- * pausing applies to it. Otherwise, extending or pausing no deadline does nothing. */
+ * pausing applies to it. Otherwise, extending, pausing or cancelling no deadline does nothing. */
 TKW_API tkw_status tkw_deadline_set(tkw_world *world, tkw_system system, tkw_entity entity,
                                     tkw_time delay);
 TKW_API tkw_status tkw_deadline_extend(tkw_world *world, tkw_system system, tkw_entity entity,

@@ -63,15 +63,16 @@ typedef struct tkw_system_desc {
     /* When it runs. It does not while its clock is paused. */
     const char *clock; /* NULL: its phase's */
     tkw_time interval; /* at most once a step, when a multiple of this has passed; .delta is then
-                          the time since its last run */
+                          the time since its last run, or the last that .condition refused */
     bool countdown;    /* only when its countdown ends; see deadline.h */
     bool passive;      /* only by tkw_system_run */
     bool disabled;     /* not until tkw_system_enable */
     bool (*condition)(tkw_ctx *ctx); /* only if this is true. It may be asked at any time, so it
                                         should only look */
 
-    /* Around each run. In a stage, every condition and `begin` comes before the first batch, and
-     * every `end` after the queued changes. A delayed system runs only when something is due. */
+    /* Around each run, always in pairs. In a stage, every condition and `begin` comes before the
+     * first batch, and every `end` after the queued changes. A delayed system runs only when
+     * something is due. */
     void (*begin)(tkw_ctx *ctx);
     void (*end)(tkw_ctx *ctx);
 
@@ -80,9 +81,9 @@ typedef struct tkw_system_desc {
     tkw_types paused_by;    /* a member's deadline is paused while it has any of these */
 
     /* For code that counts a member's delay down itself, as in Artemis. At each run, every member
-     * that is not paused is charged the time since it joined or was last charged. `delay` is then
-     * asked again, and the member expires only if that is zero or less. This costs a pass over all
-     * members at each run. */
+     * that is not paused is charged the time since it joined, restarted or was last charged.
+     * `delay` is then asked again, whatever its deadline was, and the member expires only if that
+     * is zero or less. This costs a pass over all members at each run. */
     void (*charge)(tkw_ctx *ctx, tkw_entity entity, tkw_time elapsed);
 } tkw_system_desc;
 

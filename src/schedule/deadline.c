@@ -15,15 +15,21 @@ static tkw_status find_delayed(tkw_world *world, const char *call, tkw_system ha
         call, (*system)->name);
 }
 
-/* Finds the system, and checks that it may change the entity's deadline. */
-static tkw_status check_change(tkw_world *world, const char *call, tkw_system handle,
-                               tkw_entity entity, tw_system **system)
+static tkw_status check_handles(tkw_world *world, const char *call, tkw_system handle,
+                                tkw_entity entity, tw_system **system)
 {
     tkw_status status = tw_refuse_in_batch(world, call);
     if (!status) status = find_delayed(world, call, handle, system);
     if (status) return status;
-    if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, NULL, entity);
-    if (tw_is_admitted((*system)->watcher.members, entity.index)) return TKW_OK;
+    return tw_is_alive(world, entity) ? TKW_OK : tw_fail_handle(world, call, NULL, entity);
+}
+
+/* Finds the system, and checks that it may change the entity's deadline. */
+static tkw_status check_change(tkw_world *world, const char *call, tkw_system handle,
+                               tkw_entity entity, tw_system **system)
+{
+    const tkw_status status = check_handles(world, call, handle, entity, system);
+    if (status || tw_is_admitted((*system)->watcher.members, entity.index)) return status;
     if (tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, NULL);
     if (tw_watch_may_admit(world, &(*system)->watcher, entity)) return TKW_OK;
@@ -65,7 +71,14 @@ tkw_status(tkw_deadline_set)(tkw_world *world, tkw_system system, tkw_entity ent
 
 tkw_status tkw_deadline_cancel(tkw_world *world, tkw_system system, tkw_entity entity)
 {
-    return set_deadline(world, "tkw_deadline_cancel", system, entity, TKW_NEVER);
+    static const char call[] = "tkw_deadline_cancel";
+    tw_system *found = NULL;
+    const tkw_status status = check_handles(world, call, system, entity, &found);
+    if (status) return status;
+    const bool is_outside = !tw_is_admitted(found->watcher.members, entity.index) &&
+                            (tw_in_teardown(world, entity, NULL) ||
+                             !tw_watch_may_admit(world, &found->watcher, entity));
+    return is_outside ? TKW_OK : set_deadline(world, call, system, entity, TKW_NEVER);
 }
 
 tkw_status(tkw_deadline_extend)(tkw_world *world, tkw_system system, tkw_entity entity,
@@ -75,8 +88,11 @@ tkw_status(tkw_deadline_extend)(tkw_world *world, tkw_system system, tkw_entity 
     tw_system *found = NULL;
     tkw_status status = check_change(world, call, system, entity, &found);
     if (!status) status = admit_now(world, call, found, entity, true);
-    const tw_deadline *deadline = status ? NULL : tw_wheel_find(found->delays.wheel, entity.index);
-    if (!deadline) return status;
+    if (status) return status;
+    tw_delays_ask_if_joining(found, entity);
+    if (!tw_is_alive(world, entity)) return TKW_ERROR_HANDLE;
+    const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, entity.index);
+    if (!deadline) return TKW_OK;
 
     /* It can be brought forward as far as now, or not at all if it is overdue. */
     const tkw_time now = *found->now,
@@ -111,5 +127,6 @@ bool tkw_deadline_paused(tkw_world *world, tkw_system system, tkw_entity entity)
     if (find_delayed(world, "tkw_deadline_paused", system, &found) || !tw_is_alive(world, entity))
         return false;
     const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, entity.index);
-    return deadline && deadline->pauses;
+    if (deadline) return deadline->pauses != 0;
+    return tw_same(found->delays.awaited, entity) && found->delays.pause_next;
 }

@@ -74,6 +74,7 @@ static tkw_time call_delay(const tw_system *system, tkw_entity entity)
 
 void tw_delays_ask(tw_system *system, tkw_entity entity)
 {
+    if (system->removed) return;
     const tkw_time delay = call_delay(system, entity);
     if (is_member(system, entity))
         tw_delays_set(system, entity, tw_later(*system->now, TW_MAX(delay, 0)));
@@ -102,9 +103,18 @@ void tw_delays_joining(tw_system *system, tkw_entity entity)
     await(&system->delays, entity);
 }
 
+/* Nothing is announced during a run, so outside one the awaited member is one that is joining. */
+void tw_delays_ask_if_joining(tw_system *system, tkw_entity entity)
+{
+    tw_delays *delays = &system->delays;
+    if (!tw_same(delays->awaited, entity) || delays->overridden || delays->wheel->running) return;
+    delays->overridden = true;
+    tw_delays_ask(system, entity);
+}
+
 void tw_delays_joined(tw_system *system, tkw_entity entity)
 {
-    if (!system->delays.overridden && !system->removed) tw_delays_ask(system, entity);
+    tw_delays_ask_if_joining(system, entity);
     await(&system->delays, (tkw_entity){0, 0});
 }
 
@@ -124,7 +134,13 @@ static void pauser_changed(void *data, tkw_entity entity)
 static void restarter_set(void *data, tkw_entity entity)
 {
     tw_system *system = data;
-    if (!system->removed && is_member(system, entity)) tw_delays_ask(system, entity);
+    if (!is_member(system, entity)) return;
+
+    /* The new value owes nothing for the time before it was set. */
+    if (system->delays.charges)
+        system->delays.charges->since.at[entity.index] =
+            pauses_of(system, entity) ? 0 : *system->now;
+    tw_delays_ask(system, entity);
 }
 
 static bool listen_to(tkw_world *world, const tw_filter *list, tw_listener *listener)
@@ -180,7 +196,7 @@ static void charge_member(tw_system *system, tkw_entity entity)
     *since = *system->now;
     tkw_ctx ctx = system->ctx;
     system->desc.charge(&ctx, entity, elapsed);
-    if (!is_member(system, entity)) return;
+    if (system->removed || !is_member(system, entity)) return;
 
     /* An overdrawn delay puts the deadline in the past, which keeps the order and the lateness. */
     const tkw_time delay = call_delay(system, entity);

@@ -32,6 +32,9 @@ void tw_delays_pause(tw_system *system, tkw_entity entity, uint32_t reason, bool
 /* Asks `delay`, and sets the answer. */
 void tw_delays_ask(tw_system *system, tkw_entity entity);
 
+/* The same, if the entity is being announced and has no answer yet. */
+void tw_delays_ask_if_joining(tw_system *system, tkw_entity entity);
+
 /* Brings the wheel up to the system's time, and says whether anything is due. */
 bool tw_delays_advance(tw_system *system);
 void tw_delays_run(tw_system *system);

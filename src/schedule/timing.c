@@ -84,7 +84,7 @@ bool tw_wake_with_care(tw_system *system, const tw_occasion *occasion)
     if (occasion->by_hand ? !tw_condition_holds(system, system->ctx) : !wake_on_time(system))
         return false;
     tw_call(system, system->desc.begin, system->ctx);
-    return !system->removed;
+    return true; /* even if `begin` removed it, so that `end` is called */
 }
 
 bool tw_runs_every_step(const tw_system *system)
