@@ -2,7 +2,7 @@
 #ifndef TICKWORK_LOOP_H
 #define TICKWORK_LOOP_H
 
-#include <tickwork/base.h>
+#include <tickwork/time.h>
 
 /* Where a loop gets its time. `sleep` may return early, and may be given TKW_NEVER. `wake` is
  * optional: tkw_wake and tkw_stop call it on their own thread, to end this sleep or the next. It
@@ -41,7 +41,8 @@ typedef struct tkw_frame {
     tkw_time idle;     /* how much of that the loop slept */
 } tkw_frame;
 
-/* The frame that led up to the loop's current or latest step. Zeros before the first. */
+/* The frame that led up to the loop's current or latest step. A loop's first step has a delta of
+ * zero, and its frame is all zeros. */
 TKW_API tkw_frame tkw_last_frame(const tkw_world *world);
 
 /* Adds the system "tkw.frame_rate", which gives `report` the sum of the frames since its last call,
@@ -49,5 +50,7 @@ TKW_API tkw_frame tkw_last_frame(const tkw_world *world);
  * It runs in TKW_PHASE_RENDER, whatever is paused, and never keeps the loop awake. */
 TKW_API tkw_system tkw_report_frame_rate(tkw_world *world, tkw_time every,
                                          void (*report)(tkw_frame frames, void *user), void *user);
+#define tkw_report_frame_rate(world, every, ...) \
+    tkw_report_frame_rate(world, TKW_WHOLE_TIME_(every), __VA_ARGS__)
 
 #endif

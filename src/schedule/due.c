@@ -4,6 +4,7 @@
 #include "schedule/phase.h"
 #include "schedule/timing.h"
 #include "time/timer.h"
+#include "world/hook.h"
 #include "world/report.h"
 
 /* All but its condition, which is asked last because it is the user's code. */
@@ -25,13 +26,17 @@ static tkw_time until_system(const tw_system *system)
 tkw_time tkw_until_due(tkw_world *world)
 {
     if (tw_refuse_in_batch(world, "tkw_until_due")) return TKW_NEVER;
+    if (world->guards & TW_TOO_DEEP)
+        return tw_fail_runaway(world, "tkw_until_due", NULL), TKW_NEVER;
     if (world->has_pending) return 0;
     tkw_time until = tw_timers_until_due(world);
+    tw_enter_hook(world); /* a condition may call this in turn */
     for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
         const tw_system *system = world->schedule->systems.at[i];
         const tkw_time step = can_run(system) ? until_system(system) : TKW_NEVER;
         if (step < until && tw_condition_holds(system, tw_idle_ctx(system))) until = step;
     }
+    tw_leave_hook(world);
     return until;
 }
 
@@ -46,15 +51,32 @@ bool tw_wants_every_step(tkw_world *world)
     return false;
 }
 
+static bool pays_for_several_runs(const tkw_world *world, tkw_time delta)
+{
+    for (uint32_t i = 0; i < world->schedule->phases.count; i++) {
+        const tw_phase *phase = world->schedule->phases.at[i];
+        if (!phase->fixed) continue;
+        const tkw_time two_runs = tw_later(phase->period - phase->fixed->owed, phase->period);
+        if (tw_clock_step_for(phase->clock, two_runs) <= delta) return true;
+    }
+    return false;
+}
+
 tkw_status(tkw_fast_forward)(tkw_world *world, tkw_time span)
 {
     static const char call[] = "tkw_fast_forward";
     tkw_status status = tw_refuse_in_callback(world, call);
     if (!status && span != TKW_NEVER) status = tw_clocks_check(world, call, span);
+    if (status) return status;
 
-    for (int stalls = 0; !status && !tw_take_stop(world);) {
-        const tkw_time until = tkw_until_due(world), delta = TW_MIN(until, span);
+    /* A stop is taken even after a step that failed, or it would end the next call too. */
+    for (int stalls = 0; !tw_take_stop(world) && !status;) {
+        const tkw_time until = tkw_until_due(world);
+        tkw_time delta = TW_MIN(until, span);
         if (delta == TKW_NEVER || (!span && until)) break;
+
+        /* Fixed phases catch up first, or what is due would be followed by runs from its past. */
+        if (delta == until && delta > 1 && pays_for_several_runs(world, delta)) delta--;
         stalls = delta ? 0 : stalls + 1;
         if (stalls > TKW_MAX_REPEATS)
             return tw_fail(

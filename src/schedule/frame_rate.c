@@ -33,8 +33,8 @@ static void print_report(tkw_frame frames, void *user)
            100 * (double)frames.idle / (double)frames.measured);
 }
 
-tkw_system tkw_report_frame_rate(tkw_world *world, tkw_time every,
-                                 void (*report)(tkw_frame, void *), void *user)
+tkw_system(tkw_report_frame_rate)(tkw_world *world, tkw_time every,
+                                  void (*report)(tkw_frame, void *), void *user)
 {
     if (every <= 0) {
         tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_report_frame_rate: the period must be above zero");

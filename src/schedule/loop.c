@@ -35,6 +35,7 @@ typedef struct runner {
     tkw_time period, longest;
     tkw_time stepped;      /* the source's time at the last step */
     tkw_time slot;         /* the earliest time for the next, by the frame rate */
+    tkw_time until;        /* from the last step to the next thing due */
     tkw_time idle, chosen; /* in this frame: the time slept, and how much of it was asked for */
 } runner;
 
@@ -63,6 +64,13 @@ static void sleep_until(runner *run, tkw_time end, bool by_wake)
     }
 }
 
+static tkw_status step(runner *run, tkw_time delta)
+{
+    atomic_store(&run->loop->woken, false);
+    const tkw_status status = tkw_step(run->world, delta);
+    return status == TKW_ERROR_BEHIND ? TKW_OK : status;
+}
+
 static tkw_status step_frame(runner *run)
 {
     const tkw_time now = read_source(run), measured = now - run->stepped;
@@ -77,27 +85,34 @@ static tkw_status step_frame(runner *run)
     run->slot = tw_later(now - run->slot < run->period ? run->slot : now, run->period);
     run->stepped = now;
     run->idle = run->chosen = 0;
-    atomic_store(&loop->woken, false);
-    const tkw_status status = tkw_step(run->world, delta);
-    return status == TKW_ERROR_BEHIND ? TKW_OK : status;
+    if (run->until <= run->period || run->until > delta) return step(run, delta);
+
+    /* The wait gets a step of its own, so that what is due does not set systems going with a delta
+     * that reaches back over it. */
+    const tkw_status status = step(run, run->until - 1);
+    return status || is_interrupted(loop, false) ? status : step(run, delta - (run->until - 1));
 }
 
 static tkw_status run_frames(runner *run, bool until_idle)
 {
     run->stepped = -TKW_NEVER;
-    run->stepped = run->slot = read_source(run);
-    while (!tw_take_stop(run->world)) {
-        const tkw_status status = step_frame(run);
-        if (status) return status;
+    run->stepped = read_source(run);
+    run->slot = tw_later(run->stepped, run->period);
+    if (tw_take_stop(run->world)) return TKW_OK;
+
+    /* No frame leads up to the first step, so it is not counted as one. */
+    run->loop->last = (tkw_frame){0};
+    tkw_status status = step(run, 0);
+    while (!status && !is_interrupted(run->loop, false)) {
         const tkw_time until = tw_wants_every_step(run->world) ? 0 : tkw_until_due(run->world);
-        if (until == TKW_NEVER && until_idle && !atomic_load(&run->loop->woken)) {
-            tw_take_stop(run->world);
-            break;
-        }
+        if (until == TKW_NEVER && until_idle && !atomic_load(&run->loop->woken)) break;
+        run->until = until;
         sleep_until(run, run->slot, false);
         sleep_until(run, until == TKW_NEVER ? TKW_NEVER : tw_later(run->stepped, until), true);
+        if (!is_interrupted(run->loop, false)) status = step_frame(run);
     }
-    return TKW_OK;
+    tw_take_stop(run->world);
+    return status;
 }
 
 static const char *loop_fault(const tkw_loop_desc *desc)

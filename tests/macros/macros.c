@@ -311,6 +311,7 @@ static void run_macros_pass_their_delta(tkw_world *world)
     CHECK(tkw_countdown_get(world, system).left == TKW_HOUR);
     CHECK(tkw_countdown_offer(world, system, TKW_MINUTE) == TKW_OK);
     CHECK(tkw_countdown_get(world, system).left == TKW_MINUTE);
+    CHECK(tkw_report_frame_rate(world, TKW_SECOND, NULL, NULL).id != 0);
 }
 
 static tkw_time never(tkw_ctx *ctx, tkw_entity entity)
