@@ -35,8 +35,11 @@ static tkw_status choose_phase_and_clock(tkw_world *world, tw_system *system)
 
 static bool copy_names(tkw_world *world, char **to, const char *const *from, uint32_t *count)
 {
-    for (int i = 0; i < TKW_MAX_CONSTRAINTS && from[i]; i++, ++*count)
+    for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++) {
+        if (!from[i]) continue;
         if (!(to[i] = tw_string_copy(&world->allocator, from[i]))) return false;
+        ++*count;
+    }
     return true;
 }
 

@@ -156,9 +156,13 @@ static const char timer_start[] = "tkw_timer_start";
 static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
 {
     if (tw_refuse_in_batch(world, timer_start)) return NULL;
-    const char *name = desc && desc->callback ? desc->callback : "";
+    if (!desc || !desc->callback) {
+        tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a timer needs a .callback", timer_start);
+        return NULL;
+    }
+    const char *name = desc->callback;
     const tkw_timer_callback *callback = callback_for(world, tw_hash_name(name));
-    if (!desc || !callback) {
+    if (!callback) {
         tw_fail(world, TKW_ERROR_NAME,
                 "%s: there is no callback \"%s\"; add it with tkw_timer_register", timer_start,
                 name);
@@ -174,8 +178,10 @@ static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
         return NULL;
     }
     tw_clock *clock = tw_clock_named(world, timer_start, desc->clock);
-    return clock && !tw_check_overflow(world, timer_start, clock->state->now, desc->delay) ? clock
-                                                                                           : NULL;
+    if (!clock || tw_check_overflow(world, timer_start, clock->state->now, desc->delay) ||
+        tw_check_overflow(world, timer_start, clock->state->now + desc->delay, desc->period))
+        return NULL;
+    return clock;
 }
 
 /* Returns the index that the next timer will take, or zero. */
