@@ -151,8 +151,8 @@ static tkw_time change_when_asked(tkw_ctx *ctx, tkw_entity entity)
 TEST(what_delay_returns_overrides_all_but_a_pause)
 {
     add_system(.delay = change_when_asked, .expired = note_expiry);
-    for (char letter = 'A'; letter <= 'D'; letter++)
-        spawn_lasting(letter, 0);
+    for (int i = 0; i < 4; i++)
+        spawn_lasting((char)('A' + i), 0);
     step_to(1000, 100);
     assert_trace("A@100 B@100 D@100");
     assert_int_equal(seen.calls, 4);

@@ -94,7 +94,7 @@ static void populate(int i)
     insist((e = tkw_spawn(world)).index != 0);
     scene.entities[i] = e;
     insist_ok(tkw_set(world, e, Number, {i}));
-    insist_ok(tkw_set(world, e, Lifetime, {MS(i * 3)}));
+    insist_ok(tkw_set(world, e, Lifetime, {MS(3) * i}));
     insist_ok(tkw_add(world, e, Health));
     if (i % 4 == 0) insist_ok(tkw_deadline_set(world, scene.delayed, e, MS(20)));
     if (i % 4 == 1) insist_ok(tkw_deadline_extend(world, scene.charging, e, MS(20)));

@@ -236,6 +236,7 @@ static void extend(int clock, int id)
     const tkw_time extra = below(2) ? random_delay() : -random_delay(), now = now_of(clock);
     assert_ok(
         tkw_deadline_extend(world, model.systems[clock].handle, model.entities[id].handle, extra));
+    assert_true(model.systems[clock].asked[id]);
     const entry *found = find(CLOCKS + clock, id);
     if (!found) return;
     const tkw_time due = found->pauses ? now + found->due : found->due;
@@ -263,6 +264,7 @@ static void change_entity(int id)
     case 6:
     case 7:
         assert_ok(tkw_deadline_pause(world, system->handle, entity, paused));
+        assert_true(system->asked[id] || system->awaited == id);
         if (system->awaited == id) system->pause_next = paused;
         set_pause(CLOCKS + clock, id, BY_CALL, paused);
         break;
