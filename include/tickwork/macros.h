@@ -9,9 +9,9 @@
 #define TKW_OPEN_(...) __VA_ARGS__
 #define TKW_CALL_(macro, ...) macro(__VA_ARGS__)
 
-/* 1 if x is a list in parentheses, and 0 if it is a name. */
-#define TKW_IS_LIST_(x) TKW_PICK_(TKW_PROBE_ x, 0, ~)
-#define TKW_PROBE_(...) ~, 1
+/* 1_ if x is a list in parentheses, and 0_ if it is a name. */
+#define TKW_IS_LIST_(x) TKW_PICK_(TKW_PROBE_ x, 0_, ~)
+#define TKW_PROBE_(...) ~, 1_
 #define TKW_PICK_(...) TKW_PICK_SECOND_(__VA_ARGS__)
 #define TKW_PICK_SECOND_(first, second, ...) second
 

@@ -132,8 +132,8 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_ITEM_(unused, T) TKW_TYPE_OF(T),
 #define TKW_CONSTANT_(unused, constant) {#constant, constant},
 #define TKW_FIELD_(T, x) TKW_JOIN_(TKW_FIELD_FORM_, TKW_IS_LIST_(x))(T, x)
-#define TKW_FIELD_FORM_0(T, x) TKW_FIELD_MEANS_(T, x, TKW_MEANS_NUMBER, NULL)
-#define TKW_FIELD_FORM_1(T, x) TKW_CALL_(TKW_FIELD_MARKED_, T, TKW_OPEN_ x)
+#define TKW_FIELD_FORM_0_(T, x) TKW_FIELD_MEANS_(T, x, TKW_MEANS_NUMBER, NULL)
+#define TKW_FIELD_FORM_1_(T, x) TKW_CALL_(TKW_FIELD_MARKED_, T, TKW_OPEN_ x)
 #define TKW_FIELD_MARKED_(T, form, x, what, type) form(T, x, what, type)
 #define TKW_FIELD_MEANS_(T, x, meaning, type) \
     {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), TKW_KIND_OF_(T, x), meaning, type},

@@ -98,13 +98,21 @@ static inline uint32_t tw_count_set(const uint64_t *words, uint32_t count)
     return sum;
 }
 
-/* Writes the indices of the set bits in ascending order, and returns how many there are. */
+/* Writes the indices of the set bits in ascending order, and returns how many there are. The array
+ * needs room for every bit. The first two of each word are written whether or not they are set,
+ * which spares a sparse set nearly all its branches. */
 static inline uint32_t tw_list_bits(const uint64_t *words, uint32_t count, uint16_t *indices)
 {
     uint32_t listed = 0;
-    for (uint32_t at = 0; at < count; at++)
-        for (uint64_t left = words[at]; left; left &= left - 1)
+    for (uint32_t at = 0; at < count; at++) {
+        uint64_t left = words[at];
+        for (int i = 0; i < 2; i++, left &= left - 1) {
+            indices[listed] = (uint16_t)(at * 64 + tw_lowest(left | tw_bit(63)));
+            listed += left != 0;
+        }
+        for (; left; left &= left - 1)
             indices[listed++] = (uint16_t)(at * 64 + tw_lowest(left));
+    }
     return listed;
 }
 

@@ -14,7 +14,12 @@
 #define TW_INLINE static inline __attribute__((always_inline))
 #define TW_NOINLINE __attribute__((noinline))
 #define TW_COLD __attribute__((cold, noinline))
-#define TW_PREFETCH(address) __builtin_prefetch(address)
+/* The empty asm keeps gcc from deleting a loop or a function that does nothing but prefetch. */
+#define TW_PREFETCH(address)         \
+    do {                             \
+        __builtin_prefetch(address); \
+        __asm__ __volatile__("");    \
+    } while (0)
 #else
 #define TW_LIKELY(condition) (condition)
 #define TW_UNLIKELY(condition) (condition)
@@ -41,6 +46,13 @@
 static inline size_t tw_round_up(size_t size, size_t align)
 {
     return (size + align - 1) & ~(align - 1);
+}
+
+/* `start` may be NULL. */
+static inline void tw_prefetch_bytes(const void *start, size_t size)
+{
+    for (size_t at = 0; start && at < size; at += TW_CACHE_LINE)
+        TW_PREFETCH((const char *)start + at);
 }
 
 /* Copies the first and the last `piece` bytes of a value of up to twice that size. */

@@ -47,14 +47,26 @@ static void run_in_place(tw_batch *batch, uint32_t first, uint32_t count)
     call_system(batch, count);
 }
 
+TW_INLINE void copy_either_way(void *packed, void *home, size_t size, bool back)
+{
+    tw_copy(back ? home : packed, back ? packed : home, size);
+}
+
 TW_INLINE void shuttle_sized(const tw_column *column, unsigned char *packed, const uint16_t *rows,
                              uint32_t count, size_t size, bool back)
 {
     unsigned char *array = column->array;
-    for (uint32_t i = 0; i < count; i++, packed += size) {
-        unsigned char *home =
-            array ? array + rows[i] * size : column->cells[tw_cell_index(column, rows[i])];
-        tw_copy(back ? home : packed, back ? packed : home, size);
+    void *const *cells = column->cells;
+    if (array) {
+        for (uint32_t i = 0; i < count; i++)
+            copy_either_way(packed + i * size, array + rows[i] * size, size, back);
+    } else if (count == column->count && column->room != TW_PAGE_ROWS) {
+        uint64_t order = column->order;
+        for (uint32_t i = 0; i < count; i++, order >>= 4)
+            copy_either_way(packed + i * size, cells[order % TW_OWN_CELLS], size, back);
+    } else {
+        for (uint32_t i = 0; i < count; i++)
+            copy_either_way(packed + i * size, cells[tw_cell_index(column, rows[i])], size, back);
     }
 }
 
@@ -119,7 +131,7 @@ static void run_like_rows(tw_batch *batch, const uint64_t *mask)
     for (uint32_t i = 0; i < batch->system->access_count; i++) {
         const tw_column *column = column_for(batch, i);
         if (!column) continue;
-        may_gather &= column->store->size <= TW_SMALL_VALUE && !column->store->type->stable;
+        may_gather &= column->store->size <= TW_SMALL_VALUE && !column->store->stable;
         pooled |= column->cells != NULL;
         row_bytes += column->store->size;
     }
@@ -181,6 +193,40 @@ static TW_NOINLINE void run_part_of_page(tw_batch *batch)
     batch->absent = 0;
 }
 
+static void fetch_columns(const tw_system *system, uint32_t page)
+{
+    for (uint32_t i = 0; i < system->access_count; i++) {
+        const tw_store *store = system->accesses[i].store;
+        tw_prefetch_bytes(tw_column_at(store, page), store->column_pool->size);
+    }
+}
+
+static void fetch_values(const tw_system *system, const tw_page *page, bool arrays_too)
+{
+    for (uint32_t i = 0; i < system->access_count; i++) {
+        const tw_column *column = tw_column_at(system->accesses[i].store, page->index);
+        if (column && arrays_too && column->store->size <= TW_CACHE_LINE)
+            tw_prefetch_bytes(column->array, page->end * column->store->size);
+        if (!column || column->room != TW_OWN_CELLS) continue;
+        uint64_t order = column->order;
+        for (uint32_t left = column->count; left; left--, order >>= 4)
+            TW_PREFETCH(column->cells[order % TW_OWN_CELLS]);
+    }
+}
+
+/* Rare values lie all over memory, and a page has too few of each type to hide the wait for them.
+ * So while one system picks through a page, the columns of later ones are fetched, and then their
+ * values. Where many will pick through it, they will touch most of an array between them. */
+static void fetch_ahead(const tw_pass *pass, const tw_visit *visit, uint32_t at)
+{
+    enum { COLUMNS_AHEAD = 4, VALUES_AHEAD = 2, MANY = 16 };
+    const uint32_t left = visit->end - at;
+    if (at == visit->first && left > MANY) fetch_values(pass->visitors.at[at], visit->page, true);
+    if (left > COLUMNS_AHEAD)
+        fetch_columns(pass->visitors.at[at + COLUMNS_AHEAD], visit->page->index);
+    if (left > VALUES_AHEAD) fetch_values(pass->visitors.at[at + VALUES_AHEAD], visit->page, false);
+}
+
 void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end)
 {
     tw_queue *queue = &worker->queue;
@@ -198,7 +244,10 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
             batch.ordinal = 0;
             queue->system = system->name;
             queue->looks_up = &system->looks_up;
-            if (!run_whole_page(&batch)) run_part_of_page(&batch);
+            if (!run_whole_page(&batch)) {
+                fetch_ahead(pass, visit, at);
+                run_part_of_page(&batch);
+            }
             tw_profile_stop(system, start);
         }
     }

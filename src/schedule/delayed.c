@@ -244,13 +244,26 @@ static void expire_next(tw_system *system)
     apply_pauses(system, entity, paused);
 }
 
+/* Members fall due in no order that memory knows, so each would otherwise wait for its own misses.
+ */
+enum { FETCH_EVERY = 96, FETCH_COUNT = 128 };
+
+static void fetch_due_members(const tw_system *system)
+{
+    uint32_t ids[FETCH_COUNT];
+    const uint32_t count = tw_wheel_peek(system->delays.wheel, ids, FETCH_COUNT);
+    if (count > 1) tw_fetch_entities(system->ctx.world, &system->filter, ids, count);
+}
+
 void tw_delays_run(tw_system *system)
 {
     tw_wheel *wheel = system->delays.wheel;
     tw_delays_advance(system);
     if (system->delays.charges) charge_members(system);
     tw_wheel_begin_run(wheel);
-    while (!system->removed && tw_wheel_has_due(wheel))
+    for (uint32_t taken = 0; !system->removed && tw_wheel_has_due(wheel); taken++) {
+        if (taken % FETCH_EVERY == 0) fetch_due_members(system);
         expire_next(system);
+    }
     tw_wheel_end_run(wheel);
 }

@@ -33,6 +33,8 @@ static void release_schedule(tkw_world *world)
     const tkw_allocator *allocator = &world->allocator;
     tw_schedule *schedule = world->schedule;
     if (!schedule) return;
+    while (schedule->systems.count)
+        tw_system_free(world, schedule->systems.at[--schedule->systems.count]);
     tw_workers_free(world, schedule->workers);
     tw_loop_release(world);
     tw_phases_release(world);
@@ -70,14 +72,30 @@ tkw_world *tkw_world_new(const tkw_world_desc *desc)
     return NULL;
 }
 
-void tkw_world_free(tkw_world *world)
+static bool has_last_words(const tkw_world *world)
 {
-    if (!world || tw_refuse_in_callback(world, "tkw_world_free")) return;
+    for (uint32_t i = 0; i < world->stores.count; i++)
+        if (world->stores.at[i]->type->dispose) return true;
+    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
+        const tkw_system_desc *desc = &world->schedule->systems.at[i]->desc;
+        if (desc->removed || desc->dispose) return true;
+    }
+    return false;
+}
+
+static void run_last_callbacks(tkw_world *world)
+{
     tw_schedule *schedule = world->schedule;
     schedule->closing = true;
     tw_destroy_everything(world);
     for (tw_finish_removals(world); schedule->systems.count;)
         tkw_system_remove(world, schedule->systems.at[schedule->systems.count - 1]->ctx.system);
     tw_destroy_everything(world); /* what the systems' dispose callbacks spawned */
+}
+
+void tkw_world_free(tkw_world *world)
+{
+    if (!world || tw_refuse_in_callback(world, "tkw_world_free")) return;
+    if (has_last_words(world)) run_last_callbacks(world);
     release_layers(world);
 }

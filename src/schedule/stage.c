@@ -3,6 +3,7 @@
 #include "schedule/batch.h"
 #include "schedule/members.h"
 #include "world/filter.h"
+#include "world/home.h"
 #include "world/report.h"
 
 /* A pass that took less than this last time stays on the thread that steps. Wall time may decide
@@ -17,7 +18,9 @@ static bool plan_word(tkw_world *world, tw_pass *pass, tw_system *const *systems
     uint64_t pages = 0;
     size_t visitors = pass->visitors.count;
     for (uint32_t i = 0; i < count; i++) {
-        systems[i]->candidates = tw_candidate_pages(world, &systems[i]->filter, word);
+        const tw_filter *filter = &systems[i]->filter;
+        systems[i]->candidates =
+            tw_skip_commons(world, filter, word, tw_candidate_pages(world, filter, word));
         pages |= systems[i]->candidates;
         for (uint64_t left = systems[i]->candidates; left; left &= left - 1, visitors++)
             at[tw_lowest(left)]++;
@@ -147,7 +150,7 @@ static void apply_segment(tkw_world *world, tw_segment *segment)
     const uint64_t start = tw_profile_start(world);
     const char *outer = tw_enter_system(system);
     const void *note = tw_segment_apply(world, segment);
-    if (note) {
+    if (note && !system->removed) {
         void *aligned = world->schedule->workers->all[0].scratch;
         tw_copy(aligned, note, system->desc.scratch_size);
         system->desc.reduce(&(tkw_ctx[]){system->ctx}[0], aligned);

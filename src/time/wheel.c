@@ -7,6 +7,8 @@
 /* A slot of the lowest level is 2^22 units, or 5.9 ms. Each level's are 64 times as wide. */
 enum { FIRST_SHIFT = 22, LEVEL_SHIFT = 6 };
 
+enum { FETCH_AHEAD = 64 };
+
 /* A place is zero for none, IN_HEAP plus an index, or one more than a position in the chunks. */
 #define IN_HEAP 0x80000000U
 
@@ -44,7 +46,7 @@ bool tw_wheel_reserve(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t 
     return true;
 }
 
-static void bucket_push(tw_wheel *wheel, uint32_t index, const tw_deadline *deadline)
+TW_INLINE void bucket_push(tw_wheel *wheel, uint32_t index, const tw_deadline *deadline)
 {
     tw_bucket *bucket = &wheel->buckets[index];
     const uint32_t offset = bucket->count++ % TW_CHUNK_DEADLINES;
@@ -56,12 +58,13 @@ static void bucket_push(tw_wheel *wheel, uint32_t index, const tw_deadline *dead
         wheel->chunks.at[chunk].bucket = index;
         bucket->first = chunk;
         tw_set(wheel->occupied, index);
+        wheel->levels_used |= 1U << index / TW_WHEEL_SLOTS;
     }
     wheel->chunks.at[bucket->first].deadlines[offset] = *deadline;
     *place_of(wheel, deadline->id) = bucket->first * TW_CHUNK_DEADLINES + offset + 1;
 }
 
-static tw_deadline bucket_pop(tw_wheel *wheel, uint32_t index)
+TW_INLINE tw_deadline bucket_pop(tw_wheel *wheel, uint32_t index)
 {
     tw_bucket *bucket = &wheel->buckets[index];
     const uint32_t first = bucket->first, offset = --bucket->count % TW_CHUNK_DEADLINES;
@@ -77,7 +80,7 @@ static tw_deadline bucket_pop(tw_wheel *wheel, uint32_t index)
 
 static bool precedes(const tw_deadline *a, const tw_deadline *b)
 {
-    return a->due != b->due ? a->due < b->due : a->order < b->order;
+    return (a->due < b->due) | ((a->due == b->due) & (a->order < b->order)); /* with no branch */
 }
 
 static void heap_put(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
@@ -86,7 +89,7 @@ static void heap_put(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
     *place_of(wheel, deadline->id) = IN_HEAP | at;
 }
 
-static void heap_raise(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
+TW_INLINE void heap_raise(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
 {
     for (; at && precedes(deadline, &wheel->heap.at[(at - 1) / 2]); at = (at - 1) / 2)
         heap_put(wheel, at, &wheel->heap.at[(at - 1) / 2]);
@@ -112,7 +115,7 @@ static bool is_near(const tw_wheel *wheel, tkw_time due)
 }
 
 /* Puts a running deadline in the lowest level that reaches it. */
-static void file(tw_wheel *wheel, const tw_deadline *deadline)
+TW_INLINE void file(tw_wheel *wheel, const tw_deadline *deadline)
 {
     if (is_near(wheel, deadline->due)) {
         if (wheel->heap.count < wheel->heap.room)
@@ -141,9 +144,8 @@ static void count_out(tw_wheel *wheel, const tw_deadline *deadline)
 }
 
 /* During a run the heap is kept for repeats, so that one always has the room that it left. */
-void tw_wheel_insert(tw_wheel *wheel, tw_deadline deadline)
+TW_INLINE void insert_deadline(tw_wheel *wheel, tw_deadline deadline)
 {
-    deadline.repeats = 0;
     count_in(wheel, &deadline);
     if (deadline.pauses)
         bucket_push(wheel, TW_PAUSED, &deadline);
@@ -153,10 +155,16 @@ void tw_wheel_insert(tw_wheel *wheel, tw_deadline deadline)
         file(wheel, &deadline);
 }
 
+void tw_wheel_insert(tw_wheel *wheel, tw_deadline deadline)
+{
+    deadline.repeats = 0;
+    insert_deadline(wheel, deadline);
+}
+
 void tw_wheel_arm(tw_wheel *wheel, uint32_t id, tkw_time due)
 {
     assert(!tw_wheel_find(wheel, id));
-    tw_wheel_insert(wheel, (tw_deadline){.due = due, .order = wheel->orders++, .id = id});
+    insert_deadline(wheel, (tw_deadline){.due = due, .order = wheel->orders++, .id = id});
 }
 
 void tw_wheel_repeat(tw_wheel *wheel, const tw_deadline *taken, tkw_time due)
@@ -221,10 +229,24 @@ tkw_time tw_wheel_left(const tw_wheel *wheel, uint32_t id, tkw_time now)
     return deadline ? tw_time_left(deadline->pauses ? 0 : now, deadline->due) : TKW_NEVER;
 }
 
+/* Starts the cache misses of moving a bucket's next `count` deadlines, so that they overlap. */
+static void fetch_deadlines(const tw_wheel *wheel, uint32_t bucket, uint32_t count)
+{
+    const tw_chunk *chunk = &wheel->chunks.at[wheel->buckets[bucket].first];
+    for (uint32_t left = wheel->buckets[bucket].count, end = left - count; left-- > end;) {
+        TW_PREFETCH(place_of(wheel, chunk->deadlines[left % TW_CHUNK_DEADLINES].id));
+        if (left % TW_CHUNK_DEADLINES || !left) continue;
+        chunk = &wheel->chunks.at[chunk->next];
+        tw_prefetch_bytes(chunk, sizeof *chunk);
+    }
+}
+
 /* Files `count` of a bucket's deadlines again. None may come back to it. */
 static void refile(tw_wheel *wheel, uint32_t bucket, uint32_t count)
 {
-    for (; count; count--) {
+    for (uint32_t done = 0; done < count; done++) {
+        if (done % FETCH_AHEAD == 0)
+            fetch_deadlines(wheel, bucket, TW_MIN(count - done, FETCH_AHEAD));
         const tw_deadline deadline = bucket_pop(wheel, bucket);
         file(wheel, &deadline);
     }
@@ -234,11 +256,11 @@ static void refile(tw_wheel *wheel, uint32_t bucket, uint32_t count)
 static uint32_t slots_until_occupied(const tw_wheel *wheel, uint32_t level, int64_t from)
 {
     const uint64_t *ring = wheel->occupied + (size_t)level * (TW_WHEEL_SLOTS / 64);
-    if (!(ring[0] | ring[1])) return TW_WHEEL_SLOTS;
+    if (!(wheel->levels_used >> level & 1)) return TW_WHEEL_SLOTS;
     const uint32_t start = (uint32_t)(from & (TW_WHEEL_SLOTS - 1));
     uint32_t found = tw_next_set(ring, TW_WHEEL_SLOTS / 64, start);
     if (found == TW_NO_BIT) found = tw_next_set(ring, TW_WHEEL_SLOTS / 64, 0);
-    return (found - start) % TW_WHEEL_SLOTS;
+    return found == TW_NO_BIT ? TW_WHEEL_SLOTS : (found - start) % TW_WHEEL_SLOTS;
 }
 
 /* Empties the slots that time has reached. Their deadlines go to the heap or to lower levels. */
@@ -285,6 +307,18 @@ bool tw_wheel_advance(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time 
     if (!TW_RESERVE(allocator, wheel->heap, (size_t)wheel->heap.count + spilled)) return false;
     refile(wheel, TW_SPILLED, spilled);
     return true;
+}
+
+uint32_t tw_wheel_peek(const tw_wheel *wheel, uint32_t *ids, uint32_t most)
+{
+    uint32_t count = 0;
+    for (uint32_t at = 0, end = 1; at < end && at < wheel->heap.count && at < most; at++) {
+        const bool due = wheel->heap.at[at].due <= wheel->now;
+        ids[count] = wheel->heap.at[at].id;
+        count += due;
+        end = due ? 2 * at + 3 : end;
+    }
+    return count;
 }
 
 void tw_wheel_begin_run(tw_wheel *wheel)

@@ -50,7 +50,8 @@ typedef struct tw_wheel {
     tkw_time earliest; /* known if it is not zero */
     uint64_t orders;
     uint32_t count;
-    uint32_t free_chunk; /* plus one */
+    uint32_t free_chunk;  /* plus one */
+    uint32_t levels_used; /* a bit for each level that has ever held one */
     bool running;
     TW_ARRAY(tw_chunk) chunks;
     TW_ARRAY(tw_deadline) heap; /* those due before the end of the current slot */
@@ -94,6 +95,9 @@ static inline bool tw_wheel_has_due(const tw_wheel *wheel)
     return wheel->heap.count && wheel->heap.at[0].due <= wheel->now &&
            !wheel->buckets[TW_SPILLED].count;
 }
+
+/* The ids of up to `most` deadlines that are due and will be taken soon. Returns how many. */
+uint32_t tw_wheel_peek(const tw_wheel *wheel, uint32_t *ids, uint32_t most);
 
 /* A run takes the deadlines that are due, one by one. */
 void tw_wheel_begin_run(tw_wheel *wheel);

@@ -2,11 +2,10 @@
 
 #include "world/page.h"
 
-enum {
-    TINY_VALUE = sizeof(void *), /* an array of these is no larger than a table of cells */
-    FEW_CELLS = 16,
-    MOST_PACKED_CELLS = 64,
-};
+#define FIRST_ORDER 0x0123456789abcdefU
+
+const uint8_t tw_later_words[2 * TW_PAGE_WORDS] = {
+    [TW_PAGE_WORDS] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
 static tw_pool *array_pool(tkw_world *world, tw_store *store, uint32_t room)
 {
@@ -14,16 +13,11 @@ static tw_pool *array_pool(tkw_world *world, tw_store *store, uint32_t room)
                                 : tw_blocks_pool(&world->blocks, room * store->size);
 }
 
-static uint32_t cell_room(uint32_t count)
-{
-    if (count <= FEW_CELLS) return FEW_CELLS;
-    return count <= MOST_PACKED_CELLS ? MOST_PACKED_CELLS : TW_PAGE_ROWS;
-}
-
 static void give_storage(tkw_world *world, tw_column *column)
 {
     if (column->array) tw_pool_give(array_pool(world, column->store, column->room), column->array);
-    if (column->cells) tw_block_give(world, column->cells, column->room * sizeof(void *));
+    if (column->cells && column->room > TW_OWN_CELLS)
+        tw_block_give(world, column->cells, column->room * sizeof(void *));
     column->array = NULL;
     column->cells = NULL;
 }
@@ -49,24 +43,24 @@ static bool take_storage(tkw_world *world, const tw_page *page, tw_column *colum
 {
     tw_store *store = column->store;
     if (!store->size) return true;
-    if (!store->type->stable && (dense || store->size <= TINY_VALUE)) {
+    if (!store->stable && (dense || store->size <= TW_TINY_VALUE)) {
         column->room = page->capacity;
         column->array = tw_pool_take(array_pool(world, store, column->room), &world->allocator);
         return column->array != NULL;
     }
-    column->room = FEW_CELLS;
-    column->cells = tw_block_take(world, FEW_CELLS * sizeof(void *));
-    return column->cells != NULL;
+    column->room = TW_OWN_CELLS;
+    column->cells = column->own_cells;
+    return true;
 }
 
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense)
 {
     if (!make_room_for_column(world, page, store)) return NULL;
-    tw_column *column = tw_pool_take(&world->column_pool, &world->allocator);
+    tw_column *column = tw_pool_take(store->column_pool, &world->allocator);
     if (!column) return NULL;
-    *column = (tw_column){.store = store};
+    *column = (tw_column){.store = store, .order = FIRST_ORDER};
     if (!take_storage(world, page, column, dense)) {
-        tw_pool_give(&world->column_pool, column);
+        tw_pool_give(column->store->column_pool, column);
         return NULL;
     }
     page->columns[page->column_count++] = column;
@@ -81,58 +75,18 @@ void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position)
     give_storage(world, column);
     column->store->columns.at[page->index] = NULL;
     page->columns[position] = page->columns[--page->column_count];
-    tw_pool_give(&world->column_pool, column);
+    tw_pool_give(column->store->column_pool, column);
 }
 
-bool tw_cells_grow(tkw_world *world, tw_column *column, uint32_t wanted)
+bool tw_cells_grow(tkw_world *world, tw_column *column)
 {
-    const uint32_t room = cell_room(wanted);
-    void **cells = tw_block_take(world, room * sizeof(void *));
+    void **cells = tw_block_take(world, TW_PAGE_ROWS * sizeof(void *));
     if (!cells) return false;
-    uint32_t packed = 0;
-    TW_FOR_BITS (row, column->bits, TW_PAGE_WORDS) {
-        cells[room == TW_PAGE_ROWS ? row : packed] = column->cells[packed];
-        packed++;
-    }
-    give_storage(world, column);
+    TW_FOR_BITS (row, column->bits, TW_PAGE_WORDS)
+        cells[row] = column->cells[tw_cell_index(column, row)];
     column->cells = cells;
-    column->room = room;
+    column->room = TW_PAGE_ROWS;
     return true;
-}
-
-TW_INLINE void shift_counts(tw_column *column, uint32_t row, bool adds)
-{
-    /* A window on this has ones for the later words. Adding it whole makes the loop one
-     * instruction. */
-    static const uint8_t ones[2 * TW_PAGE_WORDS] = {
-        [TW_PAGE_WORDS] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    const uint8_t *later = ones + TW_PAGE_WORDS - 1 - row / 64;
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        column->before[word] = (uint8_t)(adds ? column->before[word] + later[word]
-                                              : column->before[word] - later[word]);
-}
-
-void tw_cell_insert(tw_column *column, uint32_t row, void *value)
-{
-    const uint32_t at = tw_cell_index(column, row);
-    if (column->room != TW_PAGE_ROWS) {
-        assert(column->count < column->room);
-        memmove(column->cells + at + 1, column->cells + at, (column->count - at) * sizeof(void *));
-        shift_counts(column, row, true);
-    }
-    column->cells[at] = value;
-}
-
-void *tw_cell_take(tw_column *column, uint32_t row)
-{
-    const uint32_t at = tw_cell_index(column, row);
-    void *value = column->cells[at];
-    if (column->room != TW_PAGE_ROWS) {
-        memmove(column->cells + at, column->cells + at + 1,
-                (column->count - at - 1) * sizeof value);
-        shift_counts(column, row, false);
-    }
-    return value;
 }
 
 void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, const uint64_t *rows,
@@ -149,8 +103,7 @@ void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, co
     }
     TW_FOR_BITS (row, going, TW_PAGE_WORDS) {
         void *value = tw_cell_take(column, row);
-        if (!(keep_stable && column->store->type->stable))
-            tw_pool_give(&column->store->values, value);
+        if (!(keep_stable && column->store->stable)) tw_pool_give(&column->store->values, value);
         tw_clear(column->bits, row);
         tw_column_lose(world, column, page, 1);
     }
@@ -176,23 +129,30 @@ static bool move_to_array(tkw_world *world, const tw_page *page, tw_column *colu
     return true;
 }
 
+/* From an array, or from more cells than it needs. */
 static bool move_to_cells(tkw_world *world, tw_column *column)
 {
     tw_store *store = column->store;
-    if (!tw_pool_reserve(&store->values, &world->allocator, column->count)) return false;
-    tw_column pooled = {.store = store, .room = cell_room(column->count)};
-    pooled.cells = tw_block_take(world, pooled.room * sizeof(void *));
-    if (!pooled.cells) return false;
+    if (column->array && !tw_pool_reserve(&store->values, &world->allocator, column->count))
+        return false;
+    tw_column old = *column;
+    const bool few = old.count <= TW_OWN_CELLS;
+    void **cells = few ? column->own_cells : tw_block_take(world, TW_PAGE_ROWS * sizeof(void *));
+    if (!cells) return false;
 
-    TW_FOR_BITS (row, column->bits, TW_PAGE_WORDS) {
-        void *value = tw_pool_take(&store->values, &world->allocator);
-        tw_copy(value, column->array + row * store->size, store->size);
-        tw_cell_insert(&pooled, row, value);
-        tw_set(pooled.bits, row);
-        pooled.count++;
+    *column = (tw_column){.store = store,
+                          .cells = cells,
+                          .room = few ? TW_OWN_CELLS : TW_PAGE_ROWS,
+                          .order = FIRST_ORDER};
+    TW_FOR_BITS (row, old.bits, TW_PAGE_WORDS) {
+        void *value = tw_value_at(&old, row, store->size);
+        if (old.array)
+            value = memcpy(tw_pool_take(&store->values, &world->allocator), value, store->size);
+        tw_cell_insert(column, row, value);
+        tw_set(column->bits, row);
+        column->count++;
     }
-    give_storage(world, column);
-    *column = pooled;
+    give_storage(world, &old);
     return true;
 }
 
@@ -206,11 +166,13 @@ bool tw_column_reshape(tkw_world *world, const tw_page *page, tw_column *column)
 {
     const tw_store *store = column->store;
     const bool on_most = 2 * column->count > page->count;
-    if (column->cells && !store->type->stable &&
+    if (column->cells && !store->stable &&
         (4 * column->count >= page->capacity || (on_most && store->size <= TW_SMALL_VALUE)))
         return move_to_array(world, page, column, page->capacity);
     if (column->array && 16 * column->count < page->capacity && !on_most &&
-        store->size > TINY_VALUE)
+        store->size > TW_TINY_VALUE)
+        return move_to_cells(world, column);
+    if (column->cells && column->room == TW_PAGE_ROWS && column->count <= TW_OWN_CELLS * 3 / 4)
         return move_to_cells(world, column);
     return true;
 }

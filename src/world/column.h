@@ -16,27 +16,62 @@ void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position);
 bool tw_column_resize(tkw_world *world, const tw_page *page, tw_column *column, uint32_t capacity);
 bool tw_column_reshape(tkw_world *world, const tw_page *page, tw_column *column);
 
-bool tw_cells_grow(tkw_world *world, tw_column *column, uint32_t wanted);
-void tw_cell_insert(tw_column *column, uint32_t row, void *value);
-void *tw_cell_take(tw_column *column, uint32_t row);
+/* Gives a column a cell for every row, in place of its own few. */
+bool tw_cells_grow(tkw_world *world, tw_column *column);
+
+/* A window on this has ones for the words after a row's. */
+extern const uint8_t tw_later_words[2 * TW_PAGE_WORDS];
+
+TW_INLINE void tw_shift_counts(tw_column *column, uint32_t row, bool adds)
+{
+    uint64_t counts[2], later[2];
+    memcpy(counts, column->before, sizeof counts);
+    memcpy(later, tw_later_words + TW_PAGE_WORDS - 1 - row / 64, sizeof later);
+    for (int i = 0; i < 2; i++)
+        counts[i] = adds ? counts[i] + later[i] : counts[i] - later[i];
+    memcpy(column->before, counts, sizeof counts);
+}
+
+/* These two leave the row's bit and the count to the caller. */
+TW_INLINE void tw_cell_insert(tw_column *column, uint32_t row, void *value)
+{
+    assert(column->count < column->room);
+    if (column->room == TW_PAGE_ROWS) {
+        column->cells[row] = value;
+        return;
+    }
+    const uint32_t shift = tw_order_shift(column, row);
+    const uint64_t earlier = tw_bit(shift) - 1, cell = column->order >> 60;
+    column->order = (column->order & earlier) | cell << shift | (column->order & ~earlier) << 4;
+    column->own_cells[cell] = value;
+    tw_shift_counts(column, row, true);
+}
+
+TW_INLINE void *tw_cell_take(tw_column *column, uint32_t row)
+{
+    if (column->room == TW_PAGE_ROWS) return column->cells[row];
+    const uint32_t shift = tw_order_shift(column, row);
+    const uint64_t earlier = tw_bit(shift) - 1, cell = (column->order >> shift) % TW_OWN_CELLS;
+    column->order = (column->order & earlier) | (column->order >> 4 & ~earlier) | cell << 60;
+    tw_shift_counts(column, row, false);
+    return column->own_cells[cell];
+}
 
 /* Makes sure that tw_column_insert has the memory for `count` more rows. */
 static inline bool tw_column_reserve(tkw_world *world, tw_column *column, uint32_t count)
 {
     if (!column->cells) return true;
     tw_pool *values = &column->store->values;
-    if (column->count + count > column->room &&
-        !tw_cells_grow(world, column, column->count + count))
-        return false;
+    if (column->count + count > column->room && !tw_cells_grow(world, column)) return false;
     return values->spare.count + values->fresh_count >= count ||
            tw_pool_reserve(values, &world->allocator, count);
 }
 
-/* Makes a column quick if it may be: then a row can gain or lose it with no more than a bit, a
- * count and a mark. Whatever ends one of these conditions must clear column->quick. */
+/* Makes a column quick if it may be: then a row can gain or lose it with no more than its value, a
+ * bit, a count and a mark. Whatever ends one of these conditions must clear column->quick. */
 static inline void tw_column_speed_up(tkw_world *world, tw_page *page, tw_column *column)
 {
-    if (column->store->reactive || column->cells || !column->count) return;
+    if (column->store->reactive || !column->count) return;
     if (!column->store->key || !page->home)
         column->quick = world->unheeded;
     else if (!page->census && tw_test(world->restless.at, page->index))
@@ -61,7 +96,7 @@ static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t 
     if (TW_UNLIKELY(!column->count && count)) {
         column->quick = NULL;
         tw_clear(column->store->pages.at, page);
-        tw_set(world->restless.at, page);
+        tw_stir(world, page);
         world->layout++;
     }
 }

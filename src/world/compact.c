@@ -21,7 +21,7 @@ static bool plan_filling(tkw_world *world, tw_moves *moves, uint32_t row, tw_pag
     }
     if (tw_test(from->changed, row)) tw_set(to->changed, to_row);
     if (tw_test(from->waiting, row)) tw_set(to->waiting, to_row);
-    tw_set(world->restless.at, to->index);
+    tw_stir(world, to->index);
     return true;
 }
 

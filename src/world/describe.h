@@ -35,9 +35,10 @@ void tw_copy_fields(void *to, const tkw_type *type, const void *value);
 /* Writes the type's defaults. */
 static inline void tw_fill_defaults(void *value, const tkw_type *type)
 {
+    static const unsigned char zeros[32];
     if (type->defaults)
         tw_copy(value, type->defaults, type->size);
-    else
+    else if (!tw_copy_small(value, zeros, type->size))
         memset(value, 0, type->size);
 }
 

@@ -16,7 +16,7 @@ bool tw_reserve_handles(tkw_world *world, size_t count)
 
 tw_page *tw_create_nursery(tkw_world *world, size_t coming)
 {
-    const uint64_t newborns = world->spawns - world->spawns_at_settle;
+    const uint64_t newborns = TW_MAX(world->spawns - world->spawns_at_settle, world->last_newborns);
     return tw_page_create(world, NULL, tw_capacity_for(TW_MAX(newborns, coming)));
 }
 

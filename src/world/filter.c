@@ -162,6 +162,22 @@ bool tw_match_row(const tw_filter *filter, uint32_t page, uint32_t row, const tw
     return any;
 }
 
+void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const uint32_t *indices,
+                       uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        TW_PREFETCH(&world->records.at[indices[i]]);
+    for (uint32_t term = 0; term < filter->all_end; term++) {
+        const tw_store *store = filter->terms[term];
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t place = world->records.at[indices[i]].place, row = place % TW_PAGE_ROWS;
+            const tw_column *column = store->columns.at[place >> TW_ROW_BITS];
+            TW_PREFETCH(&column->bits[row / 64]);
+            if (column->array) TW_PREFETCH(column->array + row * store->size);
+        }
+    }
+}
+
 size_t tw_filter_count(const tkw_world *world, const tw_filter *filter)
 {
     if (filter->impossible) return 0;

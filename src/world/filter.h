@@ -55,6 +55,11 @@ static inline bool tw_matches_whole_page(const tw_filter *filter, const tw_page 
     return any;
 }
 
+/* Starts the cache misses of getting the required components of some live entities, by index, so
+ * that they overlap. */
+void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const uint32_t *indices,
+                       uint32_t count);
+
 size_t tw_filter_count(const tkw_world *world, const tw_filter *filter);
 tkw_iter tw_filter_iterate(tkw_world *world, const tw_filter *filter);
 

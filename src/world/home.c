@@ -125,16 +125,32 @@ static void unsettle(tkw_world *world, const tw_filter *filter)
     }
 }
 
+static bool requires_all_of(const tw_filter *filter, const tw_filter *other)
+{
+    for (uint32_t term = 0; term < other->all_end; term++)
+        if (!tw_filter_lists(filter, 0, filter->all_end, other->terms[term])) return false;
+    return true;
+}
+
 static bool has_cluster(const tkw_world *world, const tw_filter *filter)
 {
     for (uint32_t i = 0; i < world->clusters.count; i++) {
         const tw_filter *other = &world->clusters.at[i].filter;
-        uint32_t shared = 0;
-        for (uint32_t term = 0; term < filter->all_end; term++)
-            shared += tw_filter_lists(other, 0, other->all_end, filter->terms[term]);
-        if (shared == filter->all_end && shared == other->all_end) return true;
+        if (other->all_end == filter->all_end && requires_all_of(filter, other)) return true;
     }
     return false;
+}
+
+uint64_t tw_skip_commons(const tkw_world *world, const tw_filter *filter, uint32_t word,
+                         uint64_t pages)
+{
+    bool clustered = false;
+    for (uint32_t i = 0; i < world->clusters.count && !clustered; i++)
+        clustered = requires_all_of(filter, &world->clusters.at[i].filter);
+    for (uint64_t left = clustered ? pages & ~world->restless.at[word] : 0; left; left &= left - 1)
+        if (world->pages.at[word * 64 + tw_lowest(left)]->home == &world->commons)
+            pages &= ~tw_bit(tw_lowest(left));
+    return pages;
 }
 
 tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
@@ -157,6 +173,7 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
     for (; at && world->clusters.at[at - 1].filter.all_end < filter.all_end; at--)
         world->clusters.at[at] = world->clusters.at[at - 1];
     world->clusters.at[at] = (tw_cluster){filter, home};
+    world->layout++;
 
     /* A tag that is named here counts towards an entity's set from now on. */
     for (uint32_t term = 0; term < filter.all_end; term++) {

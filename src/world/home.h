@@ -35,6 +35,11 @@ void tw_home_close(tw_page *page);
 void tw_census_join(tkw_world *world, tw_page *page, uint32_t row, uint64_t key);
 void tw_census_leave(tkw_world *world, const tw_page *page, uint32_t row);
 
+/* Takes the quiet pages of the commons out of one word of a filter's candidates, if all that it
+ * matches are kept together elsewhere. */
+uint64_t tw_skip_commons(const tkw_world *world, const tw_filter *filter, uint32_t word,
+                         uint64_t pages);
+
 void tw_homes_release(tkw_world *world);
 
 #endif

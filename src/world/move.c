@@ -8,12 +8,12 @@ static TW_NOINLINE bool copy_with_care(tkw_world *world, const tw_column *source
     tw_page *to = world->pages.at[place >> TW_ROW_BITS];
     const uint32_t to_row = place % TW_PAGE_ROWS;
     tw_column *target = tw_column_at(store, to->index);
-    if (!target || target->cells) tw_set(world->restless.at, to->index); /* to review its shape */
+    if (!target || target->cells) tw_stir(world, to->index); /* to review its shape */
     if (!target) target = tw_column_attach(world, to, store, going_home && !to->home->shared);
     if (!target || !tw_column_reserve(world, target, 1)) return false;
 
     void *value = tw_value_at(source, row, store->size);
-    if (store->type->stable) {
+    if (store->stable) {
         tw_cell_insert(target, to_row, value);
         tw_set(target->bits, to_row);
         tw_column_gain(world, target, to->index, 1);

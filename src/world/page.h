@@ -43,7 +43,7 @@ static inline bool tw_is_settled(const tw_page *page, uint32_t row)
 static inline void tw_make_wait(tkw_world *world, tw_page *page, uint32_t row)
 {
     tw_set(page->waiting, row);
-    tw_set(world->restless.at, page->index);
+    tw_stir(world, page->index);
 }
 
 /* Notes that a row's set of components is no longer the one that it settled with. */
@@ -52,7 +52,7 @@ static inline void tw_mark_changed(tkw_world *world, tw_page *page, uint32_t row
     if (!page->home) return;
     if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
     tw_set(page->changed, row);
-    tw_set(world->restless.at, page->index);
+    tw_stir(world, page->index);
 }
 
 static inline void tw_row_occupy(tkw_world *world, tw_page *page, uint32_t row, uint32_t entity)

@@ -152,8 +152,10 @@ static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once
     }
     find_keys(keys, page);
     if (!send_rows_home(world, page, keys, budget) || !tidy_columns(world, page)) return false;
-    if (tw_next_set(page->waiting, TW_PAGE_WORDS, 0) == TW_NO_BIT)
+    if (tw_next_set(page->waiting, TW_PAGE_WORDS, 0) == TW_NO_BIT) {
         tw_clear(world->restless.at, page->index);
+        world->layout += world->clusters.count > 0;
+    }
     return true;
 }
 
@@ -173,6 +175,7 @@ static bool settle(tkw_world *world, bool at_once)
     const uint64_t newborns = world->spawns - world->spawns_at_settle;
     const uint64_t budget = at_once ? UINT64_MAX : BASE_BUDGET + world->alive / 256 + 2 * newborns;
     world->spawns_at_settle = world->spawns;
+    world->last_newborns = newborns;
     world->nursery = NULL;
 
     TW_FOR_BITS (index, world->haunted.at, world->haunted.count)

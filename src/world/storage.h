@@ -12,6 +12,8 @@ enum {
     TW_PAGE_WORDS = TW_PAGE_ROWS / 64,
     TW_SMALLEST_PAGE = 64,
     TW_MAX_PAGES = 1 << 21,
+    TW_OWN_CELLS = 16,
+    TW_TINY_VALUE = 8,      /* bytes; an array of these is no larger than a table of cells */
     TW_SMALL_VALUE = 256,   /* bytes; larger values are never gathered */
     TW_MAX_VALUE = 1 << 20, /* bytes */
 };
@@ -35,12 +37,17 @@ typedef struct tw_column {
     unsigned char *array;
     uint64_t
         *quick; /* if a row can come or go by flipping its bit and marking it here; see column.h */
-    void **cells; /* indexed by row if .room is TW_PAGE_ROWS, and otherwise packed in row order */
+    void **cells; /* indexed by row, or if there are few, the column's own */
     tw_store *store;
     uint32_t count; /* of its bits, which include the page's dead rows until it is purged */
     uint32_t room;  /* of the array or the cells */
-    uint8_t before[TW_PAGE_WORDS]; /* packed cells: how many rows lie in earlier words */
+
+    /* Its own cells are in no order, so that none has to shift. Four bits of `order` name the cell
+     * of each row in turn, and the rest name the free cells. */
+    uint64_t order;
+    uint8_t before[TW_PAGE_WORDS]; /* how many rows lie in earlier words */
     _Alignas(TW_CACHE_LINE) uint64_t bits[TW_PAGE_WORDS];
+    void *own_cells[]; /* TW_OWN_CELLS of them, if the type can be pooled */
 } tw_column;
 
 /* Everything that a world keeps for one type. */
@@ -50,8 +57,10 @@ struct tw_store {
     uint64_t key; /* what it adds to a set's key; zero for a tag that does not split storage */
     bool common_in_newborns; /* in the last page of newborns that had it */
     bool reactive;           /* it has hooks, watchers or listeners */
-    bool holds_entities;
+    bool stable, holds_entities;
+    tw_pool *column_pool;
     tw_words pages; /* a bit for each page whose column is not empty */
+
     tw_pool values;
     tw_pool arrays; /* full-sized ones, kept together so that loops read on from page to page */
     TW_ARRAY(tw_watcher *) watchers;
@@ -104,10 +113,16 @@ static inline bool tw_holds(const tw_store *store, uint32_t page, uint32_t row)
     return column && tw_test(column->bits, row);
 }
 
+/* Where in `order` a row is, or would be. */
+static inline uint32_t tw_order_shift(const tw_column *column, uint32_t row)
+{
+    return 4 * (column->before[row / 64] + tw_popcount(column->bits[row / 64] & (tw_bit(row) - 1)));
+}
+
 static inline uint32_t tw_cell_index(const tw_column *column, uint32_t row)
 {
     if (column->room == TW_PAGE_ROWS) return row;
-    return column->before[row / 64] + tw_popcount(column->bits[row / 64] & (tw_bit(row) - 1));
+    return (uint32_t)(column->order >> tw_order_shift(column, row)) % TW_OWN_CELLS;
 }
 
 /* The value of a row that has one. NULL for a tag. */

@@ -31,6 +31,12 @@ tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *typ
     return *store ? TKW_OK : find_by_name(world, call, type, store);
 }
 
+static void bind_address(tkw_world *world, const tkw_type *type, tw_store *store)
+{
+    tw_map_put(&world->addresses, (uintptr_t)type)->pointer = store;
+    world->shortcuts[tw_shortcut_index(type)] = (tw_shortcut){type, store};
+}
+
 static tw_store *create_store(tkw_world *world, const tkw_type *type)
 {
     const tkw_allocator *allocator = &world->allocator;
@@ -45,15 +51,18 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     }
 
     store->size = type->size;
+    store->stable = type->stable;
     store->name_hash = tw_hash_name(store->type->name);
     store->key = type->size ? store->name_hash : 0;
     store->holds_entities = tw_holds_entities(type);
+    store->column_pool =
+        type->stable || type->size > TW_TINY_VALUE ? &world->cell_column_pool : &world->column_pool;
     store->values = (tw_pool){.size = type->size, .align = type->align};
     store->arrays = (tw_pool){.size = type->size * TW_PAGE_ROWS, .align = type->align};
     tw_store_update_reactive(world, store);
     TW_PUSH(world->stores, store);
     tw_map_put(&world->names, store->name_hash)->pointer = store;
-    tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
+    bind_address(world, store->type, store);
     return store;
 }
 
@@ -65,12 +74,11 @@ static tkw_status bind_store(tkw_world *world, const char *call, const tkw_type 
     if (!status && !*store) status = tw_type_check(world, type);
     if (status) return status;
 
-    /* Kept at most a quarter full, so that nearly every look-up ends at its first slot. */
-    if (!tw_map_reserve(&world->addresses, &world->allocator, world->addresses.count + 2))
+    if (!tw_map_reserve(&world->addresses, &world->allocator, 2))
         return tw_fail_memory(world, call, type);
     if (!*store) *store = create_store(world, type);
     if (!*store) return tw_fail_memory(world, call, type);
-    tw_map_put(&world->addresses, (uintptr_t)type)->pointer = *store;
+    bind_address(world, type, *store);
     return TKW_OK;
 }
 

@@ -34,15 +34,16 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
     world->log = desc->log ? desc->log : tw_log_to_stderr;
     world->user = desc->user;
     world->commons.shared = true;
+    world->shortcuts[tw_shortcut_index(NULL)].type = world; /* so that NULL finds no shortcut */
     world->page_pool = (tw_pool){.size = sizeof(tw_page)};
     world->column_pool = (tw_pool){.size = sizeof(tw_column)};
+    world->cell_column_pool = (tw_pool){.size = sizeof(tw_column) + TW_OWN_CELLS * sizeof(void *)};
     world->home_pool = (tw_pool){.size = sizeof(tw_home)};
     tw_blocks_init(&world->blocks);
     tw_mutex_init(&world->allocator_lock);
     tw_mutex_init(&world->log_lock);
 
-    if (!TW_MAKE_ROOM(allocator, world->records) ||
-        !tw_map_reserve(&world->addresses, allocator, 64)) {
+    if (!TW_MAKE_ROOM(allocator, world->records)) {
         tw_world_release(world);
         return NULL;
     }
@@ -67,6 +68,7 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->open_watchers);
     tw_pool_release(&world->page_pool, &allocator);
     tw_pool_release(&world->column_pool, &allocator);
+    tw_pool_release(&world->cell_column_pool, &allocator);
     tw_blocks_release(&world->blocks, &allocator);
     tw_mutex_release(&world->allocator_lock);
     tw_mutex_release(&world->log_lock);

@@ -34,6 +34,14 @@ typedef struct tw_cluster {
     tw_home *home;
 } tw_cluster;
 
+/* The store that was last bound to a descriptor whose address falls in this place. */
+typedef struct tw_shortcut {
+    const void *type;
+    tw_store *store;
+} tw_shortcut;
+
+enum { TW_SHORTCUTS = 512 };
+
 struct tkw_world {
     TW_ARRAY(tw_record) records;
     tw_map addresses; /* descriptor to store */
@@ -53,13 +61,14 @@ struct tkw_world {
     tw_words haunted;  /* its columns still hold what destroyed entities had */
     tw_words restless; /* it is due for a review */
     uint32_t first_unused_page;
-    uint64_t layout; /* rises when `used` or a store's `pages` changes */
+    uint64_t layout; /* rises when a filter's candidate pages may have changed */
 
     uint64_t stages; /* how many have run */
     uint64_t settles;
     uint64_t spawns_at_settle;
-    tw_map homes;  /* set key to home */
-    tw_map census; /* set key to the count and first index of its rows in shared homes */
+    uint64_t last_newborns; /* between the two settles before that; a guess at the next */
+    tw_map homes;           /* set key to home */
+    tw_map census;          /* set key to the count and first index of its rows in shared homes */
     tw_home commons;
     TW_ARRAY(tw_cluster) clusters; /* longest first */
 
@@ -79,7 +88,7 @@ struct tkw_world {
     tkw_allocator allocator;
     tkw_allocator stage_allocator; /* the same, behind a lock */
     tw_mutex allocator_lock;
-    tw_pool page_pool, column_pool, home_pool;
+    tw_pool page_pool, column_pool, cell_column_pool, home_pool;
     tw_blocks blocks;
     uint64_t unheeded[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
     TW_ARRAY(tw_ranked) ranked;       /* scratch, with room for every page */
@@ -94,6 +103,8 @@ struct tkw_world {
     /* The later layers'. */
     struct tw_clocks *clocks;
     struct tw_schedule *schedule;
+
+    tw_shortcut shortcuts[TW_SHORTCUTS]; /* ahead of `addresses` */
 };
 
 /* A world of storage alone. The later layers add themselves in tkw_world_new. */
@@ -128,14 +139,26 @@ static inline uint32_t tw_row_of(const tkw_world *world, uint32_t index)
     return world->records.at[index].place & (TW_PAGE_ROWS - 1);
 }
 
+/* Makes a page restless. */
+static inline void tw_stir(tkw_world *world, uint32_t page)
+{
+    if (tw_test(world->restless.at, page)) return;
+    tw_set(world->restless.at, page);
+    world->layout += world->clusters.count > 0;
+}
+
+/* Descriptors are longer than 32 bytes, so neighbours never share a place. */
+static inline size_t tw_shortcut_index(const tkw_type *type)
+{
+    return (uintptr_t)type / 32 % TW_SHORTCUTS;
+}
+
 /* The store of a descriptor that the world has seen before. */
 static inline tw_store *tw_known_store(const tkw_world *world, const tkw_type *type)
 {
-    const tw_map *map = &world->addresses; /* always has slots */
-    const tw_slot *slot = &map->slots[tw_map_start(map, (uintptr_t)type)];
-    while (TW_UNLIKELY(slot->key != (uintptr_t)type) && slot->key)
-        slot = slot == map->slots + map->mask ? map->slots : slot + 1;
-    return slot->pointer;
+    const tw_shortcut *shortcut = &world->shortcuts[tw_shortcut_index(type)];
+    return TW_LIKELY(shortcut->type == type) ? shortcut->store
+                                             : tw_map_get(&world->addresses, (uintptr_t)type);
 }
 
 #endif

@@ -90,7 +90,6 @@ static void flicker(bench_run *run)
                                                  .user = &types[type],
                                                  .batch = apply_effect});
     }
-    tkw_settle(world);
 
     while (run_step(run)) {
         for (int type = 0; type < EFFECT_TYPES; type++) {
