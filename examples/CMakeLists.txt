@@ -1,6 +1,6 @@
 # Each NAME.c is one program and one test. Where NAME.expected exists, the output must match it.
 
-set(fountain_arguments --count 20000 --steps 30 --threads 2)
+set(fountain_arguments --count 20000 --steps 150 --threads 2)
 
 file(GLOB example_files CONFIGURE_DEPENDS *.c *.expected)
 foreach(source IN LISTS example_files)
