@@ -1,5 +1,6 @@
 #include "schedule/batch.h"
 
+#include "schedule/fetch.h"
 #include "world/filter.h"
 
 /* Runs that are shorter than this on average cost more to call than to gather. */
@@ -193,40 +194,6 @@ static TW_NOINLINE void run_part_of_page(tw_batch *batch)
     batch->absent = 0;
 }
 
-static void fetch_columns(const tw_system *system, uint32_t page)
-{
-    for (uint32_t i = 0; i < system->access_count; i++) {
-        const tw_store *store = system->accesses[i].store;
-        tw_prefetch_bytes(tw_column_at(store, page), store->column_pool->size);
-    }
-}
-
-static void fetch_values(const tw_system *system, const tw_page *page, bool arrays_too)
-{
-    for (uint32_t i = 0; i < system->access_count; i++) {
-        const tw_column *column = tw_column_at(system->accesses[i].store, page->index);
-        if (column && arrays_too && column->store->size <= TW_CACHE_LINE)
-            tw_prefetch_bytes(column->array, page->end * column->store->size);
-        if (!column || column->room != TW_OWN_CELLS) continue;
-        uint64_t order = column->order;
-        for (uint32_t left = column->count; left; left--, order >>= 4)
-            TW_PREFETCH(column->cells[order % TW_OWN_CELLS]);
-    }
-}
-
-/* Rare values lie all over memory, and a page has too few of each type to hide the wait for them.
- * So while one system picks through a page, the columns of later ones are fetched, and then their
- * values. Where many will pick through it, they will touch most of an array between them. */
-static void fetch_ahead(const tw_pass *pass, const tw_visit *visit, uint32_t at)
-{
-    enum { COLUMNS_AHEAD = 4, VALUES_AHEAD = 2, MANY = 16 };
-    const uint32_t left = visit->end - at;
-    if (at == visit->first && left > MANY) fetch_values(pass->visitors.at[at], visit->page, true);
-    if (left > COLUMNS_AHEAD)
-        fetch_columns(pass->visitors.at[at + COLUMNS_AHEAD], visit->page->index);
-    if (left > VALUES_AHEAD) fetch_values(pass->visitors.at[at + VALUES_AHEAD], visit->page, false);
-}
-
 void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end)
 {
     tw_queue *queue = &worker->queue;
@@ -242,10 +209,12 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
             const uint64_t start = tw_profile_start(queue->world);
             batch.system = queue->owner = system;
             batch.ordinal = 0;
+            if (pass->visits.count > TW_CACHED_PAGES && system->fresh_accesses)
+                tw_fetch_for_later_pages(pass, visit, system);
             queue->system = system->name;
             queue->looks_up = &system->looks_up;
             if (!run_whole_page(&batch)) {
-                fetch_ahead(pass, visit, at);
+                tw_fetch_for_later_visitors(pass, visit, at);
                 run_part_of_page(&batch);
             }
             tw_profile_stop(system, start);

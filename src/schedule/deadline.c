@@ -96,7 +96,7 @@ tkw_status(tkw_deadline_extend)(tkw_world *world, tkw_system system, tkw_entity 
 
     /* It can be brought forward as far as now, or not at all if it is overdue. */
     const tkw_time now = *found->now,
-                   due = deadline->pauses ? tw_later(now, deadline->due) : deadline->due;
+                   due = tw_pauses(deadline) ? tw_later(now, deadline->due) : deadline->due;
     if ((status = tw_check_overflow(world, call, due, extra))) return status;
     const tkw_time moved = extra == TKW_NEVER ? TKW_NEVER : tw_later(due, extra);
     tw_delays_set(found, entity, TW_MAX(moved, TW_MIN(due, now)));
@@ -127,6 +127,6 @@ bool tkw_deadline_paused(tkw_world *world, tkw_system system, tkw_entity entity)
     if (find_delayed(world, "tkw_deadline_paused", system, &found) || !tw_is_alive(world, entity))
         return false;
     const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, entity.index);
-    if (deadline) return deadline->pauses != 0;
+    if (deadline) return tw_pauses(deadline) != 0;
     return tw_same(found->delays.awaited, entity) && found->delays.pause_next;
 }

@@ -20,7 +20,7 @@ static bool has_pauser(const tw_system *system, tkw_entity entity)
 static uint32_t pauses_of(const tw_system *system, tkw_entity entity)
 {
     const tw_deadline *deadline = tw_wheel_find(system->delays.wheel, entity.index);
-    return deadline ? deadline->pauses : 0;
+    return deadline ? tw_pauses(deadline) : 0;
 }
 
 /* Time that passes in a pause is not charged. */

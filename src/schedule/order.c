@@ -113,6 +113,17 @@ static bool can_join_pass(tw_system *const *pass, const tw_system *system)
     return true;
 }
 
+static uint64_t fresh_accesses(tw_system *const *pass, const tw_system *system)
+{
+    uint64_t fresh = tw_bit(system->access_count) - 1;
+    for (uint32_t i = 0; i < pass[0]->pass.systems && fresh; i++)
+        for (uint32_t theirs = 0; theirs < pass[i]->access_count; theirs++)
+            for (uint32_t own = 0; own < system->access_count; own++)
+                if (system->accesses[own].store == pass[i]->accesses[theirs].store)
+                    fresh &= ~tw_bit(own);
+    return fresh;
+}
+
 static void group_into_stages(tw_system *const *order, uint32_t first, uint32_t end)
 {
     tw_system *const *stage = NULL, *const *pass = NULL;
@@ -124,6 +135,7 @@ static void group_into_stages(tw_system *const *order, uint32_t first, uint32_t 
         if (system->desc.batch) {
             if (!stage || !can_join_pass(pass, system)) pass = order + at;
             if (!stage) stage = order + at;
+            system->fresh_accesses = fresh_accesses(pass, system);
             stage[0]->stage_systems++;
             pass[0]->pass.systems++;
         }

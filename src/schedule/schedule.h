@@ -50,6 +50,7 @@ typedef struct tw_access {
 /* The batch systems that go page by page together, and the work that they have. */
 typedef struct tw_visit {
     tw_page *page;
+    uint32_t index;      /* the page's */
     uint32_t first, end; /* in `visitors` */
 } tw_visit;
 
@@ -98,8 +99,9 @@ struct tw_system {
 
     /* Those that it writes come first. */
     uint32_t access_count, write_count, optional_count;
-    uint32_t position;      /* in the schedule's `order` */
-    uint32_t stage_systems; /* in the first system of a stage, how many that has */
+    uint32_t position;       /* in the schedule's `order` */
+    uint32_t stage_systems;  /* in the first system of a stage, how many that has */
+    uint64_t fresh_accesses; /* a bit for each that no earlier system of its pass has */
     tw_access accesses[TW_MAX_ACCESSES];
     tw_filter filter;
     tw_filter looks_up;

@@ -34,8 +34,8 @@ static bool plan_word(tkw_world *world, tw_pass *pass, tw_system *const *systems
         const uint32_t bit = tw_lowest(pages), first = pass->visitors.count;
         pass->visitors.count += at[bit];
         at[bit] = first;
-        TW_PUSH(pass->visits,
-                ((tw_visit){world->pages.at[word * 64 + bit], first, pass->visitors.count}));
+        TW_PUSH(pass->visits, ((tw_visit){world->pages.at[word * 64 + bit], word * 64 + bit, first,
+                                          pass->visitors.count}));
     }
     for (uint32_t i = 0; i < count; i++)
         for (uint64_t left = systems[i]->candidates; left; left &= left - 1)

@@ -282,7 +282,7 @@ bool tkw_timer_paused(const tkw_world *world, tkw_timer timer)
 {
     if (!is_active(world, timer)) return false;
     const tw_deadline *deadline = tw_wheel_find(clock_of(world, timer.index)->timers, timer.index);
-    return deadline && deadline->pauses;
+    return deadline && tw_pauses(deadline);
 }
 
 /* The repeat is armed before the call, so that the callback can pause or cancel it. */

@@ -7,7 +7,8 @@
 /* A slot of the lowest level is 2^22 units, or 5.9 ms. Each level's are 64 times as wide. */
 enum { FIRST_SHIFT = 22, LEVEL_SHIFT = 6 };
 
-enum { FETCH_AHEAD = 64 };
+/* A wheel with more than a crowd of deadlines does not stay in the cache. */
+enum { CROWD = 4096, FETCH_AHEAD = 64, ONE_REPEAT = TW_PAUSE_REASONS + 1 };
 
 /* A place is zero for none, IN_HEAP plus an index, or one more than a position in the chunks. */
 #define IN_HEAP 0x80000000U
@@ -46,6 +47,16 @@ bool tw_wheel_reserve(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t 
     return true;
 }
 
+/* Field by field, so that a deadline in hand stays in registers. Copied whole, it goes through the
+ * stack, and that load must wait for every store before it, most of which miss the cache. */
+TW_INLINE void copy_deadline(tw_deadline *to, const tw_deadline *from)
+{
+    to->due = from->due;
+    to->order = from->order;
+    to->id = from->id;
+    to->marks = from->marks;
+}
+
 TW_INLINE void bucket_push(tw_wheel *wheel, uint32_t index, const tw_deadline *deadline)
 {
     tw_bucket *bucket = &wheel->buckets[index];
@@ -58,9 +69,10 @@ TW_INLINE void bucket_push(tw_wheel *wheel, uint32_t index, const tw_deadline *d
         wheel->chunks.at[chunk].bucket = index;
         bucket->first = chunk;
         tw_set(wheel->occupied, index);
-        wheel->levels_used |= 1U << index / TW_WHEEL_SLOTS;
     }
-    wheel->chunks.at[bucket->first].deadlines[offset] = *deadline;
+    copy_deadline(&wheel->chunks.at[bucket->first].deadlines[offset], deadline);
+    TW_PREFETCH(
+        &wheel->chunks.at[bucket->first].deadlines[TW_MIN(offset + 3, TW_CHUNK_DEADLINES - 1)]);
     *place_of(wheel, deadline->id) = bucket->first * TW_CHUNK_DEADLINES + offset + 1;
 }
 
@@ -75,7 +87,9 @@ TW_INLINE tw_deadline bucket_pop(tw_wheel *wheel, uint32_t index)
         wheel->free_chunk = first + 1;
         if (!bucket->count) tw_clear(wheel->occupied, index);
     }
-    return chunk->deadlines[offset];
+    tw_deadline deadline;
+    copy_deadline(&deadline, &chunk->deadlines[offset]);
+    return deadline;
 }
 
 static bool precedes(const tw_deadline *a, const tw_deadline *b)
@@ -83,9 +97,9 @@ static bool precedes(const tw_deadline *a, const tw_deadline *b)
     return (a->due < b->due) | ((a->due == b->due) & (a->order < b->order)); /* with no branch */
 }
 
-static void heap_put(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
+TW_INLINE void heap_put(tw_wheel *wheel, uint32_t at, const tw_deadline *deadline)
 {
-    wheel->heap.at[at] = *deadline;
+    copy_deadline(&wheel->heap.at[at], deadline);
     *place_of(wheel, deadline->id) = IN_HEAP | at;
 }
 
@@ -100,7 +114,9 @@ TW_INLINE void heap_raise(tw_wheel *wheel, uint32_t at, const tw_deadline *deadl
 static void heap_erase(tw_wheel *wheel, uint32_t at)
 {
     const uint32_t count = --wheel->heap.count;
-    const tw_deadline *heap = wheel->heap.at, last = heap[count];
+    const tw_deadline *heap = wheel->heap.at;
+    tw_deadline last;
+    copy_deadline(&last, &heap[count]);
     if (at == count) return;
     for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
         child += child + 1 < count && precedes(&heap[child + 1], &heap[child]);
@@ -133,7 +149,7 @@ TW_INLINE void file(tw_wheel *wheel, const tw_deadline *deadline)
 static void count_in(tw_wheel *wheel, const tw_deadline *deadline)
 {
     wheel->count++;
-    if (!deadline->pauses && deadline->due < wheel->earliest) wheel->earliest = deadline->due;
+    if (!tw_pauses(deadline) && deadline->due < wheel->earliest) wheel->earliest = deadline->due;
 }
 
 static void count_out(tw_wheel *wheel, const tw_deadline *deadline)
@@ -147,7 +163,7 @@ static void count_out(tw_wheel *wheel, const tw_deadline *deadline)
 TW_INLINE void insert_deadline(tw_wheel *wheel, tw_deadline deadline)
 {
     count_in(wheel, &deadline);
-    if (deadline.pauses)
+    if (tw_pauses(&deadline))
         bucket_push(wheel, TW_PAUSED, &deadline);
     else if (wheel->running && is_near(wheel, deadline.due))
         bucket_push(wheel, TW_HELD, &deadline);
@@ -157,7 +173,7 @@ TW_INLINE void insert_deadline(tw_wheel *wheel, tw_deadline deadline)
 
 void tw_wheel_insert(tw_wheel *wheel, tw_deadline deadline)
 {
-    deadline.repeats = 0;
+    deadline.marks &= TW_PAUSE_REASONS;
     insert_deadline(wheel, deadline);
 }
 
@@ -169,14 +185,14 @@ void tw_wheel_arm(tw_wheel *wheel, uint32_t id, tkw_time due)
 
 void tw_wheel_repeat(tw_wheel *wheel, const tw_deadline *taken, tkw_time due)
 {
-    if (due > wheel->now || taken->repeats + 1 >= TKW_MAX_REPEATS) {
+    if (due > wheel->now || taken->marks / ONE_REPEAT + 1 >= TKW_MAX_REPEATS) {
         tw_wheel_arm(wheel, taken->id, due);
         return;
     }
     tw_deadline deadline = *taken;
     deadline.due = due;
     deadline.order = wheel->orders++;
-    deadline.repeats++;
+    deadline.marks += ONE_REPEAT;
     count_in(wheel, &deadline);
     file(wheel, &deadline);
 }
@@ -214,19 +230,19 @@ void tw_wheel_cancel(tw_wheel *wheel, uint32_t id)
 void tw_wheel_set_pauses(tw_wheel *wheel, uint32_t id, uint32_t pauses, tkw_time now)
 {
     const tw_deadline *found = tw_wheel_find(wheel, id);
-    if (!found || found->pauses == pauses) return;
+    if (!found || tw_pauses(found) == pauses) return;
     tw_deadline deadline = *found;
     tw_wheel_cancel(wheel, id);
-    if (!deadline.pauses) deadline.due = tw_later(deadline.due, -now);
+    if (!tw_pauses(&deadline)) deadline.due = tw_later(deadline.due, -now);
     if (!pauses) deadline.due = TW_MIN(tw_later(deadline.due, now), TKW_NEVER - 1);
-    deadline.pauses = pauses & TW_PAUSE_REASONS;
+    deadline.marks = pauses;
     tw_wheel_insert(wheel, deadline);
 }
 
 tkw_time tw_wheel_left(const tw_wheel *wheel, uint32_t id, tkw_time now)
 {
     const tw_deadline *deadline = tw_wheel_find(wheel, id);
-    return deadline ? tw_time_left(deadline->pauses ? 0 : now, deadline->due) : TKW_NEVER;
+    return deadline ? tw_time_left(tw_pauses(deadline) ? 0 : now, deadline->due) : TKW_NEVER;
 }
 
 /* Starts the cache misses of moving a bucket's next `count` deadlines, so that they overlap. */
@@ -252,15 +268,25 @@ static void refile(tw_wheel *wheel, uint32_t bucket, uint32_t count)
     }
 }
 
+static const uint64_t *ring_of(const tw_wheel *wheel, uint32_t level)
+{
+    return wheel->occupied + (size_t)level * (TW_WHEEL_SLOTS / 64);
+}
+
+static bool is_empty_level(const tw_wheel *wheel, uint32_t level)
+{
+    return !(ring_of(wheel, level)[0] | ring_of(wheel, level)[1]);
+}
+
 /* How many slots after `from` a level's first occupied one is, or TW_WHEEL_SLOTS. */
 static uint32_t slots_until_occupied(const tw_wheel *wheel, uint32_t level, int64_t from)
 {
-    const uint64_t *ring = wheel->occupied + (size_t)level * (TW_WHEEL_SLOTS / 64);
-    if (!(wheel->levels_used >> level & 1)) return TW_WHEEL_SLOTS;
+    if (is_empty_level(wheel, level)) return TW_WHEEL_SLOTS;
+    const uint64_t *ring = ring_of(wheel, level);
     const uint32_t start = (uint32_t)(from & (TW_WHEEL_SLOTS - 1));
     uint32_t found = tw_next_set(ring, TW_WHEEL_SLOTS / 64, start);
     if (found == TW_NO_BIT) found = tw_next_set(ring, TW_WHEEL_SLOTS / 64, 0);
-    return found == TW_NO_BIT ? TW_WHEEL_SLOTS : (found - start) % TW_WHEEL_SLOTS;
+    return (found - start) % TW_WHEEL_SLOTS;
 }
 
 /* Empties the slots that time has reached. Their deadlines go to the heap or to lower levels. */
@@ -289,21 +315,42 @@ static void drain_next_slot(tw_wheel *wheel, uint32_t level, tkw_time elapsed)
     refile(wheel, bucket, (uint32_t)((count - 1) / (left / elapsed + 1) + 1));
 }
 
+static void fetch_first_chunk(const tw_wheel *wheel, int64_t slot, uint32_t level)
+{
+    const tw_bucket *bucket = &wheel->buckets[bucket_of(slot, level)];
+    if (!bucket->count) return;
+    const size_t used = (bucket->count - 1) % TW_CHUNK_DEADLINES + 1;
+    tw_prefetch_bytes(&wheel->chunks.at[bucket->first],
+                      offsetof(tw_chunk, deadlines) + used * sizeof(tw_deadline));
+}
+
+static void turn(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time before)
+{
+    uint32_t levels = TW_WHEEL_LEVELS;
+    while (levels && is_empty_level(wheel, levels - 1))
+        levels--;
+    const int64_t now = slot_of(wheel->now, 0);
+    for (int64_t slot = TW_MAX(slot_of(before, 0), now - 4); wheel->count > CROWD && slot++ < now;)
+        fetch_first_chunk(wheel, slot, 0);
+    for (uint32_t level = 1; wheel->count > CROWD && level < levels; level++)
+        fetch_first_chunk(wheel, slot_of(wheel->now, level) + 1, level);
+
+    for (uint32_t level = 0; level < levels && slot_of(wheel->now, level) != slot_of(before, level);
+         level++)
+        empty_passed_slots(wheel, allocator, level, before);
+    const tkw_time elapsed = TW_MAX(wheel->now - before, (tkw_time)1 << FIRST_SHIFT);
+    for (uint32_t level = 1; level < levels; level++)
+        drain_next_slot(wheel, level, elapsed);
+}
+
 bool tw_wheel_advance(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time now)
 {
     const tkw_time before = wheel->now;
     wheel->now = now;
-    if (slot_of(now, 0) != slot_of(before, 0) && wheel->count) {
-        for (uint32_t level = 0; level < TW_WHEEL_LEVELS; level++) {
-            if (slot_of(now, level) == slot_of(before, level)) break;
-            empty_passed_slots(wheel, allocator, level, before);
-        }
-        const tkw_time elapsed = TW_MAX(now - before, (tkw_time)1 << FIRST_SHIFT);
-        for (uint32_t level = 1; level < TW_WHEEL_LEVELS; level++)
-            drain_next_slot(wheel, level, elapsed);
-    }
+    if (slot_of(now, 0) != slot_of(before, 0) && wheel->count) turn(wheel, allocator, before);
 
     const uint32_t spilled = wheel->buckets[TW_SPILLED].count;
+    if (!spilled) return true;
     if (!TW_RESERVE(allocator, wheel->heap, (size_t)wheel->heap.count + spilled)) return false;
     refile(wheel, TW_SPILLED, spilled);
     return true;

@@ -12,7 +12,7 @@
 enum {
     TW_WHEEL_LEVELS = 7,
     TW_WHEEL_SLOTS = 128, /* in a level; twice as many as fit in one slot of the next */
-    TW_CHUNK_DEADLINES = 16,
+    TW_CHUNK_DEADLINES = 32,
     TW_ID_BLOCK = 256,
 
     /* The buckets that follow the slots. */
@@ -29,9 +29,13 @@ typedef struct tw_deadline {
     tkw_time due; /* while it is paused, the time that was left, which may be negative */
     uint64_t order;
     uint32_t id;
-    uint32_t pauses : 8;
-    uint32_t repeats : 24; /* how often it has fired in this run */
+    uint32_t marks; /* its reasons to pause, and above them how often it has fired in this run */
 } tw_deadline;
+
+static inline uint32_t tw_pauses(const tw_deadline *deadline)
+{
+    return deadline->marks & TW_PAUSE_REASONS;
+}
 
 typedef struct tw_chunk {
     uint32_t next, bucket;
@@ -50,8 +54,8 @@ typedef struct tw_wheel {
     tkw_time earliest; /* known if it is not zero */
     uint64_t orders;
     uint32_t count;
-    uint32_t free_chunk;  /* plus one */
-    uint32_t levels_used; /* a bit for each level that has ever held one */
+    uint32_t free_chunk; /* plus one */
+
     bool running;
     TW_ARRAY(tw_chunk) chunks;
     TW_ARRAY(tw_deadline) heap; /* those due before the end of the current slot */

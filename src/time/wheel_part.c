@@ -28,7 +28,7 @@ static void write_wheel(const void *state, tkw_writer *out)
         for (uint32_t i = 0; wheel->blocks.at[block] && i < TW_ID_BLOCK; i++) {
             const tw_deadline *deadline = tw_wheel_find(wheel, block * TW_ID_BLOCK + i);
             if (!deadline) continue;
-            tkw_put_u64(out, (uint64_t)deadline->pauses << 32 | deadline->id);
+            tkw_put_u64(out, (uint64_t)tw_pauses(deadline) << 32 | deadline->id);
             tkw_put_u64(out, (uint64_t)deadline->due);
             tkw_put_u64(out, deadline->order);
         }
@@ -46,7 +46,7 @@ static tkw_status read_wheel(void *state, tkw_reader *in, const tkw_allocator *a
     wheel->orders = tkw_take_u64(in);
     for (size_t left = tkw_take_count(in, WRITTEN_SIZE); left; left--) {
         const uint64_t tag = tkw_take_u64(in);
-        tw_deadline deadline = {.id = (uint32_t)tag, .pauses = (tag >> 32) & TW_PAUSE_REASONS};
+        tw_deadline deadline = {.id = (uint32_t)tag, .marks = (tag >> 32) & TW_PAUSE_REASONS};
         deadline.due = (tkw_time)tkw_take_u64(in);
         deadline.order = tkw_take_u64(in);
         if (tag >> 32 > TW_PAUSE_REASONS || deadline.id > INT32_MAX || deadline.due == TKW_NEVER ||
