@@ -72,15 +72,11 @@ static tkw_entity launch(tkw_world *world, Nozzle *nozzle)
     return particle;
 }
 
-/* A batch system: plain arrays, in a loop that the compiler vectorises. */
-static void physics(tkw_batch *batch)
+/* With `restrict`, gcc and clang both vectorise this. */
+static void fly(Position *restrict p, Velocity *restrict v, const Acceleration *restrict a,
+                const Gravity *restrict g, int count, float dt)
 {
-    Position *p = tkw_write(batch, Position);
-    Velocity *v = tkw_write(batch, Velocity);
-    const Acceleration *a = tkw_read(batch, Acceleration);
-    const Gravity *g = tkw_read(batch, Gravity);
-    const float dt = batch->dt;
-    for (int i = 0; i < batch->count; i++) {
+    for (int i = 0; i < count; i++) {
         /* Gravity stops at the terminal speed, and leaves a faster particle alone. */
         const float vx = v[i].x + a[i].x * dt;
         const float pushed = v[i].y + a[i].y * dt;
@@ -92,6 +88,13 @@ static void physics(tkw_batch *batch)
         p[i].x += vx * dt;
         p[i].y += vy * dt;
     }
+}
+
+/* A batch system gets a run of particles as plain arrays. */
+static void physics(tkw_batch *batch)
+{
+    fly(tkw_write(batch, Position), tkw_write(batch, Velocity), tkw_read(batch, Acceleration),
+        tkw_read(batch, Gravity), batch->count, batch->dt);
 }
 
 /* A delayed system: a particle costs nothing here until its deadline. */
@@ -136,8 +139,12 @@ static void log_position(tkw_ctx *ctx, tkw_entity particle)
 
 static double wall_seconds(void)
 {
+#ifdef _WIN32
+    return (double)clock() / CLOCKS_PER_SEC; /* wall time there, and MinGW has no timespec_get */
+#else
     struct timespec now;
     return timespec_get(&now, TIME_UTC) ? (double)now.tv_sec + (double)now.tv_nsec / 1e9 : 0;
+#endif
 }
 
 /* A system with no entities. Wall time is not simulation state, so it goes in .user. */

@@ -1,7 +1,7 @@
 /* Generations at the end of their range, which would take minutes to reach through the API. */
-#include "support/fixture.h"
-
 #include "world/world.h"
+
+#include "support/fixture.h"
 
 TEST(a_slot_retires_when_its_generation_runs_out)
 {

@@ -1,9 +1,9 @@
 /* Every part that a busy world has, copied, written and read through the part interface alone. */
+#include "world/part.h"
+
 #include "support/fixture.h"
 
 #include <stdlib.h>
-
-#include "world/part.h"
 
 typedef struct {
     uint64_t count;

@@ -1,8 +1,8 @@
 /* The wheel from inside: its order, how it spreads its work, and what it is like as a part. */
-#include "support/fixture.h"
-
 #include "time/wheel.h"
 #include "world/part.h"
+
+#include "support/fixture.h"
 
 enum { IDS = 3000 };
 

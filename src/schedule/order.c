@@ -52,7 +52,7 @@ static tkw_status fail_cycle(tkw_world *world, const tw_system *first, const tw_
 {
     char names[400];
     size_t used = 0;
-    for (const tw_system *system = last; used < sizeof names; system = system->follower) {
+    for (const tw_system *system = last; system && used < sizeof names; system = system->follower) {
         used += (size_t)snprintf(names + used, sizeof names - used, " before \"%s\"", system->name);
         if (system == first) break;
     }

@@ -35,7 +35,7 @@ TW_INLINE void tw_shift_counts(tw_column *column, uint32_t row, bool adds)
 /* These two leave the row's bit and the count to the caller. */
 TW_INLINE void tw_cell_insert(tw_column *column, uint32_t row, void *value)
 {
-    assert(column->count < column->room);
+    assert(column->cells && column->count < column->room);
     if (column->room == TW_PAGE_ROWS) {
         column->cells[row] = value;
         return;

@@ -20,6 +20,7 @@ TW_PRINTF(3, 0)
 static void compose(char *message, const char *system, const char *format, va_list arguments)
 {
     const int lead = system ? snprintf(message, MESSAGE_SIZE, "system \"%.100s\": ", system) : 0;
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start across a call */
     (void)vsnprintf(message + lead, (size_t)(MESSAGE_SIZE - lead), format, arguments);
     for (char *at = message; *at; at++)
         if ((unsigned char)*at < ' ') *at = '?';
