@@ -52,7 +52,8 @@ typedef enum tkw_status {
     TKW_ERROR_MEMORY,   /* the allocator refused */
     TKW_ERROR_LIMIT,    /* a documented limit was reached */
     TKW_ERROR_DATA,     /* stored data is cut short or damaged */
-    TKW_ERROR_BEHIND    /* a fixed phase could not catch up, and dropped time. Not logged */
+    TKW_ERROR_BEHIND,   /* a fixed phase could not catch up, and dropped time. Not logged */
+    TKW_ERROR_MISSING   /* a required component or service is not there */
 } tkw_status;
 
 /* What a callback is told. It holds for that call. */

@@ -26,6 +26,21 @@ TKW_API tkw_status tkw_spawn_many(tkw_world *world, const tkw_spawn_desc *desc);
  * removing from it or destroying it again does nothing. Never fails for want of memory. */
 TKW_API tkw_status tkw_destroy(tkw_world *world, tkw_entity entity);
 
+/* Destroys it when the current step ends, or between steps the next. Until then it is as it was. */
+TKW_API tkw_status tkw_destroy_later(tkw_world *world, tkw_entity entity);
+
+/* A new entity with copies of this one's components and tags, in the same groups, and disabled if
+ * this one is. Each `init` runs. It has no name, parent, children, owner, team or timers, and is in
+ * no list. Returns no entity on failure. Refused in a batch. */
+TKW_API tkw_entity tkw_clone(tkw_world *world, tkw_entity entity);
+
+/* A disabled entity keeps its data, which can still be read and changed, but matches no query
+ * unless that sets .disabled_too. Its systems hear `removed`, and `inserted` once it is enabled
+ * again. Its deadlines and timers pause, and `delay` is not asked again. Its children are left as
+ * they are. */
+TKW_API tkw_status tkw_enable(tkw_world *world, tkw_entity entity, bool enabled);
+TKW_API bool tkw_enabled(const tkw_world *world, tkw_entity entity); /* false if it is dead */
+
 TKW_API bool tkw_alive(const tkw_world *world, tkw_entity entity);
 TKW_API bool tkw_same(tkw_entity a, tkw_entity b);
 
@@ -43,6 +58,17 @@ TKW_API tkw_status tkw_add_type(tkw_world *world, tkw_entity entity, const tkw_t
 /* Removing what is absent does nothing. Never fails for want of memory. */
 TKW_API tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *type);
 #define tkw_remove(world, entity, T) tkw_remove_type(world, entity, TKW_TYPE_OF(T))
+
+/* Sets the component on `to`, then removes it from `from`, each with its hooks. If `from` lacks it,
+ * that is TKW_ERROR_MISSING. Refused in a batch. */
+TKW_API tkw_status tkw_move_type(tkw_world *world, tkw_entity from, tkw_entity to,
+                                 const tkw_type *type);
+#define tkw_move(world, from, to, T) tkw_move_type(world, from, to, TKW_TYPE_OF(T))
+
+/* Says that a value was changed through a pointer. Observers, links and systems with .changed hear
+ * of it, as they do after tkw_set and tkw_write. Touching what is absent does nothing. */
+TKW_API tkw_status tkw_touch_type(tkw_world *world, tkw_entity entity, const tkw_type *type);
+#define tkw_touch(world, entity, T) tkw_touch_type(world, entity, TKW_TYPE_OF(T))
 
 /* NULL if the component is absent, the entity is dead, or the type is a tag. The pointer holds
  * until the component is removed or the next step or settle begins; a .stable one, until it is

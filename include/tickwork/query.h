@@ -6,14 +6,16 @@
 
 /* An empty query, or a NULL one, matches every entity. */
 typedef struct tkw_query {
-    tkw_types all;  /* each of these */
-    tkw_types any;  /* at least one of these, if any are listed */
-    tkw_types none; /* none of these */
+    tkw_types all;     /* each of these */
+    tkw_types any;     /* at least one of these, if any are listed */
+    tkw_types none;    /* none of these */
+    bool disabled_too; /* not for a system */
 } tkw_query;
 
 /* A query in one world's terms. Not API. */
 typedef struct tkw_filter_ {
     struct tw_store *terms[3 * TKW_MAX_TYPES];
+    const struct tw_store *hidden;
     uint8_t all_end, any_end, none_end;
     bool impossible;
 } tkw_filter_;
@@ -27,6 +29,10 @@ typedef struct tkw_iter {
         uint64_t rows, changes, settles, spawns;
         uint32_t page, word, types;
         bool unresolved;
+        bool (*advance)(struct tkw_iter *); /* for a loop that is not over a query's pages */
+        void *source;
+        tkw_entity root, next, above;
+        uint64_t serial;
         tkw_filter_ filter;
         tkw_query query;
     } private_;

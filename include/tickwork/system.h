@@ -17,7 +17,8 @@ typedef struct tkw_system_desc {
     const char *name; /* unique in the world. NULL: "#" and the system's id */
     tkw_query query;
     void *user;            /* not simulation state */
-    const tkw_type *state; /* simulation state that the world keeps; starts at its defaults */
+    const tkw_type *state; /* simulation state that the world keeps; starts at its defaults. No
+                              other system or service may have this type */
 
     void (*update)(tkw_ctx *ctx);                  /* once a step */
     void (*each)(tkw_ctx *ctx, tkw_entity entity); /* once a step for each member */
@@ -85,6 +86,26 @@ typedef struct tkw_system_desc {
      * `delay` is then asked again, whatever its deadline was, and the member expires only if that
      * is zero or less. This costs a pass over all members at each run. */
     void (*charge)(tkw_ctx *ctx, tkw_entity entity, tkw_time elapsed);
+
+    /* For .each and .batch: run only on the members in which one of these was added or has changed
+     * since the system last ran on them. At first, that is all of them. A change is a tkw_set, a
+     * tkw_touch, or a batch's tkw_write; what the system does to the member that it is running on
+     * does not count. A batch system with this begins a new stage. */
+    tkw_types changed;
+
+    /* The order of .each and of tkw_system_iterate: by a number, a time or a string, whose
+     * component adds to .query.all. Equal keys stay in the order in which they joined, and NaN is
+     * the highest. Keys are compared with their last values each time, so writes through pointers
+     * are noticed, and only what has changed is sorted again. A system with this and no callback is
+     * an ordered view. Not for batch or delayed systems. */
+    tkw_key order_by;
+    bool descending;
+
+    /* In place of the field: compares two whole values of .order_by's component, as for qsort. It
+     * must depend on nothing else, and cannot change the world. */
+    int (*compare)(const void *a, const void *b, void *user);
+
+    tkw_types events; /* kept for it until it takes them with tkw_receive; see event.h */
 } tkw_system_desc;
 
 /* Within a phase, systems run in the order in which they were added, except that one moves up
@@ -114,7 +135,9 @@ TKW_API tkw_status tkw_system_run(tkw_world *world, tkw_system system, tkw_time 
 #define tkw_system_run(world, system, delta, ...) \
     tkw_system_run(world, system, TKW_WHOLE_TIME_(delta), __VA_ARGS__)
 
-/* The entities that match the system's query now, whether or not they have been announced. */
+/* The entities that match the system's query now, whether or not they have been announced.
+ * With .order_by, the loop is refused in a batch, and ends with a message if another that begins
+ * inside it has to sort again. */
 TKW_API size_t tkw_system_count(tkw_world *world, tkw_system system);
 TKW_API tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system);
 

@@ -8,15 +8,23 @@
 #ifndef TICKWORK_TICKWORK_H
 #define TICKWORK_TICKWORK_H
 
+#include <tickwork/array.h>
 #include <tickwork/base.h>
 #include <tickwork/batch.h>
 #include <tickwork/clock.h>
 #include <tickwork/deadline.h>
 #include <tickwork/entity.h>
+#include <tickwork/event.h>
+#include <tickwork/hierarchy.h>
+#include <tickwork/link.h>
 #include <tickwork/loop.h>
+#include <tickwork/name.h>
 #include <tickwork/part.h>
 #include <tickwork/phase.h>
+#include <tickwork/prefab.h>
 #include <tickwork/query.h>
+#include <tickwork/random.h>
+#include <tickwork/service.h>
 #include <tickwork/system.h>
 #include <tickwork/time.h>
 #include <tickwork/timer.h>

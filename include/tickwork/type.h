@@ -30,12 +30,20 @@ typedef enum tkw_kind {
     TKW_KIND_SKIP /* copied with the value, but neither hashed nor saved */
 } tkw_kind;
 
-/* What a number means, where C cannot tell. */
+/* What a field means, where C cannot tell. */
 typedef enum tkw_meaning {
     TKW_MEANS_NUMBER,
     TKW_MEANS_TIME,  /* a tkw_time */
     TKW_MEANS_ANGLE, /* radians, in a float or a double */
-    TKW_MEANS_ENUM   /* an integer, with the constants of the field's .type */
+    TKW_MEANS_ENUM,  /* an integer, with the constants of the field's .type */
+
+    /* The rest are for a component's own fields, not those of a nested struct or an array. */
+    TKW_MEANS_LINK_CLEAR, /* an entity; see link.h */
+    TKW_MEANS_LINK_REMOVE,
+    TKW_MEANS_LINK_DESTROY,
+    TKW_MEANS_NODE,  /* a tkw_node */
+    TKW_MEANS_NEEDS, /* injected, from the field's .type and .source; see service.h */
+    TKW_MEANS_WANTS
 } tkw_meaning;
 
 typedef struct tkw_type tkw_type;
@@ -46,7 +54,9 @@ typedef struct tkw_field {
     size_t size; /* of the whole field; a multiple of the element's size makes a fixed array */
     tkw_kind kind;
     tkw_meaning meaning;
-    const tkw_type *type; /* of a nested struct or an enum */
+    const tkw_type *type; /* of a nested struct or an enum, or what to inject */
+    bool growable;        /* it is a growable array of such elements; see array.h */
+    const char *source;   /* the name to inject by, or NULL */
 } tkw_field;
 
 typedef struct tkw_constant {
@@ -71,6 +81,13 @@ struct tkw_type {
     size_t size, align;      /* a size of zero makes a tag */
     const char *c_name;
     const tkw_constant *constants; /* of an enum; ends at a NULL name */
+
+    /* For a value that owns outside memory; both or neither. Whenever the world takes in a value,
+     * it copies the bytes and then calls `copy`, which gives `to` memory of its own. The caller
+     * keeps what it passed. `drop` frees that memory, after `dispose`. They must not call the
+     * world, and may run on any thread. */
+    tkw_status (*copy)(void *to, const void *from, const tkw_allocator *allocator);
+    void (*drop)(void *value, const tkw_allocator *allocator);
 };
 
 #define TKW_MAX_TYPES 16
@@ -79,6 +96,12 @@ struct tkw_type {
 typedef struct tkw_types {
     const tkw_type *items[TKW_MAX_TYPES];
 } tkw_types;
+
+/* One field of a component. */
+typedef struct tkw_key {
+    const tkw_type *type;
+    size_t offset;
+} tkw_key;
 
 /* Makes a type known to the world. A write, or a system that names the type, does so too; a read
  * never does. A second descriptor with the same name and layout stands for the same component, and
@@ -93,7 +116,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 /* clang-format off */
 
 /* Define a descriptor, at file scope and in one file only. After T come any of TKW_FIELDS,
- * TKW_DEFAULTS, .name, .stable, .init and .dispose. TKW_DESCRIBE is for a struct that is nested in
+ * TKW_DEFAULTS, .name, .stable and the hooks. TKW_DESCRIBE is for a struct that is nested in
  * a component or is a system's state. TKW_DESCRIBE_ENUM takes the enum, then its constants. */
 #define TKW_COMPONENT(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
 #define TKW_DESCRIBE(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
@@ -110,10 +133,12 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_TYPE_OF(T) (&tkw_type_of_##T)
 #define TKW_TYPES(...) TKW_VALUE_(tkw_types, {TKW_EACH_(TKW_ITEM_, ~, __VA_ARGS__)})
 
+#define TKW_KEY(T, field) TKW_VALUE_(tkw_key, TKW_TYPE_OF(T), offsetof(T, field))
+
 /* Lists every field of T, up to 64. Numbers, bools, entities, arrays of those, and char arrays
  * (fixed strings) need only their name. The rest are marked. */
 #define TKW_FIELDS(T, ...) .fields = TKW_ARRAY_(tkw_field, TKW_EACH_(TKW_FIELD_, T, __VA_ARGS__) \
-    {NULL, 0, 0, TKW_KIND_UNKNOWN, TKW_MEANS_NUMBER, NULL})
+    {NULL, 0, 0, TKW_KIND_UNKNOWN, TKW_MEANS_NUMBER, NULL, false, NULL})
 
 /* Each mark also serves for a fixed array. TKW_AS names the element's tkw_kind outright, as an
  * array of several dimensions needs. */
@@ -134,11 +159,11 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_FIELD_(T, x) TKW_JOIN_(TKW_FIELD_FORM_, TKW_IS_LIST_(x))(T, x)
 #define TKW_FIELD_FORM_0_(T, x) TKW_FIELD_MEANS_(T, x, TKW_MEANS_NUMBER, NULL)
 #define TKW_FIELD_FORM_1_(T, x) TKW_CALL_(TKW_FIELD_MARKED_, T, TKW_OPEN_ x)
-#define TKW_FIELD_MARKED_(T, form, x, what, type) form(T, x, what, type)
+#define TKW_FIELD_MARKED_(T, form, ...) form(T, __VA_ARGS__)
 #define TKW_FIELD_MEANS_(T, x, meaning, type) \
-    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), TKW_KIND_OF_(T, x), meaning, type},
+    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), TKW_KIND_OF_(T, x), meaning, type, false, NULL},
 #define TKW_FIELD_IS_(T, x, kind, type) \
-    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), kind, TKW_MEANS_NUMBER, type},
+    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), kind, TKW_MEANS_NUMBER, type, false, NULL},
 
 /* The kind of an integer type, from its size and whether it is unsigned. */
 #define TKW_INTEGER_KIND_(size, is_unsigned) \
@@ -153,6 +178,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_VALUE_(T, ...) ((T){__VA_ARGS__})
 #define TKW_ADDRESS_(T, ...) ((const T[1]){__VA_ARGS__})
 #define TKW_CAST_(T, pointer) ((T *)(pointer))
+#define TKW_NULL_(T) ((T *)0)
 #define TKW_FIELD_SIZE_(T, x) sizeof(((T *)0)->x)
 #define TKW_CASE_(C, kind) C *: kind, C (*)[]: kind
 #define TKW_CASE_INTEGER_(C) \
@@ -205,8 +231,9 @@ template <class T> const T *tkw_address_(const T &value)
 #define TKW_VALUE_(T, ...) (T{__VA_ARGS__})
 #define TKW_ADDRESS_(T, ...) tkw_address_<T>(__VA_ARGS__)
 #define TKW_CAST_(T, pointer) static_cast<T *>(pointer)
+#define TKW_NULL_(T) static_cast<T *>(nullptr)
 #define TKW_FIELD_SIZE_(T, x) sizeof(T::x)
-#define TKW_KIND_OF_(T, x) tkw_kind_of_<decltype(T::x)>()
+#define TKW_KIND_OF_(T, x) tkw_kind_of_<std::remove_reference_t<decltype(T::x)>>()
 #undef TKW_CONSTANT_
 #define TKW_CONSTANT_(unused, constant) {#constant, static_cast<int64_t>(constant)},
 

@@ -14,6 +14,7 @@ const char *tkw_status_name(tkw_status status)
     case TKW_ERROR_LIMIT: return "TKW_ERROR_LIMIT";
     case TKW_ERROR_DATA: return "TKW_ERROR_DATA";
     case TKW_ERROR_BEHIND: return "TKW_ERROR_BEHIND";
+    case TKW_ERROR_MISSING: return "TKW_ERROR_MISSING";
     }
     return "not a tkw_status";
 }

@@ -1,0 +1,58 @@
+/* Growable arrays and strings, as fields of a component, a service or a system's state.
+ *
+ *     typedef struct { tkw_string title; TKW_ARRAY_OF(Point) path; } Route;
+ *     TKW_COMPONENT(Route, TKW_FIELDS(Route, TKW_STRING(title), TKW_GROWABLE_STRUCT(path, Point)));
+ *     tkw_set(world, e, Route, {.title = {.text = "patrol"}, .path = {.items = points, .count =
+ * 3}});
+ *
+ * The world copies the items when it takes in a value, hashes them, and frees them when the value
+ * goes. Items are plain data, so they cannot hold growable fields themselves. Do not assign one
+ * stored value over another through pointers, as both would then own the same items; use tkw_set.
+ */
+#ifndef TICKWORK_ARRAY_H
+#define TICKWORK_ARRAY_H
+
+#include <tickwork/type.h>
+
+#define TKW_ARRAY_OF(T)       \
+    struct {                  \
+        T *items;             \
+        uint32_t count, room; \
+    }
+
+/* In a value that is given to the world, .text is enough, and NULL is empty. In a stored one, .text
+ * is never NULL and .length is in bytes. */
+typedef struct tkw_string {
+    const char *text;
+    uint32_t length, room;
+} tkw_string;
+
+/* These take the address of a field of a value that the world stores. In a batch, that must come
+ * from tkw_write. Growing may move the items, and new ones are zeros. */
+TKW_API tkw_status tkw_array_resize(tkw_world *world, void *array, size_t item_size, size_t count);
+#define tkw_resize(world, array, count) \
+    tkw_array_resize(world, array, sizeof *(array)->items, count)
+
+/* tkw_push(world, &route->path, Point, {1, 2}) */
+TKW_API tkw_status tkw_array_push(tkw_world *world, void *array, size_t item_size,
+                                  const void *item);
+#define tkw_push(world, array, T, ...)             \
+    ((void)sizeof((array)->items == TKW_NULL_(T)), \
+     tkw_array_push(world, array, sizeof(T), TKW_ADDRESS_(T, __VA_ARGS__)))
+
+TKW_API tkw_status tkw_string_set(tkw_world *world, tkw_string *string, const char *text);
+
+/* clang-format off */
+
+/* Marks for TKW_FIELDS. TKW_GROWABLE is for numbers, bools and entities. */
+#define TKW_STRING(field) (TKW_FIELD_GROWS_, field, TKW_KIND_STRING, NULL)
+#define TKW_GROWABLE(field) (TKW_FIELD_GROWS_PLAIN_, field)
+#define TKW_GROWABLE_STRUCT(field, S) (TKW_FIELD_GROWS_, field, TKW_KIND_STRUCT, TKW_TYPE_OF(S))
+
+#define TKW_FIELD_GROWS_PLAIN_(T, x) TKW_FIELD_GROWS_(T, x, TKW_KIND_OF_(T, x.items[0]), NULL)
+#define TKW_FIELD_GROWS_(T, x, kind, type) \
+    {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), kind, TKW_MEANS_NUMBER, type, true, NULL},
+
+/* clang-format on */
+
+#endif

@@ -1,0 +1,48 @@
+/* Prefabs: named recipes for entities. They are definitions and not simulation state, and an
+ * entity keeps no tie to the one that made it. These calls are refused in a batch. */
+#ifndef TICKWORK_PREFAB_H
+#define TICKWORK_PREFAB_H
+
+#include <tickwork/type.h>
+
+#define TKW_MAX_CHILDREN 16
+
+/* A component with its value, or with NULL for its defaults, or a tag. */
+typedef struct tkw_value {
+    const tkw_type *type;
+    const void *value;
+} tkw_value;
+
+/* .values = {TKW_WITH(Position, {1, 2}), {TKW_TYPE_OF(Enemy)}}. In C++, the value lasts only to the
+ * end of the statement. */
+#define TKW_WITH(T, ...)                             \
+    {                                                \
+        TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__) \
+    }
+
+typedef struct tkw_prefab_desc {
+    const char *name;
+    const char *inherits; /* a prefab whose components and children this one starts with */
+    tkw_value values[TKW_MAX_TYPES]; /* more components, or other values for inherited ones */
+    tkw_types without;               /* inherited components to leave out */
+    const char *children[TKW_MAX_CHILDREN]; /* prefabs to spawn and attach, after inherited ones */
+} tkw_prefab_desc;
+
+/* The prefabs that it names must exist, which rules out cycles. The values are copied. A prefab can
+ * have 64 components, be 64 levels deep, and make a million entities. */
+TKW_API tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc);
+
+typedef struct tkw_instance_desc {
+    const char *prefab;
+    size_t count;
+    tkw_value
+        values[TKW_MAX_TYPES]; /* more components, or other values; in place before any hook */
+    tkw_entity *entities;      /* receives .count handles, unless NULL */
+} tkw_instance_desc;
+
+/* A parent is whole before its children are spawned, and a child is attached before its hooks run.
+ * After a failure, none of them is left. The first returns no entity then. */
+TKW_API tkw_entity tkw_instantiate(tkw_world *world, const char *prefab);
+TKW_API tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc);
+
+#endif

@@ -1,0 +1,71 @@
+/* Services, one look-up for everything that has a type and a name, and injection. */
+#ifndef TICKWORK_SERVICE_H
+#define TICKWORK_SERVICE_H
+
+#include <tickwork/type.h>
+
+typedef struct tkw_service_desc {
+    const tkw_type *type;
+    const char *name; /* to tell several of one type apart. It may be NULL for one of them */
+    const void
+        *value; /* what it starts as, copied: the service is simulation state. NULL: its defaults */
+    void *resource; /* or, an outside thing that the world only points to, and never hashes or frees
+                     */
+} tkw_service_desc;
+
+/* Returns the service, or NULL on failure. A removed one's memory holds until the next step begins.
+ * Both are refused in a batch. */
+TKW_API void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc);
+TKW_API tkw_status tkw_service_remove(tkw_world *world, const tkw_type *type, const char *name);
+
+/* The first of these that exists, or NULL, which is not an error:
+ * 1. the component of `scope`, if that is an entity and there is no name;
+ * 2. the state of the system that has this type, if there is no name;
+ * 3. the service with this type and name; with no name, also the only service of this type;
+ * 4. the component of the entity with this name.
+ * A component holds as with tkw_get, and in a batch must be in .looks_up. A batch may change a
+ * service or a state only if it is .serial. */
+TKW_API void *tkw_find_type(tkw_world *world, tkw_entity scope, const tkw_type *type,
+                            const char *name);
+#define tkw_find(world, T, name) tkw_find_from(world, TKW_VALUE_(tkw_entity, 0, 0), T, name)
+#define tkw_find_from(world, scope, T, name) \
+    TKW_CAST_(T, tkw_find_type(world, scope, TKW_TYPE_OF(T), name))
+
+/* Marks for TKW_FIELDS, for a field that the look-up fills in before `init`. `name` may be NULL. If
+ * nothing is found for TKW_NEEDS, adding the component or the system is TKW_ERROR_MISSING.
+ *
+ * In a component, the field is a TKW_REF(T), found in its entity's scope. It stays bound to what
+ * was found, and tkw_use gives NULL if that is nothing or has gone.
+ *
+ * In a system's .state, the field is a T *, found anew before each of the system's callbacks and
+ * each stage. It is NULL while there is nothing to find. */
+#define TKW_NEEDS(field, T, name) (TKW_FIELD_INJECTS_, field, TKW_MEANS_NEEDS, TKW_TYPE_OF(T), name)
+#define TKW_WANTS(field, T, name) (TKW_FIELD_INJECTS_, field, TKW_MEANS_WANTS, TKW_TYPE_OF(T), name)
+
+typedef struct tkw_ref {
+    tkw_entity entity;
+    uint64_t service;
+} tkw_ref;
+
+#define TKW_REF(T)   \
+    union {          \
+        tkw_ref ref; \
+        T *type_;    \
+    }
+
+TKW_API void *tkw_use_ref(tkw_world *world, tkw_ref ref, const tkw_type *type);
+#define tkw_use(world, field, T)                  \
+    ((void)sizeof((field).type_ == TKW_NULL_(T)), \
+     TKW_CAST_(T, tkw_use_ref(world, (field).ref, TKW_TYPE_OF(T))))
+
+#define TKW_FIELD_INJECTS_(T, x, meaning, type, name)                         \
+    {#x,                                                                      \
+     offsetof(T, x),                                                          \
+     TKW_FIELD_SIZE_(T, x),                                                   \
+     TKW_FIELD_SIZE_(T, x) == sizeof(tkw_ref) ? TKW_KIND_U64 : TKW_KIND_SKIP, \
+     meaning,                                                                 \
+     type,                                                                    \
+     false,                                                                   \
+     name},
+
+#endif
