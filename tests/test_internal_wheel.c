@@ -65,7 +65,7 @@ static void take_all_due(plain_list *list, tkw_time now)
     }
     assert_false(tw_wheel_has_due(wheel));
     tw_wheel_end_run(wheel);
-    assert_int_equal(tw_wheel_earliest(wheel), list->due[first_of(list)]);
+    assert_int_equal(tw_wheel_earliest(wheel, &world->allocator), list->due[first_of(list)]);
 }
 
 TEST(deadlines_of_every_size_come_out_in_order_of_time_and_then_of_arming)
@@ -117,6 +117,18 @@ TEST(a_crowd_of_far_deadlines_moves_closer_a_little_in_each_step)
     }
     assert_int_equal(count_in_level(2), 0);
     assert_in_range(most_moved, 1, CROWD / 200);
+}
+
+TEST(a_crowded_slot_is_searched_for_its_earliest_deadline_only_once)
+{
+    open_wheel();
+    for (uint32_t id = 0; id < IDS; id++)
+        arm(id, 100 * TKW_SECOND + id);
+    for (uint32_t id = 0; id < 10; id++) {
+        assert_int_equal(tw_wheel_earliest(wheel, &world->allocator), 100 * TKW_SECOND + id);
+        assert_int_equal(count_in_level(2), 0);
+        tw_wheel_cancel(wheel, id);
+    }
 }
 
 static void fill_wheel(void)

@@ -18,7 +18,8 @@ typedef struct tkw_spawn_desc {
     tkw_entity *entities;              /* receives .count handles, unless NULL */
 } tkw_spawn_desc;
 
-/* Spawns all of them or, on failure, none. */
+/* Spawns all of them or, on failure, none. If hooks have run by then, the entities are destroyed.
+ */
 TKW_API tkw_status tkw_spawn_many(tkw_world *world, const tkw_spawn_desc *desc);
 
 /* Runs the `removed` callbacks, then the `dispose` hooks in order of component name, all while the

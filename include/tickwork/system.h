@@ -32,9 +32,9 @@ typedef struct tkw_system_desc {
     tkw_time (*expired)(tkw_ctx *ctx, tkw_entity entity);
 
     /* `inserted` waits for the next boundary (the start of a step, or the end of a system or
-     * stage), and goes in the order in which entities joined. One that came and went in between is
-     * never announced. `removed` runs at once, while the values can still be read. For one entity
-     * the two strictly alternate. */
+     * stage), and goes in the order in which entities first joined since the last one. One that
+     * came and went in between is never announced. `removed` runs at once, while the values can
+     * still be read. For one entity the two strictly alternate. */
     void (*inserted)(tkw_ctx *ctx, tkw_entity entity);
     void (*removed)(tkw_ctx *ctx, tkw_entity entity);
 

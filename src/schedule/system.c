@@ -98,8 +98,10 @@ void tw_finish_removals(tkw_world *world)
     const tw_schedule *schedule = world->schedule;
     tw_rounds rounds = {0};
     while (schedule->removals) {
-        for (uint32_t at = schedule->systems.count; at-- > 0;)
+        for (uint32_t at = schedule->systems.count; at-- > 0;) {
             if (schedule->systems.at[at]->removed) finish_removal(world, at);
+            tw_round_check(world, &rounds);
+        }
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);

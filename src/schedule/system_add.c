@@ -83,6 +83,7 @@ static tkw_status list_system(tkw_world *world, tw_system *system, uint32_t cons
     }
     if (system->watcher.members) TW_PUSH(schedule->watching, system);
     tw_map_put(&schedule->ids, ++schedule->last_id)->pointer = system;
+    world->systems_made++;
     schedule->constraints = constraints;
     schedule->reorder = true;
     return TKW_OK;

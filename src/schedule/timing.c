@@ -99,7 +99,8 @@ tkw_time tw_next_wake(const tw_system *system)
 {
     const tw_timing *timing = system->timing;
     const tkw_time deadline =
-        system->desc.delay ? tw_wheel_earliest(system->delays.wheel) : TKW_NEVER;
+        system->desc.delay ? tw_wheel_earliest(system->delays.wheel, &system->ctx.world->allocator)
+                           : TKW_NEVER;
     if (timing->counting) return TW_MIN(timing->wake, deadline);
     return system->desc.interval ? timing->next : deadline;
 }

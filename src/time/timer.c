@@ -334,7 +334,8 @@ tkw_time tw_timers_until_due(const tkw_world *world)
     for (uint32_t i = 0; i < world->clocks->all.count; i++) {
         const tw_clock *clock = world->clocks->all.at[i];
         if (!clock->timers) continue;
-        const tkw_time left = tw_time_left(clock->state->now, tw_wheel_earliest(clock->timers));
+        const tkw_time left =
+            tw_time_left(clock->state->now, tw_wheel_earliest(clock->timers, &world->allocator));
         const tkw_time step = tw_clock_step_for(clock, left);
         until = TW_MIN(until, step);
     }

@@ -10,6 +10,8 @@ enum { FIRST_SHIFT = 22, LEVEL_SHIFT = 6 };
 /* A wheel with more than a crowd of deadlines does not stay in the cache. */
 enum { CROWD = 4096, FETCH_AHEAD = 64, ONE_REPEAT = TW_PAUSE_REASONS + 1 };
 
+enum { LONGEST_SEARCH = 256 };
+
 /* A place is zero for none, IN_HEAP plus an index, or one more than a position in the chunks. */
 #define IN_HEAP 0x80000000U
 
@@ -398,7 +400,22 @@ static tkw_time earliest_in(const tw_wheel *wheel, uint32_t index, tkw_time earl
     return earliest;
 }
 
-tkw_time tw_wheel_earliest(tw_wheel *wheel)
+/* A crowded slot goes to the heap when it is searched, so that it is not searched again. */
+static tkw_time search_slot(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t bucket,
+                            tkw_time earliest)
+{
+    const uint32_t count = wheel->buckets[bucket].count;
+    if (count <= LONGEST_SEARCH || wheel->running ||
+        !TW_RESERVE(allocator, wheel->heap, (size_t)wheel->heap.count + count))
+        return earliest_in(wheel, bucket, earliest);
+    for (uint32_t left = count; left; left--) {
+        const tw_deadline deadline = bucket_pop(wheel, bucket);
+        heap_raise(wheel, wheel->heap.count++, &deadline);
+    }
+    return TW_MIN(earliest, wheel->heap.at[0].due);
+}
+
+tkw_time tw_wheel_earliest(tw_wheel *wheel, const tkw_allocator *allocator)
 {
     if (wheel->earliest) return wheel->earliest;
     tkw_time earliest = wheel->heap.count ? wheel->heap.at[0].due : TKW_NEVER;
@@ -407,7 +424,7 @@ tkw_time tw_wheel_earliest(tw_wheel *wheel)
         const int64_t now = slot_of(wheel->now, level);
         const uint32_t ahead = slots_until_occupied(wheel, level, now);
         if (ahead < TW_WHEEL_SLOTS && earliest > 0 && now + ahead <= slot_of(earliest, level))
-            earliest = earliest_in(wheel, bucket_of(now + ahead, level), earliest);
+            earliest = search_slot(wheel, allocator, bucket_of(now + ahead, level), earliest);
     }
     return wheel->earliest = earliest;
 }

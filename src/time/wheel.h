@@ -58,7 +58,7 @@ typedef struct tw_wheel {
 
     bool running;
     TW_ARRAY(tw_chunk) chunks;
-    TW_ARRAY(tw_deadline) heap; /* those due before the end of the current slot */
+    TW_ARRAY(tw_deadline) heap; /* those due in the current slot, and slots that were searched */
     TW_ARRAY(uint32_t) blocks;  /* for each TW_ID_BLOCK ids, where their places end, or zero */
     TW_ARRAY(uint32_t) places;
     uint64_t occupied[TW_BUCKETS / 64 + 1];
@@ -109,6 +109,6 @@ tw_deadline tw_wheel_take(tw_wheel *wheel);
 void tw_wheel_end_run(tw_wheel *wheel);
 
 /* The earliest due time of those that are not paused, or TKW_NEVER. */
-tkw_time tw_wheel_earliest(tw_wheel *wheel);
+tkw_time tw_wheel_earliest(tw_wheel *wheel, const tkw_allocator *allocator);
 
 #endif

@@ -143,21 +143,28 @@ static tkw_status finish_entity(tkw_world *world, const bulk *spawn, tkw_entity 
     return TKW_OK;
 }
 
-static tkw_status finish_entities(tkw_world *world, const bulk *spawn, uint32_t first_row)
+static tkw_status discard_entity(tkw_world *world, const bulk *spawn, tkw_entity entity,
+                                 size_t index)
 {
-    /* Hooks may spawn, even in bulk, but they cannot touch the links of pages that are full. */
+    (void)spawn, (void)index;
+    tw_destroy(world, entity);
+    return TKW_OK;
+}
+
+/* Visits those that are still alive, up to the first failure. Hooks may spawn, even in bulk, but
+ * they cannot touch the links of pages that are full. */
+static tkw_status visit_entities(tkw_world *world, const bulk *spawn, uint32_t row,
+                                 tkw_status (*visit)(tkw_world *, const bulk *, tkw_entity, size_t))
+{
     tkw_status status = TKW_OK;
     const tw_page *page = spawn->pages;
-    uint32_t row = first_row;
-    for (size_t i = 0; i < spawn->desc->count; i++, row++) {
+    for (size_t i = 0; i < spawn->desc->count && !status; i++, row++) {
         if (row == page->capacity) {
             page = page->next_open;
             row = 0;
         }
-        if (!tw_test(page->alive, row)) continue;
-        const tkw_status result =
-            finish_entity(world, spawn, tw_handle(world, page->entities[row]), i);
-        if (!status) status = result;
+        if (tw_test(page->alive, row))
+            status = visit(world, spawn, tw_handle(world, page->entities[row]), i);
     }
     return status;
 }
@@ -182,14 +189,17 @@ static tkw_status spawn_now(tkw_world *world, bulk *spawn)
         if (is_hooked(spawn->stores[i])) unfill(world, spawn, spawn->stores[i]);
     const uint32_t first_row = spawn->pages->end;
     issue_handles(world, spawn, spawn->desc->entities);
-    return reactive ? finish_entities(world, spawn, first_row) : TKW_OK;
+    const tkw_status status =
+        reactive ? visit_entities(world, spawn, first_row, finish_entity) : TKW_OK;
+    if (status) visit_entities(world, spawn, first_row, discard_entity);
+    return status;
 }
 
 static tkw_status spawn_later(tkw_world *world, const bulk *spawn)
 {
     const tkw_spawn_desc *desc = spawn->desc;
     tw_queue *queue = tw_own_queue(world, spawn_many);
-    if (!queue) return TKW_ERROR_BUSY;
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
     const tw_queue_mark mark = tw_queue_position(queue);
     tkw_status status = TKW_OK;
     for (size_t i = 0; i < desc->count && !status; i++) {

@@ -120,14 +120,19 @@ static bool has_reactions(const tkw_world *world)
     return world->reactive_stores || world->open_watchers.count;
 }
 
+void tw_destroy(tkw_world *world, tkw_entity entity)
+{
+    if (has_reactions(world)) tear_down(world, entity);
+    destroy(world, entity);
+}
+
 static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity entity)
 {
     if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_DESTROY, entity, NULL, NULL);
     if (tw_in_teardown(world, entity, NULL)) return TKW_OK;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_destroy", NULL);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_destroy", NULL, entity);
-    if (has_reactions(world)) tear_down(world, entity);
-    destroy(world, entity);
+    tw_destroy(world, entity);
     return TKW_OK;
 }
 
@@ -144,8 +149,7 @@ void tw_destroy_everything(tkw_world *world)
     tw_rounds rounds = {0};
     while (world->alive && has_reactions(world)) {
         for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter);) {
-            tear_down(world, iter.entity);
-            destroy(world, iter.entity);
+            tw_destroy(world, iter.entity);
             tw_round_check(world, &rounds);
         }
         tw_round_done(world, &rounds);

@@ -21,6 +21,9 @@ static inline tkw_entity tw_take_handle(tkw_world *world)
     return tw_handle(world, index);
 }
 
+/* For a live entity that is not on its way out already. It is never refused. */
+void tw_destroy(tkw_world *world, tkw_entity entity);
+
 /* Destroys every entity that has hooks to run or watchers to tell, and those that they spawn. */
 void tw_destroy_everything(tkw_world *world);
 

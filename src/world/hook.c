@@ -10,7 +10,7 @@ void tw_round_done(tkw_world *world, tw_rounds *rounds)
 {
     if (++rounds->count == TW_FREE_ROUNDS)
         rounds->spawn_limit =
-            world->spawns + (uint64_t)world->alive * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
+            tw_things_made(world) + (uint64_t)world->alive * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
     if (rounds->count >= TW_MAX_ROUNDS) world->guards |= TW_TOO_LONG;
 }
 

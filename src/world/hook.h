@@ -10,6 +10,7 @@ enum {
     TW_FREE_ROUNDS = 2,
     TW_MAX_ROUNDS = 1000,
     TW_SPAWNS_PER_ENTITY = 16,
+    TW_SPAWNS_PER_SYSTEM = 1024, /* what adding one counts as */
     TW_SPARE_SPAWNS = 1 << 20
 };
 
@@ -18,10 +19,16 @@ typedef struct tw_rounds {
     uint64_t spawn_limit;
 } tw_rounds;
 
+static inline uint64_t tw_things_made(const tkw_world *world)
+{
+    return world->spawns + world->systems_made * TW_SPAWNS_PER_SYSTEM;
+}
+
 /* After each callback, after each round, and after the last. */
 static inline void tw_round_check(tkw_world *world, const tw_rounds *rounds)
 {
-    if (rounds->spawn_limit && world->spawns > rounds->spawn_limit) world->guards |= TW_TOO_LONG;
+    if (rounds->spawn_limit && tw_things_made(world) > rounds->spawn_limit)
+        world->guards |= TW_TOO_LONG;
 }
 
 void tw_round_done(tkw_world *world, tw_rounds *rounds);

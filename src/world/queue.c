@@ -111,7 +111,7 @@ static command *find_spawn(const tkw_world *world, tw_segment *segment, tkw_enti
 tkw_entity tw_queue_spawn(tkw_world *world)
 {
     tw_queue *queue = tw_own_queue(world, "tkw_spawn");
-    if (!queue || !push(queue, TW_SPAWN, NULL, 0)) return (tkw_entity){0, 0};
+    if (!queue || queue->logging || !push(queue, TW_SPAWN, NULL, 0)) return (tkw_entity){0, 0};
     const size_t offset = queue->bytes.count - sizeof(command) - queue->segment;
     return (tkw_entity){TW_FREE | (uint32_t)(offset / _Alignof(command)),
                         provisional_generation(world, queue->rank)};
@@ -128,7 +128,7 @@ tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity 
 {
     const char *call = call_names[operation];
     tw_queue *queue = tw_own_queue(world, call);
-    if (!queue) return TKW_ERROR_BUSY;
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
     if (!is_usable(queue, entity)) return tw_fail_handle(world, call, type, entity);
     if (operation != TW_DESTROY) {
         tw_store *store;
@@ -198,7 +198,7 @@ static void patch_field(const tkw_field *field, size_t offset, void *data)
     }
 }
 
-static tkw_status apply(tkw_world *world, patch *where, command *next, bool spawned)
+static tkw_status apply(tkw_world *world, patch *where, command *next)
 {
     if (next->operation == TW_SPAWN) {
         next->entity = tkw_spawn(world);
@@ -213,22 +213,18 @@ static tkw_status apply(tkw_world *world, patch *where, command *next, bool spaw
     default: break;
     }
     where->value = (unsigned char *)(next + 1);
-    if (spawned) {
-        const tw_store *store = tw_known_store(world, next->type);
-        if (!store || store->holds_entities) tw_visit_fields(next->type, 0, patch_field, where);
-    }
+    const tw_store *store = tw_known_store(world, next->type);
+    if (!store || store->holds_entities) tw_visit_fields(next->type, 0, patch_field, where);
     return tkw_set_value(world, entity, next->type, where->value);
 }
 
 const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
 {
     patch where = {.world = world, .segment = segment};
-    bool spawned = false;
     for (uint32_t offset = sizeof *segment; offset < segment->size;) {
         command *next = (void *)((unsigned char *)segment + offset);
         if (next->operation == TW_NOTE) return next + 1;
-        spawned |= next->operation == TW_SPAWN;
-        const tkw_status status = apply(world, &where, next, spawned);
+        const tkw_status status = apply(world, &where, next);
         if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
         offset += next->size;
     }

@@ -20,6 +20,7 @@ typedef struct tw_queue {
     uint32_t segments;
 
     /* The batch that is running. */
+    bool logging;     /* the log callback is running, and may only look */
     bool open;        /* it has a segment */
     uint32_t segment; /* whose offset this is */
     uint64_t rank;

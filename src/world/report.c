@@ -56,9 +56,12 @@ static void deliver(tkw_world *world, tkw_status status, bool trouble, const cha
 {
     char message[MESSAGE_SIZE];
     if (world->guards & TW_IN_STAGE) {
-        const tw_queue *queue = tw_current_queue(world);
+        tw_queue *queue = tw_current_queue(world);
         compose(message, queue ? queue->system : NULL, format, arguments);
+        const bool was_logging = queue && queue->logging;
+        if (queue) queue->logging = true;
         deliver_in_stage(world, status, trouble, message);
+        if (queue) queue->logging = was_logging;
         return;
     }
     if (trouble && !world->trouble) world->trouble = status;

@@ -79,6 +79,7 @@ struct tkw_world {
     bool has_pending; /* some watcher may have members to announce */
 
     uint32_t callbacks, hook_depth; /* how many are running */
+    uint64_t systems_made;
     tw_teardown *teardown;
     const char *running;    /* the system whose callback this is */
     const tw_store *hooked; /* the component whose hook this is */
