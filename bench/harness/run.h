@@ -93,6 +93,11 @@ static inline const bench_replacement *run_replacements(const bench_run *run)
     return run->in.replacements + (size_t)run->step * (size_t)run->job.changes;
 }
 
+static inline const Sprite *run_redraws(const bench_run *run)
+{
+    return run->in.redraws + (size_t)run->step * (size_t)run->job.changes;
+}
+
 /* This step's moves of one type of effect, out of `types`. */
 static inline const bench_move *run_moves(const bench_run *run, int type, int types)
 {

@@ -77,4 +77,14 @@ typedef struct Timer {
     uint32_t next_delay;
 } Timer;
 
+typedef struct Sprite {
+    float z;
+    uint32_t image; /* the entity's number */
+} Sprite;
+
+/* An offset from the parent, and the sum of those from the root down. */
+typedef struct Transform {
+    float x, y, world_x, world_y;
+} Transform;
+
 #endif

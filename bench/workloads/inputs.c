@@ -128,6 +128,25 @@ static const int32_t *draw_ticks(bench_dice *dice, size_t count, uint32_t (*draw
     return ticks;
 }
 
+/* No two keys are ever equal, so a sort that is not stable gives the same order as one that is. */
+static void draw_sprites(bench_dice *dice, const bench_job *job, bench_inputs *in)
+{
+    const uint32_t entities = (uint32_t)job->entities;
+    const uint32_t changes = (uint32_t)job->changes;
+    const uint32_t count = entities + (uint32_t)changes_in_all_steps(job);
+    const uint32_t *ranks = draw_order(dice, count);
+    Sprite *sprites = host_reserve(count, sizeof *sprites);
+    bool *redrawn = host_reserve(entities, sizeof *redrawn);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i >= entities && (i - entities) % changes == 0)
+            memset(redrawn, 0, entities * sizeof *redrawn);
+        sprites[i].z = (float)ranks[i] / (float)count;
+        sprites[i].image = i < entities ? i : draw_new_holder(dice, redrawn, entities);
+    }
+    in->sprites = sprites;
+    in->redraws = sprites + entities;
+}
+
 bench_inputs inputs_draw(const bench_job *job)
 {
     bench_dice dice = {0};
@@ -152,6 +171,7 @@ bench_inputs inputs_draw(const bench_job *job)
         in.first_delays = draw_ticks(&dice, entities, draw_remainder);
         in.delays = draw_ticks(&dice, DELAY_TABLE, draw_delay);
         break;
+    case WORK_ORDERED: draw_sprites(&dice, job, &in); break;
     default: break;
     }
     return in;

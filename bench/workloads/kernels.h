@@ -112,6 +112,37 @@ static inline void kernel_effect(Health *h, Effect *effect, int count, float dt)
     }
 }
 
+/* Stands in for drawing. Any other order gives another sum. */
+typedef struct bench_canvas {
+    uint64_t drawn, sum;
+} bench_canvas;
+
+static inline void kernel_draw(bench_canvas *canvas, const Sprite *sprites, int count)
+{
+    uint64_t drawn = canvas->drawn;
+    uint64_t sum = canvas->sum;
+    for (int i = 0; i < count; i++)
+        sum += ++drawn * sprites[i].image;
+    canvas->drawn = drawn;
+    canvas->sum = sum;
+}
+
+static inline void kernel_drift(Transform *root)
+{
+    root->world_x += root->x;
+    root->world_y += root->y;
+}
+
+static inline void kernel_inherit(Transform *t, const Transform *parent, int count)
+{
+    const float x = parent->world_x;
+    const float y = parent->world_y;
+    for (int i = 0; i < count; i++) {
+        t[i].world_x = x + t[i].x;
+        t[i].world_y = y + t[i].y;
+    }
+}
+
 static inline uint64_t checksum_mix(uint64_t x)
 {
     x = (x ^ x >> 31) * UINT64_C(0x9E3779B97F4A7C15);

@@ -90,6 +90,13 @@ const bench_row bench_rows[] = {
      {WORK_DEADLINES, .entities = 1000000, STEPS(240), .untuned = true},
      {DEADLINE_FIGURES}},
 
+    {"ordered", "100k entities by z; a step redraws 1% of the keys, then makes a pass in order",
+     {WORK_ORDERED, .entities = 100000, .changes = 1000, .warm_up = 4, .steps = 32},
+     {TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1.0 / 10)}},
+    {"hierarchy", "add parents' offsets down a tree of 100k entities with a fan-out of 4",
+     {WORK_HIERARCHY, .entities = 100000, .components = 1 << POSITION, STEPS(200)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.0 / 2)}},
+
     {"dispatch", "100 systems on 8 entities",
      {WORK_DISPATCH, MOVING(8), STEPS(2000)},
      {TIME(UNIT_US_PER_STEP, AGAINST_FLECS, 1.0 / 3)}},

@@ -47,6 +47,12 @@ typedef enum bench_workload {
     WORK_GET,
     /* Each entity waits out its first delay, and takes the next from a table each time it fires. */
     WORK_DEADLINES,
+    /* Each entity has a Sprite, and nothing else. Each step gives .changes of them a new z, then
+     * runs kernel_draw on all, by ascending z. */
+    WORK_ORDERED,
+    /* Each entity has a Transform, and nothing else, and all but the first have a tree_parent. Each
+     * step runs kernel_drift on the root, then kernel_inherit on the rest, parents first. */
+    WORK_HIERARCHY,
     /* Make a world and count what it has allocated. */
     WORK_EMPTY_WORLD
 } bench_workload;
@@ -60,6 +66,7 @@ enum {
     CHURN_KINDS = 6,
     CHURN_PASSES = 10,
     EFFECT_TYPES = 100,
+    FAN_OUT = 4,
     STEPS_PER_SECOND = 60,
     /* Delays are whole ticks, so that every subject fires in exactly the same step. */
     TICKS_PER_STEP = 100,
@@ -101,6 +108,7 @@ typedef struct bench_inputs {
     int holder_count;                      /* of one type */
     const bench_move *moves;               /* by step, then type, .changes of each */
     const int32_t *first_delays, *delays;  /* one for each entity; DELAY_TABLE */
+    const Sprite *sprites, *redraws;       /* one for each entity; .changes a step, all distinct */
 } bench_inputs;
 
 bench_inputs inputs_draw(const bench_job *job);
@@ -127,6 +135,18 @@ static inline const void *input_value(const bench_inputs *in, int component, siz
 static inline const void *input_part(const bench_inputs *in, int part, size_t entity)
 {
     return input_value(in, part == MOVED_PART ? POSITION : VELOCITY, entity);
+}
+
+static inline int tree_parent(int entity)
+{
+    return (entity - 1) / FAN_OUT;
+}
+
+static inline Transform input_transform(const bench_inputs *in, int entity)
+{
+    const Position offset = ((const Position *)in->values[POSITION])[entity];
+    const Transform transform = {offset.x, offset.y, 0, 0};
+    return transform;
 }
 
 /* The values that an entity gets when it gains Poison or an effect. They are computed, because
