@@ -87,6 +87,23 @@ typedef struct {
     int32_t points;
 } Health;
 
+typedef struct {
+    tkw_string title;
+    TKW_ARRAY_OF(int16_t) scores;
+    TKW_ARRAY_OF(Range) ranges;
+} Growing;
+
+typedef struct {
+    tkw_entity prey, leader, host;
+    tkw_node node;
+    TKW_REF(Position) position;
+    TKW_REF(Range) limits;
+} Wired;
+
+typedef struct {
+    Range *limits;
+} Rules;
+
 static int inits, disposals;
 
 static void count_init(tkw_ctx *ctx, tkw_entity entity, void *value)
@@ -118,6 +135,13 @@ TKW_COMPONENT(Unmarked, TKW_FIELDS(Unmarked, pointer));
 TKW_COMPONENT(Raw);
 TKW_COMPONENT(Health, .dispose = count_disposal, TKW_DEFAULTS(Health, {100}), .stable = true,
               TKW_FIELDS(Health, points), .name = "game.Health", .init = count_init);
+TKW_COMPONENT(Growing, TKW_FIELDS(Growing, TKW_STRING(title), TKW_GROWABLE(scores),
+                                  TKW_GROWABLE_STRUCT(ranges, Range)));
+TKW_COMPONENT(Wired,
+              TKW_FIELDS(Wired, TKW_LINK(prey, CLEAR), TKW_LINK(leader, REMOVE),
+                         TKW_LINK(host, DESTROY), TKW_NODE(node),
+                         TKW_NEEDS(position, Position, NULL), TKW_WANTS(limits, Range, "limits")));
+TKW_DESCRIBE(Rules, TKW_FIELDS(Rules, TKW_NEEDS(limits, Range, "limits")));
 TKW_TAG(Frozen);
 TKW_TAG(Hidden, .name = "game.Hidden");
 
@@ -176,6 +200,39 @@ static void marked_fields_keep_their_mark(void)
     CHECK(!field->name);
 }
 
+#define CHECK_FIELD(T, name, size, kind, meaning, type) \
+    CHECK(next_is(&field, #name, offsetof(T, name), size, kind, meaning, type))
+
+static void growable_fields_know_their_items(void)
+{
+    const size_t size = sizeof(tkw_string);
+    const tkw_field *field = TKW_TYPE_OF(Growing)->fields;
+    CHECK(field[0].growable && field[1].growable && field[2].growable);
+    CHECK_FIELD(Growing, title, size, TKW_KIND_STRING, TKW_MEANS_NUMBER, NULL);
+    CHECK_FIELD(Growing, scores, size, TKW_KIND_I16, TKW_MEANS_NUMBER, NULL);
+    CHECK_FIELD(Growing, ranges, size, TKW_KIND_STRUCT, TKW_MEANS_NUMBER, TKW_TYPE_OF(Range));
+    CHECK(!field->name);
+}
+
+static void wiring_fields_keep_their_mark(void)
+{
+    const tkw_field *field = TKW_TYPE_OF(Wired)->fields;
+    CHECK(!field[4].source && strcmp(field[5].source, "limits") == 0);
+    CHECK_FIELD(Wired, prey, 8, TKW_KIND_ENTITY, TKW_MEANS_LINK_CLEAR, NULL);
+    CHECK_FIELD(Wired, leader, 8, TKW_KIND_ENTITY, TKW_MEANS_LINK_REMOVE, NULL);
+    CHECK_FIELD(Wired, host, 8, TKW_KIND_ENTITY, TKW_MEANS_LINK_DESTROY, NULL);
+    CHECK_FIELD(Wired, node, 32, TKW_KIND_ENTITY, TKW_MEANS_NODE, NULL);
+    CHECK_FIELD(Wired, position, 16, TKW_KIND_U64, TKW_MEANS_NEEDS, TKW_TYPE_OF(Position));
+    CHECK_FIELD(Wired, limits, 16, TKW_KIND_U64, TKW_MEANS_WANTS, TKW_TYPE_OF(Range));
+    CHECK(!field->name);
+
+    field = TKW_TYPE_OF(Rules)->fields;
+    CHECK_FIELD(Rules, limits, sizeof(Range *), TKW_KIND_SKIP, TKW_MEANS_NEEDS, TKW_TYPE_OF(Range));
+
+    const tkw_key key = TKW_KEY(Wired, node);
+    CHECK(key.type == TKW_TYPE_OF(Wired) && key.offset == offsetof(Wired, node));
+}
+
 static void descriptors_hold_their_options(void)
 {
     const tkw_type *raw = TKW_TYPE_OF(Raw);
@@ -225,6 +282,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_NEVER / TKW_HOUR / 24 / 365 == 414);
     CHECK(TKW_ALL_CORES < 0 && TKW_MAX_THREADS > 1 && TKW_MAX_REPEATS > 1);
     CHECK(TKW_MAX_CONSTRAINTS > 1 && TKW_MAX_PAYLOAD >= sizeof(tkw_entity));
+    CHECK(TKW_MAX_CHILDREN > 1);
 }
 
 static void entity_macros_reach_the_world(tkw_world *world)
@@ -339,10 +397,121 @@ static void deadline_macros_pass_their_delay(tkw_world *world)
     CHECK(tkw_clock_now(world, TKW_CLOCK_REAL) == start + TKW_MINUTE);
 }
 
+static void array_macros_grow_a_field(tkw_world *world)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    CHECK(tkw_add(world, entity, Growing) == TKW_OK);
+    Growing *growing = tkw_get(world, entity, Growing);
+
+    const int16_t score = 9;
+    CHECK(tkw_resize(world, &growing->scores, 2) == TKW_OK);
+    CHECK(tkw_push(world, &growing->scores, int16_t, score) == TKW_OK);
+    CHECK(growing->scores.count == 3 && growing->scores.items[2] == 9);
+    CHECK(tkw_push(world, &growing->ranges, Range, {1, 2}) == TKW_OK);
+    CHECK(growing->ranges.count == 1 && growing->ranges.items[0].high == 2);
+}
+
+static void service_macros_find_their_target(tkw_world *world)
+{
+    tkw_service_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.type = TKW_TYPE_OF(Range);
+    desc.name = "limits";
+    const void *limits = tkw_service_add(world, &desc);
+    CHECK(limits && tkw_find(world, Range, "limits") == limits);
+
+    const tkw_entity entity = spawn_mover(world);
+    const Position *position = tkw_get(world, entity, Position);
+    CHECK(tkw_find_from(world, entity, Position, NULL) == position);
+
+    CHECK(tkw_add(world, entity, Wired) == TKW_OK);
+    const Wired *wired = tkw_get(world, entity, Wired);
+    CHECK(tkw_use(world, wired->position, Position) == position);
+    CHECK(tkw_use(world, wired->limits, Range) == limits);
+}
+
+static void add_highs(tkw_ctx *ctx)
+{
+    for (Range range; tkw_receive(ctx, Range, &range, NULL);)
+        *(int32_t *)ctx->user += range.high;
+}
+
+static void event_macros_reach_an_inbox(tkw_world *world)
+{
+    static int32_t sum;
+    tkw_system_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.events = TKW_TYPES(Range);
+    desc.user = &sum;
+    desc.update = add_highs;
+    CHECK(tkw_system_add(world, &desc).id != 0);
+
+    const tkw_entity target = tkw_spawn(world);
+    CHECK(tkw_send(world, target, Range, {0, 1}) == TKW_OK);
+    CHECK(tkw_post(world, target, Range, {0, 20}) == TKW_OK);
+    CHECK(tkw_post_after(world, 2, target, Range, {0, 300}) == TKW_OK);
+    CHECK(tkw_step(world, 1) == TKW_OK && sum == 21);
+    CHECK(tkw_step(world, 1) == TKW_OK && sum == 321);
+}
+
+static void count_change(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)entity, (void)value;
+    ++*(int *)ctx->user;
+}
+
+static void touching_and_moving_are_changes(tkw_world *world)
+{
+    static int changes;
+    tkw_observer_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.type = TKW_TYPE_OF(Velocity);
+    desc.user = &changes;
+    desc.changed = count_change;
+    const tkw_entity from = spawn_mover(world), to = tkw_spawn(world);
+    CHECK(tkw_observer_add(world, &desc).id != 0);
+
+    CHECK(tkw_touch(world, from, Velocity) == TKW_OK && changes == 1);
+    CHECK(tkw_move(world, from, to, Velocity) == TKW_OK && changes == 2);
+    CHECK(tkw_has(world, to, Velocity) && !tkw_has(world, from, Velocity));
+}
+
+static void add_parents_y(void *value, const void *parent, void *user)
+{
+    (void)user;
+    ((Position *)value)->y += ((const Position *)parent)->y;
+}
+
+/* In C++ the value lasts only to the end of the caller's statement. */
+static tkw_status add_prefab(tkw_world *world, tkw_value value)
+{
+    tkw_prefab_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.name = "post";
+    desc.values[0] = value;
+    return tkw_prefab_add(world, &desc);
+}
+
+static void prefab_and_hierarchy_macros_pass_their_values(tkw_world *world)
+{
+#ifdef __cplusplus
+    CHECK(add_prefab(world, TKW_WITH(Position, {1, 2})) == TKW_OK);
+#else
+    CHECK(add_prefab(world, (tkw_value)TKW_WITH(Position, {1, 2})) == TKW_OK);
+#endif
+    const tkw_entity parent = tkw_instantiate(world, "post");
+    const tkw_entity child = tkw_instantiate(world, "post");
+    CHECK(tkw_attach(world, child, parent) == TKW_OK);
+    CHECK(tkw_propagate(world, Position, add_parents_y, NULL) == TKW_OK);
+    CHECK(tkw_get(world, child, Position)->y == 4);
+}
+
 int main(void)
 {
     plain_fields_learn_their_kind();
     marked_fields_keep_their_mark();
+    growable_fields_know_their_items();
+    wiring_fields_keep_their_mark();
     descriptors_hold_their_options();
     an_enum_lists_its_constants();
     a_list_of_types_ends_in_nulls();
@@ -354,6 +523,11 @@ int main(void)
     batch_macros_reach_the_arrays(world);
     run_macros_pass_their_delta(world);
     deadline_macros_pass_their_delay(world);
+    array_macros_grow_a_field(world);
+    service_macros_find_their_target(world);
+    event_macros_reach_an_inbox(world);
+    touching_and_moving_are_changes(world);
+    prefab_and_hierarchy_macros_pass_their_values(world);
     tkw_world_free(world);
     return failures ? 1 : 0;
 }
