@@ -168,10 +168,13 @@ TEST(state_starts_at_its_defaults_and_lasts_from_init_to_dispose)
     assert_trace("99 98 97");
 }
 
+typedef Health Stamina;
+TKW_DESCRIBE(Stamina, TKW_FIELDS(Stamina, points), TKW_DEFAULTS(Stamina, {100}));
+
 TEST(each_system_has_its_own_state)
 {
     add_system(.state = TKW_TYPE_OF(Health), .update = count_down);
-    add_system(.state = TKW_TYPE_OF(Health), .update = count_down);
+    add_system(.state = TKW_TYPE_OF(Stamina), .update = count_down);
     run_steps(2);
     assert_trace("100 100 99 99");
 }
