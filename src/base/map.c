@@ -51,6 +51,19 @@ void tw_map_erase(tw_map *map, uint64_t key)
     map->count--;
 }
 
+bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocator)
+{
+    const size_t size = slot_count(from) * sizeof(tw_slot);
+    if (slot_count(to) != slot_count(from)) {
+        tw_map_release(to, allocator);
+        if (size && !(to->slots = tw_alloc(allocator, size))) return false;
+    }
+    if (to->slots && from->slots) memcpy(to->slots, from->slots, size);
+    to->mask = from->mask;
+    to->count = from->count;
+    return true;
+}
+
 void tw_map_release(tw_map *map, const tkw_allocator *allocator)
 {
     tw_free(allocator, map->slots, slot_count(map) * sizeof(tw_slot));

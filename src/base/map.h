@@ -45,6 +45,7 @@ bool tw_map_reserve(tw_map *map, const tkw_allocator *allocator, uint32_t extra)
 /* Finds the key, or adds it with a zero value. There must be room. */
 tw_slot *tw_map_put(tw_map *map, uint64_t key);
 
+bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocator);
 void tw_map_erase(tw_map *map, uint64_t key);
 void tw_map_release(tw_map *map, const tkw_allocator *allocator);
 

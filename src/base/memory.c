@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include <stdio.h>
+
 void *tw_alloc(const tkw_allocator *allocator, size_t size)
 {
     return allocator->alloc(size, TW_CACHE_LINE, allocator->user);
@@ -21,6 +23,18 @@ char *tw_string_copy(const tkw_allocator *allocator, const char *text)
     const size_t size = strlen(text) + 1;
     char *copy = allocator->alloc(size, 1, allocator->user);
     return copy ? memcpy(copy, text, size) : NULL;
+}
+
+char *tw_join_names(const tkw_allocator *allocator, const char *kind, const char *owner,
+                    const char *field)
+{
+    const size_t size =
+        strlen(kind) + (owner ? strlen(owner) + 1 : 0) + (field ? strlen(field) + 1 : 0) + 1;
+    char *name = allocator->alloc(size, 1, allocator->user);
+    if (name)
+        (void)snprintf(name, size, "%s%s%s%s%s", kind, owner ? "/" : "", owner ? owner : "",
+                       field ? "." : "", field ? field : "");
+    return name;
 }
 
 void tw_string_free(const tkw_allocator *allocator, char *text)

@@ -2,6 +2,7 @@
 #include "schedule/batch.h"
 #include "world/describe.h"
 #include "world/filter.h"
+#include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -34,13 +35,29 @@ static void *make_decoy(tw_batch *batch, const tkw_type *type, const void *sourc
     tw_decoy *decoy = (void *)(values + size - sizeof *decoy);
     *decoy = (tw_decoy){batch->decoys, type, values, size};
     batch->decoys = decoy;
-    return source ? memcpy(values, source, bytes) : memset(values, 0, bytes);
+    return source && !tw_type_owns(type) ? memcpy(values, source, bytes) : memset(values, 0, bytes);
+}
+
+void tw_queue_touches(tw_batch *batch)
+{
+    tkw_world *world = batch->system->ctx.world;
+    for (uint64_t left = batch->written & ~batch->absent; left; left &= left - 1) {
+        const tw_store *store = batch->system->accesses[tw_lowest(left)].store;
+        for (uint32_t i = 0; store->hears_changes && i < batch->count; i++)
+            if (tw_queue_change(world, TW_TOUCH,
+                                tw_handle(world, batch->page->entities[row_at(batch, i)]),
+                                store->type, NULL))
+                return;
+    }
 }
 
 void tw_free_decoys(tw_batch *batch)
 {
     while (batch->decoys) {
         const tw_decoy decoy = *batch->decoys;
+        for (uint32_t i = 0; !decoy.type->drop && tw_type_owns(decoy.type) && i < batch->count; i++)
+            tw_own_drop(&batch->system->ctx.world->stage_allocator, decoy.type,
+                        (unsigned char *)decoy.values + i * decoy.type->size);
         tw_free(&batch->system->ctx.world->stage_allocator, decoy.values, decoy.size);
         batch->decoys = decoy.next;
     }
@@ -53,8 +70,10 @@ static TW_NOINLINE void *access_with_care(tw_batch *batch, const tkw_type *type,
     tw_store *store;
     tw_find_store(world, writes ? "tkw_write" : "tkw_read", type, &store);
     const uint32_t access = find_access(batch, store);
-    if (access < (writes ? system->write_count : system->access_count))
+    if (access < (writes ? system->write_count : system->access_count)) {
+        if (writes) batch->written |= tw_bit(access);
         return batch->values[access];
+    }
 
     if (access < system->access_count) {
         tw_trouble(world, TKW_ERROR_ACCESS, "writes %s but declares it only in %s; %s .writes",
@@ -70,8 +89,11 @@ static TW_NOINLINE void *access_with_care(tw_batch *batch, const tkw_type *type,
 void *tkw_write_values(tkw_batch *batch, const tkw_type *type)
 {
     tw_batch *own = (tw_batch *)batch;
-    for (uint32_t i = 0; i < own->system->write_count; i++)
-        if (own->system->accesses[i].type == type) return own->values[i];
+    for (uint32_t i = 0; i < own->system->write_count; i++) {
+        if (own->system->accesses[i].type != type) continue;
+        own->written |= tw_bit(i);
+        return own->values[i];
+    }
     return access_with_care(own, type, true);
 }
 

@@ -15,16 +15,15 @@ TW_INLINE void call_system(tw_batch *batch, uint32_t count)
     queue->rank = (uint64_t)system->position << 32 | batch->page->index << (TW_ROW_BITS + 1) |
                   batch->ordinal++;
     batch->count = count;
+    batch->written = 0;
     batch->seen = (tkw_batch){ctx->world,  ctx->user,  ctx->delta, ctx->dt,  (int)count,
                               ctx->system, ctx->state, NULL,       ctx->now, ctx->arguments};
-    if (TW_LIKELY(!system->desc.scratch_size)) {
-        system->desc.batch(&batch->seen);
-    } else {
-        void *scratch = batch->worker->scratch + TW_GATHER_BYTES;
-        batch->seen.scratch = memset(scratch, 0, system->desc.scratch_size);
-        system->desc.batch(&batch->seen);
-        tw_queue_note(queue, scratch, system->desc.scratch_size);
-    }
+    const size_t scratch_size = system->desc.scratch_size;
+    if (scratch_size)
+        batch->seen.scratch = memset(batch->worker->scratch + TW_GATHER_BYTES, 0, scratch_size);
+    system->desc.batch(&batch->seen);
+    if (TW_UNLIKELY(ctx->world->hearing_stores)) tw_queue_touches(batch);
+    if (scratch_size) tw_queue_note(queue, batch->worker->scratch + TW_GATHER_BYTES, scratch_size);
     if (TW_UNLIKELY(batch->decoys)) tw_free_decoys(batch);
 }
 

@@ -24,12 +24,16 @@ typedef struct tw_batch {
     const uint16_t *rows; /* if they were gathered */
     uint32_t ordinal;     /* among the system's batches in this page */
     uint64_t absent;      /* a bit for each optional access that these rows lack */
+    uint64_t written;     /* a bit for each access that tkw_write has given out */
     tw_decoy *decoys;
     void *values[TW_MAX_ACCESSES];
 } tw_batch;
 
 /* Runs some of a pass's visits. The worker's queue must have been entered. */
 void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end);
+
+/* Queues a touch of each row for each written component whose changes something hears. */
+void tw_queue_touches(tw_batch *batch);
 
 void tw_free_decoys(tw_batch *batch);
 

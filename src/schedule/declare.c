@@ -15,7 +15,8 @@ static const char *kind_fault(const tkw_system_desc *desc)
         return "has more than one of .update, .each, .batch and .delay with .expired; make a "
                "system of each";
     if (!desc->delay != !desc->expired) return "needs both .delay and .expired, or neither";
-    if (!kinds && !desc->inserted && !desc->removed && !desc->init && !desc->dispose)
+    if (!kinds && !desc->inserted && !desc->removed && !desc->init && !desc->dispose &&
+        !desc->order_by.type)
         return "has no callback; give it .update, .each, .batch, .delay and .expired, .inserted or "
                ".removed";
     if (desc->state && !desc->state->size)
@@ -45,6 +46,20 @@ static const char *timing_fault(const tkw_system_desc *desc)
         return "has more than one of .interval, .countdown and .delay; choose one way to wake it";
     if (desc->passive && (desc->interval || desc->countdown))
         return "is .passive, so no .interval or .countdown can wake it; drop one of them";
+    return NULL;
+}
+
+static const char *selection_fault(const tkw_system_desc *desc)
+{
+    if (desc->query.disabled_too)
+        return "has .disabled_too, but no system runs on disabled entities; loop over them with "
+               "tkw_iterate";
+    if (desc->changed.items[0] && !desc->each && !desc->batch)
+        return "has .changed, which is for .each and .batch; drop it";
+    if (!desc->order_by.type && (desc->descending || desc->compare))
+        return "has .descending or .compare but no .order_by; give it one";
+    if (desc->order_by.type && (desc->batch || desc->delay))
+        return "has .order_by, which is not for batch or delayed systems; use .each";
     return NULL;
 }
 
@@ -131,11 +146,37 @@ static tkw_status check_terms(tkw_world *world, const tw_system *system)
     return status;
 }
 
+static tkw_status declare_order(tkw_world *world, tw_system *system)
+{
+    const tkw_system_desc *desc = &system->desc;
+    tw_store *store;
+    const tkw_status status = tw_need_store(world, system_add, desc->order_by.type, &store);
+    if (status) return status;
+    const tkw_field *field = desc->compare ? NULL : tw_field_at(store->type, desc->order_by.offset);
+    const bool sortable = field && (field->kind == TKW_KIND_STRING ||
+                                    (field->kind <= TKW_KIND_F64 && !field->growable &&
+                                     field->size == tw_element_size(field)));
+    if (desc->compare ? !store->size : !sortable)
+        return fail_type(world, system, "is ordered by a field of", store,
+                         " that is not one number or a string in its TKW_FIELDS; choose another, "
+                         "or give .compare");
+    if (!tw_filter_require(&system->filter, store))
+        return fail_type(world, system, "cannot name", store, " too, as 48 types are the limit");
+    system->view = (tw_view){.watcher = &system->watcher,
+                             .store = store,
+                             .field = field,
+                             .descending = desc->descending,
+                             .compare = desc->compare,
+                             .user = desc->user};
+    return TKW_OK;
+}
+
 tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_system_desc *desc)
 {
     const char *fault = kind_fault(desc);
     if (!fault) fault = batch_fault(desc);
     if (!fault) fault = timing_fault(desc);
+    if (!fault) fault = selection_fault(desc);
     if (fault)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: system \"%s\" %s", system_add, system->name,
                        fault);
@@ -151,5 +192,8 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
     system->write_count = system->access_count;
     if (!status) status = add_accesses(world, system, &desc->reads, &optional);
     if (!status) status = add_accesses(world, system, &desc->optional, &optional);
+    if (!status) status = register_list(world, desc->changed, &system->changed);
+    if (!status && desc->order_by.type) status = declare_order(world, system);
+    system->members = system->filter;
     return status ? status : check_terms(world, system);
 }

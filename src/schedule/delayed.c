@@ -12,6 +12,7 @@ static bool is_member(const tw_system *system, tkw_entity entity)
 static bool has_pauser(const tw_system *system, tkw_entity entity)
 {
     const tkw_world *world = system->ctx.world;
+    if (tw_is_disabled(world, entity)) return true;
     return system->delays.pausers.none_end &&
            tw_match_row(&system->delays.pausers, tw_page_of(world, entity.index)->index,
                         tw_row_of(world, entity.index), NULL);
@@ -165,13 +166,15 @@ bool tw_delays_create(tkw_world *world, tw_system *system)
     }
     delays->on_pauser = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, pauser_changed, system};
     delays->on_restarter = (tw_listener){TW_WAS_SET, restarter_set, system};
-    return listen_to(world, &delays->pausers, &delays->on_pauser) &&
+    return tw_listen(world, world->disabled, &delays->on_pauser) &&
+           listen_to(world, &delays->pausers, &delays->on_pauser) &&
            listen_to(world, &delays->restarters, &delays->on_restarter);
 }
 
 void tw_delays_release(tkw_world *world, tw_system *system)
 {
     const tw_delays *delays = &system->delays;
+    if (system->desc.delay) tw_stop_listening(world, world->disabled, &delays->on_pauser);
     for (uint32_t term = 0; term < delays->pausers.none_end; term++)
         tw_stop_listening(world, delays->pausers.terms[term], &delays->on_pauser);
     for (uint32_t term = 0; term < delays->restarters.none_end; term++)
@@ -195,6 +198,7 @@ static void charge_member(tw_system *system, tkw_entity entity)
     const tkw_time elapsed = *system->now - *since;
     *since = *system->now;
     tkw_ctx ctx = system->ctx;
+    tw_inject(system);
     system->desc.charge(&ctx, entity, elapsed);
     if (system->removed || !is_member(system, entity)) return;
 
@@ -230,6 +234,7 @@ static void expire_next(tw_system *system)
     ctx.late = tw_later(*system->now, -taken.due);
 
     await(delays, entity);
+    tw_inject(system);
     const tkw_time delay = system->desc.expired(&ctx, entity);
     const bool overridden = delays->overridden, paused = delays->pause_next;
     await(delays, (tkw_entity){0, 0});

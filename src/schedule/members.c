@@ -1,6 +1,7 @@
 #include "schedule/members.h"
 
 #include "schedule/delayed.h"
+#include "world/extension.h"
 #include "world/hook.h"
 #include "world/report.h"
 
@@ -16,7 +17,8 @@ static void call_for(const tw_system *system, void (*callback)(tkw_ctx *, tkw_en
 
 static bool reserve_member(tw_watcher *watcher, tkw_entity entity)
 {
-    const tw_system *system = (tw_system *)watcher;
+    tw_system *system = (tw_system *)watcher;
+    if (system->view.state) return tw_view_admit(system->ctx.world, &system->view, entity);
     return !system->desc.delay || tw_delays_reserve(system, entity);
 }
 
@@ -32,21 +34,36 @@ static void member_joined(tw_watcher *watcher, tkw_entity entity, bool was_early
 static void member_left(tw_watcher *watcher, tkw_entity entity, bool was_early)
 {
     tw_system *system = (tw_system *)watcher;
+    if (system->view.state) tw_view_dismiss(&system->view, entity);
     if (system->desc.delay) tw_delays_left(system, entity);
     if (!was_early) call_for(system, system->desc.removed, entity);
 }
 
+static void member_disabled(tw_watcher *watcher, tkw_entity entity)
+{
+    const tw_system *system = (tw_system *)watcher;
+    call_for(system, system->desc.removed, entity);
+}
+
 bool tw_members_create(tkw_world *world, tw_system *system)
 {
-    if (!system->desc.inserted && !system->desc.removed && !system->desc.delay) return true;
+    if (!system->desc.inserted && !system->desc.removed && !system->desc.delay &&
+        !system->view.store)
+        return true;
+    if (system->view.store) {
+        system->parts[TW_VIEW_PART] = tw_part_create(world, &tw_view_part, system->name, NULL);
+        if (!system->parts[TW_VIEW_PART]) return false;
+        system->view.state = system->parts[TW_VIEW_PART]->state;
+    }
     system->parts[TW_MEMBERS_PART] = tw_part_create(world, &tw_members_part, system->name, NULL);
     if (!system->parts[TW_MEMBERS_PART]) return false;
-    system->watcher = (tw_watcher){.filter = &system->filter,
+    system->watcher = (tw_watcher){.filter = &system->members,
                                    .members = system->parts[TW_MEMBERS_PART]->state,
                                    .order = system->ctx.system.id,
                                    .closed = &system->removed,
                                    .reserve = reserve_member,
                                    .joined = member_joined,
+                                   .disabled = member_disabled,
                                    .left = member_left};
     return tw_watch_start(world, &system->watcher);
 }
@@ -56,7 +73,8 @@ void tw_announce_pending(tkw_world *world)
     const tw_schedule *schedule = world->schedule;
     tw_rounds rounds = {0};
     const tw_system *starved = NULL;
-    while (world->has_pending && !starved) {
+    bool delivered = true;
+    while (world->has_pending && !starved && delivered) {
         world->has_pending = false;
         for (uint32_t i = 0; i < schedule->watching.count; i++) {
             tw_system *system = schedule->watching.at[i];
@@ -65,11 +83,12 @@ void tw_announce_pending(tkw_world *world)
             if (!tw_announce(world, &system->watcher, &rounds)) starved = system;
             tw_profile_stop(system, start);
         }
+        delivered = world->extension->boundary(world, &rounds);
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);
+    world->has_pending |= starved || !delivered;
     if (!starved) return;
-    world->has_pending = true;
     if (world->trouble != TKW_ERROR_MEMORY)
         tw_trouble(
             world, TKW_ERROR_MEMORY,

@@ -34,7 +34,7 @@ static tkw_status find_edges(tkw_world *world)
     schedule->edges.count = 0;
     for (uint32_t i = 0; i < schedule->systems.count; i++) {
         schedule->systems.at[i]->first_edge = 0;
-        schedule->systems.at[i]->mark = UNSEEN;
+        schedule->systems.at[i]->progress = UNSEEN;
     }
     tkw_status status = TKW_OK;
     for (uint32_t i = schedule->systems.count; i-- > 0 && !status;) {
@@ -68,17 +68,17 @@ static tkw_status place(tkw_world *world, tw_system *system)
     tw_schedule *schedule = world->schedule;
     system->follower = NULL;
     while (system) {
-        system->mark = ON_PATH;
+        system->progress = ON_PATH;
         if (!system->first_edge) {
-            system->mark = PLACED;
+            system->progress = PLACED;
             TW_PUSH(schedule->sorted, system);
             system = system->follower;
             continue;
         }
         const tw_edge edge = schedule->edges.at[system->first_edge - 1];
         system->first_edge = edge.next;
-        if (edge.earlier->mark == ON_PATH) return fail_cycle(world, edge.earlier, system);
-        if (edge.earlier->mark == PLACED) continue;
+        if (edge.earlier->progress == ON_PATH) return fail_cycle(world, edge.earlier, system);
+        if (edge.earlier->progress == PLACED) continue;
         edge.earlier->follower = system;
         system = edge.earlier;
     }
@@ -91,7 +91,8 @@ tkw_status tw_check_order(tkw_world *world)
     schedule->sorted.count = 0;
     tkw_status status = find_edges(world);
     for (uint32_t i = 0; i < schedule->systems.count && !status; i++)
-        if (schedule->systems.at[i]->mark == UNSEEN) status = place(world, schedule->systems.at[i]);
+        if (schedule->systems.at[i]->progress == UNSEEN)
+            status = place(world, schedule->systems.at[i]);
     return status;
 }
 
@@ -132,6 +133,7 @@ static void group_into_stages(tw_system *const *order, uint32_t first, uint32_t 
         system->position = at;
         system->stage_systems = system->pass.systems = 0;
         system->pass.layout = UINT64_MAX;
+        if (system->mark) stage = NULL;
         if (system->desc.batch) {
             if (!stage || !can_join_pass(pass, system)) pass = order + at;
             if (!stage) stage = order + at;

@@ -7,7 +7,7 @@
 #include "time/clock.h"
 #include "world/listen.h"
 #include "world/part.h"
-#include "world/watch.h"
+#include "world/view.h"
 
 typedef struct tw_system tw_system;
 
@@ -82,6 +82,7 @@ enum {
     TW_MEMBERS_PART,
     TW_WHEEL_PART,
     TW_CHARGES_PART,
+    TW_VIEW_PART,
     TW_SYSTEM_PARTS
 };
 
@@ -103,8 +104,14 @@ struct tw_system {
     uint32_t stage_systems;  /* in the first system of a stage, how many that has */
     uint64_t fresh_accesses; /* a bit for each that no earlier system of its pass has */
     tw_access accesses[TW_MAX_ACCESSES];
-    tw_filter filter;
+    tw_filter filter; /* what it runs on */
     tw_filter looks_up;
+    void (*inject)(const tw_system *system); /* refreshes its state's injected fields */
+    tw_filter members;                       /* the same without `mark` */
+    tw_filter changed;
+    tw_store *mark; /* with .changed: the tag on the entities that it has yet to see */
+    tw_listener on_change, on_loss;
+    tw_view view; /* unused if its .state is NULL */
     tw_pass pass;
     uint64_t candidates; /* scratch, for planning a pass */
 
@@ -112,7 +119,7 @@ struct tw_system {
     tw_delays delays;
     tw_part *parts[TW_SYSTEM_PARTS];
     char *before[TKW_MAX_CONSTRAINTS], *after[TKW_MAX_CONSTRAINTS];
-    uint32_t first_edge, mark; /* scratch, for ordering */
+    uint32_t first_edge, progress; /* scratch, for ordering */
     tw_system *follower;
     uint64_t runs;
     _Atomic uint64_t nanoseconds;
@@ -135,6 +142,7 @@ typedef struct tw_schedule {
     bool reorder, profiling, closing;
     struct tw_workers *workers;
     struct tw_loop *loop;
+    struct tw_random *random;
 } tw_schedule;
 
 /* Logs a handle that is not a system's. */
@@ -151,11 +159,17 @@ static inline tkw_ctx tw_idle_ctx(const tw_system *system)
                      .now = *system->now};
 }
 
+static inline void tw_inject(const tw_system *system)
+{
+    if (TW_UNLIKELY(system->inject)) system->inject(system);
+}
+
 /* Around a system's callbacks, so that messages name it. */
 static inline const char *tw_enter_system(const tw_system *system)
 {
     tkw_world *world = system->ctx.world;
     const char *outer = world->running;
+    tw_inject(system);
     world->running = system->name;
     world->callbacks++;
     return outer;

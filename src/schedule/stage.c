@@ -1,6 +1,7 @@
 #include "schedule/stage.h"
 
 #include "schedule/batch.h"
+#include "schedule/changes.h"
 #include "schedule/members.h"
 #include "world/filter.h"
 #include "world/home.h"
@@ -124,9 +125,11 @@ static bool reserve_scratch(tkw_world *world, size_t scratch_size)
     return true;
 }
 
-static void run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t scratch_size)
+/* False if one had to be dropped. */
+static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t scratch_size)
 {
     tw_system *const *order = world->schedule->order.at;
+    bool whole = true;
     world->stages++;
     world->message_count = 0;
     world->guards |= TW_IN_STAGE;
@@ -136,12 +139,13 @@ static void run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
         if (reserve_scratch(world, scratch_size) && plan_pass(world, pass, order + first, count))
             run_pass(world->schedule->workers, pass, order[first]->desc.serial);
         else
-            tw_trouble(
+            whole = !tw_trouble(
                 world, TKW_ERROR_MEMORY,
                 "tkw_step: out of memory, so the pass that begins with system \"%s\" did not run",
                 order[first]->name);
     }
     world->guards &= ~(uint32_t)TW_IN_STAGE;
+    return whole;
 }
 
 static void apply_segment(tkw_world *world, tw_segment *segment)
@@ -186,17 +190,22 @@ void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occas
 {
     const tw_schedule *schedule = world->schedule;
     size_t scratch_size = 0;
-    bool any_active = false, any_end = schedule->profiling;
+    bool any_active = false, any_injects = false, any_end = schedule->profiling;
     for (uint32_t at = first; at < end; at++) {
         tw_system *system = schedule->order.at[at];
         any_active |= system->active = tw_wake(system, occasion);
         any_end |= system->desc.end != NULL;
+        any_injects |= system->inject != NULL;
         scratch_size = TW_MAX(scratch_size, system->desc.scratch_size);
     }
     tw_boundary(world);
     if (!any_active) return;
 
-    run_passes(world, first, end, scratch_size);
+    for (uint32_t at = first; any_injects && at < end; at++)
+        tw_inject(schedule->order.at[at]);
+    const tw_system *leader = schedule->order.at[first];
+    if (run_passes(world, first, end, scratch_size) && leader->active)
+        tw_unmark_members(world, leader);
     apply_queues(world);
     for (uint32_t at = first; any_end && at < end; at++) {
         tw_system *system = schedule->order.at[at];

@@ -3,21 +3,37 @@
 #include "schedule/members.h"
 #include "schedule/order.h"
 #include "schedule/phase.h"
+#include "schedule/random.h"
 #include "schedule/stage.h"
 #include "schedule/system.h"
 #include "time/timer.h"
+#include "world/change.h"
+#include "world/extension.h"
 #include "world/filter.h"
+#include "world/lifecycle.h"
 #include "world/report.h"
 #include "world/settle.h"
 
-static void run_each(tkw_world *world, const tw_system *system)
+static void run_each(tkw_world *world, tw_system *system)
 {
     const tw_members *members = system->watcher.members;
+    tw_view *view = &system->view;
     tkw_ctx ctx = system->ctx;
-    for (tkw_iter iter = tw_filter_iterate(world, &system->filter);
-         !system->removed && tkw_next(&iter);)
-        if (!members || tw_is_announced(members, iter.entity.index))
-            system->desc.each(&ctx, iter.entity);
+    tkw_iter iter =
+        view->state ? tw_view_iterate(world, view) : tw_filter_iterate(world, &system->filter);
+    view->held = true;
+    while (!system->removed && tkw_next(&iter)) {
+        if (members && !tw_is_announced(members, iter.entity.index)) continue;
+        if (system->mark) {
+            if (!tw_has(world, iter.entity, system->mark)) continue;
+            tw_remove_quietly(world, iter.entity, system->mark);
+            world->own_change = iter.entity;
+        }
+        tw_inject(system);
+        system->desc.each(&ctx, iter.entity);
+    }
+    view->held = false;
+    world->own_change = (tkw_entity){0, 0};
 }
 
 static void run_system(tkw_world *world, tw_system *system, const tw_occasion *occasion)
@@ -101,6 +117,8 @@ tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
         return status;
     }
     tw_settle_some(world);
+    world->extension->step_begins(world);
+    tw_random_step(world);
     tw_clocks_advance(world, delta);
     if (world->clocks->timers) tw_timers_fire(world);
     tw_boundary(world);
@@ -112,6 +130,7 @@ tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
             run_phase(world, phase);
         at = phase->position + 1;
     }
+    tw_destroy_doomed(world);
     return end_running(world);
 }
 

@@ -2,7 +2,9 @@
 #include "schedule/system.h"
 
 #include "base/hash.h"
+#include "schedule/changes.h"
 #include "schedule/delayed.h"
+#include "world/extension.h"
 #include "world/filter.h"
 #include "world/hook.h"
 #include "world/report.h"
@@ -34,13 +36,16 @@ tkw_system tkw_system_find(const tkw_world *world, const char *name)
 size_t tkw_system_count(tkw_world *world, tkw_system system)
 {
     const tw_system *found = tw_system_of(world, "tkw_system_count", system);
-    return found ? tw_filter_count(world, &found->filter) : 0;
+    return found ? tw_filter_count(world, &found->members) : 0;
 }
 
 tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system)
 {
-    const tw_system *found = tw_system_of(world, "tkw_system_iterate", system);
-    return found ? tw_filter_iterate(world, &found->filter) : (tkw_iter){0};
+    tw_system *found = tw_system_of(world, "tkw_system_iterate", system);
+    if (!found || (found->view.state && tw_refuse_in_batch(world, "tkw_system_iterate")))
+        return (tkw_iter){0};
+    return found->view.state ? tw_view_iterate(world, &found->view)
+                             : tw_filter_iterate(world, &found->members);
 }
 
 tkw_status tkw_set_profiling(tkw_world *world, bool on)
@@ -63,6 +68,10 @@ void tw_system_free(tkw_world *world, tw_system *system)
     const tkw_allocator *allocator = &world->allocator;
     if (system->watcher.members) tw_watch_stop(world, &system->watcher);
     tw_delays_release(world, system);
+    tw_changes_release(world, system);
+    world->extension->system_removed(world, system);
+    world->views_ended += system->view.state != NULL;
+    TW_RELEASE(allocator, system->view.scratch);
     for (int i = 0; i < TW_SYSTEM_PARTS; i++)
         tw_part_free(world, system->parts[i]);
     for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++) {
@@ -116,6 +125,7 @@ tkw_status tkw_system_remove(tkw_world *world, tkw_system system)
 
     tw_schedule *schedule = world->schedule;
     found->removed = true;
+    world->extension->system_removed(world, found);
     schedule->removals++;
     tw_map_erase(&schedule->ids, system.id);
     tw_map_erase(&schedule->names, tw_hash_name(found->name));

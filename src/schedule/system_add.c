@@ -2,12 +2,14 @@
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "schedule/changes.h"
 #include "schedule/delayed.h"
 #include "schedule/members.h"
 #include "schedule/order.h"
 #include "schedule/phase.h"
 #include "schedule/system.h"
 #include "schedule/timing.h"
+#include "world/extension.h"
 #include "world/hook.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -83,7 +85,7 @@ static tkw_status list_system(tkw_world *world, tw_system *system, uint32_t cons
     }
     if (system->watcher.members) TW_PUSH(schedule->watching, system);
     tw_map_put(&schedule->ids, ++schedule->last_id)->pointer = system;
-    world->systems_made++;
+    world->other_work += TW_SPAWNS_PER_SYSTEM;
     schedule->constraints = constraints;
     schedule->reorder = true;
     return TKW_OK;
@@ -104,7 +106,11 @@ static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_sy
         !tw_timing_create(world, system) || !tw_delays_create(world, system) ||
         !tw_members_create(world, system))
         return tw_fail_memory(world, add_call, NULL);
-    return list_system(world, system, constraints);
+    status = world->extension->system_added(world, system);
+    if (!status) status = tw_changes_create(world, system);
+    if (!status) status = list_system(world, system, constraints);
+    if (!status) tw_mark_all(world, system);
+    return status;
 }
 
 static tkw_status check_adding(tkw_world *world, const char *name)

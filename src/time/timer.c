@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "time/wheel.h"
 #include "world/describe.h"
+#include "world/listen.h"
 #include "world/part.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -11,6 +12,7 @@ typedef struct tw_timers {
     tw_timer_table *table;
     TW_ARRAY(tkw_timer_callback *) callbacks;
     tw_map names; /* name hash to callback */
+    tw_listener on_disabling;
 } tw_timers;
 
 static tkw_hook end_owned_timers;
@@ -71,9 +73,27 @@ static void end_owned_timers(tkw_ctx *ctx, tkw_entity entity, void *value)
         end_timer(ctx->world, *first);
 }
 
+static void pause_timer(const tkw_world *world, uint32_t index, uint32_t reason, bool paused)
+{
+    const tw_clock *clock = clock_of(world, index);
+    const tw_deadline *deadline = tw_wheel_find(clock->timers, index);
+    if (!deadline) return;
+    const uint32_t before = tw_pauses(deadline);
+    tw_wheel_set_pauses(clock->timers, index, paused ? before | reason : before & ~reason,
+                        clock->state->now);
+}
+
+static void owner_disabled_or_enabled(void *world, tkw_entity owner)
+{
+    const uint32_t *first = tkw_get_value(world, owner, &owner_type);
+    for (uint32_t index = first ? *first : 0; index; index = slot_at(world, index)->next)
+        pause_timer(world, index, TW_PAUSED_BY_COMPONENT, tw_is_disabled(world, owner));
+}
+
 static tw_timers *need_timers(tkw_world *world)
 {
     if (world->clocks->timers) return world->clocks->timers;
+    if (!TW_MAKE_ROOM(&world->allocator, world->disabled->listeners)) return NULL;
     tw_timers *timers = tw_alloc_zeroed(&world->allocator, sizeof *timers);
     const tw_part *part = timers ? tw_part_create(world, &tw_timer_table_part, NULL, NULL) : NULL;
     if (!part) {
@@ -81,6 +101,9 @@ static tw_timers *need_timers(tkw_world *world)
         return NULL;
     }
     timers->table = part->state;
+    timers->on_disabling =
+        (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, owner_disabled_or_enabled, world};
+    (void)tw_listen(world, world->disabled, &timers->on_disabling);
     return world->clocks->timers = timers;
 }
 
@@ -92,6 +115,11 @@ static size_t callback_size(const char *name)
 static const tkw_timer_callback *callback_for(const tkw_world *world, uint64_t name_hash)
 {
     return world->clocks->timers ? tw_map_get(&world->clocks->timers->names, name_hash) : NULL;
+}
+
+bool tw_has_timer_callback(const tkw_world *world, const char *name)
+{
+    return callback_for(world, tw_hash_name(name)) != NULL;
 }
 
 static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
@@ -133,6 +161,10 @@ tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callba
             call, callback->name, tw_type_name(type), TKW_MAX_PAYLOAD);
     tw_store *payload = NULL;
     if (type && (status = tw_need_store(world, call, type, &payload))) return status;
+    if (payload && payload->owns)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: the payload of \"%s\", %s, owns memory; use plain data", call,
+                       callback->name, tw_type_name(type));
     return add_callback(world, callback, payload) ? TKW_OK : tw_fail_memory(world, call, NULL);
 }
 
@@ -209,6 +241,7 @@ static uint32_t *need_owner(tkw_world *world, tkw_entity owner)
     tw_store *store;
     if (tw_need_store(world, timer_start, &owner_type, &store)) return NULL;
     store->key = 0;
+    store->hidden = true;
     return tkw_add_type(world, owner, &owner_type) ? NULL
                                                    : tkw_get_value(world, owner, &owner_type);
 }
@@ -240,6 +273,7 @@ tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
     const void *payload = type && !desc->payload ? type->defaults : desc->payload;
     if (payload) tw_copy_fields(slot->payload, type, payload);
     tw_wheel_arm(clock->timers, index, clock->state->now + desc->delay);
+    if (tw_is_disabled(world, desc->owner)) pause_timer(world, index, TW_PAUSED_BY_COMPONENT, true);
     return (tkw_timer){index, slot->generation};
 }
 
@@ -265,9 +299,7 @@ tkw_status tkw_timer_pause(tkw_world *world, tkw_timer timer, bool paused)
     const tkw_status status = tw_refuse_in_batch(world, "tkw_timer_pause");
     if (status) return status;
     if (!is_active(world, timer)) return fail_timer(world, "tkw_timer_pause", timer);
-    const tw_clock *clock = clock_of(world, timer.index);
-    tw_wheel_set_pauses(clock->timers, timer.index, paused ? TW_PAUSED_BY_CALL : 0,
-                        clock->state->now);
+    pause_timer(world, timer.index, TW_PAUSED_BY_CALL, paused);
     return TKW_OK;
 }
 

@@ -29,6 +29,8 @@ void tw_timers_fire(tkw_world *world);
 /* The smallest step that reaches a timer, or TKW_NEVER. */
 tkw_time tw_timers_until_due(const tkw_world *world);
 
+bool tw_has_timer_callback(const tkw_world *world, const char *name);
+
 void tw_timers_release(tkw_world *world);
 
 #endif

@@ -1,8 +1,10 @@
 #include "world/change.h"
 
 #include "world/describe.h"
+#include "world/extension.h"
 #include "world/hook.h"
 #include "world/listen.h"
+#include "world/own.h"
 #include "world/page.h"
 #include "world/queue.h"
 #include "world/report.h"
@@ -54,44 +56,99 @@ TW_INLINE void erase(tkw_world *world, uint32_t place, const tw_store *store, tw
     world->changes++;
 }
 
-/* The column in which the entity at `place` has the component, or NULL. */
-TW_INLINE tw_column *holding(const tw_store *store, uint32_t place)
+bool tw_reserve_quietly(tkw_world *world, tkw_entity entity, tw_store *store)
 {
-    tw_column *column = tw_column_at(store, place >> TW_ROW_BITS);
-    return column && tw_test(column->bits, place % TW_PAGE_ROWS) ? column : NULL;
+    if (tw_has(world, entity, store)) return true;
+    tw_page *page = tw_page_of(world, entity.index);
+    tw_column *column = tw_column_at(store, page->index);
+    if (!column) column = attach_for_row(world, page, store, tw_row_of(world, entity.index));
+    return column && tw_column_reserve(world, column, 1);
 }
 
-static void *value_of(const tkw_world *world, tkw_entity entity, const tw_store *store)
+bool tw_add_quietly(tkw_world *world, tkw_entity entity, tw_store *store)
 {
-    if (!tw_is_alive(world, entity)) return NULL;
     const uint32_t place = world->records.at[entity.index].place;
-    const tw_column *column = holding(store, place);
-    return column ? tw_value_at(column, place % TW_PAGE_ROWS, store->size) : NULL;
+    return tw_holding(store, place) ||
+           insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), NULL);
 }
 
-/* The dispose hook may destroy the entity. It cannot otherwise remove or replace the value. */
-static tkw_status replace(tkw_world *world, tkw_entity entity, tw_store *store, const void *value)
+void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
-    void *target = value_of(world, entity, store);
-    if (!store->reactive) return tw_move_value(target, value, store->size);
+    const uint32_t place = world->records.at[entity.index].place;
+    tw_column *column = tw_holding(store, place);
+    if (column) erase(world, place, store, column);
+}
+
+void tw_let_go(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    if (store->keeper && store->keeper->gone)
+        store->keeper->gone(world, store, entity, tw_value_of(world, entity, store));
+}
+
+static void end_value(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    tw_let_go(world, entity, store);
+    if (store->owns)
+        tw_own_drop(&world->stage_allocator, store->type, tw_value_of(world, entity, store));
+}
+
+static void tell_keeper(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    if (store->keeper && store->keeper->placed)
+        store->keeper->placed(world, store, entity, tw_value_of(world, entity, store));
+}
+
+/* Puts a value in place, over any that is there. The old one's dispose hook may destroy the entity,
+ * but cannot otherwise remove or replace it. */
+static tkw_status place_value(tkw_world *world, const char *call, tkw_entity entity,
+                              tw_store *store, const void *value)
+{
+    const uint32_t place = world->records.at[entity.index].place;
+    if (!tw_holding(store, place))
+        return insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), value)
+                   ? TKW_OK
+                   : tw_fail_memory(world, call, store->type);
+
+    void *target = tw_value_of(world, entity, store);
     if (store->type->dispose) {
-        void *copy = tw_pool_take(&store->values, &world->allocator);
-        if (!copy) return tw_fail_memory(world, "tkw_set", store->type);
-        memcpy(copy, value, store->size);
         tw_teardown frame;
         tw_begin_teardown(world, &frame, entity, store);
+        frame.disposed = true;
         tw_run_hook(world, store, store->type->dispose, entity, target);
         tw_end_teardown(world, &frame);
-        const bool alive = tw_is_alive(world, entity);
-        if (alive) memcpy(target, copy, store->size);
-        tw_pool_give(&store->values, copy);
-        if (!alive) return TKW_ERROR_HANDLE;
-    } else {
-        memmove(target, value, store->size);
+        if (!tw_is_alive(world, entity)) return TKW_ERROR_HANDLE;
     }
-    if (store->type->init) tw_run_hook(world, store, store->type->init, entity, target);
-    tw_tell_listeners(world, entity, store, TW_WAS_SET);
+    if (store->managed) end_value(world, entity, store);
+    return tw_move_value(target, value, store->size);
+}
+
+/* All that can fail is done to a copy, before anything changes. */
+static tkw_status place_managed(tkw_world *world, const char *call, tkw_entity entity,
+                                tw_store *store, const void *value)
+{
+    void *copy;
+    tkw_status status = tw_borrow_copy(world, call, store, value, &copy);
+    if (!status && store->keeper && store->keeper->prepare)
+        status = store->keeper->prepare(world, store, entity, copy);
+    if (!status) status = place_value(world, call, entity, store, copy);
+    if (status) {
+        tw_discard_copy(world, store, copy);
+        return status;
+    }
+    tw_pool_give(&store->values, copy);
+    tell_keeper(world, entity, store);
+    if (store->type->init)
+        tw_run_hook(world, store, store->type->init, entity, tw_value_of(world, entity, store));
     return TKW_OK;
+}
+
+void tw_tell_of_put(tkw_world *world, tkw_entity entity, const tw_store *store, bool added,
+                    bool set)
+{
+    if (added && tw_is_alive(world, entity)) tw_watch_changed(world, entity, store);
+    if (!store->listeners.count) return;
+    if (added) tw_tell_listeners(world, entity, store, TW_WAS_ADDED);
+    if (set) tw_tell_listeners(world, entity, store, TW_WAS_SET | TW_WAS_CHANGED);
 }
 
 tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, const void *value)
@@ -103,37 +160,47 @@ tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, con
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, type, entity);
     if (world->teardown && tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
     tw_store *store = tw_known_store(world, type);
-    const tkw_status status = store ? TKW_OK : tw_need_store(world, call, type, &store);
+    tkw_status status = store ? TKW_OK : tw_need_store(world, call, type, &store);
     if (status) return status;
     if (world->teardown && tw_in_teardown(world, entity, store))
         return tw_fail(world, TKW_ERROR_BUSY,
                        "%s(%s): refused while that value is being disposed; do it afterwards", call,
                        store->type->name);
 
-    const uint32_t place = world->records.at[entity.index].place;
-    if (holding(store, place))
-        return value && store->size ? replace(world, entity, store, value) : TKW_OK;
-    if (!insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), value))
-        return tw_fail_memory(world, call, type);
-    if (!store->reactive) return TKW_OK;
-    if (store->type->init)
-        tw_run_hook(world, store, store->type->init, entity, value_of(world, entity, store));
-    if (tw_is_alive(world, entity)) tw_watch_changed(world, entity, store);
-    tw_tell_listeners(world, entity, store, value ? TW_WAS_ADDED | TW_WAS_SET : TW_WAS_ADDED);
-    return TKW_OK;
+    const bool adds = !tw_holding(store, world->records.at[entity.index].place);
+    if (!adds && (!value || !store->size)) return TKW_OK;
+    status = store->managed ? place_managed(world, call, entity, store, value)
+                            : place_value(world, call, entity, store, value);
+    if (!status && store->reactive) tw_tell_of_put(world, entity, store, adds, value != NULL);
+    return status;
 }
 
 /* Runs the callbacks that come before a removal. They may do the rest of it themselves. */
 static void say_goodbye(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
     tw_watch_removing(world, entity, store);
-    void *value = store->type->dispose ? value_of(world, entity, store) : NULL;
-    if (!value) return;
+    if (!tw_has(world, entity, store) || (!store->type->dispose && !store->listeners.count)) return;
     tw_teardown frame;
     tw_begin_teardown(world, &frame, entity, store);
-    tw_run_hook(world, store, store->type->dispose, entity, value);
+    tw_see_off(world, &frame);
     if (tw_is_alive(world, entity)) tw_watch_removing(world, entity, store);
     tw_end_teardown(world, &frame);
+}
+
+void tw_see_off(tkw_world *world, tw_teardown *frame)
+{
+    const tw_store *store = frame->store;
+    while (frame->told < store->listeners.count && tw_is_alive(world, frame->entity)) {
+        const tw_listener *listener = store->listeners.at[frame->told++];
+        if (!(listener->events & TW_IS_GOING)) continue;
+        tw_enter_hook(world);
+        listener->heard(listener->data, frame->entity);
+        tw_leave_hook(world);
+    }
+    if (frame->disposed || !store->type->dispose) return;
+    frame->disposed = true;
+    tw_run_hook(world, store, store->type->dispose, frame->entity,
+                tw_value_of(world, frame->entity, store));
 }
 
 tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
@@ -143,7 +210,7 @@ tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
     tw_store *store = tw_known_store(world, type);
     const tkw_status status = store ? TKW_OK : tw_find_store(world, "tkw_remove", type, &store);
     const uint32_t place = world->records.at[entity.index].place;
-    if (!store || !holding(store, place)) return status;
+    if (!store || !tw_holding(store, place)) return status;
     if (world->teardown &&
         (tw_in_teardown(world, entity, NULL) || tw_in_teardown(world, entity, store)))
         return TKW_OK;
@@ -151,9 +218,10 @@ tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
 
     if (store->reactive) {
         say_goodbye(world, entity, store);
-        if (!tw_is_alive(world, entity) || !holding(store, place)) return TKW_OK;
+        if (!tw_is_alive(world, entity) || !tw_holding(store, place)) return TKW_OK;
+        end_value(world, entity, store);
     }
-    erase(world, place, store, holding(store, place));
+    erase(world, place, store, tw_holding(store, place));
     if (!store->reactive) return TKW_OK;
     tw_watch_changed(world, entity, store);
     tw_tell_listeners(world, entity, store, TW_WAS_REMOVED);
@@ -165,13 +233,26 @@ void *tw_get(tkw_world *world, tkw_entity entity, const tkw_type *type)
     tw_store *store = tw_known_store(world, type);
     if (!store && tw_find_store(world, "tkw_get", type, &store)) return NULL;
     if (world->guards & TW_IN_STAGE && !tw_may_look_up(world, type, store)) return NULL;
-    return store ? value_of(world, entity, store) : NULL;
+    return store ? tw_value_of(world, entity, store) : NULL;
 }
 
 bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     tw_store *store = tw_known_store(world, type);
     if (TW_UNLIKELY(!store)) tw_find_store(world, "tkw_has", type, &store);
-    return store && tw_is_alive(world, entity) &&
-           holding(store, world->records.at[entity.index].place);
+    return store && tw_has(world, entity, store);
+}
+
+tkw_status tkw_touch_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_TOUCH, entity, type, NULL);
+    if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_touch", type, entity);
+    tw_store *store;
+    const tkw_status status = tw_find_store(world, "tkw_touch", type, &store);
+    if (!store || !store->hears_changes || !tw_has(world, entity, store)) return status;
+    if (tw_in_teardown(world, entity, NULL) || tw_in_teardown(world, entity, store)) return TKW_OK;
+    if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_touch", type);
+    tell_keeper(world, entity, store);
+    tw_tell_listeners(world, entity, store, TW_WAS_CHANGED);
+    return TKW_OK;
 }

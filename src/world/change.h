@@ -10,6 +10,21 @@ tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, con
 tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type);
 void *tw_get(tkw_world *world, tkw_entity entity, const tkw_type *type);
 
+/* For the library's own notes on a live entity: with no checks, and nothing is called or logged.
+ * The first makes sure of the memory for the second. */
+bool tw_reserve_quietly(tkw_world *world, tkw_entity entity, tw_store *store);
+bool tw_add_quietly(tkw_world *world, tkw_entity entity, tw_store *store);
+void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *store);
+
+/* Tells watchers and listeners of a value that is in place. */
+void tw_tell_of_put(tkw_world *world, tkw_entity entity, const tw_store *store, bool added,
+                    bool set);
+
+/* The ends of a value's life: whichever of its listeners and `dispose` the frame has not called
+ * yet, and then its keeper. A callback that destroys the entity finishes the first for it. */
+void tw_see_off(tkw_world *world, tw_teardown *frame);
+void tw_let_go(tkw_world *world, tkw_entity entity, const tw_store *store);
+
 /* Like memmove. They return TKW_OK, so that a quick way can end with a jump to them. */
 tkw_status tw_move_bytes(void *to, const void *from, size_t size);
 

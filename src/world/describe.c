@@ -1,6 +1,7 @@
 #include "world/describe.h"
 
 #include "base/hash.h"
+#include "world/own.h"
 
 const char *tw_type_name(const tkw_type *type)
 {
@@ -40,14 +41,39 @@ void tw_visit_fields(const tkw_type *type, size_t offset, tw_field_visit *visit,
         visit(&(tkw_field){.name = "", .size = type->size, .kind = TKW_KIND_U8}, offset, data);
         return;
     }
-    for (const tkw_field *field = type->fields; field->name; field++) {
-        if (field->kind != TKW_KIND_STRUCT) {
-            visit(field, offset + field->offset, data);
-            continue;
-        }
-        for (size_t at = 0; at < field->size; at += field->type->size)
-            tw_visit_fields(field->type, offset + field->offset + at, visit, data);
+    for (const tkw_field *field = type->fields; field->name; field++)
+        tw_visit_field(field, offset + field->offset, visit, data);
+}
+
+void tw_visit_field(const tkw_field *field, size_t offset, tw_field_visit *visit, void *data)
+{
+    if (field->kind != TKW_KIND_STRUCT || field->growable) {
+        visit(field, offset, data);
+        return;
     }
+    for (size_t at = 0; at < field->size; at += field->type->size)
+        tw_visit_fields(field->type, offset + at, visit, data);
+}
+
+void *tw_items_of(const tkw_field *field, const void *header, tkw_field *items)
+{
+    tw_growable array;
+    memcpy(&array, header, sizeof array);
+    *items = *field;
+    items->growable = false;
+    if (!array.items)
+        items->size = 0;
+    else
+        items->size = field->kind == TKW_KIND_STRING ? strlen(array.items)
+                                                     : array.count * tw_element_size(field);
+    return array.items;
+}
+
+const tkw_field *tw_field_at(const tkw_type *type, size_t offset)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (field->offset == offset) return field;
+    return NULL;
 }
 
 typedef struct value_hasher {
@@ -75,7 +101,12 @@ static void hash_field(const tkw_field *field, size_t offset, void *data)
 {
     value_hasher *hasher = data;
     const unsigned char *bytes = hasher->value + offset;
-    if (field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64) {
+    if (field->growable) {
+        tkw_field items;
+        value_hasher inner = {tw_items_of(field, bytes, &items), 0};
+        if (items.size) tw_visit_field(&items, 0, hash_field, &inner);
+        hasher->hash = tw_hash_word(tw_hash_word(hasher->hash, items.size), inner.hash);
+    } else if (field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64) {
         const size_t size = tw_element_size(field);
         for (size_t at = 0; at < field->size; at += size)
             hasher->hash = tw_hash_word(hasher->hash, float_bits(bytes + at, size));
@@ -126,6 +157,12 @@ static bool same_constants(const tkw_constant *a, const tkw_constant *b)
     return a->name == b->name;
 }
 
+static bool same_injection(const tkw_field *a, const tkw_field *b)
+{
+    return strcmp(tw_type_name(a->type), tw_type_name(b->type)) == 0 &&
+           strcmp(a->source ? a->source : "", b->source ? b->source : "") == 0;
+}
+
 static bool same_fields(const tkw_type *checked, const tkw_type *other)
 {
     const tkw_field *a = checked->fields, *b = other->fields;
@@ -136,7 +173,9 @@ static bool same_fields(const tkw_type *checked, const tkw_type *other)
         if (a->offset != b->offset || a->size != b->size || a->kind != b->kind ||
             a->meaning != b->meaning || strcmp(a->name, b->name) != 0)
             return false;
-        if (a->type && !(b->type && same_fields(a->type, b->type))) return false;
+        if (a->growable != b->growable || !a->type != !b->type) return false;
+        if (a->type && !(tw_is_injected(a) ? same_injection(a, b) : same_fields(a->type, b->type)))
+            return false;
     }
     return a->name == b->name;
 }
@@ -147,9 +186,11 @@ const char *tw_type_difference(const tkw_type *checked, const tkw_type *other)
     if (checked->size && checked->align != other->align) return "alignment";
     if (!same_fields(checked, other)) return "fields";
     if (checked->stable != other->stable) return ".stable";
-    if (checked->init != other->init || checked->dispose != other->dispose) return "hooks";
-    if (!checked->defaults != !other->defaults) return "defaults";
-    if (checked->defaults &&
+    if (checked->init != other->init || checked->dispose != other->dispose ||
+        checked->copy != other->copy || checked->drop != other->drop)
+        return "hooks";
+    if (!checked->defaults != !other->defaults && !tw_type_owns(checked)) return "defaults";
+    if (checked->defaults && other->defaults &&
         tw_hash_value(0, checked, checked->defaults) != tw_hash_value(0, checked, other->defaults))
         return "defaults";
     return NULL;

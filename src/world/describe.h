@@ -21,10 +21,29 @@ size_t tw_element_size(const tkw_field *field);
 
 bool tw_holds_entities(const tkw_type *type);
 
-/* Calls `visit` for each field that is not a struct, going into those that are. `offset` is from
- * the start of the outermost value. */
+/* Calls `visit` for each field that is not a struct in place, going into those that are. `offset`
+ * is from the start of the outermost value. */
 typedef void tw_field_visit(const tkw_field *field, size_t offset, void *data);
 void tw_visit_fields(const tkw_type *type, size_t offset, tw_field_visit *visit, void *data);
+
+/* The header of a growable field. */
+typedef struct tw_growable {
+    void *items;
+    uint32_t count, room; /* a room of zero means that the items are not its own */
+} tw_growable;
+
+/* The first visits one field as tw_visit_fields does. The second describes a growable field's items
+ * as a plain field, and returns where they are. */
+void tw_visit_field(const tkw_field *field, size_t offset, tw_field_visit *visit, void *data);
+void *tw_items_of(const tkw_field *field, const void *header, tkw_field *items);
+
+static inline bool tw_is_injected(const tkw_field *field)
+{
+    return field->meaning == TKW_MEANS_NEEDS || field->meaning == TKW_MEANS_WANTS;
+}
+
+/* The field that begins at an offset, or NULL. */
+const tkw_field *tw_field_at(const tkw_type *type, size_t offset);
 
 /* By fields, so that padding does not count, and with all NaNs alike. */
 uint64_t tw_hash_value(uint64_t hash, const tkw_type *type, const void *value);

@@ -1,7 +1,10 @@
 #include "world/entity.h"
 
+#include "world/change.h"
+#include "world/extension.h"
 #include "world/filter.h"
 #include "world/hook.h"
+#include "world/own.h"
 #include "world/queue.h"
 #include "world/report.h"
 #include "world/watch.h"
@@ -62,36 +65,46 @@ tkw_entity tkw_spawn(tkw_world *world)
     return spawn(world);
 }
 
-/* The row's column with a dispose hook whose name comes next after `previous`. Going by name keeps
- * the order the same however the page came to be. */
-static const tw_column *next_to_dispose(const tw_page *page, uint32_t row, const char *previous)
+/* Of the row's stores that call something for a value, the one whose name comes next after
+ * `previous`. Going by name keeps the order the same however the page came to be. */
+static const tw_store *next_store(const tw_page *page, uint32_t row, const tw_store *previous)
 {
-    const tw_column *next = NULL;
+    const tw_store *next = NULL;
     for (uint32_t i = 0; i < page->column_count; i++) {
-        const tw_column *column = page->columns[i];
-        const tkw_type *type = column->store->type;
-        if (type->dispose && tw_test(column->bits, row) && strcmp(type->name, previous) > 0 &&
-            (!next || strcmp(type->name, next->store->type->name) < 0))
-            next = column;
+        const tw_store *store = page->columns[i]->store;
+        if ((store->managed || store->listeners.count) && store != previous &&
+            tw_test(page->columns[i]->bits, row) &&
+            (!previous || strcmp(store->type->name, previous->type->name) > 0) &&
+            (!next || strcmp(store->type->name, next->type->name) < 0))
+            next = store;
     }
     return next;
 }
 
-/* The entity's components cannot change while its teardown lasts. */
+/* The entity's components cannot change while its teardown lasts, and all of them can be read until
+ * the last callback has returned. */
 static void tear_down(tkw_world *world, tkw_entity entity)
 {
     tw_teardown frame;
     tw_begin_teardown(world, &frame, entity, NULL);
+    world->extension->dying(world, entity);
     tw_watch_destroying(world, entity);
 
     const tw_page *page = tw_page_of(world, entity.index);
     const uint32_t row = tw_row_of(world, entity.index);
-    for (const tw_column *column = next_to_dispose(page, row, ""); column;
-         column = next_to_dispose(page, row, column->store->type->name)) {
-        const tw_store *store = column->store;
-        if (!tw_in_teardown(world, entity, store))
-            tw_run_hook(world, store, store->type->dispose, entity,
-                        tw_value_at(column, row, store->size));
+    const tw_store *first = next_store(page, row, NULL);
+    for (const tw_store *store = first; store; store = next_store(page, row, store)) {
+        tw_teardown own = {.entity = entity, .store = store},
+                    *begun = tw_in_teardown(world, entity, store);
+        tw_see_off(world, begun ? begun : &own);
+    }
+    for (const tw_store *store = first; store; store = next_store(page, row, store))
+        tw_let_go(world, entity, store);
+    for (uint32_t i = 0; first && i < page->column_count; i++) {
+        const tw_store *store = page->columns[i]->store;
+        if (store->owns && tw_test(page->columns[i]->bits, row))
+            tw_own_drop(&world->stage_allocator, store->type,
+                        tw_value_at(page->columns[i], row, store->size));
     }
     tw_end_teardown(world, &frame);
 }
@@ -117,7 +130,7 @@ TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
 
 static bool has_reactions(const tkw_world *world)
 {
-    return world->reactive_stores || world->open_watchers.count;
+    return world->teardown_stores || world->open_watchers.count;
 }
 
 void tw_destroy(tkw_world *world, tkw_entity entity)
@@ -148,7 +161,8 @@ void tw_destroy_everything(tkw_world *world)
 {
     tw_rounds rounds = {0};
     while (world->alive && has_reactions(world)) {
-        for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter);) {
+        for (tkw_iter iter = tkw_iterate(world, &(tkw_query){.disabled_too = true});
+             tkw_next(&iter);) {
             tw_destroy(world, iter.entity);
             tw_round_check(world, &rounds);
         }

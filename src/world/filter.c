@@ -39,6 +39,7 @@ static void build_filter(filter_builder *builder, const tkw_query *query)
     static const tkw_query everything;
     if (!query) query = &everything;
     tw_filter *filter = builder->filter;
+    filter->hidden = query->disabled_too ? NULL : builder->world->disabled;
     filter->all_end = add_terms(builder, &query->all);
     const bool lacks_required = builder->missing > 0;
     filter->any_end = add_terms(builder, &query->any);
@@ -135,8 +136,9 @@ TW_INLINE void match_words(const tw_filter *filter, const tw_page *page, uint32_
                 rows[word] &= bits[word] ^ flip;
         }
     }
+    const tw_column *hidden = filter->hidden ? tw_column_at(filter->hidden, page->index) : NULL;
     for (uint32_t word = 0; word < count; word++)
-        rows[word] &= any[word];
+        rows[word] &= any[word] & ~(hidden ? hidden->bits : no_rows)[first + word];
 }
 
 void tw_match_page(const tw_filter *filter, const tw_page *page, uint64_t rows[TW_PAGE_WORDS])
@@ -181,7 +183,8 @@ void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const ui
 size_t tw_filter_count(const tkw_world *world, const tw_filter *filter)
 {
     if (filter->impossible) return 0;
-    if (!filter->none_end) return world->alive;
+    if (!filter->none_end && !(filter->hidden && filter->hidden->columns.count))
+        return world->alive;
 
     size_t count = 0;
     uint64_t rows[TW_PAGE_WORDS];

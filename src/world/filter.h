@@ -34,13 +34,14 @@ tw_page *tw_next_page(const tkw_world *world, const tw_filter *filter, uint32_t 
 void tw_match_page(const tw_filter *filter, const tw_page *page, uint64_t rows[TW_PAGE_WORDS]);
 uint64_t tw_match_word(const tw_filter *filter, const tw_page *page, uint32_t word);
 
-/* Whether a live row would match if it lacked `without`, which may be NULL. */
+/* Whether a live row would match if it lacked `without`, which may be NULL, and were enabled. */
 bool tw_match_row(const tw_filter *filter, uint32_t page, uint32_t row, const tw_store *without);
 
 /* Whether the counts alone show that a candidate page has no holes, and that every row matches. */
 static inline bool tw_matches_whole_page(const tw_filter *filter, const tw_page *page)
 {
-    if (page->count != page->end) return false;
+    const tw_column *hidden = filter->hidden ? tw_column_at(filter->hidden, page->index) : NULL;
+    if (page->count != page->end || (hidden && hidden->count)) return false;
     for (uint32_t term = 0; term < filter->all_end; term++)
         if (filter->terms[term]->columns.at[page->index]->count != page->count) return false;
     if (TW_LIKELY(filter->all_end == filter->none_end)) return true;
@@ -62,5 +63,8 @@ void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const ui
 
 size_t tw_filter_count(const tkw_world *world, const tw_filter *filter);
 tkw_iter tw_filter_iterate(tkw_world *world, const tw_filter *filter);
+
+/* A loop over something else. `advance` sets .entity, or returns false at the end. */
+tkw_iter tw_custom_iterate(tkw_world *world, bool (*advance)(tkw_iter *), void *source);
 
 #endif

@@ -158,7 +158,9 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
     static const char call[] = "tkw_keep_together";
     tw_filter filter;
     tkw_status status = tw_refuse_in_batch(world, call);
-    if (!status) status = tw_filter_register(world, call, &(tkw_query){.all = types}, &filter);
+    if (!status)
+        status = tw_filter_register(world, call, &(tkw_query){.all = types, .disabled_too = true},
+                                    &filter);
     if (status) return status;
     if (!filter.all_end)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: name at least one type", call);

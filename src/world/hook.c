@@ -8,15 +8,27 @@ static void lift_guard(tkw_world *world, uint32_t guard)
 
 void tw_round_done(tkw_world *world, tw_rounds *rounds)
 {
-    if (++rounds->count == TW_FREE_ROUNDS)
-        rounds->spawn_limit =
-            tw_things_made(world) + (uint64_t)world->alive * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
+    if (++rounds->count == TW_FREE_ROUNDS) rounds->spawn_limit = tw_spawn_limit(world);
     if (rounds->count >= TW_MAX_ROUNDS) world->guards |= TW_TOO_LONG;
 }
 
 void tw_rounds_end(tkw_world *world)
 {
     lift_guard(world, TW_TOO_LONG);
+}
+
+uint32_t tw_freeze(tkw_world *world)
+{
+    const uint32_t was_frozen = world->guards & TW_FROZEN;
+    world->guards |= TW_FROZEN;
+    world->callbacks++;
+    return was_frozen;
+}
+
+void tw_thaw(tkw_world *world, uint32_t was_frozen)
+{
+    world->callbacks--;
+    world->guards = (world->guards & ~(uint32_t)TW_FROZEN) | was_frozen;
 }
 
 /* Once a chain is too deep, it is refused all the way back up: one that branches would otherwise
@@ -48,7 +60,7 @@ void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_en
 void tw_begin_teardown(tkw_world *world, tw_teardown *frame, tkw_entity entity,
                        const tw_store *store)
 {
-    *frame = (tw_teardown){world->teardown, entity, store};
+    *frame = (tw_teardown){.outer = world->teardown, .entity = entity, .store = store};
     world->teardown = frame;
     world->guards |= TW_IN_TEARDOWN;
 }
@@ -59,9 +71,9 @@ void tw_end_teardown(tkw_world *world, const tw_teardown *frame)
     if (!world->teardown) world->guards &= ~(uint32_t)TW_IN_TEARDOWN;
 }
 
-bool tw_in_teardown(const tkw_world *world, tkw_entity entity, const tw_store *store)
+tw_teardown *tw_in_teardown(const tkw_world *world, tkw_entity entity, const tw_store *store)
 {
-    for (const tw_teardown *frame = world->teardown; frame; frame = frame->outer)
-        if (frame->store == store && tw_same(frame->entity, entity)) return true;
-    return false;
+    for (tw_teardown *frame = world->teardown; frame; frame = frame->outer)
+        if (frame->store == store && tw_same(frame->entity, entity)) return frame;
+    return NULL;
 }

@@ -21,7 +21,7 @@ typedef struct tw_rounds {
 
 static inline uint64_t tw_things_made(const tkw_world *world)
 {
-    return world->spawns + world->systems_made * TW_SPAWNS_PER_SYSTEM;
+    return world->spawns + world->other_work;
 }
 
 /* After each callback, after each round, and after the last. */
@@ -31,8 +31,18 @@ static inline void tw_round_check(tkw_world *world, const tw_rounds *rounds)
         world->guards |= TW_TOO_LONG;
 }
 
+/* How much more a chain that begins now may make. */
+static inline uint64_t tw_spawn_limit(const tkw_world *world)
+{
+    return tw_things_made(world) + (uint64_t)world->alive * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
+}
+
 void tw_round_done(tkw_world *world, tw_rounds *rounds);
 void tw_rounds_end(tkw_world *world);
+
+/* Around callbacks that may only look. The first returns what the second needs. */
+uint32_t tw_freeze(tkw_world *world);
+void tw_thaw(tkw_world *world, uint32_t was_frozen);
 
 void tw_enter_hook(tkw_world *world);
 void tw_leave_hook(tkw_world *world);
@@ -45,6 +55,7 @@ void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_en
 void tw_begin_teardown(tkw_world *world, tw_teardown *frame, tkw_entity entity,
                        const tw_store *store);
 void tw_end_teardown(tkw_world *world, const tw_teardown *frame);
-bool tw_in_teardown(const tkw_world *world, tkw_entity entity, const tw_store *store);
+/* The frame, or NULL. */
+tw_teardown *tw_in_teardown(const tkw_world *world, tkw_entity entity, const tw_store *store);
 
 #endif

@@ -23,6 +23,7 @@ void tw_tell_listeners(tkw_world *world, tkw_entity entity, const tw_store *stor
     for (uint32_t i = 0; i < store->listeners.count && tw_is_alive(world, entity); i++) {
         const tw_listener *listener = store->listeners.at[i];
         if (!(listener->events & events)) continue;
+        if (events != TW_WAS_REMOVED && !tw_has(world, entity, store)) return;
         tw_enter_hook(world);
         listener->heard(listener->data, entity);
         tw_leave_hook(world);

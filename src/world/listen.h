@@ -4,13 +4,13 @@
 
 #include "world/world.h"
 
-enum { TW_WAS_ADDED = 1, TW_WAS_SET = 2, TW_WAS_REMOVED = 4 };
-
-typedef struct tw_listener {
-    uint32_t events;
-    void (*heard)(void *data, tkw_entity entity); /* the entity is alive */
-    void *data;
-} tw_listener;
+enum {
+    TW_WAS_ADDED = 1,
+    TW_WAS_SET = 2,
+    TW_WAS_CHANGED = 4,  /* set or touched */
+    TW_IS_GOING = 8,     /* before `dispose`, on remove and destroy */
+    TW_WAS_REMOVED = 16, /* but not destroyed */
+};
 
 /* False if memory runs out. */
 bool tw_listen(tkw_world *world, tw_store *store, tw_listener *listener);

@@ -53,6 +53,7 @@ static tkw_status read_members(void *state, tkw_reader *in, const tkw_allocator 
     if (!read_bitset(&members->admitted, in, allocator) ||
         !read_bitset(&members->early, in, allocator))
         return TKW_ERROR_MEMORY;
+    if (!TW_EXTEND(allocator, members->early, members->admitted.count)) return TKW_ERROR_MEMORY;
     members->count = tw_count_set(members->admitted.at, members->admitted.count);
     const size_t pending = tkw_take_count(in, 8);
     if (!TW_EXTEND(allocator, members->pending, pending)) return TKW_ERROR_MEMORY;

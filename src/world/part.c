@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "world/describe.h"
+#include "world/own.h"
 #include "world/report.h"
 
 static tw_part *named_part(const tkw_allocator *allocator, const char *name, const char *owner)
@@ -39,7 +40,11 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
     }
 
     memset(part->state, 0, desc->size);
-    if (type) tw_fill_defaults(part->state, type);
+    if (type && tw_own_copy(&world->stage_allocator, type, part->state, NULL)) {
+        tw_free(allocator, part->state, desc->size);
+        free_shell(allocator, part);
+        return NULL;
+    }
     part->desc = *desc;
     part->desc.name = part->name;
     part->type = type;
@@ -79,8 +84,11 @@ tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
                         const tkw_allocator *allocator)
 {
     if (part->desc.copy) return part->desc.copy(to, from, allocator);
-    memcpy(to, from, part->desc.size);
-    return TKW_OK;
+    if (!part->type) return memcpy(to, from, part->desc.size), TKW_OK;
+    tw_own_drop(allocator, part->type, to);
+    const tkw_status status = tw_own_copy(allocator, part->type, to, from);
+    if (status) memset(to, 0, part->desc.size);
+    return status;
 }
 
 void tw_part_write(const tw_part *part, const void *state, tkw_writer *out)
@@ -116,6 +124,7 @@ uint64_t tw_part_hash(const tw_part *part, const void *state)
 void tw_part_drop(const tw_part *part, void *state, const tkw_allocator *allocator)
 {
     if (part->desc.drop) part->desc.drop(state, allocator);
+    if (part->type) tw_own_drop(allocator, part->type, state);
 }
 
 static const char *part_fault(const tkw_part_desc *desc)

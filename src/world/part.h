@@ -24,7 +24,8 @@ void tw_part_unlist(tkw_world *world, const tw_part *part);
 void tw_part_free(tkw_world *world, tw_part *part);
 void tw_parts_release(tkw_world *world);
 
-/* These work on any state of the part's kind, live or not. */
+/* These work on any state of the part's kind, live or not. One whose .type owns memory cannot be
+ * written or read as bytes, but only by its fields. */
 tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
                         const tkw_allocator *allocator);
 void tw_part_write(const tw_part *part, const void *state, tkw_writer *out);

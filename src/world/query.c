@@ -28,6 +28,13 @@ tkw_iter tw_filter_iterate(tkw_world *world, const tw_filter *filter)
     return iter;
 }
 
+tkw_iter tw_custom_iterate(tkw_world *world, bool (*advance)(tkw_iter *), void *source)
+{
+    tkw_iter iter = {.private_ = {.advance = advance, .source = source}};
+    begin_loop(&iter, world);
+    return iter;
+}
+
 tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query)
 {
     tkw_iter iter = {0};
@@ -97,7 +104,8 @@ static TW_NOINLINE bool refill(tkw_iter *iter)
 {
     const tkw_world *world = iter->private_.world;
     if (world && (iter->private_.changes == world->changes || catch_up(iter)) &&
-        (iter->private_.rows || find_rows(iter)))
+        (iter->private_.advance ? iter->private_.advance(iter)
+                                : iter->private_.rows || find_rows(iter)))
         return true;
     iter->entity = (tkw_entity){0, 0};
     iter->private_.world = NULL;
@@ -108,9 +116,10 @@ static TW_NOINLINE bool refill(tkw_iter *iter)
 bool tkw_next(tkw_iter *iter)
 {
     if (TW_UNLIKELY(!iter->private_.rows ||
-                    iter->private_.changes != iter->private_.world->changes) &&
-        !refill(iter))
-        return false;
+                    iter->private_.changes != iter->private_.world->changes)) {
+        if (!refill(iter)) return false;
+        if (iter->private_.advance) return true;
+    }
     const uint64_t rows = iter->private_.rows;
     iter->private_.rows = rows & (rows - 1);
     iter->entity = tw_handle(iter->private_.world, iter->private_.indices[tw_lowest(rows)]);

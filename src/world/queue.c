@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "world/describe.h"
+#include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -9,12 +10,21 @@
 typedef struct command {
     tkw_entity entity;
     const tkw_type *type;
-    uint32_t operation;
+    uint16_t operation;
+    uint16_t has_value;
     uint32_t size; /* in bytes, with the value */
 } command;
 
-static const char *const call_names[] = {"tkw_spawn", "tkw_destroy", "tkw_set",
-                                         "tkw_add",   "tkw_remove",  ".reduce"};
+/* Comes between a TW_CALL and its value. */
+typedef struct call_header {
+    tw_queued_call *call;
+    int64_t extra;
+} call_header;
+
+enum { NO_VALUE, PLAIN_VALUE, OWNED_VALUE };
+
+static const char *const call_names[] = {"tkw_spawn",  "tkw_destroy", "tkw_set",  "tkw_add",
+                                         "tkw_remove", "tkw_touch",   "a change", ".reduce"};
 
 /* Batches use the world's own address, so it is the thread that tells whose call this is. */
 static _Thread_local tw_queue *innermost;
@@ -72,10 +82,42 @@ static command *push(tw_queue *queue, tw_operation operation, const tkw_type *ty
         *(tw_segment *)bytes_at(queue, queue->segment) = (tw_segment){queue->rank, queue->owner, 0};
     }
     command *pushed = bytes_at(queue, queue->bytes.count);
-    *pushed = (command){.type = type, .operation = operation, .size = (uint32_t)size};
+    *pushed = (command){.type = type, .operation = (uint16_t)operation, .size = (uint32_t)size};
     queue->bytes.count += (uint32_t)size;
     ((tw_segment *)bytes_at(queue, queue->segment))->size = queue->bytes.count - queue->segment;
     return pushed;
+}
+
+static unsigned char *value_in(command *queued)
+{
+    return (unsigned char *)(queued + 1) + (queued->operation == TW_CALL ? sizeof(call_header) : 0);
+}
+
+/* A value that owns memory is queued as the address of a copy, which has its alignment. */
+static void *owned_value(command *queued)
+{
+    void *copy;
+    memcpy(&copy, value_in(queued), sizeof copy);
+    return copy;
+}
+
+static void drop_value(tkw_world *world, command *queued)
+{
+    if (queued->has_value != OWNED_VALUE) return;
+    tw_own_drop(&world->stage_allocator, queued->type, owned_value(queued));
+    tw_free(&world->stage_allocator, owned_value(queued), queued->type->size);
+    queued->has_value = NO_VALUE;
+}
+
+static void drop_values_after(tw_queue *queue, tw_queue_mark mark)
+{
+    for (uint32_t start = mark.open ? queue->segment : mark.used, end; start < queue->bytes.count;
+         start = end) {
+        end = start + ((tw_segment *)bytes_at(queue, start))->size;
+        for (uint32_t at = TW_MAX(start + (uint32_t)sizeof(tw_segment), mark.used); at < end;
+             at += ((command *)bytes_at(queue, at))->size)
+            drop_value(queue->world, bytes_at(queue, at));
+    }
 }
 
 tw_queue_mark tw_queue_position(const tw_queue *queue)
@@ -85,6 +127,8 @@ tw_queue_mark tw_queue_position(const tw_queue *queue)
 
 void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark)
 {
+    if (queue->owns) drop_values_after(queue, mark);
+    queue->owns &= mark.used > 0;
     queue->bytes.count = mark.used;
     queue->segments = mark.segments;
     queue->open = mark.open;
@@ -123,6 +167,42 @@ static bool is_usable(const tw_queue *queue, tkw_entity entity)
     return queue->open && find_spawn(queue->world, bytes_at(queue, queue->segment), entity);
 }
 
+static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tkw_entity entity, const tkw_type *type,
+                                         const void *value)
+{
+    const tkw_allocator *allocator = &queue->world->stage_allocator;
+    void *copy = allocator->alloc(type->size, type->align, allocator->user);
+    const tkw_status status = copy ? tw_own_copy(allocator, type, copy, value) : TKW_ERROR_MEMORY;
+    command *pushed = status ? NULL : push(queue, TW_SET, type, sizeof copy);
+    if (pushed) {
+        pushed->entity = entity;
+        pushed->has_value = OWNED_VALUE;
+        memcpy(value_in(pushed), &copy, sizeof copy);
+        queue->owns = true;
+        return TKW_OK;
+    }
+    if (!status) tw_own_drop(allocator, type, copy);
+    tw_free(allocator, copy, type->size);
+    return status ? tw_trouble(queue->world, status,
+                               "tkw_set(%s): it could not be copied, for want of memory or by its "
+                               "hook, so it was not queued",
+                               tw_type_name(type))
+                  : TKW_ERROR_MEMORY;
+}
+
+/* Checks a command's type, and replaces it by the world's copy if there is one. */
+TW_INLINE tkw_status check_type(tkw_world *world, const char *call, const tkw_type **type,
+                                bool *owns)
+{
+    tw_store *store = tw_known_store(world, *type);
+    tkw_status status = store ? TKW_OK : tw_find_store(world, call, *type, &store);
+    if (!status && !store) status = tw_type_check(world, *type);
+    if (status) return status;
+    if (store) *type = store->type;
+    *owns = store ? store->owns : tw_type_owns(*type);
+    return TKW_OK;
+}
+
 tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
                            const tkw_type *type, const void *value)
 {
@@ -130,18 +210,34 @@ tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity 
     tw_queue *queue = tw_own_queue(world, call);
     if (!queue || queue->logging) return TKW_ERROR_BUSY;
     if (!is_usable(queue, entity)) return tw_fail_handle(world, call, type, entity);
-    if (operation != TW_DESTROY) {
-        tw_store *store;
-        tkw_status status = tw_find_store(world, call, type, &store);
-        if (!status && !store) status = tw_type_check(world, type);
-        if (status) return status;
-        if (store) type = store->type;
-    }
+    bool owns = false;
+    const tkw_status status =
+        operation == TW_DESTROY ? TKW_OK : check_type(world, call, &type, &owns);
+    if (status) return status;
+    if (value && owns) return push_owned(queue, entity, type, value);
 
     command *pushed = push(queue, operation, type, value ? type->size : 0);
     if (!pushed) return TKW_ERROR_MEMORY;
     pushed->entity = entity;
+    pushed->has_value = value != NULL;
     if (value) tw_copy(pushed + 1, value, type->size);
+    return TKW_OK;
+}
+
+tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *call,
+                         tkw_entity entity, const tkw_type *type, const void *value, int64_t extra)
+{
+    tw_queue *queue = tw_own_queue(world, name);
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
+    if (!tw_is_none(entity) && !is_usable(queue, entity))
+        return tw_fail_handle(world, name, NULL, entity);
+    const size_t size = type && value ? type->size : 0;
+    command *pushed = push(queue, TW_CALL, type, sizeof(call_header) + size);
+    if (!pushed) return TKW_ERROR_MEMORY;
+    pushed->entity = entity;
+    pushed->has_value = size > 0;
+    memcpy(pushed + 1, &(call_header){call, extra}, sizeof(call_header));
+    if (size) memcpy(value_in(pushed), value, size);
     return TKW_OK;
 }
 
@@ -189,6 +285,13 @@ static tkw_entity real_handle(const patch *where, tkw_entity entity)
 static void patch_field(const tkw_field *field, size_t offset, void *data)
 {
     const patch *where = data;
+    if (field->growable) {
+        tkw_field items;
+        patch inner = {where->world, where->segment,
+                       tw_items_of(field, where->value + offset, &items)};
+        tw_visit_field(&items, 0, patch_field, &inner);
+        return;
+    }
     for (size_t at = 0; field->kind == TKW_KIND_ENTITY && at < field->size;
          at += sizeof(tkw_entity)) {
         tkw_entity entity;
@@ -204,18 +307,25 @@ static tkw_status apply(tkw_world *world, patch *where, command *next)
         next->entity = tkw_spawn(world);
         return next->entity.index ? TKW_OK : TKW_ERROR_MEMORY;
     }
-    const tkw_entity entity = real_handle(where, next->entity);
-    if (!tw_is_alive(world, entity)) return TKW_OK;
+    const tkw_entity entity = world->own_change = real_handle(where, next->entity);
+    if (!tw_is_alive(world, entity) && !tw_is_none(next->entity)) return TKW_OK;
+    where->value = next->has_value ? value_in(next) : NULL;
+    if (where->value) {
+        if (next->has_value == OWNED_VALUE) where->value = owned_value(next);
+        const tw_store *store = tw_known_store(world, next->type);
+        if (!store || store->holds_entities) tw_visit_fields(next->type, 0, patch_field, where);
+    }
+    call_header header;
     switch (next->operation) {
     case TW_DESTROY: return tkw_destroy(world, entity);
     case TW_ADD: return tkw_add_type(world, entity, next->type);
     case TW_REMOVE: return tkw_remove_type(world, entity, next->type);
-    default: break;
+    case TW_TOUCH: return tkw_touch_type(world, entity, next->type);
+    case TW_SET: return tkw_set_value(world, entity, next->type, where->value);
+    default:
+        memcpy(&header, next + 1, sizeof header);
+        return header.call(world, entity, next->type, where->value, header.extra);
     }
-    where->value = (unsigned char *)(next + 1);
-    const tw_store *store = tw_known_store(world, next->type);
-    if (!store || store->holds_entities) tw_visit_fields(next->type, 0, patch_field, where);
-    return tkw_set_value(world, entity, next->type, where->value);
 }
 
 const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
@@ -225,6 +335,8 @@ const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
         command *next = (void *)((unsigned char *)segment + offset);
         if (next->operation == TW_NOTE) return next + 1;
         const tkw_status status = apply(world, &where, next);
+        world->own_change = (tkw_entity){0, 0};
+        drop_value(world, next);
         if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
         offset += next->size;
     }

@@ -4,7 +4,16 @@
 
 #include "world/world.h"
 
-typedef enum tw_operation { TW_SPAWN, TW_DESTROY, TW_SET, TW_ADD, TW_REMOVE, TW_NOTE } tw_operation;
+typedef enum tw_operation {
+    TW_SPAWN,
+    TW_DESTROY,
+    TW_SET,
+    TW_ADD,
+    TW_REMOVE,
+    TW_TOUCH,
+    TW_CALL,
+    TW_NOTE
+} tw_operation;
 
 /* Heads the commands of one batch. */
 typedef struct tw_segment {
@@ -18,6 +27,7 @@ typedef struct tw_queue {
     struct tw_queue *outer; /* the queue of the batch, in another world, that stepped this one */
     tw_bytes bytes;
     uint32_t segments;
+    bool owns; /* some of its values may own memory */
 
     /* The batch that is running. */
     bool logging;     /* the log callback is running, and may only look */
@@ -48,10 +58,17 @@ tkw_entity tw_queue_spawn(tkw_world *world);
 tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
                            const tkw_type *type, const void *value);
 
+/* Queues any other change. `entity` may be no entity, and `type` and `value` NULL. The call is
+ * dropped if the entity has died, and gets real handles in place of provisional ones. */
+typedef tkw_status tw_queued_call(tkw_world *world, tkw_entity entity, const tkw_type *type,
+                                  const void *value, int64_t extra);
+tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *call,
+                         tkw_entity entity, const tkw_type *type, const void *value, int64_t extra);
+
 /* Queues bytes for the caller of tw_segment_apply. */
 void tw_queue_note(tw_queue *queue, const void *note, size_t size);
 
-/* For taking back the commands of a call that fails half way. */
+/* For taking back the commands of a call that fails half way, or all that were not applied. */
 typedef struct tw_queue_mark {
     uint32_t used, segments;
     bool open;

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "world/describe.h"
+#include "world/hook.h"
 #include "world/queue.h"
 
 enum { MESSAGE_SIZE = 640 };
@@ -65,13 +66,13 @@ static void deliver(tkw_world *world, tkw_status status, bool trouble, const cha
         return;
     }
     if (trouble && !world->trouble) world->trouble = status;
-    if (world->guards & TW_IN_LOG) return;
+    if (world->logging) return;
     compose(message, world->running, format, arguments);
-    world->guards |= TW_IN_LOG;
-    world->callbacks++;
+    const uint32_t was_frozen = tw_freeze(world);
+    world->logging = true;
     world->log(status, message, world->user);
-    world->callbacks--;
-    world->guards &= ~(uint32_t)TW_IN_LOG;
+    world->logging = false;
+    tw_thaw(world, was_frozen);
 }
 
 tkw_status tw_fail(tkw_world *world, tkw_status status, const char *format, ...)
@@ -126,7 +127,11 @@ tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *ty
 
 tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *type)
 {
-    if (world->guards & TW_IN_LOG) return TKW_ERROR_BUSY;
+    if (world->guards & TW_FROZEN)
+        return tw_fail(world, TKW_ERROR_BUSY,
+                       CALL_FORMAT
+                       ": refused inside a callback that may only look; do it afterwards",
+                       CALL_WORDS(call, type));
     if (world->runaway_logged) return TKW_ERROR_LIMIT;
     world->runaway_logged = true;
     return tw_trouble(world, TKW_ERROR_LIMIT,
@@ -140,10 +145,20 @@ tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *t
 
 tkw_status tw_refuse_in_batch(tkw_world *world, const char *call)
 {
-    if (!(world->guards & (TW_IN_STAGE | TW_IN_LOG))) return TKW_OK;
+    if (!(world->guards & TW_IN_STAGE))
+        return world->guards & TW_FROZEN ? tw_fail_runaway(world, call, NULL) : TKW_OK;
     return tw_fail(
         world, TKW_ERROR_BUSY,
         "%s: refused inside a batch; call it from .reduce or from another kind of system", call);
+}
+
+tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity)
+{
+    const tkw_status status = tw_refuse_in_batch(world, call);
+    if (status) return status;
+    if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, NULL);
+    if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, NULL, entity);
+    return tw_in_teardown(world, entity, NULL) ? TKW_ERROR_HANDLE : TKW_OK;
 }
 
 tkw_status tw_refuse_in_callback(tkw_world *world, const char *call)

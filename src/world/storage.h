@@ -50,14 +50,29 @@ typedef struct tw_column {
     void *own_cells[]; /* TW_OWN_CELLS of them, if the type can be pooled */
 } tw_column;
 
+/* Hears of some of what happens to a store's values; see listen.h. */
+typedef struct tw_listener {
+    uint32_t events;
+    void (*heard)(
+        void *data,
+        tkw_entity entity); /* it is alive, and has the component unless that was removed */
+    void *data;
+} tw_listener;
+
 /* Everything that a world keeps for one type. */
 struct tw_store {
     TW_ARRAY(tw_column *) columns; /* by page */
     size_t size;
     uint64_t key; /* what it adds to a set's key; zero for a tag that does not split storage */
     bool common_in_newborns; /* in the last page of newborns that had it */
-    bool reactive;           /* it has hooks, watchers or listeners */
+    bool reactive;           /* it is managed, or has watchers or listeners */
     bool stable, holds_entities;
+    bool owns;       /* its values have growable fields or a copy hook */
+    bool managed;    /* something must run when a value comes or goes: a hook, a keeper or a copy */
+    bool tears_down; /* destroying an entity that has it calls something */
+    bool hears_changes; /* a listener or a keeper wants to know of a batch's writes */
+    bool wired;         /* the extension has set it up */
+    bool hidden;        /* the library's own note on an entity, which a clone does not get */
     tw_pool *column_pool;
     tw_words pages; /* a bit for each page whose column is not empty */
 
@@ -65,7 +80,10 @@ struct tw_store {
     tw_pool arrays; /* full-sized ones, kept together so that loops read on from page to page */
     TW_ARRAY(tw_watcher *) watchers;
     TW_ARRAY(struct tw_listener *) listeners;
-    tkw_type *type; /* the world's copy, in one block */
+    const struct tw_keeper *keeper;
+    void *keeper_data;
+    struct tw_channel *channel; /* if it is a type of event */
+    tkw_type *type;             /* the world's copy, in one block */
     size_t type_bytes;
     uint64_t name_hash;
 };
@@ -100,6 +118,7 @@ struct tw_page {
     uint64_t waiting[TW_PAGE_WORDS]; /* rows whose set changed before that */
     uint64_t first_spawn;            /* newborns: the world's count of spawns when row 0 came */
     tw_page *previous_open, *next_open;
+    tw_page *next_filled; /* during a bulk spawn */
 };
 
 static inline tw_column *tw_column_at(const tw_store *store, uint32_t page)
@@ -111,6 +130,13 @@ static inline bool tw_holds(const tw_store *store, uint32_t page, uint32_t row)
 {
     const tw_column *column = tw_column_at(store, page);
     return column && tw_test(column->bits, row);
+}
+
+/* The column in which the entity at `place` has the component, or NULL. */
+TW_INLINE tw_column *tw_holding(const tw_store *store, uint32_t place)
+{
+    tw_column *column = tw_column_at(store, place >> TW_ROW_BITS);
+    return column && tw_test(column->bits, place % TW_PAGE_ROWS) ? column : NULL;
 }
 
 /* Where in `order` a row is, or would be. */

@@ -2,6 +2,9 @@
 
 #include "base/hash.h"
 #include "world/describe.h"
+#include "world/extension.h"
+#include "world/listen.h"
+#include "world/own.h"
 #include "world/report.h"
 
 static tkw_status find_by_name(tkw_world *world, const char *call, const tkw_type *type,
@@ -55,6 +58,7 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     store->name_hash = tw_hash_name(store->type->name);
     store->key = type->size ? store->name_hash : 0;
     store->holds_entities = tw_holds_entities(type);
+    store->owns = tw_type_owns(type);
     store->column_pool =
         type->stable || type->size > TW_TINY_VALUE ? &world->cell_column_pool : &world->column_pool;
     store->values = (tw_pool){.size = type->size, .align = type->align};
@@ -62,24 +66,57 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     tw_store_update_reactive(world, store);
     TW_PUSH(world->stores, store);
     tw_map_put(&world->names, store->name_hash)->pointer = store;
-    bind_address(world, store->type, store);
     return store;
+}
+
+/* A store is known by no address until it is wired, so nothing can be written to it before. */
+static tkw_status store_by_name(tkw_world *world, const char *call, const tkw_type *type,
+                                tw_store **store)
+{
+    tkw_status status = find_by_name(world, call, type, store);
+    if (!status && !*store) status = tw_type_check(world, type);
+    if (status) return status;
+    if (!*store) *store = create_store(world, type);
+    if (!*store) return tw_fail_memory(world, call, type);
+    if (!(*store)->wired && world->extension &&
+        (status = world->extension->wire_store(world, *store)))
+        return status;
+    if (!tw_map_reserve(&world->addresses, &world->allocator, 2))
+        return tw_fail_memory(world, call, type);
+    (*store)->wired = true;
+    bind_address(world, (*store)->type, *store);
+    return TKW_OK;
 }
 
 /* Goes by name even for a known address, which may by now hold another type made at run time. */
 static tkw_status bind_store(tkw_world *world, const char *call, const tkw_type *type,
                              tw_store **store)
 {
-    tkw_status status = find_by_name(world, call, type, store);
-    if (!status && !*store) status = tw_type_check(world, type);
-    if (status) return status;
+    const tkw_status status = store_by_name(world, call, type, store);
+    if (!status) bind_address(world, type, *store);
+    return status;
+}
 
-    if (!tw_map_reserve(&world->addresses, &world->allocator, 2))
-        return tw_fail_memory(world, call, type);
-    if (!*store) *store = create_store(world, type);
-    if (!*store) return tw_fail_memory(world, call, type);
-    bind_address(world, type, *store);
-    return TKW_OK;
+tw_store *tw_hidden_store(tkw_world *world, const char *call, const tkw_type *model,
+                          const char *owner, const char *field)
+{
+    char *name = tw_join_names(&world->allocator, model->name, owner, field);
+    if (!name) return tw_fail_memory(world, call, NULL), NULL;
+    tkw_type type = *model;
+    type.name = name;
+    tw_store *store;
+    const tkw_status status = store_by_name(world, call, &type, &store);
+    tw_string_free(&world->allocator, name);
+    if (status) return NULL;
+    if (store->size) store->key = 0;
+    store->hidden = true;
+    return store;
+}
+
+tw_store *tw_store_named(const tkw_world *world, const char *name)
+{
+    tw_store *store = name ? tw_map_get(&world->names, tw_hash_name(name)) : NULL;
+    return store && strcmp(store->type->name, name) == 0 ? store : NULL;
 }
 
 tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *type, tw_store **store)
@@ -97,16 +134,23 @@ tkw_status tkw_register_type(tkw_world *world, const tkw_type *type)
 
 const tkw_type *tkw_type_find(const tkw_world *world, const char *name)
 {
-    const tw_store *store = name ? tw_map_get(&world->names, tw_hash_name(name)) : NULL;
-    return store && strcmp(store->type->name, name) == 0 ? store->type : NULL;
+    const tw_store *store = tw_store_named(world, name);
+    return store ? store->type : NULL;
 }
 
 void tw_store_update_reactive(tkw_world *world, tw_store *store)
 {
-    world->reactive_stores -= store->reactive;
-    store->reactive = store->type->init || store->type->dispose || store->watchers.count ||
-                      store->listeners.count;
-    world->reactive_stores += store->reactive;
+    uint32_t heard = 0;
+    for (uint32_t i = 0; i < store->listeners.count; i++)
+        heard |= store->listeners.at[i]->events;
+    world->teardown_stores -= store->tears_down;
+    world->hearing_stores -= store->hears_changes;
+    store->managed = store->type->init || store->type->dispose || store->owns || store->keeper;
+    store->reactive = store->managed || store->watchers.count || store->listeners.count;
+    store->tears_down = store->managed || store->watchers.count || heard & TW_IS_GOING;
+    store->hears_changes = heard & TW_WAS_CHANGED || (store->keeper && store->keeper->placed);
+    world->teardown_stores += store->tears_down;
+    world->hearing_stores += store->hears_changes;
     tw_store_slow_down(store);
 }
 

@@ -13,7 +13,14 @@ tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *typ
 tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *type,
                          tw_store **store);
 
-/* To be called when a store's watchers or listeners have changed. */
+/* A store of the library's own, named model->name, "/", `owner`, "." and `field`, as far as those
+ * are given. It does not count towards an entity's set. NULL on failure, which is logged. */
+tw_store *tw_hidden_store(tkw_world *world, const char *call, const tkw_type *model,
+                          const char *owner, const char *field);
+
+tw_store *tw_store_named(const tkw_world *world, const char *name);
+
+/* To be called when a store's keeper, watchers or listeners have changed. */
 void tw_store_update_reactive(tkw_world *world, tw_store *store);
 
 /* Makes none of its columns quick. */

@@ -1,5 +1,6 @@
 /* Finding the faults in a type's description. */
 #include "world/describe.h"
+#include "world/own.h"
 #include "world/report.h"
 
 enum { MAX_NESTING = 16 };
@@ -25,12 +26,38 @@ static const char *meaning_fault(const tkw_field *field)
         return field->type && field->type->constants
                    ? NULL
                    : "is marked TKW_ENUM, so its type must come from TKW_DESCRIBE_ENUM";
+    case TKW_MEANS_LINK_CLEAR:
+    case TKW_MEANS_LINK_REMOVE:
+    case TKW_MEANS_LINK_DESTROY:
+        return field->kind == TKW_KIND_ENTITY && field->size == sizeof(tkw_entity)
+                   ? NULL
+                   : "is marked TKW_LINK, so it must be one tkw_entity";
+    case TKW_MEANS_NODE:
+        return field->kind == TKW_KIND_ENTITY && field->size == sizeof(tkw_node)
+                   ? NULL
+                   : "is marked TKW_NODE, so it must be one tkw_node";
+    case TKW_MEANS_NEEDS:
+    case TKW_MEANS_WANTS:
+        return field->type && (field->size == sizeof(void *) || field->size == sizeof(tkw_ref))
+                   ? NULL
+                   : "is injected, so it must be a TKW_REF or a pointer, and name a type";
     }
     return "has a .meaning that is not a tkw_meaning";
 }
 
-static const char *field_fault(const tkw_type *type, const tkw_field *field)
+static const char *growable_fault(const tkw_field *field)
 {
+    if (field->size != sizeof(tw_growable) || field->kind == TKW_KIND_SKIP)
+        return "is marked growable, so it must be a TKW_ARRAY_OF or a tkw_string";
+    return NULL;
+}
+
+static const char *field_fault(const tkw_type *type, const tkw_field *field, int depth)
+{
+    if (field->meaning >= TKW_MEANS_LINK_CLEAR && field->meaning <= TKW_MEANS_WANTS &&
+        (depth || field->growable))
+        return "is a link, a node or injected, so it must be a component's own field; move it out "
+               "of the nested struct";
     if (field->kind <= TKW_KIND_UNKNOWN || field->kind > TKW_KIND_SKIP)
         return "has a type that TKW_FIELDS cannot tell; mark it with TKW_STRUCT, TKW_AS or "
                "TKW_SKIP";
@@ -38,7 +65,8 @@ static const char *field_fault(const tkw_type *type, const tkw_field *field)
         return "is marked TKW_STRUCT, so its type must come from TKW_DESCRIBE";
     if (field->offset > type->size || field->size > type->size - field->offset)
         return "lies outside the type; give TKW_FIELDS the same type as the descriptor";
-    if (!field->size || field->size % tw_element_size(field))
+    if (field->growable && growable_fault(field)) return growable_fault(field);
+    if (!field->growable && (!field->size || field->size % tw_element_size(field)))
         return "is not a whole number of elements of its kind; check how it is marked";
     for (const tkw_field *other = type->fields; other < field; other++) {
         if (strcmp(other->name, field->name) == 0) return "is listed twice; list it once";
@@ -52,6 +80,7 @@ static const char *field_fault(const tkw_type *type, const tkw_field *field)
 /* The most that a compiler could align a field to without being asked. */
 static size_t natural_align(const tkw_type *type, const tkw_field *field)
 {
+    if (field->growable) return _Alignof(tw_growable);
     switch (field->kind) {
     case TKW_KIND_STRUCT: return field->type->align;
     case TKW_KIND_ENTITY: return _Alignof(tkw_entity);
@@ -102,9 +131,11 @@ static const char *type_fault(const tkw_type *type)
     const char *name = type->name ? type->name : type->c_name;
     if (!name || !*name) return "has no name; set .name";
     if (!type->size)
-        return type->fields || type->defaults || type->stable || type->init || type->dispose
+        return type->fields || type->defaults || type->stable || type->init || type->dispose ||
+                       type->copy || type->drop
                    ? "is a tag, which has no value; drop its fields, defaults, hooks and .stable"
                    : NULL;
+    if (!type->copy != !type->drop) return "needs both .copy and .drop, or neither";
     if (type->size > TW_MAX_VALUE) return "is larger than 1 MiB; keep the data outside the world";
     if (!type->align || (type->align & (type->align - 1)) || type->align > TW_MAX_ALIGN)
         return "needs an .align that is a power of two, up to 4096";
@@ -120,13 +151,19 @@ static tkw_status check_nested(tkw_world *world, const tkw_type *type, int depth
     if (!type->fields) return TKW_OK;
 
     for (const tkw_field *field = type->fields; field->name; field++) {
-        fault = field_fault(type, field);
+        fault = field_fault(type, field, depth);
         if (fault)
             return tw_fail(world, TKW_ERROR_TYPE, "field %s.%s %s", tw_type_name(type), field->name,
                            fault);
-        const tkw_status status =
-            field->type ? check_nested(world, field->type, depth + 1) : TKW_OK;
+        const tkw_status status = field->type && !tw_is_injected(field)
+                                      ? check_nested(world, field->type, depth + 1)
+                                      : TKW_OK;
         if (status) return status;
+        if (field->growable && field->type && tw_type_owns(field->type))
+            return tw_fail(world, TKW_ERROR_TYPE,
+                           "field %s.%s is growable, and so its items cannot own memory; give them "
+                           "fixed arrays and strings",
+                           tw_type_name(type), field->name);
     }
     return check_gaps(world, type);
 }

@@ -1,5 +1,6 @@
 /* Copying a descriptor with all that it points to. */
 #include "world/describe.h"
+#include "world/own.h"
 
 /* The same walk runs twice: without a block to measure, then with one to fill it. */
 typedef struct copier {
@@ -7,12 +8,18 @@ typedef struct copier {
     size_t used;
 } copier;
 
+static void *zeros(copier *to, size_t size, size_t align)
+{
+    const size_t at = tw_round_up(to->used, align);
+    to->used = at + size;
+    return to->block ? memset(to->block + at, 0, size) : NULL;
+}
+
 static void *copy_bytes(copier *to, const void *from, size_t size, size_t align)
 {
     if (!from) return NULL;
-    const size_t at = tw_round_up(to->used, align);
-    to->used = at + size;
-    return to->block ? memcpy(to->block + at, from, size) : NULL;
+    void *copy = zeros(to, size, align);
+    return copy ? memcpy(copy, from, size) : NULL;
 }
 
 static const char *copy_text(copier *to, const char *text)
@@ -31,7 +38,11 @@ static const tkw_field *copy_fields(copier *to, const tkw_field *fields)
     for (size_t i = 0; i < count; i++) {
         tkw_field field = fields[i];
         field.name = copy_text(to, field.name);
-        field.type = field.type ? copy_type(to, field.type) : NULL;
+        field.source = copy_text(to, field.source);
+
+        /* What is injected may inject this type in turn, so only its name is kept. */
+        const tkw_type named = {.name = tw_type_name(field.type)};
+        if (field.type) field.type = copy_type(to, tw_is_injected(&field) ? &named : field.type);
         if (copy) copy[i] = field;
     }
     return copy;
@@ -60,6 +71,8 @@ static tkw_type *copy_type(copier *to, const tkw_type *type)
     filled.fields = copy_fields(to, type->fields);
     filled.constants = copy_constants(to, type->constants);
     filled.defaults = copy_bytes(to, type->defaults, type->size, type->align);
+    if (!type->defaults && tw_type_owns(type))
+        filled.defaults = zeros(to, type->size, type->align); /* to copy from */
     if (copy) *copy = filled;
     return copy;
 }

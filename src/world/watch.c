@@ -90,6 +90,22 @@ void tw_watch_spawned(tkw_world *world, tkw_entity entity)
         make_pending(world, world->open_watchers.at[i]->members, entity);
 }
 
+/* A disabled member stays admitted, so that its deadline is kept and its leaving is noticed. */
+void tw_watch_disabling(tkw_world *world, tkw_entity entity)
+{
+    for (uint32_t i = 0; i < world->watchers.count && tw_is_alive(world, entity); i++) {
+        tw_watcher *watcher = world->watchers.at[i];
+        const bool announced = tw_is_announced(watcher->members, entity.index);
+        if (!tw_is_disabled(world, entity)) {
+            if (!announced && matches(world, watcher, entity, NULL))
+                make_pending(world, watcher->members, entity);
+        } else if (announced) {
+            tw_set(watcher->members->early.at, entity.index);
+            watcher->disabled(watcher, entity);
+        }
+    }
+}
+
 /* Of `best` and a list, the earliest watcher that has the entity as a member. */
 static tw_watcher *earliest_with(tw_watcher *best, tw_watcher *const *watchers, uint32_t count,
                                  uint32_t entity)
@@ -125,6 +141,7 @@ void tw_dismiss_all(tkw_world *world, tw_watcher *watcher)
 static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
     if (!TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
+        !TW_EXTEND(&world->allocator, watcher->members->early, watcher->members->admitted.count) ||
         !watcher->reserve(watcher, entity))
         return false;
     tw_set(watcher->members->admitted.at, entity.index);
@@ -134,13 +151,33 @@ static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 
 bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    if (!TW_EXTEND(&world->allocator, watcher->members->early, (size_t)entity.index / 64 + 1) ||
-        !admit(world, watcher, entity))
-        return false;
+    if (!admit(world, watcher, entity)) return false;
     tw_set(watcher->members->early.at, entity.index);
 
     /* From inside a hook, the change that makes it match may not have been reported yet. */
     make_pending(world, watcher->members, entity);
+    return true;
+}
+
+static bool admit_if_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!tw_is_alive(world, entity) || tw_is_admitted(watcher->members, entity.index) ||
+        tw_is_disabled(world, entity) || tw_in_teardown(world, entity, NULL) ||
+        !tw_watch_may_admit(world, watcher, entity))
+        return true;
+    if (!admit(world, watcher, entity)) return false;
+    tw_set(watcher->members->early.at, entity.index);
+    return true;
+}
+
+bool tw_admit_pending(tkw_world *world, tw_watcher *watcher)
+{
+    const tw_members *members = watcher->members;
+    for (uint32_t i = members->next; i < members->pending.count; i++)
+        if (!admit_if_pending(world, watcher, members->pending.at[i])) return false;
+    if (!members->rescan) return true;
+    for (tkw_iter iter = tw_filter_iterate(world, watcher->filter); tkw_next(&iter);)
+        if (!admit_if_pending(world, watcher, iter.entity)) return false;
     return true;
 }
 
@@ -149,7 +186,7 @@ static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entit
 {
     tw_members *members = watcher->members;
     if (*watcher->closed || !tw_is_alive(world, entity) || tw_is_announced(members, entity.index) ||
-        !matches(world, watcher, entity, NULL))
+        tw_is_disabled(world, entity) || !matches(world, watcher, entity, NULL))
         return true;
     if (!tw_is_admitted(members, entity.index) && !admit(world, watcher, entity)) return false;
     watcher->joined(watcher, entity, take_early(members, entity));
@@ -182,12 +219,14 @@ bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
 {
     const tw_filter *filter = watcher->filter;
     bool room =
+        TW_MAKE_ROOM(&world->allocator, world->watchers) &&
         TW_MAKE_ROOM(&world->allocator, world->open_watchers) &&
         TW_RESERVE(&world->allocator, watcher->members->pending, tw_filter_count(world, filter));
     for (uint32_t term = 0; room && term < filter->none_end; term++)
         room = TW_MAKE_ROOM(&world->allocator, filter->terms[term]->watchers);
     if (!room) return false;
 
+    TW_PUSH(world->watchers, watcher);
     if (!filter->any_end) TW_PUSH(world->open_watchers, watcher);
     for (uint32_t term = 0; term < filter->none_end; term++) {
         if (tw_filter_lists(filter, 0, term, filter->terms[term])) continue;
@@ -209,6 +248,7 @@ static void unlist(tw_watcher **watchers, uint32_t *count, const tw_watcher *wat
 
 void tw_watch_stop(tkw_world *world, tw_watcher *watcher)
 {
+    unlist(world->watchers.at, &world->watchers.count, watcher);
     unlist(world->open_watchers.at, &world->open_watchers.count, watcher);
     for (uint32_t term = 0; term < watcher->filter->none_end; term++) {
         tw_store *store = watcher->filter->terms[term];

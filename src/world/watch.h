@@ -25,6 +25,7 @@ struct tw_watcher {
     tw_teardown *leaving; /* the entities whose `left` is running */
     bool (*reserve)(tw_watcher *watcher, tkw_entity entity); /* the memory for `joined` */
     void (*joined)(tw_watcher *watcher, tkw_entity entity, bool was_early);
+    void (*disabled)(tw_watcher *watcher, tkw_entity entity); /* it is an early member again */
     void (*left)(tw_watcher *watcher, tkw_entity entity, bool was_early);
 };
 
@@ -55,6 +56,9 @@ bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_e
 /* Admits a pending member ahead of its announcement. False if memory runs out. */
 bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity);
 
+/* Admits every pending member early. False if memory runs out. */
+bool tw_admit_pending(tkw_world *world, tw_watcher *watcher);
+
 /* Has every member leave. */
 void tw_dismiss_all(tkw_world *world, tw_watcher *watcher);
 
@@ -71,6 +75,7 @@ bool tw_announce(tkw_world *world, tw_watcher *watcher, const tw_rounds *rounds)
 void tw_watch_spawned(tkw_world *world, tkw_entity entity);
 void tw_watch_changed(tkw_world *world, tkw_entity entity, const tw_store *store);
 void tw_watch_removing(tkw_world *world, tkw_entity entity, const tw_store *store);
+void tw_watch_disabling(tkw_world *world, tkw_entity entity); /* or enabling */
 void tw_watch_destroying(tkw_world *world, tkw_entity entity);
 
 #endif

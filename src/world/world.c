@@ -66,6 +66,7 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->restless);
     TW_RELEASE(&allocator, world->ranked);
     TW_RELEASE(&allocator, world->open_watchers);
+    TW_RELEASE(&allocator, world->watchers);
     tw_pool_release(&world->page_pool, &allocator);
     tw_pool_release(&world->column_pool, &allocator);
     tw_pool_release(&world->cell_column_pool, &allocator);

@@ -15,8 +15,8 @@ enum {
     TW_TOO_DEEP = 2,    /* hooks have nested too far */
     TW_TOO_LONG = 4,    /* callbacks have kept making work for each other */
     TW_IN_TEARDOWN = 8, /* an entity or a value is on its way out */
-    TW_IN_LOG = 16,     /* the log callback may only look */
-    TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_IN_LOG,
+    TW_FROZEN = 16,     /* the log callback, or a comparison or visit, may only look */
+    TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_FROZEN,
 };
 
 enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16 };
@@ -26,6 +26,8 @@ typedef struct tw_teardown {
     struct tw_teardown *outer;
     tkw_entity entity;
     const tw_store *store; /* NULL: the whole entity */
+    uint32_t told;         /* how many of the store's listeners have had their turn */
+    bool disposed;
 } tw_teardown;
 
 /* A shared home for the entities that have all of some types. */
@@ -52,7 +54,10 @@ struct tkw_world {
     uint64_t spawns;
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
-    uint32_t reactive_stores;
+    uint32_t teardown_stores, hearing_stores; /* how many have .tears_down, and .hears_changes */
+    tw_store *disabled;                       /* the tag */
+    tw_listener disabling;
+    TW_ARRAY(tw_watcher *) watchers;
     TW_ARRAY(tw_watcher *) open_watchers; /* those that an entity with no components matches */
 
     /* A bit for each page. */
@@ -63,6 +68,7 @@ struct tkw_world {
     uint32_t first_unused_page;
     uint64_t layout; /* rises when a filter's candidate pages may have changed */
 
+    uint64_t views_ended;
     uint64_t stages; /* how many have run */
     uint64_t settles;
     uint64_t spawns_at_settle;
@@ -79,7 +85,8 @@ struct tkw_world {
     bool has_pending; /* some watcher may have members to announce */
 
     uint32_t callbacks, hook_depth; /* how many are running */
-    uint64_t systems_made;
+    uint64_t other_work;            /* systems added and events posted, counted as so many spawns */
+    tkw_entity own_change; /* what the running system does to this entity is no news to it */
     tw_teardown *teardown;
     const char *running;    /* the system whose callback this is */
     const tw_store *hooked; /* the component whose hook this is */
@@ -97,13 +104,15 @@ struct tkw_world {
     tkw_log *log;
     void *user;
     tw_mutex log_lock;
-    bool runaway_logged;
+    bool logging, runaway_logged;
     uint32_t message_count;
     uint64_t messages[TW_MESSAGES_PER_STAGE]; /* hashes of those logged in this stage */
 
     /* The later layers'. */
     struct tw_clocks *clocks;
     struct tw_schedule *schedule;
+    struct tw_wiring *wiring;
+    const struct tw_extension *extension;
 
     tw_shortcut shortcuts[TW_SHORTCUTS]; /* ahead of `addresses` */
 };
@@ -138,6 +147,30 @@ static inline tw_page *tw_page_of(const tkw_world *world, uint32_t index)
 static inline uint32_t tw_row_of(const tkw_world *world, uint32_t index)
 {
     return world->records.at[index].place & (TW_PAGE_ROWS - 1);
+}
+
+/* An entity's value in a store. NULL if it is dead or lacks it, or for a tag. */
+static inline void *tw_value_of(const tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    if (!tw_is_alive(world, entity)) return NULL;
+    const uint32_t place = world->records.at[entity.index].place;
+    const tw_column *column = tw_holding(store, place);
+    return column ? tw_value_at(column, place % TW_PAGE_ROWS, store->size) : NULL;
+}
+
+static inline bool tw_has(const tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    return tw_is_alive(world, entity) && tw_holding(store, world->records.at[entity.index].place);
+}
+
+static inline bool tw_is_disabled(const tkw_world *world, tkw_entity entity)
+{
+    return world->disabled->columns.count && tw_has(world, entity, world->disabled);
+}
+
+static inline bool tw_is_none(tkw_entity entity)
+{
+    return !entity.index && !entity.generation;
 }
 
 /* Makes a page restless. */

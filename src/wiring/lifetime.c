@@ -1,10 +1,13 @@
 /* Putting a world together from its layers, and taking it apart. */
 #include "schedule/loop.h"
 #include "schedule/phase.h"
+#include "schedule/random.h"
 #include "schedule/system.h"
 #include "schedule/workers.h"
 #include "time/timer.h"
+#include "wiring/wiring.h"
 #include "world/entity.h"
+#include "world/lifecycle.h"
 #include "world/report.h"
 
 static const char *world_fault(const tkw_world_desc *desc)
@@ -22,7 +25,9 @@ static bool create_schedule(tkw_world *world, const tkw_world_desc *desc)
 {
     const int wanted = desc->threads == TKW_ALL_CORES ? tw_core_count() : desc->threads;
     world->schedule = tw_alloc_zeroed(&world->allocator, sizeof *world->schedule);
-    if (!world->schedule || !tw_phases_create(world) || !tw_loop_create(world)) return false;
+    if (!world->schedule || !tw_phases_create(world) || !tw_loop_create(world) ||
+        !tw_random_create(world))
+        return false;
     world->schedule->workers =
         tw_workers_create(world, (uint32_t)TW_MIN(TW_MAX(wanted, 1), TKW_MAX_THREADS), desc->jobs);
     return world->schedule->workers != NULL;
@@ -51,6 +56,7 @@ static void release_schedule(tkw_world *world)
 static void release_layers(tkw_world *world)
 {
     release_schedule(world);
+    tw_wiring_release(world);
     tw_timers_release(world);
     tw_clocks_release(world);
     tw_world_release(world);
@@ -66,7 +72,12 @@ tkw_world *tkw_world_new(const tkw_world_desc *desc)
         return NULL;
     }
     tkw_world *world = tw_world_create(&given);
-    if (world && tw_clocks_create(world) && create_schedule(world, &given)) return world;
+    if (world) world->logging = true; /* one line is enough */
+    if (world && tw_wiring_create(world) && tw_disabling_create(world) && tw_clocks_create(world) &&
+        create_schedule(world, &given)) {
+        world->logging = false;
+        return world;
+    }
     if (world) release_layers(world);
     log(TKW_ERROR_MEMORY, "tkw_world_new: out of memory", given.user);
     return NULL;
@@ -74,8 +85,10 @@ tkw_world *tkw_world_new(const tkw_world_desc *desc)
 
 static bool has_last_words(const tkw_world *world)
 {
-    for (uint32_t i = 0; i < world->stores.count; i++)
-        if (world->stores.at[i]->type->dispose) return true;
+    for (uint32_t i = 0; i < world->stores.count; i++) {
+        const tw_store *store = world->stores.at[i];
+        if (store->managed || (store->tears_down && store->listeners.count)) return true;
+    }
     for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
         const tkw_system_desc *desc = &world->schedule->systems.at[i]->desc;
         if (desc->removed || desc->dispose) return true;

@@ -1,0 +1,89 @@
+#include "schedule/changes.h"
+
+#include "world/change.h"
+#include "world/column.h"
+#include "world/filter.h"
+#include "world/report.h"
+#include "world/store.h"
+
+static void mark_entity(void *data, tkw_entity entity)
+{
+    const tw_system *system = data;
+    tkw_world *world = system->ctx.world;
+    if (system->removed || (world->running == system->name && tw_same(world->own_change, entity)))
+        return;
+    if (!tw_add_quietly(world, entity, system->mark))
+        tw_trouble(world, TKW_ERROR_MEMORY, "out of memory, so system \"%s\" will miss a change",
+                   system->name);
+}
+
+static void unmark_if_none_left(void *data, tkw_entity entity)
+{
+    const tw_system *system = data;
+    tkw_world *world = system->ctx.world;
+    if (!tw_match_row(&system->changed, tw_page_of(world, entity.index)->index,
+                      tw_row_of(world, entity.index), NULL))
+        tw_remove_quietly(world, entity, system->mark);
+}
+
+tkw_status tw_changes_create(tkw_world *world, tw_system *system)
+{
+    static const char call[] = "tkw_system_add";
+    if (!system->changed.none_end) return TKW_OK;
+    system->changed.hidden = NULL;
+    tw_store *mark =
+        tw_hidden_store(world, call, &(tkw_type){.name = "tkw.Changed"}, system->name, NULL);
+    if (!mark) return TKW_ERROR_MEMORY;
+    if (!tw_filter_require(&system->filter, mark))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: system \"%s\" cannot have .changed too, as 48 types are the limit",
+                       call, system->name);
+
+    system->mark = mark;
+    system->on_change = (tw_listener){TW_WAS_ADDED | TW_WAS_CHANGED, mark_entity, system};
+    system->on_loss = (tw_listener){TW_WAS_REMOVED, unmark_if_none_left, system};
+    bool room = true;
+    for (uint32_t term = 0; term < system->changed.none_end && room; term++)
+        room = tw_listen(world, system->changed.terms[term], &system->on_change) &&
+               tw_listen(world, system->changed.terms[term], &system->on_loss);
+    for (tkw_iter iter = tw_filter_iterate(world, &system->changed); room && tkw_next(&iter);)
+        room = tw_reserve_quietly(world, iter.entity, mark);
+    return room ? TKW_OK : tw_fail_memory(world, call, NULL);
+}
+
+void tw_mark_all(tkw_world *world, const tw_system *system)
+{
+    if (!system->mark) return;
+    for (tkw_iter iter = tw_filter_iterate(world, &system->changed); tkw_next(&iter);)
+        (void)tw_add_quietly(world, iter.entity, system->mark);
+}
+
+static void unmark(tkw_world *world, const tw_filter *filter, const tw_store *mark)
+{
+    uint64_t rows[TW_PAGE_WORDS];
+    TW_FOR_PAGES (page, world, filter) {
+        tw_match_page(filter, page, rows);
+        tw_column_erase_rows(world, mark->columns.at[page->index], page->index, rows, false);
+    }
+    world->changes++;
+}
+
+void tw_unmark_members(tkw_world *world, const tw_system *system)
+{
+    if (system->mark) unmark(world, &system->filter, system->mark);
+}
+
+void tw_changes_release(tkw_world *world, tw_system *system)
+{
+    if (!system->mark) return;
+    for (uint32_t term = 0; term < system->changed.none_end; term++) {
+        tw_stop_listening(world, system->changed.terms[term], &system->on_change);
+        tw_stop_listening(world, system->changed.terms[term], &system->on_loss);
+    }
+
+    /* A newer system of the same name has the same tag. */
+    const tw_system *heir = tw_system_named(world, system->name);
+    if (heir && heir != system && heir->mark) return;
+    unmark(world, &(tw_filter){.terms = {system->mark}, .all_end = 1, .any_end = 1, .none_end = 1},
+           system->mark);
+}

@@ -1,0 +1,46 @@
+/* Observers and events. */
+#ifndef TW_WIRING_EVENT_H
+#define TW_WIRING_EVENT_H
+
+#include "schedule/schedule.h"
+#include "wiring/wiring.h"
+
+typedef struct tw_observer {
+    tkw_world *world;
+    uint32_t id; /* zero once it has been removed */
+    tw_store *store;
+    tkw_observer_desc desc;
+    tw_listener on_add, on_change, on_going;
+} tw_observer;
+
+typedef struct tw_inbox {
+    const tw_system *system;
+    tw_part *part;
+} tw_inbox;
+
+/* Who gets the events of one type. */
+typedef struct tw_channel {
+    TW_ARRAY(tw_observer *) observers;
+    TW_ARRAY(tw_inbox) inboxes;
+    char *callback; /* the name under which timers deliver them */
+} tw_channel;
+
+/* Checks that a type can be an event. A failure is logged. */
+tkw_status tw_need_channel(tkw_world *world, const char *call, const tkw_type *type,
+                           tw_store **store);
+
+void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
+               const void *value);
+
+/* Frees those that have been removed, and with `all` the rest. No callback may be running. */
+void tw_observers_sweep(tkw_world *world, bool all);
+
+tkw_status tw_open_inboxes(tkw_world *world, const tw_system *system);
+void tw_close_inboxes(tkw_world *world, const tw_system *system);
+
+/* Delivers the events that have been posted so far. False if memory ran out; the rest are kept. */
+bool tw_deliver_posted(tkw_world *world, const tw_rounds *rounds);
+
+void tw_channels_release(tkw_world *world);
+
+#endif

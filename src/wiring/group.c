@@ -1,0 +1,95 @@
+/* Groups, owners and teams. */
+#include <stdio.h>
+
+#include "wiring/walk.h"
+#include "world/report.h"
+#include "world/store.h"
+
+#define GROUP "tkw.Group"
+
+enum { LONGEST_GROUP_NAME = 255 };
+
+const tkw_type *tkw_group(tkw_world *world, const char *name)
+{
+    static const char call[] = "tkw_group";
+    if (!name || !*name || strlen(name) > LONGEST_GROUP_NAME) {
+        tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a group needs a name of 1 to %d bytes", call,
+                LONGEST_GROUP_NAME);
+        return NULL;
+    }
+    char full[sizeof GROUP "/" + LONGEST_GROUP_NAME];
+    (void)snprintf(full, sizeof full, GROUP "/%s", name);
+    tw_store *store = tw_store_named(world, full);
+    if (store && store->wired) return store->type;
+    if (tw_refuse_in_batch(world, call)) return NULL;
+    store = tw_hidden_store(world, call, &(tkw_type){.name = GROUP}, name, NULL);
+    if (store) store->hidden = false;
+    return store ? store->type : NULL;
+}
+
+size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **names, size_t most)
+{
+    if (!tw_is_alive(world, entity)) return 0;
+    const tw_page *page = tw_page_of(world, entity.index);
+    size_t count = 0;
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        const char *name = page->columns[i]->store->type->name;
+        if (!tw_test(page->columns[i]->bits, tw_row_of(world, entity.index)) ||
+            strncmp(name, GROUP "/", sizeof GROUP) != 0)
+            continue;
+        name += sizeof GROUP;
+        size_t at = TW_MIN(count, most);
+        for (; names && at && strcmp(names[at - 1], name) > 0; at--)
+            if (at < most) names[at] = names[at - 1];
+        if (names && at < most) names[at] = name;
+        count++;
+    }
+    return count;
+}
+
+static tkw_status belong(tkw_world *world, const char *call, tw_relation **relation,
+                         const char *name, tkw_entity entity, tkw_entity owner)
+{
+    tkw_status status = tw_check_change(world, call, entity);
+    if (!status && !tw_is_none(owner)) status = tw_check_change(world, call, owner);
+    if (status || tw_same(tw_owner_in(world, *relation, entity), owner)) return status;
+    if (tw_is_none(owner)) {
+        tw_unlink(world, *relation, entity);
+        return TKW_OK;
+    }
+    if (!*relation) *relation = tw_need_relation(world, call, name, TKW_MEANS_NODE, NULL, NULL);
+    if (!*relation) return TKW_ERROR_MEMORY;
+    return tw_link(world, *relation, entity, owner, (tkw_entity){0, 0})
+               ? TKW_OK
+               : tw_fail_memory(world, call, NULL);
+}
+
+tkw_status tkw_set_owner(tkw_world *world, tkw_entity entity, tkw_entity owner)
+{
+    return belong(world, "tkw_set_owner", &world->wiring->owned, "tkw.owned", entity, owner);
+}
+
+tkw_entity tkw_owner(const tkw_world *world, tkw_entity entity)
+{
+    return tw_owner_in(world, world->wiring->owned, entity);
+}
+
+tkw_iter tkw_owned_by(tkw_world *world, tkw_entity owner)
+{
+    return tw_walk(world, world->wiring->owned, owner, TW_FORWARD);
+}
+
+tkw_status tkw_set_team(tkw_world *world, tkw_entity owner, tkw_entity team)
+{
+    return belong(world, "tkw_set_team", &world->wiring->teams, "tkw.teams", owner, team);
+}
+
+tkw_entity tkw_team(const tkw_world *world, tkw_entity owner)
+{
+    return tw_owner_in(world, world->wiring->teams, owner);
+}
+
+tkw_iter tkw_team_members(tkw_world *world, tkw_entity team)
+{
+    return tw_walk(world, world->wiring->teams, team, TW_FORWARD);
+}

@@ -1,0 +1,120 @@
+/* Observers. */
+#include "wiring/event.h"
+#include "world/report.h"
+#include "world/store.h"
+
+void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
+               const void *value)
+{
+    tkw_world *world = observer->world;
+    if (!observer->id) return;
+    tkw_ctx ctx = {.world = world, .user = observer->desc.user, .now = tkw_now(world)};
+    const tw_store *outer = world->hooked;
+    world->hooked = observer->store;
+    notice(&ctx, entity, value);
+    world->hooked = outer;
+}
+
+static void notify_of_value(const tw_observer *observer, tkw_notice *notice, tkw_entity entity)
+{
+    tw_notify(observer, notice, entity, tw_value_of(observer->world, entity, observer->store));
+}
+
+static void heard_add(void *data, tkw_entity entity)
+{
+    notify_of_value(data, ((tw_observer *)data)->desc.added, entity);
+}
+
+static void heard_change(void *data, tkw_entity entity)
+{
+    notify_of_value(data, ((tw_observer *)data)->desc.changed, entity);
+}
+
+static void heard_going(void *data, tkw_entity entity)
+{
+    notify_of_value(data, ((tw_observer *)data)->desc.removed, entity);
+}
+
+static void start_observing(tkw_world *world, tw_observer *observer)
+{
+    const tkw_observer_desc *desc = &observer->desc;
+    tw_store *store = observer->store;
+    observer->on_add = (tw_listener){TW_WAS_ADDED, heard_add, observer};
+    observer->on_change = (tw_listener){TW_WAS_CHANGED, heard_change, observer};
+    observer->on_going = (tw_listener){TW_IS_GOING, heard_going, observer};
+    if (desc->added) (void)tw_listen(world, store, &observer->on_add);
+    if (desc->changed) (void)tw_listen(world, store, &observer->on_change);
+    if (desc->removed) (void)tw_listen(world, store, &observer->on_going);
+    if (desc->received) TW_PUSH(store->channel->observers, observer);
+    TW_PUSH(world->wiring->observers, observer);
+}
+
+tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
+{
+    static const char call[] = "tkw_observer_add";
+    const tkw_observer none = {0};
+    if (tw_refuse_in_batch(world, call)) return none;
+    if (!desc || !desc->type || !(desc->added || desc->changed || desc->removed || desc->received))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: an observer needs a .type, and one of .added, .changed, .removed and "
+                       ".received",
+                       call),
+               none;
+    tw_store *store;
+    if ((desc->received ? tw_need_channel : tw_need_store)(world, call, desc->type, &store))
+        return none;
+
+    const tkw_allocator *allocator = &world->allocator;
+    tw_wiring *wiring = world->wiring;
+    const bool room = wiring->last_observer < UINT32_MAX &&
+                      TW_MAKE_ROOM(allocator, wiring->observers) &&
+                      TW_RESERVE(allocator, store->listeners, (size_t)store->listeners.count + 3) &&
+                      (!desc->received || TW_MAKE_ROOM(allocator, store->channel->observers));
+    tw_observer *observer = room ? tw_alloc(allocator, sizeof *observer) : NULL;
+    if (!observer) return tw_fail_memory(world, call, desc->type), none;
+    *observer =
+        (tw_observer){.world = world, .id = ++wiring->last_observer, .store = store, .desc = *desc};
+    start_observing(world, observer);
+    return (tkw_observer){observer->id};
+}
+
+tkw_status tkw_observer_remove(tkw_world *world, tkw_observer observer)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_observer_remove");
+    if (status) return status;
+    tw_wiring *wiring = world->wiring;
+    for (uint32_t i = 0; observer.id && i < wiring->observers.count; i++) {
+        if (wiring->observers.at[i]->id != observer.id) continue;
+        wiring->observers.at[i]->id = 0;
+        wiring->removed_observers++;
+        if (!world->callbacks) tw_observers_sweep(world, false);
+        return TKW_OK;
+    }
+    return tw_fail(
+        world, TKW_ERROR_HANDLE,
+        "tkw_observer_remove: observer %u has been removed, or was never issued by this world",
+        (unsigned)observer.id);
+}
+
+static void free_observer(tkw_world *world, tw_observer *observer)
+{
+    tw_channel *channel = observer->store->channel;
+    tw_stop_listening(world, observer->store, &observer->on_add);
+    tw_stop_listening(world, observer->store, &observer->on_change);
+    tw_stop_listening(world, observer->store, &observer->on_going);
+    for (uint32_t i = channel ? channel->observers.count : 0; i-- > 0;)
+        if (channel->observers.at[i] == observer) TW_ERASE(channel->observers, i);
+    tw_free(&world->allocator, observer, sizeof *observer);
+}
+
+void tw_observers_sweep(tkw_world *world, bool all)
+{
+    tw_wiring *wiring = world->wiring;
+    for (uint32_t i = wiring->observers.count; i-- > 0;) {
+        if (wiring->observers.at[i]->id && !all) continue;
+        free_observer(world, wiring->observers.at[i]);
+        TW_ERASE(wiring->observers, i);
+    }
+    wiring->removed_observers = 0;
+    if (all) TW_RELEASE(&world->allocator, wiring->observers);
+}

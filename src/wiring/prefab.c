@@ -1,0 +1,267 @@
+#include "wiring/prefab.h"
+
+#include "base/hash.h"
+#include "world/bulk.h"
+#include "world/describe.h"
+#include "world/entity.h"
+#include "world/hook.h"
+#include "world/own.h"
+#include "world/report.h"
+#include "world/store.h"
+
+enum { MOST_COMPONENTS = 64, MOST_LEVELS = 64, MOST_ENTITIES = 1000000 };
+
+/* Inheritance is flattened when it is added. An inherited value stays the base's. */
+typedef struct tw_prefab {
+    char *name;
+    TW_ARRAY(tw_supply) supplies;
+    TW_ARRAY(const struct tw_prefab *) children;
+    uint32_t levels;
+    uint64_t entities;
+} tw_prefab;
+
+static const char prefab_add[] = "tkw_prefab_add";
+
+static const tw_prefab *find_prefab(const tkw_world *world, const char *name)
+{
+    const tw_prefab *prefab = name ? tw_map_get(&world->wiring->prefabs, tw_hash_name(name)) : NULL;
+    return prefab && strcmp(prefab->name, name) == 0 ? prefab : NULL;
+}
+
+static tkw_status fail_unknown(tkw_world *world, const char *call, const char *name)
+{
+    return tw_fail(world, TKW_ERROR_NAME,
+                   "%s: there is no prefab \"%s\"; add it first with tkw_prefab_add", call,
+                   name ? name : "");
+}
+
+static tkw_status find_other(tkw_world *world, const tw_prefab *prefab, const char *name,
+                             const tw_prefab **other)
+{
+    *other = find_prefab(world, name);
+    if (strcmp(name, prefab->name) == 0)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: prefab \"%s\" names itself, which is a cycle; name another", prefab_add,
+                       name);
+    return *other ? TKW_OK : fail_unknown(world, prefab_add, name);
+}
+
+/* Lays values over a list of supplies, which has room for them. With `copies`, it takes its own. */
+static tkw_status override(tkw_world *world, const char *call, const tkw_value *values,
+                           tw_supply *supplies, uint32_t *count, bool copies)
+{
+    for (int i = 0; i < TKW_MAX_TYPES; i++) {
+        if (!values[i].type && !values[i].value) continue;
+        tw_supply supply = {.values = values[i].value};
+        tkw_status status = tw_need_store(world, call, values[i].type, &supply.store);
+        for (int earlier = 0; !status && earlier < i; earlier++)
+            if (values[earlier].type && tw_known_store(world, values[earlier].type) == supply.store)
+                status =
+                    tw_fail(world, TKW_ERROR_ARGUMENT, "%s: %s is in .values twice; list it once",
+                            call, supply.store->type->name);
+        if (!status && supply.values && !supply.store->size)
+            status = tw_fail(world, TKW_ERROR_ARGUMENT,
+                             "%s: %s is a tag, which has no value; leave that NULL", call,
+                             supply.store->type->name);
+        if (!status && copies && supply.values)
+            status = tw_borrow_copy(world, call, supply.store, supply.values, &supply.copy);
+        if (status) return status;
+
+        uint32_t at = 0;
+        while (at < *count && supplies[at].store != supply.store)
+            at++;
+        if (supply.copy) supply.values = supply.copy;
+        supplies[at] = supply;
+        *count += at == *count;
+    }
+    return TKW_OK;
+}
+
+static bool is_left_out(const tkw_types *without, const tw_store *store)
+{
+    for (int i = 0; i < tw_types_length(without); i++)
+        if (strcmp(tw_type_name(without->items[i]), store->type->name) == 0) return true;
+    return false;
+}
+
+static void adopt_child(tw_prefab *prefab, const tw_prefab *child)
+{
+    TW_PUSH(prefab->children, child);
+    prefab->levels = TW_MAX(prefab->levels, child->levels + 1);
+    prefab->entities += child->entities;
+}
+
+static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_desc *desc)
+{
+    static const tw_prefab nothing;
+    const tw_prefab *base = &nothing, *child;
+    tkw_status status = desc->inherits ? find_other(world, prefab, desc->inherits, &base) : TKW_OK;
+    if (status || !base) return status;
+    if (!TW_RESERVE(&world->allocator, prefab->supplies,
+                    (size_t)base->supplies.count + TKW_MAX_TYPES) ||
+        !TW_RESERVE(&world->allocator, prefab->children,
+                    (size_t)base->children.count + TKW_MAX_CHILDREN))
+        return tw_fail_memory(world, prefab_add, NULL);
+
+    for (uint32_t i = 0; i < base->supplies.count; i++) {
+        const tw_supply *supply = &base->supplies.at[i];
+        if (!is_left_out(&desc->without, supply->store))
+            TW_PUSH(prefab->supplies,
+                    ((tw_supply){.store = supply->store, .values = supply->values}));
+    }
+    for (uint32_t i = 0; i < base->children.count; i++)
+        adopt_child(prefab, base->children.at[i]);
+    for (int i = 0; i < TKW_MAX_CHILDREN; i++) {
+        if (!desc->children[i]) continue;
+        if ((status = find_other(world, prefab, desc->children[i], &child)) || !child)
+            return status;
+        adopt_child(prefab, child);
+    }
+    status = override(world, prefab_add, desc->values, prefab->supplies.at, &prefab->supplies.count,
+                      true);
+    if (status || (prefab->supplies.count <= MOST_COMPONENTS && prefab->levels <= MOST_LEVELS &&
+                   prefab->entities <= MOST_ENTITIES))
+        return status;
+    return tw_fail(
+        world, TKW_ERROR_LIMIT,
+        "%s: prefab \"%s\" has more than 64 components, 64 levels or a million entities; split it",
+        prefab_add, prefab->name);
+}
+
+static void free_prefab(tkw_world *world, tw_prefab *prefab)
+{
+    for (uint32_t i = 0; i < prefab->supplies.count; i++)
+        tw_discard_copy(world, prefab->supplies.at[i].store, prefab->supplies.at[i].copy);
+    TW_RELEASE(&world->allocator, prefab->supplies);
+    TW_RELEASE(&world->allocator, prefab->children);
+    tw_string_free(&world->allocator, prefab->name);
+    tw_free(&world->allocator, prefab, sizeof *prefab);
+}
+
+tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
+{
+    tw_wiring *wiring = world->wiring;
+    tkw_status status = tw_refuse_in_batch(world, prefab_add);
+    if (status) return status;
+    if (!desc || !desc->name || !*desc->name)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a prefab needs a .name", prefab_add);
+    if (tw_map_get(&wiring->prefabs, tw_hash_name(desc->name)))
+        return tw_fail(world, TKW_ERROR_NAME,
+                       "%s: there is already a prefab \"%s\"; choose another name", prefab_add,
+                       desc->name);
+
+    const tkw_allocator *allocator = &world->allocator;
+    tw_prefab *prefab = TW_MAKE_ROOM(allocator, wiring->prefab_list) &&
+                                tw_map_reserve(&wiring->prefabs, allocator, 1)
+                            ? tw_alloc(allocator, sizeof *prefab)
+                            : NULL;
+    if (!prefab) return tw_fail_memory(world, prefab_add, NULL);
+    *prefab =
+        (tw_prefab){.name = tw_string_copy(allocator, desc->name), .levels = 1, .entities = 1};
+    status = prefab->name ? flatten(world, prefab, desc) : tw_fail_memory(world, prefab_add, NULL);
+    if (status) {
+        free_prefab(world, prefab);
+        return status;
+    }
+    TW_PUSH(wiring->prefab_list, prefab);
+    tw_map_put(&wiring->prefabs, tw_hash_name(prefab->name))->pointer = prefab;
+    return TKW_OK;
+}
+
+/* An earlier child's hook may have destroyed the parent. */
+static tkw_status attach_to_parent(tkw_world *world, tkw_entity child, size_t index, void *parents)
+{
+    const tkw_entity parent = ((const tkw_entity *)parents)[index];
+    if (tw_is_alive(world, parent)) return tkw_attach(world, child, parent);
+    tw_destroy(world, child);
+    return TKW_OK;
+}
+
+static size_t keep_living(const tkw_world *world, tkw_entity *entities, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (tw_is_alive(world, entities[i])) entities[kept++] = entities[i];
+    return kept;
+}
+
+static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
+                              tw_bulk bulk);
+
+static tkw_status spawn_children(tkw_world *world, const tw_prefab *prefab, const char *call,
+                                 tkw_entity *parents, size_t count)
+{
+    tkw_status status = TKW_OK;
+    for (uint32_t i = 0; i < prefab->children.count && !status; i++) {
+        count = keep_living(world, parents, count);
+        status = instantiate(
+            world, prefab->children.at[i], NULL,
+            (tw_bulk){.call = call, .count = count, .begin = attach_to_parent, .data = parents});
+    }
+    for (size_t i = 0; status && i < count; i++)
+        if (tw_is_alive(world, parents[i])) tw_destroy(world, parents[i]);
+    return status;
+}
+
+static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
+                              tw_bulk bulk)
+{
+    const size_t parent_count = prefab->children.count ? bulk.count : 0;
+    const size_t supplies_size = (prefab->supplies.count + TKW_MAX_TYPES) * sizeof(tw_supply);
+    const size_t size = supplies_size + parent_count * sizeof(tkw_entity);
+    unsigned char *block = tw_block_take(world, size);
+    if (!block) return tw_fail_memory(world, bulk.call, NULL);
+    tkw_entity *results = bulk.entities, *parents = (void *)(block + supplies_size);
+    bulk.supplies = memcpy(block, prefab->supplies.at, prefab->supplies.count * sizeof(tw_supply));
+    bulk.supply_count = prefab->supplies.count;
+    if (parent_count) bulk.entities = parents;
+
+    tkw_status status =
+        values ? override(world, bulk.call, values, bulk.supplies, &bulk.supply_count, false)
+               : TKW_OK;
+    if (!status) status = tw_spawn_bulk(world, &bulk);
+    if (!status && parent_count) {
+        if (results) memcpy(results, parents, parent_count * sizeof *parents);
+        status = spawn_children(world, prefab, bulk.call, parents, parent_count);
+    }
+    tw_block_give(world, block, size);
+    return status;
+}
+
+static tkw_status instantiate_named(tkw_world *world, const char *name, const tkw_value *values,
+                                    tw_bulk bulk)
+{
+    const tkw_status status = tw_refuse_in_batch(world, bulk.call);
+    if (status) return status;
+    const tw_prefab *prefab = find_prefab(world, name);
+    if (!prefab) return fail_unknown(world, bulk.call, name);
+    if (bulk.count >= (TW_FREE / 4 - TW_MIN(world->alive, TW_FREE / 4 - 1)) / prefab->entities)
+        return tw_fail(world, TKW_ERROR_LIMIT, "%s: %zu of prefab \"%s\" are too many entities",
+                       bulk.call, bulk.count, name);
+    return instantiate(world, prefab, values, bulk);
+}
+
+tkw_entity tkw_instantiate(tkw_world *world, const char *prefab)
+{
+    tkw_entity entity;
+    const tw_bulk bulk = {.call = "tkw_instantiate", .count = 1, .entities = &entity};
+    return instantiate_named(world, prefab, NULL, bulk) ? (tkw_entity){0, 0} : entity;
+}
+
+tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc)
+{
+    static const char call[] = "tkw_instantiate_many";
+    if (!desc) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the descriptor is NULL", call);
+    return instantiate_named(
+        world, desc->prefab, desc->values,
+        (tw_bulk){.call = call, .count = desc->count, .entities = desc->entities});
+}
+
+void tw_prefabs_release(tkw_world *world)
+{
+    tw_wiring *wiring = world->wiring;
+    while (wiring->prefab_list.count)
+        free_prefab(world, wiring->prefab_list.at[--wiring->prefab_list.count]);
+    TW_RELEASE(&world->allocator, wiring->prefab_list);
+    tw_map_release(&wiring->prefabs, &world->allocator);
+}

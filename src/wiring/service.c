@@ -1,0 +1,209 @@
+#include "wiring/service.h"
+
+#include "base/hash.h"
+#include "world/describe.h"
+#include "world/own.h"
+#include "world/queue.h"
+#include "world/report.h"
+#include "world/store.h"
+
+typedef struct tw_service {
+    uint64_t key; /* zero once it has been removed */
+    const tw_store *store;
+    void *value;
+    tw_part *part;           /* if it is simulation state of its own */
+    const tw_system *system; /* if it is a system's state */
+} tw_service;
+
+static uint64_t key_for(const tw_store *store, const char *name)
+{
+    return tw_hash_word(store->name_hash, name && *name ? tw_hash_name(name) : 0) | 1;
+}
+
+static const tw_service *only_service(const tw_wiring *wiring, const tw_store *store)
+{
+    const tw_service *only = NULL;
+    for (uint32_t i = 0; i < wiring->service_list.count; i++) {
+        const tw_service *service = wiring->service_list.at[i];
+        if (!service->key || service->store != store) continue;
+        if (only) return NULL;
+        only = service;
+    }
+    return only;
+}
+
+tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *store,
+                   const char *name)
+{
+    const bool named = name && *name;
+    if (!store) return (tkw_ref){0};
+    if (!named && tw_has(world, scope, store)) return (tkw_ref){.entity = scope};
+    const tw_service *service = tw_map_get(&world->wiring->services, key_for(store, name));
+    if (!service && !named) service = only_service(world->wiring, store);
+    if (service) return (tkw_ref){.service = service->key};
+    const tkw_entity entity = tkw_named(world, name);
+    return tw_has(world, entity, store) ? (tkw_ref){.entity = entity} : (tkw_ref){0};
+}
+
+void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store)
+{
+    if (!store) return NULL;
+    const tw_service *service = tw_map_get(&world->wiring->services, ref.service);
+    return service && service->store == store ? service->value
+                                              : tw_value_of(world, ref.entity, store);
+}
+
+static void *follow_for_user(tkw_world *world, tkw_ref ref, const tkw_type *type,
+                             const tw_store *store)
+{
+    if (ref.entity.index && world->guards & TW_IN_STAGE && !tw_may_look_up(world, type, store))
+        return NULL;
+    return tw_follow(world, ref, store);
+}
+
+void *tkw_find_type(tkw_world *world, tkw_entity scope, const tkw_type *type, const char *name)
+{
+    tw_store *store;
+    tw_find_store(world, "tkw_find", type, &store);
+    return follow_for_user(world, tw_look_up(world, scope, store, name), type, store);
+}
+
+void *tkw_use_ref(tkw_world *world, tkw_ref ref, const tkw_type *type)
+{
+    tw_store *store;
+    tw_find_store(world, "tkw_use", type, &store);
+    return follow_for_user(world, ref, type, store);
+}
+
+/* Returns an entry that is ready to be listed, or NULL with the reason in *status. */
+static tw_service *prepare_service(tkw_world *world, const char *call, const tw_store *store,
+                                   const char *name, tkw_status *status)
+{
+    tw_wiring *wiring = world->wiring;
+    const tw_service *rival = tw_map_get(&wiring->services, key_for(store, name));
+    if (rival) {
+        *status = tw_fail(world, TKW_ERROR_NAME, "%s: there is already a %s %s \"%s\"; %s", call,
+                          store->type->name,
+                          rival->system ? "as the state of system" : "service with the name",
+                          rival->system ? rival->system->name : (name ? name : ""),
+                          "each needs a type or a name of its own");
+        return NULL;
+    }
+    tw_service *service = TW_MAKE_ROOM(&world->allocator, wiring->service_list) &&
+                                  tw_map_reserve(&wiring->services, &world->allocator, 1)
+                              ? tw_alloc(&world->allocator, sizeof *service)
+                              : NULL;
+    if (service) *service = (tw_service){.key = key_for(store, name), .store = store};
+    *status = service ? TKW_OK : tw_fail_memory(world, call, store->type);
+    return service;
+}
+
+static void list_service(tw_wiring *wiring, tw_service *service)
+{
+    TW_PUSH(wiring->service_list, service);
+    tw_map_put(&wiring->services, service->key)->pointer = service;
+}
+
+static void unlist_service(tkw_world *world, tw_service *service)
+{
+    tw_map_erase(&world->wiring->services, service->key);
+    tw_part_unlist(world, service->part);
+    service->key = 0;
+    world->wiring->removed_services++;
+}
+
+static tkw_status create_value(tkw_world *world, tw_service *service, tw_store *store,
+                               const tkw_service_desc *desc)
+{
+    char *prefix = tw_join_names(&world->allocator, "tkw.service", store->type->name, NULL);
+    if (prefix)
+        service->part = tw_part_create(world, &(tkw_part_desc){.name = prefix, .size = store->size},
+                                       desc->name && *desc->name ? desc->name : NULL, store->type);
+    tw_string_free(&world->allocator, prefix);
+    if (!service->part) return tw_fail_memory(world, "tkw_service_add", store->type);
+    service->value = service->part->state;
+    const tkw_status status = desc->value ? tw_part_copy(service->part, service->value, desc->value,
+                                                         &world->stage_allocator)
+                                          : TKW_OK;
+    if (!status) return TKW_OK;
+    tw_part_free(world, service->part);
+    return tw_fail(world, status,
+                   "tkw_service_add(%s): its value could not be copied; nothing was changed",
+                   store->type->name);
+}
+
+void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
+{
+    static const char call[] = "tkw_service_add";
+    if (tw_refuse_in_batch(world, call)) return NULL;
+    if (!desc || !desc->type || (desc->resource ? desc->value != NULL : !desc->type->size)) {
+        tw_fail(world, TKW_ERROR_ARGUMENT,
+                "%s: a service needs a .type, and has a .value or a .resource but not both; a tag "
+                "serves only for a .resource",
+                call);
+        return NULL;
+    }
+    tw_store *store;
+    tkw_status status = tw_need_store(world, call, desc->type, &store);
+    tw_service *service = status ? NULL : prepare_service(world, call, store, desc->name, &status);
+    if (!service) return NULL;
+    service->value = desc->resource;
+    if (!desc->resource && create_value(world, service, store, desc)) {
+        tw_free(&world->allocator, service, sizeof *service);
+        return NULL;
+    }
+    list_service(world->wiring, service);
+    return service->value;
+}
+
+tkw_status tkw_service_remove(tkw_world *world, const tkw_type *type, const char *name)
+{
+    static const char call[] = "tkw_service_remove";
+    tw_store *store = NULL;
+    tkw_status status = tw_refuse_in_batch(world, call);
+    if (!status) status = tw_find_store(world, call, type, &store);
+    if (status) return status;
+    tw_service *service = store ? tw_map_get(&world->wiring->services, key_for(store, name)) : NULL;
+    if (!service || service->system)
+        return tw_fail(
+            world, TKW_ERROR_NAME,
+            "%s: there is no service %s with the name \"%s\"; name one that tkw_service_add made",
+            call, tw_type_name(type), name ? name : "");
+    unlist_service(world, service);
+    return TKW_OK;
+}
+
+tkw_status tw_offer_state(tkw_world *world, tw_system *system, tw_store *store)
+{
+    tkw_status status;
+    tw_service *service = prepare_service(world, "tkw_system_add", store, NULL, &status);
+    if (!service) return status;
+    service->value = system->ctx.state;
+    service->system = system;
+    list_service(world->wiring, service);
+    return TKW_OK;
+}
+
+void tw_withdraw_state(tkw_world *world, const tw_system *system)
+{
+    for (uint32_t i = 0; system->ctx.state && i < world->wiring->service_list.count; i++) {
+        tw_service *service = world->wiring->service_list.at[i];
+        if (service->key && service->system == system) unlist_service(world, service);
+    }
+}
+
+void tw_services_sweep(tkw_world *world, bool all)
+{
+    tw_wiring *wiring = world->wiring;
+    for (uint32_t i = wiring->service_list.count; i-- > 0;) {
+        tw_service *service = wiring->service_list.at[i];
+        if (service->key && !all) continue;
+        tw_part_free(world, service->part);
+        tw_free(&world->allocator, service, sizeof *service);
+        TW_ERASE(wiring->service_list, i);
+    }
+    wiring->removed_services = 0;
+    if (!all) return;
+    TW_RELEASE(&world->allocator, wiring->service_list);
+    tw_map_release(&wiring->services, &world->allocator);
+}

@@ -1,0 +1,29 @@
+/* Services, the look-up, and injection. A system's state is a service with no name. */
+#ifndef TW_WIRING_SERVICE_H
+#define TW_WIRING_SERVICE_H
+
+#include "schedule/schedule.h"
+#include "wiring/wiring.h"
+#include "world/bulk.h"
+
+/* What the look-up finds, as a reference. `scope` may be no entity, and `store` NULL. */
+tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *store,
+                   const char *name);
+
+/* With no check that a batch may have it. */
+void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store);
+
+/* Makes a system's state a service, and ends that. */
+tkw_status tw_offer_state(tkw_world *world, tw_system *system, tw_store *store);
+void tw_withdraw_state(tkw_world *world, const tw_system *system);
+
+/* Frees those that have been removed, and with `all` the rest. */
+void tw_services_sweep(tkw_world *world, bool all);
+
+/* Injection: into a component's value before it is placed, into a new system's state, and the order
+ * in which a bulk must set its components for that. */
+tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
+tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *store);
+tkw_status tw_order_supplies(tkw_world *world, const tw_bulk *bulk);
+
+#endif

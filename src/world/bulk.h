@@ -1,0 +1,32 @@
+/* Spawning many like entities at once. */
+#ifndef TW_WORLD_BULK_H
+#define TW_WORLD_BULK_H
+
+#include "world/world.h"
+
+/* Where one component's values come from. */
+typedef struct tw_supply {
+    tw_store *store;
+    const void *values; /* NULL: its defaults */
+    size_t stride;      /* zero: every entity gets the same */
+    void *copy;         /* the caller's, to free */
+} tw_supply;
+
+typedef struct tw_bulk {
+    const char *call;
+    size_t count;
+    tw_supply *supplies; /* these may be put in another order */
+    uint32_t supply_count;
+    tkw_entity *entities; /* may be NULL */
+
+    /* For each entity, before its hooks. May be NULL. */
+    tkw_status (*begin)(tkw_world *world, tkw_entity entity, size_t index, void *data);
+    void *data;
+
+    tw_page *pages; /* those being filled, linked through next_filled */
+} tw_bulk;
+
+/* Not for a batch. Spawns all or none. */
+tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn);
+
+#endif

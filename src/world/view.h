@@ -1,0 +1,44 @@
+/* Ordered views: a watcher's members, sorted by a key. */
+#ifndef TW_WORLD_VIEW_H
+#define TW_WORLD_VIEW_H
+
+#include "world/watch.h"
+
+typedef struct tw_rank {
+    uint64_t key; /* a number that sorts as the key does, or a hash where that takes a comparison */
+    uint64_t joined; /* zero if it is no member */
+} tw_rank;
+
+/* A part. Only the order of joining is simulation state; the rest follows from that and the keys.
+ */
+typedef struct tw_view_state {
+    uint64_t joins;
+    TW_ARRAY(tw_rank) ranks; /* by entity index */
+    tw_words stale; /* by entity index: its place in the list is wrong, or should not exist */
+    TW_ARRAY(tkw_entity) list;
+} tw_view_state;
+
+extern const tkw_part_desc tw_view_part;
+
+typedef struct tw_view {
+    tw_view_state *state;
+    tw_watcher *watcher;
+    const tw_store *store;
+    const tkw_field *field; /* NULL with `compare` */
+    bool descending;
+    int (*compare)(const void *a, const void *b, void *user);
+    void *user;
+    TW_ARRAY(tkw_entity) scratch;
+    uint64_t sorts; /* how often the list has changed */
+    bool held;      /* its system is going through it, so it must not change */
+} tw_view;
+
+/* For the watcher's callbacks. The first is false if memory runs out. */
+bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity);
+void tw_view_dismiss(const tw_view *view, tkw_entity entity);
+
+/* Sorts what has changed, and begins a loop. If memory runs out, that is logged and the loop is
+ * empty. */
+tkw_iter tw_view_iterate(tkw_world *world, tw_view *view);
+
+#endif
