@@ -10,6 +10,7 @@ typedef enum stance {
     YIELDED,
     DONE_WITH, /* all that is below it too */
     AHEAD,     /* it is the one to yield */
+    EMPTIED,   /* it owns the list that the loop is in, which was left empty */
 } stance;
 
 typedef struct cursor {
@@ -64,6 +65,16 @@ static bool is_cut_off(const tkw_iter *iter, const tw_departure *left, tkw_entit
     return tw_same(entity, left->entity) && !tw_same(entity, iter->private_.root);
 }
 
+/* At the end of a list, the loop holds on to what is behind it, so as to see what is added. */
+static cursor in_place_of(const tkw_iter *iter, const tw_departure *left)
+{
+    const bool backward = kind_of(iter) == TW_BACKWARD;
+    const tkw_entity ahead = backward ? left->previous : left->next;
+    const tkw_entity behind = backward ? left->next : left->previous;
+    if (ahead.index) return (cursor){ahead, AHEAD};
+    return behind.index ? (cursor){behind, DONE_WITH} : (cursor){left->owner, EMPTIED};
+}
+
 static cursor find_place(const tkw_iter *iter)
 {
     const tw_wiring *wiring = iter->private_.world->wiring;
@@ -72,34 +83,41 @@ static cursor find_place(const tkw_iter *iter)
     for (uint64_t i = iter->private_.serial; i < wiring->departure_count; i++) {
         const tw_departure *left = &wiring->departures[i % TW_DEPARTURES];
         if (left->relation != iter->private_.source) continue;
+        if (at.stance == EMPTIED && tw_same(at.entity, iter->private_.root)) break;
         if (tw_same(left->entity, at.entity) || is_cut_off(iter, left, at.entity))
-            at = beyond(iter, left->owner, left->previous, left->next);
+            at = in_place_of(iter, left);
     }
     return at;
+}
+
+static tkw_entity first_of(const tkw_iter *iter, tkw_entity owner)
+{
+    const tw_head *head = tw_head_of(iter->private_.world, iter->private_.source, owner);
+    if (!head) return (tkw_entity){0, 0};
+    return kind_of(iter) == TW_BACKWARD ? head->last : head->first;
 }
 
 static tkw_entity next_from(const tkw_iter *iter, cursor at)
 {
     const tkw_world *world = iter->private_.world;
     const tw_relation *relation = iter->private_.source;
+    const tkw_entity none = {0, 0};
     if (at.stance == YIELDED && kind_of(iter) == TW_DEPTH_FIRST) {
         const tkw_entity child = tw_first_member(world, relation, at.entity);
         if (child.index) return child;
     }
-    while (at.stance != AHEAD) {
+    if (at.stance == EMPTIED) {
+        const tkw_entity first = first_of(iter, at.entity);
+        at = first.index ? (cursor){first, AHEAD} : beyond(iter, at.entity, none, none);
+    }
+
+    /* One that has gone back to the place that it left is not yielded twice running. */
+    while (at.stance != AHEAD || tw_same(at.entity, iter->entity)) {
         const tkw_node *node = tw_linked_node(world, relation, at.entity);
-        if (!node) return (tkw_entity){0, 0};
+        if (!node) return none;
         at = beyond(iter, node->owner, node->previous, node->next);
     }
     return at.entity;
-}
-
-static tkw_entity first_of(const tkw_iter *iter)
-{
-    const tw_head *head =
-        tw_head_of(iter->private_.world, iter->private_.source, iter->private_.root);
-    if (!head) return (tkw_entity){0, 0};
-    return kind_of(iter) == TW_BACKWARD ? head->last : head->first;
 }
 
 tw_relation *tw_next_link(const tkw_world *world, const tw_relation *previous)
@@ -115,12 +133,13 @@ tw_relation *tw_next_link(const tkw_world *world, const tw_relation *previous)
 static bool advance_walk(tkw_iter *iter)
 {
     const tkw_world *world = iter->private_.world;
-    tkw_entity entity = iter->entity.index ? next_from(iter, find_place(iter)) : first_of(iter);
+    tkw_entity entity = iter->entity.index ? next_from(iter, find_place(iter))
+                                           : first_of(iter, iter->private_.root);
     const tkw_node *node;
     while (!(node = tw_linked_node(world, iter->private_.source, entity))) {
         if (kind_of(iter) != TW_EVERY_LINK || !iter->private_.source) return false;
         iter->private_.source = tw_next_link(world, iter->private_.source);
-        entity = first_of(iter);
+        entity = first_of(iter, iter->private_.root);
     }
     iter->entity = entity;
     iter->private_.above = node->owner;
