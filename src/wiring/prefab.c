@@ -185,6 +185,19 @@ static size_t keep_living(const tkw_world *world, tkw_entity *entities, size_t c
     return kept;
 }
 
+/* Managed values are set one at a time. Those with no `init` go first, for the hooks to see. */
+static void put_hooks_last(tw_supply *supplies, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        const tw_supply supply = supplies[i];
+        if (supply.store->type->init) continue;
+        uint32_t at = i;
+        for (; at && supplies[at - 1].store->type->init; at--)
+            supplies[at] = supplies[at - 1];
+        supplies[at] = supply;
+    }
+}
+
 static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
                               tw_bulk bulk);
 
@@ -214,11 +227,13 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
     tkw_entity *results = bulk.entities, *parents = (void *)(block + supplies_size);
     bulk.supplies = memcpy(block, prefab->supplies.at, prefab->supplies.count * sizeof(tw_supply));
     bulk.supply_count = prefab->supplies.count;
+    bulk.homeward = true;
     if (parent_count) bulk.entities = parents;
 
     tkw_status status =
         values ? override(world, bulk.call, values, bulk.supplies, &bulk.supply_count, false)
                : TKW_OK;
+    put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_spawn_bulk(world, &bulk);
     if (!status && parent_count) {
         if (results) memcpy(results, parents, parent_count * sizeof *parents);
