@@ -6,6 +6,7 @@
 #include "world/describe.h"
 #include "world/entity.h"
 #include "world/extension.h"
+#include "world/own.h"
 #include "world/report.h"
 #include "world/watch.h"
 
@@ -26,7 +27,8 @@ static bool fill_column(tkw_world *world, tw_page *page, const tw_supply *supply
     const unsigned char *values = value_for(supply, first);
     const size_t size = store->size;
     tw_column *column = tw_column_at(store, page->index);
-    const bool dense = size <= TW_SMALL_VALUE
+    const bool dense = page->home ? store->key != 0
+                       : size <= TW_SMALL_VALUE
                            ? store->common_in_newborns || rows > page->capacity / 16
                            : rows > page->capacity / 2;
     if (!column) column = tw_column_attach(world, page, store, dense);
@@ -49,20 +51,66 @@ static bool fill_column(tkw_world *world, tw_page *page, const tw_supply *supply
     return true;
 }
 
+static bool attach_marks(tkw_world *world, tw_page *page, const tw_store *store)
+{
+    for (uint32_t i = 0; i < store->listeners.count; i++) {
+        tw_store *mark = store->listeners.at[i]->mark;
+        if (mark && !tw_column_at(mark, page->index) && !tw_column_attach(world, page, mark, false))
+            return false;
+    }
+    return true;
+}
+
+static tw_home *home_of(tkw_world *world, const tw_bulk *spawn)
+{
+    uint64_t key = TW_EMPTY_SET_KEY;
+    for (uint32_t i = 0; i < spawn->supply_count; i++)
+        key += spawn->supplies[i].store->key;
+    if (!spawn->homeward || !key) return NULL;
+    return spawn->count < TW_FOUNDING_COUNT ? tw_map_get(&world->homes, key)
+                                            : tw_home_for(world, key, TW_FOUNDING_COUNT, NULL, 0);
+}
+
+/* Only rows past a page's end are taken: a loop may still come to a hole, which its bits can haunt.
+ */
+static tw_page *page_with_room(const tkw_world *world, const tw_home *home)
+{
+    tw_page *page = home ? home->filling : world->nursery;
+    if (home && !page)
+        for (page = home->open; page && page->end == page->capacity;)
+            page = page->next_open;
+    return page && page->end < page->capacity ? page : NULL;
+}
+
+static bool note_births(tkw_world *world, tw_page *page)
+{
+    if (!page->home || page->births) return true;
+    page->births = tw_block_take(world, page->capacity * sizeof *page->births);
+    if (!page->births) return false;
+    memset(page->births, 0, page->end * sizeof *page->births);
+    tw_set(world->haunted.at, page->index); /* so that the next settle frees them */
+    return true;
+}
+
 static bool fill_pages(tkw_world *world, tw_bulk *spawn)
 {
-    tw_page **link = &spawn->pages, *page = world->nursery;
+    tw_home *home = home_of(world, spawn);
+    tw_page **link = &spawn->pages, *page = page_with_room(world, home);
     for (size_t done = 0; done < spawn->count; page = NULL) {
         const size_t left = spawn->count - done;
-        if (!page || page->end == page->capacity) page = tw_create_nursery(world, left);
+        if (!page) page = tw_create_spawning_page(world, home, left);
+        if (!page && home) tw_home_free_if_empty(world, home);
         if (!page) return false;
         *link = page;
         link = &page->next_filled;
         *link = NULL;
+        if (!note_births(world, page)) return false;
 
         const uint32_t rows = rows_for(page, left);
         for (uint32_t i = 0; i < spawn->supply_count; i++)
-            if (!fill_column(world, page, &spawn->supplies[i], rows, done)) return false;
+            if (!fill_column(world, page, &spawn->supplies[i], rows, done) ||
+                !attach_marks(world, page, spawn->supplies[i].store))
+                return false;
         done += rows;
     }
     return true;
@@ -84,8 +132,46 @@ static void abandon(tkw_world *world, const tw_bulk *spawn)
         unfill(world, spawn, spawn->supplies[i].store);
     for (tw_page *page = spawn->pages, *next; page; page = next) {
         next = page->next_filled;
-        if (page != world->nursery) tw_page_free(world, page);
+        if (!page->end) tw_page_free(world, page);
     }
+}
+
+/* Makes the copies that own memory, and room for any other managed value to pass through. */
+static tkw_status make_copies(tkw_world *world, tw_bulk *spawn)
+{
+    const tw_supply *end = spawn->supplies + spawn->supply_count;
+    for (const tw_supply *supply = spawn->supplies; supply < end; supply++) {
+        tw_store *store = supply->store;
+        spawn->owners += store->owns;
+        if (store->managed && !tw_pool_reserve(&store->values, &world->allocator, 1))
+            return tw_fail_memory(world, spawn->call, store->type);
+    }
+    if (!spawn->owners) return TKW_OK;
+    if (spawn->count <= SIZE_MAX / sizeof(void *) / spawn->owners)
+        spawn->ready =
+            tw_alloc_zeroed(&world->allocator, spawn->count * spawn->owners * sizeof(void *));
+    if (!spawn->ready) return tw_fail_memory(world, spawn->call, NULL);
+
+    tkw_status status = TKW_OK;
+    void **copy = spawn->ready;
+    for (size_t i = 0; i < spawn->count && !status; i++)
+        for (const tw_supply *supply = spawn->supplies; supply < end && !status; supply++)
+            if (supply->store->owns)
+                status =
+                    tw_borrow_copy(world, spawn->call, supply->store, value_for(supply, i), copy++);
+    return status;
+}
+
+/* Drops those that no entity has taken. */
+static void discard_copies(tkw_world *world, const tw_bulk *spawn)
+{
+    if (!spawn->ready) return;
+    void **copy = spawn->ready;
+    for (size_t done = 0; done < spawn->count; done++)
+        for (uint32_t i = 0; i < spawn->supply_count; i++)
+            if (spawn->supplies[i].store->owns)
+                tw_discard_copy(world, spawn->supplies[i].store, *copy++);
+    tw_free(&world->allocator, spawn->ready, spawn->count * spawn->owners * sizeof(void *));
 }
 
 static void issue_handles(tkw_world *world, const tw_bulk *spawn, tkw_entity *handles)
@@ -98,6 +184,9 @@ static void issue_handles(tkw_world *world, const tw_bulk *spawn, tkw_entity *ha
             const tkw_entity entity = tw_take_handle(world);
             page->entities[row] = entity.index;
             world->records.at[entity.index].place = page->index << TW_ROW_BITS | row;
+            if (page->births)
+                page->births[row] =
+                    (uint32_t)(world->spawns - world->spawns_at_settle) + row - first + 1;
             if (handles) handles[done + row - first] = entity;
         }
         tw_set_range(page->alive, first, first + rows);
@@ -105,7 +194,8 @@ static void issue_handles(tkw_world *world, const tw_bulk *spawn, tkw_entity *ha
         page->count += rows;
         world->alive += rows;
         world->spawns += rows;
-        world->nursery = page;
+        *(page->home ? &page->home->filling : &world->nursery) = page;
+        if (page->home && page->count == TW_PAGE_ROWS) tw_home_close(page);
         done += rows;
     }
 }
@@ -118,9 +208,11 @@ static tkw_status finish_entity(tkw_world *world, const tw_bulk *spawn, tkw_enti
     tw_watch_spawned(world, entity);
     tkw_status status = spawn->begin ? spawn->begin(world, entity, index, spawn->data) : TKW_OK;
     const tw_supply *end = spawn->supplies + spawn->supply_count;
+    size_t copy = index * spawn->owners;
     for (const tw_supply *supply = spawn->supplies; supply < end && !status; supply++)
         if (supply->store->managed && tw_is_alive(world, entity))
-            status = tw_put(world, entity, supply->store->type, value_for(supply, index));
+            status = tw_put_ready(world, entity, supply->store->type, value_for(supply, index),
+                                  supply->store->owns ? &spawn->ready[copy++] : NULL);
     for (const tw_supply *supply = spawn->supplies; supply < end && !status; supply++)
         if (supply->store->reactive && !supply->store->managed)
             tw_tell_of_put(world, entity, supply->store, true, supply->values != NULL);
@@ -167,9 +259,15 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
     tkw_status status = reactive ? world->extension->order_supplies(world, spawn) : TKW_OK;
     if (status || !spawn->count) return status;
     spawn->pages = NULL;
-    if (!tw_reserve_handles(world, spawn->count) || !fill_pages(world, spawn)) {
+    spawn->ready = NULL;
+    spawn->owners = 0;
+    status = tw_reserve_handles(world, spawn->count) && fill_pages(world, spawn)
+                 ? make_copies(world, spawn)
+                 : tw_fail_memory(world, spawn->call, NULL);
+    if (status) {
+        discard_copies(world, spawn);
         abandon(world, spawn);
-        return tw_fail_memory(world, spawn->call, NULL);
+        return status;
     }
 
     /* Filling these in has reserved their memory. */
@@ -179,5 +277,6 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
     issue_handles(world, spawn, spawn->entities);
     if (reactive) status = visit_entities(world, spawn, first_row, finish_entity);
     if (status) visit_entities(world, spawn, first_row, discard_entity);
+    discard_copies(world, spawn);
     return status;
 }

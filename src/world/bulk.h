@@ -18,12 +18,15 @@ typedef struct tw_bulk {
     tw_supply *supplies; /* these may be put in another order */
     uint32_t supply_count;
     tkw_entity *entities; /* may be NULL */
+    bool homeward;        /* straight into their home, if they have one or are enough to found it */
 
     /* For each entity, before its hooks. May be NULL. */
     tkw_status (*begin)(tkw_world *world, tkw_entity entity, size_t index, void *data);
     void *data;
 
     tw_page *pages; /* those being filled, linked through next_filled */
+    void **ready;   /* for each entity, a copy for each supply that owns memory */
+    size_t owners;  /* how many such supplies there are */
 } tw_bulk;
 
 /* Not for a batch. Spawns all or none. */

@@ -17,17 +17,17 @@ bool tw_reserve_handles(tkw_world *world, size_t count)
            TW_RESERVE(&world->allocator, world->records, world->records.count + count);
 }
 
-tw_page *tw_create_nursery(tkw_world *world, size_t coming)
+tw_page *tw_create_spawning_page(tkw_world *world, tw_home *home, size_t coming)
 {
     const uint64_t newborns = TW_MAX(world->spawns - world->spawns_at_settle, world->last_newborns);
-    return tw_page_create(world, NULL, tw_capacity_for(TW_MAX(newborns, coming)));
+    return tw_page_create(world, home, tw_capacity_for(TW_MAX(newborns, coming)));
 }
 
 static bool make_room_for_spawn(tkw_world *world)
 {
     if (!tw_reserve_handles(world, 1)) return false;
     if (world->nursery && world->nursery->end < world->nursery->capacity) return true;
-    tw_page *page = tw_create_nursery(world, 1);
+    tw_page *page = tw_create_spawning_page(world, NULL, 1);
     if (!page) return false;
     if (world->nursery) tw_note_common_types(world->nursery);
     page->first_spawn = world->spawns;

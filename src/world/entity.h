@@ -7,8 +7,8 @@
 /* Makes sure that there are handles for `count` more entities. */
 bool tw_reserve_handles(tkw_world *world, size_t count);
 
-/* A page for newborns, sized for `coming` more of them. */
-tw_page *tw_create_nursery(tkw_world *world, size_t coming);
+/* A page in a home, or with NULL for newborns, sized for `coming` more spawns. */
+tw_page *tw_create_spawning_page(tkw_world *world, tw_home *home, size_t coming);
 
 /* Takes a reserved handle, the most recently freed one first. */
 static inline tkw_entity tw_take_handle(tkw_world *world)

@@ -68,9 +68,18 @@ tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
     return page;
 }
 
+static void forget_births(tkw_world *world, tw_page *page)
+{
+    if (page->births && page->home->filling == page) page->home->filling = NULL;
+    tw_block_give(world, page->births, page->capacity * sizeof *page->births);
+    page->births = NULL;
+    tw_clear(world->haunted.at, page->index);
+}
+
 void tw_page_free(tkw_world *world, tw_page *page)
 {
     assert(!page->count);
+    forget_births(world, page);
     while (page->column_count)
         tw_column_detach(world, page, page->column_count - 1);
     tw_block_give(world, page->columns, page->column_room * sizeof(tw_column *));
@@ -97,7 +106,7 @@ void tw_page_purge(tkw_world *world, tw_page *page)
     }
     for (uint32_t i = 0; i < page->column_count; i++)
         tw_column_erase_rows(world, page->columns[i], page->index, dead, false);
-    tw_clear(world->haunted.at, page->index);
+    forget_births(world, page);
     if (page->home) tw_set(world->holed.at, page->index);
 }
 

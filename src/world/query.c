@@ -71,7 +71,14 @@ static bool catch_up(tkw_iter *iter)
 /* How many of a page's rows were in use when the loop began. */
 static uint32_t older_rows(const tkw_iter *iter, const tw_page *page)
 {
-    if (page->home) return page->end;
+    if (page->home) {
+        uint32_t end = page->end;
+        while (page->births && end &&
+               page->births[end - 1] >
+                   iter->private_.spawns - iter->private_.world->spawns_at_settle)
+            end--;
+        return end;
+    }
     if (page->first_spawn >= iter->private_.spawns) return 0;
     return (uint32_t)TW_MIN(iter->private_.spawns - page->first_spawn, page->end);
 }

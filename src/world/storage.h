@@ -57,6 +57,7 @@ typedef struct tw_listener {
         void *data,
         tkw_entity entity); /* it is alive, and has the component unless that was removed */
     void *data;
+    struct tw_store *mark; /* a tag that `heard` adds, which changes reserve first; or NULL */
 } tw_listener;
 
 /* Everything that a world keeps for one type. */
@@ -93,6 +94,8 @@ struct tw_store {
 typedef struct tw_home {
     uint64_t key;  /* zero if it is shared, or has been dissolved */
     tw_page *open; /* the pages that are not full */
+    tw_page *
+        filling; /* the page that entities were last spawned straight into, since the last settle */
     uint32_t page_count;
     bool shared;
 } tw_home;
@@ -118,6 +121,8 @@ struct tw_page {
     uint64_t waiting[TW_PAGE_WORDS]; /* rows whose set changed before that */
     uint64_t first_spawn;            /* newborns: the world's count of spawns when row 0 came */
     tw_page *previous_open, *next_open;
+    uint32_t *births; /* by row, if some were spawned straight into it since the last settle: the
+                         world's count of spawns since then, just after each. Zero for older rows */
     tw_page *next_filled; /* during a bulk spawn */
 };
 
