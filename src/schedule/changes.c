@@ -40,8 +40,8 @@ tkw_status tw_changes_create(tkw_world *world, tw_system *system)
                        call, system->name);
 
     system->mark = mark;
-    system->on_change = (tw_listener){TW_WAS_ADDED | TW_WAS_CHANGED, mark_entity, system};
-    system->on_loss = (tw_listener){TW_WAS_REMOVED, unmark_if_none_left, system};
+    system->on_change = (tw_listener){TW_WAS_ADDED | TW_WAS_CHANGED, mark_entity, system, mark};
+    system->on_loss = (tw_listener){TW_WAS_REMOVED, unmark_if_none_left, system, NULL};
     bool room = true;
     for (uint32_t term = 0; term < system->changed.none_end && room; term++)
         room = tw_listen(world, system->changed.terms[term], &system->on_change) &&

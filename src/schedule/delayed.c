@@ -164,8 +164,8 @@ bool tw_delays_create(tkw_world *world, tw_system *system)
             return false;
         delays->charges = parts[TW_CHARGES_PART]->state;
     }
-    delays->on_pauser = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, pauser_changed, system};
-    delays->on_restarter = (tw_listener){TW_WAS_SET, restarter_set, system};
+    delays->on_pauser = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, pauser_changed, system, NULL};
+    delays->on_restarter = (tw_listener){TW_WAS_SET, restarter_set, system, NULL};
     return tw_listen(world, world->disabled, &delays->on_pauser) &&
            listen_to(world, &delays->pausers, &delays->on_pauser) &&
            listen_to(world, &delays->restarters, &delays->on_restarter);

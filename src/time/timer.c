@@ -102,7 +102,7 @@ static tw_timers *need_timers(tkw_world *world)
     }
     timers->table = part->state;
     timers->on_disabling =
-        (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, owner_disabled_or_enabled, world};
+        (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, owner_disabled_or_enabled, world, NULL};
     (void)tw_listen(world, world->disabled, &timers->on_disabling);
     return world->clocks->timers = timers;
 }

@@ -39,9 +39,9 @@ static void start_observing(tkw_world *world, tw_observer *observer)
 {
     const tkw_observer_desc *desc = &observer->desc;
     tw_store *store = observer->store;
-    observer->on_add = (tw_listener){TW_WAS_ADDED, heard_add, observer};
-    observer->on_change = (tw_listener){TW_WAS_CHANGED, heard_change, observer};
-    observer->on_going = (tw_listener){TW_IS_GOING, heard_going, observer};
+    observer->on_add = (tw_listener){TW_WAS_ADDED, heard_add, observer, NULL};
+    observer->on_change = (tw_listener){TW_WAS_CHANGED, heard_change, observer, NULL};
+    observer->on_going = (tw_listener){TW_IS_GOING, heard_going, observer, NULL};
     if (desc->added) (void)tw_listen(world, store, &observer->on_add);
     if (desc->changed) (void)tw_listen(world, store, &observer->on_change);
     if (desc->removed) (void)tw_listen(world, store, &observer->on_going);

@@ -124,10 +124,11 @@ static tkw_status place_value(tkw_world *world, const char *call, tkw_entity ent
 
 /* All that can fail is done to a copy, before anything changes. */
 static tkw_status place_managed(tkw_world *world, const char *call, tkw_entity entity,
-                                tw_store *store, const void *value)
+                                tw_store *store, const void *value, void **ready)
 {
-    void *copy;
-    tkw_status status = tw_borrow_copy(world, call, store, value, &copy);
+    void *copy = ready ? *ready : NULL;
+    if (ready) *ready = NULL;
+    tkw_status status = copy ? TKW_OK : tw_borrow_copy(world, call, store, value, &copy);
     if (!status && store->keeper && store->keeper->prepare)
         status = store->keeper->prepare(world, store, entity, copy);
     if (!status) status = place_value(world, call, entity, store, copy);
@@ -151,7 +152,22 @@ void tw_tell_of_put(tkw_world *world, tkw_entity entity, const tw_store *store, 
     if (set) tw_tell_listeners(world, entity, store, TW_WAS_SET | TW_WAS_CHANGED);
 }
 
+static bool reserve_marks(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    for (uint32_t i = 0; i < store->listeners.count; i++) {
+        tw_store *mark = store->listeners.at[i]->mark;
+        if (mark && !tw_reserve_quietly(world, entity, mark)) return false;
+    }
+    return true;
+}
+
 tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, const void *value)
+{
+    return tw_put_ready(world, entity, type, value, NULL);
+}
+
+tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const tkw_type *type,
+                        const void *value, void **ready)
 {
     const char *call = value ? "tkw_set" : "tkw_add";
     if (world->guards & TW_IN_STAGE)
@@ -169,7 +185,8 @@ tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, con
 
     const bool adds = !tw_holding(store, world->records.at[entity.index].place);
     if (!adds && (!value || !store->size)) return TKW_OK;
-    status = store->managed ? place_managed(world, call, entity, store, value)
+    if (!reserve_marks(world, entity, store)) return tw_fail_memory(world, call, store->type);
+    status = store->managed ? place_managed(world, call, entity, store, value, ready)
                             : place_value(world, call, entity, store, value);
     if (!status && store->reactive) tw_tell_of_put(world, entity, store, adds, value != NULL);
     return status;
@@ -252,6 +269,7 @@ tkw_status tkw_touch_type(tkw_world *world, tkw_entity entity, const tkw_type *t
     if (!store || !store->hears_changes || !tw_has(world, entity, store)) return status;
     if (tw_in_teardown(world, entity, NULL) || tw_in_teardown(world, entity, store)) return TKW_OK;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_touch", type);
+    if (!reserve_marks(world, entity, store)) return tw_fail_memory(world, "tkw_touch", type);
     tell_keeper(world, entity, store);
     tw_tell_listeners(world, entity, store, TW_WAS_CHANGED);
     return TKW_OK;

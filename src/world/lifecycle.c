@@ -21,7 +21,8 @@ static void disabled_or_enabled(void *world, tkw_entity entity)
 
 bool tw_disabling_create(tkw_world *world)
 {
-    world->disabling = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, disabled_or_enabled, world};
+    world->disabling =
+        (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, disabled_or_enabled, world, NULL};
     return !tw_need_store(world, "tkw_world_new", &disabled_tag, &world->disabled) &&
            tw_listen(world, world->disabled, &world->disabling);
 }
