@@ -102,6 +102,27 @@ TEST(a_view_follows_the_rest_of_its_query_and_leaves_out_the_disabled)
     assert_order(view, "ABC");
 }
 
+TEST(an_entity_that_rejoins_between_two_looks_goes_last)
+{
+    const tkw_system view = add_system(BY_NUMBER);
+    spawn_three(1, 1, 1);
+    assert_ok(tkw_remove(world, a, Number));
+    assert_ok(tkw_set(world, a, Number, {1}));
+    assert_order(view, "BCA");
+}
+
+TEST(a_disabled_entity_keeps_its_turn_and_its_new_key_is_noticed)
+{
+    const tkw_system view = add_system(BY_NUMBER);
+    spawn_three(5, 1, 1);
+    assert_ok(tkw_enable(world, a, false));
+    value_of(a, Number).value = 1;
+    run_steps(1);
+    assert_order(view, "BC");
+    assert_ok(tkw_enable(world, a, true));
+    assert_order(view, "ABC");
+}
+
 TEST(a_view_added_late_has_those_that_match_already)
 {
     spawn_three(3, 1, 2);

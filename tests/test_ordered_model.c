@@ -47,10 +47,10 @@ static void change_member(uint32_t i, int32_t key)
         break;
     default:
         assert_ok(tkw_enable(world, entity, false));
-        leave(i);
-        if (roll(2)) break;
-        assert_ok(tkw_enable(world, entity, true));
-        join(entity, value_of(entity, Number).value);
+        if (roll(2))
+            leave(i);
+        else
+            assert_ok(tkw_enable(world, entity, true));
     }
 }
 

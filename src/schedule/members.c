@@ -61,6 +61,7 @@ bool tw_members_create(tkw_world *world, tw_system *system)
                                    .members = system->parts[TW_MEMBERS_PART]->state,
                                    .order = system->ctx.system.id,
                                    .closed = &system->removed,
+                                   .eager = system->view.store != NULL,
                                    .reserve = reserve_member,
                                    .joined = member_joined,
                                    .disabled = member_disabled,

@@ -32,6 +32,35 @@ bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_e
     return matches(world, watcher, entity, NULL);
 }
 
+static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
+        !TW_EXTEND(&world->allocator, watcher->members->early, watcher->members->admitted.count) ||
+        !watcher->reserve(watcher, entity))
+        return false;
+    tw_set(watcher->members->admitted.at, entity.index);
+    watcher->members->count++;
+    return true;
+}
+
+static bool admit_if_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!tw_is_alive(world, entity) || tw_is_admitted(watcher->members, entity.index) ||
+        tw_is_disabled(world, entity) || tw_in_teardown(world, entity, NULL) ||
+        !tw_watch_may_admit(world, watcher, entity))
+        return true;
+    if (!admit(world, watcher, entity)) return false;
+    tw_set(watcher->members->early.at, entity.index);
+    return true;
+}
+
+/* For one that has come to match. If memory runs out, it is admitted when its turn comes. */
+static void offer(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    make_pending(world, watcher->members, entity);
+    if (watcher->eager && !*watcher->closed) (void)admit_if_pending(world, watcher, entity);
+}
+
 static bool take_early(tw_members *members, tkw_entity entity)
 {
     const bool early = tw_is_early(members, entity.index);
@@ -77,10 +106,10 @@ void tw_watch_changed(tkw_world *world, tkw_entity entity, const tw_store *store
     drop_mismatches(world, entity, store, NULL);
     if (!tw_is_alive(world, entity)) return;
     for (uint32_t i = 0; i < store->watchers.count; i++) {
-        const tw_watcher *watcher = store->watchers.at[i];
+        tw_watcher *watcher = store->watchers.at[i];
         if (!tw_is_admitted(watcher->members, entity.index) &&
             matches(world, watcher, entity, NULL))
-            make_pending(world, watcher->members, entity);
+            offer(world, watcher, entity);
     }
 }
 
@@ -97,8 +126,7 @@ void tw_watch_disabling(tkw_world *world, tkw_entity entity)
         tw_watcher *watcher = world->watchers.at[i];
         const bool announced = tw_is_announced(watcher->members, entity.index);
         if (!tw_is_disabled(world, entity)) {
-            if (!announced && matches(world, watcher, entity, NULL))
-                make_pending(world, watcher->members, entity);
+            if (!announced && matches(world, watcher, entity, NULL)) offer(world, watcher, entity);
         } else if (announced) {
             tw_set(watcher->members->early.at, entity.index);
             watcher->disabled(watcher, entity);
@@ -138,17 +166,6 @@ void tw_dismiss_all(tkw_world *world, tw_watcher *watcher)
         leave(world, watcher, tw_handle(world, index));
 }
 
-static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
-{
-    if (!TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
-        !TW_EXTEND(&world->allocator, watcher->members->early, watcher->members->admitted.count) ||
-        !watcher->reserve(watcher, entity))
-        return false;
-    tw_set(watcher->members->admitted.at, entity.index);
-    watcher->members->count++;
-    return true;
-}
-
 bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
     if (!admit(world, watcher, entity)) return false;
@@ -156,17 +173,6 @@ bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 
     /* From inside a hook, the change that makes it match may not have been reported yet. */
     make_pending(world, watcher->members, entity);
-    return true;
-}
-
-static bool admit_if_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
-{
-    if (!tw_is_alive(world, entity) || tw_is_admitted(watcher->members, entity.index) ||
-        tw_is_disabled(world, entity) || tw_in_teardown(world, entity, NULL) ||
-        !tw_watch_may_admit(world, watcher, entity))
-        return true;
-    if (!admit(world, watcher, entity)) return false;
-    tw_set(watcher->members->early.at, entity.index);
     return true;
 }
 
@@ -234,7 +240,7 @@ bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
         tw_store_update_reactive(world, filter->terms[term]);
     }
     for (tkw_iter iter = tw_filter_iterate(world, filter); tkw_next(&iter);)
-        make_pending(world, watcher->members, iter.entity);
+        offer(world, watcher, iter.entity);
     return true;
 }
 

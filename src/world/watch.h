@@ -23,6 +23,7 @@ struct tw_watcher {
     uint64_t order;       /* among the watchers that one change reaches, lower ones hear first */
     const bool *closed;   /* once this is true, it takes no new members */
     tw_teardown *leaving; /* the entities whose `left` is running */
+    bool eager;           /* it admits members early, as they come to match */
     bool (*reserve)(tw_watcher *watcher, tkw_entity entity); /* the memory for `joined` */
     void (*joined)(tw_watcher *watcher, tkw_entity entity, bool was_early);
     void (*disabled)(tw_watcher *watcher, tkw_entity entity); /* it is an early member again */
