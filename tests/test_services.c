@@ -155,12 +155,14 @@ TEST(a_second_system_or_a_service_with_the_type_of_a_state_is_refused)
     assert_logged_once(TKW_ERROR_NAME, "second", "Score");
     assert_null(add_service(Score, .name = NULL));
     assert_logged_once(TKW_ERROR_NAME, "Score");
+    assert_null(add_service(Score, .name = "home"));
+    assert_logged_once(TKW_ERROR_NAME, "Score", "first");
     assert_int_equal(tkw_hash(world), hash);
 }
 
 TEST(a_state_with_the_type_of_a_service_is_refused)
 {
-    add_service(Score, .name = NULL);
+    add_service(Score, .name = "home");
     assert_not_added(.name = "keeper", .state = TKW_TYPE_OF(Score), .update = keep_state);
     assert_logged_once(TKW_ERROR_NAME, "keeper", "Score");
 }

@@ -75,12 +75,33 @@ void *tkw_use_ref(tkw_world *world, tkw_ref ref, const tkw_type *type)
     return follow_for_user(world, ref, type, store);
 }
 
+/* A system's state shares its type with nothing, and a service with none of the same name. */
+static const tw_service *find_rival(const tw_wiring *wiring, const tw_store *store,
+                                    const char *name, bool for_state)
+{
+    for (uint32_t i = 0; i < wiring->service_list.count; i++) {
+        const tw_service *service = wiring->service_list.at[i];
+        if (service->key && service->store == store && (for_state || service->system))
+            return service;
+    }
+    return tw_map_get(&wiring->services, key_for(store, name));
+}
+
 /* Returns an entry that is ready to be listed, or NULL with the reason in *status. */
 static tw_service *prepare_service(tkw_world *world, const char *call, const tw_store *store,
-                                   const char *name, tkw_status *status)
+                                   const char *name, const tw_system *system, tkw_status *status)
 {
     tw_wiring *wiring = world->wiring;
-    const tw_service *rival = tw_map_get(&wiring->services, key_for(store, name));
+    const tw_service *rival = find_rival(wiring, store, name, system != NULL);
+    if (rival && system) {
+        *status = tw_fail(world, TKW_ERROR_NAME,
+                          "%s: the state of system \"%s\" is a %s, and so is %s%s%s; give the "
+                          "state a type of its own",
+                          call, system->name, store->type->name,
+                          rival->system ? "that of system \"" : "a service",
+                          rival->system ? rival->system->name : "", rival->system ? "\"" : "");
+        return NULL;
+    }
     if (rival) {
         *status = tw_fail(world, TKW_ERROR_NAME, "%s: there is already a %s %s \"%s\"; %s", call,
                           store->type->name,
@@ -145,7 +166,8 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
     }
     tw_store *store;
     tkw_status status = tw_need_store(world, call, desc->type, &store);
-    tw_service *service = status ? NULL : prepare_service(world, call, store, desc->name, &status);
+    tw_service *service =
+        status ? NULL : prepare_service(world, call, store, desc->name, NULL, &status);
     if (!service) return NULL;
     service->value = desc->resource;
     if (!desc->resource && create_value(world, service, store, desc)) {
@@ -176,7 +198,7 @@ tkw_status tkw_service_remove(tkw_world *world, const tkw_type *type, const char
 tkw_status tw_offer_state(tkw_world *world, tw_system *system, tw_store *store)
 {
     tkw_status status;
-    tw_service *service = prepare_service(world, "tkw_system_add", store, NULL, &status);
+    tw_service *service = prepare_service(world, "tkw_system_add", store, NULL, system, &status);
     if (!service) return status;
     service->value = system->ctx.state;
     service->system = system;
