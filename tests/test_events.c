@@ -272,7 +272,7 @@ TEST(receiving_a_type_that_the_system_does_not_list_is_refused)
 {
     add_system(.name = "deaf", .update = read_hits);
     (void)tkw_step(world, MS(1));
-    assert_logged_once(TKW_ERROR_ARGUMENT, "deaf", "Hit", ".events");
+    assert_logged_once(TKW_ERROR_ACCESS, "deaf", "Hit", ".events");
 }
 
 static uint64_t hash_after(tkw_status (*deliver)(tkw_world *, tkw_entity, const tkw_type *,
