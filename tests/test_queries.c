@@ -95,7 +95,7 @@ TEST(an_unregistered_type_is_one_that_no_entity_has)
 
 TEST(every_list_of_a_query_may_be_full)
 {
-    tkw_query query;
+    tkw_query query = {0};
     for (int i = 0; i < TKW_MAX_TYPES; i++) {
         query.all.items[i] = i < TKW_MAX_TYPES - 1 ? TKW_TYPE_OF(Health) : TKW_TYPE_OF(Anchor);
         query.any.items[i] = i < TKW_MAX_TYPES - 1 ? TKW_TYPE_OF(Enemy) : TKW_TYPE_OF(Health);
