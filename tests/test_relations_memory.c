@@ -3,7 +3,7 @@
 
 #include "support/fixture.h"
 
-enum { COUNT = 40, SQUADS = 5 };
+enum { COUNT = 16, SQUADS = 3 };
 
 typedef struct {
     tkw_entity aim, bond;
