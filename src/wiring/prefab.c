@@ -164,7 +164,7 @@ tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
         return status;
     }
     TW_PUSH(wiring->prefab_list, prefab);
-    tw_map_put(&wiring->prefabs, tw_hash_name(prefab->name))->pointer = prefab;
+    tw_map_put(&wiring->prefabs, tw_hash_name(desc->name))->pointer = prefab;
     return TKW_OK;
 }
 
