@@ -73,7 +73,8 @@ static tkw_types to_types(unsigned kinds)
 
 tkw_query model_to_query(model_query query)
 {
-    return (tkw_query){to_types(query.all), to_types(query.any), to_types(query.none)};
+    return (tkw_query){
+        .all = to_types(query.all), .any = to_types(query.any), .none = to_types(query.none)};
 }
 
 bool model_matches(const model_record *record, model_query query)
