@@ -14,6 +14,10 @@ static void fetch_values(const tw_system *system, const tw_page *page, bool arra
         const tw_column *column = tw_column_at(system->accesses[i].store, page->index);
         if (column && arrays_too && column->store->size <= TW_CACHE_LINE)
             tw_prefetch_bytes(column->array, page->end * column->store->size);
+        if (column && column->cells && column->room == TW_PAGE_ROWS &&
+            column->count <= 2 * TW_OWN_CELLS)
+            TW_FOR_BITS (row, column->bits, TW_PAGE_WORDS)
+                TW_PREFETCH(column->cells + row);
         if (!column || column->room != TW_OWN_CELLS) continue;
         uint64_t order = column->order;
         for (uint32_t left = column->count; left; left--, order >>= 4)

@@ -2,7 +2,9 @@
 
 #include "world/page.h"
 
-#define FIRST_ORDER 0x0123456789abcdefU
+#define FIRST_ORDER 0xfedcba9876543210U
+
+enum { LENT_BYTES_PER_ENTITY = 32 };
 
 const uint8_t tw_later_words[2 * TW_PAGE_WORDS] = {
     [TW_PAGE_WORDS] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -39,11 +41,22 @@ static bool make_room_for_column(tkw_world *world, tw_page *page, tw_store *stor
     return true;
 }
 
+/* A burst of adds is fastest into arrays, so a tiny type gets them on trust, up to an allowance
+ * between two settles. A review takes back those that stay nearly empty. */
+static bool can_spare_array(tkw_world *world, const tw_store *store, const tw_page *page)
+{
+    if (store->size > TW_TINY_VALUE ||
+        world->lent_bytes > LENT_BYTES_PER_ENTITY * (uint64_t)world->alive)
+        return false;
+    world->lent_bytes += store->size * page->capacity;
+    return true;
+}
+
 static bool take_storage(tkw_world *world, const tw_page *page, tw_column *column, bool dense)
 {
     tw_store *store = column->store;
     if (!store->size) return true;
-    if (!store->stable && (dense || store->size <= TW_TINY_VALUE)) {
+    if (!store->stable && (dense || can_spare_array(world, store, page))) {
         column->room = page->capacity;
         column->array = tw_pool_take(array_pool(world, store, column->room), &world->allocator);
         return column->array != NULL;
@@ -89,6 +102,20 @@ bool tw_cells_grow(tkw_world *world, tw_column *column)
     return true;
 }
 
+void tw_cells_shrink(tkw_world *world, tw_column *column)
+{
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+        column->before[word] = (uint8_t)count;
+        for (uint64_t left = column->bits[word]; left; left &= left - 1)
+            column->own_cells[count++] = column->cells[word * 64 + tw_lowest(left)];
+    }
+    give_storage(world, column);
+    column->cells = column->own_cells;
+    column->room = TW_OWN_CELLS;
+    column->order = FIRST_ORDER;
+}
+
 void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, const uint64_t *rows,
                           bool keep_stable)
 {
@@ -129,30 +156,18 @@ static bool move_to_array(tkw_world *world, const tw_page *page, tw_column *colu
     return true;
 }
 
-/* From an array, or from more cells than it needs. */
-static bool move_to_cells(tkw_world *world, tw_column *column)
+static bool move_to_cells(tkw_world *world, const tw_page *page, tw_column *column)
 {
     tw_store *store = column->store;
-    if (column->array && !tw_pool_reserve(&store->values, &world->allocator, column->count))
-        return false;
-    tw_column old = *column;
-    const bool few = old.count <= TW_OWN_CELLS;
-    void **cells = few ? column->own_cells : tw_block_take(world, TW_PAGE_ROWS * sizeof(void *));
+    if (!tw_pool_reserve(&store->values, &world->allocator, column->count)) return false;
+    void **cells = tw_block_take(world, TW_PAGE_ROWS * sizeof(void *));
     if (!cells) return false;
-
-    *column = (tw_column){.store = store,
-                          .cells = cells,
-                          .room = few ? TW_OWN_CELLS : TW_PAGE_ROWS,
-                          .order = FIRST_ORDER};
-    TW_FOR_BITS (row, old.bits, TW_PAGE_WORDS) {
-        void *value = tw_value_at(&old, row, store->size);
-        if (old.array)
-            value = memcpy(tw_pool_take(&store->values, &world->allocator), value, store->size);
-        tw_cell_insert(column, row, value);
-        tw_set(column->bits, row);
-        column->count++;
-    }
-    give_storage(world, &old);
+    TW_FOR_BITS (row, column->bits, tw_words_for(page->end))
+        cells[row] = memcpy(tw_pool_take(&store->values, &world->allocator),
+                            column->array + row * store->size, store->size);
+    give_storage(world, column);
+    column->cells = cells;
+    column->room = TW_PAGE_ROWS;
     return true;
 }
 
@@ -170,9 +185,10 @@ bool tw_column_reshape(tkw_world *world, const tw_page *page, tw_column *column)
         (4 * column->count >= page->capacity || (on_most && store->size <= TW_SMALL_VALUE)))
         return move_to_array(world, page, column, page->capacity);
     if (column->array && 16 * column->count < page->capacity && !on_most &&
-        store->size > TW_TINY_VALUE)
-        return move_to_cells(world, column);
-    if (column->cells && column->room == TW_PAGE_ROWS && column->count <= TW_OWN_CELLS * 3 / 4)
-        return move_to_cells(world, column);
+        (store->size > TW_TINY_VALUE || column->count <= TW_OWN_CELLS / 4) &&
+        !move_to_cells(world, page, column))
+        return false;
+    if (column->cells && column->room == TW_PAGE_ROWS && column->count <= TW_FEW_CELLS)
+        tw_cells_shrink(world, column);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 /* Gives the page an empty column for the store. With `dense` it gets an array unless the type is
- * stable; without, only if the type is tiny. */
+ * stable; without, only if the type is tiny and one can be spared. */
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense);
 
 /* Frees the page's column at `position`, which must be empty. */
@@ -18,6 +18,9 @@ bool tw_column_reshape(tkw_world *world, const tw_page *page, tw_column *column)
 
 /* Gives a column a cell for every row, in place of its own few. */
 bool tw_cells_grow(tkw_world *world, tw_column *column);
+
+/* The reverse, which moves no value and cannot fail. */
+void tw_cells_shrink(tkw_world *world, tw_column *column);
 
 /* A window on this has ones for the words after a row's. */
 extern const uint8_t tw_later_words[2 * TW_PAGE_WORDS];

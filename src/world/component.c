@@ -101,6 +101,8 @@ static TW_NOINLINE tkw_status remove_pooled(tkw_world *world, tw_column *column,
 {
     tw_pool_give(&column->store->values, tw_cell_take(column, (uint32_t)row));
     flip(world, column, row, -1);
+    if (TW_UNLIKELY(column->count == TW_FEW_CELLS) && column->room == TW_PAGE_ROWS)
+        tw_cells_shrink(world, column);
     return TKW_OK;
 }
 

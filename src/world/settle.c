@@ -176,6 +176,7 @@ static bool settle(tkw_world *world, bool at_once)
     const uint64_t budget = at_once ? UINT64_MAX : BASE_BUDGET + world->alive / 256 + 2 * newborns;
     world->spawns_at_settle = world->spawns;
     world->last_newborns = newborns;
+    world->lent_bytes = 0;
     world->nursery = NULL;
 
     TW_FOR_BITS (index, world->haunted.at, world->haunted.count)

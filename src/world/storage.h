@@ -13,6 +13,7 @@ enum {
     TW_SMALLEST_PAGE = 64,
     TW_MAX_PAGES = 1 << 21,
     TW_OWN_CELLS = 16,
+    TW_FEW_CELLS = 13,      /* a column with no more than this goes back to its own */
     TW_TINY_VALUE = 8,      /* bytes; an array of these is no larger than a table of cells */
     TW_SMALL_VALUE = 256,   /* bytes; larger values are never gathered */
     TW_MAX_VALUE = 1 << 20, /* bytes */
@@ -47,7 +48,7 @@ typedef struct tw_column {
     uint64_t order;
     uint8_t before[TW_PAGE_WORDS]; /* how many rows lie in earlier words */
     _Alignas(TW_CACHE_LINE) uint64_t bits[TW_PAGE_WORDS];
-    void *own_cells[]; /* TW_OWN_CELLS of them, if the type can be pooled */
+    void *own_cells[]; /* TW_OWN_CELLS of them, unless the type is a tag */
 } tw_column;
 
 /* Everything that a world keeps for one type. */

@@ -55,8 +55,7 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     store->name_hash = tw_hash_name(store->type->name);
     store->key = type->size ? store->name_hash : 0;
     store->holds_entities = tw_holds_entities(type);
-    store->column_pool =
-        type->stable || type->size > TW_TINY_VALUE ? &world->cell_column_pool : &world->column_pool;
+    store->column_pool = type->size ? &world->cell_column_pool : &world->column_pool;
     store->values = (tw_pool){.size = type->size, .align = type->align};
     store->arrays = (tw_pool){.size = type->size * TW_PAGE_ROWS, .align = type->align};
     tw_store_update_reactive(world, store);

@@ -66,6 +66,7 @@ struct tkw_world {
     uint64_t stages; /* how many have run */
     uint64_t settles;
     uint64_t spawns_at_settle;
+    uint64_t lent_bytes;    /* in arrays that tiny types have had on trust since then */
     uint64_t last_newborns; /* between the two settles before that; a guess at the next */
     tw_map homes;           /* set key to home */
     tw_map census;          /* set key to the count and first index of its rows in shared homes */
