@@ -493,6 +493,28 @@ TEST(a_queued_attach_that_would_close_a_cycle_is_refused)
     assert_walk(tkw_descendants(world, the('R')), "ABCZDEF");
 }
 
+static void add_parent_number(void *value, const void *parent, void *user)
+{
+    (void)user;
+    ((Number *)value)->value = ((const Number *)parent)->value + 1;
+}
+
+TEST(propagation_follows_values_that_settling_moves)
+{
+    const tkw_entity *entities = spawn_numbered(3000, (tkw_types){0});
+    for (int i = 2001; i < 3000; i++)
+        assert_ok(tkw_attach(world, entities[i], entities[i - 1]));
+    assert_ok(tkw_settle(world));
+    for (int i = 0; i < 2000; i += 2)
+        assert_ok(tkw_destroy(world, entities[i]));
+    for (int round = 0; round < 3; round++) {
+        value_of(entities[2000], Number).value = round;
+        assert_ok(tkw_propagate(world, Number, add_parent_number, NULL));
+        assert_int_equal(value_of(entities[2999], Number).value, 999 + round);
+        assert_ok(tkw_settle(world));
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

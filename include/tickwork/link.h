@@ -2,7 +2,9 @@
  *
  * A loop from this header may change the world. Whatever it unlinks or destroys, the current entity
  * and the next included, it skips no other. It does yield those that are linked in ahead of it, and
- * disabled ones. Like any iterator, it ends with a message if it is used across a step.
+ * disabled ones. Like any iterator, it ends with a message if it is used across a step, and so it
+ * does if one turn unlinks over 256 entities with both the current and the next among them. In a
+ * batch, a list's component must be in .looks_up.
  */
 #ifndef TICKWORK_LINK_H
 #define TICKWORK_LINK_H

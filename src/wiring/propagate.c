@@ -29,7 +29,8 @@ static bool list_branches(tkw_world *world)
         .terms = {children->heads, children->nodes}, .any_end = 2, .none_end = 2};
     const size_t count = tw_filter_count(world, &in_trees) + 1;
     if (!TW_RESERVE(&world->allocator, wiring->branches, count) ||
-        !TW_RESERVE(&world->allocator, wiring->inherited, count))
+        !TW_RESERVE(&world->allocator, wiring->inherited, count) ||
+        !TW_RESERVE(&world->allocator, wiring->pairs, count))
         return false;
 
     wiring->branches.count = 0;
@@ -50,22 +51,34 @@ static bool list_branches(tkw_world *world)
     return true;
 }
 
-static void go_down(const tkw_world *world, const tw_store *store, tkw_inherit *visit, void *user)
+/* Settling counts as a change only when it moves something. */
+static uint64_t placement(const tkw_world *world)
 {
-    const tw_branch *branches = world->wiring->branches.at;
+    return world->changes - world->settles + world->wiring->children->version;
+}
+
+/* Lists each value with its parent's, unless nothing has moved since that was last done. */
+static void pair_values(const tkw_world *world, const tw_store *store)
+{
+    tw_wiring *wiring = world->wiring;
+    if (wiring->paired_store == store && wiring->paired_at == placement(world)) return;
+    const tw_branch *branches = wiring->branches.at;
     const tw_record *records = world->records.at;
-    void **inherited = world->wiring->inherited.at;
-    const uint32_t count = world->wiring->branches.count;
+    void **inherited = wiring->inherited.at;
+    tw_pair *pair = wiring->pairs.at;
     const size_t size = store->size;
     inherited[0] = NULL;
-    for (uint32_t at = 1; at < count; at++) {
+    for (uint32_t at = 1, count = wiring->branches.count; at < count; at++) {
         const uint32_t place = records[branches[at].entity].place;
         const tw_column *column = tw_holding(store, place);
         void *parent = inherited[branches[at].parent];
         void *value = column ? tw_value_at(column, place % TW_PAGE_ROWS, size) : NULL;
         inherited[at] = value ? value : parent;
-        if (value && parent) visit(value, parent, user);
+        if (value && parent) *pair++ = (tw_pair){value, parent};
     }
+    wiring->pairs.count = (uint32_t)(pair - wiring->pairs.at);
+    wiring->paired_store = store;
+    wiring->paired_at = placement(world);
 }
 
 tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inherit *visit,
@@ -83,7 +96,10 @@ tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inheri
     if (!list_branches(world)) return tw_fail_memory(world, call, type);
 
     const uint32_t was_frozen = tw_freeze(world);
-    go_down(world, store, visit, user);
+    pair_values(world, store);
+    const tw_pair *pairs = world->wiring->pairs.at;
+    for (uint32_t i = 0, count = world->wiring->pairs.count; i < count; i++)
+        visit(pairs[i].value, pairs[i].parent, user);
     tw_thaw(world, was_frozen);
     return TKW_OK;
 }

@@ -188,5 +188,6 @@ void tw_relations_release(tkw_world *world)
     TW_RELEASE(&world->allocator, wiring->relations);
     TW_RELEASE(&world->allocator, wiring->branches);
     TW_RELEASE(&world->allocator, wiring->inherited);
+    TW_RELEASE(&world->allocator, wiring->pairs);
     tw_free(&world->allocator, wiring->departures, TW_DEPARTURES * sizeof(tw_departure));
 }

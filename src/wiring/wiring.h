@@ -21,6 +21,11 @@ typedef struct tw_branch {
     uint32_t entity, parent;
 } tw_branch;
 
+typedef struct tw_pair {
+    void *value;
+    const void *parent;
+} tw_pair;
+
 typedef struct tw_wiring {
     TW_ARRAY(tw_relation *) relations;     /* in order of name */
     tw_relation *children, *owned, *teams; /* NULL until they are used */
@@ -31,6 +36,9 @@ typedef struct tw_wiring {
     TW_ARRAY(tw_branch) branches;
     TW_ARRAY(void *) inherited;
     uint64_t branches_version;
+    TW_ARRAY(tw_pair) pairs;
+    const tw_store *paired_store;
+    uint64_t paired_at;
 
     tw_store *names;
     tw_map *named; /* name hash to entity; a part */

@@ -141,6 +141,7 @@ static bool move_to_array(tkw_world *world, const tw_page *page, tw_column *colu
     tw_store *store = column->store;
     unsigned char *array = tw_pool_take(array_pool(world, store, room), &world->allocator);
     if (!array) return false;
+    world->changes++;
     if (column->array) {
         memcpy(array, column->array, page->end * store->size);
     } else {
@@ -162,6 +163,7 @@ static bool move_to_cells(tkw_world *world, const tw_page *page, tw_column *colu
     if (!tw_pool_reserve(&store->values, &world->allocator, column->count)) return false;
     void **cells = tw_block_take(world, TW_PAGE_ROWS * sizeof(void *));
     if (!cells) return false;
+    world->changes++;
     TW_FOR_BITS (row, column->bits, tw_words_for(page->end))
         cells[row] = memcpy(tw_pool_take(&store->values, &world->allocator),
                             column->array + row * store->size, store->size);

@@ -84,6 +84,7 @@ bool tw_carry_out(tkw_world *world, const tw_moves *moves, bool going_home)
 {
     tw_page *from = moves->from;
     if (tw_next_set(moves->rows, TW_PAGE_WORDS, 0) == TW_NO_BIT) return true;
+    world->changes++;
     for (uint32_t i = 0; i < from->column_count; i++) {
         if (copy_column(world, from->columns[i], moves, going_home)) continue;
         TW_FOR_BITS (row, moves->rows, TW_PAGE_WORDS)

@@ -50,7 +50,8 @@ struct tkw_world {
     TW_ARRAY(tw_page *) pages;
     uint32_t guards;
     uint32_t free_index; /* heads the list of free records; zero ends it */
-    uint64_t changes;    /* rises when an entity may have stopped matching a query */
+    uint64_t
+        changes; /* rises when an entity may have stopped matching a query, or a value has moved */
     uint64_t spawns;
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
