@@ -14,25 +14,34 @@
 #include "world/report.h"
 #include "world/settle.h"
 
-static void run_each(tkw_world *world, tw_system *system)
+TW_INLINE void run_on(tkw_world *world, const tw_system *system, tkw_ctx *ctx, tkw_entity entity)
 {
     const tw_members *members = system->watcher.members;
-    tw_view *view = &system->view;
-    tkw_ctx ctx = system->ctx;
-    tkw_iter iter =
-        view->state ? tw_view_iterate(world, view) : tw_filter_iterate(world, &system->filter);
-    view->held = true;
-    while (!system->removed && tkw_next(&iter)) {
-        if (members && !tw_is_announced(members, iter.entity.index)) continue;
-        if (system->mark) {
-            if (!tw_has(world, iter.entity, system->mark)) continue;
-            tw_remove_quietly(world, iter.entity, system->mark);
-            world->own_change = iter.entity;
-        }
-        tw_inject(system);
-        system->desc.each(&ctx, iter.entity);
+    if (members && !tw_is_announced(members, entity.index)) return;
+    if (TW_UNLIKELY(system->mark)) {
+        if (!tw_has(world, entity, system->mark)) return;
+        tw_remove_quietly(world, entity, system->mark);
+        world->own_change = entity;
     }
-    view->held = false;
+    tw_inject(system);
+    system->desc.each(ctx, entity);
+}
+
+static void run_each(tkw_world *world, tw_system *system)
+{
+    tkw_ctx ctx = system->ctx;
+    tw_view *view = &system->view;
+    if (!view->state) {
+        for (tkw_iter iter = tw_filter_iterate(world, &system->filter);
+             !system->removed && tkw_next(&iter);)
+            run_on(world, system, &ctx, iter.entity);
+    } else if (tw_view_sort(world, view)) {
+        tkw_entity entity;
+        view->held = true;
+        for (uint32_t at = 0; !system->removed && tw_view_next(world, view, &at, &entity);)
+            run_on(world, system, &ctx, entity);
+        view->held = false;
+    }
     world->own_change = (tkw_entity){0, 0};
 }
 

@@ -5,8 +5,6 @@
 #include "world/filter.h"
 #include "world/report.h"
 
-enum { FETCH_COUNT = 64 };
-
 bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity)
 {
     tw_view_state *state = view->state;
@@ -192,14 +190,16 @@ static bool sort_stale(tkw_world *world, tw_view *view)
     return true;
 }
 
-static void fetch_members(const tkw_iter *iter, const tw_view *view, uint32_t first)
+void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t first)
 {
-    uint32_t indices[FETCH_COUNT], count = 0;
-    for (uint32_t at = first; at < view->state->list.count && at < first + FETCH_COUNT; at++) {
-        indices[count] = view->state->list.at[at].index;
-        count += !tw_test(view->state->stale.at, indices[count]);
+    const tw_view_state *state = view->state;
+    const uint32_t end = TW_MIN(first + TW_VIEW_FETCH, state->list.count);
+    uint32_t indices[TW_VIEW_FETCH], count = 0;
+    for (uint32_t at = first; at < end; at++) {
+        indices[count] = state->list.at[at].index;
+        count += !tw_test(state->stale.at, indices[count]);
     }
-    tw_fetch_entities(iter->private_.world, view->watcher->filter, indices, count);
+    tw_fetch_entities(world, view->watcher->filter, indices, count);
 }
 
 static bool next_in_view(tkw_iter *iter)
@@ -212,86 +212,24 @@ static bool next_in_view(tkw_iter *iter)
                 "that has ended; finish one loop first");
         return false;
     }
-    while (iter->private_.word < view->state->list.count) {
-        if (iter->private_.word % FETCH_COUNT == 0) fetch_members(iter, view, iter->private_.word);
-        iter->entity = view->state->list.at[iter->private_.word++];
-        /* One that is stale has left since the loop began. */
-        if (!tw_test(view->state->stale.at, iter->entity.index) &&
-            !tw_is_disabled(world, iter->entity))
-            return true;
-    }
+    return tw_view_next(world, view, &iter->private_.word, &iter->entity);
+}
+
+bool tw_view_sort(tkw_world *world, tw_view *view)
+{
+    const bool admitted = tw_admit_pending(world, view->watcher);
+    if (admitted) notice_new_keys(world, view);
+    if (admitted && sort_stale(world, view)) return true;
+    tw_trouble(world, TKW_ERROR_MEMORY, "out of memory while sorting by %s, so the loop is empty",
+               view->store->type->name);
     return false;
 }
 
 tkw_iter tw_view_iterate(tkw_world *world, tw_view *view)
 {
-    if (!view->held) {
-        const bool admitted = tw_admit_pending(world, view->watcher);
-        if (admitted) notice_new_keys(world, view);
-        if (!admitted || !sort_stale(world, view)) {
-            tw_trouble(world, TKW_ERROR_MEMORY,
-                       "out of memory while sorting by %s, so the loop is empty",
-                       view->store->type->name);
-            return (tkw_iter){0};
-        }
-    }
+    if (!view->held && !tw_view_sort(world, view)) return (tkw_iter){0};
     tkw_iter iter = tw_custom_iterate(world, next_in_view, view);
     iter.private_.serial = world->views_ended;
     iter.private_.spawns = view->sorts;
     return iter;
 }
-
-static tkw_status copy_view(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_view_state *copy = to;
-    const tw_view_state *state = from;
-    copy->joins = state->joins;
-    return TW_ASSIGN(allocator, copy->ranks, state->ranks) &&
-                   TW_ASSIGN(allocator, copy->stale, state->stale) &&
-                   TW_ASSIGN(allocator, copy->list, state->list)
-               ? TKW_OK
-               : TKW_ERROR_MEMORY;
-}
-
-static void write_view(const void *from, tkw_writer *out)
-{
-    const tw_view_state *state = from;
-    uint32_t count = state->ranks.count;
-    while (count && !state->ranks.at[count - 1].joined)
-        count--;
-    tkw_put_u64(out, state->joins);
-    tkw_put_u64(out, count);
-    for (uint32_t index = 0; index < count; index++)
-        tkw_put_u64(out, state->ranks.at[index].joined);
-}
-
-static tkw_status read_view(void *to, tkw_reader *in, const tkw_allocator *allocator)
-{
-    tw_view_state *state = to;
-    state->joins = tkw_take_u64(in);
-    const size_t count = tkw_take_count(in, 8);
-    if (!TW_EXTEND(allocator, state->ranks, count) ||
-        !TW_EXTEND(allocator, state->stale, count / 64 + 1))
-        return TKW_ERROR_MEMORY;
-    for (size_t index = 0; index < count; index++)
-        state->ranks.at[index].joined = tkw_take_u64(in);
-    tw_set_range(state->stale.at, 0, (uint32_t)count);
-    return TKW_OK;
-}
-
-static void drop_view(void *from, const tkw_allocator *allocator)
-{
-    tw_view_state *state = from;
-    TW_RELEASE(allocator, state->ranks);
-    TW_RELEASE(allocator, state->stale);
-    TW_RELEASE(allocator, state->list);
-}
-
-const tkw_part_desc tw_view_part = {
-    .name = "tkw.view",
-    .size = sizeof(tw_view_state),
-    .copy = copy_view,
-    .write = write_view,
-    .read = read_view,
-    .drop = drop_view,
-};

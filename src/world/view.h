@@ -37,8 +37,28 @@ typedef struct tw_view {
 bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity);
 void tw_view_dismiss(const tw_view *view, tkw_entity entity);
 
-/* Sorts what has changed, and begins a loop. If memory runs out, that is logged and the loop is
- * empty. */
+/* Sorts what has changed. If memory runs out, that is logged, and the list must not be used. */
+bool tw_view_sort(tkw_world *world, tw_view *view);
+
+/* Sorts unless the view is held, and begins a loop. */
 tkw_iter tw_view_iterate(tkw_world *world, tw_view *view);
+
+/* The list's order is not memory's, so members are prefetched this many at a time. */
+enum { TW_VIEW_FETCH = 64 };
+void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t first);
+
+/* The next member from *at in the list. One that is stale has left since it was sorted. */
+static inline bool tw_view_next(const tkw_world *world, const tw_view *view, uint32_t *at,
+                                tkw_entity *entity)
+{
+    const tw_view_state *state = view->state;
+    while (*at < state->list.count) {
+        if (*at % TW_VIEW_FETCH == 0) tw_view_fetch(world, view, *at);
+        *entity = state->list.at[(*at)++];
+        if (!tw_test(state->stale.at, entity->index) && !tw_is_disabled(world, *entity))
+            return true;
+    }
+    return false;
+}
 
 #endif
