@@ -14,11 +14,13 @@ static void sink(tkw_ctx *ctx, tkw_entity entity, void *value)
 
 TKW_COMPONENT(Place, TKW_FIELDS(Place, offset, x), .dispose = sink);
 
-static void follow(void *value, const void *parent, void *user)
+static void follow(const tkw_branch *branches, size_t count, void *user)
 {
     (void)user;
-    Place *place = value;
-    place->x = ((const Place *)parent)->x + place->offset;
+    for (size_t i = 0; i < count; i++) {
+        Place *place = branches[i].value;
+        place->x = ((const Place *)branches[i].parent)->x + place->offset;
+    }
 }
 
 static tkw_entity build(tkw_world *world, const char *name, int offset)

@@ -63,11 +63,13 @@ static void wish(char letter, void (*action)(tkw_entity dying))
     assert_ok(tkw_add(world, the(letter), Wish));
 }
 
-static void add_up(void *value, const void *parent, void *user)
+static void add_up(const tkw_branch *branches, size_t count, void *user)
 {
-    Offset *offset = value;
-    offset->total = ((const Offset *)parent)->total + offset->local;
-    ++*(int *)user;
+    for (size_t i = 0; i < count; i++) {
+        Offset *offset = branches[i].value;
+        offset->total = ((const Offset *)branches[i].parent)->total + offset->local;
+        ++*(int *)user;
+    }
 }
 
 static int propagate(void)
@@ -440,9 +442,9 @@ TEST(two_components_propagate_in_turn_and_one_may_be_stable)
     assert_int_equal(value_of(the('F'), Pinned).total, 12);
 }
 
-static void try_to_destroy(void *value, const void *parent, void *user)
+static void try_to_destroy(const tkw_branch *branches, size_t count, void *user)
 {
-    (void)value, (void)parent, (void)user;
+    (void)branches, (void)count, (void)user;
     seen.status = tkw_destroy(world, the('R'));
 }
 
@@ -493,10 +495,12 @@ TEST(a_queued_attach_that_would_close_a_cycle_is_refused)
     assert_walk(tkw_descendants(world, the('R')), "ABCZDEF");
 }
 
-static void add_parent_number(void *value, const void *parent, void *user)
+static void add_parent_number(const tkw_branch *branches, size_t count, void *user)
 {
     (void)user;
-    ((Number *)value)->value = ((const Number *)parent)->value + 1;
+    for (size_t i = 0; i < count; i++) {
+        ((Number *)branches[i].value)->value = ((const Number *)branches[i].parent)->value + 1;
+    }
 }
 
 TEST(propagation_follows_values_that_settling_moves)

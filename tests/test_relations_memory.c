@@ -89,10 +89,10 @@ static void add_unit(int i)
     insist_ok(tkw_list_push_back(world, (tkw_list){TKW_KEY(Unit, node), units[i % 2]}, unit));
 }
 
-static void count_visit(void *value, const void *parent, void *user)
+static void count_visit(const tkw_branch *branches, size_t count, void *user)
 {
-    (void)value, (void)parent;
-    ++*(int *)user;
+    (void)branches;
+    *(int *)user += (int)count;
 }
 
 static void relate(void)

@@ -340,10 +340,13 @@ static void check_slot(int i)
     check_list(i);
 }
 
-static void check_visit(void *value, const void *parent, void *user)
+static void check_visit(const tkw_branch *branches, size_t count, void *user)
 {
-    seen.faults += target_of(((Life *)value)->value, PARENT) != ((const Life *)parent)->value;
-    --*(int *)user;
+    for (size_t i = 0; i < count; i++) {
+        seen.faults += target_of(((Life *)branches[i].value)->value, PARENT) !=
+                       ((const Life *)branches[i].parent)->value;
+        --*(int *)user;
+    }
 }
 
 static void check_world(void)

@@ -24,11 +24,17 @@ TKW_API tkw_iter tkw_children(tkw_world *world, tkw_entity parent);
  * detaches is skipped with all that is below it. */
 TKW_API tkw_iter tkw_descendants(tkw_world *world, tkw_entity root);
 
-/* Passes a component down every tree in the world, parents first: the fast way to turn local
- * offsets into world ones. `visit` gets the value of each entity that has an ancestor with the
- * component, and that of the nearest such ancestor. It may write `value`, which marks no change,
- * and cannot change the world. Refused in a batch. */
-typedef void tkw_inherit(void *value, const void *parent, void *user);
+/* An entity's value, and that of its nearest ancestor with the same component. */
+typedef struct tkw_branch {
+    void *value;
+    const void *parent;
+} tkw_branch;
+
+/* Passes a component down every tree in the world: the fast way to turn local offsets into world
+ * ones. `visit` gets every branch, parents first, in one or more calls, and goes through them in
+ * order. It may write the values, which marks no change, and cannot change the world. Refused in a
+ * batch. */
+typedef void tkw_inherit(const tkw_branch *branches, size_t count, void *user);
 TKW_API tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inherit *visit,
                                       void *user);
 #define tkw_propagate(world, T, visit, user) tkw_propagate_type(world, TKW_TYPE_OF(T), visit, user)

@@ -7,8 +7,8 @@
 
 static bool sort_roots(tkw_world *world)
 {
-    tw_branch *roots = world->wiring->branches.at + 1;
-    const uint32_t count = world->wiring->branches.count - 1;
+    tw_tree_entry *roots = world->wiring->trees.at + 1;
+    const uint32_t count = world->wiring->trees.count - 1;
     if (!TW_RESERVE(&world->allocator, world->ranked, count)) return false;
     for (uint32_t i = 0; i < count; i++)
         world->ranked.at[i] = (tw_ranked){roots[i].entity, NULL};
@@ -20,34 +20,34 @@ static bool sort_roots(tkw_world *world)
 
 /* Lists every tree breadth first, with the roots in order of index, which does not depend on when
  * the list is made. Place zero stands for no parent. */
-static bool list_branches(tkw_world *world)
+static bool list_trees(tkw_world *world)
 {
     tw_wiring *wiring = world->wiring;
     const tw_relation *children = wiring->children;
-    if (wiring->branches_version == children->version) return true;
+    if (wiring->trees_version == children->version) return true;
     const tw_filter in_trees = {
         .terms = {children->heads, children->nodes}, .any_end = 2, .none_end = 2};
     const size_t count = tw_filter_count(world, &in_trees) + 1;
-    if (!TW_RESERVE(&world->allocator, wiring->branches, count) ||
+    if (!TW_RESERVE(&world->allocator, wiring->trees, count) ||
         !TW_RESERVE(&world->allocator, wiring->inherited, count) ||
         !TW_RESERVE(&world->allocator, wiring->pairs, count))
         return false;
 
-    wiring->branches.count = 0;
-    TW_PUSH(wiring->branches, ((tw_branch){0, 0}));
+    wiring->trees.count = 0;
+    TW_PUSH(wiring->trees, ((tw_tree_entry){0, 0}));
     const tw_filter parents = {
         .terms = {children->heads}, .all_end = 1, .any_end = 1, .none_end = 1};
     for (tkw_iter iter = tw_filter_iterate(world, &parents); tkw_next(&iter);)
         if (!tkw_parent(world, iter.entity).index && tkw_child_count(world, iter.entity))
-            TW_PUSH(wiring->branches, ((tw_branch){iter.entity.index, 0}));
+            TW_PUSH(wiring->trees, ((tw_tree_entry){iter.entity.index, 0}));
     if (!sort_roots(world)) return false;
 
-    for (uint32_t at = 1; at < wiring->branches.count; at++)
+    for (uint32_t at = 1; at < wiring->trees.count; at++)
         for (tkw_entity child =
-                 tw_first_member(world, children, tw_handle(world, wiring->branches.at[at].entity));
+                 tw_first_member(world, children, tw_handle(world, wiring->trees.at[at].entity));
              child.index; child = tw_node_of(world, children, child)->next)
-            TW_PUSH(wiring->branches, ((tw_branch){child.index, at}));
-    wiring->branches_version = children->version;
+            TW_PUSH(wiring->trees, ((tw_tree_entry){child.index, at}));
+    wiring->trees_version = children->version;
     return true;
 }
 
@@ -62,19 +62,19 @@ static void pair_values(const tkw_world *world, const tw_store *store)
 {
     tw_wiring *wiring = world->wiring;
     if (wiring->paired_store == store && wiring->paired_at == placement(world)) return;
-    const tw_branch *branches = wiring->branches.at;
+    const tw_tree_entry *trees = wiring->trees.at;
     const tw_record *records = world->records.at;
     void **inherited = wiring->inherited.at;
-    tw_pair *pair = wiring->pairs.at;
+    tkw_branch *pair = wiring->pairs.at;
     const size_t size = store->size;
     inherited[0] = NULL;
-    for (uint32_t at = 1, count = wiring->branches.count; at < count; at++) {
-        const uint32_t place = records[branches[at].entity].place;
+    for (uint32_t at = 1, count = wiring->trees.count; at < count; at++) {
+        const uint32_t place = records[trees[at].entity].place;
         const tw_column *column = tw_holding(store, place);
-        void *parent = inherited[branches[at].parent];
+        void *parent = inherited[trees[at].parent];
         void *value = column ? tw_value_at(column, place % TW_PAGE_ROWS, size) : NULL;
         inherited[at] = value ? value : parent;
-        if (value && parent) *pair++ = (tw_pair){value, parent};
+        if (value && parent) *pair++ = (tkw_branch){value, parent};
     }
     wiring->pairs.count = (uint32_t)(pair - wiring->pairs.at);
     wiring->paired_store = store;
@@ -93,13 +93,12 @@ tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inheri
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "%s: it needs a visit, and a component that is not a tag", call);
     if (!store || !world->wiring->children || !world->wiring->children->version) return TKW_OK;
-    if (!list_branches(world)) return tw_fail_memory(world, call, type);
+    if (!list_trees(world)) return tw_fail_memory(world, call, type);
 
     const uint32_t was_frozen = tw_freeze(world);
     pair_values(world, store);
-    const tw_pair *pairs = world->wiring->pairs.at;
-    for (uint32_t i = 0, count = world->wiring->pairs.count; i < count; i++)
-        visit(pairs[i].value, pairs[i].parent, user);
+    if (world->wiring->pairs.count)
+        visit(world->wiring->pairs.at, world->wiring->pairs.count, user);
     tw_thaw(world, was_frozen);
     return TKW_OK;
 }

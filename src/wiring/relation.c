@@ -186,7 +186,7 @@ void tw_relations_release(tkw_world *world)
     for (uint32_t i = 0; i < wiring->relations.count; i++)
         tw_free(&world->allocator, wiring->relations.at[i], sizeof(tw_relation));
     TW_RELEASE(&world->allocator, wiring->relations);
-    TW_RELEASE(&world->allocator, wiring->branches);
+    TW_RELEASE(&world->allocator, wiring->trees);
     TW_RELEASE(&world->allocator, wiring->inherited);
     TW_RELEASE(&world->allocator, wiring->pairs);
     tw_free(&world->allocator, wiring->departures, TW_DEPARTURES * sizeof(tw_departure));

@@ -17,14 +17,9 @@ typedef struct tw_departure {
 enum { TW_DEPARTURES = 256 };
 
 /* An entity of a tree, and where in the same list its parent is. */
-typedef struct tw_branch {
+typedef struct tw_tree_entry {
     uint32_t entity, parent;
-} tw_branch;
-
-typedef struct tw_pair {
-    void *value;
-    const void *parent;
-} tw_pair;
+} tw_tree_entry;
 
 typedef struct tw_wiring {
     TW_ARRAY(tw_relation *) relations;     /* in order of name */
@@ -33,10 +28,10 @@ typedef struct tw_wiring {
     uint64_t departure_count, cascades;
 
     /* Every tree, parents first, and scratch for going down it. */
-    TW_ARRAY(tw_branch) branches;
+    TW_ARRAY(tw_tree_entry) trees;
     TW_ARRAY(void *) inherited;
-    uint64_t branches_version;
-    TW_ARRAY(tw_pair) pairs;
+    uint64_t trees_version;
+    TW_ARRAY(tkw_branch) pairs;
     const tw_store *paired_store;
     uint64_t paired_at;
 

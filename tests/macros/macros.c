@@ -476,10 +476,12 @@ static void touching_and_moving_are_changes(tkw_world *world)
     CHECK(tkw_has(world, to, Velocity) && !tkw_has(world, from, Velocity));
 }
 
-static void add_parents_y(void *value, const void *parent, void *user)
+static void add_parents_y(const tkw_branch *branches, size_t count, void *user)
 {
     (void)user;
-    ((Position *)value)->y += ((const Position *)parent)->y;
+    for (size_t i = 0; i < count; i++) {
+        ((Position *)branches[i].value)->y += ((const Position *)branches[i].parent)->y;
+    }
 }
 
 /* In C++ the value lasts only to the end of the caller's statement. */

@@ -31,10 +31,12 @@ static void ordered(bench_run *run)
     tkw_world_free(world);
 }
 
-static void inherit(void *value, const void *parent, void *user)
+static void inherit(const tkw_branch *branches, size_t count, void *user)
 {
     (void)user;
-    kernel_inherit(value, parent, 1);
+    for (size_t i = 0; i < count; i++) {
+        kernel_inherit(branches[i].value, branches[i].parent, 1);
+    }
 }
 
 static void place(tkw_ctx *ctx)
