@@ -261,9 +261,11 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
     spawn->pages = NULL;
     spawn->ready = NULL;
     spawn->owners = 0;
-    status = tw_reserve_handles(world, spawn->count) && fill_pages(world, spawn)
-                 ? make_copies(world, spawn)
-                 : tw_fail_memory(world, spawn->call, NULL);
+    if (!tw_reserve_handles(world, spawn->count) || !fill_pages(world, spawn)) {
+        abandon(world, spawn);
+        return tw_fail_memory(world, spawn->call, NULL);
+    }
+    status = make_copies(world, spawn);
     if (status) {
         discard_copies(world, spawn);
         abandon(world, spawn);

@@ -109,6 +109,7 @@ static tkw_status place_value(tkw_world *world, const char *call, tkw_entity ent
                    ? TKW_OK
                    : tw_fail_memory(world, call, store->type);
 
+    assert(value); /* an add keeps what is there */
     void *target = tw_value_of(world, entity, store);
     if (store->type->dispose) {
         tw_teardown frame;
