@@ -102,7 +102,7 @@ typedef struct tkw_system_desc {
     bool descending;
 
     /* In place of the field: compares two whole values of .order_by's component, as for qsort. It
-     * must depend on nothing else, and cannot change the world. */
+     * must depend on nothing else, not even a TKW_SKIP field, and cannot change the world. */
     int (*compare)(const void *a, const void *b, void *user);
 
     tkw_types events; /* kept for it until it takes them with tkw_receive; see event.h */

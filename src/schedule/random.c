@@ -4,16 +4,9 @@
 #include "schedule/batch.h"
 #include "world/report.h"
 
-/* The count of steps is left out, so that a step which does nothing leaves the hash alone. */
-static void hash_random(const void *state, tkw_writer *out)
-{
-    tkw_put_bytes(out, state, offsetof(tw_random, steps));
-}
-
 bool tw_random_create(tkw_world *world)
 {
-    static const tkw_part_desc desc = {
-        .name = "tkw.random", .size = sizeof(tw_random), .hash = hash_random};
+    static const tkw_part_desc desc = {.name = "tkw.random", .size = sizeof(tw_random)};
     const tw_part *part = tw_part_create(world, &desc, NULL, NULL);
     if (part) world->schedule->random = part->state;
     return part && !tkw_seed(world, 0);
