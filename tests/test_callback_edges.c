@@ -81,8 +81,8 @@ static void no_wait(void *job, void *user)
 
 static uint64_t logged_hash(int threads)
 {
-    logged = tkw_world_new(
-        &(tkw_world_desc){.threads = threads, .jobs = {run_at_once, no_wait}, .log = spawning_log});
+    logged = tkw_world_new(&(tkw_world_desc){
+        .threads = threads, .jobs = {run_at_once, no_wait, NULL}, .log = spawning_log});
     tkw_spawn_many(logged, &(tkw_spawn_desc){.count = 8192, .types = TKW_TYPES(Number)});
     tkw_system_add(logged, &(tkw_system_desc){.reads = TKW_TYPES(Number), .batch = faulty});
     tkw_step(logged, 1);

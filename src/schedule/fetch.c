@@ -18,7 +18,7 @@ static void fetch_values(const tw_system *system, const tw_page *page, bool arra
             column->count <= 2 * TW_OWN_CELLS)
             TW_FOR_BITS (row, column->bits, TW_PAGE_WORDS)
                 TW_PREFETCH(column->cells + row);
-        if (!column || column->room != TW_OWN_CELLS) continue;
+        if (!column || !column->cells || column->room != TW_OWN_CELLS) continue;
         uint64_t order = column->order;
         for (uint32_t left = column->count; left; left--, order >>= 4)
             TW_PREFETCH(column->cells[order % TW_OWN_CELLS]);

@@ -21,11 +21,11 @@ static const tw_head *trail_of(const tkw_world *world, tkw_entity entity, uint64
     return NULL;
 }
 
-static bool still_points_at(const tkw_world *world, const tw_relation *relation, tkw_entity entity,
+static bool still_points_at(const tkw_world *world, const tw_relation *relation, tkw_entity source,
                             tkw_entity target)
 {
     if (!relation->holder) return true;
-    const unsigned char *value = tw_value_of(world, entity, relation->holder);
+    const unsigned char *value = tw_value_of(world, source, relation->holder);
     return value && memcmp(value + relation->field->offset, &target, sizeof target) == 0;
 }
 

@@ -48,18 +48,18 @@ size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **nam
 }
 
 static tkw_status belong(tkw_world *world, const char *call, tw_relation **relation,
-                         const char *name, tkw_entity entity, tkw_entity owner)
+                         const char *name, tkw_entity member, tkw_entity whole)
 {
-    tkw_status status = tw_check_change(world, call, entity);
-    if (!status && !tw_is_none(owner)) status = tw_check_change(world, call, owner);
-    if (status || tw_same(tw_owner_in(world, *relation, entity), owner)) return status;
-    if (tw_is_none(owner)) {
-        tw_unlink(world, *relation, entity);
+    tkw_status status = tw_check_change(world, call, member);
+    if (!status && !tw_is_none(whole)) status = tw_check_change(world, call, whole);
+    if (status || tw_same(tw_owner_in(world, *relation, member), whole)) return status;
+    if (tw_is_none(whole)) {
+        tw_unlink(world, *relation, member);
         return TKW_OK;
     }
     if (!*relation) *relation = tw_need_relation(world, call, name, TKW_MEANS_NODE, NULL, NULL);
     if (!*relation) return TKW_ERROR_MEMORY;
-    return tw_link(world, *relation, entity, owner, (tkw_entity){0, 0})
+    return tw_link(world, *relation, member, whole, (tkw_entity){0, 0})
                ? TKW_OK
                : tw_fail_memory(world, call, NULL);
 }
