@@ -1,7 +1,8 @@
 /* Parents and children.
  *
  * Destroying an entity first destroys its descendants, each child in order and after its own, while
- * its parent can still be read. Depth is not limited. Questions about a dead entity are answered
+ * its parent can still be read. A hook can save a descendant by detaching it, but not one whose own
+ * descendants have begun to go. Depth is not limited. Questions about a dead entity are answered
  * with nothing. Loops include disabled entities, and follow the rules of link.h.
  */
 #ifndef TICKWORK_HIERARCHY_H

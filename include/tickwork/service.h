@@ -38,7 +38,8 @@ TKW_API void *tkw_find_type(tkw_world *world, tkw_entity scope, const tkw_type *
  * was found, and tkw_use gives NULL if that is nothing or has gone.
  *
  * In a system's .state, the field is a T *, found anew before each of the system's callbacks and
- * each stage. It is NULL while there is nothing to find. */
+ * each stage. It is NULL while there is nothing to find. A batch system gets an entity's component
+ * only if that is in its .looks_up. */
 #define TKW_NEEDS(field, T, name) (TKW_FIELD_INJECTS_, field, TKW_MEANS_NEEDS, TKW_TYPE_OF(T), name)
 #define TKW_WANTS(field, T, name) (TKW_FIELD_INJECTS_, field, TKW_MEANS_WANTS, TKW_TYPE_OF(T), name)
 

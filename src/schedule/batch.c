@@ -212,6 +212,7 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
                 tw_fetch_for_later_pages(pass, visit, system);
             queue->system = system->name;
             queue->looks_up = &system->looks_up;
+            queue->mark = system->mark;
             if (!run_whole_page(&batch)) {
                 tw_fetch_for_later_visitors(pass, visit, at);
                 run_part_of_page(&batch);

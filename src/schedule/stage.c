@@ -157,6 +157,7 @@ static void apply_segment(tkw_world *world, tw_segment *segment)
     if (note && !system->removed) {
         void *aligned = world->schedule->workers->all[0].scratch;
         tw_copy(aligned, note, system->desc.scratch_size);
+        tw_inject(system);
         system->desc.reduce(&(tkw_ctx[]){system->ctx}[0], aligned);
     }
     tw_leave_system(system, outer);

@@ -48,10 +48,23 @@ static tkw_entity first_dependent(tkw_world *world, tkw_entity entity, uint64_t 
     return (tkw_entity){0, 0};
 }
 
+/* So that an entity with no dependents pays for its own page's columns, and not for every relation.
+ */
+static bool heads_a_list(const tkw_world *world, tkw_entity entity)
+{
+    const tw_page *page = tw_page_of(world, entity.index);
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        const tw_store *store = page->columns[i]->store;
+        const tw_relation *relation = store->hidden ? store->keeper_data : NULL;
+        if (relation && relation->heads == store && tw_has(world, entity, store)) return true;
+    }
+    return false;
+}
+
 void tw_destroy_dependents(tkw_world *world, tkw_entity root)
 {
     tw_wiring *wiring = world->wiring;
-    if (!wiring->relations.count) return;
+    if (!wiring->relations.count || !heads_a_list(world, root)) return;
     const bool was_cut_off = world->guards & TW_TOO_LONG;
     const tw_rounds rounds = {.spawn_limit = tw_spawn_limit(world)};
     uint64_t cascade = ++wiring->cascades;

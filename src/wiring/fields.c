@@ -62,8 +62,16 @@ static void drop_links(tkw_world *world, const tw_store *store, tkw_entity entit
         tw_unlink(world, relation, entity);
 }
 
-static const tw_keeper link_keeper = {prepare_fields, follow_links, drop_links};
-static const tw_keeper plain_keeper = {prepare_fields, NULL, drop_links};
+/* A link whose target stays the same keeps its place among the referrers. */
+static void leave_lists(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
+{
+    (void)value;
+    for (tw_relation *relation = store->keeper_data; relation; relation = relation->next_of_holder)
+        if (relation->fate == TKW_MEANS_NODE) tw_unlink(world, relation, entity);
+}
+
+static const tw_keeper link_keeper = {prepare_fields, follow_links, drop_links, leave_lists};
+static const tw_keeper plain_keeper = {prepare_fields, NULL, drop_links, NULL};
 
 tkw_status tw_wire_fields(tkw_world *world, tw_store *store)
 {

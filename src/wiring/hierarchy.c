@@ -3,13 +3,29 @@
 #include "world/queue.h"
 #include "world/report.h"
 
+/* The next of a tree, depth first, or no entity after the last. */
+static tkw_entity next_below(const tkw_world *world, tkw_entity entity, tkw_entity root)
+{
+    const tw_relation *children = world->wiring->children;
+    tkw_entity next = tw_first_member(world, children, entity);
+    while (!next.index && !tw_same(entity, root)) {
+        const tkw_node *node = tw_node_of(world, children, entity);
+        next = node->next;
+        entity = node->owner;
+    }
+    return next;
+}
+
+/* No way up to the root is longer than its tree is large, so the tree is counted off meanwhile. */
 static bool is_within(const tkw_world *world, tkw_entity entity, tkw_entity root)
 {
     const tw_relation *children = world->wiring->children;
-    if (!tw_first_member(world, children, root).index) return tw_same(entity, root);
-    while (entity.index && !tw_same(entity, root))
+    for (tkw_entity below = root; entity.index && below.index;
+         below = next_below(world, below, root)) {
+        if (tw_same(entity, root)) return true;
         entity = tw_owner_in(world, children, entity);
-    return entity.index != 0;
+    }
+    return false;
 }
 
 static tkw_status attach(tkw_world *world, const char *call, tkw_entity child, tkw_entity parent,

@@ -1,6 +1,7 @@
 /* Filling in injected fields. */
 #include "wiring/service.h"
 #include "world/describe.h"
+#include "world/filter.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -45,6 +46,21 @@ tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity en
     return TKW_OK;
 }
 
+/* Another system of the stage could be writing a component that a batch has not declared. */
+static bool may_point_at(const tw_system *system, const tkw_field *field, const tw_store *store)
+{
+    if (!system->desc.batch ||
+        tw_filter_lists(&system->looks_up, 0, system->looks_up.none_end, store))
+        return true;
+    tkw_world *world = system->ctx.world;
+    if (world->trouble != TKW_ERROR_ACCESS)
+        tw_trouble(world, TKW_ERROR_ACCESS,
+                   "batch system \"%s\" has an entity's %s injected as its field %s, but does not "
+                   "declare it; add it to .looks_up",
+                   system->name, store->type->name, field->name);
+    return false;
+}
+
 static void refresh_state(const tw_system *system)
 {
     const tkw_world *world = system->ctx.world;
@@ -52,8 +68,10 @@ static void refresh_state(const tw_system *system)
          field++) {
         if (!tw_is_injected(field)) continue;
         const tw_store *store = wanted_store(world, field);
-        const void *target =
-            tw_follow(world, tw_look_up(world, (tkw_entity){0, 0}, store, field->source), store);
+        const tkw_ref ref = tw_look_up(world, (tkw_entity){0, 0}, store, field->source);
+        const void *target = !ref.entity.index || may_point_at(system, field, store)
+                                 ? tw_follow(world, ref, store)
+                                 : NULL;
         memcpy((unsigned char *)system->ctx.state + field->offset, &target, sizeof target);
     }
 }

@@ -9,7 +9,8 @@
 
 typedef struct tw_service {
     uint64_t key; /* zero once it has been removed */
-    const tw_store *store;
+    tw_store *store;
+    struct tw_service *newer, *older; /* of the same type */
     void *value;
     tw_part *part;           /* if it is simulation state of its own */
     const tw_system *system; /* if it is a system's state */
@@ -20,16 +21,9 @@ static uint64_t key_for(const tw_store *store, const char *name)
     return tw_hash_word(store->name_hash, name && *name ? tw_hash_name(name) : 0) | 1;
 }
 
-static const tw_service *only_service(const tw_wiring *wiring, const tw_store *store)
+static const tw_service *only_service(const tw_store *store)
 {
-    const tw_service *only = NULL;
-    for (uint32_t i = 0; i < wiring->service_list.count; i++) {
-        const tw_service *service = wiring->service_list.at[i];
-        if (!service->key || service->store != store) continue;
-        if (only) return NULL;
-        only = service;
-    }
-    return only;
+    return store->services && !store->services->older ? store->services : NULL;
 }
 
 tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *store,
@@ -39,7 +33,7 @@ tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *sto
     if (!store) return (tkw_ref){0};
     if (!named && tw_has(world, scope, store)) return (tkw_ref){.entity = scope};
     const tw_service *service = tw_map_get(&world->wiring->services, key_for(store, name));
-    if (!service && !named) service = only_service(world->wiring, store);
+    if (!service && !named) service = only_service(store);
     if (service) return (tkw_ref){.service = service->key};
     const tkw_entity entity = tkw_named(world, name);
     return tw_has(world, entity, store) ? (tkw_ref){.entity = entity} : (tkw_ref){0};
@@ -58,6 +52,8 @@ static void *follow_for_user(tkw_world *world, tkw_ref ref, const tkw_type *type
 {
     if (ref.entity.index && world->guards & TW_IN_STAGE && !tw_may_look_up(world, type, store))
         return NULL;
+    const tw_system *system = store && store->services ? store->services->system : NULL;
+    if (system && ref.service && !(world->guards & TW_IN_STAGE)) tw_inject(system);
     return tw_follow(world, ref, store);
 }
 
@@ -79,16 +75,12 @@ void *tkw_use_ref(tkw_world *world, tkw_ref ref, const tkw_type *type)
 static const tw_service *find_rival(const tw_wiring *wiring, const tw_store *store,
                                     const char *name, bool for_state)
 {
-    for (uint32_t i = 0; i < wiring->service_list.count; i++) {
-        const tw_service *service = wiring->service_list.at[i];
-        if (service->key && service->store == store && (for_state || service->system))
-            return service;
-    }
+    if (store->services && (for_state || store->services->system)) return store->services;
     return tw_map_get(&wiring->services, key_for(store, name));
 }
 
 /* Returns an entry that is ready to be listed, or NULL with the reason in *status. */
-static tw_service *prepare_service(tkw_world *world, const char *call, const tw_store *store,
+static tw_service *prepare_service(tkw_world *world, const char *call, tw_store *store,
                                    const char *name, const tw_system *system, tkw_status *status)
 {
     tw_wiring *wiring = world->wiring;
@@ -123,12 +115,17 @@ static void list_service(tw_wiring *wiring, tw_service *service)
 {
     TW_PUSH(wiring->service_list, service);
     tw_map_put(&wiring->services, service->key)->pointer = service;
+    service->older = service->store->services;
+    if (service->older) service->older->newer = service;
+    service->store->services = service;
 }
 
 static void unlist_service(tkw_world *world, tw_service *service)
 {
     tw_map_erase(&world->wiring->services, service->key);
     tw_part_unlist(world, service->part);
+    *(service->newer ? &service->newer->older : &service->store->services) = service->older;
+    if (service->older) service->older->newer = service->newer;
     service->key = 0;
     world->wiring->removed_services++;
 }

@@ -85,9 +85,12 @@ void tw_let_go(tkw_world *world, tkw_entity entity, const tw_store *store)
         store->keeper->gone(world, store, entity, tw_value_of(world, entity, store));
 }
 
-static void end_value(tkw_world *world, tkw_entity entity, const tw_store *store)
+static void end_value(tkw_world *world, tkw_entity entity, const tw_store *store, bool replaced)
 {
-    tw_let_go(world, entity, store);
+    if (replaced && store->keeper && store->keeper->replaced)
+        store->keeper->replaced(world, store, entity, tw_value_of(world, entity, store));
+    else
+        tw_let_go(world, entity, store);
     if (store->owns)
         tw_own_drop(&world->stage_allocator, store->type, tw_value_of(world, entity, store));
 }
@@ -119,7 +122,7 @@ static tkw_status place_value(tkw_world *world, const char *call, tkw_entity ent
         tw_end_teardown(world, &frame);
         if (!tw_is_alive(world, entity)) return TKW_ERROR_HANDLE;
     }
-    if (store->managed) end_value(world, entity, store);
+    if (store->managed) end_value(world, entity, store, true);
     return tw_move_value(target, value, store->size);
 }
 
@@ -237,7 +240,7 @@ tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
     if (store->reactive) {
         say_goodbye(world, entity, store);
         if (!tw_is_alive(world, entity) || !tw_holding(store, place)) return TKW_OK;
-        end_value(world, entity, store);
+        end_value(world, entity, store, false);
     }
     erase(world, place, store, tw_holding(store, place));
     if (!store->reactive) return TKW_OK;

@@ -19,6 +19,9 @@ typedef struct tw_keeper {
     /* After `dispose`, while it is still in place. It may run callbacks only if the value never
      * goes before its entity does. */
     void (*gone)(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
+
+    /* In place of `gone`, when another value is about to be placed over it. */
+    void (*replaced)(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
 } tw_keeper;
 
 typedef struct tw_extension {

@@ -11,7 +11,8 @@ typedef struct command {
     tkw_entity entity;
     const tkw_type *type;
     uint16_t operation;
-    uint16_t has_value;
+    uint8_t has_value;
+    bool own;      /* it is for a member that the system ran on, so is no news to that system */
     uint32_t size; /* in bytes, with the value */
 } command;
 
@@ -167,6 +168,12 @@ static bool is_usable(const tw_queue *queue, tkw_entity entity)
     return queue->open && find_spawn(queue->world, bytes_at(queue, queue->segment), entity);
 }
 
+static void address(const tw_queue *queue, command *pushed, tkw_entity entity)
+{
+    pushed->entity = entity;
+    pushed->own = queue->mark && tw_has(queue->world, entity, queue->mark);
+}
+
 static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tkw_entity entity, const tkw_type *type,
                                          const void *value)
 {
@@ -175,7 +182,7 @@ static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tkw_entity entity, con
     const tkw_status status = copy ? tw_own_copy(allocator, type, copy, value) : TKW_ERROR_MEMORY;
     command *pushed = status ? NULL : push(queue, TW_SET, type, sizeof copy);
     if (pushed) {
-        pushed->entity = entity;
+        address(queue, pushed, entity);
         pushed->has_value = OWNED_VALUE;
         memcpy(value_in(pushed), &copy, sizeof copy);
         queue->owns = true;
@@ -218,7 +225,7 @@ tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity 
 
     command *pushed = push(queue, operation, type, value ? type->size : 0);
     if (!pushed) return TKW_ERROR_MEMORY;
-    pushed->entity = entity;
+    address(queue, pushed, entity);
     pushed->has_value = value != NULL;
     if (value) tw_copy(pushed + 1, value, type->size);
     return TKW_OK;
@@ -234,7 +241,7 @@ tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *cal
     const size_t size = type && value ? type->size : 0;
     command *pushed = push(queue, TW_CALL, type, sizeof(call_header) + size);
     if (!pushed) return TKW_ERROR_MEMORY;
-    pushed->entity = entity;
+    address(queue, pushed, entity);
     pushed->has_value = size > 0;
     memcpy(pushed + 1, &(call_header){call, extra}, sizeof(call_header));
     if (size) memcpy(value_in(pushed), value, size);
@@ -307,7 +314,8 @@ static tkw_status apply(tkw_world *world, patch *where, command *next)
         next->entity = tkw_spawn(world);
         return next->entity.index ? TKW_OK : TKW_ERROR_MEMORY;
     }
-    const tkw_entity entity = world->own_change = real_handle(where, next->entity);
+    const tkw_entity entity = real_handle(where, next->entity);
+    if (next->own) world->own_change = entity;
     if (!tw_is_alive(world, entity) && !tw_is_none(next->entity)) return TKW_OK;
     where->value = next->has_value ? value_in(next) : NULL;
     if (where->value) {

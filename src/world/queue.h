@@ -37,6 +37,7 @@ typedef struct tw_queue {
     void *owner;
     const char *system;
     const tw_filter *looks_up;
+    const tw_store *mark; /* what the members that it runs on have, if it has .changed */
 } tw_queue;
 
 /* Makes a queue the one that this thread's calls on its world go to, and undoes that. */

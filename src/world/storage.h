@@ -84,8 +84,9 @@ struct tw_store {
     TW_ARRAY(struct tw_listener *) listeners;
     const struct tw_keeper *keeper;
     void *keeper_data;
-    struct tw_channel *channel; /* if it is a type of event */
-    tkw_type *type;             /* the world's copy, in one block */
+    struct tw_channel *channel;  /* if it is a type of event */
+    struct tw_service *services; /* the newest of this type */
+    tkw_type *type;              /* the world's copy, in one block */
     size_t type_bytes;
     uint64_t name_hash;
 };

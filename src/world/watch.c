@@ -178,6 +178,8 @@ bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 
 bool tw_admit_pending(tkw_world *world, tw_watcher *watcher)
 {
+    /* One whose value is on its way out has left, yet still matches. */
+    if (world->teardown) return true;
     const tw_members *members = watcher->members;
     for (uint32_t i = members->next; i < members->pending.count; i++)
         if (!admit_if_pending(world, watcher, members->pending.at[i])) return false;
