@@ -315,23 +315,16 @@ static bool run_scenario(size_t first, size_t count)
     return refused;
 }
 
-static void refuse_from_each_allocation(size_t count)
-{
-    run_scenario(0, 0);
-    size_t first = 1;
-    while (run_scenario(first, count))
-        first++;
-    assert_true(first > 20);
-}
-
 TEST(any_one_allocation_may_fail)
 {
-    refuse_from_each_allocation(1);
+    run_scenario(0, 0);
+    assert_true(refuse_from_each_allocation(run_scenario, 1) > 20);
 }
 
 TEST(memory_may_run_out_at_any_allocation_and_come_back_later)
 {
-    refuse_from_each_allocation(SIZE_MAX / 2);
+    run_scenario(0, 0);
+    assert_true(refuse_from_each_allocation(run_scenario, SIZE_MAX / 2) > 20);
 }
 
 TEST(making_a_world_may_fail_at_any_allocation)

@@ -162,22 +162,14 @@ static bool run_scenario(size_t first, size_t count)
     return refused;
 }
 
-static void refuse_from_each_allocation(size_t count)
-{
-    size_t first = 1;
-    while (run_scenario(first, count))
-        first++;
-    assert_true(first > 50);
-}
-
 TEST(any_one_allocation_may_fail_and_nothing_leaks)
 {
-    refuse_from_each_allocation(1);
+    assert_true(refuse_from_each_allocation(run_scenario, 1) > 50);
 }
 
 TEST(memory_may_run_out_at_any_allocation_and_nothing_leaks)
 {
-    refuse_from_each_allocation(SIZE_MAX / 2);
+    assert_true(refuse_from_each_allocation(run_scenario, SIZE_MAX / 2) > 50);
 }
 
 int main(int argc, char **argv)

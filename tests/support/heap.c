@@ -118,3 +118,11 @@ void heap_refuse_none(test_heap *heap)
 {
     heap->refuse_from = 0;
 }
+
+size_t refuse_from_each_allocation(bool (*scenario)(size_t first, size_t count), size_t count)
+{
+    size_t first = 1;
+    while (scenario(first, count))
+        first++;
+    return first;
+}

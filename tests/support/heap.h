@@ -17,6 +17,10 @@ typedef struct test_heap {
 /* Blocks are full of junk, and have the alignment that was asked for and no more. */
 tkw_allocator heap_allocator(test_heap *heap);
 
+/* Runs a scenario with `count` calls refused from the first, then from the second, and so on, until
+ * it says that none was. Returns how many runs that took. */
+size_t refuse_from_each_allocation(bool (*scenario)(size_t first, size_t count), size_t count);
+
 void heap_refuse_all(test_heap *heap);
 void heap_refuse_none(test_heap *heap);
 
