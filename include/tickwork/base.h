@@ -53,8 +53,19 @@ typedef enum tkw_status {
     TKW_ERROR_LIMIT,    /* a documented limit was reached */
     TKW_ERROR_DATA,     /* stored data is cut short or damaged */
     TKW_ERROR_BEHIND,   /* a fixed phase could not catch up, and dropped time. Not logged */
-    TKW_ERROR_MISSING   /* a required component or service is not there */
+    TKW_ERROR_MISSING,  /* a required component or service is not there */
+    TKW_ERROR_FILE,     /* the system could not read or write a file */
+    TKW_ERROR_VERSION,  /* stored data comes from a newer program or library */
+    TKW_ERROR_DESYNC    /* the sync test found that a step is not deterministic */
 } tkw_status;
+
+/* Why a file could not be used. A call that is given one puts its message here, and not in the log.
+ * After a success the status is TKW_OK and the message is empty. */
+typedef struct tkw_error {
+    tkw_status status;
+    int line, column; /* in a text file, from one; otherwise zero */
+    char message[640];
+} tkw_error;
 
 /* What a callback is told. It holds for that call. */
 typedef struct tkw_ctx {

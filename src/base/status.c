@@ -15,6 +15,9 @@ const char *tkw_status_name(tkw_status status)
     case TKW_ERROR_DATA: return "TKW_ERROR_DATA";
     case TKW_ERROR_BEHIND: return "TKW_ERROR_BEHIND";
     case TKW_ERROR_MISSING: return "TKW_ERROR_MISSING";
+    case TKW_ERROR_FILE: return "TKW_ERROR_FILE";
+    case TKW_ERROR_VERSION: return "TKW_ERROR_VERSION";
+    case TKW_ERROR_DESYNC: return "TKW_ERROR_DESYNC";
     }
     return "not a tkw_status";
 }

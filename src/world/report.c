@@ -9,7 +9,7 @@
 #include "world/hook.h"
 #include "world/queue.h"
 
-enum { MESSAGE_SIZE = 640 };
+enum { MESSAGE_SIZE = sizeof((tkw_error *)0)->message };
 
 void tw_log_to_stderr(tkw_status status, const char *message, void *user)
 {
@@ -68,6 +68,11 @@ static void deliver(tkw_world *world, tkw_status status, bool trouble, const cha
     if (trouble && !world->trouble) world->trouble = status;
     if (world->logging) return;
     compose(message, world->running, format, arguments);
+    if (world->error && !world->callbacks) {
+        if (!world->error->status) memcpy(world->error->message, message, strlen(message) + 1);
+        if (!world->error->status) world->error->status = status;
+        return;
+    }
     const uint32_t was_frozen = tw_freeze(world);
     world->logging = true;
     world->log(status, message, world->user);
@@ -91,6 +96,19 @@ tkw_status tw_trouble(tkw_world *world, tkw_status status, const char *format, .
     deliver(world, status, true, format, arguments);
     va_end(arguments);
     return status;
+}
+
+tkw_status tkw_report(tkw_world *world, tkw_status status, const char *message)
+{
+    return tw_fail(world, status, "%s", message ? message : "");
+}
+
+tkw_error *tkw_divert_(tkw_world *world, tkw_error *error)
+{
+    if (world->callbacks) return NULL;
+    tkw_error *outer = world->error;
+    world->error = error;
+    return outer;
 }
 
 /* Prints as `tkw_set(Position)`, or as `tkw_destroy` where there is no type. */

@@ -14,6 +14,11 @@ TW_COLD TW_PRINTF(3, 4) tkw_status
 TW_COLD TW_PRINTF(3, 4) tkw_status
     tw_trouble(tkw_world *world, tkw_status status, const char *format, ...);
 
+/* Has the first failure go to `error`, and no more to the log, while its status is TKW_OK; NULL
+ * ends that. It returns what to put back. Callbacks' own failures are still logged, and inside one
+ * this does nothing. It is exported for the optional libraries, and is not API. */
+TKW_API tkw_error *tkw_divert_(tkw_world *world, tkw_error *error);
+
 /* `call` is a public function's name, and `type` may be NULL. */
 TW_COLD tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type);
 TW_COLD tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *type,

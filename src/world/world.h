@@ -105,6 +105,7 @@ struct tkw_world {
 
     tkw_log *log;
     void *user;
+    tkw_error *error; /* takes the place of the log, outside callbacks */
     tw_mutex log_lock;
     bool logging, runaway_logged;
     uint32_t message_count;
