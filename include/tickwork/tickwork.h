@@ -18,6 +18,7 @@
 #include <tickwork/hierarchy.h>
 #include <tickwork/link.h>
 #include <tickwork/loop.h>
+#include <tickwork/maths.h>
 #include <tickwork/name.h>
 #include <tickwork/part.h>
 #include <tickwork/phase.h>

@@ -283,6 +283,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_ALL_CORES < 0 && TKW_MAX_THREADS > 1 && TKW_MAX_REPEATS > 1);
     CHECK(TKW_MAX_CONSTRAINTS > 1 && TKW_MAX_PAYLOAD >= sizeof(tkw_entity));
     CHECK(TKW_MAX_CHILDREN > 1);
+    CHECK(tkw_cos(TKW_PI) == -1);
 }
 
 static void entity_macros_reach_the_world(tkw_world *world)

@@ -1,0 +1,22 @@
+/* Functions that give the same bits with every compiler, C library and CPU, which those of <math.h>
+ * do not. Use them for whatever feeds the simulation. Any thread may call them.
+ *
+ * Angles are in radians. Infinities, NaNs and signed zeros give what <math.h> gives, and errno is
+ * never set. The square root is correctly rounded, and the rest are within 3 units in the last
+ * place of a double.
+ */
+#ifndef TICKWORK_MATHS_H
+#define TICKWORK_MATHS_H
+
+#include <tickwork/base.h>
+
+#define TKW_PI 3.14159265358979323846
+
+TKW_API double tkw_sin(double angle);
+TKW_API double tkw_cos(double angle);
+TKW_API double tkw_atan2(double y, double x); /* from -TKW_PI to TKW_PI */
+TKW_API double tkw_sqrt(double x);
+TKW_API double tkw_exp2(double x);
+TKW_API double tkw_log2(double x);
+
+#endif
