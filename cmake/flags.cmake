@@ -72,6 +72,11 @@ elseif(TICKWORK_SANITIZE)
     add_link_options(${tickwork_sanitize_flag})
 endif()
 
+if(TICKWORK_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+
 # For the programs beside the library, which may use <math.h>. The library itself does not.
 set(tickwork_libm "")
 if(UNIX)

@@ -79,7 +79,7 @@ lint_headers() {
 # configure_strict NAME C_COMPILER CXX_COMPILER BUILD_TYPE
 configure_strict() {
     CC=$2 CXX=$3 configure "$1" -DCMAKE_BUILD_TYPE="$4" -DTICKWORK_STRICT=ON -DTICKWORK_TESTS=ON \
-        -DTICKWORK_BENCH=ON -DTICKWORK_INSTALL=OFF
+        -DTICKWORK_MODULES=ON -DTICKWORK_BENCH=ON -DTICKWORK_INSTALL=OFF
 }
 
 # gcc optimises, since some of its warnings need that. clang sees the code with its assertions.
@@ -98,7 +98,7 @@ lint_mingw() {
     local flags=(-Iinclude -Wall -Wextra -pedantic -Werror -L"$folder" -ltickwork)
     CC=$mingw-gcc CXX=$mingw-g++ CMAKE_PREFIX_PATH='' configure lint-mingw \
         -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_BUILD_TYPE=Debug -DTICKWORK_STRICT=ON \
-        -DTICKWORK_TESTS=OFF
+        -DTICKWORK_TESTS=OFF -DTICKWORK_MODULES=OFF
     build lint-mingw all
     "$mingw-gcc" -std=c11 tests/macros/macros.c "${flags[@]}" -o "$folder/macros_c.exe"
     "$mingw-g++" -std=c++17 tests/macros/macros.cpp "${flags[@]}" -o "$folder/macros_cpp.exe"
@@ -138,9 +138,9 @@ command_lint() {
         format) needs+=(clang-format) ;;
         shell) needs+=(shellcheck) ;;
         macros | headers) needs+=(gcc) ;;
-        gcc | clang) needs+=("$check" cmake make cmocka) ;;
+        gcc | clang) needs+=("$check" cmake make cmocka "${module_needs[@]}") ;;
         mingw) needs+=(mingw cmake make) ;;
-        tidy) needs+=(clang-tidy clang mingw cmake make cmocka) ;;
+        tidy) needs+=(clang-tidy clang mingw cmake make cmocka "${module_needs[@]}") ;;
         esac
     done
     ((${#needs[@]} == 0)) || require "${needs[@]}"

@@ -5,6 +5,10 @@ mingw=x86_64-w64-mingw32
 clang_format=${CLANG_FORMAT:-clang-format}
 clang_tidy=${CLANG_TIDY:-clang-tidy}
 
+# What the optional libraries are built on. Each has a row below, and a test in is_met.
+# shellcheck disable=SC2034 # the other parts use it
+module_needs=(jansson)
+
 # The packages that meet each need. A comma joins several.
 package_table() {
     local runtime=gcc
@@ -18,6 +22,8 @@ clang         clang                       llvm          clang              clang
 mingw         g++-mingw-w64-x86-64-win32  mingw-w64     mingw64-gcc-c++    mingw-w64-gcc
 asan          $runtime                    llvm          libasan,libubsan   gcc
 tsan          $runtime                    llvm          libtsan            gcc
+libfuzzer     libclang-rt-dev             llvm          compiler-rt        compiler-rt
+jansson       libjansson-dev              jansson       jansson-devel      jansson
 cmake         cmake                       cmake         cmake              cmake
 make          ninja-build                 ninja         ninja-build        ninja
 pkg-config    pkg-config                  pkgconf       pkgconf-pkg-config pkgconf
@@ -39,6 +45,11 @@ can_link() {
     return "$status"
 }
 
+# has_library LIBRARY PKG_CONFIG_NAME
+has_library() {
+    can_link "${CC:-cc}" c stdio.h "-l$1" || pkg-config --exists "$2" 2>/dev/null
+}
+
 is_met() {
     case $1 in
     cc) can_link "${CC:-cc}" c stdio.h ;;
@@ -49,7 +60,8 @@ is_met() {
     asan) can_link "${CC:-cc}" c stdio.h -fsanitize=address,undefined ;;
     tsan) can_link "${CC:-cc}" c stdio.h -fsanitize=thread ;;
     make) have ninja || have make ;;
-    cmocka) can_link "${CC:-cc}" c stdio.h -lcmocka || pkg-config --exists cmocka 2>/dev/null ;;
+    libfuzzer) can_link clang c stdio.h -fsanitize=fuzzer-no-link,address,undefined ;;
+    cmocka | jansson) has_library "$1" "$1" ;;
     clang-format) have "$clang_format" ;;
     clang-tidy) have "$clang_tidy" ;;
     *) have "$1" ;;

@@ -1,7 +1,8 @@
 # Each test installs into a temporary folder, moves the result, and uses it from there.
 
+list(TRANSFORM tickwork_modules PREPEND module_ OUTPUT_VARIABLE module_cases)
 foreach(case find_package_static find_package_shared find_package_cpp add_subdirectory
-        pkg_config_shared pkg_config_static exports readme)
+        pkg_config_shared pkg_config_static exports readme ${module_cases})
     tickwork_add_test(packaging_${case} "${CMAKE_COMMAND}"
         -DCASE=${case}
         -DCONFIG=$<CONFIG>

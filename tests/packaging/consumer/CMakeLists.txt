@@ -9,11 +9,14 @@ if(CHECKOUT)
         message(FATAL_ERROR "Tickwork brought more than its library: ${extras} ${CMAKE_BUILD_TYPE}")
     endif()
 else()
-    find_package(tickwork ${WANTED} EXACT REQUIRED NO_DEFAULT_PATH PATHS "${INSTALLED}")
+    find_package(tickwork ${WANTED} EXACT REQUIRED ${MODULE} NO_DEFAULT_PATH PATHS "${INSTALLED}")
 endif()
 
+if(NOT MODULE)
+    set(MODULE tickwork)
+endif()
 add_executable(program ${PROGRAM})
-target_link_libraries(program PRIVATE tickwork::tickwork)
+target_link_libraries(program PRIVATE tickwork::${MODULE})
 target_compile_options(program PRIVATE -Wall -Wextra -pedantic -Werror)
 set_target_properties(program PROPERTIES
     C_STANDARD 11

@@ -1,0 +1,92 @@
+# The optional libraries. Each describes itself in src/NAME/module.cmake, with the two functions
+# here. Afterwards tickwork_modules lists those that are built.
+
+include(cmake/tickwork-dependency.cmake)
+
+# Each may use those before it.
+set(tickwork_known_modules scene 2d sdl inspect)
+
+set(tickwork_modules "")
+set(tickwork_absent_headers "")
+
+# Names a dependency, for NEEDS. It takes the arguments of tickwork_find_dependency.
+function(tickwork_declare_dependency name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;PC" "LIBRARY;FOLDER")
+    set(tickwork_${name}_search ${ARGN} PARENT_SCOPE)
+    set(tickwork_${name}_pc ${arg_PC} PARENT_SCOPE)
+    list(GET arg_LIBRARY 0 library)
+    set(tickwork_${name}_link -l${library} PARENT_SCOPE)
+endfunction()
+
+# Sets `missing` to what a module lacks, in words.
+function(tickwork_find_missing uses needs)
+    set(missing "")
+    foreach(used IN LISTS uses)
+        if(NOT used IN_LIST tickwork_modules)
+            list(APPEND missing tickwork-${used})
+        endif()
+    endforeach()
+    foreach(need IN LISTS needs)
+        tickwork_find_dependency(${need} ${tickwork_${need}_search})
+        if(NOT TARGET tickwork::dependency-${need})
+            list(APPEND missing ${need})
+        endif()
+    endforeach()
+    list(JOIN missing " and " missing)
+    set(missing "${missing}" PARENT_SCOPE)
+endfunction()
+
+# tickwork_add_module(NAME DESCRIPTION text HEADERS path... [USES module...] [NEEDS dependency...])
+# Builds src/NAME/**.c as tickwork-NAME-static and tickwork-NAME-shared, of which tickwork::NAME is
+# the one in use, if the option TICKWORK_NAME allows. HEADERS are its own files or folders in
+# include/tickwork.
+function(tickwork_add_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" DESCRIPTION "HEADERS;USES;NEEDS")
+    string(TOUPPER TICKWORK_${name} option)
+    set(${option} "" CACHE STRING "Build tickwork-${name}: ON, OFF, AUTO, or as TICKWORK_MODULES")
+    set_property(CACHE ${option} PROPERTY STRINGS "" AUTO ON OFF)
+    set(wanted "${${option}}")
+    if(wanted STREQUAL "")
+        set(wanted "${TICKWORK_MODULES}")
+    endif()
+
+    set(missing "")
+    if(wanted)
+        tickwork_find_missing("${arg_USES}" "${arg_NEEDS}")
+    endif()
+    if(missing AND NOT wanted STREQUAL "AUTO")
+        message(FATAL_ERROR "tickwork-${name} needs ${missing}. To go without, set ${option}=OFF.")
+    elseif(missing)
+        message(STATUS "tickwork-${name} is skipped: it needs ${missing}")
+    endif()
+    if(missing OR NOT wanted)
+        set(tickwork_absent_headers ${tickwork_absent_headers} ${arg_HEADERS} PARENT_SCOPE)
+        return()
+    endif()
+
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.c")
+    tickwork_add_library(tickwork-${name} ${sources})
+    add_library(tickwork::${name} ALIAS tickwork-${name}-${tickwork_used_kind})
+    list(TRANSFORM arg_NEEDS PREPEND tickwork::dependency- OUTPUT_VARIABLE dependencies)
+    foreach(kind static shared)
+        set(target tickwork-${name}-${kind})
+        list(TRANSFORM arg_USES REPLACE "(.+)" "tickwork-\\1-${kind}" OUTPUT_VARIABLE used)
+        target_link_libraries(${target} PUBLIC ${used} tickwork-${kind} PRIVATE ${dependencies})
+        if(NOT top_level AND NOT TICKWORK_INSTALL)
+            set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+        endif()
+    endforeach()
+
+    set(tickwork_modules ${tickwork_modules} ${name} PARENT_SCOPE)
+    set(tickwork_${name}_description "${arg_DESCRIPTION}" PARENT_SCOPE)
+    set(tickwork_${name}_uses ${arg_USES} PARENT_SCOPE)
+    set(tickwork_${name}_needs ${arg_NEEDS} PARENT_SCOPE)
+    set(tickwork_${name}_dependencies ${dependencies} PARENT_SCOPE)
+endfunction()
+
+foreach(module IN LISTS tickwork_known_modules)
+    file(GLOB recipe CONFIGURE_DEPENDS src/${module}/module.cmake)
+    if(recipe)
+        include("${recipe}")
+    endif()
+endforeach()

@@ -1,0 +1,48 @@
+# shellcheck shell=bash disable=SC2154 # the variables come from the other parts
+# Part of ./dev: `fuzz`.
+
+fuzz_targets() {
+    find "$root/fuzz" -maxdepth 1 -name '*.c' -exec basename {} .c \; | sort | paste -s -d ' ' -
+}
+
+# fuzz_one TARGET SECONDS. libFuzzer adds to the first folder, so the seeds stay as they are.
+fuzz_one() {
+    local folder=$builds/fuzz
+    local arguments=(-max_total_time="$2" -timeout=20 -artifact_prefix="$folder/$1-")
+    [[ ! -f $root/fuzz/$1.dict ]] || arguments+=(-dict="$root/fuzz/$1.dict")
+    arguments+=("$folder/corpus/$1")
+    [[ ! -d $root/fuzz/corpus/$1 ]] || arguments+=("$root/fuzz/corpus/$1")
+
+    build fuzz "fuzz_$1"
+    mkdir -p "$folder/corpus/$1"
+    say "fuzzing $1 for $2 s"
+    if ! without_aslr "$folder/fuzz/fuzz_$1" "${arguments[@]}" &>"$folder/$1.log"; then
+        tail -n 80 "$folder/$1.log" >&2
+        fail "the $1 fuzzer found a fault; $folder has the input and $1.log"
+    fi
+    say "$(tail -n 1 "$folder/$1.log")"
+}
+
+command_fuzz() {
+    local all names="" seconds=60 word
+    all=$(fuzz_targets)
+    for word in "$@"; do
+        if [[ $word =~ ^[1-9][0-9]*$ ]]; then
+            seconds=$word
+        elif is_one_of "$word" "$all"; then
+            names+=" $word"
+        else
+            bad_usage "'$word' is neither a number of seconds nor a fuzz target ($all)"
+        fi
+    done
+
+    require clang libfuzzer cmake make "${module_needs[@]}"
+    CC=clang CXX=clang++ configure fuzz -DTICKWORK_FUZZ=ON -DTICKWORK_MODULES=ON \
+        -DTICKWORK_SANITIZE=address,undefined,float-cast-overflow -DTICKWORK_TESTS=OFF \
+        -DTICKWORK_EXAMPLES=OFF -DTICKWORK_INSTALL=OFF -DCMAKE_BUILD_TYPE=Debug \
+        -DCMAKE_C_FLAGS_DEBUG=-O1
+    export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
+    for word in ${names:-$all}; do
+        fuzz_one "$word" "$seconds"
+    done
+}
