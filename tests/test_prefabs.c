@@ -312,19 +312,45 @@ TEST(a_prefab_of_more_than_a_million_entities_is_refused)
     assert_int_equal(nest_until_refused(TKW_MAX_CHILDREN), 5);
 }
 
-TEST(a_prefab_can_have_64_components)
+TEST(a_prefab_can_have_1024_components)
 {
-    char names[65][8];
-    for (int i = 0; i < 65; i++) {
-        snprintf(names[i], sizeof names[i], "p%d", i);
-        const tkw_status status = try_prefab(.name = names[i], .inherits = i ? names[i - 1] : NULL,
-                                             .values = {{.type = tkw_group(world, names[i])}});
-        assert_status(status, i < 64 ? TKW_OK : TKW_ERROR_LIMIT);
+    static tkw_value values[1025];
+    for (int i = 0; i < 1024; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "g%d", i);
+        values[i].type = tkw_group(world, name);
     }
-    assert_logged_once(TKW_ERROR_LIMIT, "p64");
-    assert_int_equal(tkw_groups_of(world, tkw_instantiate(world, "p63"), NULL, 0), 64);
-    assert_ok(try_many(.prefab = "p63", .count = 1, .values = {TKW_WITH(Number, {1})}));
+    assert_ok(try_prefab(.name = "full", .more_values = values));
+    assert_refused(
+        try_prefab(.name = "over", .inherits = "full", .values = {TKW_WITH(Number, {1})}),
+        TKW_ERROR_LIMIT, "over");
+    assert_refused(try_prefab(.name = "twice", .values = {values[9]}, .more_values = values),
+                   TKW_ERROR_ARGUMENT, "g9", "twice");
+    assert_int_equal(tkw_groups_of(world, tkw_instantiate(world, "full"), NULL, 0), 1024);
+    assert_ok(try_many(.prefab = "full", .count = 1, .values = {TKW_WITH(Number, {1})}));
     assert_count(1, .all = TKW_TYPES(Number));
+}
+
+TEST(a_prefab_can_have_more_children_than_its_array_holds)
+{
+    const char *children[41] = {0};
+    for (int i = 0; i < 40; i++)
+        children[i] = "leaf";
+    assert_ok(try_prefab(.name = "leaf"));
+    assert_ok(try_prefab(.name = "tree", .children = {"leaf"}, .more_children = children));
+    assert_int_equal(tkw_child_count(world, tkw_instantiate(world, "tree")), 41);
+}
+
+TEST(a_replaced_prefab_lives_on_in_those_built_on_it)
+{
+    assert_ok(try_prefab(.name = "base", .values = {TKW_WITH(Number, {1})}));
+    assert_ok(try_prefab(.name = "heir", .inherits = "base"));
+    assert_ok(try_prefab(.name = "base", .values = {TKW_WITH(Number, {2})}, .replace = true));
+    assert_memory_equal(&value_of(tkw_instantiate(world, "base"), Number), &(Number){2},
+                        sizeof(Number));
+    assert_memory_equal(&value_of(tkw_instantiate(world, "heir"), Number), &(Number){1},
+                        sizeof(Number));
+    assert_int_equal(tkw_world_prefabs(world, NULL, 0), 2);
 }
 
 static void try_to_instantiate(tkw_world *batch_world)

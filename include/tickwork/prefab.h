@@ -26,10 +26,16 @@ typedef struct tkw_prefab_desc {
     tkw_value values[TKW_MAX_TYPES]; /* more components, or other values for inherited ones */
     tkw_types without;               /* inherited components to leave out */
     const char *children[TKW_MAX_CHILDREN]; /* prefabs to spawn and attach, after inherited ones */
+
+    /* For when those arrays are too short. They come next, and end at a NULL type or name. */
+    const tkw_value *more_values;
+    const char *const *more_children;
+
+    bool replace; /* take the name from a prefab that has it. Those built on that one keep it */
 } tkw_prefab_desc;
 
 /* The prefabs that it names must exist, which rules out cycles. The values are copied. A prefab can
- * have 64 components, be 64 levels deep, and make a million entities. */
+ * have 1,024 components, be 64 levels deep, and make a million entities. */
 TKW_API tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc);
 
 typedef struct tkw_instance_desc {

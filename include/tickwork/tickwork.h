@@ -25,6 +25,7 @@
 #include <tickwork/prefab.h>
 #include <tickwork/query.h>
 #include <tickwork/random.h>
+#include <tickwork/reflect.h>
 #include <tickwork/service.h>
 #include <tickwork/system.h>
 #include <tickwork/time.h>

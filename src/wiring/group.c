@@ -27,17 +27,22 @@ const tkw_type *tkw_group(tkw_world *world, const char *name)
     return store ? store->type : NULL;
 }
 
+const char *tkw_group_name(const tkw_type *type)
+{
+    return type && type->name && strncmp(type->name, GROUP "/", sizeof GROUP) == 0
+               ? type->name + sizeof GROUP
+               : NULL;
+}
+
 size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **names, size_t most)
 {
     if (!tw_is_alive(world, entity)) return 0;
     const tw_page *page = tw_page_of(world, entity.index);
     size_t count = 0;
     for (uint32_t i = 0; i < page->column_count; i++) {
-        const char *name = page->columns[i]->store->type->name;
-        if (!tw_test(page->columns[i]->bits, tw_row_of(world, entity.index)) ||
-            strncmp(name, GROUP "/", sizeof GROUP) != 0)
-            continue;
-        name += sizeof GROUP;
+        if (!tw_test(page->columns[i]->bits, tw_row_of(world, entity.index))) continue;
+        const char *name = tkw_group_name(page->columns[i]->store->type);
+        if (!name) continue;
         size_t at = TW_MIN(count, most);
         for (; names && at && strcmp(names[at - 1], name) > 0; at--)
             if (at < most) names[at] = names[at - 1];

@@ -1,7 +1,8 @@
 #include "wiring/prefab.h"
 
 #include "base/hash.h"
-#include "world/bulk.h"
+#include "wiring/service.h"
+#include "world/change.h"
 #include "world/describe.h"
 #include "world/entity.h"
 #include "world/hook.h"
@@ -9,20 +10,9 @@
 #include "world/report.h"
 #include "world/store.h"
 
-enum { MOST_COMPONENTS = 64, MOST_LEVELS = 64, MOST_ENTITIES = 1000000 };
-
-/* Inheritance is flattened when it is added. An inherited value stays the base's. */
-typedef struct tw_prefab {
-    char *name;
-    TW_ARRAY(tw_supply) supplies;
-    TW_ARRAY(const struct tw_prefab *) children;
-    uint32_t levels;
-    uint64_t entities;
-} tw_prefab;
-
 static const char prefab_add[] = "tkw_prefab_add";
 
-static const tw_prefab *find_prefab(const tkw_world *world, const char *name)
+const tw_prefab *tw_find_prefab(const tkw_world *world, const char *name)
 {
     const tw_prefab *prefab = name ? tw_map_get(&world->wiring->prefabs, tw_hash_name(name)) : NULL;
     return prefab && strcmp(prefab->name, name) == 0 ? prefab : NULL;
@@ -38,7 +28,7 @@ static tkw_status fail_unknown(tkw_world *world, const char *call, const char *n
 static tkw_status find_other(tkw_world *world, const tw_prefab *prefab, const char *name,
                              const tw_prefab **other)
 {
-    *other = find_prefab(world, name);
+    *other = tw_find_prefab(world, name);
     if (strcmp(name, prefab->name) == 0)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "%s: prefab \"%s\" names itself, which is a cycle; name another", prefab_add,
@@ -46,30 +36,58 @@ static tkw_status find_other(tkw_world *world, const tw_prefab *prefab, const ch
     return *other ? TKW_OK : fail_unknown(world, prefab_add, name);
 }
 
+/* A descriptor's own array of values, followed by any more. */
+typedef struct value_list {
+    const tkw_value *own, *more;
+    size_t more_count;
+} value_list;
+
+static value_list values_of(const tkw_prefab_desc *desc)
+{
+    value_list list = {desc->values, desc->more_values, 0};
+    while (list.more && list.more[list.more_count].type)
+        list.more_count++;
+    return list;
+}
+
+static const tkw_value *value_at(const value_list *list, size_t i)
+{
+    return i < TKW_MAX_TYPES ? &list->own[i] : &list->more[i - TKW_MAX_TYPES];
+}
+
+static bool is_listed_before(const tkw_world *world, const value_list *list, size_t end,
+                             const tw_store *store)
+{
+    for (size_t i = 0; i < end; i++)
+        if (value_at(list, i)->type && tw_known_store(world, value_at(list, i)->type) == store)
+            return true;
+    return false;
+}
+
 /* Lays values over a list of supplies, which has room for them. With `copies`, it takes its own. */
-static tkw_status override(tkw_world *world, const char *call, const tkw_value *values,
+static tkw_status override(tkw_world *world, const char *call, const value_list *list,
                            tw_supply *supplies, uint32_t *count, bool copies)
 {
-    for (int i = 0; i < TKW_MAX_TYPES; i++) {
-        if (!values[i].type && !values[i].value) continue;
-        tw_supply supply = {.values = values[i].value};
-        tkw_status status = tw_need_store(world, call, values[i].type, &supply.store);
-        for (int earlier = 0; !status && earlier < i; earlier++)
-            if (values[earlier].type && tw_known_store(world, values[earlier].type) == supply.store)
-                status =
-                    tw_fail(world, TKW_ERROR_ARGUMENT, "%s: %s is in .values twice; list it once",
-                            call, supply.store->type->name);
-        if (!status && supply.values && !supply.store->size)
-            status = tw_fail(world, TKW_ERROR_ARGUMENT,
-                             "%s: %s is a tag, which has no value; leave that NULL", call,
-                             supply.store->type->name);
-        if (!status && copies && supply.values)
-            status = tw_borrow_copy(world, call, supply.store, supply.values, &supply.copy);
+    for (size_t i = 0; i < TKW_MAX_TYPES + list->more_count; i++) {
+        const tkw_value *value = value_at(list, i);
+        if (!value->type && !value->value) continue;
+        tw_supply supply = {.values = value->value};
+        tkw_status status = tw_need_store(world, call, value->type, &supply.store);
         if (status) return status;
-
         uint32_t at = 0;
         while (at < *count && supplies[at].store != supply.store)
             at++;
+
+        if (at < *count && is_listed_before(world, list, i, supply.store))
+            return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: %s is in .values twice; list it once",
+                           call, supply.store->type->name);
+        if (supply.values && !supply.store->size)
+            return tw_fail(world, TKW_ERROR_ARGUMENT,
+                           "%s: %s is a tag, which has no value; leave that NULL", call,
+                           supply.store->type->name);
+        if (copies && supply.values &&
+            (status = tw_borrow_copy(world, call, supply.store, supply.values, &supply.copy)))
+            return status;
         if (supply.copy) supply.values = supply.copy;
         supplies[at] = supply;
         *count += at == *count;
@@ -84,23 +102,46 @@ static bool is_left_out(const tkw_types *without, const tw_store *store)
     return false;
 }
 
-static void adopt_child(tw_prefab *prefab, const tw_prefab *child)
+static tkw_status adopt_child(tkw_world *world, tw_prefab *prefab, const tw_prefab *child)
 {
+    if (!TW_MAKE_ROOM(&world->allocator, prefab->children))
+        return tw_fail_memory(world, prefab_add, NULL);
     TW_PUSH(prefab->children, child);
     prefab->levels = TW_MAX(prefab->levels, child->levels + 1);
     prefab->entities += child->entities;
+    return TKW_OK;
 }
 
-static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_desc *desc)
+static tkw_status adopt_named(tkw_world *world, tw_prefab *prefab, const char *name)
+{
+    const tw_prefab *child;
+    const tkw_status status = find_other(world, prefab, name, &child);
+    return status || !child ? status : adopt_child(world, prefab, child);
+}
+
+static tkw_status adopt_children(tkw_world *world, tw_prefab *prefab, const tw_prefab *base,
+                                 const tkw_prefab_desc *desc)
+{
+    tkw_status status = TKW_OK;
+    for (uint32_t i = 0; i < base->children.count && !status; i++)
+        status = adopt_child(world, prefab, base->children.at[i]);
+    for (int i = 0; i < TKW_MAX_CHILDREN && !status; i++)
+        if (desc->children[i]) status = adopt_named(world, prefab, desc->children[i]);
+    for (const char *const *name = desc->more_children; name && *name && !status; name++)
+        status = adopt_named(world, prefab, *name);
+    return status;
+}
+
+static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_desc *desc,
+                          bool copies)
 {
     static const tw_prefab nothing;
-    const tw_prefab *base = &nothing, *child;
+    const tw_prefab *base = &nothing;
     tkw_status status = desc->inherits ? find_other(world, prefab, desc->inherits, &base) : TKW_OK;
     if (status || !base) return status;
+    const value_list values = values_of(desc);
     if (!TW_RESERVE(&world->allocator, prefab->supplies,
-                    (size_t)base->supplies.count + TKW_MAX_TYPES) ||
-        !TW_RESERVE(&world->allocator, prefab->children,
-                    (size_t)base->children.count + TKW_MAX_CHILDREN))
+                    (size_t)base->supplies.count + TKW_MAX_TYPES + values.more_count))
         return tw_fail_memory(world, prefab_add, NULL);
 
     for (uint32_t i = 0; i < base->supplies.count; i++) {
@@ -109,22 +150,17 @@ static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_
             TW_PUSH(prefab->supplies,
                     ((tw_supply){.store = supply->store, .values = supply->values}));
     }
-    for (uint32_t i = 0; i < base->children.count; i++)
-        adopt_child(prefab, base->children.at[i]);
-    for (int i = 0; i < TKW_MAX_CHILDREN; i++) {
-        if (!desc->children[i]) continue;
-        if ((status = find_other(world, prefab, desc->children[i], &child)) || !child)
-            return status;
-        adopt_child(prefab, child);
-    }
-    status = override(world, prefab_add, desc->values, prefab->supplies.at, &prefab->supplies.count,
-                      true);
-    if (status || (prefab->supplies.count <= MOST_COMPONENTS && prefab->levels <= MOST_LEVELS &&
-                   prefab->entities <= MOST_ENTITIES))
+    status = adopt_children(world, prefab, base, desc);
+    if (!status)
+        status = override(world, prefab_add, &values, prefab->supplies.at, &prefab->supplies.count,
+                          copies);
+    if (status || (prefab->supplies.count <= TW_PREFAB_COMPONENTS &&
+                   prefab->levels <= TW_PREFAB_LEVELS && prefab->entities <= TW_PREFAB_ENTITIES))
         return status;
     return tw_fail(
         world, TKW_ERROR_LIMIT,
-        "%s: prefab \"%s\" has more than 64 components, 64 levels or a million entities; split it",
+        "%s: prefab \"%s\" has more than 1024 components, 64 levels or a million entities; "
+        "split it",
         prefab_add, prefab->name);
 }
 
@@ -145,10 +181,11 @@ tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a prefab needs a .name", prefab_add);
-    if (tw_map_get(&wiring->prefabs, tw_hash_name(desc->name)))
+    tw_prefab *namesake = tw_map_get(&wiring->prefabs, tw_hash_name(desc->name));
+    if (namesake && !(desc->replace && strcmp(namesake->name, desc->name) == 0))
         return tw_fail(world, TKW_ERROR_NAME,
-                       "%s: there is already a prefab \"%s\"; choose another name", prefab_add,
-                       desc->name);
+                       "%s: there is already a prefab \"%s\"; choose another name, or set .replace",
+                       prefab_add, desc->name);
 
     const tkw_allocator *allocator = &world->allocator;
     tw_prefab *prefab = TW_MAKE_ROOM(allocator, wiring->prefab_list) &&
@@ -156,9 +193,12 @@ tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
                             ? tw_alloc(allocator, sizeof *prefab)
                             : NULL;
     if (!prefab) return tw_fail_memory(world, prefab_add, NULL);
-    *prefab =
-        (tw_prefab){.name = tw_string_copy(allocator, desc->name), .levels = 1, .entities = 1};
-    status = prefab->name ? flatten(world, prefab, desc) : tw_fail_memory(world, prefab_add, NULL);
+    *prefab = (tw_prefab){.name = tw_string_copy(allocator, desc->name),
+                          .replaced = namesake,
+                          .levels = 1,
+                          .entities = 1};
+    status =
+        prefab->name ? flatten(world, prefab, desc, true) : tw_fail_memory(world, prefab_add, NULL);
     if (status) {
         free_prefab(world, prefab);
         return status;
@@ -230,9 +270,9 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
     bulk.homeward = true;
     if (parent_count) bulk.entities = parents;
 
-    tkw_status status =
-        values ? override(world, bulk.call, values, bulk.supplies, &bulk.supply_count, false)
-               : TKW_OK;
+    tkw_status status = values ? override(world, bulk.call, &(value_list){.own = values},
+                                          bulk.supplies, &bulk.supply_count, false)
+                               : TKW_OK;
     put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_spawn_bulk(world, &bulk);
     if (!status && parent_count) {
@@ -248,7 +288,7 @@ static tkw_status instantiate_named(tkw_world *world, const char *name, const tk
 {
     const tkw_status status = tw_refuse_in_batch(world, bulk.call);
     if (status) return status;
-    const tw_prefab *prefab = find_prefab(world, name);
+    const tw_prefab *prefab = tw_find_prefab(world, name);
     if (!prefab) return fail_unknown(world, bulk.call, name);
     if (bulk.count >= (TW_FREE / 4 - TW_MIN(world->alive, TW_FREE / 4 - 1)) / prefab->entities)
         return tw_fail(world, TKW_ERROR_LIMIT, "%s: %zu of prefab \"%s\" are too many entities",
@@ -272,11 +312,59 @@ tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc)
         (tw_bulk){.call = call, .count = desc->count, .entities = desc->entities});
 }
 
+/* What nothing hears of goes first and what is managed last, so that callbacks see the most. */
+static tkw_status put_supplies(tkw_world *world, tkw_entity entity, const tw_bulk *bulk)
+{
+    tkw_status status = TKW_OK;
+    for (int turn = 0; turn < 3; turn++)
+        for (uint32_t i = 0; i < bulk->supply_count && !status; i++) {
+            tw_supply *supply = &bulk->supplies[i];
+            const tw_store *store = supply->store;
+            if (!store || store->reactive + store->managed > turn) continue;
+            supply->store = NULL;
+            if (tw_is_alive(world, entity))
+                status = tw_put(world, entity, store->type, supply->values);
+        }
+    return status;
+}
+
+tkw_status tkw_prefab_apply_(tkw_world *world, tkw_entity entity, const tkw_prefab_desc *desc)
+{
+    char no_name[] = "";
+    tw_prefab prefab = {.name = no_name, .levels = 1, .entities = 1};
+    tkw_status status = flatten(world, &prefab, desc, false);
+    const tw_bulk bulk = {.supplies = prefab.supplies.at, .supply_count = prefab.supplies.count};
+    put_hooks_last(bulk.supplies, bulk.supply_count);
+    if (!status) status = tw_order_supplies(world, &bulk);
+    if (!status) status = put_supplies(world, entity, &bulk);
+    if (!status) status = spawn_children(world, &prefab, "tkw_instantiate", &entity, 1);
+    TW_RELEASE(&world->allocator, prefab.supplies);
+    TW_RELEASE(&world->allocator, prefab.children);
+    return status;
+}
+
+size_t tkw_prefabs_mark_(const tkw_world *world)
+{
+    return world->wiring->prefab_list.count;
+}
+
+void tkw_prefabs_revert_(tkw_world *world, size_t mark)
+{
+    tw_wiring *wiring = world->wiring;
+    while (wiring->prefab_list.count > mark) {
+        tw_prefab *prefab = wiring->prefab_list.at[--wiring->prefab_list.count];
+        if (prefab->replaced)
+            tw_map_find(&wiring->prefabs, tw_hash_name(prefab->name))->pointer = prefab->replaced;
+        else
+            tw_map_erase(&wiring->prefabs, tw_hash_name(prefab->name));
+        free_prefab(world, prefab);
+    }
+}
+
 void tw_prefabs_release(tkw_world *world)
 {
     tw_wiring *wiring = world->wiring;
-    while (wiring->prefab_list.count)
-        free_prefab(world, wiring->prefab_list.at[--wiring->prefab_list.count]);
+    tkw_prefabs_revert_(world, 0);
     TW_RELEASE(&world->allocator, wiring->prefab_list);
     tw_map_release(&wiring->prefabs, &world->allocator);
 }

@@ -170,6 +170,11 @@ tkw_status tw_refuse_in_batch(tkw_world *world, const char *call)
         "%s: refused inside a batch; call it from .reduce or from another kind of system", call);
 }
 
+tkw_status tkw_refuse_in_batch_(tkw_world *world, const char *call)
+{
+    return tw_refuse_in_batch(world, call);
+}
+
 tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity)
 {
     const tkw_status status = tw_refuse_in_batch(world, call);

@@ -33,4 +33,7 @@ tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity
 tkw_status tw_refuse_in_batch(tkw_world *world, const char *call);
 tkw_status tw_refuse_in_callback(tkw_world *world, const char *call);
 
+/* The first of those, exported for the optional libraries. It is not API. */
+TKW_API tkw_status tkw_refuse_in_batch_(tkw_world *world, const char *call);
+
 #endif

@@ -1,0 +1,40 @@
+/* Asking a world what it has, for tools that work with any component. None of these changes it.
+ *
+ * Those that list return how many things there are, and write the first `most` of them, so `most`
+ * may be zero. What they write holds until the world is freed.
+ */
+#ifndef TICKWORK_REFLECT_H
+#define TICKWORK_REFLECT_H
+
+#include <tickwork/prefab.h>
+
+/* The registered types, and an entity's components and tags, in order of name. They leave out
+ * groups, for which there is tkw_groups_of, and the library's own notes on an entity, such as its
+ * name and its place among its siblings. */
+TKW_API size_t tkw_world_types(const tkw_world *world, const tkw_type **types, size_t most);
+TKW_API size_t tkw_types_of(const tkw_world *world, tkw_entity entity, const tkw_type **types,
+                            size_t most);
+
+/* The name of the group that a type stands for, or NULL if it is not one. */
+TKW_API const char *tkw_group_name(const tkw_type *type);
+
+/* The size of one of a field's elements. That of a string is a byte. */
+TKW_API size_t tkw_element_size(const tkw_field *field);
+
+/* The prefabs, in order of name. */
+TKW_API size_t tkw_world_prefabs(const tkw_world *world, const char **names, size_t most);
+
+/* A prefab's components, tags and groups, and its children, with those that it inherits. */
+TKW_API size_t tkw_prefab_values(const tkw_world *world, const char *prefab, tkw_value *values,
+                                 size_t most);
+TKW_API size_t tkw_prefab_children(const tkw_world *world, const char *prefab, const char **names,
+                                   size_t most);
+
+/* What one instance comes to, with its descendants. All zero if there is no such prefab. */
+typedef struct tkw_prefab_size {
+    size_t entities, levels;
+} tkw_prefab_size;
+
+TKW_API tkw_prefab_size tkw_prefab_measure(const tkw_world *world, const char *prefab);
+
+#endif
