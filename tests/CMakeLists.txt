@@ -38,6 +38,7 @@ foreach(module IN LISTS tickwork_modules)
         set(libraries tickwork-${module}-test-support)
     endif()
     add_test_programs("${CMAKE_CURRENT_SOURCE_DIR}/${module}" ${libraries})
+    include(${module}/tests.cmake OPTIONAL)
 endforeach()
 
 add_subdirectory(macros)

@@ -99,6 +99,11 @@ static bool is_supplied(const tw_bulk *bulk, uint32_t from, uint32_t to, const t
     return false;
 }
 
+static bool looks_at_own_entity(const tw_bulk *bulk, const tkw_field *field)
+{
+    return !field->source || (bulk->name && strcmp(field->source, bulk->name) == 0);
+}
+
 /* Whether a supply would rather come after another of those from `from` on. With `strictly`, only a
  * need that nothing else can meet counts. */
 static bool waits(const tkw_world *world, const tw_bulk *bulk, uint32_t from, const tw_store *store,
@@ -106,8 +111,9 @@ static bool waits(const tkw_world *world, const tw_bulk *bulk, uint32_t from, co
 {
     for (const tkw_field *field = store->keeper ? store->type->fields : NULL; field && field->name;
          field++) {
-        const tw_store *wanted =
-            tw_is_injected(field) && !field->source ? wanted_store(world, field) : NULL;
+        const tw_store *wanted = tw_is_injected(field) && looks_at_own_entity(bulk, field)
+                                     ? wanted_store(world, field)
+                                     : NULL;
         if (wanted && wanted != store && wanted->managed &&
             is_supplied(bulk, from, bulk->supply_count, wanted) &&
             (!strictly || is_unmet(field, find_for(world, (tkw_entity){0, 0}, field))))
@@ -124,7 +130,7 @@ static tkw_status check_needs(tkw_world *world, const tw_bulk *bulk, uint32_t at
         if (!tw_is_injected(field)) continue;
         const tw_store *wanted = wanted_store(world, field);
         const bool is_sibling =
-            wanted && !field->source &&
+            wanted && looks_at_own_entity(bulk, field) &&
             is_supplied(bulk, 0, wanted->managed ? at : bulk->supply_count, wanted);
         if (!is_sibling && is_unmet(field, find_for(world, (tkw_entity){0, 0}, field)))
             return fail_missing(world, "component", store->type->name, field);

@@ -333,7 +333,9 @@ tkw_status tkw_prefab_apply_(tkw_world *world, tkw_entity entity, const tkw_pref
     char no_name[] = "";
     tw_prefab prefab = {.name = no_name, .levels = 1, .entities = 1};
     tkw_status status = flatten(world, &prefab, desc, false);
-    const tw_bulk bulk = {.supplies = prefab.supplies.at, .supply_count = prefab.supplies.count};
+    const tw_bulk bulk = {.supplies = prefab.supplies.at,
+                          .supply_count = prefab.supplies.count,
+                          .name = tkw_name(world, entity)};
     put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_order_supplies(world, &bulk);
     if (!status) status = put_supplies(world, entity, &bulk);

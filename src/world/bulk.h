@@ -18,6 +18,7 @@ typedef struct tw_bulk {
     tw_supply *supplies; /* these may be put in another order */
     uint32_t supply_count;
     tkw_entity *entities; /* may be NULL */
+    const char *name;     /* the name that the only entity has already, or NULL */
     bool homeward;        /* straight into their home, if they have one or are enough to found it */
 
     /* For each entity, before its hooks. May be NULL. */

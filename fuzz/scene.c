@@ -1,0 +1,61 @@
+/* Any bytes as a scene. A check agrees with a load, a refusal changes nothing and says where, and
+ * what does load has a dump that loads and dumps the same again. */
+#include <string.h>
+#include <tickwork/scene.h>
+
+#include "../tests/scene/types.h"
+#include "support/fuzz.h"
+
+/* A few lines can rightly ask for millions of entities, which would only slow the search. */
+enum { MOST_ENTITIES = 2000 };
+
+static void forbid_log(tkw_status status, const char *message, void *user)
+{
+    (void)user;
+    fprintf(stderr, "%s\n", message);
+    FUZZ_CHECK(status == TKW_OK);
+}
+
+static tkw_world *open_world(void)
+{
+    tkw_world *world = tkw_world_new(&(tkw_world_desc){.log = forbid_log});
+    FUZZ_CHECK(world && register_scene_types(world));
+    return world;
+}
+
+static void check_round_trip(tkw_world *world)
+{
+    tkw_world *copy = open_world();
+    tkw_text first, second;
+    tkw_scene_dump(world, &(tkw_dump_desc){.text = &first, .prefabs = true}, NULL);
+    tkw_scene_load(copy, &(tkw_scene_desc){.text = first.text}, NULL);
+    tkw_scene_dump(copy, &(tkw_dump_desc){.text = &second, .prefabs = true}, NULL);
+    FUZZ_CHECK(strcmp(first.text, second.text) == 0);
+    tkw_text_free(world, &first);
+    tkw_text_free(copy, &second);
+    tkw_world_free(copy);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    tkw_world *world = open_world();
+    const uint64_t hash = tkw_hash(world);
+    tkw_scene_size promised;
+    tkw_scene_desc desc = {.text = size ? data : (const void *)"",
+                           .length = size,
+                           .check_only = true,
+                           .size = &promised};
+    tkw_error error;
+    const tkw_status status = tkw_scene_load(world, &desc, &error);
+    FUZZ_CHECK(tkw_hash(world) == hash && !tkw_world_prefabs(world, NULL, 0));
+    FUZZ_CHECK(!status || (error.line > 0 && error.column > 0 && error.message[0]));
+
+    if (!status && promised.entities <= MOST_ENTITIES) {
+        desc.check_only = false;
+        tkw_scene_load(world, &desc, NULL);
+        FUZZ_CHECK(tkw_count(world, &(tkw_query){.disabled_too = true}) == promised.entities);
+        check_round_trip(world);
+    }
+    tkw_world_free(world);
+    return 0;
+}

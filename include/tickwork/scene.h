@@ -1,0 +1,69 @@
+/* JSON scenes: entities and prefabs as text that people write. docs/scenes.md has the format.
+ *
+ * This is the library tickwork-scene. A scene can name only the types that are registered. Each
+ * call that takes an `error` puts a failure there, or if that is NULL in the world's log, and is
+ * refused in a batch. Paths and text are UTF-8.
+ */
+#ifndef TICKWORK_SCENE_H
+#define TICKWORK_SCENE_H
+
+#include <stdio.h>
+#include <tickwork/type.h>
+
+/* What a scene comes to. The entities include the children of prefabs' instances. */
+typedef struct tkw_scene_size {
+    size_t entities, prefabs;
+} tkw_scene_size;
+
+typedef struct tkw_scene_desc {
+    const char *path; /* the file; or with .text, only what messages call it */
+    const void *text;
+    size_t length;        /* of .text in bytes. Zero: it ends at a zero */
+    bool check_only;      /* find any fault, but add nothing */
+    bool replace_prefabs; /* its prefabs take the place of the world's with the same names */
+    tkw_scene_size *size; /* filled in on success, unless NULL */
+} tkw_scene_desc;
+
+/* Adds a scene's prefabs and entities to those that the world has. The whole scene is checked
+ * first, so a fault in it leaves the world, and its hash, as they were. If memory runs out after
+ * that, or a hook causes a failure, what had been added is destroyed. */
+TKW_API tkw_status tkw_scene_load(tkw_world *world, const tkw_scene_desc *desc, tkw_error *error);
+
+/* Text from the world's allocator, with a zero after it. Free it before the world. */
+typedef struct tkw_text {
+    char *text;
+    size_t length, room;
+} tkw_text;
+
+TKW_API void tkw_text_free(const tkw_world *world, tkw_text *text);
+
+/* Set one of the first three. */
+typedef struct tkw_dump_desc {
+    const char *path; /* replaced whole or not at all */
+    FILE *file;       /* written and flushed */
+    tkw_text *text;   /* overwritten; all zero after a failure */
+    bool prefabs;     /* write the world's prefabs too */
+} tkw_dump_desc;
+
+/* Writes every entity as a scene, in which each component lists all its fields. */
+TKW_API tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error *error);
+
+/* One value as a line of JSON, as in a scene. `field` is NULL for the whole value, or a path such
+ * as "bounds.min[1]". An entity with no name is {"index": 7, "generation": 1}. */
+TKW_API tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value,
+                               const char *field, tkw_text *json, tkw_error *error);
+
+/* The reverse, as one tkw_set. What `json` leaves out keeps its value, or has its default if the
+ * entity lacks the component. */
+TKW_API tkw_status tkw_set_json(tkw_world *world, tkw_entity entity, const tkw_type *type,
+                                const char *field, const char *json, tkw_error *error);
+
+/* Reads a duration as scenes have it: "1.5", "250ms", "1/60 s", "never". False if it is not one. */
+TKW_API bool tkw_parse_duration(const char *text, tkw_time *duration);
+
+/* Writes the path of a file that the scene at `scene_path` names. A relative `name` is taken from
+ * the scene's folder, and a backslash in it is a slash. Like snprintf, it returns the whole
+ * length, and `size` may be zero. */
+TKW_API size_t tkw_scene_resolve(const char *scene_path, const char *name, char *path, size_t size);
+
+#endif

@@ -1,0 +1,304 @@
+/* Writing a world as a scene. */
+#include <errno.h>
+
+#include "base/file.h"
+#include "scene/arena.h"
+#include "scene/field.h"
+#include "scene/format.h"
+#include "scene/writer.h"
+#include "wiring/prefab.h"
+
+typedef struct dumper {
+    tws_writer writer;
+    tkw_world *world;
+    tws_arena arena;
+    bool with_prefabs;
+    tkw_entity *entities; /* in the order of the file */
+    size_t entity_count;
+
+    /* Of one entity or prefab. */
+    const tkw_type **types;
+    const char **names;
+    tkw_value *values;
+} dumper;
+
+static void *take(dumper *dump, size_t count, size_t size)
+{
+    void *block = count < SIZE_MAX / size ? tws_arena_take(&dump->arena, count * size) : NULL;
+    if (block) return memset(block, 0, count * size);
+    tws_fail_call(dump->writer.call, TKW_ERROR_MEMORY, "%s: out of memory", dump->writer.source);
+    return NULL;
+}
+
+/* Trees in the order of their roots' handles, each depth first. Settling changes neither, and
+ * loading such a file gives the same order again. */
+static bool list_entities(dumper *dump)
+{
+    static const tkw_query everything = {.disabled_too = true};
+    size_t end = 0;
+    for (tkw_iter it = tkw_iterate(dump->world, &everything); tkw_next(&it);)
+        end = TW_MAX(end, (size_t)it.entity.index + 1);
+    const size_t count = tkw_count(dump->world, &everything);
+    if (count > TWS_MOST_ENTITIES)
+        return tws_fail_call(dump->writer.call, TKW_ERROR_LIMIT,
+                             "%s: a scene can have %d entities; use a save instead",
+                             dump->writer.source, TWS_MOST_ENTITIES);
+    tkw_entity *roots = take(dump, end, sizeof *roots);
+    dump->entities = take(dump, count, sizeof *dump->entities);
+    dump->writer.ids = take(dump, end, sizeof *dump->writer.ids);
+    if (!roots || !dump->entities || !dump->writer.ids) return false;
+
+    for (tkw_iter it = tkw_iterate(dump->world, &everything); tkw_next(&it);)
+        if (!tkw_parent(dump->world, it.entity).index) roots[it.entity.index] = it.entity;
+    for (size_t i = 0; i < end; i++) {
+        if (!roots[i].index) continue;
+        dump->entities[dump->entity_count++] = roots[i];
+        if (!tkw_child_count(dump->world, roots[i])) continue;
+        for (tkw_iter it = tkw_descendants(dump->world, roots[i]); tkw_next(&it);)
+            dump->entities[dump->entity_count++] = it.entity;
+    }
+    return true;
+}
+
+static void write_names(tws_writer *writer, const char *key, const char *const *names, size_t count)
+{
+    if (!count) return;
+    tws_write_key(writer, key);
+    tws_open(writer, '[', TWS_ONE_LINE);
+    for (size_t i = 0; i < count; i++) {
+        tws_begin_item(writer);
+        tws_write_name(writer, names[i]);
+    }
+    tws_close(writer, ']');
+}
+
+/* The first `count` of dump->values. */
+static void write_components_and_tags(dumper *dump, size_t count)
+{
+    tws_writer *writer = &dump->writer;
+    size_t components = 0, tags = 0;
+    for (const tkw_value *value = dump->values; value < dump->values + count; value++) {
+        if (tkw_group_name(value->type)) continue;
+        const char *name = tws_short_name(dump->world, value->type);
+        if (!value->type->size) {
+            dump->names[tags++] = name;
+            continue;
+        }
+        if (!components++) {
+            tws_write_key(writer, "components");
+            tws_open(writer, '{', TWS_LINE_EACH);
+        }
+        tws_write_key(writer, name);
+        tws_write_value(writer, value->type, value->value);
+    }
+    if (components) tws_close(writer, '}');
+    write_names(writer, "tags", dump->names, tags);
+}
+
+static void write_tie(tws_writer *writer, const char *key, tkw_entity other)
+{
+    if (!other.index) return;
+    tws_write_key(writer, key);
+    tws_write_entity(writer, other);
+}
+
+static void write_heading(dumper *dump, tkw_entity entity)
+{
+    tws_writer *writer = &dump->writer;
+    if (tkw_name(dump->world, entity) || writer->ids[entity.index])
+        write_tie(writer, writer->ids[entity.index] ? "id" : "name", entity);
+    write_tie(writer, "parent", tkw_parent(dump->world, entity));
+    write_tie(writer, "owner", tkw_owner(dump->world, entity));
+    write_tie(writer, "team", tkw_team(dump->world, entity));
+    if (tkw_enabled(dump->world, entity)) return;
+    tws_write_key(writer, "disabled");
+    tws_write_plain(writer, "true");
+}
+
+static void write_entity(dumper *dump, tkw_entity entity)
+{
+    tws_writer *writer = &dump->writer;
+    const size_t count = tkw_types_of(dump->world, entity, dump->types, TW_PREFAB_COMPONENTS);
+    if (count + tkw_groups_of(dump->world, entity, NULL, 0) > TW_PREFAB_COMPONENTS) {
+        tws_fail_call(writer->call, TKW_ERROR_LIMIT,
+                      "%s: in a scene an entity can have %d components, tags and groups; use a "
+                      "save instead",
+                      writer->source, TW_PREFAB_COMPONENTS);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        dump->values[i] =
+            (tkw_value){dump->types[i], tkw_get_value(dump->world, entity, dump->types[i])};
+
+    tws_open(writer, '{', TWS_LINE_EACH);
+    write_heading(dump, entity);
+    write_components_and_tags(dump, count);
+    write_names(writer, "groups", dump->names,
+                tkw_groups_of(dump->world, entity, dump->names, TW_PREFAB_COMPONENTS));
+    tws_close(writer, '}');
+}
+
+static void write_prefab(dumper *dump, const char *name)
+{
+    tws_writer *writer = &dump->writer;
+    const size_t count = tkw_prefab_values(dump->world, name, dump->values, TW_PREFAB_COMPONENTS);
+    const size_t child_count = tkw_prefab_children(dump->world, name, NULL, 0);
+    const char **children = take(dump, child_count, sizeof *children);
+    if (!children) return;
+
+    tws_open(writer, '{', TWS_LINE_EACH);
+    write_components_and_tags(dump, count);
+    size_t groups = 0;
+    for (size_t i = 0; i < count; i++)
+        if (tkw_group_name(dump->values[i].type))
+            dump->names[groups++] = tkw_group_name(dump->values[i].type);
+    write_names(writer, "groups", dump->names, groups);
+    write_names(writer, "children", children,
+                tkw_prefab_children(dump->world, name, children, child_count));
+    tws_close(writer, '}');
+}
+
+static void write_prefabs(dumper *dump)
+{
+    const size_t count = tkw_world_prefabs(dump->world, NULL, 0);
+    const char **names = take(dump, count, sizeof *names);
+    if (!names || !tkw_world_prefabs(dump->world, names, count)) return;
+    tws_write_key(&dump->writer, "prefabs");
+    tws_open(&dump->writer, '{', TWS_LINE_EACH);
+    for (size_t i = 0; i < count; i++) {
+        tws_write_key(&dump->writer, names[i]);
+        write_prefab(dump, names[i]);
+    }
+    tws_close(&dump->writer, '}');
+}
+
+static const tkw_node *node_of(const dumper *dump, tkw_entity entity, tkw_key key)
+{
+    const unsigned char *value = tkw_get_value(dump->world, entity, key.type);
+    return value ? (const tkw_node *)(const void *)(value + key.offset) : NULL;
+}
+
+/* Those of one node field, in the order of their first members. */
+static void write_lists_of(dumper *dump, const tkw_type *type, const tkw_field *field,
+                           size_t *count)
+{
+    tws_writer *writer = &dump->writer;
+    const tkw_key key = {type, field->offset};
+    const size_t size = strlen(type->name) + strlen(field->name) + 2;
+    char *name = take(dump, size, 1);
+    if (!name) return;
+    snprintf(name, size, "%s.%s", tws_short_name(dump->world, type), field->name);
+
+    for (size_t i = 0; i < dump->entity_count; i++) {
+        const tkw_node *first = node_of(dump, dump->entities[i], key);
+        if (!first || !first->self.index || first->previous.index) continue;
+        if (!(*count)++) {
+            tws_write_key(writer, "lists");
+            tws_open(writer, '[', TWS_LINE_EACH);
+        }
+        tws_begin_item(writer);
+        tws_open(writer, '{', TWS_ONE_LINE);
+        tws_write_key(writer, "node");
+        tws_write_name(writer, name);
+        write_tie(writer, "owner", first->owner);
+        tws_write_key(writer, "members");
+        tws_open(writer, '[', TWS_ONE_LINE);
+        for (tkw_iter it = tkw_list_forward(dump->world, (tkw_list){key, first->owner});
+             tkw_next(&it);) {
+            tws_begin_item(writer);
+            tws_write_entity(writer, it.entity);
+        }
+        tws_close(writer, ']');
+        tws_close(writer, '}');
+    }
+}
+
+static void write_lists(dumper *dump)
+{
+    const size_t type_count = tkw_world_types(dump->world, NULL, 0);
+    const tkw_type **types = take(dump, type_count, sizeof *types);
+    if (!types) return;
+    tkw_world_types(dump->world, types, type_count);
+    size_t count = 0;
+    for (size_t i = 0; i < type_count; i++)
+        for (const tkw_field *field = types[i]->fields; field && field->name; field++)
+            if (field->meaning == TKW_MEANS_NODE) write_lists_of(dump, types[i], field, &count);
+    if (count) tws_close(&dump->writer, ']');
+}
+
+static void write_scene(dumper *dump)
+{
+    tws_writer *writer = &dump->writer;
+    tws_open(writer, '{', TWS_LINE_EACH);
+    tws_write_key(writer, "tickwork");
+    tws_write_unsigned(writer, TWS_VERSION);
+    if (dump->with_prefabs) write_prefabs(dump);
+    tws_write_key(writer, "entities");
+    tws_open(writer, '[', TWS_LINE_EACH);
+    for (size_t i = 0; i < dump->entity_count && !writer->call->error.status; i++) {
+        tws_begin_item(writer);
+        write_entity(dump, dump->entities[i]);
+    }
+    tws_close(writer, ']');
+    write_lists(dump);
+    tws_close(writer, '}');
+    tws_write_plain(writer, "\n");
+}
+
+static void compose(dumper *dump)
+{
+    dump->types = take(dump, TW_PREFAB_COMPONENTS, sizeof *dump->types);
+    dump->names = take(dump, TW_PREFAB_COMPONENTS, sizeof *dump->names);
+    dump->values = take(dump, TW_PREFAB_COMPONENTS, sizeof *dump->values);
+    if (!dump->types || !dump->names || !dump->values || !list_entities(dump)) return;
+
+    dump->writer.marking = true;
+    write_scene(dump);
+    uint32_t last = 0;
+    for (size_t i = 0; i < dump->entity_count; i++) {
+        uint32_t *id = &dump->writer.ids[dump->entities[i].index];
+        if (*id) *id = ++last;
+    }
+    dump->writer.marking = false;
+    write_scene(dump);
+}
+
+/* Returns zero, or a value of errno. */
+static int deliver(const tkw_dump_desc *desc, tkw_text *text)
+{
+    if (desc->path) return tkw_file_replace_(desc->path, text->text, text->length);
+    if (desc->text) {
+        *desc->text = *text;
+        *text = (tkw_text){0};
+        return 0;
+    }
+    errno = 0;
+    if (fwrite(text->text, 1, text->length, desc->file) == text->length && fflush(desc->file) == 0)
+        return 0;
+    return errno ? errno : EIO;
+}
+
+tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error *error)
+{
+    static const char name[] = "tkw_scene_dump";
+    tws_call call;
+    if (desc && desc->text) *desc->text = (tkw_text){0};
+    if (!tws_begin_call(&call, world, name)) return tws_end_call(&call, error);
+    if (!desc || !!desc->path + !!desc->file + !!desc->text != 1) {
+        tws_fail_call(&call, TKW_ERROR_ARGUMENT, "%s: set one of .path, .file and .text", name);
+        return tws_end_call(&call, error);
+    }
+
+    dumper dump = {.writer = {.call = &call, .source = desc->path ? desc->path : name},
+                   .world = world,
+                   .arena = {.allocator = tkw_world_allocator(world)},
+                   .with_prefabs = desc->prefabs};
+    compose(&dump);
+    tws_arena_release(&dump.arena);
+    const int cause = call.error.status ? 0 : deliver(desc, &dump.writer.out);
+    if (cause)
+        tws_fail_call(&call, cause == ENOMEM ? TKW_ERROR_MEMORY : TKW_ERROR_FILE,
+                      "%.500s: cannot write it: %s", dump.writer.source, strerror(cause));
+    tkw_text_free(world, &dump.writer.out);
+    return tws_end_call(&call, error);
+}

@@ -1,0 +1,24 @@
+/* The format's version and limits, which docs/scenes.md states too. */
+#ifndef TW_SCENE_FORMAT_H
+#define TW_SCENE_FORMAT_H
+
+#include <stdint.h>
+
+enum {
+    TWS_VERSION = 1,
+    TWS_MOST_TEXT = 512 << 20,
+    TWS_MOST_VALUES = 50000000,
+    TWS_MOST_NESTING = 256,
+    TWS_MOST_ENTITIES = 10000000,
+    TWS_MOST_GROUPS = 4096,
+    TWS_MOST_PREFAB_DEPTH = 200, /* of inheriting and children together */
+    TWS_LONGEST_GROUP = 255,
+};
+
+/* Of values, once prefabs are expanded. */
+#define TWS_MOST_BYTES (UINT64_C(2) << 30)
+
+/* What the library's own components' names begin with. */
+#define TWS_BUILT_IN "tkw."
+
+#endif

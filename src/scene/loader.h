@@ -1,0 +1,101 @@
+/* Loading a scene. The same code goes through it twice. The first time it checks everything and
+ * touches nothing. The second time the entities have been spawned, and it builds. */
+#ifndef TW_SCENE_LOADER_H
+#define TW_SCENE_LOADER_H
+
+#include "scene/read_value.h"
+#include "wiring/prefab.h"
+
+typedef struct tws_need {
+    const tkw_type *holder;
+    const tkw_field *field;
+    bool of_child;
+} tws_need;
+
+/* What a prefab or an entity comes to, with all that it inherits. */
+typedef struct tws_shape {
+    const tkw_type **types; /* its components and tags */
+    size_t type_count, group_count;
+    size_t entities, levels, depth;
+    uint64_t bytes;
+    const tws_need *needs; /* a prefab has only its descendants', as an instance may meet its own */
+    size_t need_count;
+    bool has_hook; /* an `init`, here or below */
+} tws_shape;
+
+typedef enum tws_progress { TWS_WAITING, TWS_BEGUN, TWS_DONE } tws_progress;
+
+typedef struct tws_prefab {
+    tws_shape shape;
+    tws_progress progress;
+} tws_prefab;
+
+typedef struct tws_entity {
+    tws_shape shape;
+    size_t parent; /* among the scene's, or TWS_NONE */
+} tws_entity;
+
+typedef struct tws_loader {
+    tws_reader reader;
+    bool replace_prefabs;
+
+    tws_place prefab_list;
+    tws_prefab *prefabs;
+    json_t *prefab_names; /* to indices */
+    size_t prefab_depth;  /* how many are begun */
+
+    tws_place entity_list;
+    tws_entity *entities;
+    size_t entity_count;
+    size_t *order; /* in which they get their components */
+    size_t expanded_count;
+
+    json_t *groups; /* a set of names */
+
+    /* For the recipe that is being read. */
+    tkw_value values[TW_PREFAB_COMPONENTS + 1], inherited[TW_PREFAB_COMPONENTS];
+    const tkw_type *types[2 * TW_PREFAB_COMPONENTS];
+} tws_loader;
+
+static inline bool tws_is_building(const tws_loader *loader)
+{
+    return loader->reader.handles != NULL;
+}
+
+static inline bool tws_shape_has(const tws_shape *shape, const tkw_type *type)
+{
+    for (size_t i = 0; i < shape->type_count; i++)
+        if (shape->types[i] == type) return true;
+    return false;
+}
+
+/* read_recipe.c: the keys that entities and prefabs share. `desc` comes with .inherits set, and
+ * `shape` with that prefab's, and both are completed. The values hold until the next call. */
+#define TWS_RECIPE_KEYS "components", "tags", "groups", "without"
+bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc *desc,
+                     tws_shape *shape);
+
+/* read_prefabs.c. The second reads the name of a prefab, the scene's or the world's, if one is
+ * given. With none, the shape is that of an empty entity. It may read a recipe. */
+bool tws_read_prefabs(tws_loader *loader);
+bool tws_use_prefab(tws_loader *loader, const tws_place *place, const char **name,
+                    tws_shape *shape);
+
+/* read_entities.c */
+bool tws_index_entities(tws_loader *loader);
+bool tws_check_entities(tws_loader *loader);
+bool tws_name_entities(tws_loader *loader);
+bool tws_build_entities(tws_loader *loader);
+
+/* needs.c */
+bool tws_add_own_needs(tws_loader *loader, const tws_place *place, tws_shape *shape);
+bool tws_add_child_needs(tws_loader *loader, const tws_place *place, tws_shape *shape,
+                         const tws_shape *child);
+
+/* order.c: refuses cycles of parents and needs that nothing meets, and fills in .order. */
+bool tws_order_entities(tws_loader *loader);
+
+/* read_lists.c */
+bool tws_read_lists(tws_loader *loader);
+
+#endif

@@ -1,0 +1,138 @@
+/* Reading a scene's entities. */
+#include "scene/loader.h"
+
+static const char *const entity_keys[] = {"name", "id",       "prefab",        "parent", "owner",
+                                          "team", "disabled", TWS_RECIPE_KEYS, NULL};
+
+static const struct tie {
+    const char *key;
+    tkw_status (*make)(tkw_world *world, tkw_entity entity, tkw_entity other);
+} ties[] = {{"parent", tkw_attach}, {"owner", tkw_set_owner}, {"team", tkw_set_team}};
+
+static bool index_entity(tws_reader *reader, const tws_place *place, json_t *table, const char *key)
+{
+    const size_t earlier = tws_index_get(table, key);
+    return earlier == TWS_NONE ? tws_index_put(reader, table, key, place->outer->index)
+                               : tws_fail(reader, place, TKW_ERROR_NAME,
+                                          "entities[%zu] has the %s \"%.60s\" too; choose another",
+                                          earlier, place->key, key);
+}
+
+static bool index_name(tws_reader *reader, const tws_place *place)
+{
+    if (!tws_is_given(place)) return true;
+    const char *name = tws_read_name(reader, place, "a name in double quotes");
+    if (name && tkw_named(reader->world, name).index)
+        return tws_fail(reader, place, TKW_ERROR_NAME,
+                        "the world already has an entity named \"%.60s\"; choose another name",
+                        name);
+    return name && index_entity(reader, place, reader->names, name);
+}
+
+static bool index_id(tws_reader *reader, const tws_place *place)
+{
+    char id[TWS_ID_SIZE];
+    return !tws_is_given(place) ||
+           (tws_read_id(reader, place, id) && index_entity(reader, place, reader->ids, id));
+}
+
+bool tws_index_entities(tws_loader *loader)
+{
+    tws_reader *reader = &loader->reader;
+    if (!tws_expect_array(reader, &loader->entity_list, "an array of entities")) return false;
+    for (tws_place item = {.outer = &loader->entity_list}; tws_next(&item);) {
+        const tws_place name = tws_member(&item, "name"), id = tws_member(&item, "id");
+        const tws_place children = tws_member(&item, "children");
+        if (children.json)
+            return tws_fail_key(
+                reader, &children, TKW_ERROR_NAME,
+                "only a prefab has \"children\"; list each among the entities, with "
+                "a \"parent\"");
+        if (!tws_expect_keys(reader, &item, "an entity, in braces", entity_keys) ||
+            !index_name(reader, &name) || !index_id(reader, &id))
+            return false;
+    }
+    loader->entity_count = json_array_size(loader->entity_list.json);
+    return true;
+}
+
+/* What an entity has before any hook runs: its ties to others, and whether it is disabled. */
+static bool read_ties(tws_loader *loader, const tws_place *place)
+{
+    tws_reader *reader = &loader->reader;
+    const bool building = tws_is_building(loader);
+    const tkw_entity entity = building ? reader->handles[place->index] : (tkw_entity){0, 0};
+    for (const struct tie *tie = ties; tie < ties + TW_LENGTH(ties); tie++) {
+        const tws_place member = tws_member(place, tie->key);
+        tws_reference other;
+        if (!tws_read_reference(reader, &member, &other)) return false;
+        if (tie->make == tkw_attach) loader->entities[place->index].parent = other.index;
+        if (building && other.entity.index &&
+            !tws_check(reader, &member, tie->make(reader->world, entity, other.entity)))
+            return false;
+    }
+    const tws_place member = tws_member(place, "disabled");
+    bool disabled = false;
+    if (tws_is_given(&member) && !tws_read_bool(reader, &member, &disabled)) return false;
+    return !building || !disabled ||
+           tws_check(reader, &member, tkw_enable(reader->world, entity, false));
+}
+
+static bool read_contents(tws_loader *loader, const tws_place *place, tws_shape *shape)
+{
+    tws_reader *reader = &loader->reader;
+    const tws_place prefab = tws_member(place, "prefab");
+    tkw_prefab_desc desc = {0};
+    if (!tws_use_prefab(loader, &prefab, &desc.inherits, shape) ||
+        !tws_spend(reader, place, shape->bytes) || !tws_read_recipe(loader, place, &desc, shape))
+        return false;
+    return !tws_is_building(loader) ||
+           tws_check(reader, place,
+                     tkw_prefab_apply_(reader->world, reader->handles[place->index], &desc));
+}
+
+bool tws_check_entities(tws_loader *loader)
+{
+    tws_reader *reader = &loader->reader;
+    if (!(loader->entities = tws_keep(reader, loader->entity_count, sizeof(tws_entity))))
+        return false;
+    for (tws_place item = {.outer = &loader->entity_list}; tws_next(&item);) {
+        tws_shape *shape = &loader->entities[item.index].shape;
+        if (!read_ties(loader, &item) || !read_contents(loader, &item, shape) ||
+            !tws_add_own_needs(loader, &item, shape))
+            return false;
+        if ((loader->expanded_count += shape->entities) > TWS_MOST_ENTITIES)
+            return tws_fail(reader, &item, TKW_ERROR_LIMIT,
+                            "by here there are more than %d entities; split the scene",
+                            TWS_MOST_ENTITIES);
+    }
+    return true;
+}
+
+bool tws_name_entities(tws_loader *loader)
+{
+    tws_reader *reader = &loader->reader;
+    for (tws_place item = {.outer = &loader->entity_list}; tws_next(&item);) {
+        const tws_place name = tws_member(&item, "name");
+        if (tws_is_given(&name) &&
+            !tws_check(reader, &name,
+                       tkw_set_name(reader->world, reader->handles[item.index],
+                                    json_string_value(name.json))))
+            return false;
+        if (!read_ties(loader, &item)) return false;
+    }
+    return true;
+}
+
+/* A hook may have destroyed one that comes later. */
+bool tws_build_entities(tws_loader *loader)
+{
+    for (size_t i = 0; i < loader->entity_count; i++) {
+        const tws_place item = tws_item(&loader->entity_list, loader->order[i]);
+        tws_shape shape;
+        if (tkw_alive(loader->reader.world, loader->reader.handles[item.index]) &&
+            !read_contents(loader, &item, &shape))
+            return false;
+    }
+    return true;
+}

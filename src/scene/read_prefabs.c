@@ -1,0 +1,177 @@
+/* Reading prefabs. They may come in any order, so each is read when it is first needed. */
+#include <stdio.h>
+
+#include "scene/loader.h"
+
+static const tws_shape empty_shape = {.entities = 1, .levels = 1};
+
+static bool read_prefab(tws_loader *loader, const tws_place *place, const char *name,
+                        const char *base_key, tws_shape *shape);
+
+static bool fail_unknown(tws_loader *loader, const tws_place *place, const char *name)
+{
+    tws_reader *reader = &loader->reader;
+    tws_guess guess = {.written = name};
+    for (tws_place known = {.outer = &loader->prefab_list}; tws_next(&known);)
+        tws_consider(&guess, known.key);
+    const char *names[1024];
+    const size_t count = tkw_world_prefabs(reader->world, names, TW_LENGTH(names));
+    for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
+        tws_consider(&guess, names[i]);
+    return tws_fail(reader, place, TKW_ERROR_NAME, "unknown prefab \"%.60s\"; %s", name,
+                    tws_advice(&guess, "define it in \"prefabs\""));
+}
+
+static bool measure_world_prefab(tws_loader *loader, const tws_place *place, const char *name,
+                                 tws_shape *shape)
+{
+    tws_reader *reader = &loader->reader;
+    const tkw_prefab_size size = tkw_prefab_measure(reader->world, name);
+    if (!size.entities) return fail_unknown(loader, place, name);
+    const size_t count =
+        tkw_prefab_values(reader->world, name, loader->inherited, TW_PREFAB_COMPONENTS);
+    *shape = (tws_shape){.types = tws_keep(reader, count, sizeof *shape->types),
+                         .entities = size.entities,
+                         .levels = size.levels};
+    for (size_t i = 0; shape->types && i < count; i++) {
+        const tkw_type *type = loader->inherited[i].type;
+        shape->bytes += type->size + sizeof(void *);
+        shape->has_hook |= type->init != NULL;
+        if (tkw_group_name(type))
+            shape->group_count++;
+        else
+            shape->types[shape->type_count++] = type;
+    }
+    return shape->types != NULL;
+}
+
+static bool need_prefab(tws_loader *loader, const char *name, tws_prefab *prefab)
+{
+    if (prefab->progress == TWS_DONE) return true;
+    const tws_place place = tws_member(&loader->prefab_list, name);
+    prefab->progress = TWS_BEGUN;
+    if (!read_prefab(loader, &place, name, "inherits", &prefab->shape)) return false;
+    prefab->progress = TWS_DONE;
+    return true;
+}
+
+bool tws_use_prefab(tws_loader *loader, const tws_place *place, const char **name, tws_shape *shape)
+{
+    *name = NULL;
+    *shape = empty_shape;
+    if (!tws_is_given(place)) return true;
+    if (!(*name = tws_read_name(&loader->reader, place, "the name of a prefab"))) return false;
+    const size_t index = tws_index_get(loader->prefab_names, *name);
+    if (index == TWS_NONE) return measure_world_prefab(loader, place, *name, shape);
+
+    tws_prefab *prefab = &loader->prefabs[index];
+    if (prefab->progress == TWS_BEGUN)
+        return tws_fail(&loader->reader, place, TKW_ERROR_DATA,
+                        "prefab \"%.60s\" would be built on itself, which is a cycle; name another",
+                        *name);
+    if (!need_prefab(loader, *name, prefab)) return false;
+    *shape = prefab->shape;
+    return true;
+}
+
+/* A child that is written in place is a prefab too, named as in "car[2]". */
+static bool read_inline_child(tws_loader *loader, const tws_place *place, const char *parent,
+                              const char **name, tws_shape *shape)
+{
+    const size_t size = strlen(parent) + TWS_ID_SIZE;
+    char *made =
+        tws_spend(&loader->reader, place, size) ? tws_keep(&loader->reader, size, 1) : NULL;
+    if (!made) return false;
+    snprintf(made, size, "%s[%zu]", parent, place->index);
+    *name = made;
+    if (tws_index_get(loader->prefab_names, made) != TWS_NONE)
+        return tws_fail(&loader->reader, place, TKW_ERROR_NAME,
+                        "this child needs the name \"%.100s\"; rename the prefab that has it",
+                        made);
+    return read_prefab(loader, place, made, "prefab", shape);
+}
+
+/* Adds what they come to to `sum`. */
+static bool read_children(tws_loader *loader, const tws_place *list, tkw_prefab_desc *desc,
+                          tws_shape *sum)
+{
+    tws_reader *reader = &loader->reader;
+    if (!tws_expect_array(reader, list, "an array of prefabs")) return false;
+    const char **names = tws_keep(reader, json_array_size(list->json) + 1, sizeof *names);
+    if (!(desc->more_children = names)) return false;
+    for (tws_place item = {.outer = list}; tws_next(&item);) {
+        tws_shape child = empty_shape;
+        if (!(json_is_string(item.json)
+                  ? tws_use_prefab(loader, &item, &names[item.index], &child)
+                  : read_inline_child(loader, &item, desc->name, &names[item.index], &child)))
+            return false;
+        if (!tws_add_child_needs(loader, &item, sum, &child)) return false;
+        sum->entities += child.entities;
+        sum->bytes += child.bytes;
+        sum->levels = TW_MAX(sum->levels, child.levels + 1);
+        sum->depth = TW_MAX(sum->depth, child.depth);
+        if (sum->entities > TW_PREFAB_ENTITIES || sum->levels > TW_PREFAB_LEVELS ||
+            sum->bytes > TWS_MOST_BYTES)
+            return tws_fail(reader, &item, TKW_ERROR_LIMIT,
+                            "with this child the prefab has more than %d entities, %d levels or "
+                            "%d GiB of values",
+                            TW_PREFAB_ENTITIES, TW_PREFAB_LEVELS, (int)(TWS_MOST_BYTES >> 30));
+    }
+    return true;
+}
+
+static bool fail_depth(tws_reader *reader, const tws_place *place)
+{
+    return tws_fail(reader, place, TKW_ERROR_LIMIT,
+                    "prefabs are built on each other more than %d deep", TWS_MOST_PREFAB_DEPTH);
+}
+
+static bool check_name(tws_loader *loader, const tws_place *place, const char *name)
+{
+    tws_reader *reader = &loader->reader;
+    if (!*name) return tws_fail_key(reader, place, TKW_ERROR_NAME, "a prefab needs a name");
+    return loader->replace_prefabs || !tkw_prefab_measure(reader->world, name).entities ||
+           tws_fail_key(reader, place, TKW_ERROR_NAME,
+                        "the world already has a prefab \"%.60s\"; rename this one, or load with "
+                        ".replace_prefabs",
+                        name);
+}
+
+static bool read_prefab(tws_loader *loader, const tws_place *place, const char *name,
+                        const char *base_key, tws_shape *shape)
+{
+    tws_reader *reader = &loader->reader;
+    const char *const keys[] = {base_key, TWS_RECIPE_KEYS, "children", NULL};
+    if (!tws_expect_keys(reader, place, "a prefab", keys) || !check_name(loader, place, name))
+        return false;
+    if (++loader->prefab_depth > TWS_MOST_PREFAB_DEPTH) return fail_depth(reader, place);
+
+    /* The world keeps a list of children for each prefab, inherited ones included. */
+    tkw_prefab_desc desc = {.name = name, .replace = loader->replace_prefabs};
+    const tws_place base = tws_member(place, base_key), children = tws_member(place, "children");
+    if (!tws_use_prefab(loader, &base, &desc.inherits, shape) ||
+        !tws_spend(reader, place, (shape->entities + shape->type_count) * 2 * sizeof(void *)) ||
+        !read_children(loader, &children, &desc, shape) ||
+        !tws_read_recipe(loader, place, &desc, shape))
+        return false;
+    loader->prefab_depth--;
+    if (++shape->depth > TWS_MOST_PREFAB_DEPTH) return fail_depth(reader, place);
+    return !tws_is_building(loader) ||
+           tws_check(reader, place, tkw_prefab_add(reader->world, &desc));
+}
+
+bool tws_read_prefabs(tws_loader *loader)
+{
+    tws_reader *reader = &loader->reader;
+    const tws_place *list = &loader->prefab_list;
+    if (!tws_expect_object(reader, list, "an object, with a key for each prefab") ||
+        !(loader->prefabs = tws_keep(reader, json_object_size(list->json), sizeof(tws_prefab))))
+        return false;
+    size_t count = 0;
+    for (tws_place member = {.outer = list}; tws_next(&member);)
+        if (!tws_index_put(reader, loader->prefab_names, member.key, count++)) return false;
+    count = 0;
+    for (tws_place member = {.outer = list}; tws_next(&member);)
+        if (!need_prefab(loader, member.key, &loader->prefabs[count++])) return false;
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "scene/writer.h"
+
+#include <tickwork/part.h>
+
+#include "scene/format.h"
+#include "scene/unicode.h"
+
+void tkw_text_free(const tkw_world *world, tkw_text *text)
+{
+    if (!text || !text->text) return;
+    const tkw_allocator *allocator = tkw_world_allocator(world);
+    allocator->free(text->text, text->room, allocator->user);
+    *text = (tkw_text){0};
+}
+
+/* Nothing is written that the reader would refuse. */
+static bool fail_limit(tws_writer *writer)
+{
+    return tws_fail_call(writer->call, TKW_ERROR_LIMIT,
+                         "%s: a scene can have %d MiB and %d values, %d deep; use a save instead",
+                         writer->source, TWS_MOST_TEXT >> 20, TWS_MOST_VALUES, TWS_MOST_NESTING);
+}
+
+static bool grow(tws_writer *writer, size_t length)
+{
+    const tkw_allocator *allocator = tkw_world_allocator(writer->call->world);
+    tkw_text grown = {.length = writer->out.length, .room = TW_MAX(2 * length, 256)};
+    grown.text = allocator->alloc(grown.room, 1, allocator->user);
+    if (!grown.text)
+        return tws_fail_call(writer->call, TKW_ERROR_MEMORY, "%s: out of memory", writer->source);
+    if (grown.length) memcpy(grown.text, writer->out.text, grown.length);
+    tkw_text_free(writer->call->world, &writer->out);
+    writer->out = grown;
+    return true;
+}
+
+static void append(tws_writer *writer, const char *text, size_t size)
+{
+    if (writer->marking || writer->call->error.status) return;
+    const size_t length = writer->out.length + size;
+    if (length > TWS_MOST_TEXT || writer->values >= TWS_MOST_VALUES) {
+        fail_limit(writer);
+    } else if (length < writer->out.room || grow(writer, length)) {
+        memcpy(writer->out.text + writer->out.length, text, size);
+        writer->out.text[writer->out.length = length] = 0;
+    }
+}
+
+void tws_write_plain(tws_writer *writer, const char *text)
+{
+    append(writer, text, strlen(text));
+}
+
+static void new_line(tws_writer *writer)
+{
+    append(writer, "\n", 1);
+    for (int i = 0; i < writer->depth; i++)
+        append(writer, "  ", 2);
+}
+
+void tws_open(tws_writer *writer, char bracket, tws_layout layout)
+{
+    append(writer, &bracket, 1);
+    if (++writer->depth > TWS_MOST_NESTING) fail_limit(writer);
+    if (layout == TWS_ONE_LINE && !writer->line_depth) writer->line_depth = writer->depth;
+    writer->has_items = false;
+}
+
+void tws_close(tws_writer *writer, char bracket)
+{
+    writer->depth--;
+    if (writer->has_items && !writer->line_depth) new_line(writer);
+    if (writer->line_depth > writer->depth) writer->line_depth = 0;
+    append(writer, &bracket, 1);
+    writer->has_items = true;
+}
+
+void tws_begin_item(tws_writer *writer)
+{
+    if (writer->has_items) tws_write_plain(writer, writer->line_depth ? ", " : ",");
+    if (!writer->line_depth) new_line(writer);
+    writer->has_items = true;
+    writer->values += !writer->marking;
+}
+
+void tws_write_key(tws_writer *writer, const char *key)
+{
+    tws_begin_item(writer);
+    tws_write_name(writer, key);
+    append(writer, ": ", 2);
+}
+
+static void write_escape(tws_writer *writer, char c)
+{
+    static const char plain[] = "\"\\\n\r\t", letters[] = "\"\\nrt";
+    const char *known = strchr(plain, c);
+    char escape[8];
+    if (known)
+        snprintf(escape, sizeof escape, "\\%c", letters[known - plain]);
+    else
+        snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)c);
+    tws_write_plain(writer, escape);
+}
+
+void tws_write_string(tws_writer *writer, const char *text, size_t length)
+{
+    size_t start = 0;
+    append(writer, "\"", 1);
+    for (size_t at = 0; at < length; at++) {
+        if ((unsigned char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\') continue;
+        append(writer, text + start, at - start);
+        write_escape(writer, text[at]);
+        start = at + 1;
+    }
+    append(writer, text + start, length - start);
+    append(writer, "\"", 1);
+}
+
+void tws_write_name(tws_writer *writer, const char *name)
+{
+    if (writer->marking) return;
+    if (!tws_is_utf8(name, strlen(name)))
+        tws_fail_call(writer->call, TKW_ERROR_DATA,
+                      "%s: the name \"%.60s\" is not UTF-8, so JSON cannot hold it; change it",
+                      writer->source, name);
+    tws_write_string(writer, name, strlen(name));
+}

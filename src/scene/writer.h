@@ -1,0 +1,46 @@
+/* Writing JSON, and described values in it. After a failure, which is recorded in the call, the
+ * rest is ignored. */
+#ifndef TW_SCENE_WRITER_H
+#define TW_SCENE_WRITER_H
+
+#include <tickwork/scene.h>
+
+#include "scene/call.h"
+
+/* It starts with .call set, and .source for messages. */
+typedef struct tws_writer {
+    tws_call *call;
+    const char *source;
+    tkw_text out;
+    size_t values;
+    int depth;
+    int line_depth; /* that of the outermost bracket that is kept on one line, or zero */
+    bool has_items; /* in the innermost bracket */
+
+    /* In a scene, each entity's id, by index. A first pass writes nothing, and only marks the
+     * entities that need one. */
+    uint32_t *ids;
+    bool marking;
+} tws_writer;
+
+typedef enum tws_layout { TWS_ONE_LINE, TWS_LINE_EACH } tws_layout;
+
+/* Each item of an array begins with tws_begin_item, and each of an object with tws_write_key. */
+void tws_open(tws_writer *writer, char bracket, tws_layout layout);
+void tws_close(tws_writer *writer, char bracket);
+void tws_begin_item(tws_writer *writer);
+void tws_write_key(tws_writer *writer, const char *key);
+
+/* The first writes JSON as it is. The second writes a string, which must be UTF-8. */
+void tws_write_plain(tws_writer *writer, const char *text);
+void tws_write_name(tws_writer *writer, const char *name);
+void tws_write_string(tws_writer *writer, const char *text, size_t length);
+
+/* write_value.c. `at` is the address of the field itself, and a NULL value is the defaults. */
+void tws_write_unsigned(tws_writer *writer, uint64_t number);
+void tws_write_duration(tws_writer *writer, tkw_time time);
+void tws_write_entity(tws_writer *writer, tkw_entity entity);
+void tws_write_field(tws_writer *writer, const tkw_field *field, const void *at);
+void tws_write_value(tws_writer *writer, const tkw_type *type, const void *value);
+
+#endif
