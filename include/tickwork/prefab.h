@@ -3,7 +3,7 @@
 #ifndef TICKWORK_PREFAB_H
 #define TICKWORK_PREFAB_H
 
-#include <tickwork/type.h>
+#include <tickwork/action.h>
 
 #define TKW_MAX_CHILDREN 16
 
@@ -32,6 +32,10 @@ typedef struct tkw_prefab_desc {
     const char *const *more_children;
 
     bool replace; /* take the name from a prefab that has it. Those built on that one keep it */
+
+    /* For each instance's own list, in place of inherited ones: .actions = TKW_ACTIONS(a, b). The
+     * prefabs that they spawn can be added later. */
+    const tkw_action_desc *actions;
 } tkw_prefab_desc;
 
 /* The prefabs that it names must exist, which rules out cycles. The values are copied. A prefab can

@@ -30,6 +30,9 @@ TKW_API size_t tkw_prefab_values(const tkw_world *world, const char *prefab, tkw
 TKW_API size_t tkw_prefab_children(const tkw_world *world, const char *prefab, const char **names,
                                    size_t most);
 
+/* A prefab's actions, which may be inherited, or NULL. The array ends at TKW_ACTION_NONE. */
+TKW_API const tkw_action_desc *tkw_prefab_actions(const tkw_world *world, const char *prefab);
+
 /* What one instance comes to, with its descendants. All zero if there is no such prefab. */
 typedef struct tkw_prefab_size {
     size_t entities, levels;

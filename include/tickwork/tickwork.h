@@ -8,11 +8,13 @@
 #ifndef TICKWORK_TICKWORK_H
 #define TICKWORK_TICKWORK_H
 
+#include <tickwork/action.h>
 #include <tickwork/array.h>
 #include <tickwork/base.h>
 #include <tickwork/batch.h>
 #include <tickwork/clock.h>
 #include <tickwork/deadline.h>
+#include <tickwork/ease.h>
 #include <tickwork/entity.h>
 #include <tickwork/event.h>
 #include <tickwork/hierarchy.h>

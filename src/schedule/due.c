@@ -4,6 +4,7 @@
 #include "schedule/phase.h"
 #include "schedule/timing.h"
 #include "time/timer.h"
+#include "world/acting.h"
 #include "world/hook.h"
 #include "world/report.h"
 
@@ -30,6 +31,8 @@ tkw_time tkw_until_due(tkw_world *world)
         return tw_fail_runaway(world, "tkw_until_due", NULL), TKW_NEVER;
     if (world->has_pending) return 0;
     tkw_time until = tw_timers_until_due(world);
+    const tkw_time until_action = world->actions ? tw_actions_until_due(world) : TKW_NEVER;
+    until = TW_MIN(until, until_action);
     tw_enter_hook(world); /* a condition may call this in turn */
     for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
         const tw_system *system = world->schedule->systems.at[i];
@@ -48,7 +51,7 @@ bool tw_wants_every_step(tkw_world *world)
             tw_condition_holds(system, tw_idle_ctx(system)))
             return true;
     }
-    return false;
+    return world->actions && tw_actions_want_every_step(world);
 }
 
 static bool pays_for_several_runs(const tkw_world *world, tkw_time delta)

@@ -4,7 +4,7 @@
 
 #include "schedule/schedule.h"
 
-/* Whether any system that can run wants every step. */
+/* Whether any system or action that can run wants every step. */
 bool tw_wants_every_step(tkw_world *world);
 
 #endif

@@ -1,6 +1,7 @@
 #include "schedule/members.h"
 
 #include "schedule/delayed.h"
+#include "world/acting.h"
 #include "world/extension.h"
 #include "world/hook.h"
 #include "world/report.h"
@@ -85,6 +86,7 @@ void tw_announce_pending(tkw_world *world)
             tw_profile_stop(system, start);
         }
         delivered = world->extension->boundary(world, &rounds);
+        if (world->actions) tw_actions_boundary(world);
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);

@@ -7,6 +7,7 @@
 #include "schedule/stage.h"
 #include "schedule/system.h"
 #include "time/timer.h"
+#include "world/acting.h"
 #include "world/change.h"
 #include "world/extension.h"
 #include "world/filter.h"
@@ -129,6 +130,7 @@ tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
     world->extension->step_begins(world);
     tw_random_step(world);
     tw_clocks_advance(world, delta);
+    if (world->actions) tw_actions_run(world);
     if (world->clocks->timers) tw_timers_fire(world);
     tw_boundary(world);
 

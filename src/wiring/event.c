@@ -2,6 +2,7 @@
 
 #include "time/timer.h"
 #include "wiring/mailbox.h"
+#include "world/acting.h"
 #include "world/describe.h"
 #include "world/own.h"
 #include "world/queue.h"
@@ -60,6 +61,7 @@ static void deliver(tkw_world *world, tw_store *store, tkw_entity target, void *
     if (channel && (!has_target || tw_is_alive(world, target))) {
         for (uint32_t i = 0; i < channel->inboxes.count; i++)
             tw_mailbox_put(channel->inboxes.at[i].part->state, store, target, copy);
+        if (world->actions) tw_actions_hear(world, store, target);
         for (uint32_t i = 0, end = channel->observers.count;
              i < end && (!has_target || tw_is_alive(world, target)); i++) {
             tw_enter_hook(world);

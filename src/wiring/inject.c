@@ -30,20 +30,26 @@ static tkw_status fail_missing(tkw_world *world, const char *kind, const char *w
                    field->source ? field->source : "", field->source ? "\"" : "", field->name);
 }
 
-tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
+tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, const tkw_type *type,
+                          tkw_entity scope, void *value)
 {
-    for (const tkw_field *field = store->type->fields; field->name; field++) {
+    for (const tkw_field *field = type->fields; field->name; field++) {
         if (!tw_is_injected(field)) continue;
         if (field->size != sizeof(tkw_ref))
             return tw_fail(world, TKW_ERROR_TYPE,
                            "field %s.%s is an injected pointer, which would dangle in a component; "
                            "make it a TKW_REF",
-                           store->type->name, field->name);
-        const tkw_ref ref = find_for(world, entity, field);
-        if (is_unmet(field, ref)) return fail_missing(world, "component", store->type->name, field);
+                           type->name, field->name);
+        const tkw_ref ref = find_for(world, scope, field);
+        if (is_unmet(field, ref)) return fail_missing(world, kind, who, field);
         memcpy((unsigned char *)value + field->offset, &ref, sizeof ref);
     }
     return TKW_OK;
+}
+
+tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
+{
+    return tw_inject_into(world, "component", store->type->name, store->type, entity, value);
 }
 
 /* Another system of the stage could be writing a component that a batch has not declared. */

@@ -6,6 +6,7 @@
 #include "schedule/workers.h"
 #include "time/timer.h"
 #include "wiring/wiring.h"
+#include "world/acting.h"
 #include "world/entity.h"
 #include "world/lifecycle.h"
 #include "world/report.h"
@@ -57,6 +58,7 @@ static void release_layers(tkw_world *world)
 {
     release_schedule(world);
     tw_wiring_release(world);
+    tw_actions_release(world);
     tw_timers_release(world);
     tw_clocks_release(world);
     tw_world_release(world);
@@ -93,13 +95,14 @@ static bool has_last_words(const tkw_world *world)
         const tkw_system_desc *desc = &world->schedule->systems.at[i]->desc;
         if (desc->removed || desc->dispose) return true;
     }
-    return false;
+    return world->actions != NULL;
 }
 
 static void run_last_callbacks(tkw_world *world)
 {
     tw_schedule *schedule = world->schedule;
     schedule->closing = true;
+    if (world->actions) tw_actions_close(world);
     tw_destroy_everything(world);
     for (tw_finish_removals(world); schedule->systems.count;)
         tkw_system_remove(world, schedule->systems.at[schedule->systems.count - 1]->ctx.system);

@@ -151,6 +151,11 @@ static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_
                     ((tw_supply){.store = supply->store, .values = supply->values}));
     }
     status = adopt_children(world, prefab, base, desc);
+    prefab->actions = desc->actions ? desc->actions : base->actions;
+    if (!status && copies && desc->actions) {
+        status = tw_script_copy(world, prefab_add, desc->actions, &prefab->script);
+        prefab->actions = prefab->script.at;
+    }
     if (!status)
         status = override(world, prefab_add, &values, prefab->supplies.at, &prefab->supplies.count,
                           copies);
@@ -170,6 +175,7 @@ static void free_prefab(tkw_world *world, tw_prefab *prefab)
         tw_discard_copy(world, prefab->supplies.at[i].store, prefab->supplies.at[i].copy);
     TW_RELEASE(&world->allocator, prefab->supplies);
     TW_RELEASE(&world->allocator, prefab->children);
+    tw_script_release(world, &prefab->script);
     tw_string_free(&world->allocator, prefab->name);
     tw_free(&world->allocator, prefab, sizeof *prefab);
 }
@@ -241,10 +247,12 @@ static void put_hooks_last(tw_supply *supplies, uint32_t count)
 static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
                               tw_bulk bulk);
 
-static tkw_status spawn_children(tkw_world *world, const tw_prefab *prefab, const char *call,
-                                 tkw_entity *parents, size_t count)
+/* Gives entities their actions and their children. */
+static tkw_status complete(tkw_world *world, const tw_prefab *prefab, const char *call,
+                           tkw_entity *parents, size_t count)
 {
-    tkw_status status = TKW_OK;
+    tkw_status status =
+        prefab->actions ? tw_script_give(world, call, prefab->actions, parents, count) : TKW_OK;
     for (uint32_t i = 0; i < prefab->children.count && !status; i++) {
         count = keep_living(world, parents, count);
         status = instantiate(
@@ -259,7 +267,7 @@ static tkw_status spawn_children(tkw_world *world, const tw_prefab *prefab, cons
 static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
                               tw_bulk bulk)
 {
-    const size_t parent_count = prefab->children.count ? bulk.count : 0;
+    const size_t parent_count = prefab->children.count || prefab->actions ? bulk.count : 0;
     const size_t supplies_size = (prefab->supplies.count + TKW_MAX_TYPES) * sizeof(tw_supply);
     const size_t size = supplies_size + parent_count * sizeof(tkw_entity);
     unsigned char *block = tw_block_take(world, size);
@@ -277,7 +285,7 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
     if (!status) status = tw_spawn_bulk(world, &bulk);
     if (!status && parent_count) {
         if (results) memcpy(results, parents, parent_count * sizeof *parents);
-        status = spawn_children(world, prefab, bulk.call, parents, parent_count);
+        status = complete(world, prefab, bulk.call, parents, parent_count);
     }
     tw_block_give(world, block, size);
     return status;
@@ -339,7 +347,7 @@ tkw_status tkw_prefab_apply_(tkw_world *world, tkw_entity entity, const tkw_pref
     put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_order_supplies(world, &bulk);
     if (!status) status = put_supplies(world, entity, &bulk);
-    if (!status) status = spawn_children(world, &prefab, "tkw_instantiate", &entity, 1);
+    if (!status) status = complete(world, &prefab, "tkw_instantiate", &entity, 1);
     TW_RELEASE(&world->allocator, prefab.supplies);
     TW_RELEASE(&world->allocator, prefab.children);
     return status;

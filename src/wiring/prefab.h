@@ -3,6 +3,7 @@
 #define TW_WIRING_PREFAB_H
 
 #include "wiring/wiring.h"
+#include "world/acting.h"
 #include "world/bulk.h"
 
 enum { TW_PREFAB_COMPONENTS = 1024, TW_PREFAB_LEVELS = 64, TW_PREFAB_ENTITIES = 1000000 };
@@ -12,6 +13,8 @@ typedef struct tw_prefab {
     char *name;
     TW_ARRAY(tw_supply) supplies;
     TW_ARRAY(const struct tw_prefab *) children;
+    const tkw_action_desc *actions; /* those of its script, or of its base; or NULL */
+    tw_script script;
     struct tw_prefab *replaced; /* the one that had its name before, or NULL */
     uint32_t levels;
     uint64_t entities;

@@ -83,6 +83,12 @@ size_t tkw_prefab_children(const tkw_world *world, const char *prefab, const cha
     return found->children.count;
 }
 
+const tkw_action_desc *tkw_prefab_actions(const tkw_world *world, const char *prefab)
+{
+    const tw_prefab *found = tw_find_prefab(world, prefab);
+    return found ? found->actions : NULL;
+}
+
 tkw_prefab_size tkw_prefab_measure(const tkw_world *world, const char *prefab)
 {
     const tw_prefab *found = tw_find_prefab(world, prefab);

@@ -20,8 +20,11 @@ void tw_withdraw_state(tkw_world *world, const tw_system *system);
 /* Frees those that have been removed, and with `all` the rest. */
 void tw_services_sweep(tkw_world *world, bool all);
 
-/* Injection: into a component's value before it is placed, into a new system's state, and the order
- * in which a bulk must set its components for that. */
+/* Injection: into any value, whose holder `kind` and `who` name for a message, into a component's
+ * before it is placed, into a new system's state, and the order in which a bulk must set its
+ * components for that. */
+tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, const tkw_type *type,
+                          tkw_entity scope, void *value);
 tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
 tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *store);
 tkw_status tw_order_supplies(tkw_world *world, const tw_bulk *bulk);

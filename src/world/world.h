@@ -112,6 +112,7 @@ struct tkw_world {
     uint64_t messages[TW_MESSAGES_PER_STAGE]; /* hashes of those logged in this stage */
 
     /* The later layers'. */
+    struct tw_actions *actions; /* NULL until they are used */
     struct tw_clocks *clocks;
     struct tw_schedule *schedule;
     struct tw_wiring *wiring;

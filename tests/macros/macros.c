@@ -509,6 +509,62 @@ static void prefab_and_hierarchy_macros_pass_their_values(tkw_world *world)
     CHECK(tkw_get(world, child, Position)->y == 4);
 }
 
+static tkw_time count_up(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    (void)action;
+    const Range *range = (const Range *)ctx->state;
+    tkw_get(ctx->world, entity, Position)->y += (float)(1 + range->high);
+    return TKW_DONE;
+}
+
+static bool at_once(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    (void)action;
+    return tkw_alive(ctx->world, entity);
+}
+
+static bool starts_with_a_wait(const tkw_action_desc *actions)
+{
+    return actions[0].kind == TKW_ACTION_WAIT && actions[0].span == 3 && !actions[1].kind;
+}
+
+static void action_macros_describe_their_actions(tkw_world *world)
+{
+    tkw_action_type type;
+    memset(&type, 0, sizeof type);
+    type.name = "count";
+    type.state = TKW_TYPE_OF(Range);
+    type.update = count_up;
+    type.condition = at_once;
+    CHECK(tkw_action_register(world, &type) == TKW_OK);
+    CHECK(starts_with_a_wait(TKW_ACTIONS(TKW_WAIT(3))));
+
+    const tkw_entity e = tkw_spawn(world);
+    const float six = 6;
+    const tkw_action queue = tkw_act(world, e, TKW_QUEUE());
+    const tkw_action list = tkw_act(
+        world, e,
+        TKW_ACTION_WITH(TKW_SERIAL(TKW_SET(Position, {1, 2}), TKW_ADD(Velocity),
+                                   TKW_REMOVE(Velocity), TKW_TWEEN(Position, x, 0, 4, 10),
+                                   TKW_TWEEN_TO(Position, x, six, 10, .ease = TKW_EASE_IN_QUAD),
+                                   TKW_TWEEN_FROM(Position, x, 0, 10),
+                                   TKW_REPEAT(2, TKW_TWEEN_BY(Position, x, 1, 10)),
+                                   TKW_RACE(TKW_REPEAT(TKW_FOREVER, TKW_WAIT(1, .blocking = true)),
+                                            TKW_WAIT_FOR(queue), TKW_WAIT(5)),
+                                   TKW_PARALLEL(TKW_WAIT_EVENT(Range), TKW_SEND(Range, {1, 2}),
+                                                TKW_WAIT_UNTIL("count")),
+                                   TKW_CALL("count"), TKW_CALL_WITH("count", Range, {0, 10}),
+                                   TKW_WAIT_FOR_LABEL("none"), TKW_SPAWN("post", .attach = true),
+                                   TKW_SPAWN_WITH("post", Position, {3, 4}), TKW_WAIT_STEPS(1),
+                                   TKW_DESTROY()),
+                        .lanes = TKW_ALL_LANES));
+    CHECK(tkw_action_get(world, list).desc.lanes == UINT32_MAX);
+    CHECK(tkw_step(world, 100) == TKW_OK);
+    const Position *place = tkw_get(world, e, Position);
+    CHECK(place && place->x == 8 && place->y == 14 && tkw_child_count(world, e) == 1);
+    CHECK(tkw_step(world, 1) == TKW_OK && !tkw_alive(world, e));
+}
+
 int main(void)
 {
     plain_fields_learn_their_kind();
@@ -531,6 +587,7 @@ int main(void)
     event_macros_reach_an_inbox(world);
     touching_and_moving_are_changes(world);
     prefab_and_hierarchy_macros_pass_their_values(world);
+    action_macros_describe_their_actions(world);
     tkw_world_free(world);
     return failures ? 1 : 0;
 }

@@ -1,0 +1,311 @@
+/* Action lists: behaviour over time, as data. See docs/actions.md.
+ *
+ *     tkw_act(world, ship, TKW_SERIAL(
+ *         TKW_WAIT(TKW_SECOND),
+ *         TKW_TWEEN_TO(Position, x, 80, 2 * TKW_SECOND, .ease = TKW_EASE_OUT_QUAD),
+ *         TKW_TWEEN_TO(Sprite, opacity, 0, TKW_SECOND / 2),
+ *         TKW_DESTROY()));
+ *
+ * An action ends at once when it is told to. It starts, stops and runs on at the next boundary (the
+ * start of a step, or the end of a system or stage), or from inside an action's callback, when that
+ * returns; no time passes in between. A batch may look at actions, but not change them.
+ */
+#ifndef TICKWORK_ACTION_H
+#define TICKWORK_ACTION_H
+
+#include <tickwork/ease.h>
+#include <tickwork/time.h>
+#include <tickwork/type.h>
+
+/* All zero means no action. The handle of one that has ended never comes alive again. */
+typedef struct tkw_action {
+    uint32_t index, generation;
+} tkw_action;
+
+/* With the members of tkw_action_desc that each uses. */
+typedef enum tkw_action_kind {
+    TKW_ACTION_NONE,       /* ends an array of actions */
+    TKW_ACTION_SERIAL,     /* .actions, one at a time */
+    TKW_ACTION_PARALLEL,   /* .actions, all at once but for those that a blocking one holds up */
+    TKW_ACTION_RACE,       /* the same, until one completes; the rest are cancelled */
+    TKW_ACTION_REPEAT,     /* .actions, one at a time, .count times over */
+    TKW_ACTION_WAIT,       /* .span, which may be TKW_NEVER; .elapsed */
+    TKW_ACTION_WAIT_STEPS, /* .count */
+    TKW_ACTION_WAIT_EVENT, /* .type, .any_target */
+    TKW_ACTION_WAIT_UNTIL, /* .name, of a registered type with a .condition; .value */
+    TKW_ACTION_WAIT_FOR,   /* .other; or .name, the label of another action of the same owner */
+    TKW_ACTION_TWEEN,      /* .type, .field, .way, .from, .to, .by, .span, .elapsed, .ease */
+    TKW_ACTION_CALL,       /* .name, of a registered type; .value, its state */
+    TKW_ACTION_SET,        /* .type, .value */
+    TKW_ACTION_ADD,        /* .type */
+    TKW_ACTION_REMOVE,     /* .type */
+    TKW_ACTION_SEND,       /* .type, .value: an event */
+    TKW_ACTION_SPAWN,      /* .name, of a prefab; .attach; .type with .value, a component for the
+                              instance; with no .value, that is a copy of the target's */
+    TKW_ACTION_DESTROY
+} tkw_action_kind;
+
+/* An end that is not given is the value that the field has when the tween starts. */
+typedef enum tkw_way { TKW_WAY_TO, TKW_WAY_FROM, TKW_WAY_BY, TKW_WAY_BETWEEN } tkw_way;
+
+#define TKW_FOREVER INT64_MAX /* as a repeat's .count */
+#define TKW_ALL_LANES UINT32_MAX
+
+/* The macros below fill this in. One description holds at most a million actions. */
+typedef struct tkw_action_desc {
+    tkw_action_kind kind;
+
+    /* For any kind. The clock and the target pass on to the actions in a list. */
+    uint32_t lanes;       /* a bit for each lane that it is in. Zero: the first, which is 1 */
+    bool blocking;        /* it holds up the later ones of its list that share a lane with it */
+    bool paused;          /* until tkw_action_pause lets it go */
+    const char *clock;    /* NULL: its list's, and at the top the main one */
+    tkw_entity target;    /* what it acts on. None: its list's, and at the top its owner */
+    const char *label;    /* for tkw_action_find and for tools */
+    const char *listener; /* the name of a registered type, whose .signal hears of this action */
+
+    const struct tkw_action_desc *actions; /* ends at TKW_ACTION_NONE */
+    bool keep_open;                        /* the list does not complete when it is empty */
+
+    tkw_time span;
+    tkw_time elapsed; /* how much of .span has passed already */
+    int64_t count;
+    const char *name;
+    const tkw_type *type;
+    const void *value; /* NULL: its type's defaults */
+    tkw_action other;
+    bool any_target; /* an event for anyone will do, as it does for an action with no target */
+    bool attach;     /* the instance becomes the target's child */
+
+    const char *field; /* a number, a time or an angle: "x", or a path such as "corners[2].y" */
+    tkw_way way;
+    tkw_ease ease;
+    double from, to, by;
+} tkw_action_desc;
+
+/* An entity has one list of its own, and with no entity so has the world. It is a parallel list,
+ * which is made when it is first needed and ends when it is empty. It pauses while its owner is
+ * disabled, and is cancelled when that is destroyed.
+ *
+ * The first two put an action at its back and at its front. They return no action on failure; the
+ * log callback gets the status. The third gives the list, or no action if the owner has none. */
+TKW_API tkw_action tkw_act(tkw_world *world, tkw_entity owner, tkw_action_desc action);
+TKW_API tkw_action tkw_act_first(tkw_world *world, tkw_entity owner, tkw_action_desc action);
+TKW_API tkw_action tkw_actions_of(const tkw_world *world, tkw_entity owner);
+
+typedef enum tkw_where { TKW_AT_BACK, TKW_AT_FRONT, TKW_BEFORE, TKW_AFTER } tkw_where;
+
+/* Puts an action in the list `other`, or beside the action `other`, whose lanes, clock and target
+ * are then its defaults. In the callbacks of an action that is ending along with its list, this
+ * returns no action, with no message. */
+TKW_API tkw_action tkw_action_insert(tkw_world *world, tkw_where where, tkw_action other,
+                                     tkw_action_desc action);
+
+/* Both end an action now, and cancel what is in it. Completing a tween that has started puts its
+ * field on its target. With no action, or one that has ended, they do nothing. */
+TKW_API tkw_status tkw_action_cancel(tkw_world *world, tkw_action action);
+TKW_API tkw_status tkw_action_complete(tkw_world *world, tkw_action action);
+
+/* Pausing a list stops all that is in it. One that has ended is TKW_ERROR_HANDLE. */
+TKW_API tkw_status tkw_action_pause(tkw_world *world, tkw_action action, bool paused);
+TKW_API tkw_status tkw_action_block(tkw_world *world, tkw_action action, bool blocking);
+
+/* The same, for each action that is now in a list and in one of `lanes`. With no list, as from
+ * tkw_actions_of for an owner that has none, they do nothing. */
+TKW_API tkw_status tkw_lanes_cancel(tkw_world *world, tkw_action list, uint32_t lanes);
+TKW_API tkw_status tkw_lanes_pause(tkw_world *world, tkw_action list, uint32_t lanes, bool paused);
+TKW_API tkw_status tkw_lanes_block(tkw_world *world, tkw_action list, uint32_t lanes,
+                                   bool blocking);
+
+/* Each is given exactly once for what it reports. PAUSED and RESUMED alternate, and tell of every
+ * stop of an action that has started, whatever the cause. Every action ends with COMPLETED or
+ * CANCELLED and then FINISHED, whether or not it has started. */
+typedef enum tkw_signal {
+    TKW_SIGNAL_STARTED,
+    TKW_SIGNAL_PAUSED,
+    TKW_SIGNAL_RESUMED,
+    TKW_SIGNAL_COMPLETED,
+    TKW_SIGNAL_CANCELLED,
+    TKW_SIGNAL_FINISHED
+} tkw_signal;
+
+/* What `update` returns to complete. TKW_DONE + spare gives that much of its delta to the next. */
+#define TKW_DONE INT64_MIN
+
+/* An action holds its type's name and not its address, so that it can be saved.
+ *
+ * The callbacks may change the world and any list. `entity` is the action's target. ctx->state is
+ * its state, which holds for the call. ctx->due is the action's own moment, which is ctx->late
+ * before the end of the step. */
+typedef struct tkw_action_type {
+    const char *name;
+    const tkw_type *state; /* its TKW_NEEDS and TKW_WANTS fields are found as the action starts */
+    void *user;
+
+    /* With no `update`, the action completes when this returns. */
+    void (*start)(tkw_ctx *ctx, tkw_action action, tkw_entity entity);
+
+    /* It first runs straight after `start`. ctx->delta is the time for which the action has run
+     * since the last. It returns TKW_DONE; or how long to sleep, counted from ctx->due, which may
+     * be TKW_NEVER; or zero, to run at the end of this step if that is later, or else of the next.
+     */
+    tkw_time (*update)(tkw_ctx *ctx, tkw_action action, tkw_entity entity);
+
+    /* Once for each action that has started, however it ends, while its owner can still be read. */
+    void (*finish)(tkw_ctx *ctx, tkw_action action, tkw_entity entity, bool completed);
+
+    /* For TKW_WAIT_UNTIL: asked as the wait starts, and then at every step. */
+    bool (*condition)(tkw_ctx *ctx, tkw_action action, tkw_entity entity);
+
+    /* For the actions that name this type as their .listener. ctx->state is NULL. */
+    void (*signal)(tkw_ctx *ctx, tkw_action action, tkw_entity entity, tkw_signal signal);
+} tkw_action_type;
+
+TKW_API tkw_status tkw_action_register(tkw_world *world, const tkw_action_type *type);
+
+/* The world's copy of a registered type, or NULL. It holds until the world is freed. */
+TKW_API const tkw_action_type *tkw_action_type_find(const tkw_world *world, const char *name);
+
+typedef enum tkw_action_state {
+    TKW_ACTION_ENDED,   /* or there is no such action */
+    TKW_ACTION_PENDING, /* it has not started */
+    TKW_ACTION_RUNNING,
+    TKW_ACTION_PAUSED, /* by tkw_action_pause, whether or not it had started */
+    TKW_ACTION_HELD    /* by a blocking action, by its list, or because its owner is disabled */
+} tkw_action_state;
+
+typedef struct tkw_action_info {
+    tkw_action_state state;
+    tkw_time left; /* until a wait or a tween ends, or a call wakes; TKW_NEVER if none can tell */
+    tkw_entity owner;
+    tkw_action list, next; /* the list that it is in, and the action after it there */
+    tkw_action first;      /* in a list */
+    tkw_action pattern;    /* the first of the actions that each round of a repeat is a copy of.
+                              They can be read, but not changed */
+
+    /* What remains of it, with no .actions: .count is the steps or the rounds still to begin, and a
+     * tween that has started goes between two values. Its pointers hold until the world changes. */
+    tkw_action_desc desc;
+} tkw_action_info;
+
+/* All zero for an action that has ended, except inside its last callbacks. */
+TKW_API tkw_action_info tkw_action_get(const tkw_world *world, tkw_action action);
+
+/* The first of an owner's actions that has this label, at any depth, or no action. */
+TKW_API tkw_action tkw_action_find(const tkw_world *world, tkw_entity owner, const char *label);
+
+/* As a scene writes it, such as "wait_event". NULL past the last. The string is static. */
+TKW_API const char *tkw_action_kind_name(tkw_action_kind kind);
+
+/* `action`, with whichever of these `options` sets: the members for any kind, .keep_open, .attach.
+ */
+TKW_API tkw_action_desc tkw_action_with(tkw_action_desc action, tkw_action_desc options);
+
+/* clang-format off */
+
+/* Each of these is a tkw_action_desc. It lasts to the end of the block, and in C++ of the statement.
+ * `options` are more of its members: TKW_WAIT(TKW_SECOND, .lanes = MOVE, .blocking = true). Where
+ * a macro takes none, write TKW_ACTION_WITH(TKW_SERIAL(a, b), .lanes = MOVE).
+ *
+ *   TKW_SERIAL(actions)   TKW_PARALLEL(actions)   TKW_RACE(actions)   TKW_REPEAT(count, actions)
+ *   TKW_QUEUE(options)                    an empty serial list that stays open, to insert into
+ *
+ *   TKW_WAIT(span, options)               TKW_WAIT_STEPS(count, options)
+ *   TKW_WAIT_EVENT(T, options)            TKW_WAIT_UNTIL(name, options)
+ *   TKW_WAIT_FOR(action, options)         TKW_WAIT_FOR_LABEL(label, options)
+ *
+ *   TKW_TWEEN_TO(T, field, to, span, options)       TKW_TWEEN_FROM(T, field, from, span, options)
+ *   TKW_TWEEN_BY(T, field, by, span, options)       TKW_TWEEN(T, field, from, to, span, options)
+ *
+ *   TKW_CALL(name, options)               TKW_CALL_WITH(name, T, {state})
+ *   TKW_SPAWN(prefab, options)            TKW_SPAWN_WITH(prefab, T, {value})
+ *   TKW_SET(T, {value})                   TKW_SEND(T, {value})
+ *   TKW_ADD(T, options)                   TKW_REMOVE(T, options)        TKW_DESTROY(options)
+ */
+#define TKW_SERIAL(...) TKW_LIST_(TKW_ACTIONS(__VA_ARGS__), .kind = TKW_ACTION_SERIAL)
+#define TKW_PARALLEL(...) TKW_LIST_(TKW_ACTIONS(__VA_ARGS__), .kind = TKW_ACTION_PARALLEL)
+#define TKW_RACE(...) TKW_LIST_(TKW_ACTIONS(__VA_ARGS__), .kind = TKW_ACTION_RACE)
+#define TKW_REPEAT(rounds, ...) \
+    TKW_LIST_(TKW_ACTIONS(__VA_ARGS__), .kind = TKW_ACTION_REPEAT, .count = (rounds))
+#define TKW_QUEUE(...) TKW_PLAIN_(.kind = TKW_ACTION_SERIAL, .keep_open = true, __VA_ARGS__)
+
+#define TKW_WAIT(...) TKW_TIMED_(__VA_ARGS__, .kind = TKW_ACTION_WAIT)
+#define TKW_WAIT_STEPS(...) TKW_PLAIN_(.count = __VA_ARGS__, .kind = TKW_ACTION_WAIT_STEPS)
+#define TKW_WAIT_EVENT(...) TKW_TYPED_(__VA_ARGS__, .kind = TKW_ACTION_WAIT_EVENT)
+#define TKW_WAIT_UNTIL(...) TKW_NAMED_(__VA_ARGS__, .kind = TKW_ACTION_WAIT_UNTIL)
+#define TKW_WAIT_FOR(...) TKW_PLAIN_(.other = __VA_ARGS__, .kind = TKW_ACTION_WAIT_FOR)
+#define TKW_WAIT_FOR_LABEL(...) TKW_NAMED_(__VA_ARGS__, .kind = TKW_ACTION_WAIT_FOR)
+
+#define TKW_TWEEN_TO(T, path, end, ...) \
+    TKW_TWEEN_(T, path, __VA_ARGS__, .way = TKW_WAY_TO, .to = TKW_REAL_(end))
+#define TKW_TWEEN_FROM(T, path, start, ...) \
+    TKW_TWEEN_(T, path, __VA_ARGS__, .way = TKW_WAY_FROM, .from = TKW_REAL_(start))
+#define TKW_TWEEN_BY(T, path, change, ...) \
+    TKW_TWEEN_(T, path, __VA_ARGS__, .way = TKW_WAY_BY, .by = TKW_REAL_(change))
+#define TKW_TWEEN(T, path, start, end, ...) TKW_TWEEN_(T, path, __VA_ARGS__, \
+    .way = TKW_WAY_BETWEEN, .from = TKW_REAL_(start), .to = TKW_REAL_(end))
+
+#define TKW_CALL(...) TKW_NAMED_(__VA_ARGS__, .kind = TKW_ACTION_CALL)
+#define TKW_CALL_WITH(called, T, ...) TKW_VALUED_(TKW_ACTION_CALL, called, T, __VA_ARGS__)
+#define TKW_SPAWN(...) TKW_NAMED_(__VA_ARGS__, .kind = TKW_ACTION_SPAWN)
+#define TKW_SPAWN_WITH(prefab, T, ...) TKW_VALUED_(TKW_ACTION_SPAWN, prefab, T, __VA_ARGS__)
+#define TKW_SET(T, ...) TKW_VALUED_(TKW_ACTION_SET, NULL, T, __VA_ARGS__)
+#define TKW_SEND(T, ...) TKW_VALUED_(TKW_ACTION_SEND, NULL, T, __VA_ARGS__)
+#define TKW_ADD(...) TKW_TYPED_(__VA_ARGS__, .kind = TKW_ACTION_ADD)
+#define TKW_REMOVE(...) TKW_TYPED_(__VA_ARGS__, .kind = TKW_ACTION_REMOVE)
+#define TKW_DESTROY(...) TKW_PLAIN_(.kind = TKW_ACTION_DESTROY, __VA_ARGS__)
+
+#define TKW_ACTION_WITH(action, ...) tkw_action_with(action, TKW_PLAIN_(__VA_ARGS__))
+
+/* An array with its end, for the .actions of a list or a prefab. */
+#define TKW_ACTIONS(...) TKW_ACTIONS_(__VA_ARGS__)
+
+#define TKW_LIST_(list, ...) TKW_DESC_(NULL, NULL, list, __VA_ARGS__)
+#define TKW_PLAIN_(...) TKW_DESC_(NULL, NULL, NULL, __VA_ARGS__)
+#define TKW_NAMED_(called, ...) TKW_DESC_(called, NULL, NULL, __VA_ARGS__)
+#define TKW_TYPED_(T, ...) TKW_PLAIN_(.type = TKW_TYPE_OF(T), __VA_ARGS__)
+#define TKW_TIMED_(time, ...) TKW_PLAIN_(.span = TKW_WHOLE_TIME_(time), __VA_ARGS__)
+#define TKW_VALUED_(what, called, T, ...) \
+    TKW_DESC_(called, TKW_ADDRESS_(T, __VA_ARGS__), NULL, .kind = (what), .type = TKW_TYPE_OF(T))
+#define TKW_TWEEN_(T, path, ...) TKW_TIMED_(__VA_ARGS__, .kind = TKW_ACTION_TWEEN, \
+    .type = TKW_TYPE_OF(T), .field = ((void)TKW_FIELD_SIZE_(T, path), #path))
+
+#ifndef __cplusplus
+
+#define TKW_DESC_(called, held, list, ...) \
+    ((tkw_action_desc){.name = (called), .value = (held), .actions = (list), __VA_ARGS__})
+#define TKW_ACTIONS_(...) ((const tkw_action_desc[]){__VA_ARGS__, {.kind = TKW_ACTION_NONE}})
+#define TKW_REAL_(number) ((double)(number))
+
+#else
+
+extern "C++" {
+/* What may point to a temporary is made outside `fill`, so that it lasts for the whole statement. */
+template <class Fill> tkw_action_desc tkw_desc_(const char *name, const void *value,
+                                                const tkw_action_desc *actions, Fill fill)
+{
+    tkw_action_desc desc{};
+    desc.name = name;
+    desc.value = value;
+    desc.actions = actions;
+    fill(desc);
+    return desc;
+}
+
+template <size_t N> const tkw_action_desc *tkw_actions_(const tkw_action_desc (&actions)[N])
+{
+    return actions;
+}
+}
+
+#define TKW_DESC_(called, held, list, ...) tkw_desc_(called, held, list, \
+    [&](tkw_action_desc &tkw_made_) { TKW_EACH_(TKW_OPTION_, tkw_made_, __VA_ARGS__) })
+#define TKW_OPTION_(made, assignment) static_cast<void>(made assignment);
+#define TKW_ACTIONS_(...) tkw_actions_({__VA_ARGS__, tkw_action_desc{}})
+#define TKW_REAL_(number) static_cast<double>(number)
+
+#endif
+
+/* clang-format on */
+
+#endif

@@ -1,0 +1,89 @@
+/* What a world keeps for actions beside their table, and calling their callbacks. */
+#ifndef TW_ACTION_ACTIONS_H
+#define TW_ACTION_ACTIONS_H
+
+#include "action/table.h"
+#include "world/acting.h"
+
+/* One action of a plan; see plan.h. */
+typedef struct tw_draft {
+    tw_spec spec; /* its value is still its source's */
+    void *source;
+    const tkw_type *layout;
+    const tkw_action_desc *contents;
+    uint32_t list;     /* the place of its list in the plan, plus one; zero at the top */
+    uint32_t original; /* the action that it is a copy of */
+    uint32_t made;
+} tw_draft;
+
+typedef struct tw_actions {
+    tkw_world *world;
+    const tkw_allocator *allocator;
+    tw_table *table;
+    tw_store *owners; /* the index of an entity's own list; NULL until one has had a list */
+    tw_listener on_disabling;
+    TW_ARRAY(tkw_action_type *) types;
+    tw_map type_names;
+    tw_map texts;
+    TW_ARRAY(tw_draft) plan;
+    struct tw_ending *endings; /* the innermost */
+
+    /* A turn is a boundary, or a step's run of the actions. */
+    bool in_turn;
+    bool tweens_behind; /* in a run: the clocks have moved on, and the tweens have not */
+    bool tweens_ahead;  /* they have */
+    bool exhausted;
+    uint64_t work, budget;
+    uint64_t first_order;  /* of the armings in this run */
+    const tw_clock *clock; /* on which things are happening at .moment, before its now; or NULL */
+    tkw_time moment;
+} tw_actions;
+
+/* NULL if memory runs out. The second logs that. */
+tw_actions *tw_need_actions(tkw_world *world);
+bool tw_need_owners(tw_actions *actions, const char *call);
+
+/* Where the index of an owner's list is kept, or NULL if it has never had one. */
+uint32_t *tw_list_of(const tw_actions *actions, tkw_entity owner);
+
+const tw_clock *tw_clock_of(const tw_actions *actions, const tw_track *track);
+
+/* The moment that things are happening at, on an action's clock. */
+tkw_time tw_moment_for(const tw_actions *actions, const tw_act *act);
+
+/* Has the next boundary look at what has been marked. */
+static inline void tw_ask_for_turn(tw_actions *actions)
+{
+    if (!actions->in_turn && actions->table->marked) actions->world->has_pending = true;
+}
+
+/* The first makes sure that the second knows a name, and takes NULL for none. */
+bool tw_remember(tw_actions *actions, const char *name, uint64_t *hash);
+const char *tw_recall(const tw_actions *actions, uint64_t hash);
+
+static inline tw_store *tw_store_of(const tw_actions *actions, const tw_spec *spec)
+{
+    return spec->type ? tw_map_get(&actions->world->names, spec->type) : NULL;
+}
+
+/* NULL if the program has no such type, or its state is not what the action holds. */
+const tkw_action_type *tw_type_for(const tw_actions *actions, const tw_spec *spec);
+
+/* Around anything that may run a callback for an action, whose value holds until it is over. The
+ * second returns whether the action has not ended. */
+void tw_pin(tw_actions *actions, uint32_t index);
+bool tw_unpin(tw_actions *actions, uint32_t index);
+
+tkw_ctx tw_context(const tw_actions *actions, const tw_act *act, const tkw_action_type *type);
+
+/* Returns whether the action has not ended. */
+bool tw_give_signal(tw_actions *actions, uint32_t index, tkw_signal signal);
+
+/* Logs a failure as `the tween of Position.x on entity 3v1 ...`, and returns `status`. */
+TW_COLD tkw_status tw_fail_act(const tw_actions *actions, const tw_act *act, tkw_status status,
+                               const char *what);
+
+/* The first of those under `top` that has this label and can run, or zero. */
+uint32_t tw_find_label(const tw_table *table, uint32_t top, uint64_t label);
+
+#endif

@@ -1,0 +1,304 @@
+#include "action/tween.h"
+
+#include <stdlib.h>
+
+#include "action/ease.h"
+#include "action/wait.h"
+#include "base/maths.h"
+#include "world/describe.h"
+
+#define SHAPE(kind, ease) ((uint32_t)(kind) << 8 | (uint32_t)(ease))
+
+static const tkw_field *field_named(const tkw_type *type, const char *name, size_t length)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (strncmp(field->name, name, length) == 0 && !field->name[length]) return field;
+    return NULL;
+}
+
+static bool is_number(const tkw_field *field)
+{
+    return field->kind >= TKW_KIND_I8 && field->kind <= TKW_KIND_F64 &&
+           field->meaning <= TKW_MEANS_ANGLE;
+}
+
+const char *tw_follow_path(const tkw_type *type, const char *path, tw_binding *binding)
+{
+    for (size_t offset = 0;; path++) {
+        const size_t length = strcspn(path, ".[");
+        const tkw_field *field = field_named(type, path, length);
+        if (!field) return "there is no such field; name one that is in TKW_FIELDS";
+        if (field->growable || !(is_number(field) || field->kind == TKW_KIND_STRUCT)) break;
+        const size_t size = tw_element_size(field);
+        offset += field->offset;
+        path += length;
+        if (*path == '[') {
+            char *end;
+            const unsigned long index = strtoul(path + 1, &end, 10);
+            if (end == path + 1 || *end != ']' || index >= field->size / size)
+                return "the index is not a number within the array";
+            offset += index * size;
+            path = end + 1;
+        } else if (field->size != size) {
+            return "the field is an array; add an index, as in [0]";
+        }
+        if (is_number(field) ? *path : *path != '.') break;
+        if (is_number(field)) {
+            binding->offset = (uint32_t)offset;
+            binding->kind = field->kind;
+            return NULL;
+        }
+        type = field->type;
+    }
+    return "the field is not a number, a time or an angle; use a set or a call";
+}
+
+/* Its store is NULL if the program has no such field. */
+static tw_binding bind(const tw_actions *actions, const tw_act *act)
+{
+    tw_binding binding = {.store = tw_store_of(actions, &act->spec), .entity = tw_target(act)};
+    const char *path = tw_recall(actions, act->spec.name);
+    if (!binding.store || !path || tw_follow_path(binding.store->type, path, &binding))
+        binding.store = NULL;
+    return binding;
+}
+
+TW_INLINE void *address_of(const tkw_world *world, const tw_binding *binding)
+{
+    unsigned char *value =
+        binding->store ? tw_value_of(world, binding->entity, binding->store) : NULL;
+    return value ? value + binding->offset : NULL;
+}
+
+/* To the nearest, and no further than the kind can hold. */
+static uint64_t round_to(tkw_kind kind, double value)
+{
+    const unsigned rank = (unsigned)(kind - TKW_KIND_I8), is_signed = rank % 2 == 0;
+    const uint64_t most = UINT64_MAX >> (64 - (8U << rank / 2) + is_signed);
+    const double size = value < 0 ? -value : value;
+    if (!(size >= 0.5) || (value < 0 && !is_signed)) return 0;
+    const uint64_t limit = most + (value < 0);
+    const uint64_t whole =
+        size >= (double)limit ? limit : (uint64_t)(size < 0x1p52 ? size + 0.5 : size);
+    return value < 0 ? 0 - whole : whole;
+}
+
+static size_t size_of(tkw_kind kind)
+{
+    return tw_element_size(&(tkw_field){.kind = kind});
+}
+
+/* A field's bytes are the low ones of the result. */
+static uint64_t encode(tkw_kind kind, double value)
+{
+    if (kind == TKW_KIND_F64) return tw_bits_of(value);
+    if (kind != TKW_KIND_F32) return round_to(kind, value);
+    uint32_t bits;
+    memcpy(&bits, &(float){(float)value}, sizeof bits);
+    return bits;
+}
+
+static double decode(tkw_kind kind, const void *address)
+{
+    uint64_t bits = 0;
+    float single;
+    const size_t size = size_of(kind);
+    memcpy(&bits, address, size);
+    if (kind == TKW_KIND_F64) return tw_double_of(bits);
+    if (kind == TKW_KIND_F32) return (double)*(float *)memcpy(&single, &bits, sizeof single);
+    const uint64_t sign = (kind - TKW_KIND_I8) % 2 ? 0 : UINT64_C(1) << (8 * size - 1);
+    return bits & sign ? -(double)(2 * sign - bits) : (double)bits;
+}
+
+static bool holds(const void *address, tkw_kind kind, double value)
+{
+    return memcmp(address, &(uint64_t){encode(kind, value)}, size_of(kind)) == 0;
+}
+
+static void put_number(void *address, tkw_kind kind, double value)
+{
+    memcpy(address, &(uint64_t){encode(kind, value)}, size_of(kind));
+}
+
+TW_INLINE double value_at(const tw_tween *tween, tkw_ease ease, tkw_time moment)
+{
+    const double passed =
+        (double)(int64_t)((uint64_t)moment - (uint64_t)tween->began) * tween->rate;
+    return tween->from + tween->change * tw_ease(ease, passed < 1 ? passed : 1);
+}
+
+static double value_of(const tw_actions *actions, const tw_act *act, tkw_time moment)
+{
+    return value_at(&tw_track_of(actions->table, act)->tweens.at[act->tween], act->spec.ease,
+                    moment);
+}
+
+/* Writes `value`, unless `expected` is given and is not what is there. */
+static bool write_field(const tw_actions *actions, const tw_act *act, double value,
+                        const double *expected)
+{
+    const tw_binding binding = bind(actions, act);
+    void *address = address_of(actions->world, &binding);
+    if (!address || holds(address, binding.kind, value) ||
+        (expected && !holds(address, binding.kind, *expected)))
+        return false;
+    put_number(address, binding.kind, value);
+    return true;
+}
+
+bool tw_tween_has_field(const tw_actions *actions, const tw_act *act)
+{
+    const tw_binding binding = bind(actions, act);
+    return address_of(actions->world, &binding) != NULL;
+}
+
+bool tw_tween_begin(const tw_actions *actions, tw_act *act)
+{
+    const tw_binding binding = bind(actions, act);
+    const void *address = address_of(actions->world, &binding);
+    if (!address) {
+        tw_fail_act(actions, act, TKW_ERROR_MISSING,
+                    binding.store ? "the entity does not have that component; add it first"
+                                  : "this program has no such field");
+        return false;
+    }
+    tw_spec *spec = &act->spec;
+    const double present = decode(binding.kind, address);
+    if (spec->way == TKW_WAY_FROM) spec->to = present;
+    if (spec->way == TKW_WAY_BY) spec->to += present;
+    if (spec->way == TKW_WAY_BY || spec->way == TKW_WAY_TO) spec->from = present;
+    spec->way = TKW_WAY_BETWEEN;
+    return true;
+}
+
+bool tw_tween_show(const tw_actions *actions, const tw_act *act)
+{
+    const tw_clock *clock = tw_clock_of(actions, tw_track_of(actions->table, act));
+    const tkw_time moment = actions->tweens_ahead ? clock->state->now : act->moment;
+    return write_field(actions, act, value_of(actions, act, moment), NULL);
+}
+
+bool tw_tween_catch_up(const tw_actions *actions, const tw_act *act)
+{
+    if (!actions->tweens_behind || act->wait != TW_ON_WHEEL) return false;
+    const tw_clock *clock = tw_clock_of(actions, tw_track_of(actions->table, act));
+    const tkw_time written = TW_MAX(act->moment, clock->state->now - clock->delta);
+    const tkw_time moment = tw_moment_for(actions, act);
+    const double before = value_of(actions, act, written);
+    const double value =
+        tw_left_at(actions->table, act, moment) ? value_of(actions, act, moment) : act->spec.to;
+    return moment > written && write_field(actions, act, value, &before);
+}
+
+bool tw_tween_arrive(const tw_actions *actions, const tw_act *act)
+{
+    return write_field(actions, act, act->spec.to, NULL);
+}
+
+static void touch(tkw_world *world, const tw_store *store, tkw_entity entity)
+{
+    if (store && store->hears_changes && tw_has(world, entity, store) &&
+        tkw_touch_type(world, entity, store->type) == TKW_ERROR_MEMORY && !world->trouble)
+        world->trouble = TKW_ERROR_MEMORY;
+}
+
+void tw_tween_touch(tw_actions *actions, uint32_t index)
+{
+    const tw_act *act = tw_at(actions->table, index);
+    if (actions->world->hearing_stores)
+        touch(actions->world, tw_store_of(actions, &act->spec), tw_target(act));
+}
+
+static void lose(tw_table *table, uint32_t index, tkw_time now)
+{
+    tw_disarm(table, index, now);
+    tw_at(table, index)->fate = TW_IS_CANCELLED;
+    tw_mark(table, index);
+}
+
+/* Finds the addresses of new tweens, or of all if any value has come, gone or moved. Every step
+ * settles, which by itself is no such change. */
+static void place(tw_actions *actions, tw_track *track, tkw_time now)
+{
+    const tkw_world *world = actions->world;
+    if (track->placed_at != world->changes - world->settles) track->placed = 0;
+    for (uint32_t at = track->placed; at < track->tweens.count; at++) {
+        tw_tween *tween = &track->tweens.at[at];
+        tw_binding *binding = &track->bindings.at[at];
+        if (TW_UNLIKELY(!binding->store)) {
+            if (!tween->act) continue;
+            const tw_act *act = tw_at(actions->table, tween->act);
+            *binding = bind(actions, act);
+            tween->shape = SHAPE(binding->kind, act->spec.ease);
+        }
+        tween->address = address_of(world, binding);
+        if (TW_UNLIKELY(!tween->address)) lose(actions->table, tween->act, now);
+    }
+    track->placed = track->tweens.count;
+    track->placed_at = world->changes - world->settles;
+}
+
+/* Each of these writes a run of tweens of one shape, and returns its end. */
+TW_INLINE const tw_tween *write_floats(const tw_tween *tween, const tw_tween *end, tkw_ease ease,
+                                       tkw_time now)
+{
+    do
+        memcpy(tween->address, &(float){(float)value_at(tween, ease, now)}, sizeof(float));
+    while (++tween < end && tween->shape == SHAPE(TKW_KIND_F32, ease));
+    return tween;
+}
+
+static const tw_tween *write_any(const tw_tween *tween, const tw_tween *end, tkw_time now)
+{
+    const uint32_t shape = tween->shape;
+    const tkw_kind kind = (tkw_kind)(shape >> 8);
+    const tkw_ease ease = (tkw_ease)(shape & 255);
+    if (kind == TKW_KIND_F32) return write_floats(tween, end, ease, now);
+    do
+        put_number(tween->address, kind, value_at(tween, ease, now));
+    while (++tween < end && tween->shape == shape);
+    return tween;
+}
+
+#define FLOATS(ease)                                            \
+    case SHAPE(TKW_KIND_F32, TKW_EASE_##ease):                  \
+        tween = write_floats(tween, end, TKW_EASE_##ease, now); \
+        break
+#define FORMS(curve)     \
+    FLOATS(IN_##curve);  \
+    FLOATS(OUT_##curve); \
+    FLOATS(IN_OUT_##curve)
+
+static void write_all(const tw_tween *tween, const tw_tween *end, tkw_time now)
+{
+    while (tween < end) {
+        switch (tween->shape) {
+            FLOATS(LINEAR);
+            FORMS(QUAD);
+            FORMS(CUBIC);
+            FORMS(QUART);
+            FORMS(QUINT);
+        case 0: tween++; break;
+        default: tween = write_any(tween, end, now);
+        }
+    }
+}
+
+void tw_tweens_write(tw_actions *actions, uint32_t track, tkw_time now)
+{
+    tw_track *own = &actions->table->tracks.at[track];
+    tw_pack_tweens(actions->table, own);
+    if (!own->tweens.count) return;
+    place(actions, own, now);
+    write_all(own->tweens.at, own->tweens.at + own->tweens.count, now);
+}
+
+/* A callback can make holes and move the tracks, but no tween is armed or packed meanwhile. */
+void tw_tweens_touch(tw_actions *actions, uint32_t track)
+{
+    const tw_binding *bindings = actions->table->tracks.at[track].bindings.at;
+    const uint32_t count =
+        actions->world->hearing_stores ? actions->table->tracks.at[track].bindings.count : 0;
+    for (uint32_t at = 0; at < count; at++)
+        touch(actions->world, bindings[at].store, bindings[at].entity);
+}
