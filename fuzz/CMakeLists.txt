@@ -14,7 +14,8 @@ foreach(source IN LISTS fuzz_sources)
     endif()
 
     add_executable(fuzz_${name} "${source}")
-    target_include_directories(fuzz_${name} PRIVATE . "${PROJECT_SOURCE_DIR}/src")
+    target_include_directories(fuzz_${name} PRIVATE
+        . "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
     target_link_libraries(fuzz_${name} PRIVATE ${library} ${tickwork_libm})
     if(TICKWORK_FUZZ)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -8,7 +8,7 @@ target_link_libraries(tickwork-test-setup INTERFACE
     tickwork::static "${CMOCKA_LIBRARY}" ${tickwork_libm})
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(tickwork-test-support OBJECT ${support_sources})
+add_library(tickwork-test-support STATIC ${support_sources})
 target_link_libraries(tickwork-test-support PUBLIC tickwork-test-setup)
 
 # add_test_programs(FOLDER LIBRARY...)

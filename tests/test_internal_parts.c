@@ -1,5 +1,5 @@
 /* Every part that a busy world has, copied, written and read through the part interface alone. */
-#include "world/part.h"
+#include "world/stored.h"
 
 #include "support/fixture.h"
 
@@ -104,9 +104,26 @@ static void discard(const tw_part *part, void *state)
     free(state);
 }
 
-static tkw_writer written(const tw_part *part)
+/* What a save's reader would know of this world. */
+static tw_loading *begin_loading(void)
 {
-    tkw_writer out = {.allocator = &world->allocator};
+    static tw_stored_type types[16];
+    static tw_loading loading;
+    assert_in_range(world->stores.count, 1, LENGTH(types));
+    for (uint32_t i = 0; i < world->stores.count; i++)
+        types[i] = (tw_stored_type){
+            .type = world->stores.at[i]->type, .store = world->stores.at[i], .same = true};
+    loading = (tw_loading){.world = world,
+                           .image = tkw_snapshot_take(world, NULL),
+                           .types = types,
+                           .type_count = world->stores.count,
+                           .file_size = 1000};
+    return &loading;
+}
+
+static tkw_writer written(const tw_part *part, const tw_loading *loading)
+{
+    tkw_writer out = {.allocator = &world->allocator, .image = loading->image};
     tw_part_write(part, part->state, &out);
     assert_false(out.failed);
     return out;
@@ -143,10 +160,11 @@ TEST(copying_every_part_back_restores_the_hash)
 TEST(every_part_reads_back_what_it_wrote)
 {
     make_busy_world();
+    tw_loading *loading = begin_loading();
     for (uint32_t i = 0; i < world->parts.count; i++) {
         const tw_part *part = world->parts.at[i];
-        tkw_writer out = written(part);
-        tkw_reader in = {.at = out.bytes.at, .left = out.bytes.count};
+        tkw_writer out = written(part, loading);
+        tkw_reader in = {.at = out.bytes.at, .left = out.bytes.count, .loading = loading};
         void *state = blank_state(part);
         assert_ok(tw_part_read(part, state, &in, &world->allocator));
         assert_int_equal(in.left, 0);
@@ -154,22 +172,25 @@ TEST(every_part_reads_back_what_it_wrote)
         discard(part, state);
         TW_RELEASE(&world->allocator, out.bytes);
     }
+    tkw_snapshot_free(loading->image);
 }
 
 TEST(every_part_refuses_data_that_is_cut_short_anywhere)
 {
     make_busy_world();
+    tw_loading *loading = begin_loading();
     for (uint32_t i = 0; i < world->parts.count; i++) {
         const tw_part *part = world->parts.at[i];
-        tkw_writer out = written(part);
+        tkw_writer out = written(part, loading);
         for (uint32_t length = 0; length < out.bytes.count; length += 7) {
             void *state = blank_state(part);
-            tkw_reader in = {.at = out.bytes.at, .left = length};
+            tkw_reader in = {.at = out.bytes.at, .left = length, .loading = loading};
             assert_status(tw_part_read(part, state, &in, &world->allocator), TKW_ERROR_DATA);
             discard(part, state);
         }
         TW_RELEASE(&world->allocator, out.bytes);
     }
+    tkw_snapshot_free(loading->image);
 }
 
 int main(int argc, char **argv)

@@ -286,7 +286,7 @@ TEST(an_unknown_prefab_makes_nothing)
 /* Nests prefabs that each have `width` of the one before, and gives how many are accepted. */
 static int nest_until_refused(int width)
 {
-    char names[100][8] = {"p0"};
+    char names[100][16] = {"p0"};
     add_prefab(.name = names[0]);
     for (int level = 1; level < 100; level++) {
         snprintf(names[level], sizeof names[level], "p%d", level);

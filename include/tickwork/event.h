@@ -28,6 +28,9 @@ typedef struct tkw_observer_desc {
     tkw_notice *changed;  /* after tkw_set, the first too, tkw_touch, and a batch's tkw_write */
     tkw_notice *removed;  /* before `dispose`: on remove, destroy and tkw_world_free */
     tkw_notice *received; /* an event of this type */
+
+    /* Once after each restore, rewind or load, which run none of the others. It needs no .type. */
+    void (*restored)(tkw_ctx *ctx);
 } tkw_observer_desc;
 
 /* The first returns a zero handle on failure. Both are refused in a batch. */

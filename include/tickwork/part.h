@@ -7,7 +7,7 @@
 #ifndef TICKWORK_PART_H
 #define TICKWORK_PART_H
 
-#include <tickwork/base.h>
+#include <tickwork/type.h>
 
 typedef struct tkw_writer tkw_writer;
 typedef struct tkw_reader tkw_reader;
@@ -51,5 +51,11 @@ TKW_API uint64_t tkw_take_u64(tkw_reader *in);
 /* Takes a count of items of at least `item_size` bytes. One too large for what is left gives zero
  * and fails the read, so the result is safe to allocate for. */
 TKW_API size_t tkw_take_count(tkw_reader *in, size_t item_size);
+
+/* A value of a registered type, by its fields. It is hashed and migrated as a component is. Taking
+ * one gives it memory of its own, from the allocator that `read` was given; after a failure, which
+ * fails the read, it has none. A NULL `value` skips it. */
+TKW_API void tkw_put_value(tkw_writer *out, const tkw_type *type, const void *value);
+TKW_API bool tkw_take_value(tkw_reader *in, const tkw_type *type, void *value);
 
 #endif

@@ -26,7 +26,7 @@ typedef struct tkw_iter {
     struct {
         tkw_world *world;
         const uint32_t *indices;
-        uint64_t rows, changes, settles, spawns;
+        uint64_t rows, changes, upheavals, spawns;
         uint32_t page, word, types;
         bool unresolved;
         bool (*advance)(struct tkw_iter *); /* for a loop that is not over a query's pages */
@@ -44,7 +44,7 @@ TKW_API size_t tkw_count(tkw_world *world, const tkw_query *query);
  *
  * The loop may change the world. It never yields an entity that has stopped matching, one that it
  * has yielded already, or one spawned since it began. The order is unspecified but repeatable. An
- * iterator that is used across a step or a settle ends, with a message. */
+ * iterator that is used across a step, a settle or a restore ends, with a message. */
 TKW_API tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query);
 TKW_API bool tkw_next(tkw_iter *iter);
 

@@ -10,6 +10,7 @@
 #define TKW_MAX_REPEATS 100000
 
 #define TKW_MAX_CONSTRAINTS 8
+#define TKW_MAX_OLD_NAMES 4
 
 /* A system is of one kind: it has .update, .each, .batch, or .delay with .expired. Any kind may
  * have .inserted and .removed, and a system may have those alone. */
@@ -106,6 +107,8 @@ typedef struct tkw_system_desc {
     int (*compare)(const void *a, const void *b, void *user);
 
     tkw_types events; /* kept for it until it takes them with tkw_receive; see event.h */
+
+    const char *old_names[TKW_MAX_OLD_NAMES]; /* under which a save may know it */
 } tkw_system_desc;
 
 /* Within a phase, systems run in the order in which they were added, except that one moves up

@@ -28,7 +28,9 @@
 #include <tickwork/query.h>
 #include <tickwork/random.h>
 #include <tickwork/reflect.h>
+#include <tickwork/save.h>
 #include <tickwork/service.h>
+#include <tickwork/snapshot.h>
 #include <tickwork/system.h>
 #include <tickwork/time.h>
 #include <tickwork/timer.h>

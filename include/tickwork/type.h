@@ -69,6 +69,23 @@ typedef struct tkw_constant {
  * TKW_ERROR_LIMIT. */
 typedef void tkw_hook(tkw_ctx *ctx, tkw_entity entity, void *value);
 
+/* A name that a type had, or with .field one of its fields. */
+typedef struct tkw_old_name {
+    const char *name;
+    const char *field;
+} tkw_old_name;
+
+/* A value as an older version stored it. */
+typedef struct tkw_old_value {
+    const tkw_type *type; /* its fields and .version at the time */
+    const void *value;
+} tkw_old_value;
+
+/* Finishes a value that comes from a lower .version, once the fields that could be matched by name
+ * have been. The rest hold their defaults. Until it returns, a growable field only borrows its
+ * items, so it may be pointed at others. It must not call the world. */
+typedef tkw_status tkw_migrate(void *value, const tkw_old_value *old);
+
 /* A type's identity is its name. A world copies the descriptor, and from then on recognises it by
  * its address. */
 struct tkw_type {
@@ -88,7 +105,17 @@ struct tkw_type {
      * world, and may run on any thread. */
     tkw_status (*copy)(void *to, const void *from, const tkw_allocator *allocator);
     void (*drop)(void *value, const tkw_allocator *allocator);
+
+    /* For values that were saved, or made, when the type was different; see docs/saves.md. */
+    const tkw_old_name *old_names; /* ends at a NULL name */
+    uint32_t version;              /* a value from a higher one is refused */
+    tkw_migrate *migrate;
 };
+
+/* Where one of an old value's fields is, or NULL if it had none of that name. The name may be a
+ * path, as "bounds.min[1]". The second gives a number of any kind, or zero. */
+TKW_API const void *tkw_old_field(const tkw_old_value *old, const char *name);
+TKW_API double tkw_old_number(const tkw_old_value *old, const char *name);
 
 #define TKW_MAX_TYPES 16
 
@@ -152,6 +179,14 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 /* TKW_DEFAULTS(Scale, {1, 1}) */
 #define TKW_DEFAULTS(T, ...) .defaults = TKW_ARRAY_(T, __VA_ARGS__)
 
+/* The type's old names, and its fields': TKW_OLD_NAMES("Life", TKW_WAS(points, "hp")) */
+#define TKW_OLD_NAMES(...) .old_names = \
+    TKW_ARRAY_(tkw_old_name, TKW_EACH_(TKW_OLD_NAME_, ~, __VA_ARGS__) {NULL, NULL})
+#define TKW_WAS(field, old_name) (old_name, #field)
+
+#define TKW_OLD_NAME_(unused, x) TKW_JOIN_(TKW_OLD_FORM_, TKW_IS_LIST_(x))(x)
+#define TKW_OLD_FORM_0_(x) {x, NULL},
+#define TKW_OLD_FORM_1_(x) {TKW_OPEN_ x},
 #define TKW_STRUCT_TYPE_(T, ...) \
     TKW_DEFINE_(T, .size = sizeof(T), .align = TKW_ALIGNOF_(T), __VA_ARGS__)
 #define TKW_ITEM_(unused, T) TKW_TYPE_OF(T),

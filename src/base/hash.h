@@ -34,4 +34,7 @@ static inline uint64_t tw_hash_name(const char *name)
     return hash ? hash : 1;
 }
 
+/* XXH64, which is several times as fast for more than a few words. */
+uint64_t tw_checksum(uint64_t seed, const void *bytes, size_t size);
+
 #endif

@@ -64,6 +64,16 @@ bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocato
     return true;
 }
 
+void tw_map_refill(tw_map *to, const tw_map *from)
+{
+    const bool alike = slot_count(to) == slot_count(from);
+    if (to->slots && alike) memcpy(to->slots, from->slots, slot_count(to) * sizeof(tw_slot));
+    if (to->slots && !alike) memset(to->slots, 0, slot_count(to) * sizeof(tw_slot));
+    to->count = alike ? from->count : 0;
+    for (size_t at = 0; !alike && at < slot_count(from); at++)
+        if (from->slots[at].key) *tw_map_put(to, from->slots[at].key) = from->slots[at];
+}
+
 void tw_map_release(tw_map *map, const tkw_allocator *allocator)
 {
     tw_free(allocator, map->slots, slot_count(map) * sizeof(tw_slot));

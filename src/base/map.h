@@ -46,6 +46,10 @@ bool tw_map_reserve(tw_map *map, const tkw_allocator *allocator, uint32_t extra)
 tw_slot *tw_map_put(tw_map *map, uint64_t key);
 
 bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocator);
+
+/* The same, into a map that has room for them all. */
+void tw_map_refill(tw_map *to, const tw_map *from);
+
 void tw_map_erase(tw_map *map, uint64_t key);
 void tw_map_release(tw_map *map, const tkw_allocator *allocator);
 

@@ -17,6 +17,7 @@ typedef struct tw_pool {
     uint32_t fresh_count, total;
     size_t size, align;
     TW_ARRAY(tw_slab) slabs;
+    int64_t wanted; /* scratch: how many more blocks a restore will take than it gives back */
 } tw_pool;
 
 /* Makes sure that the next `count` blocks can be taken. */

@@ -1,4 +1,5 @@
 /* Checking what a system declares, and putting it in the world's terms. */
+#include "base/hash.h"
 #include "schedule/system.h"
 #include "world/describe.h"
 #include "world/filter.h"
@@ -153,10 +154,7 @@ static tkw_status declare_order(tkw_world *world, tw_system *system)
     const tkw_status status = tw_need_store(world, system_add, desc->order_by.type, &store);
     if (status) return status;
     const tkw_field *field = desc->compare ? NULL : tw_field_at(store->type, desc->order_by.offset);
-    const bool sortable = field && (field->kind == TKW_KIND_STRING ||
-                                    (field->kind <= TKW_KIND_F64 && !field->growable &&
-                                     field->size == tw_element_size(field)));
-    if (desc->compare ? !store->size : !sortable)
+    if (desc->compare ? !store->size : !tw_is_sortable(field))
         return fail_type(world, system, "is ordered by a field of", store,
                          " that is not one number or a string in its TKW_FIELDS; choose another, "
                          "or give .compare");
@@ -169,6 +167,15 @@ static tkw_status declare_order(tkw_world *world, tw_system *system)
                              .compare = desc->compare,
                              .user = desc->user};
     return TKW_OK;
+}
+
+static uint64_t shape_of(const tw_system *system)
+{
+    const tw_view *view = &system->view;
+    uint64_t shape = tw_filter_hash(&system->members);
+    if (view->store) shape = tw_hash_word(shape, view->store->name_hash + view->descending);
+    if (view->field) shape = tw_hash_word(shape, tw_hash_name(view->field->name));
+    return shape | 1;
 }
 
 tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_system_desc *desc)
@@ -195,5 +202,8 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
     if (!status) status = register_list(world, desc->changed, &system->changed);
     if (!status && desc->order_by.type) status = declare_order(world, system);
     system->members = system->filter;
+    system->shape = shape_of(system);
+    for (int i = 0; i < TKW_MAX_OLD_NAMES; i++)
+        if (desc->old_names[i]) system->old_names[i] = tw_hash_name(desc->old_names[i]);
     return status ? status : check_terms(world, system);
 }

@@ -68,7 +68,7 @@ static bool pays_for_several_runs(const tkw_world *world, tkw_time delta)
 tkw_status(tkw_fast_forward)(tkw_world *world, tkw_time span)
 {
     static const char call[] = "tkw_fast_forward";
-    tkw_status status = tw_refuse_in_callback(world, call);
+    tkw_status status = tw_refuse_in_step(world, call);
     if (!status && span != TKW_NEVER) status = tw_clocks_check(world, call, span);
     if (status) return status;
 

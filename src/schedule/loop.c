@@ -135,7 +135,7 @@ static void publish_source(tw_loop *loop, tkw_time_source source)
 tkw_status tkw_run(tkw_world *world, const tkw_loop_desc *desc)
 {
     const tkw_loop_desc given = desc ? *desc : (tkw_loop_desc){0};
-    tkw_status status = tw_refuse_in_callback(world, "tkw_run");
+    tkw_status status = tw_refuse_in_step(world, "tkw_run");
     if (status) return status;
     const char *fault = loop_fault(&given);
     if (fault) return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_run: %s", fault);

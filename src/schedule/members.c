@@ -67,6 +67,7 @@ bool tw_members_create(tkw_world *world, tw_system *system)
                                    .joined = member_joined,
                                    .disabled = member_disabled,
                                    .left = member_left};
+    system->watcher.members->shape = system->shape;
     return tw_watch_start(world, &system->watcher);
 }
 
@@ -84,9 +85,11 @@ void tw_announce_pending(tkw_world *world)
             const uint64_t start = tw_profile_start(world);
             if (!tw_announce(world, &system->watcher, &rounds)) starved = system;
             tw_profile_stop(system, start);
+            tw_checkpoint(world, system);
         }
         delivered = world->extension->boundary(world, &rounds);
         if (world->actions) tw_actions_boundary(world);
+        tw_checkpoint(world, NULL);
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);

@@ -43,13 +43,14 @@ static bool insert_phase(tkw_world *world, const tkw_phase_desc *desc, tw_clock 
                         .period = desc->period,
                         .max_runs = desc->max_runs ? desc->max_runs : DEFAULT_MAX_RUNS,
                         .position = position};
-    const tw_part *part =
+    tw_part *part =
         phase->name && desc->fixed ? tw_part_create(world, &fixed_part, desc->name, NULL) : NULL;
     if (!phase->name || (desc->fixed && !part)) {
         free_phase(world, phase);
         return false;
     }
 
+    if (part) part->lasting = true;
     phase->fixed = part ? part->state : NULL;
     for (uint32_t at = schedule->phases.count++; at > position; at--) {
         schedule->phases.at[at] = schedule->phases.at[at - 1];
@@ -96,6 +97,7 @@ tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc)
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a phase needs a .name", phase_add);
+    if (find_phase(world, desc->name) && world->reloading) return TKW_OK;
     if (find_phase(world, desc->name))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already a phase \"%s\"; choose another name", phase_add,

@@ -7,9 +7,11 @@
 bool tw_random_create(tkw_world *world)
 {
     static const tkw_part_desc desc = {.name = "tkw.random", .size = sizeof(tw_random)};
-    const tw_part *part = tw_part_create(world, &desc, NULL, NULL);
-    if (part) world->schedule->random = part->state;
-    return part && !tkw_seed(world, 0);
+    tw_part *part = tw_part_create(world, &desc, NULL, NULL);
+    if (!part) return false;
+    part->lasting = true;
+    world->schedule->random = part->state;
+    return !tkw_seed(world, 0);
 }
 
 tkw_status tkw_seed(tkw_world *world, uint64_t seed)

@@ -6,7 +6,7 @@
 
 #include "time/clock.h"
 #include "world/listen.h"
-#include "world/part.h"
+#include "world/module.h"
 #include "world/view.h"
 
 typedef struct tw_system tw_system;
@@ -108,6 +108,7 @@ struct tw_system {
     tw_filter looks_up;
     void (*inject)(const tw_system *system); /* refreshes its state's injected fields */
     tw_filter members;                       /* the same without `mark` */
+    uint64_t shape;                          /* a hash of that, and of its order */
     tw_filter changed;
     tw_store *mark; /* with .changed: the tag on the entities that it has yet to see */
     tw_listener on_change, on_loss;
@@ -119,7 +120,8 @@ struct tw_system {
     tw_delays delays;
     tw_part *parts[TW_SYSTEM_PARTS];
     char *before[TKW_MAX_CONSTRAINTS], *after[TKW_MAX_CONSTRAINTS];
-    uint32_t first_edge, progress; /* scratch, for ordering */
+    uint64_t old_names[TKW_MAX_OLD_NAMES]; /* their hashes */
+    uint32_t first_edge, progress;         /* scratch, for ordering */
     tw_system *follower;
     uint64_t runs;
     _Atomic uint64_t nanoseconds;
@@ -148,6 +150,13 @@ typedef struct tw_schedule {
 /* Logs a handle that is not a system's. */
 tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle);
 tw_system *tw_system_named(const tkw_world *world, const char *name);
+tw_system *tw_system_known_as(const tkw_world *world, const char *name); /* by an old name too */
+
+/* After a system's turn, or with NULL after callbacks that are no system's. */
+static inline void tw_checkpoint(tkw_world *world, const tw_system *system)
+{
+    if (TW_UNLIKELY(world->checkpoint)) world->checkpoint(world, system ? system->name : NULL);
+}
 
 /* For a callback that is not part of a run. */
 static inline tkw_ctx tw_idle_ctx(const tw_system *system)

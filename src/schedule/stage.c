@@ -125,7 +125,7 @@ static bool reserve_scratch(tkw_world *world, size_t scratch_size)
     return true;
 }
 
-/* False if one had to be dropped. */
+/* False if one had to be dropped. A sync test gives each system a pass, to tell them apart. */
 static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t scratch_size)
 {
     tw_system *const *order = world->schedule->order.at;
@@ -135,7 +135,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
     world->guards |= TW_IN_STAGE;
     for (uint32_t count; first < end; first += count) {
         tw_pass *pass = &order[first]->pass;
-        count = TW_MIN(TW_MAX(pass->systems, 1), end - first);
+        count = world->checkpoint ? 1 : TW_MIN(TW_MAX(pass->systems, 1), end - first);
         if (reserve_scratch(world, scratch_size) && plan_pass(world, pass, order + first, count))
             run_pass(world->schedule->workers, pass, order[first]->desc.serial);
         else
@@ -143,6 +143,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
                 world, TKW_ERROR_MEMORY,
                 "tkw_step: out of memory, so the pass that begins with system \"%s\" did not run",
                 order[first]->name);
+        tw_checkpoint(world, order[first]);
     }
     world->guards &= ~(uint32_t)TW_IN_STAGE;
     return whole;
@@ -181,8 +182,13 @@ static void apply_queues(tkw_world *world)
                    "tkw_step: out of memory, so a stage's queued changes were dropped");
     }
     tw_sort(pool->segments.at, count);
-    for (uint32_t i = 0; i < count; i++)
-        apply_segment(world, pool->segments.at[i].item);
+    for (uint32_t i = 0; i < count; i++) {
+        tw_segment *segment = pool->segments.at[i].item;
+        apply_segment(world, segment);
+        if (i + 1 == count ||
+            ((tw_segment *)pool->segments.at[i + 1].item)->owner != segment->owner)
+            tw_checkpoint(world, segment->owner);
+    }
     for (uint32_t i = 0; i < pool->count; i++)
         tw_queue_rewind(&pool->all[i].queue, (tw_queue_mark){0});
 }
@@ -195,6 +201,7 @@ void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occas
     for (uint32_t at = first; at < end; at++) {
         tw_system *system = schedule->order.at[at];
         any_active |= system->active = tw_wake(system, occasion);
+        if (!system->plain) tw_checkpoint(world, system);
         any_end |= system->desc.end != NULL;
         any_injects |= system->inject != NULL;
         scratch_size = TW_MAX(scratch_size, system->desc.scratch_size);
@@ -213,6 +220,7 @@ void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occas
         if (!system->active) continue;
         system->runs += schedule->profiling;
         tw_call(system, system->desc.end, system->ctx);
+        tw_checkpoint(world, system);
     }
     tw_boundary(world);
 }

@@ -1,4 +1,6 @@
 /* Running a step, a phase or one system. */
+#include "schedule/step.h"
+
 #include "schedule/delayed.h"
 #include "schedule/members.h"
 #include "schedule/order.h"
@@ -49,6 +51,7 @@ static void run_each(tkw_world *world, tw_system *system)
 static void run_system(tkw_world *world, tw_system *system, const tw_occasion *occasion)
 {
     if (tw_wake(system, occasion)) {
+        tw_checkpoint(world, system);
         tw_boundary(world);
         const uint64_t start = tw_profile_start(world);
         const char *outer = tw_enter_system(system);
@@ -63,6 +66,7 @@ static void run_system(tkw_world *world, tw_system *system, const tw_occasion *o
         system->runs += start != 0;
         tw_profile_stop(system, start);
     }
+    tw_checkpoint(world, system);
     tw_boundary(world);
 }
 
@@ -113,11 +117,10 @@ static tkw_status end_running(tkw_world *world)
     return !world->trouble && world->behind ? TKW_ERROR_BEHIND : world->trouble;
 }
 
-tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
+tkw_status tw_run_step(tkw_world *world, tkw_time delta)
 {
-    tkw_status status = tw_refuse_in_callback(world, "tkw_step");
-    if (!status) status = tw_clocks_check(world, "tkw_step", delta);
-    if (status) return status;
+    tkw_status status;
+    world->begun = true;
 
     /* Announcements can rescale or unpause a clock, so the check is made again after them. */
     const bool announces = world->has_pending || world->schedule->removals;
@@ -132,6 +135,7 @@ tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
     tw_clocks_advance(world, delta);
     if (world->actions) tw_actions_run(world);
     if (world->clocks->timers) tw_timers_fire(world);
+    tw_checkpoint(world, NULL);
     tw_boundary(world);
 
     /* A phase that a callback adds can shift the others along. */
@@ -142,12 +146,21 @@ tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
         at = phase->position + 1;
     }
     tw_destroy_doomed(world);
-    return end_running(world);
+    status = end_running(world);
+    world->steps++;
+    return status;
+}
+
+tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
+{
+    tkw_status status = tw_refuse_in_step(world, "tkw_step");
+    if (!status) status = tw_clocks_check(world, "tkw_step", delta);
+    return status ? status : world->stepper(world, delta);
 }
 
 static tkw_status check_by_hand(tkw_world *world, const char *call, tkw_time delta)
 {
-    const tkw_status status = tw_refuse_in_callback(world, call);
+    const tkw_status status = tw_refuse_in_step(world, call);
     if (status || delta >= 0) return status;
     return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the delta is negative; use zero or more", call);
 }

@@ -9,7 +9,9 @@
 #include "schedule/phase.h"
 #include "schedule/system.h"
 #include "schedule/timing.h"
+#include "world/describe.h"
 #include "world/extension.h"
+#include "world/filter.h"
 #include "world/hook.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -133,12 +135,64 @@ static tkw_status check_adding(tkw_world *world, const char *name)
     return TKW_OK;
 }
 
+/* A hash of all that a reload may not change. */
+static uint64_t outline_of(const tw_system *system)
+{
+    const tkw_system_desc *desc = &system->desc;
+    const bool traits[] = {desc->update,    desc->each,    desc->batch,      desc->delay,
+                           desc->inserted,  desc->removed, desc->charge,     desc->reduce,
+                           desc->condition, desc->begin,   desc->compare,    desc->serial,
+                           desc->countdown, desc->passive, desc->ends_stage, desc->state};
+    const uint64_t hashes[] = {system->shape,
+                               tw_filter_hash(&system->looks_up),
+                               tw_filter_hash(&system->changed),
+                               tw_filter_hash(&system->delays.pausers),
+                               tw_filter_hash(&system->delays.restarters),
+                               system->write_count,
+                               (uint64_t)desc->interval,
+                               (uintptr_t)system->phase,
+                               (uintptr_t)system->clock};
+    uint64_t hash = tw_hash_bytes(tw_hash_bytes(0, traits, sizeof traits), hashes, sizeof hashes);
+    for (uint32_t i = 0; i < system->access_count; i++)
+        hash =
+            tw_hash_word(hash, system->accesses[i].store->name_hash + system->accesses[i].optional);
+    return hash;
+}
+
+static tkw_status replace_callbacks(tkw_world *world, tw_system *system,
+                                    const tkw_system_desc *desc)
+{
+    tw_system fresh = {.name = system->name};
+    tw_store *state = NULL;
+    tkw_status status = tw_system_declare(world, &fresh, desc);
+    if (!status) status = choose_phase_and_clock(world, &fresh);
+    if (!status && desc->state) status = tw_need_store(world, add_call, desc->state, &state);
+    if (status) return status;
+    if (outline_of(&fresh) != outline_of(system) ||
+        (state && state->type != system->parts[TW_STATE_PART]->type) ||
+        tw_types_length(&desc->events) != tw_types_length(&system->desc.events))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: in a reload, system \"%s\" may change only its callbacks and .user; to "
+                       "change more, remove it first",
+                       add_call, system->name);
+    system->desc = *desc;
+    system->ctx.user = system->view.user = desc->user;
+    system->view.compare = desc->compare;
+    tw_view_state *view = system->view.state;
+    if (view) tw_set_range(view->stale.at, 0, view->ranks.count);
+    memcpy(system->accesses, fresh.accesses, sizeof system->accesses);
+    memcpy(system->old_names, fresh.old_names, sizeof system->old_names);
+    return TKW_OK;
+}
+
 tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc)
 {
     const tkw_system none = {0};
     char numbered[16];
     (void)snprintf(numbered, sizeof numbered, "#%u", (unsigned)(world->schedule->last_id + 1));
     const char *name = desc && !desc->name ? numbered : (desc ? desc->name : NULL);
+    tw_system *old = world->reloading && !world->callbacks ? tw_system_named(world, name) : NULL;
+    if (old && desc) return replace_callbacks(world, old, desc) ? none : old->ctx.system;
     if (check_adding(world, name) || !desc) return none;
 
     tw_system *system = tw_alloc_zeroed(&world->allocator, sizeof *system);

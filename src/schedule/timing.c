@@ -15,7 +15,7 @@ static void hash_timing(const void *state, tkw_writer *out)
 static const tkw_part_desc timing_part = {
     .name = "tkw.timing", .size = sizeof(tw_timing), .hash = hash_timing};
 
-static void start_interval(const tw_system *system)
+void tw_start_interval(const tw_system *system)
 {
     if (!system->desc.interval) return;
     system->timing->since = *system->now;
@@ -27,11 +27,12 @@ bool tw_timing_create(tkw_world *world, tw_system *system)
     const tkw_system_desc *desc = &system->desc;
     system->parts[TW_TIMING_PART] = tw_part_create(world, &timing_part, system->name, NULL);
     if (!system->parts[TW_TIMING_PART]) return false;
+    system->parts[TW_TIMING_PART]->lasting = true;
     system->timing = system->parts[TW_TIMING_PART]->state;
     system->timing->disabled = desc->disabled;
     system->plain = !desc->interval && !desc->countdown && !desc->delay && !desc->passive &&
                     !desc->condition && !desc->begin;
-    start_interval(system);
+    tw_start_interval(system);
     return true;
 }
 
@@ -119,7 +120,7 @@ tkw_status tkw_system_enable(tkw_world *world, tkw_system system, bool enabled)
     tw_system *found = NULL;
     const tkw_status status = changeable(world, "tkw_system_enable", system, &found);
     if (status) return status;
-    if (enabled && found->timing->disabled) start_interval(found);
+    if (enabled && found->timing->disabled) tw_start_interval(found);
     found->timing->disabled = !enabled;
     return TKW_OK;
 }

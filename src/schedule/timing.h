@@ -16,6 +16,9 @@ typedef struct tw_occasion {
 
 bool tw_timing_create(tkw_world *world, tw_system *system);
 
+/* Counts its interval, if it has one, from now. */
+void tw_start_interval(const tw_system *system);
+
 bool tw_wake_with_care(tw_system *system, const tw_occasion *occasion);
 
 /* Decides whether a system runs now. If it does, this has set its ctx and called its `begin`. */

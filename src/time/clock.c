@@ -31,11 +31,12 @@ static bool add_clock(tkw_world *world, const char *name)
 {
     if (!TW_MAKE_ROOM(&world->allocator, world->clocks->all)) return false;
     tw_clock *clock = tw_alloc(&world->allocator, sizeof *clock);
-    const tw_part *part = clock ? tw_part_create(world, &clock_part, name, NULL) : NULL;
+    tw_part *part = clock ? tw_part_create(world, &clock_part, name, NULL) : NULL;
     if (!part) {
         tw_free(&world->allocator, clock, sizeof *clock);
         return false;
     }
+    part->lasting = true;
     *clock = (tw_clock){.state = part->state,
                         .name = part->name + strlen(clock_part.name) + 1,
                         .name_hash = tw_hash_name(name)};
@@ -59,7 +60,14 @@ void tw_clocks_release(tkw_world *world)
     tw_free(&world->allocator, world->clocks, sizeof *world->clocks);
 }
 
-static tw_clock *find_clock(const tkw_world *world, const char *name)
+tw_clock *tw_clock_by_hash(const tkw_world *world, uint64_t name_hash)
+{
+    for (uint32_t i = 0; i < world->clocks->all.count; i++)
+        if (world->clocks->all.at[i]->name_hash == name_hash) return world->clocks->all.at[i];
+    return NULL;
+}
+
+tw_clock *tw_find_clock(const tkw_world *world, const char *name)
 {
     for (uint32_t i = 0; i < world->clocks->all.count; i++)
         if (!name || strcmp(world->clocks->all.at[i]->name, name) == 0)
@@ -69,7 +77,7 @@ static tw_clock *find_clock(const tkw_world *world, const char *name)
 
 tw_clock *tw_clock_named(tkw_world *world, const char *call, const char *name)
 {
-    tw_clock *clock = find_clock(world, name);
+    tw_clock *clock = tw_find_clock(world, name);
     if (!clock)
         tw_fail(world, TKW_ERROR_NAME, "%s: there is no clock \"%s\"; add it with tkw_clock_add",
                 call, name);
@@ -82,7 +90,8 @@ tkw_status tkw_clock_add(tkw_world *world, const char *name)
     if (status) return status;
     if (!name || !*name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_clock_add: a clock needs a name");
-    if (find_clock(world, name))
+    if (tw_find_clock(world, name) && world->reloading) return TKW_OK;
+    if (tw_find_clock(world, name))
         return tw_fail(world, TKW_ERROR_NAME,
                        "tkw_clock_add: there is already a clock \"%s\"; choose another name", name);
     return add_clock(world, name) ? TKW_OK : tw_fail_memory(world, "tkw_clock_add", NULL);

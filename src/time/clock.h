@@ -20,6 +20,7 @@ typedef struct tw_clock {
     const char *name; /* the end of its part's */
     uint64_t name_hash;
     struct tw_wheel *timers; /* NULL until it has had one */
+    struct tw_part *timer_part;
 } tw_clock;
 
 typedef struct tw_clocks {
@@ -29,6 +30,10 @@ typedef struct tw_clocks {
 
 bool tw_clocks_create(tkw_world *world);
 void tw_clocks_release(tkw_world *world);
+
+/* NULL if there is none. */
+tw_clock *tw_find_clock(const tkw_world *world, const char *name);
+tw_clock *tw_clock_by_hash(const tkw_world *world, uint64_t name_hash);
 
 /* Logs an unknown name. */
 tw_clock *tw_clock_named(tkw_world *world, const char *call, const char *name);

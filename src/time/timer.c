@@ -18,7 +18,7 @@ typedef struct tw_timers {
 static tkw_hook end_owned_timers;
 
 /* On an entity that has owned a timer: the index of its first. */
-static const tkw_type owner_type = {.name = "tkw.TimerOwner",
+static const tkw_type owner_type = {.name = TW_TIMER_OWNER,
                                     .size = sizeof(uint32_t),
                                     .align = _Alignof(uint32_t),
                                     .dispose = end_owned_timers};
@@ -43,17 +43,15 @@ static bool is_active(const tkw_world *world, tkw_timer timer)
 
 static tw_clock *clock_of(const tkw_world *world, uint32_t index)
 {
-    tw_clock *const *clock = world->clocks->all.at;
-    while ((*clock)->name_hash != slot_at(world, index)->clock)
-        clock++;
-    return *clock;
+    return tw_clock_by_hash(world, slot_at(world, index)->clock);
 }
 
-static void end_timer(tkw_world *world, uint32_t index)
+void tw_end_timer(tkw_world *world, uint32_t index)
 {
     tw_timer_table *table = world->clocks->timers->table;
     tw_timer_slot *slot = slot_at(world, index);
-    tw_wheel_cancel(clock_of(world, index)->timers, index);
+    const tw_clock *clock = clock_of(world, index);
+    if (clock) tw_wheel_cancel(clock->timers, index);
     if (slot->next) slot_at(world, slot->next)->previous = slot->previous;
     if (slot->previous)
         slot_at(world, slot->previous)->next = slot->next;
@@ -70,7 +68,7 @@ static void end_owned_timers(tkw_ctx *ctx, tkw_entity entity, void *value)
 {
     (void)entity;
     for (const uint32_t *first = value; *first;)
-        end_timer(ctx->world, *first);
+        tw_end_timer(ctx->world, *first);
 }
 
 static void pause_timer(const tkw_world *world, uint32_t index, uint32_t reason, bool paused)
@@ -107,19 +105,25 @@ static tw_timers *need_timers(tkw_world *world)
     return world->clocks->timers = timers;
 }
 
+bool tw_need_timers(tkw_world *world, tw_clock *clock)
+{
+    if (!need_timers(world)) return false;
+    if (!clock || clock->timers) return true;
+    tkw_part_desc desc = tw_wheel_part;
+    desc.name = tw_timer_table_part.name;
+    clock->timer_part = tw_part_create(world, &desc, clock->name, NULL);
+    if (clock->timer_part) clock->timers = clock->timer_part->state;
+    return clock->timers != NULL;
+}
+
 static size_t callback_size(const char *name)
 {
     return sizeof(tkw_timer_callback) + strlen(name) + 1;
 }
 
-static const tkw_timer_callback *callback_for(const tkw_world *world, uint64_t name_hash)
+const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t name_hash)
 {
     return world->clocks->timers ? tw_map_get(&world->clocks->timers->names, name_hash) : NULL;
-}
-
-bool tw_has_timer_callback(const tkw_world *world, const char *name)
-{
-    return callback_for(world, tw_hash_name(name)) != NULL;
 }
 
 static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
@@ -128,7 +132,8 @@ static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
     const tkw_allocator *allocator = &world->allocator;
     tw_timers *timers = need_timers(world);
     if (!timers || !TW_MAKE_ROOM(allocator, timers->callbacks) ||
-        !tw_map_reserve(&timers->names, allocator, 1))
+        !tw_map_reserve(&timers->names, allocator, 1) ||
+        !tw_glossary_add(&world->glossary, allocator, callback->name))
         return false;
     tkw_timer_callback *copy = tw_alloc(allocator, callback_size(callback->name));
     if (!copy) return false;
@@ -140,6 +145,23 @@ static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
     return true;
 }
 
+static tkw_status check_payload(tkw_world *world, const char *call, const char *callback,
+                                const tw_store *payload)
+{
+    const tkw_type *type = payload->type;
+    if (!type->size || type->size > TKW_MAX_PAYLOAD || type->align > 16)
+        return tw_fail(
+            world, TKW_ERROR_ARGUMENT,
+            "%s: the payload of \"%s\", %s, must be 1 to %d bytes and aligned to at most 16; "
+            "keep more on the owner",
+            call, callback, type->name, TKW_MAX_PAYLOAD);
+    if (payload->owns)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: the payload of \"%s\", %s, owns memory; use plain data", call, callback,
+                       type->name);
+    return TKW_OK;
+}
+
 tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callback)
 {
     static const char call[] = "tkw_timer_register";
@@ -147,25 +169,38 @@ tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callba
     if (status) return status;
     if (!callback || !callback->name || !*callback->name || !callback->fire)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a callback needs a .name and .fire", call);
-    if (callback_for(world, tw_hash_name(callback->name)))
+    tw_store *payload = NULL;
+    if (callback->payload && (status = tw_need_store(world, call, callback->payload, &payload)))
+        return status;
+    const tkw_timer_callback *old = tw_timer_callback(world, tw_hash_name(callback->name));
+    if (old && (!world->reloading || old->payload != (payload ? payload->type : NULL)))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already a callback \"%s\"; choose another name", call,
                        callback->name);
-
-    const tkw_type *type = callback->payload;
-    if (type && (!type->size || type->size > TKW_MAX_PAYLOAD || type->align > 16))
-        return tw_fail(
-            world, TKW_ERROR_ARGUMENT,
-            "%s: the payload of \"%s\", %s, must be 1 to %d bytes and aligned to at most 16; "
-            "keep more on the owner",
-            call, callback->name, tw_type_name(type), TKW_MAX_PAYLOAD);
-    tw_store *payload = NULL;
-    if (type && (status = tw_need_store(world, call, type, &payload))) return status;
-    if (payload && payload->owns)
-        return tw_fail(world, TKW_ERROR_ARGUMENT,
-                       "%s: the payload of \"%s\", %s, owns memory; use plain data", call,
-                       callback->name, tw_type_name(type));
+    if (payload && (status = check_payload(world, call, callback->name, payload))) return status;
     return add_callback(world, callback, payload) ? TKW_OK : tw_fail_memory(world, call, NULL);
+}
+
+static void move_payloads(const tkw_world *world, const tkw_type *from, const tkw_type *to)
+{
+    const tw_timers *timers = world->clocks->timers;
+    for (uint32_t i = 0; timers && i < timers->callbacks.count; i++)
+        if (timers->callbacks.at[i]->payload == from) timers->callbacks.at[i]->payload = to;
+}
+
+tkw_status tw_timers_redefining(tkw_world *world, tw_store *store, const tkw_type *old)
+{
+    move_payloads(world, old, store->type);
+    const tw_timers *timers = world->clocks->timers;
+    for (uint32_t i = 0; timers && i < timers->callbacks.count; i++)
+        if (timers->callbacks.at[i]->payload == store->type)
+            return check_payload(world, "tkw_register", timers->callbacks.at[i]->name, store);
+    return TKW_OK;
+}
+
+void tw_timers_redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
+{
+    if (!kept) move_payloads(world, gone->type, store->type);
 }
 
 static const char *timer_fault(const tkw_timer_desc *desc, const tkw_timer_callback *callback)
@@ -193,7 +228,7 @@ static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
         return NULL;
     }
     const char *name = desc->callback;
-    const tkw_timer_callback *callback = callback_for(world, tw_hash_name(name));
+    const tkw_timer_callback *callback = tw_timer_callback(world, tw_hash_name(name));
     if (!callback) {
         tw_fail(world, TKW_ERROR_NAME,
                 "%s: there is no callback \"%s\"; add it with tkw_timer_register", timer_start,
@@ -220,13 +255,7 @@ static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
 static uint32_t reserve_timer(tkw_world *world, tw_clock *clock)
 {
     tw_timer_table *table = world->clocks->timers->table;
-    if (!clock->timers) {
-        tkw_part_desc desc = tw_wheel_part;
-        desc.name = tw_timer_table_part.name;
-        const tw_part *part = tw_part_create(world, &desc, clock->name, NULL);
-        if (!part) return 0;
-        clock->timers = part->state;
-    }
+    if (!tw_need_timers(world, clock)) return 0;
     const uint32_t index = table->free_index ? table->free_index : TW_MAX(table->slots.count, 1);
     return TW_RESERVE(&world->allocator, table->slots, (size_t)index + 1) &&
                    tw_wheel_reserve(clock->timers, &world->allocator, index,
@@ -235,15 +264,22 @@ static uint32_t reserve_timer(tkw_world *world, tw_clock *clock)
                : 0;
 }
 
-/* Returns the head of the owner's list. Owning a timer does not change an entity's home. */
-static uint32_t *need_owner(tkw_world *world, tkw_entity owner)
+/* Owning a timer does not change an entity's home. */
+tw_store *tw_timer_owners(tkw_world *world)
 {
     tw_store *store;
     if (tw_need_store(world, timer_start, &owner_type, &store)) return NULL;
     store->key = 0;
     store->hidden = true;
-    return tkw_add_type(world, owner, &owner_type) ? NULL
-                                                   : tkw_get_value(world, owner, &owner_type);
+    return store;
+}
+
+/* Returns the head of the owner's list. */
+static uint32_t *need_owner(tkw_world *world, tkw_entity owner)
+{
+    return !tw_timer_owners(world) || tkw_add_type(world, owner, &owner_type)
+               ? NULL
+               : tkw_get_value(world, owner, &owner_type);
 }
 
 tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
@@ -269,8 +305,9 @@ tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
     if (*first) slot_at(world, *first)->previous = index;
     *first = index;
 
-    const tkw_type *type = callback_for(world, slot->callback)->payload;
+    const tkw_type *type = tw_timer_callback(world, slot->callback)->payload;
     const void *payload = type && !desc->payload ? type->defaults : desc->payload;
+    if (type) slot->payload_type = tw_hash_name(type->name);
     if (payload) tw_copy_fields(slot->payload, type, payload);
     tw_wheel_arm(clock->timers, index, clock->state->now + desc->delay);
     if (tw_is_disabled(world, desc->owner)) pause_timer(world, index, TW_PAUSED_BY_COMPONENT, true);
@@ -290,7 +327,7 @@ tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer)
     const tkw_status status = tw_refuse_in_batch(world, "tkw_timer_cancel");
     if (status || (!timer.index && !timer.generation)) return status;
     if (!was_issued(world, timer)) return fail_timer(world, "tkw_timer_cancel", timer);
-    if (is_active(world, timer)) end_timer(world, timer.index);
+    if (is_active(world, timer)) tw_end_timer(world, timer.index);
     return TKW_OK;
 }
 
@@ -322,10 +359,12 @@ static void fire_one(tkw_world *world, const tw_clock *clock)
 {
     const tw_deadline taken = tw_wheel_take(clock->timers);
     const tw_timer_slot slot = *slot_at(world, taken.id);
+    _Alignas(16) unsigned char payload[TKW_MAX_PAYLOAD];
+    memcpy(payload, slot.payload, sizeof payload);
     const tkw_time next = slot.period ? tw_later(taken.due, slot.period) : TKW_NEVER;
     if (next != TKW_NEVER) tw_wheel_repeat(clock->timers, &taken, next);
 
-    const tkw_timer_callback *callback = callback_for(world, slot.callback);
+    const tkw_timer_callback *callback = tw_timer_callback(world, slot.callback);
     const tkw_timer timer = {taken.id, slot.generation};
     tkw_ctx ctx = {.world = world,
                    .user = callback->user,
@@ -334,8 +373,8 @@ static void fire_one(tkw_world *world, const tw_clock *clock)
                    .now = clock->state->now,
                    .due = taken.due,
                    .late = clock->state->now - taken.due};
-    callback->fire(&ctx, timer, slot.owner, callback->payload ? slot.payload : NULL);
-    if (next == TKW_NEVER && is_active(world, timer)) end_timer(world, timer.index);
+    callback->fire(&ctx, timer, slot.owner, callback->payload ? payload : NULL);
+    if (next == TKW_NEVER && is_active(world, timer)) tw_end_timer(world, timer.index);
 }
 
 void tw_timers_fire(tkw_world *world)

@@ -3,16 +3,21 @@
 #define TW_TIME_TIMER_H
 
 #include "time/clock.h"
+#include "world/module.h"
 
-/* It has no padding, so that it can be hashed and written as it is. */
+/* The name of the component that holds the index of an entity's first timer. */
+#define TW_TIMER_OWNER "tkw.TimerOwner"
+
+/* It has no padding, so that it can be hashed as it is. */
 typedef struct tw_timer_slot {
     uint64_t callback, clock; /* the hashes of their names; the first is zero in a free slot */
     tkw_time period;          /* zero if it fires once */
     tkw_entity owner;
     uint32_t generation;
     uint32_t next, previous; /* among its owner's; `next` also links the free slots */
-    uint32_t unused;
-    _Alignas(16) unsigned char payload[TKW_MAX_PAYLOAD];
+    uint32_t orphaned;       /* during a load: its callback or its clock was skipped */
+    uint64_t payload_type;   /* the hash of its name, or zero */
+    unsigned char payload[TKW_MAX_PAYLOAD];
 } tw_timer_slot;
 
 /* The timers' simulation state, which is a part. Slot zero is never used. */
@@ -22,6 +27,7 @@ typedef struct tw_timer_table {
 } tw_timer_table;
 
 extern const tkw_part_desc tw_timer_table_part;
+extern const tw_module tw_timer_module;
 
 /* Fires what is due on every clock that this step has advanced. */
 void tw_timers_fire(tkw_world *world);
@@ -29,7 +35,19 @@ void tw_timers_fire(tkw_world *world);
 /* The smallest step that reaches a timer, or TKW_NEVER. */
 tkw_time tw_timers_until_due(const tkw_world *world);
 
-bool tw_has_timer_callback(const tkw_world *world, const char *name);
+/* NULL if there is none. */
+const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t name_hash);
+
+/* Makes the table, and a clock's wheel unless that is NULL. False if memory runs out. */
+bool tw_need_timers(tkw_world *world, tw_clock *clock);
+
+/* NULL on failure, which is logged. */
+tw_store *tw_timer_owners(tkw_world *world);
+
+void tw_end_timer(tkw_world *world, uint32_t index);
+
+tkw_status tw_timers_redefining(tkw_world *world, tw_store *store, const tkw_type *old);
+void tw_timers_redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept);
 
 void tw_timers_release(tkw_world *world);
 

@@ -1,5 +1,6 @@
 /* A wheel as a part. It is written as a list by id, so its layout never shows. */
 #include "time/wheel.h"
+#include "world/stored.h"
 
 enum { WRITTEN_SIZE = 3 * 8 };
 
@@ -43,13 +44,14 @@ static void hash_wheel(const void *state, tkw_writer *out)
 static tkw_status read_wheel(void *state, tkw_reader *in, const tkw_allocator *allocator)
 {
     tw_wheel *wheel = state;
+    const size_t most_ids = in->loading ? TW_MIN(in->loading->file_size, INT32_MAX) : INT32_MAX;
     wheel->orders = tkw_take_u64(in);
     for (size_t left = tkw_take_count(in, WRITTEN_SIZE); left; left--) {
         const uint64_t tag = tkw_take_u64(in);
         tw_deadline deadline = {.id = (uint32_t)tag, .marks = (tag >> 32) & TW_PAUSE_REASONS};
         deadline.due = (tkw_time)tkw_take_u64(in);
         deadline.order = tkw_take_u64(in);
-        if (tag >> 32 > TW_PAUSE_REASONS || deadline.id > INT32_MAX || deadline.due == TKW_NEVER ||
+        if (tag >> 32 > TW_PAUSE_REASONS || deadline.id > most_ids || deadline.due == TKW_NEVER ||
             deadline.due < -TKW_NEVER || deadline.order >= wheel->orders ||
             tw_wheel_find(wheel, deadline.id))
             return TKW_ERROR_DATA;

@@ -1,5 +1,6 @@
 #include "wiring/event.h"
 
+#include "base/hash.h"
 #include "time/timer.h"
 #include "wiring/mailbox.h"
 #include "world/acting.h"
@@ -82,16 +83,21 @@ static tkw_status send_now(tkw_world *world, tw_store *store, tkw_entity target,
     return TKW_OK;
 }
 
-static tkw_status post(tkw_world *world, const tw_store *store, tkw_entity target,
-                       const void *value)
+bool tw_need_posted(tkw_world *world)
 {
     tw_wiring *wiring = world->wiring;
     const tw_part *part =
         wiring->posted ? NULL : tw_part_create(world, &tw_mailbox_part, NULL, NULL);
     if (part) wiring->posted = part->state;
-    if (!wiring->posted || !tw_mailbox_reserve(world, wiring->posted, store))
+    return wiring->posted != NULL;
+}
+
+static tkw_status post(tkw_world *world, const tw_store *store, tkw_entity target,
+                       const void *value)
+{
+    if (!tw_need_posted(world) || !tw_mailbox_reserve(world, world->wiring->posted, store))
         return tw_fail_memory(world, "tkw_post", store->type);
-    tw_mailbox_put(wiring->posted, store, target, value);
+    tw_mailbox_put(world->wiring->posted, store, target, value);
     world->has_pending = true;
     world->other_work++;
     return TKW_OK;
@@ -131,21 +137,24 @@ static void timer_fired(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const v
         ctx->world->trouble = TKW_ERROR_MEMORY;
 }
 
-static tkw_status post_after(tkw_world *world, tw_store *store, tkw_entity target,
-                             const void *value, tkw_time delay)
+tkw_status tw_need_delivery(tkw_world *world, tw_store *store)
 {
-    tkw_status status = tw_check_overflow(world, "tkw_post_after", tkw_now(world), delay);
-    if (status) return status;
     tw_channel *channel = store->channel;
     if (!channel->callback && !(channel->callback = tw_join_names(&world->allocator, "tkw.event",
                                                                   store->type->name, NULL)))
         return tw_fail_memory(world, "tkw_post_after", store->type);
-    if (!tw_has_timer_callback(world, channel->callback))
-        status =
-            tkw_timer_register(world, &(tkw_timer_callback){channel->callback, timer_fired, store,
-                                                            store->size ? store->type : NULL});
+    if (tw_timer_callback(world, tw_hash_name(channel->callback))) return TKW_OK;
+    return tkw_timer_register(world, &(tkw_timer_callback){channel->callback, timer_fired, store,
+                                                           store->size ? store->type : NULL});
+}
+
+static tkw_status post_after(tkw_world *world, tw_store *store, tkw_entity target,
+                             const void *value, tkw_time delay)
+{
+    tkw_status status = tw_check_overflow(world, "tkw_post_after", tkw_now(world), delay);
+    if (!status) status = tw_need_delivery(world, store);
     if (status) return status;
-    const tkw_timer_desc timer = {.callback = channel->callback,
+    const tkw_timer_desc timer = {.callback = store->channel->callback,
                                   .delay = delay,
                                   .owner = target,
                                   .payload = store->size ? value : NULL};

@@ -43,4 +43,14 @@ bool tw_deliver_posted(tkw_world *world, const tw_rounds *rounds);
 
 void tw_channels_release(tkw_world *world);
 
+/* These make the mailbox for posted events, and a channel's timer callback. Only the second logs.
+ */
+bool tw_need_posted(tkw_world *world);
+tkw_status tw_need_delivery(tkw_world *world, tw_store *store);
+
+/* Runs the observers' .restored. */
+void tw_tell_of_restore(tkw_world *world);
+
+extern const tw_module tw_event_module;
+
 #endif

@@ -3,6 +3,7 @@
 #include "wiring/service.h"
 #include "wiring/walk.h"
 #include "world/describe.h"
+#include "world/filter.h"
 #include "world/hook.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -73,14 +74,26 @@ static void leave_lists(tkw_world *world, const tw_store *store, tkw_entity enti
 static const tw_keeper link_keeper = {prepare_fields, follow_links, drop_links, leave_lists};
 static const tw_keeper plain_keeper = {prepare_fields, NULL, drop_links, NULL};
 
-tkw_status tw_wire_fields(tkw_world *world, tw_store *store)
+static const tw_keeper *keeper_for(const tkw_type *type)
 {
     const tw_keeper *keeper = NULL;
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (field->meaning >= TKW_MEANS_LINK_CLEAR)
+            keeper = is_link(field) || keeper == &link_keeper ? &link_keeper : &plain_keeper;
+    return keeper;
+}
+
+static bool has_relation(const tkw_field *field)
+{
+    return is_link(field) || field->meaning == TKW_MEANS_NODE;
+}
+
+tkw_status tw_wire_fields(tkw_world *world, tw_store *store)
+{
+    const tw_keeper *keeper = keeper_for(store->type);
     tw_relation *first = NULL;
     for (const tkw_field *field = store->type->fields; field && field->name; field++) {
-        if (field->meaning < TKW_MEANS_LINK_CLEAR) continue;
-        keeper = is_link(field) || keeper == &link_keeper ? &link_keeper : &plain_keeper;
-        if (tw_is_injected(field)) continue;
+        if (!has_relation(field)) continue;
         tw_relation *relation = tw_need_relation(world, "tkw_register", store->type->name,
                                                  field->meaning, store, field);
         if (!relation) return TKW_ERROR_MEMORY;
@@ -119,3 +132,63 @@ tkw_iter tkw_referrers(tkw_world *world, tkw_key field, tkw_entity target)
     tw_relation_of(world, "tkw_referrers", field, false, &relation);
     return tw_walk(world, relation, target, TW_FORWARD);
 }
+
+/* A migration can bring new links and injected fields, or rename what one of those was bound to. */
+static void rewire_values(tkw_world *world, const tw_image *image)
+{
+    for (uint32_t i = 0; image->migrated && i < world->stores.count; i++) {
+        tw_store *store = world->stores.at[i];
+        if (store->keeper != &link_keeper && store->keeper != &plain_keeper) continue;
+        const tw_filter holders = {.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1};
+        for (tkw_iter iter = tw_filter_iterate(world, &holders); tkw_next(&iter);) {
+            void *value = tw_value_of(world, iter.entity, store);
+            tw_rebind_refs(world, store, iter.entity, value);
+            follow_links(world, store, iter.entity, value);
+        }
+    }
+}
+
+/* Returns one of a's links and nodes that b lacks, or NULL. */
+static const tkw_field *lost_relation(const tkw_type *a, const tkw_type *b)
+{
+    for (const tkw_field *field = a->fields; field && field->name; field++) {
+        const tkw_field *other = tw_field_named(b, field->name, strlen(field->name));
+        if (has_relation(field) && (!other || other->meaning != field->meaning)) return field;
+    }
+    return NULL;
+}
+
+static void find_fields_again(tkw_world *world, tw_store *store)
+{
+    for (tw_relation *relation = store->keeper_data; relation;
+         relation = relation->next_of_holder) {
+        const char *name = relation->field->name;
+        relation->field = tw_field_named(store->type, name, strlen(name));
+        if (relation->nodes == store) relation->offset = relation->field->offset;
+    }
+    store->keeper = keeper_for(store->type);
+    tw_store_update_reactive(world, store);
+}
+
+static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *old)
+{
+    const tkw_field *field = lost_relation(old, store->type);
+    if (!field) field = lost_relation(store->type, old);
+    if (field)
+        return tw_fail(
+            world, TKW_ERROR_TYPE,
+            "%s.%s is a link or a node, which a reload cannot add, drop or rename; save, "
+            "start again and load",
+            store->type->name, field->name);
+    find_fields_again(world, store);
+    return TKW_OK;
+}
+
+static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
+{
+    (void)gone;
+    if (!kept) find_fields_again(world, store);
+}
+
+const tw_module tw_field_module = {
+    .restored = rewire_values, .redefining = redefining, .redefined = redefined};

@@ -5,32 +5,28 @@
 #include "world/report.h"
 #include "world/store.h"
 
-#define GROUP "tkw.Group"
-
-enum { LONGEST_GROUP_NAME = 255 };
-
 const tkw_type *tkw_group(tkw_world *world, const char *name)
 {
     static const char call[] = "tkw_group";
-    if (!name || !*name || strlen(name) > LONGEST_GROUP_NAME) {
+    if (!name || !*name || strlen(name) > TW_LONGEST_GROUP_NAME) {
         tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a group needs a name of 1 to %d bytes", call,
-                LONGEST_GROUP_NAME);
+                TW_LONGEST_GROUP_NAME);
         return NULL;
     }
-    char full[sizeof GROUP "/" + LONGEST_GROUP_NAME];
-    (void)snprintf(full, sizeof full, GROUP "/%s", name);
+    char full[sizeof TW_GROUP "/" + TW_LONGEST_GROUP_NAME];
+    (void)snprintf(full, sizeof full, TW_GROUP "/%s", name);
     tw_store *store = tw_store_named(world, full);
     if (store && store->wired) return store->type;
     if (tw_refuse_in_batch(world, call)) return NULL;
-    store = tw_hidden_store(world, call, &(tkw_type){.name = GROUP}, name, NULL);
+    store = tw_hidden_store(world, call, &(tkw_type){.name = TW_GROUP}, name, NULL);
     if (store) store->hidden = false;
     return store ? store->type : NULL;
 }
 
 const char *tkw_group_name(const tkw_type *type)
 {
-    return type && type->name && strncmp(type->name, GROUP "/", sizeof GROUP) == 0
-               ? type->name + sizeof GROUP
+    return type && type->name && strncmp(type->name, TW_GROUP "/", sizeof TW_GROUP) == 0
+               ? type->name + sizeof TW_GROUP
                : NULL;
 }
 
@@ -52,9 +48,10 @@ size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **nam
     return count;
 }
 
-static tkw_status belong(tkw_world *world, const char *call, tw_relation **relation,
-                         const char *name, tkw_entity member, tkw_entity whole)
+static tkw_status belong(tkw_world *world, const char *call, int which, tkw_entity member,
+                         tkw_entity whole)
 {
+    tw_relation **relation = tw_own_relation_slot(world->wiring, which);
     tkw_status status = tw_check_change(world, call, member);
     if (!status && !tw_is_none(whole)) status = tw_check_change(world, call, whole);
     if (status || tw_same(tw_owner_in(world, *relation, member), whole)) return status;
@@ -62,8 +59,7 @@ static tkw_status belong(tkw_world *world, const char *call, tw_relation **relat
         tw_unlink(world, *relation, member);
         return TKW_OK;
     }
-    if (!*relation) *relation = tw_need_relation(world, call, name, TKW_MEANS_NODE, NULL, NULL);
-    if (!*relation) return TKW_ERROR_MEMORY;
+    if (!tw_own_relation(world, call, which)) return TKW_ERROR_MEMORY;
     return tw_link(world, *relation, member, whole, (tkw_entity){0, 0})
                ? TKW_OK
                : tw_fail_memory(world, call, NULL);
@@ -71,7 +67,7 @@ static tkw_status belong(tkw_world *world, const char *call, tw_relation **relat
 
 tkw_status tkw_set_owner(tkw_world *world, tkw_entity entity, tkw_entity owner)
 {
-    return belong(world, "tkw_set_owner", &world->wiring->owned, "tkw.owned", entity, owner);
+    return belong(world, "tkw_set_owner", TW_OWNED, entity, owner);
 }
 
 tkw_entity tkw_owner(const tkw_world *world, tkw_entity entity)
@@ -86,7 +82,7 @@ tkw_iter tkw_owned_by(tkw_world *world, tkw_entity owner)
 
 tkw_status tkw_set_team(tkw_world *world, tkw_entity owner, tkw_entity team)
 {
-    return belong(world, "tkw_set_team", &world->wiring->teams, "tkw.teams", owner, team);
+    return belong(world, "tkw_set_team", TW_TEAMS, owner, team);
 }
 
 tkw_entity tkw_team(const tkw_world *world, tkw_entity owner)

@@ -40,14 +40,10 @@ static tkw_status attach(tkw_world *world, const char *call, tkw_entity child, t
                        "new parent from it first",
                        call, (unsigned)child.index, (unsigned)child.generation);
 
-    tw_wiring *wiring = world->wiring;
-    if (!wiring->children)
-        wiring->children =
-            tw_need_relation(world, call, "tkw.children", TKW_MEANS_LINK_DESTROY, NULL, NULL);
-    if (!wiring->children) return TKW_ERROR_MEMORY;
-    return tw_link(world, wiring->children, child, parent, next)
-               ? TKW_OK
-               : tw_fail_memory(world, call, NULL);
+    tw_relation *children = tw_own_relation(world, call, TW_CHILDREN);
+    if (!children) return TKW_ERROR_MEMORY;
+    return tw_link(world, children, child, parent, next) ? TKW_OK
+                                                         : tw_fail_memory(world, call, NULL);
 }
 
 static const tkw_type parent_type = {

@@ -52,6 +52,16 @@ tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity en
     return tw_inject_into(world, "component", store->type->name, store->type, entity, value);
 }
 
+void tw_rebind_refs(const tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
+{
+    for (const tkw_field *field = store->type->fields; field->name; field++) {
+        if (!tw_is_injected(field) || field->size != sizeof(tkw_ref)) continue;
+        tkw_ref *ref = (void *)((unsigned char *)value + field->offset);
+        if (!ref->entity.index && !tw_follow(world, *ref, wanted_store(world, field)))
+            *ref = find_for(world, entity, field);
+    }
+}
+
 /* Another system of the stage could be writing a component that a batch has not declared. */
 static bool may_point_at(const tw_system *system, const tkw_field *field, const tw_store *store)
 {
@@ -70,9 +80,9 @@ static bool may_point_at(const tw_system *system, const tkw_field *field, const 
 static void refresh_state(const tw_system *system)
 {
     const tkw_world *world = system->ctx.world;
-    for (const tkw_field *field = system->parts[TW_STATE_PART]->type->fields; field->name;
+    for (const tkw_field *field = system->parts[TW_STATE_PART]->type->fields; field && field->name;
          field++) {
-        if (!tw_is_injected(field)) continue;
+        if (!tw_is_injected(field) || field->size != sizeof(void *)) continue;
         const tw_store *store = wanted_store(world, field);
         const tkw_ref ref = tw_look_up(world, (tkw_entity){0, 0}, store, field->source);
         const void *target = !ref.entity.index || may_point_at(system, field, store)
@@ -96,6 +106,11 @@ tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *
         system->inject = refresh_state;
     }
     return TKW_OK;
+}
+
+void tw_reinject_state(tw_system *system)
+{
+    system->inject = refresh_state;
 }
 
 static bool is_supplied(const tw_bulk *bulk, uint32_t from, uint32_t to, const tw_store *store)

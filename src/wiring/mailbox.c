@@ -1,6 +1,8 @@
 #include "wiring/mailbox.h"
 
 #include "world/describe.h"
+#include "world/own.h"
+#include "world/stored.h"
 
 bool tw_mailbox_reserve(tkw_world *world, tw_mailbox *mailbox, const tw_store *store)
 {
@@ -18,7 +20,7 @@ void tw_mailbox_put(tw_mailbox *mailbox, const tw_store *store, tkw_entity targe
                     const void *value)
 {
     tw_letter *letter = memset(mailbox->bytes.at + mailbox->bytes.count, 0, tw_letter_size(store));
-    *letter = (tw_letter){store->name_hash, target};
+    *letter = (tw_letter){store->name_hash, target, tw_letter_size(store)};
     if (!value) value = store->type->defaults;
     if (value && store->size) tw_copy_fields(letter + 1, store->type, value);
     mailbox->bytes.count += tw_letter_size(store);
@@ -40,18 +42,36 @@ static void hash_mailbox(const void *state, tkw_writer *out)
 
 static void write_mailbox(const void *state, tkw_writer *out)
 {
-    const tw_mailbox *mailbox = state;
-    tkw_put_u64(out, mailbox->bytes.count - mailbox->next);
-    hash_mailbox(state, out);
+    TW_FOR_LETTERS(letter, (const tw_mailbox *)state)
+    {
+        tw_put_u8(out, true);
+        tkw_put_bytes(out, &letter->target, sizeof letter->target);
+        tw_put_value_of(out, letter->type, letter + 1);
+    }
+    tw_put_u8(out, false);
+}
+
+static bool read_letter(tw_mailbox *mailbox, tkw_reader *in)
+{
+    tkw_entity target;
+    tkw_take_bytes(in, &target, sizeof target);
+    tw_store *store = tw_peek_store(in);
+    if (!store || !tw_expect(in, !store->owns)) return tkw_take_value(in, NULL, NULL), true;
+    tkw_world *world = in->loading->world;
+    void *value = store->size ? tw_pool_take(&store->values, &world->allocator) : NULL;
+    const bool room = (value || !store->size) && tw_mailbox_reserve(world, mailbox, store);
+    if (room && tkw_take_value(in, store->type, value))
+        tw_mailbox_put(mailbox, store, target, value);
+    tw_discard_copy(world, store, value);
+    return room;
 }
 
 static tkw_status read_mailbox(void *state, tkw_reader *in, const tkw_allocator *allocator)
 {
-    tw_mailbox *mailbox = state;
-    const size_t size = tkw_take_count(in, 1);
-    if (!TW_EXTEND(allocator, mailbox->bytes, size)) return TKW_ERROR_MEMORY;
-    tkw_take_bytes(in, mailbox->bytes.at, size);
-    return size % _Alignof(tw_letter) ? TKW_ERROR_DATA : TKW_OK;
+    (void)allocator;
+    while (tw_take_u8(in))
+        if (!read_letter(state, in)) return TKW_ERROR_MEMORY;
+    return TKW_OK;
 }
 
 static void drop_mailbox(void *state, const tkw_allocator *allocator)

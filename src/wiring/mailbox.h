@@ -13,6 +13,7 @@ typedef struct tw_mailbox {
 typedef struct tw_letter {
     uint64_t type; /* the hash of its name */
     tkw_entity target;
+    uint64_t size; /* of it all */
 } tw_letter;
 
 extern const tkw_part_desc tw_mailbox_part;
@@ -28,6 +29,11 @@ static inline const tw_letter *tw_mailbox_peek(const tw_mailbox *mailbox)
     return mailbox->next < mailbox->bytes.count ? (const void *)(mailbox->bytes.at + mailbox->next)
                                                 : NULL;
 }
+
+#define TW_FOR_LETTERS(letter, mailbox)                                                      \
+    for (const tw_letter *letter = tw_mailbox_peek(mailbox);                                 \
+         (letter) && (const void *)(letter) != (mailbox)->bytes.at + (mailbox)->bytes.count; \
+         (letter) = (const void *)((const unsigned char *)(letter) + (letter)->size))
 
 static inline uint32_t tw_letter_size(const tw_store *store)
 {

@@ -23,33 +23,16 @@ static tkw_status copy_index(void *to, const void *from, const tkw_allocator *al
     return tw_map_assign(to, from, allocator) ? TKW_OK : TKW_ERROR_MEMORY;
 }
 
-static void write_index(const void *state, tkw_writer *out)
-{
-    const tw_map *index = state;
-    tkw_put_u64(out, index->count);
-    for (uint32_t at = 0; index->slots && at <= index->mask; at++) {
-        const tw_slot *slot = &index->slots[at];
-        if (!slot->key) continue;
-        tkw_put_u64(out, slot->key);
-        tkw_put_bytes(out, slot->pair, sizeof slot->pair);
-    }
-}
-
-static tkw_status read_index(void *state, tkw_reader *in, const tkw_allocator *allocator)
-{
-    for (size_t left = tkw_take_count(in, 16); left; left--) {
-        const uint64_t key = tkw_take_u64(in);
-        if (!key) return TKW_ERROR_DATA;
-        if (!tw_map_reserve(state, allocator, 1)) return TKW_ERROR_MEMORY;
-        tkw_take_bytes(in, tw_map_put(state, key)->pair, 2 * sizeof(uint32_t));
-    }
-    return TKW_OK;
-}
-
-/* The index says nothing that the components do not. */
-static void hash_nothing(const void *state, tkw_writer *out)
+/* The index says nothing that the components do not, so a load makes it anew. */
+static void write_nothing(const void *state, tkw_writer *out)
 {
     (void)state, (void)out;
+}
+
+static tkw_status read_nothing(void *state, tkw_reader *in, const tkw_allocator *allocator)
+{
+    (void)state, (void)in, (void)allocator;
+    return TKW_OK;
 }
 
 static void drop_index(void *state, const tkw_allocator *allocator)
@@ -61,9 +44,8 @@ static const tkw_part_desc index_part = {
     .name = "tkw.names",
     .size = sizeof(tw_map),
     .copy = copy_index,
-    .write = write_index,
-    .read = read_index,
-    .hash = hash_nothing,
+    .write = write_nothing,
+    .read = read_nothing,
     .drop = drop_index,
 };
 
@@ -91,6 +73,7 @@ static tkw_status make_room_for_name(tkw_world *world)
         if (!(wiring->names = tw_hidden_store(world, set_name, &name_model, NULL, NULL)))
             return TKW_ERROR_MEMORY;
         wiring->names->keeper = &name_keeper;
+        wiring->names->portable = true;
         tw_store_update_reactive(world, wiring->names);
     }
     const tw_part *part = wiring->named ? NULL : tw_part_create(world, &index_part, NULL, NULL);
@@ -138,3 +121,51 @@ tkw_entity tkw_named(const tkw_world *world, const char *name)
     const char *held = tkw_name(world, holder);
     return name && held && strcmp(held, name) == 0 ? holder : (tkw_entity){0, 0};
 }
+
+static tkw_status revive(tkw_world *world, const char **name, tw_store *store)
+{
+    (void)store;
+    if (strcmp(*name, name_model.name) == 0 || strcmp(*name, index_part.name) == 0)
+        return make_room_for_name(world);
+    const char *group = tw_after_prefix(*name, TW_GROUP "/");
+    if (!group || !*group || strlen(group) > TW_LONGEST_GROUP_NAME) return TKW_ERROR_NAME;
+    return tkw_group(world, group) ? TKW_OK : TKW_ERROR_MEMORY;
+}
+
+static tkw_status make_index(tkw_world *world, tw_image *image)
+{
+    if (!world->wiring->names) return TKW_OK;
+    const tkw_status status = make_room_for_name(world);
+    if (status) return status;
+    const tw_part *part = tw_part_named(world, index_part.name);
+    if (!tw_image_state(image, part)) (void)tw_image_add_part(image, part);
+    tw_map *index = tw_image_state(image, part);
+    TW_FOR_IMAGE(walk, image, world->wiring->names->index)
+    {
+        if (!index || !tw_map_reserve(index, &image->allocator, 1))
+            return tw_fail_memory(world, "names", NULL);
+        const char *text = ((const name_value *)walk.value)->text.text;
+        uint32_t *pair = tw_map_put(index, tw_hash_name(text))->pair;
+        if (pair[0] || !*text) return tw_fail_damaged(world, "a name is empty, or given twice");
+        pair[0] = walk.entity.index;
+        pair[1] = walk.entity.generation;
+    }
+    return TKW_OK;
+}
+
+static tkw_status merge(tkw_world *world, const tw_merging *merging)
+{
+    if (merging->finished || !world->wiring->names) return TKW_OK;
+    TW_FOR_IMAGE(walk, merging->image, world->wiring->names->index)
+    {
+        const char *text = ((const name_value *)walk.value)->text.text;
+        const tkw_status status =
+            holder_of_hash(world, text).index
+                ? TKW_OK
+                : tkw_set_name(world, merging->handles[walk.entity.index], text);
+        if (status) return status;
+    }
+    return TKW_OK;
+}
+
+const tw_module tw_name_module = {.revive = revive, .check = make_index, .merge = merge};

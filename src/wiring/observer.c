@@ -1,5 +1,6 @@
 /* Observers. */
 #include "wiring/event.h"
+#include "world/hook.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -54,14 +55,16 @@ tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
     static const char call[] = "tkw_observer_add";
     const tkw_observer none = {0};
     if (tw_refuse_in_batch(world, call)) return none;
-    if (!desc || !desc->type || !(desc->added || desc->changed || desc->removed || desc->received))
+    const bool typed = desc && (desc->added || desc->changed || desc->removed || desc->received);
+    if (!desc || (typed ? !desc->type : !desc->restored))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "%s: an observer needs a .type, and one of .added, .changed, .removed and "
-                       ".received",
+                       ".received; or .restored",
                        call),
                none;
-    tw_store *store;
-    if ((desc->received ? tw_need_channel : tw_need_store)(world, call, desc->type, &store))
+    tw_store *store = world->disabled; /* which one with only .restored never listens to */
+    if (typed &&
+        (desc->received ? tw_need_channel : tw_need_store)(world, call, desc->type, &store))
         return none;
 
     const tkw_allocator *allocator = &world->allocator;
@@ -94,6 +97,19 @@ tkw_status tkw_observer_remove(tkw_world *world, tkw_observer observer)
         world, TKW_ERROR_HANDLE,
         "tkw_observer_remove: observer %u has been removed, or was never issued by this world",
         (unsigned)observer.id);
+}
+
+void tw_tell_of_restore(tkw_world *world)
+{
+    const tw_wiring *wiring = world->wiring;
+    for (uint32_t i = 0, end = wiring->observers.count; i < end; i++) {
+        const tw_observer *observer = wiring->observers.at[i];
+        if (!observer->id || !observer->desc.restored) continue;
+        tw_enter_hook(world);
+        observer->desc.restored(
+            &(tkw_ctx){.world = world, .user = observer->desc.user, .now = tkw_now(world)});
+        tw_leave_hook(world);
+    }
 }
 
 static void free_observer(tkw_world *world, tw_observer *observer)

@@ -6,6 +6,7 @@
 #include "world/describe.h"
 #include "world/entity.h"
 #include "world/hook.h"
+#include "world/migrate.h"
 #include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -188,7 +189,8 @@ tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a prefab needs a .name", prefab_add);
     tw_prefab *namesake = tw_map_get(&wiring->prefabs, tw_hash_name(desc->name));
-    if (namesake && !(desc->replace && strcmp(namesake->name, desc->name) == 0))
+    if (namesake &&
+        !((desc->replace || world->reloading) && strcmp(namesake->name, desc->name) == 0))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already a prefab \"%s\"; choose another name, or set .replace",
                        prefab_add, desc->name);
@@ -231,19 +233,6 @@ static size_t keep_living(const tkw_world *world, tkw_entity *entities, size_t c
     return kept;
 }
 
-/* Managed values are set one at a time. Those with no `init` go first, for the hooks to see. */
-static void put_hooks_last(tw_supply *supplies, uint32_t count)
-{
-    for (uint32_t i = 1; i < count; i++) {
-        const tw_supply supply = supplies[i];
-        if (supply.store->type->init) continue;
-        uint32_t at = i;
-        for (; at && supplies[at - 1].store->type->init; at--)
-            supplies[at] = supplies[at - 1];
-        supplies[at] = supply;
-    }
-}
-
 static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
                               tw_bulk bulk);
 
@@ -281,7 +270,7 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
     tkw_status status = values ? override(world, bulk.call, &(value_list){.own = values},
                                           bulk.supplies, &bulk.supply_count, false)
                                : TKW_OK;
-    put_hooks_last(bulk.supplies, bulk.supply_count);
+    tw_put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_spawn_bulk(world, &bulk);
     if (!status && parent_count) {
         if (results) memcpy(results, parents, parent_count * sizeof *parents);
@@ -344,7 +333,7 @@ tkw_status tkw_prefab_apply_(tkw_world *world, tkw_entity entity, const tkw_pref
     const tw_bulk bulk = {.supplies = prefab.supplies.at,
                           .supply_count = prefab.supplies.count,
                           .name = tkw_name(world, entity)};
-    put_hooks_last(bulk.supplies, bulk.supply_count);
+    tw_put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_order_supplies(world, &bulk);
     if (!status) status = put_supplies(world, entity, &bulk);
     if (!status) status = complete(world, &prefab, "tkw_instantiate", &entity, 1);
@@ -376,5 +365,61 @@ void tw_prefabs_release(tkw_world *world)
     tw_wiring *wiring = world->wiring;
     tkw_prefabs_revert_(world, 0);
     TW_RELEASE(&world->allocator, wiring->prefab_list);
+    TW_RELEASE(&world->allocator, wiring->drafts);
     tw_map_release(&wiring->prefabs, &world->allocator);
 }
+
+/* Its own value of a store, or NULL. */
+static tw_supply *own_supply(const tw_prefab *prefab, const tw_store *store)
+{
+    for (uint32_t i = 0; i < prefab->supplies.count; i++)
+        if (prefab->supplies.at[i].store == store && prefab->supplies.at[i].copy)
+            return &prefab->supplies.at[i];
+    return NULL;
+}
+
+static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *old)
+{
+    tw_wiring *wiring = world->wiring;
+    for (uint32_t i = 0; i < wiring->prefab_list.count; i++) {
+        const tw_supply *supply = own_supply(wiring->prefab_list.at[i], store);
+        if (!supply) continue;
+        void *draft = TW_MAKE_ROOM(&world->allocator, wiring->drafts)
+                          ? tw_pool_take(&store->values, &world->allocator)
+                          : NULL;
+        const tkw_status status =
+            draft ? tw_migrate(world, &world->allocator, store->type, draft,
+                               &(tkw_old_value){old, supply->copy}, true, (tkw_entity){0, 0})
+                  : tw_fail_memory(world, "tkw_register", store->type);
+        if (status) return status;
+        TW_PUSH(wiring->drafts, draft);
+    }
+    return TKW_OK;
+}
+
+/* Those that inherit a value were added after it. */
+static void replace_value(const tw_wiring *wiring, uint32_t first, const void *old,
+                          const void *value)
+{
+    for (uint32_t i = first; i < wiring->prefab_list.count; i++)
+        for (uint32_t at = 0; at < wiring->prefab_list.at[i]->supplies.count; at++)
+            if (wiring->prefab_list.at[i]->supplies.at[at].values == old)
+                wiring->prefab_list.at[i]->supplies.at[at].values = value;
+}
+
+static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
+{
+    tw_wiring *wiring = world->wiring;
+    for (uint32_t i = 0, used = 0; used < wiring->drafts.count; i++) {
+        tw_supply *supply = own_supply(wiring->prefab_list.at[i], store);
+        if (!supply) continue;
+        void *draft = wiring->drafts.at[used++];
+        tw_discard_copy(world, gone, kept ? supply->copy : draft);
+        if (!kept) continue;
+        replace_value(wiring, i, supply->copy, draft);
+        supply->copy = draft;
+    }
+    wiring->drafts.count = 0;
+}
+
+const tw_module tw_prefab_module = {.redefining = redefining, .redefined = redefined};

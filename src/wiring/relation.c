@@ -124,6 +124,7 @@ static const tkw_type head_model = {
 static void keep(tkw_world *world, tw_store *store, const tw_keeper *keeper, tw_relation *relation)
 {
     store->keeper = keeper;
+    store->portable = true;
     store->keeper_data = relation;
     tw_store_update_reactive(world, store);
 }
@@ -145,9 +146,10 @@ static tw_relation *add_relation(tkw_world *world, tw_relation relation)
     tw_relation *added = tw_alloc(&world->allocator, sizeof *added);
     if (!added) return NULL;
     if (relation.nodes == relation.holder) {
-        const tw_part *part = tw_part_create(world, &list_part, relation.heads->type->name, NULL);
-        if (!part) return tw_free(&world->allocator, added, sizeof *added), NULL;
-        relation.unowned = part->state;
+        relation.part = tw_part_create(world, &list_part, relation.heads->type->name, NULL);
+        if (!relation.part) return tw_free(&world->allocator, added, sizeof *added), NULL;
+        relation.part->portable = true;
+        relation.unowned = relation.part->state;
     }
 
     *added = relation;
@@ -178,6 +180,24 @@ tw_relation *tw_need_relation(tkw_world *world, const char *call, const char *na
     tw_relation *added = add_relation(world, relation);
     if (!added) tw_fail_memory(world, call, NULL);
     return added;
+}
+
+const char *const tw_own_relation_names[TW_OWN_RELATIONS] = {"tkw.children", "tkw.owned",
+                                                             "tkw.teams"};
+
+tw_relation **tw_own_relation_slot(tw_wiring *wiring, int which)
+{
+    return (tw_relation * *[]){&wiring->children, &wiring->owned, &wiring->teams}[which];
+}
+
+tw_relation *tw_own_relation(tkw_world *world, const char *call, int which)
+{
+    tw_relation **slot = tw_own_relation_slot(world->wiring, which);
+    if (!*slot)
+        *slot = tw_need_relation(world, call, tw_own_relation_names[which],
+                                 which == TW_CHILDREN ? TKW_MEANS_LINK_DESTROY : TKW_MEANS_NODE,
+                                 NULL, NULL);
+    return *slot;
 }
 
 void tw_relations_release(tkw_world *world)

@@ -20,6 +20,7 @@ struct tw_relation {
     tw_store *nodes;  /* the user's component for a list, and otherwise a hidden one */
     size_t offset;    /* of the node in it */
     tw_head *unowned; /* a list's: the world's own, which is a part */
+    tw_part *part;
     tkw_meaning
         fate; /* of the members when the owner dies: as for a link, or TKW_MEANS_NODE to live on */
     tw_store *holder; /* the component whose field this is for, or NULL */
@@ -33,6 +34,12 @@ struct tw_relation {
 tw_relation *tw_need_relation(tkw_world *world, const char *call, const char *name,
                               tkw_meaning fate, tw_store *holder, const tkw_field *field);
 void tw_relations_release(tkw_world *world);
+
+/* The library's own. The slot is NULL until one is used; the last makes it, as tw_need_relation. */
+enum { TW_CHILDREN, TW_OWNED, TW_TEAMS, TW_OWN_RELATIONS };
+extern const char *const tw_own_relation_names[TW_OWN_RELATIONS];
+tw_relation **tw_own_relation_slot(tw_wiring *wiring, int which);
+tw_relation *tw_own_relation(tkw_world *world, const char *call, int which);
 
 /* NULL if there is none, and for a NULL relation. */
 static inline tkw_node *tw_node_of(const tkw_world *world, const tw_relation *relation,

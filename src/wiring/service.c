@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "world/describe.h"
+#include "world/migrate.h"
 #include "world/own.h"
 #include "world/queue.h"
 #include "world/report.h"
@@ -12,8 +13,10 @@ typedef struct tw_service {
     tw_store *store;
     struct tw_service *newer, *older; /* of the same type */
     void *value;
-    tw_part *part;           /* if it is simulation state of its own */
-    const tw_system *system; /* if it is a system's state */
+    tw_part *part;     /* if it is simulation state of its own */
+    tw_system *system; /* if it is a system's state */
+    bool set_up;       /* it was added before the world had begun */
+    bool tentative;    /* it was added for a restore that may yet fail */
 } tw_service;
 
 static uint64_t key_for(const tw_store *store, const char *name)
@@ -140,9 +143,13 @@ static tkw_status create_value(tkw_world *world, tw_service *service, tw_store *
     tw_string_free(&world->allocator, prefix);
     if (!service->part) return tw_fail_memory(world, "tkw_service_add", store->type);
     service->value = service->part->state;
-    const tkw_status status = desc->value ? tw_part_copy(service->part, service->value, desc->value,
-                                                         &world->stage_allocator)
-                                          : TKW_OK;
+    service->set_up = !world->begun;
+    tkw_status status = TKW_OK;
+    if (service->set_up &&
+        !tw_glossary_add(&world->glossary, &world->allocator, service->part->name))
+        status = TKW_ERROR_MEMORY;
+    else if (desc->value)
+        status = tw_part_copy(service->part, service->value, desc->value, &world->stage_allocator);
     if (!status) return TKW_OK;
     tw_part_free(world, service->part);
     return tw_fail(world, status,
@@ -163,6 +170,11 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
     }
     tw_store *store;
     tkw_status status = tw_need_store(world, call, desc->type, &store);
+    tw_service *old = !status && world->reloading
+                          ? tw_map_get(&world->wiring->services, key_for(store, desc->name))
+                          : NULL;
+    if (old && !old->system && !old->part == (desc->resource != NULL))
+        return old->part ? old->value : (old->value = desc->resource);
     tw_service *service =
         status ? NULL : prepare_service(world, call, store, desc->name, NULL, &status);
     if (!service) return NULL;
@@ -226,3 +238,53 @@ void tw_services_sweep(tkw_world *world, bool all)
     TW_RELEASE(&world->allocator, wiring->service_list);
     tw_map_release(&wiring->services, &world->allocator);
 }
+
+static tkw_status revive(tkw_world *world, const char **name, tw_store *store)
+{
+    const char *rest = tw_after_prefix(*name, "tkw.service/");
+    rest = rest && store && store->size ? tw_after_type_name(rest, store->type, "/") : NULL;
+    if (!rest) return TKW_ERROR_NAME;
+    rest += *rest != 0;
+    const tw_service *rival = find_rival(world->wiring, store, rest, false);
+    if (rival) return rival->part ? (*name = rival->part->name, TKW_OK) : TKW_ERROR_NAME;
+    if (!tkw_service_add(world, &(tkw_service_desc){.type = store->type, .name = rest}))
+        return TKW_ERROR_MEMORY;
+    store->services->tentative = true;
+    *name = store->services->part->name;
+    return TKW_OK;
+}
+
+/* A service that the image lacks goes, unless the program has set it up and the image never had it.
+ */
+static void restored(tkw_world *world, const tw_image *image)
+{
+    for (uint32_t i = 0; i < world->wiring->service_list.count; i++) {
+        tw_service *service = world->wiring->service_list.at[i];
+        service->tentative = false;
+        if (service->key && service->part && !tw_image_state(image, service->part) &&
+            (!service->set_up || tw_glossary_find(&image->glossary, service->part->name_hash)))
+            unlist_service(world, service);
+    }
+}
+
+static void abandoned(tkw_world *world)
+{
+    for (uint32_t i = 0; i < world->wiring->service_list.count; i++) {
+        tw_service *service = world->wiring->service_list.at[i];
+        if (service->key && service->tentative) unlist_service(world, service);
+    }
+}
+
+static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
+{
+    (void)world, (void)gone, (void)kept;
+    for (tw_service *service = store->services; service; service = service->older) {
+        if (service->part) service->value = service->part->state;
+        if (!service->system) continue;
+        service->value = service->system->parts[TW_STATE_PART]->state;
+        tw_reinject_state(service->system);
+    }
+}
+
+const tw_module tw_service_module = {
+    .revive = revive, .restored = restored, .abandoned = abandoned, .redefined = redefined};

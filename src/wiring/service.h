@@ -29,4 +29,9 @@ tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity en
 tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *store);
 tkw_status tw_order_supplies(tkw_world *world, const tw_bulk *bulk);
 
+/* After a migration: the first looks again for what a value's references lack, and the second has a
+ * state's injected fields refreshed, if it now has any. */
+void tw_rebind_refs(const tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
+void tw_reinject_state(tw_system *system);
+
 #endif

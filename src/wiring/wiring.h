@@ -4,7 +4,11 @@
 #define TW_WIRING_WIRING_H
 
 #include "world/extension.h"
-#include "world/part.h"
+#include "world/module.h"
+
+/* A group's tag has this name, a slash and its own. */
+#define TW_GROUP "tkw.Group"
+enum { TW_LONGEST_GROUP_NAME = 255 };
 
 typedef struct tw_relation tw_relation;
 
@@ -44,11 +48,15 @@ typedef struct tw_wiring {
 
     tw_map prefabs;
     TW_ARRAY(struct tw_prefab *) prefab_list;
+    TW_ARRAY(void *) drafts; /* their values of a type that a reload is changing */
 
     TW_ARRAY(struct tw_observer *) observers;
     uint32_t last_observer, removed_observers;
     struct tw_mailbox *posted; /* a part; NULL until an event is posted */
 } tw_wiring;
+
+extern const tw_module tw_name_module, tw_relation_module, tw_field_module, tw_service_module,
+    tw_prefab_module;
 
 bool tw_wiring_create(tkw_world *world);
 

@@ -282,3 +282,15 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
     discard_copies(world, spawn);
     return status;
 }
+
+void tw_put_hooks_last(tw_supply *supplies, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        const tw_supply supply = supplies[i];
+        if (supply.store->type->init) continue;
+        uint32_t at = i;
+        for (; at && supplies[at - 1].store->type->init; at--)
+            supplies[at] = supplies[at - 1];
+        supplies[at] = supply;
+    }
+}

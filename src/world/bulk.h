@@ -33,4 +33,8 @@ typedef struct tw_bulk {
 /* Not for a batch. Spawns all or none. */
 tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn);
 
+/* Managed values are set one at a time. This puts those with no `init` first, for the hooks to see.
+ */
+void tw_put_hooks_last(tw_supply *supplies, uint32_t count);
+
 #endif

@@ -9,7 +9,7 @@ enum { LENT_BYTES_PER_ENTITY = 32 };
 const uint8_t tw_later_words[2 * TW_PAGE_WORDS] = {
     [TW_PAGE_WORDS] = 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
-static tw_pool *array_pool(tkw_world *world, tw_store *store, uint32_t room)
+tw_pool *tw_array_pool(tkw_world *world, tw_store *store, uint32_t room)
 {
     return room == TW_PAGE_ROWS ? &store->arrays
                                 : tw_blocks_pool(&world->blocks, room * store->size);
@@ -17,7 +17,8 @@ static tw_pool *array_pool(tkw_world *world, tw_store *store, uint32_t room)
 
 static void give_storage(tkw_world *world, tw_column *column)
 {
-    if (column->array) tw_pool_give(array_pool(world, column->store, column->room), column->array);
+    if (column->array)
+        tw_pool_give(tw_array_pool(world, column->store, column->room), column->array);
     if (column->cells && column->room > TW_OWN_CELLS)
         tw_block_give(world, column->cells, column->room * sizeof(void *));
     column->array = NULL;
@@ -58,7 +59,7 @@ static bool take_storage(tkw_world *world, const tw_page *page, tw_column *colum
     if (!store->size) return true;
     if (!store->stable && (dense || can_spare_array(world, store, page))) {
         column->room = page->capacity;
-        column->array = tw_pool_take(array_pool(world, store, column->room), &world->allocator);
+        column->array = tw_pool_take(tw_array_pool(world, store, column->room), &world->allocator);
         return column->array != NULL;
     }
     column->room = TW_OWN_CELLS;
@@ -139,7 +140,7 @@ void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, co
 static bool move_to_array(tkw_world *world, const tw_page *page, tw_column *column, uint32_t room)
 {
     tw_store *store = column->store;
-    unsigned char *array = tw_pool_take(array_pool(world, store, room), &world->allocator);
+    unsigned char *array = tw_pool_take(tw_array_pool(world, store, room), &world->allocator);
     if (!array) return false;
     world->changes++;
     if (column->array) {

@@ -8,6 +8,9 @@
  * stable; without, only if the type is tiny and one can be spared. */
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense);
 
+/* Where an array with room for so many rows comes from. */
+tw_pool *tw_array_pool(tkw_world *world, tw_store *store, uint32_t room);
+
 /* Frees the page's column at `position`, which must be empty. */
 void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position);
 

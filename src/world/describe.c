@@ -35,6 +35,18 @@ bool tw_holds_entities(const tkw_type *type)
     return false;
 }
 
+bool tw_is_plain(const tkw_type *type)
+{
+    size_t covered = type->fields ? 0 : type->size;
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (!field->growable &&
+            (field->kind == TKW_KIND_STRUCT
+                 ? tw_is_plain(field->type)
+                 : field->kind > TKW_KIND_BOOL && field->kind <= TKW_KIND_ENTITY))
+            covered += field->size;
+    return covered == type->size;
+}
+
 void tw_visit_fields(const tkw_type *type, size_t offset, tw_field_visit *visit, void *data)
 {
     if (!type->fields) {
@@ -69,6 +81,44 @@ void *tw_items_of(const tkw_field *field, const void *header, tkw_field *items)
     return array.items;
 }
 
+typedef struct entity_mapper {
+    unsigned char *value;
+    tw_mapping *map;
+    void *data;
+} entity_mapper;
+
+static void map_field(const tkw_field *field, size_t offset, void *data)
+{
+    const entity_mapper *mapper = data;
+    if (field->growable) {
+        tkw_field items;
+        entity_mapper inner = {tw_items_of(field, mapper->value + offset, &items), mapper->map,
+                               mapper->data};
+        if (items.size) tw_visit_field(&items, 0, map_field, &inner);
+        return;
+    }
+    size_t end = field->kind == TKW_KIND_ENTITY ? field->size : 0;
+    if (tw_is_injected(field) && field->kind != TKW_KIND_SKIP) end = sizeof(tkw_entity);
+    for (size_t at = offset; at < offset + end; at += sizeof(tkw_entity)) {
+        tkw_entity entity;
+        memcpy(&entity, mapper->value + at, sizeof entity);
+        entity = mapper->map(entity, mapper->data);
+        memcpy(mapper->value + at, &entity, sizeof entity);
+    }
+}
+
+void tw_map_entities(const tkw_type *type, void *value, tw_mapping *map, void *data)
+{
+    tw_visit_fields(type, 0, map_field, &(entity_mapper){value, map, data});
+}
+
+const tkw_field *tw_field_named(const tkw_type *type, const char *name, size_t length)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (strncmp(field->name, name, length) == 0 && !field->name[length]) return field;
+    return NULL;
+}
+
 const tkw_field *tw_field_at(const tkw_type *type, size_t offset)
 {
     for (const tkw_field *field = type->fields; field && field->name; field++)
@@ -91,12 +141,6 @@ static uint64_t float_bits(const unsigned char *at, size_t size)
     return (bits & magnitude) > infinity ? magnitude : bits;
 }
 
-static size_t string_length(const unsigned char *bytes, size_t size)
-{
-    const unsigned char *end = memchr(bytes, 0, size);
-    return end ? (size_t)(end - bytes) : size;
-}
-
 static void hash_field(const tkw_field *field, size_t offset, void *data)
 {
     value_hasher *hasher = data;
@@ -111,7 +155,7 @@ static void hash_field(const tkw_field *field, size_t offset, void *data)
         for (size_t at = 0; at < field->size; at += size)
             hasher->hash = tw_hash_word(hasher->hash, float_bits(bytes + at, size));
     } else if (field->kind == TKW_KIND_STRING) {
-        const size_t length = string_length(bytes, field->size);
+        const size_t length = tw_text_length(bytes, field->size);
         hasher->hash = tw_hash_bytes(tw_hash_word(hasher->hash, length), bytes, length);
     } else if (field->kind != TKW_KIND_SKIP) {
         hasher->hash = tw_hash_bytes(hasher->hash, bytes, field->size);
@@ -122,6 +166,13 @@ uint64_t tw_hash_value(uint64_t hash, const tkw_type *type, const void *value)
 {
     value_hasher hasher = {value, hash};
     tw_visit_fields(type, 0, hash_field, &hasher);
+    return hasher.hash;
+}
+
+uint64_t tw_hash_field(uint64_t hash, const tkw_field *field, const void *bytes)
+{
+    value_hasher hasher = {bytes, hash};
+    hash_field(field, 0, &hasher);
     return hasher.hash;
 }
 
@@ -140,7 +191,7 @@ static void copy_field(const tkw_field *field, size_t offset, void *data)
             memcpy(to + at, &(uint64_t){float_bits(from + at, size)}, size);
     } else if (field->kind != TKW_KIND_SKIP) {
         memcpy(to, from,
-               field->kind == TKW_KIND_STRING ? string_length(from, field->size) : field->size);
+               field->kind == TKW_KIND_STRING ? tw_text_length(from, field->size) : field->size);
     }
 }
 
@@ -163,10 +214,11 @@ static bool same_injection(const tkw_field *a, const tkw_field *b)
            strcmp(a->source ? a->source : "", b->source ? b->source : "") == 0;
 }
 
-static bool same_fields(const tkw_type *checked, const tkw_type *other)
+bool tw_same_layout(const tkw_type *checked, const tkw_type *other)
 {
     const tkw_field *a = checked->fields, *b = other->fields;
-    if (checked->size != other->size || !same_constants(checked->constants, other->constants))
+    if (checked->size != other->size || checked->version != other->version ||
+        !same_constants(checked->constants, other->constants))
         return false;
     if (!a || !b) return a == b;
     for (; a->name && b->name; a++, b++) {
@@ -174,7 +226,8 @@ static bool same_fields(const tkw_type *checked, const tkw_type *other)
             a->meaning != b->meaning || strcmp(a->name, b->name) != 0)
             return false;
         if (a->growable != b->growable || !a->type != !b->type) return false;
-        if (a->type && !(tw_is_injected(a) ? same_injection(a, b) : same_fields(a->type, b->type)))
+        if (a->type &&
+            !(tw_is_injected(a) ? same_injection(a, b) : tw_same_layout(a->type, b->type)))
             return false;
     }
     return a->name == b->name;
@@ -184,10 +237,12 @@ const char *tw_type_difference(const tkw_type *checked, const tkw_type *other)
 {
     if (checked->size != other->size) return "size";
     if (checked->size && checked->align != other->align) return "alignment";
-    if (!same_fields(checked, other)) return "fields";
+    if (checked->version != other->version) return ".version";
+    if (!tw_same_layout(checked, other)) return "fields";
     if (checked->stable != other->stable) return ".stable";
     if (checked->init != other->init || checked->dispose != other->dispose ||
-        checked->copy != other->copy || checked->drop != other->drop)
+        checked->copy != other->copy || checked->drop != other->drop ||
+        checked->migrate != other->migrate)
         return "hooks";
     if (!checked->defaults != !other->defaults && !tw_type_owns(checked)) return "defaults";
     if (checked->defaults && other->defaults &&

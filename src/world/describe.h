@@ -13,8 +13,17 @@ tkw_status tw_type_check(tkw_world *world, const tkw_type *type);
 /* What differs between a checked descriptor and any other, or NULL if nothing does. */
 const char *tw_type_difference(const tkw_type *checked, const tkw_type *other);
 
-/* A deep copy of a checked descriptor, in one block of *bytes. */
-tkw_type *tw_type_copy(const tkw_allocator *allocator, const tkw_type *type, size_t *bytes);
+/* Whether values of the two mean the same, byte for byte. */
+bool tw_same_layout(const tkw_type *checked, const tkw_type *other);
+
+/* Whether it is numbers and entities with no gaps, so that all bytes count and any will do. */
+bool tw_is_plain(const tkw_type *type);
+
+/* A deep copy of a checked descriptor, which a world shares with its snapshots. It is freed when
+ * the last of them drops it. NULL if memory runs out. */
+tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type *type);
+tw_definition *tw_definition_hold(tw_definition *definition);
+void tw_definition_drop(tw_definition *definition);
 
 /* The size of one element of a field. */
 size_t tw_element_size(const tkw_field *field);
@@ -37,16 +46,30 @@ typedef struct tw_growable {
 void tw_visit_field(const tkw_field *field, size_t offset, tw_field_visit *visit, void *data);
 void *tw_items_of(const tkw_field *field, const void *header, tkw_field *items);
 
+/* Of a fixed string. */
+static inline size_t tw_text_length(const void *text, size_t size)
+{
+    const char *end = size ? memchr(text, 0, size) : NULL;
+    return end ? (size_t)(end - (const char *)text) : size;
+}
+
+/* Replaces each handle in a value, those in growable fields and injected references too. */
+typedef tkw_entity tw_mapping(tkw_entity entity, void *data);
+void tw_map_entities(const tkw_type *type, void *value, tw_mapping *map, void *data);
+
 static inline bool tw_is_injected(const tkw_field *field)
 {
     return field->meaning == TKW_MEANS_NEEDS || field->meaning == TKW_MEANS_WANTS;
 }
 
-/* The field that begins at an offset, or NULL. */
+/* The field whose name is the first `length` bytes of `name`, or that begins at an offset; or NULL.
+ */
+const tkw_field *tw_field_named(const tkw_type *type, const char *name, size_t length);
 const tkw_field *tw_field_at(const tkw_type *type, size_t offset);
 
 /* By fields, so that padding does not count, and with all NaNs alike. */
 uint64_t tw_hash_value(uint64_t hash, const tkw_type *type, const void *value);
+uint64_t tw_hash_field(uint64_t hash, const tkw_field *field, const void *bytes);
 
 /* Copies onto zeros just what tw_hash_value counts, so that equal values have equal bytes. */
 void tw_copy_fields(void *to, const tkw_type *type, const void *value);

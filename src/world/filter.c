@@ -1,5 +1,6 @@
 #include "world/filter.h"
 
+#include "base/hash.h"
 #include "world/describe.h"
 #include "world/store.h"
 
@@ -8,6 +9,15 @@ bool tw_filter_lists(const tw_filter *filter, uint32_t from, uint32_t to, const 
     for (uint32_t term = from; term < to; term++)
         if (filter->terms[term] == store) return true;
     return false;
+}
+
+uint64_t tw_filter_hash(const tw_filter *filter)
+{
+    uint64_t sum = 0;
+    for (uint32_t term = 0; term < filter->none_end; term++)
+        sum += tw_hash_word(filter->terms[term]->name_hash,
+                            (uint64_t)(term >= filter->all_end) + (term >= filter->any_end));
+    return sum;
 }
 
 typedef struct filter_builder {

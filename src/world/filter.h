@@ -21,6 +21,9 @@ bool tw_filter_require(tw_filter *filter, tw_store *store);
 
 bool tw_filter_lists(const tw_filter *filter, uint32_t from, uint32_t to, const tw_store *store);
 
+/* By the names of its terms, in whatever order they were listed. */
+uint64_t tw_filter_hash(const tw_filter *filter);
+
 /* Of the 64 pages in one word, those that may hold a match. */
 uint64_t tw_candidate_pages(const tkw_world *world, const tw_filter *filter, uint32_t word);
 

@@ -6,8 +6,6 @@
 #include "world/report.h"
 #include "world/store.h"
 
-enum { CENSUS_COUNT, CENSUS_FIRST };
-
 static tw_census_entry *census_entry(const tkw_world *world, uint32_t entity)
 {
     return &tw_page_of(world, entity)->census[tw_row_of(world, entity)];
@@ -16,10 +14,11 @@ static tw_census_entry *census_entry(const tkw_world *world, uint32_t entity)
 void tw_census_join(tkw_world *world, tw_page *page, uint32_t row, uint64_t key)
 {
     uint32_t *set = tw_map_put(&world->census, key)->pair;
-    page->census[row] = (tw_census_entry){.key = key, .next = set[CENSUS_FIRST]};
-    if (set[CENSUS_FIRST]) census_entry(world, set[CENSUS_FIRST])->previous = page->entities[row];
-    set[CENSUS_FIRST] = page->entities[row];
-    set[CENSUS_COUNT]++;
+    page->census[row] = (tw_census_entry){.key = key, .next = set[TW_CENSUS_FIRST]};
+    if (set[TW_CENSUS_FIRST])
+        census_entry(world, set[TW_CENSUS_FIRST])->previous = page->entities[row];
+    set[TW_CENSUS_FIRST] = page->entities[row];
+    set[TW_CENSUS_COUNT]++;
 }
 
 void tw_census_leave(tkw_world *world, const tw_page *page, uint32_t row)
@@ -30,8 +29,8 @@ void tw_census_leave(tkw_world *world, const tw_page *page, uint32_t row)
     if (entry.previous)
         census_entry(world, entry.previous)->next = entry.next;
     else
-        set[CENSUS_FIRST] = entry.next;
-    if (!--set[CENSUS_COUNT]) tw_map_erase(&world->census, entry.key);
+        set[TW_CENSUS_FIRST] = entry.next;
+    if (!--set[TW_CENSUS_COUNT]) tw_map_erase(&world->census, entry.key);
 }
 
 /* The set's earlier entities follow at their pages' next review, so the order of the census's list
@@ -57,8 +56,8 @@ tw_home *tw_home_for(tkw_world *world, uint64_t key, uint32_t arrivals, const tw
     if (home) return home;
 
     const tw_slot *set = tw_map_find(&world->census, key);
-    if ((set ? set->pair[CENSUS_COUNT] : 0) + arrivals >= TW_FOUNDING_COUNT)
-        return found(world, key, set ? set->pair[CENSUS_FIRST] : 0);
+    if ((set ? set->pair[TW_CENSUS_COUNT] : 0) + arrivals >= TW_FOUNDING_COUNT)
+        return found(world, key, set ? set->pair[TW_CENSUS_FIRST] : 0);
 
     if (!tw_map_reserve(&world->census, &world->allocator, 1)) return NULL;
     for (uint32_t i = 0; i < world->clusters.count; i++)

@@ -7,6 +7,9 @@
 /* A set gets a home of its own at this many entities, and loses it below the second count. */
 enum { TW_FOUNDING_COUNT = 32, TW_DISSOLVING_COUNT = 8 };
 
+/* What the census holds for a set, in a slot's pair. */
+enum { TW_CENSUS_COUNT, TW_CENSUS_FIRST };
+
 /* A set's key is this plus its stores' keys. Keys only choose pages, and queries go by bits, so a
  * collision would cost nothing but speed. */
 #define TW_EMPTY_SET_KEY 0x2545f4914f6cdd1dU

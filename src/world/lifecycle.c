@@ -24,6 +24,7 @@ bool tw_disabling_create(tkw_world *world)
     world->disabling =
         (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, disabled_or_enabled, world, NULL};
     return !tw_need_store(world, "tkw_world_new", &disabled_tag, &world->disabled) &&
+           !tw_need_store(world, "tkw_world_new", &doomed_tag, &world->doomed) &&
            tw_listen(world, world->disabled, &world->disabling);
 }
 
@@ -52,8 +53,8 @@ tkw_status tkw_destroy_later(tkw_world *world, tkw_entity entity)
 
 void tw_destroy_doomed(tkw_world *world)
 {
-    const tw_store *store = tw_known_store(world, &doomed_tag);
-    if (!store || tw_next_set(store->pages.at, store->pages.count, 0) == TW_NO_BIT) return;
+    const tw_store *store = world->doomed;
+    if (tw_next_set(store->pages.at, store->pages.count, 0) == TW_NO_BIT) return;
     const tkw_query doomed = {.all = {{&doomed_tag}}, .disabled_too = true};
     tw_rounds rounds = {0};
     for (bool more = true; more; tw_round_done(world, &rounds)) {
@@ -89,9 +90,7 @@ static tkw_status list_supplies(tkw_world *world, tkw_entity entity, tw_bulk *bu
     const tw_page *page = tw_page_of(world, entity.index);
     for (uint32_t i = 0; i < page->column_count; i++) {
         tw_store *store = page->columns[i]->store;
-        if (store->hidden || store == tw_known_store(world, &doomed_tag) ||
-            !tw_has(world, entity, store))
-            continue;
+        if (store->hidden || store == world->doomed || !tw_has(world, entity, store)) continue;
         tw_supply supply = {.store = store, .values = tw_value_of(world, entity, store)};
         if (store->managed) {
             const tkw_status status =

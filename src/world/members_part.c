@@ -8,6 +8,7 @@ static tkw_status copy_members(void *to, const void *from, const tkw_allocator *
     copy->count = members->count;
     copy->next = members->next;
     copy->rescan = members->rescan;
+    copy->shape = members->shape;
     return TW_ASSIGN(allocator, copy->admitted, members->admitted) &&
                    TW_ASSIGN(allocator, copy->early, members->early) &&
                    TW_ASSIGN(allocator, copy->pending, members->pending)
@@ -34,7 +35,7 @@ static bool read_bitset(tw_words *bits, tkw_reader *in, const tkw_allocator *all
     return true;
 }
 
-static void write_members(const void *state, tkw_writer *out)
+static void hash_members(const void *state, tkw_writer *out)
 {
     const tw_members *members = state;
     write_bitset(&members->admitted, out);
@@ -45,6 +46,12 @@ static void write_members(const void *state, tkw_writer *out)
         tkw_put_u64(out, (uint64_t)entity.generation << 32 | entity.index);
     }
     tkw_put_u64(out, members->rescan);
+}
+
+static void write_members(const void *state, tkw_writer *out)
+{
+    hash_members(state, out);
+    tkw_put_u64(out, ((const tw_members *)state)->shape);
 }
 
 static tkw_status read_members(void *state, tkw_reader *in, const tkw_allocator *allocator)
@@ -62,6 +69,7 @@ static tkw_status read_members(void *state, tkw_reader *in, const tkw_allocator 
         members->pending.at[i] = (tkw_entity){(uint32_t)handle, (uint32_t)(handle >> 32)};
     }
     members->rescan = tkw_take_u64(in) != 0;
+    members->shape = tkw_take_u64(in);
     return TKW_OK;
 }
 
@@ -79,5 +87,6 @@ const tkw_part_desc tw_members_part = {
     .copy = copy_members,
     .write = write_members,
     .read = read_members,
+    .hash = hash_members,
     .drop = drop_members,
 };

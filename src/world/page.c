@@ -6,7 +6,7 @@ uint32_t tw_capacity_for(uint64_t rows)
     return TW_MAX(1U << tw_log2_up(rows), (uint32_t)TW_SMALLEST_PAGE);
 }
 
-static bool make_room_for_page(tkw_world *world, uint32_t index)
+bool tw_make_room_for_page(tkw_world *world, uint32_t index)
 {
     const tkw_allocator *allocator = &world->allocator;
     const size_t pages = (size_t)index + 1, words = (size_t)index / 64 + 1;
@@ -47,8 +47,14 @@ tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
 {
     uint32_t index = tw_next_clear(world->used.at, world->used.count, world->first_unused_page);
     if (index == TW_NO_BIT) index = world->used.count * 64;
-    if (!make_room_for_page(world, index)) return NULL;
+    tw_page *page = tw_page_create_at(world, index, home, capacity);
+    if (page) world->first_unused_page = index + 1;
+    return page;
+}
 
+tw_page *tw_page_create_at(tkw_world *world, uint32_t index, tw_home *home, uint32_t capacity)
+{
+    if (!tw_make_room_for_page(world, index)) return NULL;
     tw_page *page = tw_pool_take(&world->page_pool, &world->allocator);
     if (!page) return NULL;
     *page = (tw_page){.index = index, .free_words = (1U << TW_PAGE_WORDS) - 1};
@@ -58,7 +64,6 @@ tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
     }
 
     world->pages.at[index] = page;
-    world->first_unused_page = index + 1;
     world->layout++;
     tw_set(world->used.at, index);
     if (home)

@@ -21,6 +21,10 @@ uint32_t tw_capacity_for(uint64_t rows);
 /* An empty page at the lowest unused index. With no home, it is for newborns. */
 tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity);
 
+/* For a restore. The first makes room in the world's own tables, up to an index. */
+bool tw_make_room_for_page(tkw_world *world, uint32_t index);
+tw_page *tw_page_create_at(tkw_world *world, uint32_t index, tw_home *home, uint32_t capacity);
+
 /* The page must be empty. */
 void tw_page_free(tkw_world *world, tw_page *page);
 

@@ -24,12 +24,10 @@ static void free_shell(const tkw_allocator *allocator, tw_part *part)
     tw_free(allocator, part, sizeof *part + strlen(part->name) + 1);
 }
 
-tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char *owner,
-                        const tkw_type *type)
+/* Its state is zeros. */
+static tw_part *make_part(const tkw_allocator *allocator, const tkw_part_desc *desc,
+                          const char *owner, const tkw_type *type)
 {
-    const tkw_allocator *allocator = &world->allocator;
-    if (!TW_MAKE_ROOM(allocator, world->parts) || !tw_map_reserve(&world->part_names, allocator, 1))
-        return NULL;
     tw_part *part = named_part(allocator, desc->name, owner);
     if (!part) return NULL;
     const size_t align = type ? TW_MAX(type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
@@ -38,19 +36,72 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
         free_shell(allocator, part);
         return NULL;
     }
-
     memset(part->state, 0, desc->size);
-    if (type && tw_own_copy(&world->stage_allocator, type, part->state, NULL)) {
-        tw_free(allocator, part->state, desc->size);
-        free_shell(allocator, part);
-        return NULL;
-    }
     part->desc = *desc;
     part->desc.name = part->name;
     part->type = type;
+    part->vacant = type != NULL;
+    return part;
+}
+
+tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char *owner,
+                        const tkw_type *type)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    if (!TW_MAKE_ROOM(allocator, world->parts) || !tw_map_reserve(&world->part_names, allocator, 1))
+        return NULL;
+    tw_part *part = make_part(allocator, desc, owner, type);
+    if (!part || (type && tw_own_copy(&world->stage_allocator, type, part->state, NULL))) {
+        tw_part_destroy(part, allocator);
+        return NULL;
+    }
+    part->vacant = false;
     TW_PUSH(world->parts, part);
     tw_map_put(&world->part_names, part->name_hash)->pointer = part;
     return part;
+}
+
+tw_part *tw_part_clone(const tw_part *like, const tkw_allocator *allocator)
+{
+    tw_part *part = make_part(allocator, &like->desc, NULL, like->type);
+    if (part) part->portable = like->portable;
+    return part;
+}
+
+void tw_part_destroy(tw_part *part, const tkw_allocator *allocator)
+{
+    if (!part) return;
+    tw_part_destroy(part->spare, allocator);
+    if (!part->vacant) tw_part_drop(part, part->state, allocator);
+    tw_free(allocator, part->state, part->desc.size);
+    free_shell(allocator, part);
+}
+
+void tw_part_vacate(tw_part *part, const tkw_allocator *allocator)
+{
+    if (part->type && !part->vacant) tw_own_drop(allocator, part->type, part->state);
+    part->vacant = part->type != NULL;
+}
+
+void tw_part_reset(tkw_world *world, const tw_part *part)
+{
+    tw_part_drop(part, part->state, &world->allocator);
+    memset(part->state, 0, part->desc.size);
+}
+
+tkw_status tw_part_fill(tw_part *clone, const void *from, tw_recycler *recycler)
+{
+    if (!clone->type) return tw_part_copy(clone, clone->state, from, recycler->source);
+    tw_part_vacate(clone, &recycler->allocator);
+    const tkw_status status = tw_own_copy(&recycler->allocator, clone->type, clone->state, from);
+    clone->vacant = status != TKW_OK;
+    return status;
+}
+
+bool tw_parts_alike(const tw_part *a, const tw_part *b)
+{
+    return a->name_hash == b->name_hash && a->type == b->type && a->desc.size == b->desc.size &&
+           a->desc.copy == b->desc.copy && a->desc.write == b->desc.write;
 }
 
 void tw_part_unlist(tkw_world *world, const tw_part *part)
@@ -67,9 +118,7 @@ void tw_part_free(tkw_world *world, tw_part *part)
 {
     if (!part) return;
     tw_part_unlist(world, part);
-    tw_part_drop(part, part->state, &world->allocator);
-    tw_free(&world->allocator, part->state, part->desc.size);
-    free_shell(&world->allocator, part);
+    tw_part_destroy(part, &world->allocator);
 }
 
 void tw_parts_release(tkw_world *world)
@@ -93,7 +142,9 @@ tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
 
 void tw_part_write(const tw_part *part, const void *state, tkw_writer *out)
 {
-    if (part->desc.write)
+    if (part->type)
+        tkw_put_value(out, part->type, state);
+    else if (part->desc.write)
         part->desc.write(state, out);
     else
         tkw_put_bytes(out, state, part->desc.size);
@@ -103,7 +154,9 @@ tkw_status tw_part_read(const tw_part *part, void *state, tkw_reader *in,
                         const tkw_allocator *allocator)
 {
     tkw_status status = TKW_OK;
-    if (part->desc.read)
+    if (part->type)
+        tkw_take_value(in, part->type, state);
+    else if (part->desc.read)
         status = part->desc.read(state, in, allocator);
     else
         tkw_take_bytes(in, state, part->desc.size);
@@ -156,16 +209,39 @@ static tkw_status check_part(tkw_world *world, const tkw_part_desc *desc)
     return TKW_OK;
 }
 
+/* In a reload, a part of the same size and kind keeps its state and takes the new callbacks. */
+static void *replace_callbacks(tkw_world *world, const tkw_part_desc *desc)
+{
+    tw_part *part = world->reloading && desc ? tw_part_named(world, desc->name) : NULL;
+    if (!part || strncmp(part->name, "tkw.", 4) == 0 || part_fault(desc) ||
+        part->desc.size != desc->size || !part->desc.drop != !desc->drop)
+        return NULL;
+    tw_part_destroy(part->spare, &world->allocator);
+    part->spare = NULL;
+    part->desc = *desc;
+    part->desc.name = part->name;
+    return part->state;
+}
+
 void *tkw_part_add(tkw_world *world, const tkw_part_desc *desc)
 {
+    void *kept = replace_callbacks(world, desc);
+    if (kept) return kept;
     if (check_part(world, desc)) return NULL;
-    const tw_part *part = tw_part_create(world, desc, NULL, NULL);
-    if (!part) tw_fail_memory(world, "tkw_part_add", NULL);
-    return part ? part->state : NULL;
+    tw_part *part = tw_part_create(world, desc, NULL, NULL);
+    if (!part) return tw_fail_memory(world, "tkw_part_add", NULL), NULL;
+    part->lasting = !world->begun;
+    return part->state;
+}
+
+tw_part *tw_part_named(const tkw_world *world, const char *name)
+{
+    tw_part *part = name ? tw_map_get(&world->part_names, tw_hash_name(name)) : NULL;
+    return part && strcmp(part->name, name) == 0 ? part : NULL;
 }
 
 void *tkw_part_find(const tkw_world *world, const char *name)
 {
-    const tw_part *part = name ? tw_map_get(&world->part_names, tw_hash_name(name)) : NULL;
-    return part && strcmp(part->name, name) == 0 ? part->state : NULL;
+    const tw_part *part = tw_part_named(world, name);
+    return part ? part->state : NULL;
 }

@@ -9,7 +9,11 @@ typedef struct tw_part {
     tkw_part_desc desc;   /* its name is the one below */
     const tkw_type *type; /* if set, the state is one value of it, and is hashed by its fields */
     void *state;
+    struct tw_part *spare; /* where a restore gets the next state ready */
     uint64_t name_hash;
+    bool lasting;  /* a restore that has nothing for it leaves it alone, and does not zero it */
+    bool portable; /* it goes with a save of some entities */
+    bool vacant;   /* it has a .type, but no value of it just now */
     char name[];
 } tw_part;
 
@@ -24,8 +28,27 @@ void tw_part_unlist(tkw_world *world, const tw_part *part);
 void tw_part_free(tkw_world *world, tw_part *part);
 void tw_parts_release(tkw_world *world);
 
-/* These work on any state of the part's kind, live or not. One whose .type owns memory cannot be
- * written or read as bytes, but only by its fields. */
+/* A part of the same kind and name that is in no world. Its state is zeros, and it is vacant if it
+ * has a type. NULL if memory runs out. The second ignores NULL. */
+tw_part *tw_part_clone(const tw_part *like, const tkw_allocator *allocator);
+void tw_part_destroy(tw_part *part, const tkw_allocator *allocator);
+
+/* Drops the value of a part that has a type. */
+void tw_part_vacate(tw_part *part, const tkw_allocator *allocator);
+
+/* Makes the state of one with no type zeros again. */
+void tw_part_reset(tkw_world *world, const tw_part *part);
+
+/* Copies a state into a clone. A value gets its memory from the recycler. */
+tkw_status tw_part_fill(tw_part *clone, const void *from, tw_recycler *recycler);
+
+/* Whether one's state will do for the other. */
+bool tw_parts_alike(const tw_part *a, const tw_part *b);
+
+/* The world's part with this name, or NULL. */
+tw_part *tw_part_named(const tkw_world *world, const char *name);
+
+/* These work on any state of the part's kind, live or not. One with a .type is read into zeros. */
 tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
                         const tkw_allocator *allocator);
 void tw_part_write(const tw_part *part, const void *state, tkw_writer *out);

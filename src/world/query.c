@@ -15,7 +15,7 @@ static void begin_loop(tkw_iter *iter, tkw_world *world)
 {
     iter->private_.world = world;
     iter->private_.changes = world->changes;
-    iter->private_.settles = world->settles;
+    iter->private_.upheavals = world->upheavals;
     iter->private_.spawns = world->spawns;
     iter->private_.types = world->stores.count;
     iter->private_.page = BEFORE_FIRST_PAGE;
@@ -50,9 +50,10 @@ tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query)
 static bool catch_up(tkw_iter *iter)
 {
     tkw_world *world = iter->private_.world;
-    if (iter->private_.settles != world->settles) {
+    if (iter->private_.upheavals != world->upheavals) {
         tw_fail(world, TKW_ERROR_ARGUMENT,
-                "tkw_next: the iterator was used across a step or a settle, so it has ended; call "
+                "tkw_next: the iterator was used across a step, a settle or a restore, so it has "
+                "ended; call "
                 "tkw_iterate again afterwards");
         return false;
     }

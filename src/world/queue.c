@@ -282,30 +282,12 @@ typedef struct patch {
 } patch;
 
 /* Another batch's provisional handle becomes no entity. */
-static tkw_entity real_handle(const patch *where, tkw_entity entity)
+static tkw_entity real_handle(tkw_entity entity, void *data)
 {
     if (!tw_is_provisional(entity)) return entity;
+    const patch *where = data;
     const command *spawn = find_spawn(where->world, where->segment, entity);
     return spawn ? spawn->entity : (tkw_entity){0, 0};
-}
-
-static void patch_field(const tkw_field *field, size_t offset, void *data)
-{
-    const patch *where = data;
-    if (field->growable) {
-        tkw_field items;
-        patch inner = {where->world, where->segment,
-                       tw_items_of(field, where->value + offset, &items)};
-        tw_visit_field(&items, 0, patch_field, &inner);
-        return;
-    }
-    for (size_t at = 0; field->kind == TKW_KIND_ENTITY && at < field->size;
-         at += sizeof(tkw_entity)) {
-        tkw_entity entity;
-        memcpy(&entity, where->value + offset + at, sizeof entity);
-        entity = real_handle(where, entity);
-        memcpy(where->value + offset + at, &entity, sizeof entity);
-    }
 }
 
 static tkw_status apply(tkw_world *world, patch *where, command *next)
@@ -314,14 +296,15 @@ static tkw_status apply(tkw_world *world, patch *where, command *next)
         next->entity = tkw_spawn(world);
         return next->entity.index ? TKW_OK : TKW_ERROR_MEMORY;
     }
-    const tkw_entity entity = real_handle(where, next->entity);
+    const tkw_entity entity = real_handle(next->entity, where);
     if (next->own) world->own_change = entity;
     if (!tw_is_alive(world, entity) && !tw_is_none(next->entity)) return TKW_OK;
     where->value = next->has_value ? value_in(next) : NULL;
     if (where->value) {
         if (next->has_value == OWNED_VALUE) where->value = owned_value(next);
         const tw_store *store = tw_known_store(world, next->type);
-        if (!store || store->holds_entities) tw_visit_fields(next->type, 0, patch_field, where);
+        if (!store || store->holds_entities)
+            tw_map_entities(next->type, where->value, real_handle, where);
     }
     call_header header;
     switch (next->operation) {

@@ -17,10 +17,12 @@ void tw_log_to_stderr(tkw_status status, const char *message, void *user)
     (void)fprintf(stderr, "tickwork: %s [%s]\n", message, tkw_status_name(status));
 }
 
-TW_PRINTF(3, 0)
-static void compose(char *message, const char *system, const char *format, va_list arguments)
+TW_PRINTF(4, 0)
+static void compose(char *message, const char *system, const char *subject, const char *format,
+                    va_list arguments)
 {
-    const int lead = system ? snprintf(message, MESSAGE_SIZE, "system \"%.100s\": ", system) : 0;
+    int lead = system ? snprintf(message, MESSAGE_SIZE, "system \"%.100s\": ", system) : 0;
+    if (subject) lead = snprintf(message, MESSAGE_SIZE, "%.260s: ", subject);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start across a call */
     (void)vsnprintf(message + lead, (size_t)(MESSAGE_SIZE - lead), format, arguments);
     for (char *at = message; *at; at++)
@@ -58,7 +60,7 @@ static void deliver(tkw_world *world, tkw_status status, bool trouble, const cha
     char message[MESSAGE_SIZE];
     if (world->guards & TW_IN_STAGE) {
         tw_queue *queue = tw_current_queue(world);
-        compose(message, queue ? queue->system : NULL, format, arguments);
+        compose(message, queue ? queue->system : NULL, NULL, format, arguments);
         const bool was_logging = queue && queue->logging;
         if (queue) queue->logging = true;
         deliver_in_stage(world, status, trouble, message);
@@ -67,7 +69,8 @@ static void deliver(tkw_world *world, tkw_status status, bool trouble, const cha
     }
     if (trouble && !world->trouble) world->trouble = status;
     if (world->logging) return;
-    compose(message, world->running, format, arguments);
+    if (world->reloading && !world->reloading->status) world->reloading->status = status;
+    compose(message, world->running, world->callbacks ? NULL : world->subject, format, arguments);
     if (world->error && !world->callbacks) {
         if (!world->error->status) memcpy(world->error->message, message, strlen(message) + 1);
         if (!world->error->status) world->error->status = status;
@@ -187,6 +190,14 @@ tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity
 tkw_status tw_refuse_in_callback(tkw_world *world, const char *call)
 {
     if (!world->callbacks) return TKW_OK;
+    return tw_fail(world, TKW_ERROR_BUSY,
+                   "%s: refused inside a callback; call it between steps, or from tkw_after_step",
+                   call);
+}
+
+tkw_status tw_refuse_in_step(tkw_world *world, const char *call)
+{
+    if (!world->callbacks && !world->after_step && !world->reloading) return TKW_OK;
     return tw_fail(world, TKW_ERROR_BUSY, "%s: refused inside a callback; call it between steps",
                    call);
 }

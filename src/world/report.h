@@ -35,5 +35,8 @@ tkw_status tw_refuse_in_callback(tkw_world *world, const char *call);
 
 /* The first of those, exported for the optional libraries. It is not API. */
 TKW_API tkw_status tkw_refuse_in_batch_(tkw_world *world, const char *call);
+/* The same, and also from tkw_after_step and tkw_reload: for what runs systems or frees the world.
+ */
+tkw_status tw_refuse_in_step(tkw_world *world, const char *call);
 
 #endif

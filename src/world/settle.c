@@ -189,6 +189,7 @@ static bool settle(tkw_world *world, bool at_once)
 static void end_iterators(tkw_world *world)
 {
     world->settles++;
+    world->upheavals++;
     world->changes++;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TW_WORLD_STORAGE_H
 #define TW_WORLD_STORAGE_H
 
+#include <stdatomic.h>
 #include <tickwork/query.h>
 
 #include "base/pool.h"
@@ -61,6 +62,14 @@ typedef struct tw_listener {
     struct tw_store *mark; /* a tag that `heard` adds, which changes reserve first; or NULL */
 } tw_listener;
 
+/* A world's copy of a type, which follows this in one block. */
+typedef struct tw_definition {
+    _Atomic uint32_t holders;
+    tkw_allocator allocator;
+    size_t bytes;
+    tkw_type *type;
+} tw_definition;
+
 /* Everything that a world keeps for one type. */
 struct tw_store {
     TW_ARRAY(tw_column *) columns; /* by page */
@@ -86,8 +95,10 @@ struct tw_store {
     void *keeper_data;
     struct tw_channel *channel;  /* if it is a type of event */
     struct tw_service *services; /* the newest of this type */
-    tkw_type *type;              /* the world's copy, in one block */
-    size_t type_bytes;
+    tkw_type *type;              /* its definition's */
+    tw_definition *definition;
+    uint32_t index; /* among the world's */
+    bool portable;  /* it is hidden, but goes with its entity into another world */
     uint64_t name_hash;
 };
 
@@ -99,6 +110,7 @@ typedef struct tw_home {
     tw_page *
         filling; /* the page that entities were last spawned straight into, since the last settle */
     uint32_t page_count;
+    uint32_t number; /* scratch, for a snapshot */
     bool shared;
 } tw_home;
 

@@ -22,8 +22,9 @@ static tkw_status find_by_name(tkw_world *world, const char *call, const tkw_typ
     if (difference)
         return tw_fail(world, TKW_ERROR_TYPE,
                        "%s: two different types are named \"%s\" (they differ in %s); give one of "
-                       "them another .name",
-                       call, name, difference);
+                       "them another .name%s",
+                       call, name, difference,
+                       world->reloading ? ", or tkw_register the new one first" : "");
     *store = found;
     return TKW_OK;
 }
@@ -40,6 +41,20 @@ static void bind_address(tkw_world *world, const tkw_type *type, tw_store *store
     world->shortcuts[tw_shortcut_index(type)] = (tw_shortcut){type, store};
 }
 
+void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definition)
+{
+    tkw_type *type = definition->type;
+    store->definition = definition;
+    store->type = type;
+    store->size = type->size;
+    store->stable = type->stable;
+    store->holds_entities = tw_holds_entities(type);
+    store->owns = tw_type_owns(type);
+    store->values = (tw_pool){.size = type->size, .align = type->align};
+    store->arrays = (tw_pool){.size = type->size * TW_PAGE_ROWS, .align = type->align};
+    tw_store_update_reactive(world, store);
+}
+
 static tw_store *create_store(tkw_world *world, const tkw_type *type)
 {
     const tkw_allocator *allocator = &world->allocator;
@@ -47,30 +62,24 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
         return NULL;
     tw_store *store = tw_alloc_zeroed(allocator, sizeof *store);
     if (!store) return NULL;
-    store->type = tw_type_copy(allocator, type, &store->type_bytes);
-    if (!store->type) {
+    tw_definition *definition = tw_definition_make(allocator, type);
+    if (!definition) {
         tw_free(allocator, store, sizeof *store);
         return NULL;
     }
 
-    store->size = type->size;
-    store->stable = type->stable;
+    tw_store_define(world, store, definition);
+    store->index = world->stores.count;
     store->name_hash = tw_hash_name(store->type->name);
     store->key = type->size ? store->name_hash : 0;
-    store->holds_entities = tw_holds_entities(type);
-    store->owns = tw_type_owns(type);
     store->column_pool = type->size ? &world->cell_column_pool : &world->column_pool;
-    store->values = (tw_pool){.size = type->size, .align = type->align};
-    store->arrays = (tw_pool){.size = type->size * TW_PAGE_ROWS, .align = type->align};
-    tw_store_update_reactive(world, store);
     TW_PUSH(world->stores, store);
     tw_map_put(&world->names, store->name_hash)->pointer = store;
     return store;
 }
 
 /* A store is known by no address until it is wired, so nothing can be written to it before. */
-static tkw_status store_by_name(tkw_world *world, const char *call, const tkw_type *type,
-                                tw_store **store)
+tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *type, tw_store **store)
 {
     tkw_status status = find_by_name(world, call, type, store);
     if (!status && !*store) status = tw_type_check(world, type);
@@ -91,7 +100,7 @@ static tkw_status store_by_name(tkw_world *world, const char *call, const tkw_ty
 static tkw_status bind_store(tkw_world *world, const char *call, const tkw_type *type,
                              tw_store **store)
 {
-    const tkw_status status = store_by_name(world, call, type, store);
+    const tkw_status status = tw_store_like(world, call, type, store);
     if (!status) bind_address(world, type, *store);
     return status;
 }
@@ -104,7 +113,7 @@ tw_store *tw_hidden_store(tkw_world *world, const char *call, const tkw_type *mo
     tkw_type type = *model;
     type.name = name;
     tw_store *store;
-    const tkw_status status = store_by_name(world, call, &type, &store);
+    const tkw_status status = tw_store_like(world, call, &type, &store);
     tw_string_free(&world->allocator, name);
     if (status) return NULL;
     if (store->size) store->key = 0;
@@ -127,8 +136,25 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
 tkw_status tkw_register_type(tkw_world *world, const tkw_type *type)
 {
     tw_store *store;
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_register");
+    tkw_status status = tw_refuse_in_batch(world, "tkw_register");
+    if (!status && world->reloading) status = world->reloading->redefine(world, type);
     return status ? status : bind_store(world, "tkw_register", type, &store);
+}
+
+void tw_forget_addresses(tkw_world *world)
+{
+    tw_map *addresses = &world->addresses;
+    for (uint32_t at = 0; at <= addresses->mask; at++) {
+        const tw_slot slot = addresses->slots[at];
+        const tw_store *store = slot.pointer;
+        if (!slot.key || slot.key == (uintptr_t)store->type || store->hidden ||
+            store == world->disabled)
+            continue;
+        tw_map_erase(addresses, slot.key);
+        at--; /* another may have taken its place */
+    }
+    memset(world->shortcuts, 0, sizeof world->shortcuts);
+    world->shortcuts[tw_shortcut_index(NULL)].type = world;
 }
 
 const tkw_type *tkw_type_find(const tkw_world *world, const char *name)
@@ -170,11 +196,13 @@ void tw_stores_release(tkw_world *world)
         TW_RELEASE(allocator, store->listeners);
         tw_pool_release(&store->values, allocator);
         tw_pool_release(&store->arrays, allocator);
-        tw_free(allocator, store->type, store->type_bytes);
+        tw_definition_drop(store->definition);
         tw_free(allocator, store, sizeof *store);
     }
     TW_RELEASE(allocator, world->stores);
-
+    for (uint32_t i = 0; i < world->retired.count; i++)
+        tw_definition_drop(world->retired.at[i]);
+    TW_RELEASE(allocator, world->retired);
     tw_map_release(&world->names, allocator);
     tw_map_release(&world->addresses, allocator);
 }

@@ -13,6 +13,16 @@ tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *typ
 tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *type,
                          tw_store **store);
 
+/* The same, but the world does not remember the descriptor's address. */
+tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *type,
+                         tw_store **store);
+
+/* Gives a store its type, and empty pools for it. */
+void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definition);
+
+/* Forgets the addresses of the program's descriptors, which a reload may reuse. */
+void tw_forget_addresses(tkw_world *world);
+
 /* A store of the library's own, named model->name, "/", `owner`, "." and `field`, as far as those
  * are given. It does not count towards an entity's set. NULL on failure, which is logged. */
 tw_store *tw_hidden_store(tkw_world *world, const char *call, const tkw_type *model,

@@ -130,6 +130,7 @@ static const char *type_fault(const tkw_type *type)
 {
     const char *name = type->name ? type->name : type->c_name;
     if (!name || !*name) return "has no name; set .name";
+    if (type->migrate && !type->version) return "has .migrate, so it needs a .version above zero";
     if (!type->size)
         return type->fields || type->defaults || type->stable || type->init || type->dispose ||
                        type->copy || type->drop
@@ -148,6 +149,12 @@ static tkw_status check_nested(tkw_world *world, const tkw_type *type, int depth
     const char *fault =
         depth > MAX_NESTING ? "is nested more than 16 deep, or in itself" : type_fault(type);
     if (fault) return tw_fail(world, TKW_ERROR_TYPE, "type %s %s", tw_type_name(type), fault);
+    for (const tkw_old_name *old = type->old_names; old && old->name; old++)
+        if (old->field && !tw_field_named(type, old->field, strlen(old->field)))
+            return tw_fail(world, TKW_ERROR_TYPE,
+                           "type %s has an old name for the field %s, which it does not list; give "
+                           "TKW_WAS the present name first",
+                           tw_type_name(type), old->field);
     if (!type->fields) return TKW_OK;
 
     for (const tkw_field *field = type->fields; field->name; field++) {

@@ -62,6 +62,19 @@ static const tkw_constant *copy_constants(copier *to, const tkw_constant *consta
     return copy;
 }
 
+static const tkw_old_name *copy_old_names(copier *to, const tkw_old_name *names)
+{
+    size_t count = 0;
+    while (names && names[count].name)
+        count++;
+    tkw_old_name *copy = copy_bytes(to, names, (count + 1) * sizeof *names, _Alignof(tkw_old_name));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = copy_text(to, names[i].name), *field = copy_text(to, names[i].field);
+        if (copy) copy[i] = (tkw_old_name){name, field};
+    }
+    return copy;
+}
+
 static tkw_type *copy_type(copier *to, const tkw_type *type)
 {
     tkw_type *copy = copy_bytes(to, type, sizeof *type, _Alignof(tkw_type));
@@ -70,6 +83,7 @@ static tkw_type *copy_type(copier *to, const tkw_type *type)
     filled.c_name = copy_text(to, type->c_name);
     filled.fields = copy_fields(to, type->fields);
     filled.constants = copy_constants(to, type->constants);
+    filled.old_names = copy_old_names(to, type->old_names);
     filled.defaults = copy_bytes(to, type->defaults, type->size, type->align);
     if (!type->defaults && tw_type_owns(type))
         filled.defaults = zeros(to, type->size, type->align); /* to copy from */
@@ -77,12 +91,29 @@ static tkw_type *copy_type(copier *to, const tkw_type *type)
     return copy;
 }
 
-tkw_type *tw_type_copy(const tkw_allocator *allocator, const tkw_type *type, size_t *bytes)
+tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type *type)
 {
-    copier to = {0};
+    copier to = {.used = sizeof(tw_definition)};
     copy_type(&to, type);
-    *bytes = to.used;
     const size_t align = type->size ? TW_MAX(type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
-    to = (copier){allocator->alloc(*bytes, align, allocator->user), 0};
-    return to.block ? copy_type(&to, type) : NULL;
+    tw_definition *definition = allocator->alloc(to.used, align, allocator->user);
+    if (!definition) return NULL;
+    atomic_init(&definition->holders, 1);
+    definition->allocator = *allocator;
+    definition->bytes = to.used;
+    definition->type = copy_type(&(copier){(unsigned char *)definition, sizeof *definition}, type);
+    return definition;
+}
+
+tw_definition *tw_definition_hold(tw_definition *definition)
+{
+    atomic_fetch_add(&definition->holders, 1);
+    return definition;
+}
+
+void tw_definition_drop(tw_definition *definition)
+{
+    const tkw_allocator allocator = definition->allocator;
+    if (atomic_fetch_sub(&definition->holders, 1) == 1)
+        tw_free(&allocator, definition, definition->bytes);
 }

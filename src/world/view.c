@@ -5,6 +5,13 @@
 #include "world/filter.h"
 #include "world/report.h"
 
+bool tw_is_sortable(const tkw_field *field)
+{
+    return field &&
+           (field->kind == TKW_KIND_STRING || (field->kind <= TKW_KIND_F64 && !field->growable &&
+                                               field->size == tw_element_size(field)));
+}
+
 bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity)
 {
     tw_view_state *state = view->state;
@@ -34,8 +41,7 @@ static const char *text_of(const tkw_field *field, const unsigned char *value, s
     tkw_field items = *field;
     const char *text = (const char *)value + field->offset;
     if (field->growable) text = tw_items_of(field, text, &items);
-    const char *end = items.size ? memchr(text, 0, items.size) : NULL;
-    *length = end ? (size_t)(end - text) : items.size;
+    *length = tw_text_length(text, items.size);
     return text;
 }
 

@@ -33,6 +33,9 @@ typedef struct tw_view {
     bool held;      /* its system is going through it, so it must not change */
 } tw_view;
 
+/* Whether a field, which may be NULL, can be a view's key. */
+bool tw_is_sortable(const tkw_field *field);
+
 /* For the watcher's callbacks. The first is false if memory runs out. */
 bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity);
 void tw_view_dismiss(const tw_view *view, tkw_entity entity);

@@ -13,6 +13,7 @@ typedef struct tw_members {
     uint32_t count; /* of those admitted */
     uint32_t next;  /* the first of those that has not had its turn */
     bool rescan;    /* some joined that `pending` could not hold */
+    uint64_t shape; /* a hash of the query and order that they were found by; not itself hashed */
 } tw_members;
 
 extern const tkw_part_desc tw_members_part;

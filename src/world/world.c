@@ -40,6 +40,7 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
     world->cell_column_pool = (tw_pool){.size = sizeof(tw_column) + TW_OWN_CELLS * sizeof(void *)};
     world->home_pool = (tw_pool){.size = sizeof(tw_home)};
     tw_blocks_init(&world->blocks);
+    tw_recycler_init(&world->recycler, &world->allocator);
     tw_mutex_init(&world->allocator_lock);
     tw_mutex_init(&world->log_lock);
 
@@ -71,6 +72,8 @@ void tw_world_release(tkw_world *world)
     tw_pool_release(&world->column_pool, &allocator);
     tw_pool_release(&world->cell_column_pool, &allocator);
     tw_blocks_release(&world->blocks, &allocator);
+    tw_recycler_release(&world->recycler);
+    tw_glossary_release(&world->glossary, &allocator);
     tw_mutex_release(&world->allocator_lock);
     tw_mutex_release(&world->log_lock);
     tw_free(&allocator, world, sizeof *world);

@@ -4,7 +4,8 @@
 
 #include <tickwork/tickwork.h>
 
-#include "base/map.h"
+#include "base/glossary.h"
+#include "base/recycler.h"
 #include "base/sort.h"
 #include "base/thread.h"
 #include "world/storage.h"
@@ -44,6 +45,12 @@ typedef struct tw_shortcut {
 
 enum { TW_SHORTCUTS = 512 };
 
+/* A tkw_reload in progress. It lives on the stack. */
+typedef struct tw_reloading {
+    tkw_status (*redefine)(tkw_world *world, const tkw_type *type); /* if it has changed */
+    tkw_status status;                                              /* of the first failure */
+} tw_reloading;
+
 struct tkw_world {
     TW_ARRAY(tw_record) records;
     tw_map addresses; /* descriptor to store */
@@ -56,7 +63,7 @@ struct tkw_world {
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
     uint32_t teardown_stores, hearing_stores; /* how many have .tears_down, and .hears_changes */
-    tw_store *disabled;                       /* the tag */
+    tw_store *disabled, *doomed;              /* two tags */
     tw_listener disabling;
     TW_ARRAY(tw_watcher *) watchers;
     TW_ARRAY(tw_watcher *) open_watchers; /* those that an entity with no components matches */
@@ -71,7 +78,10 @@ struct tkw_world {
 
     uint64_t views_ended;
     uint64_t stages; /* how many have run */
+    uint64_t steps;  /* how many have ended */
     uint64_t settles;
+    uint64_t
+        upheavals; /* settles and restores, each of which ends iterators; it is never rewound */
     uint64_t spawns_at_settle;
     uint64_t lent_bytes;    /* in arrays that tiny types have had on trust since then */
     uint64_t last_newborns; /* between the two settles before that; a guess at the next */
@@ -84,6 +94,9 @@ struct tkw_world {
     tw_map names; /* name hash to store */
     TW_ARRAY(struct tw_part *) parts;
     tw_map part_names;
+    TW_ARRAY(tw_definition *) retired; /* those that a reload has replaced */
+    tw_glossary glossary;              /* every name that state may hold as a hash */
+    bool begun;       /* it has been stepped, copied or loaded, so its set-up is over */
     bool has_pending; /* some watcher may have members to announce */
 
     uint32_t callbacks, hook_depth; /* how many are running */
@@ -100,12 +113,14 @@ struct tkw_world {
     tw_mutex allocator_lock;
     tw_pool page_pool, column_pool, cell_column_pool, home_pool;
     tw_blocks blocks;
+    tw_recycler recycler;             /* for what values own, across restores */
     uint64_t unheeded[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
     TW_ARRAY(tw_ranked) ranked;       /* scratch, with room for every page */
 
     tkw_log *log;
     void *user;
-    tkw_error *error; /* takes the place of the log, outside callbacks */
+    tkw_error *error;    /* takes the place of the log, outside callbacks */
+    const char *subject; /* the call and the file that those messages begin with, or NULL */
     tw_mutex log_lock;
     bool logging, runaway_logged;
     uint32_t message_count;
@@ -116,7 +131,15 @@ struct tkw_world {
     struct tw_clocks *clocks;
     struct tw_schedule *schedule;
     struct tw_wiring *wiring;
+    struct tw_keeping *keeping;
     const struct tw_extension *extension;
+    const struct tw_module *const *modules; /* ends at NULL */
+    tw_reloading *reloading;
+    bool after_step; /* the calls that waited for the step's end are running */
+
+    /* These two are set once something must happen around each step, and in a sync test. */
+    tkw_status (*stepper)(tkw_world *world, tkw_time delta);
+    void (*checkpoint)(tkw_world *world, const char *system);
 
     tw_shortcut shortcuts[TW_SHORTCUTS]; /* ahead of `addresses` */
 };

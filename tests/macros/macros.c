@@ -134,7 +134,8 @@ TKW_COMPONENT(Marked,
 TKW_COMPONENT(Unmarked, TKW_FIELDS(Unmarked, pointer));
 TKW_COMPONENT(Raw);
 TKW_COMPONENT(Health, .dispose = count_disposal, TKW_DEFAULTS(Health, {100}), .stable = true,
-              TKW_FIELDS(Health, points), .name = "game.Health", .init = count_init);
+              TKW_FIELDS(Health, points), .name = "game.Health", .init = count_init,
+              TKW_OLD_NAMES("Life", TKW_WAS(points, "hp")));
 TKW_COMPONENT(Growing, TKW_FIELDS(Growing, TKW_STRING(title), TKW_GROWABLE(scores),
                                   TKW_GROWABLE_STRUCT(ranges, Range)));
 TKW_COMPONENT(Wired,
@@ -565,6 +566,23 @@ static void action_macros_describe_their_actions(tkw_world *world)
     CHECK(tkw_step(world, 1) == TKW_OK && !tkw_alive(world, e));
 }
 
+static void persistence_macros_name_the_past(tkw_world *world)
+{
+    const tkw_old_name *old = TKW_TYPE_OF(Health)->old_names;
+    CHECK(strcmp(old[0].name, "Life") == 0 && !old[0].field);
+    CHECK(strcmp(old[1].name, "hp") == 0 && strcmp(old[1].field, "points") == 0 && !old[2].name);
+    CHECK(sizeof((tkw_system_desc *)0)->old_names == TKW_MAX_OLD_NAMES * sizeof(char *));
+    CHECK(strlen(TKW_SAVE_MAGIC) == 8);
+
+    const tkw_entity entity = tkw_spawn(world);
+    tkw_set(world, entity, Position, {1, 2});
+    tkw_snapshot *snapshot = tkw_snapshot_take(world, NULL);
+    tkw_remove(world, entity, Position);
+    const Position *then = tkw_snapshot_get(snapshot, entity, Position);
+    CHECK(then && (int)then->y == 2);
+    tkw_snapshot_free(snapshot);
+}
+
 int main(void)
 {
     plain_fields_learn_their_kind();
@@ -588,6 +606,7 @@ int main(void)
     touching_and_moving_are_changes(world);
     prefab_and_hierarchy_macros_pass_their_values(world);
     action_macros_describe_their_actions(world);
+    persistence_macros_name_the_past(world);
     tkw_world_free(world);
     return failures ? 1 : 0;
 }

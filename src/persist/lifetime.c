@@ -1,15 +1,23 @@
 /* Putting a world together from its layers, and taking it apart. */
+#include "persist/keeping.h"
 #include "schedule/loop.h"
 #include "schedule/phase.h"
 #include "schedule/random.h"
 #include "schedule/system.h"
 #include "schedule/workers.h"
 #include "time/timer.h"
+#include "wiring/event.h"
 #include "wiring/wiring.h"
 #include "world/acting.h"
 #include "world/entity.h"
 #include "world/lifecycle.h"
 #include "world/report.h"
+
+/* Services come before fields, which look for them. */
+static const tw_module *const modules[] = {
+    &tw_timer_module,    &tw_schedule_module, &tw_name_module,
+    &tw_relation_module, &tw_service_module,  &tw_field_module,
+    &tw_prefab_module,   &tw_event_module,    NULL};
 
 static const char *world_fault(const tkw_world_desc *desc)
 {
@@ -56,6 +64,7 @@ static void release_schedule(tkw_world *world)
 
 static void release_layers(tkw_world *world)
 {
+    tw_keeping_release(world);
     release_schedule(world);
     tw_wiring_release(world);
     tw_actions_release(world);
@@ -76,7 +85,8 @@ tkw_world *tkw_world_new(const tkw_world_desc *desc)
     tkw_world *world = tw_world_create(&given);
     if (world) world->logging = true; /* one line is enough */
     if (world && tw_wiring_create(world) && tw_disabling_create(world) && tw_clocks_create(world) &&
-        create_schedule(world, &given)) {
+        create_schedule(world, &given) && tw_keeping_create(world)) {
+        world->modules = modules;
         world->logging = false;
         return world;
     }
@@ -111,7 +121,7 @@ static void run_last_callbacks(tkw_world *world)
 
 void tkw_world_free(tkw_world *world)
 {
-    if (!world || tw_refuse_in_callback(world, "tkw_world_free")) return;
+    if (!world || tw_refuse_in_step(world, "tkw_world_free")) return;
     if (has_last_words(world)) run_last_callbacks(world);
     release_layers(world);
 }

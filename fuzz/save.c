@@ -1,0 +1,109 @@
+/* Loads and merges damaged saves, and plays on with any that is accepted.
+ *
+ * The first byte chooses how. With its lowest bit clear, the rest is a list of edits to a save of
+ * the playground, so the target needs no seeds and follows the format as it grows. Otherwise the
+ * rest is the file. Its size and checksum are then put right, to get past them.
+ */
+#include <string.h>
+
+#include "base/hash.h"
+#include "support/fuzz.h"
+
+/* NOLINTNEXTLINE(bugprone-suspicious-include): a fuzz target is one file */
+#include "support/playground.c"
+
+enum { RAW = 1, MERGE = 2, SKIP_UNKNOWN = 4, LEAVE_ENVELOPE = 8 };
+
+static void ignore(tkw_status status, const char *message, void *user)
+{
+    (void)status, (void)message, (void)user;
+}
+
+static tkw_world *make_world(void)
+{
+    tkw_world *world = tkw_world_new(&(tkw_world_desc){.log = ignore});
+    FUZZ_CHECK(world);
+    playground_define(world, 40);
+    return world;
+}
+
+static const tkw_buffer *good_save(void)
+{
+    static tkw_buffer save;
+    if (save.size) return &save;
+    tkw_world *world = make_world();
+    FUZZ_CHECK(playground_play(world, 70) == TKW_OK);
+    for (int i = 0; i < 12; i++)
+        playground_meddle(world);
+    FUZZ_CHECK(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL) == TKW_OK);
+    tkw_world_free(world);
+    return &save;
+}
+
+/* An edit is a place of two bytes, an operation and an operand. */
+static void edit(unsigned char *bytes, size_t size, const uint8_t *edits, size_t length)
+{
+    for (; length >= 4; edits += 4, length -= 4) {
+        const size_t at = (edits[0] | (size_t)edits[1] << 8) % size;
+        const size_t count = 1 + edits[2] / 4 % 8, room = size - at;
+        if (edits[2] % 4 == 0) bytes[at] = edits[3];
+        if (edits[2] % 4 == 1) bytes[at] ^= (unsigned char)(1 << edits[3] % 8);
+        if (edits[2] % 4 == 2) memset(bytes + at, edits[3], count < room ? count : room);
+        if (edits[2] % 4 == 3 && edits[3] + count <= room)
+            memmove(bytes + at, bytes + at + edits[3], count);
+    }
+}
+
+static void seal(unsigned char *bytes, size_t size)
+{
+    if (size < 32) return;
+    memcpy(bytes + 16, &(uint64_t){size}, 8);
+    memcpy(bytes + size - 8, &(uint64_t){tw_checksum(0, bytes, size - 8)}, 8);
+}
+
+/* Whatever was accepted must also survive being saved, and then be the same. */
+static void play_on(tkw_world *world)
+{
+    director(world)->population = 40;
+    tkw_buffer save = {0};
+    const uint64_t hash = tkw_hash(world);
+    FUZZ_CHECK(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL) == TKW_OK);
+    FUZZ_CHECK(tkw_load_with(world, &(tkw_load_desc){.bytes = save.bytes, .size = save.size},
+                             NULL) == TKW_OK);
+    FUZZ_CHECK(tkw_hash(world) == hash);
+    tkw_save_with(world,
+                  &(tkw_save_desc){.buffer = &save, .query = &(tkw_query){.all = TKW_TYPES(Spot)}},
+                  NULL);
+    tkw_buffer_free(&save);
+    for (int step = 0; step < 3; step++) {
+        tkw_until_due(world);
+        playground_play(world, 1);
+    }
+    tkw_settle(world);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const unsigned how = size ? data[0] : 0;
+    const size_t length = size ? size - 1 : 0, file_size = how & RAW ? length : good_save()->size;
+    unsigned char *file = malloc(file_size ? file_size : 1);
+    FUZZ_CHECK(file);
+    memcpy(file, how & RAW ? (const void *)(data + 1) : good_save()->bytes, file_size);
+    if (length && !(how & RAW)) edit(file, file_size, data + 1, length);
+    if (!(how & LEAVE_ENVELOPE)) seal(file, file_size);
+
+    tkw_world *world = make_world();
+    playground_play(world, 1);
+    const uint64_t before = tkw_hash(world);
+    tkw_error error;
+    const tkw_load_desc desc = {
+        .bytes = file, .size = file_size, .merge = how & MERGE, .skip_unknown = how & SKIP_UNKNOWN};
+    const tkw_status status = tkw_load_with(world, &desc, &error);
+    FUZZ_CHECK(status == error.status && !status == !*error.message);
+    FUZZ_CHECK(!status || tkw_hash(world) == before);
+    FUZZ_CHECK(!status || length || how & RAW);
+    free(file);
+    if (!status) play_on(world);
+    tkw_world_free(world);
+    return 0;
+}

@@ -1,0 +1,71 @@
+/* Saves: all simulation state, or some entities, in a file or in memory. See docs/saves.md.
+ *
+ * A program loads into a world that it has set up as usual: its types registered, and its systems,
+ * clocks, parts and callbacks added. These calls are refused inside a callback; see tkw_after_step.
+ * Paths are UTF-8.
+ */
+#ifndef TICKWORK_SAVE_H
+#define TICKWORK_SAVE_H
+
+#include <tickwork/query.h>
+
+/* The eight bytes that every save begins with. */
+#define TKW_SAVE_MAGIC "\x89TKW\r\n\x1a\n"
+
+/* It is written beside `path`, flushed and renamed, so a failure leaves the old file whole. */
+TKW_API tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error);
+
+/* Replaces the world's state, as a restore does. After a failure the world is as it was. */
+TKW_API tkw_status tkw_load(tkw_world *world, const char *path, tkw_error *error);
+
+/* All zero is an empty one. It can be filled again, and then reuses its memory. */
+typedef struct tkw_buffer {
+    void *bytes;
+    size_t size, room;
+    tkw_allocator allocator; /* that of the world which first filled it */
+} tkw_buffer;
+
+TKW_API void tkw_buffer_free(tkw_buffer *buffer);
+
+typedef struct tkw_save_desc {
+    const char *path; /* one of these two */
+    tkw_buffer *buffer;
+
+    /* With either of these, only the entities that match or are listed are saved, and their
+     * descendants: their components, names and groups, and the relations among them. A reference to
+     * any other becomes no entity. Time, deadlines, timers, actions and services are left out. */
+    const tkw_query *query;
+    const tkw_entity *entities;
+    size_t count;
+} tkw_save_desc;
+
+TKW_API tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error *error);
+
+typedef struct tkw_load_desc {
+    const char *path; /* or the bytes of a save */
+    const void *bytes;
+    size_t size;
+
+    /* Leave out the components, systems, services and the like that this program does not have.
+     * Otherwise the first is TKW_ERROR_NAME. */
+    bool skip_unknown;
+
+    /* Add the save's entities to the world, in place of replacing it. They get new handles, their
+     * references follow, and as for clones their hooks run and their systems are told. A name that
+     * is taken is left off. `merged` is then called for each, in the order of their old indices. */
+    bool merge;
+    void (*merged)(tkw_ctx *ctx, tkw_entity entity);
+    void *user;
+} tkw_load_desc;
+
+TKW_API tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error *error);
+
+/* For hot reload. It calls `define`, in which a type, a system, a prefab or a named callback
+ * replaces the one of the same name. tkw_register then migrates the live values, as a load would; a
+ * system keeps its members, state and deadlines, and may change only its callbacks and .user. Keep
+ * the old code loaded until this returns, and free older snapshots first. Returns the first
+ * failure. */
+TKW_API tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *user),
+                              void *user);
+
+#endif

@@ -1,0 +1,95 @@
+/* Snapshots, the history of recent steps, and finding where two worlds differ.
+ *
+ * A snapshot holds all simulation state. Definitions are not state, and a restore leaves them as
+ * they are: types, systems, phases, clocks, parts, prefabs, observers and registered callbacks.
+ *
+ * A restore runs no hooks. It ends iterators and every pointer to a value, and handles made after
+ * the snapshot may be issued again. Calls that take or change a world are refused inside a
+ * callback; see tkw_after_step.
+ */
+#ifndef TICKWORK_SNAPSHOT_H
+#define TICKWORK_SNAPSHOT_H
+
+#include <tickwork/type.h>
+
+typedef struct tkw_snapshot tkw_snapshot;
+
+/* Fills `reuse`, or with NULL a new snapshot, and returns it. One that is reused allocates only if
+ * the world has grown. Returns NULL on failure; `reuse` is then empty, and still the caller's. */
+TKW_API tkw_snapshot *tkw_snapshot_take(tkw_world *world, tkw_snapshot *reuse);
+
+/* The world may be another than the one that it was taken of. Types, systems and parts are matched
+ * by name. A system that the snapshot lacks keeps its state, and is told of the entities that
+ * match.
+ */
+TKW_API tkw_status tkw_snapshot_restore(tkw_world *world, const tkw_snapshot *snapshot);
+
+/* A snapshot may outlive its world, but not that world's allocator. NULL is ignored. */
+TKW_API void tkw_snapshot_free(tkw_snapshot *snapshot);
+
+/* An entity's component as it was, or NULL. It holds until the snapshot is reused or freed. */
+TKW_API const void *tkw_snapshot_value(const tkw_snapshot *snapshot, tkw_entity entity,
+                                       const tkw_type *type);
+#define tkw_snapshot_get(snapshot, entity, T) \
+    TKW_CAST_(const T, tkw_snapshot_value(snapshot, entity, TKW_TYPE_OF(T)))
+
+/* Rises with each restore, rewind and load. A handle from an earlier epoch may by now be another
+ * entity's. */
+TKW_API uint64_t tkw_epoch(const tkw_world *world);
+
+/* Keeps a snapshot of now and of the end of each later step, so that up to `steps` can be rewound.
+ * Zero frees them. A restore or a load begins the history afresh. */
+TKW_API tkw_status tkw_history_keep(tkw_world *world, int steps);
+
+/* Restores the world to what it was when the step that was `steps` before the last one ended. Zero
+ * undoes only the changes since the last step. Until the next step, a negative number goes forward
+ * again. Further than the history reaches is TKW_ERROR_LIMIT. */
+TKW_API tkw_status tkw_rewind(tkw_world *world, int steps);
+
+typedef struct tkw_history {
+    int kept;        /* as given to tkw_history_keep */
+    int back, ahead; /* how far tkw_rewind can go now */
+} tkw_history;
+
+TKW_API tkw_history tkw_history_get(const tkw_world *world);
+
+/* What tkw_rewind would restore, or NULL. It holds until the next step, restore or load. */
+TKW_API const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int steps);
+
+/* How many steps have ended. It is rewound and saved with the rest. */
+TKW_API uint64_t tkw_steps(const tkw_world *world);
+
+/* Whether the running step, or between steps the next, has been run before a restore or a rewind.
+ * It is for sounds and other effects, and the simulation must not depend on it. */
+TKW_API bool tkw_replaying(const tkw_world *world);
+
+/* Makes the coming steps count as new ones, as they do after a load. It suits a game in which the
+ * player turns back time. */
+TKW_API void tkw_end_replay(tkw_world *world);
+
+/* Calls `call` once, when the running step has ended, or between steps the next. It runs outside
+ * any callback, so it may take snapshots, save, restore, rewind and load, though not step. Calls go
+ * in the order of asking. Refused in a batch. */
+TKW_API tkw_status tkw_after_step(tkw_world *world, void (*call)(tkw_world *world, void *user),
+                                  void *user);
+
+/* The first thing in which two worlds differ: by entity, then component name, then field; after
+ * that the parts, and the order of entities. Names that do not apply are empty. */
+typedef struct tkw_difference {
+    bool found;
+    tkw_entity entity;
+    char component[128];
+    char field[128]; /* such as "path[2].x" */
+    char part[128];
+    char message[512]; /* all that in words, with the two values */
+} tkw_difference;
+
+TKW_API tkw_status tkw_diff(tkw_world *a, tkw_world *b, tkw_difference *difference);
+TKW_API tkw_status tkw_snapshot_diff(const tkw_snapshot *a, const tkw_snapshot *b,
+                                     tkw_difference *difference);
+
+/* While it is on, each step is run, rewound and replayed. If the two runs differ, the step returns
+ * TKW_ERROR_DESYNC, and the log names the system, the entity and the field. It is slow. */
+TKW_API tkw_status tkw_set_sync_test(tkw_world *world, bool on);
+
+#endif

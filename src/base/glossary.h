@@ -1,0 +1,23 @@
+/* Names by their hashes. State holds only the hash of a registered name, and a save needs the text.
+ */
+#ifndef TW_BASE_GLOSSARY_H
+#define TW_BASE_GLOSSARY_H
+
+#include "base/map.h"
+
+/* All zero is an empty one. */
+typedef struct tw_glossary {
+    tw_bytes text; /* each name, and a zero */
+    tw_map places;
+} tw_glossary;
+
+/* A name that is there already is no failure. False if memory runs out. */
+bool tw_glossary_add(tw_glossary *glossary, const tkw_allocator *allocator, const char *name);
+
+/* NULL if there is none. It holds until the next is added. */
+const char *tw_glossary_find(const tw_glossary *glossary, uint64_t hash);
+
+bool tw_glossary_assign(tw_glossary *to, const tw_glossary *from, const tkw_allocator *allocator);
+void tw_glossary_release(tw_glossary *glossary, const tkw_allocator *allocator);
+
+#endif

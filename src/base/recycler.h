@@ -1,0 +1,30 @@
+/* An allocator that keeps freed blocks for the next request of the same size. It is what lets a
+ * warm snapshot or restore copy strings and arrays without calling the real one. Its blocks are
+ * that allocator's own, so either may free them. */
+#ifndef TW_BASE_RECYCLER_H
+#define TW_BASE_RECYCLER_H
+
+#include "base/map.h"
+
+typedef struct tw_kept_block {
+    void *block;
+    uint32_t next; /* plus one */
+} tw_kept_block;
+
+typedef struct tw_recycler {
+    tkw_allocator allocator;
+    const tkw_allocator *source;
+    tw_map sizes; /* to the first that is kept, plus one */
+    TW_ARRAY(tw_kept_block) kept;
+    uint32_t first_unused; /* plus one */
+    size_t held, asked;    /* bytes; the second since the last trim */
+} tw_recycler;
+
+/* It must stay where it is, and so must `source`. */
+void tw_recycler_init(tw_recycler *recycler, const tkw_allocator *source);
+
+/* Ends a round of use. What is kept is freed if it is far more than the round asked for. */
+void tw_recycler_trim(tw_recycler *recycler);
+void tw_recycler_release(tw_recycler *recycler);
+
+#endif

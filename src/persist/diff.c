@@ -1,0 +1,258 @@
+/* Finding the first thing in which two images differ. What the hash ignores, this does too. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "persist/keeping.h"
+#include "world/describe.h"
+#include "world/number.h"
+#include "world/report.h"
+
+enum { SHOWN = 64 };
+
+TW_PRINTF(3, 4) static void append(char *text, size_t size, const char *format, ...)
+{
+    const size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start across files */
+    (void)vsnprintf(text + length, size - length, format, arguments);
+    va_end(arguments);
+}
+
+#define APPEND(text, ...) append(text, sizeof(text), __VA_ARGS__)
+
+typedef struct finding {
+    tkw_difference *difference;
+    char shown[2][SHOWN];
+} finding;
+
+/* One element, or a whole string. */
+static void show(char *text, const tkw_field *field, const unsigned char *at)
+{
+    if (field->kind == TKW_KIND_STRING) {
+        tkw_field items = *field;
+        if (field->growable) at = tw_items_of(field, at, &items);
+        append(text, SHOWN, "\"%.*s\"", (int)TW_MIN(tw_text_length(at, items.size), SHOWN - 3),
+               at ? (const char *)at : "");
+    } else if (field->kind == TKW_KIND_ENTITY) {
+        tkw_entity entity;
+        memcpy(&entity, at, sizeof entity);
+        append(text, SHOWN, "%" PRIu32 "v%" PRIu32, entity.index, entity.generation);
+    } else {
+        const tw_number number = tw_read_number(field->kind, at);
+        if (number.is_real)
+            append(text, SHOWN, "%.*g", field->kind == TKW_KIND_F32 ? 9 : 17, number.real);
+        else
+            append(text, SHOWN, "%s%" PRIu64, number.negative ? "-" : "", number.magnitude);
+    }
+}
+
+static void find_in_value(finding *found, const tkw_type *type, const unsigned char *a,
+                          const unsigned char *b);
+
+static uint64_t hash_element(const tkw_field *element, const void *at)
+{
+    return element->kind == TKW_KIND_STRUCT ? tw_hash_value(0, element->type, at)
+                                            : tw_hash_field(0, element, at);
+}
+
+static bool find_in_field(finding *found, const tkw_field *field, const unsigned char *a,
+                          const unsigned char *b)
+{
+    char *path = found->difference->field;
+    const size_t room = sizeof found->difference->field;
+    tkw_field element = *field, other = *field;
+    if (field->growable && field->kind != TKW_KIND_STRING) {
+        a = tw_items_of(field, a, &element);
+        b = tw_items_of(field, b, &other);
+    }
+    const size_t size = field->kind == TKW_KIND_STRING ? field->size : tw_element_size(field);
+    const size_t counts[2] = {element.size / size, other.size / size};
+    const size_t shared = field->kind == TKW_KIND_SKIP ? 0 : TW_MIN(counts[0], counts[1]);
+    element.size = size;
+    size_t i = 0;
+    while (i < shared &&
+           hash_element(&element, a + i * size) == hash_element(&element, b + i * size))
+        i++;
+    if (i == shared && counts[0] == counts[1]) return false;
+
+    append(path, room, "%s%s", *path && *field->name ? "." : "", field->name);
+    if (i < shared && (field->size > size || field->growable != element.growable))
+        append(path, room, "[%zu]", i);
+    if (i < shared && field->kind == TKW_KIND_STRUCT) {
+        find_in_value(found, field->type, a + i * size, b + i * size);
+        return true;
+    }
+    for (int side = 0; side < 2; side++)
+        if (i < shared)
+            show(found->shown[side], &element, (side ? b : a) + i * size);
+        else
+            append(found->shown[side], SHOWN, "%zu long", counts[side]);
+    return true;
+}
+
+static void find_in_value(finding *found, const tkw_type *type, const unsigned char *a,
+                          const unsigned char *b)
+{
+    const tkw_field raw[] = {{.name = "", .size = type->size, .kind = TKW_KIND_U8}, {0}};
+    for (const tkw_field *field = type->fields ? type->fields : raw; field->name; field++)
+        if (find_in_field(found, field, a + field->offset, b + field->offset)) return;
+}
+
+/* A value as one side has it. */
+typedef struct holding {
+    const tkw_type *type;
+    const void *value; /* NULL if it has none */
+} holding;
+
+static bool differ(holding a, holding b)
+{
+    if (!a.value || !b.value) return a.value != b.value;
+    if (a.type != b.type && !tw_same_layout(a.type, b.type)) return true;
+    return a.type->size && memcmp(a.value, b.value, a.type->size) != 0 &&
+           tw_hash_value(0, a.type, a.value) != tw_hash_value(0, b.type, b.value);
+}
+
+/* Finishes a message that has named the two values. */
+static void explain(tkw_difference *difference, holding a, holding b)
+{
+    finding found = {.difference = difference};
+    if (!a.value || !b.value) {
+        APPEND(difference->message, " is only in the %s", a.value ? "first" : "second");
+    } else if (!tw_same_layout(a.type, b.type)) {
+        APPEND(difference->message, " is of two different types");
+    } else {
+        find_in_value(&found, a.type, a.value, b.value);
+        APPEND(difference->message, "%s%s is %s in the first and %s in the second",
+               a.type->fields ? "." : "", difference->field, found.shown[0], found.shown[1]);
+    }
+}
+
+static holding component_of(const tw_image *image, tkw_entity entity, const char *name)
+{
+    const uint32_t type = tw_image_type_index(image, tw_hash_name(name));
+    if (type == TW_NO_BIT) return (holding){0};
+    return (holding){tw_image_type_of(image, type), tw_image_value(image, entity, type)};
+}
+
+/* Of `first` and the components on the entity's page in `a`, the first by name that differs. */
+static const char *first_component(const tw_image *a, const tw_image *b, tkw_entity entity,
+                                   const char *first)
+{
+    const tw_image_page *page = &a->pages.at[a->records.at[entity.index].place >> TW_ROW_BITS];
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        const char *name = tw_image_type_of(a, a->columns.at[page->first_column + i].type)->name;
+        if ((!first || strcmp(name, first) < 0) &&
+            differ(component_of(a, entity, name), component_of(b, entity, name)))
+            first = name;
+    }
+    return first;
+}
+
+static bool diff_entity(const tw_image *a, const tw_image *b, uint32_t index,
+                        tkw_difference *difference)
+{
+    tkw_entity entity = tw_image_handle(a, index);
+    if (!tw_image_alive(a, entity)) entity = tw_image_handle(b, index);
+    const bool in_a = tw_image_alive(a, entity), in_b = tw_image_alive(b, entity);
+    const char *name =
+        in_a && in_b ? first_component(b, a, entity, first_component(a, b, entity, NULL)) : NULL;
+    if (in_a == in_b && !name) return false;
+
+    difference->entity = entity;
+    APPEND(difference->message, "entity %" PRIu32 "v%" PRIu32, entity.index, entity.generation);
+    if (!name) {
+        APPEND(difference->message, " is alive only in the %s", in_a ? "first" : "second");
+        return true;
+    }
+    APPEND(difference->component, "%s", name);
+    APPEND(difference->message, "'s %s", difference->component);
+    explain(difference, component_of(a, entity, name), component_of(b, entity, name));
+    return true;
+}
+
+static const tw_part *part_like(const tw_image *image, const tw_part *part)
+{
+    return tw_map_get(&image->part_names, part->name_hash);
+}
+
+static const tw_part *first_part(const tw_image *a, const tw_image *b, const tw_part *first)
+{
+    for (uint32_t i = 0; i < a->parts.count; i++) {
+        const tw_part *part = a->parts.at[i], *other = part_like(b, part);
+        if ((!first || strcmp(part->name, first->name) < 0) &&
+            tw_part_hash(part, part->state) != (other ? tw_part_hash(other, other->state) : 0))
+            first = part;
+    }
+    return first;
+}
+
+static bool diff_parts(const tw_image *a, const tw_image *b, tkw_difference *difference)
+{
+    const tw_part *part = first_part(b, a, first_part(a, b, NULL));
+    if (!part) return false;
+    const tw_part *in_a = part_like(a, part), *in_b = part_like(b, part);
+    APPEND(difference->part, "%s", part->name);
+    APPEND(difference->message, "the part \"%s\"", difference->part);
+    if (!in_a || !in_b) {
+        explain(difference, (holding){NULL, in_a}, (holding){NULL, in_b});
+    } else if (in_a->type && in_b->type) {
+        APPEND(difference->component, "%s", part->type->name);
+        APPEND(difference->message, ": %s", difference->component);
+        explain(difference, (holding){in_a->type, in_a->state}, (holding){in_b->type, in_b->state});
+    } else {
+        APPEND(difference->message, " differs");
+    }
+    return true;
+}
+
+static bool diff_order(const tw_image *a, const tw_image *b, tkw_difference *difference)
+{
+    bool same_handles =
+        a->records.count == b->records.count && a->progress.free_index == b->progress.free_index;
+    for (uint32_t index = 0; index < TW_MIN(a->records.count, b->records.count); index++) {
+        if (memcmp(&a->records.at[index], &b->records.at[index], sizeof(tw_record)) == 0) continue;
+        same_handles = false;
+        if (a->records.at[index].place & TW_FREE) continue;
+        difference->entity = tw_image_handle(a, index);
+        APPEND(difference->message,
+               "entity %" PRIu32 "v%" PRIu32
+               " is stored in another place, so loops differ in order",
+               index, difference->entity.generation);
+        return true;
+    }
+    if (!same_handles) APPEND(difference->message, "the handles that will be issued next differ");
+    return !same_handles;
+}
+
+tkw_status tkw_snapshot_diff(const tkw_snapshot *a, const tkw_snapshot *b,
+                             tkw_difference *difference)
+{
+    if (difference) *difference = (tkw_difference){0};
+    if (!difference || !a || !b || !a->filled || !b->filled) return TKW_ERROR_ARGUMENT;
+    const uint32_t count = TW_MAX(a->records.count, b->records.count);
+    for (uint32_t index = 1; index < count && !difference->found; index++)
+        difference->found = diff_entity(a, b, index, difference);
+    difference->found =
+        difference->found || diff_parts(a, b, difference) || diff_order(a, b, difference);
+    return TKW_OK;
+}
+
+tkw_status tkw_diff(tkw_world *a, tkw_world *b, tkw_difference *difference)
+{
+    static const char call[] = "tkw_diff";
+    if (!b || !difference)
+        return tw_fail(a, TKW_ERROR_ARGUMENT, "%s: it needs two worlds and a tkw_difference", call);
+    *difference = (tkw_difference){0};
+    tw_image *first = NULL, *second = NULL;
+    tkw_status status = tw_refuse_in_callback(a, call);
+    if (!status) status = tw_refuse_in_callback(b, call);
+    if (!status) status = tw_capture_into(a, call, &first);
+    if (!status) status = tw_capture_into(b, call, &second);
+    if (!status) status = tkw_snapshot_diff(first, second, difference);
+    tkw_snapshot_free(first);
+    tkw_snapshot_free(second);
+    return status;
+}

@@ -1,0 +1,62 @@
+/* The format of a save, which docs/formats.md specifies. */
+#ifndef TW_PERSIST_FORMAT_H
+#define TW_PERSIST_FORMAT_H
+
+#include "world/stored.h"
+
+enum {
+    TW_FORMAT_VERSION = 1,
+    TW_MAGIC_SIZE = 8,
+    TW_HEADER_SIZE = 24,
+    TW_CHECKSUM_SIZE = 8,
+    TW_MOST_FIELDS = 4096, /* in one type */
+    TW_MOST_NESTING = 16,
+};
+
+/* The flags of a type, a field, a page and a part. */
+enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2 };
+enum { TW_GROWABLE = 1, TW_HAS_TYPE = 2 };
+enum { TW_EXISTS = 1, TW_HOLED = 2, TW_HAUNTED = 4, TW_RESTLESS = 8, TW_HAS_BIRTHS = 16 };
+enum { TW_TYPED = 1, TW_BLANK = 2 };
+
+/* Failures are logged. */
+tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out);
+
+/* How to decode. For a merge, only what is portable is read. */
+enum { TW_VERBATIM = 1, TW_SKIP_UNKNOWN = 2, TW_FOR_MERGE = 4 };
+
+/* Fills an empty image, of the world's types, that is safe to install. A failure is logged. Unless
+ * the image is then installed, tw_abandon must follow. */
+tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned how,
+                     tw_image *image);
+void tw_abandon(tkw_world *world);
+
+/* Decodes and installs. */
+tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsigned how);
+
+/* The decoder's own. */
+typedef struct tw_decoder {
+    tkw_reader in;
+    tw_loading loading;
+    bool for_merge;
+    bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
+    TW_ARRAY(tw_stored_type) types;
+    TW_ARRAY(tw_slab) blocks; /* that hold the file's descriptors */
+} tw_decoder;
+
+/* Each fails the read if it cannot go on. */
+void tw_decode_types(tw_decoder *decoder);
+void tw_decode_storage(tw_decoder *decoder);
+
+/* Fail the read, with a message, unless the condition holds. They return whether it is still good.
+ */
+bool tw_decoder_has_memory(tw_decoder *decoder, bool got);
+bool tw_decoder_finds(tw_decoder *decoder, bool sound, const char *otherwise);
+
+/* Leaves in an image only the entities that a save asks for. A failure is logged. */
+tkw_status tw_extract(tkw_world *world, tw_image *image, const tkw_save_desc *desc);
+
+/* Adds an image's entities to the world, all or none. */
+tkw_status tw_merge(tkw_world *world, const tw_image *image, const tkw_load_desc *desc);
+
+#endif

@@ -1,0 +1,171 @@
+/* What happens around each step: the history, the count of replays, and the calls that wait. */
+#include "persist/keeping.h"
+#include "schedule/step.h"
+#include "wiring/event.h"
+#include "world/report.h"
+
+enum { LONGEST_HISTORY = 1 << 20 };
+
+static tw_image **slot_at(const tw_keeping *keeping, uint32_t position)
+{
+    return &keeping->history.at[(keeping->oldest + position) % keeping->history.count];
+}
+
+/* After a failure the history is empty, as it may have no gaps. */
+static tkw_status record(tkw_world *world, const char *call)
+{
+    tw_keeping *keeping = world->keeping;
+    if (!keeping->history.count) return TKW_OK;
+    uint32_t next = keeping->held ? keeping->present + 1 : 0;
+    if (next == keeping->history.count) {
+        keeping->oldest = (keeping->oldest + 1) % keeping->history.count;
+        next--;
+    }
+    const tkw_status status = tw_capture_into(world, call, slot_at(keeping, next));
+    keeping->present = status ? 0 : next;
+    keeping->held = status ? 0 : next + 1;
+    return status;
+}
+
+tkw_status tw_history_restart(tkw_world *world)
+{
+    world->keeping->held = 0;
+    return record(world, "the history");
+}
+
+static void free_history(tkw_world *world)
+{
+    tw_keeping *keeping = world->keeping;
+    for (uint32_t i = 0; i < keeping->history.count; i++)
+        tkw_snapshot_free(keeping->history.at[i]);
+    TW_RELEASE(&world->allocator, keeping->history);
+    keeping->oldest = keeping->held = keeping->present = 0;
+}
+
+tkw_status tkw_history_keep(tkw_world *world, int steps)
+{
+    static const char call[] = "tkw_history_keep";
+    tkw_status status = tw_refuse_in_callback(world, call);
+    if (status) return status;
+    if (steps < 0 || steps > LONGEST_HISTORY)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: keep from 0 to %d steps, not %d", call,
+                       LONGEST_HISTORY, steps);
+    tw_images ring = {0};
+    if (steps && !TW_EXTEND(&world->allocator, ring, (size_t)steps + 1))
+        return tw_fail_memory(world, call, NULL);
+    if (steps && (status = tw_capture_into(world, call, ring.at))) {
+        tkw_snapshot_free(ring.at[0]);
+        TW_RELEASE(&world->allocator, ring);
+        return status;
+    }
+    free_history(world);
+    world->keeping->history = ring;
+    world->keeping->held = steps > 0;
+    return TKW_OK;
+}
+
+tkw_history tkw_history_get(const tkw_world *world)
+{
+    const tw_keeping *keeping = world->keeping;
+    return (tkw_history){.kept = keeping->history.count ? (int)keeping->history.count - 1 : 0,
+                         .back = (int)keeping->present,
+                         .ahead = keeping->held ? (int)(keeping->held - keeping->present) - 1 : 0};
+}
+
+const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int steps)
+{
+    const tw_keeping *keeping = world->keeping;
+    const int64_t position = (int64_t)keeping->present - steps;
+    return position >= 0 && position < keeping->held ? *slot_at(keeping, (uint32_t)position) : NULL;
+}
+
+tkw_status tkw_rewind(tkw_world *world, int steps)
+{
+    static const char call[] = "tkw_rewind";
+    tkw_status status = tw_refuse_in_callback(world, call);
+    if (status) return status;
+    const tw_image *image = tkw_history_snapshot(world, steps);
+    const tkw_history history = tkw_history_get(world);
+    if (!image && !history.kept)
+        return tw_fail(world, TKW_ERROR_LIMIT,
+                       "%s: there is no history; call tkw_history_keep first", call);
+    if (!image)
+        return tw_fail(world, TKW_ERROR_LIMIT,
+                       "%s: cannot go %d steps, as the history reaches %d back and %d ahead; ask "
+                       "tkw_history_get first",
+                       call, steps, history.back, history.ahead);
+    if ((status = tw_restore(world, call, image))) return status;
+    world->keeping->present = (uint32_t)(history.back - steps);
+    tw_tell_of_restore(world);
+    return TKW_OK;
+}
+
+uint64_t tkw_steps(const tkw_world *world)
+{
+    return world->steps;
+}
+
+bool tkw_replaying(const tkw_world *world)
+{
+    return world->steps < world->keeping->frontier;
+}
+
+void tkw_end_replay(tkw_world *world)
+{
+    if (!tw_refuse_in_batch(world, "tkw_end_replay")) world->keeping->frontier = 0;
+}
+
+tkw_status tkw_after_step(tkw_world *world, void (*call)(tkw_world *world, void *user), void *user)
+{
+    static const char name[] = "tkw_after_step";
+    const tkw_status status = tw_refuse_in_batch(world, name);
+    if (status) return status;
+    if (!call) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the call is NULL", name);
+    if (!TW_MAKE_ROOM(&world->allocator, world->keeping->errands))
+        return tw_fail_memory(world, name, NULL);
+    TW_PUSH(world->keeping->errands, ((tw_errand){call, user}));
+    return TKW_OK;
+}
+
+/* Those that they ask for in turn wait for the next step. */
+static void run_errands(tkw_world *world)
+{
+    tw_keeping *keeping = world->keeping;
+    const uint32_t count = keeping->errands.count;
+    world->after_step = true;
+    for (uint32_t i = 0; i < count; i++)
+        keeping->errands.at[i].call(world, keeping->errands.at[i].user);
+    world->after_step = false;
+    keeping->errands.count -= count;
+    memmove(keeping->errands.at, keeping->errands.at + count,
+            keeping->errands.count * sizeof(tw_errand));
+}
+
+static tkw_status step(tkw_world *world, tkw_time delta)
+{
+    const uint64_t before = world->steps;
+    const tkw_status status =
+        world->keeping->sync.on ? tw_sync_step(world, delta) : tw_run_step(world, delta);
+    if (world->steps == before) return status;
+    const tkw_status recorded = record(world, "tkw_step, keeping the history");
+    if (world->keeping->errands.count) run_errands(world);
+    return status ? status : recorded;
+}
+
+bool tw_keeping_create(tkw_world *world)
+{
+    world->stepper = step;
+    return (world->keeping = tw_alloc_zeroed(&world->allocator, sizeof *world->keeping)) != NULL;
+}
+
+void tw_keeping_release(tkw_world *world)
+{
+    tw_keeping *keeping = world->keeping;
+    if (!keeping) return;
+    free_history(world);
+    tw_sync_release(world);
+    TW_RELEASE(&world->allocator, keeping->copies);
+    TW_RELEASE(&world->allocator, keeping->homes);
+    TW_RELEASE(&world->allocator, keeping->errands);
+    tw_free(&world->allocator, keeping, sizeof *keeping);
+}

@@ -1,0 +1,176 @@
+/* Hot reload. A changed type is migrated by saving the world with the old one and loading it with
+ * the new, so every value of it, wherever it lies, goes through the code that loads use. */
+#include "persist/format.h"
+#include "persist/keeping.h"
+#include "schedule/system.h"
+#include "world/describe.h"
+#include "world/extension.h"
+#include "world/report.h"
+#include "world/store.h"
+
+static const char call[] = "tkw_register";
+
+/* Trades a store's type and pools for those of one that is in no world, and has its columns belong
+ * to `owner`. */
+static void trade_types(tkw_world *world, tw_store *store, tw_store *other, tw_store *owner)
+{
+    const tw_store old = *store;
+    tw_store_define(world, store, other->definition);
+    store->values = other->values;
+    store->arrays = other->arrays;
+    store->values.wanted = store->arrays.wanted = 0;
+    *other = old;
+    for (uint32_t page = 0; page < store->columns.count; page++)
+        if (store->columns.at[page]) store->columns.at[page]->store = owner;
+}
+
+/* Each part that holds one value of the type trades states with its spare. */
+static void trade_states(const tkw_world *world, const tkw_type *from, const tkw_type *to)
+{
+    for (uint32_t i = 0; i < world->parts.count; i++) {
+        tw_part *part = world->parts.at[i], *spare = part->spare;
+        if (part->type != from) continue;
+        void *state = part->state;
+        part->state = spare->state;
+        part->type = to;
+        part->desc.size = to->size;
+        spare->state = state;
+        spare->type = from;
+        spare->desc.size = from->size;
+    }
+}
+
+static void drop_spare(tkw_world *world, tw_part *part)
+{
+    tw_part_destroy(part->spare, &world->allocator);
+    part->spare = NULL;
+}
+
+/* The spares then hold the new type's defaults. */
+static tkw_status make_states(tkw_world *world, const tkw_type *old, const tkw_type *type)
+{
+    for (uint32_t i = 0; i < world->parts.count; i++) {
+        tw_part *part = world->parts.at[i];
+        if (part->type != old) continue;
+        drop_spare(world, part);
+        const tw_part like = {.desc = {.name = part->name, .size = type->size}, .type = type};
+        part->spare = tw_part_clone(&like, &world->allocator);
+        if (!part->spare || tw_part_fill(part->spare, NULL, &world->recycler))
+            return tw_fail_memory(world, call, type);
+    }
+    return TKW_OK;
+}
+
+/* The load needs the spares for itself, so the old states wait in a list meanwhile. */
+static tkw_status load_with_new_states(tkw_world *world, tw_store *store, const tkw_type *old,
+                                       const tw_bytes *save)
+{
+    TW_ARRAY(tw_part *) kept = {0};
+    if (!TW_EXTEND(&world->allocator, kept, world->parts.count))
+        return tw_fail_memory(world, call, store->type);
+    trade_states(world, old, store->type);
+    for (uint32_t i = 0; i < kept.count; i++) {
+        tw_part *part = world->parts.at[i];
+        if (part->type != store->type) continue;
+        kept.at[i] = part->spare;
+        part->spare = NULL;
+    }
+    const tkw_status status = tw_load_bytes(world, save->at, save->count, TW_VERBATIM);
+    for (uint32_t i = 0; i < kept.count; i++) {
+        if (!kept.at[i]) continue;
+        drop_spare(world, world->parts.at[i]);
+        world->parts.at[i]->spare = kept.at[i];
+    }
+    if (status) trade_states(world, store->type, old);
+    TW_RELEASE(&world->allocator, kept);
+    return status;
+}
+
+/* `gone` has the new definition at first, and in the end whichever one lost. */
+static tkw_status migrate_store(tkw_world *world, tw_store *store, tw_store *gone,
+                                const tw_bytes *save)
+{
+    const tkw_type *old = store->type;
+    trade_types(world, store, gone, gone);
+    tkw_status status = make_states(world, old, store->type);
+    TW_FOR_MODULES(module, world, redefining)
+    status = status ? status : module->redefining(world, store, old);
+    if (!status) status = load_with_new_states(world, store, old, save);
+    if (status) trade_types(world, store, gone, store);
+    TW_FOR_MODULES(module, world, redefined)
+    module->redefined(world, store, gone, !status);
+    for (uint32_t i = 0; i < world->parts.count; i++)
+        if (world->parts.at[i]->type == store->type) drop_spare(world, world->parts.at[i]);
+    tw_pool_release(&gone->values, &world->allocator);
+    tw_pool_release(&gone->arrays, &world->allocator);
+    return status;
+}
+
+static tkw_status replace_type(tkw_world *world, tw_store *store, const tkw_type *type,
+                               const tw_bytes *save)
+{
+    tw_store gone = {.values = {.size = type->size, .align = type->align},
+                     .arrays = {.size = type->size * TW_PAGE_ROWS, .align = type->align}};
+    if (!TW_MAKE_ROOM(&world->allocator, world->retired) ||
+        !tw_map_reserve(&world->addresses, &world->allocator, 1) ||
+        !(gone.definition = tw_definition_make(&world->allocator, type)))
+        return tw_fail_memory(world, call, type);
+    const tkw_status status = migrate_store(world, store, &gone, save);
+    TW_PUSH(world->retired, gone.definition);
+    tw_forget_addresses(world);
+    tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
+    tw_systems_forget_addresses(world);
+    return status;
+}
+
+static tkw_status redefine(tkw_world *world, const tkw_type *type)
+{
+    tw_store *store = type ? tw_store_named(world, tw_type_name(type)) : NULL;
+    if (!store || !tw_type_difference(store->type, type)) return TKW_OK;
+    tkw_status status = tw_refuse_in_callback(world, "tkw_register of a changed type");
+    if (!status) status = tw_type_check(world, type);
+    if (status) return status;
+    if (!store->size != !type->size || store->hidden)
+        return tw_fail(world, TKW_ERROR_TYPE,
+                       "%s: %s cannot change between a tag and a component in a reload; give it "
+                       "another name",
+                       call, store->type->name);
+
+    tw_image image;
+    tkw_writer out = {.allocator = &world->allocator, .verbatim = true};
+    tw_image_init(&image, &world->allocator);
+    world->subject = "tkw_reload";
+    status = tw_capture(world, call, &image);
+    if (!status) status = tw_encode(world, &image, &out);
+    if (!status) status = replace_type(world, store, type, &out.bytes);
+    world->subject = NULL;
+    TW_RELEASE(&world->allocator, out.bytes);
+    tw_image_release(&image);
+    return status;
+}
+
+/* The history and the sync test hold the old code's hooks, which must be used up while it is there.
+ */
+tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *user), void *user)
+{
+    tkw_status status = tw_refuse_in_callback(world, "tkw_reload");
+    if (status) return status;
+    if (!define || world->reloading)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "tkw_reload: it needs a function, and does not nest");
+    const int kept = tkw_history_get(world).kept;
+    (void)tkw_history_keep(world, 0);
+    tw_sync_release(world);
+    world->extension->step_begins(world); /* which frees the services that have been removed */
+    tw_forget_addresses(world);
+    tw_systems_forget_addresses(world);
+
+    tw_reloading reloading = {redefine, TKW_OK};
+    world->reloading = &reloading;
+    define(world, user);
+    world->reloading = NULL;
+    world->keeping->epoch++;
+    status = tkw_history_get(world).kept ? TKW_OK : tkw_history_keep(world, kept);
+    tw_announce_restore(world);
+    return reloading.status ? reloading.status : status;
+}

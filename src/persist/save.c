@@ -1,0 +1,148 @@
+/* Saving and loading: files, buffers and errors. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/file.h"
+#include "persist/format.h"
+#include "persist/keeping.h"
+#include "world/report.h"
+
+/* A call's messages begin with its file, and go to its error if it has one. */
+typedef struct reporting {
+    tkw_world *world;
+    tkw_error *outer;
+    char subject[260];
+} reporting;
+
+static tkw_status begin(reporting *report, tkw_world *world, const char *call, const char *path,
+                        tkw_error *error)
+{
+    if (error) *error = (tkw_error){0};
+    const tkw_status status = tw_refuse_in_callback(world, call);
+    if (status && error)
+        (void)snprintf(error->message, sizeof error->message, "%s: refused inside a callback",
+                       call);
+    if (status) return error ? error->status = status : status;
+
+    /* The end of a long path says more than its start. */
+    size_t skipped = path && strlen(path) > 200 ? strlen(path) - 200 : 0;
+    while (skipped && (path[skipped] & 0xc0) == 0x80)
+        skipped++;
+    (void)snprintf(report->subject, sizeof report->subject, "%s%s", skipped ? "..." : "",
+                   path && *path ? path + skipped : call);
+    report->world = world;
+    report->outer = tkw_divert_(world, error);
+    world->subject = report->subject;
+    return TKW_OK;
+}
+
+static void end(const reporting *report)
+{
+    tkw_divert_(report->world, report->outer);
+    report->world->subject = NULL;
+}
+
+static tkw_status fail_file(tkw_world *world, const char *verb, int error)
+{
+    if (error == ENOMEM) return tw_fail(world, TKW_ERROR_MEMORY, "out of memory");
+    return tw_fail(world, TKW_ERROR_FILE, "cannot %s it: %s", verb, strerror(error));
+}
+
+static tkw_status save_image(tkw_world *world, const tw_image *image, const tkw_save_desc *desc)
+{
+    tkw_buffer own = {0}, *buffer = desc->buffer ? desc->buffer : &own;
+    if (!buffer->bytes) *buffer = (tkw_buffer){.allocator = world->allocator};
+    tkw_writer out = {.allocator = &buffer->allocator,
+                      .bytes = {.at = buffer->bytes, .room = (uint32_t)buffer->room}};
+    tkw_status status = tw_encode(world, image, &out);
+    buffer->bytes = out.bytes.at;
+    buffer->size = status ? 0 : out.bytes.count;
+    buffer->room = out.bytes.room;
+    const int error =
+        status || !desc->path ? 0 : tkw_file_replace_(desc->path, own.bytes, own.size);
+    if (error) status = fail_file(world, "write", error);
+    tkw_buffer_free(&own);
+    return status;
+}
+
+static tkw_status save(tkw_world *world, const tkw_save_desc *desc)
+{
+    if (!desc || !desc->path == !desc->buffer || (desc->count && !desc->entities))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "give a .path or a .buffer but not both, and with a .count the .entities");
+    tw_image image;
+    tw_image_init(&image, &world->allocator);
+    tkw_status status = tw_capture(world, "copying the world", &image);
+    if (!status && (desc->query || desc->entities)) status = tw_extract(world, &image, desc);
+    if (!status) status = save_image(world, &image, desc);
+    tw_image_release(&image);
+    return status;
+}
+
+tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error *error)
+{
+    reporting report;
+    tkw_status status = begin(&report, world, "tkw_save", desc ? desc->path : NULL, error);
+    if (status) return status;
+    status = save(world, desc);
+    end(&report);
+    return status;
+}
+
+tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error)
+{
+    return tkw_save_with(world, &(tkw_save_desc){.path = path}, error);
+}
+
+void tkw_buffer_free(tkw_buffer *buffer)
+{
+    if (!buffer) return;
+    tw_free(&buffer->allocator, buffer->bytes, buffer->room);
+    *buffer = (tkw_buffer){0};
+}
+
+static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,
+                             const tkw_load_desc *desc)
+{
+    const unsigned how = desc->skip_unknown ? TW_SKIP_UNKNOWN : 0;
+    if (!desc->merge) return tw_load_bytes(world, bytes, size, how);
+    tw_image image;
+    tw_image_init(&image, &world->allocator);
+    tkw_status status = tw_decode(world, bytes, size, how | TW_FOR_MERGE, &image);
+    tw_abandon(world);
+    if (!status) status = tw_merge(world, &image, desc);
+    tw_image_release(&image);
+    return status;
+}
+
+static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
+{
+    if (!desc || !desc->path == !desc->bytes || (desc->merged && !desc->merge))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "give a .path or .bytes but not both, and with .merged set .merge");
+    if (desc->bytes) return load_bytes(world, desc->bytes, desc->size, desc);
+    tw_bytes file;
+    const int error = tkw_file_read_(desc->path, UINT32_MAX, &world->allocator, &file);
+    if (error) return fail_file(world, "read", error);
+    const tkw_status status = load_bytes(world, file.at, file.count, desc);
+    TW_RELEASE(&world->allocator, file);
+    return status;
+}
+
+tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error *error)
+{
+    reporting report;
+    tkw_status status = begin(&report, world, "tkw_load", desc ? desc->path : NULL, error);
+    if (status) return status;
+    status = load(world, desc);
+    end(&report);
+    if (status || desc->merge) return status;
+    world->keeping->frontier = 0;
+    tw_announce_restore(world);
+    return TKW_OK;
+}
+
+tkw_status tkw_load(tkw_world *world, const char *path, tkw_error *error)
+{
+    return tkw_load_with(world, &(tkw_load_desc){.path = path}, error);
+}
