@@ -1,5 +1,6 @@
 /* Any bytes as a scene. A check agrees with a load, a refusal changes nothing and says where, and
- * what does load has a dump that loads and dumps the same again. */
+ * what does load has a dump that loads and dumps the same again. Input that begins with
+ * "@" is an edit instead: a field's path, a line end, and JSON. */
 #include <string.h>
 #include <tickwork/scene.h>
 
@@ -36,9 +37,26 @@ static void check_round_trip(tkw_world *world)
     tkw_world_free(copy);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void try_edit(tkw_world *world, const uint8_t *data, size_t size)
 {
-    tkw_world *world = open_world();
+    char path[4096];
+    snprintf(path, sizeof path, "%.*s", (int)(size < sizeof path ? size : sizeof path),
+             (const char *)data);
+    char *json = path + strcspn(path, "\n");
+    if (*json) *json++ = 0;
+    const tkw_entity entity = tkw_spawn(world);
+    tkw_set(world, entity, Route, {.path = {.items = (Point[2]){{0}}, .count = 2}});
+
+    const uint64_t hash = tkw_hash(world);
+    tkw_error error;
+    if (tkw_set_json(world, entity, TKW_TYPE_OF(Route), *path ? path : NULL, json, &error))
+        FUZZ_CHECK(tkw_hash(world) == hash && error.message[0]);
+    else
+        check_round_trip(world);
+}
+
+static void try_scene(tkw_world *world, const uint8_t *data, size_t size)
+{
     const uint64_t hash = tkw_hash(world);
     tkw_scene_size promised;
     tkw_scene_desc desc = {.text = size ? data : (const void *)"",
@@ -56,6 +74,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         FUZZ_CHECK(tkw_count(world, &(tkw_query){.disabled_too = true}) == promised.entities);
         check_round_trip(world);
     }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    tkw_world *world = open_world();
+    if (size && data[0] == '@')
+        try_edit(world, data + 1, size - 1);
+    else
+        try_scene(world, data, size);
     tkw_world_free(world);
     return 0;
 }

@@ -28,7 +28,7 @@ static bool check_member(tws_loader *loader, const tws_place *item, tkw_key node
     tws_reader *reader = &loader->reader;
     if (index == TWS_NONE || !tws_shape_has(&loader->entities[index].shape, node.type))
         return tws_fail(reader, item, TKW_ERROR_MISSING,
-                        "a member must be one of this scene's entities, and have a %.60s",
+                        "a member must be one of this scene's entities, with its %.60s",
                         node.type->name);
     char key[3 * TWS_ID_SIZE];
     snprintf(key, sizeof key, "%zu %zu %zu", index,

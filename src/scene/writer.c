@@ -13,7 +13,7 @@ void tkw_text_free(const tkw_world *world, tkw_text *text)
     *text = (tkw_text){0};
 }
 
-/* Nothing is written that the reader would refuse. */
+/* The reader would refuse such a text. */
 static bool fail_limit(tws_writer *writer)
 {
     return tws_fail_call(writer->call, TKW_ERROR_LIMIT,

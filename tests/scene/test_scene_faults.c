@@ -179,7 +179,7 @@ TEST(a_list_needs_a_node_and_members_that_have_it)
     fresh_world();
     assert_bad(LISTS("{'members': [1]}"), DATA, "the key 'node' is missing");
     assert_bad(LISTS("{'node': 'Item.worth'}"), DATA, "TKW_NODE");
-    assert_bad(LISTS("{'node': 'Item.slot', 'members': [2]}"), MISSING, "have a Item");
+    assert_bad(LISTS("{'node': 'Item.slot', 'members': [2]}"), MISSING, "with its Item");
     assert_bad(LISTS("{'node': 'Item.slot', 'members': [1, 1]}"), DATA, "already");
 }
 
