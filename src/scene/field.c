@@ -5,11 +5,19 @@
 #include "base/compiler.h"
 #include "scene/format.h"
 
-const tkw_field *tws_find_field(const tkw_type *type, const char *name)
+static const tkw_field *field_named(const tkw_type *type, const char *name)
 {
     for (const tkw_field *field = type->fields; field && field->name; field++)
         if (strcmp(field->name, name) == 0) return field;
     return NULL;
+}
+
+const tkw_field *tws_find_field(const tkw_type *type, const char *name)
+{
+    const tkw_field *field = field_named(type, name);
+    for (const tkw_old_name *old = type->old_names; !field && old && old->name; old++)
+        if (old->field && strcmp(old->name, name) == 0) field = field_named(type, old->field);
+    return field;
 }
 
 void tws_explain_field(const tkw_type *type, const char *name, char *text, size_t size)

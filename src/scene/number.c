@@ -163,11 +163,13 @@ static void write_decimal(char *text, const tws_decimal *number)
 
 void tws_format_real(char text[TWS_NUMBER_SIZE], double value, bool single)
 {
-    const double magnitude = signbit(value) ? -value : value;
-    if (signbit(value)) *text++ = '-';
+    uint64_t bits;
+    const bool negative = *(uint64_t *)memcpy(&bits, &value, sizeof bits) >> 63;
+    const double magnitude = negative ? -value : value;
+    if (negative) *text++ = '-';
     if (magnitude < 1U << FLT_MANT_DIG && magnitude == (double)(uint32_t)magnitude) {
         /* Other readers would take "-0" for an integer, and lose its sign. */
-        snprintf(text, 16, "%u%s", (unsigned)magnitude, signbit(value) && value == 0 ? ".0" : "");
+        snprintf(text, 16, "%u%s", (unsigned)magnitude, negative && value == 0 ? ".0" : "");
         return;
     }
 

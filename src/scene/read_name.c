@@ -11,6 +11,20 @@ static bool add_type_name(tws_reader *reader, const char *name, size_t index)
            tws_index_put(reader, reader->type_names, name, index);
 }
 
+static bool add_old_names(tws_reader *reader, size_t index)
+{
+    const size_t prefix = strlen(TWS_BUILT_IN);
+    for (const tkw_old_name *old = reader->types[index]->old_names; old && old->name; old++) {
+        if (old->field) continue;
+        if (!add_type_name(reader, old->name, index)) return false;
+        if (strncmp(old->name, TWS_BUILT_IN, prefix) == 0 &&
+            !add_type_name(reader, old->name + prefix, index))
+            return false;
+    }
+    return true;
+}
+
+/* The first to claim a name keeps it, so old names come last. */
 bool tws_index_types(tws_reader *reader)
 {
     reader->type_count = tkw_world_types(reader->world, NULL, 0);
@@ -22,6 +36,8 @@ bool tws_index_types(tws_reader *reader)
         if (!add_type_name(reader, reader->types[i]->name, i) ||
             !add_type_name(reader, tws_short_name(reader->world, reader->types[i]), i))
             return false;
+    for (size_t i = 0; i < reader->type_count; i++)
+        if (!add_old_names(reader, i)) return false;
     return true;
 }
 

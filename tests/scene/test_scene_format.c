@@ -197,6 +197,26 @@ TEST(a_users_component_takes_the_short_name_from_a_built_in_one)
 }
 
 typedef struct {
+    int32_t points, shield;
+} Vigour;
+TKW_COMPONENT(Vigour, TKW_FIELDS(Vigour, points, shield),
+              TKW_OLD_NAMES("Life", "Item", TKW_WAS(points, "hp"), TKW_WAS(points, "shield")));
+
+TEST(old_names_are_read_unless_something_has_them_now)
+{
+    fresh_world();
+    assert_ok(tkw_register(world, Vigour));
+    assert_bad(ONE("'Life': {'points': 1, 'hp': 2}"), DATA, "the same field");
+    assert_bad(ONE("'Life': {}, 'Vigour': {}"), DATA, "twice");
+    assert_bad(ONE("'hp': {}"), NAME, "unknown component");
+    load_more(ONE("'Life': {'hp': 3, 'shield': 4}, 'Item': {'worth': 5}"));
+    assert_int_equal(its(Item).worth, 5);
+    char *text = dumped(false);
+    assert_non_null(strstr(text, quoted("'Vigour': {'points': 3, 'shield': 4}")));
+    free(text);
+}
+
+typedef struct {
     int32_t depth;
 } Nested;
 
