@@ -23,6 +23,8 @@ static const growth_check checks[] = {
     {"types", "component types, each on 100 entities", grow_types, 100, 1000, 100, false},
     {"sets", "distinct sets, each of 100 entities", grow_sets, 400, 4000, 100, false},
     {"systems", "batch systems over 1,000 entities", grow_systems, 100, 1000, 0, false},
+    {"loading", "entities with names and parents, loaded from a save", grow_loading, 10000, 100000,
+     1, true},
     {"arm", "deadlines armed: a tag is added, then a step", grow_arming, 10000, 10000000, 1, true},
     {"cancel", "deadlines cancelled: the tag is removed", grow_cancelling, 10000, 10000000, 1,
      true},

@@ -24,6 +24,14 @@ static double figure_value(const bench_contest *contest, const bench_entrant *en
     return entrant_median(entrant, figure->metric) / unit_divisor(figure->unit, &contest->job);
 }
 
+/* The subject's fastest way, if it has this figure. */
+static const bench_entrant *best_for(const bench_contest *contest, int subject,
+                                     const bench_figure *figure)
+{
+    if (figure->metric == METRIC_SNAPSHOT && subject != SUBJECT_TICKWORK) return NULL;
+    return contest_best(contest, subject);
+}
+
 /* The two runs of a round are close in time, so their ratio cancels most of the machine's drift. */
 static double paired_ratio(const bench_entrant *ours, bench_metric our_metric,
                            const bench_entrant *theirs, bench_metric their_metric)
@@ -101,7 +109,7 @@ static void print_figure(bench_report *report, const bench_contest *contest,
     static const char *const words[] = {"", "yes", "?", "**no**"};
     bench_text cells[CELL_MET + 1] = {figure_name(contest->row, figure)};
     for (int subject = 0; subject < SUBJECT_COUNT; subject++) {
-        const bench_entrant *best = contest_best(contest, subject);
+        const bench_entrant *best = best_for(contest, subject, figure);
         if (best)
             cells[CELL_SUBJECTS + subject] = text_of_number(figure_value(contest, best, figure));
     }
@@ -123,7 +131,7 @@ static void print_json(bench_report *report, const bench_contest *contest,
                        const bench_figure *figure)
 {
     for (int subject = 0; subject < SUBJECT_COUNT; subject++) {
-        const bench_entrant *best = contest_best(contest, subject);
+        const bench_entrant *best = best_for(contest, subject, figure);
         if (!best) continue;
         json_item(&report->json, figure_name(contest->row, figure).chars, subject_get(subject).name,
                   figure_value(contest, best, figure), unit_name(figure->unit));

@@ -77,6 +77,7 @@ bench_result run_way(const bench_way *way, const bench_job *job, const bench_inp
         .step = -1,
         .handles = host_reserve((size_t)job->entities, sizeof(uint64_t)),
         .shuffled = host_reserve((size_t)job->entities, sizeof(uint64_t)),
+        .meter.times_a_snapshot = set_has(metrics, METRIC_SNAPSHOT),
         .meter.times_each_step =
             set_has(metrics, METRIC_WORST) || set_has(metrics, METRIC_WORST_LATER),
     };

@@ -18,6 +18,7 @@ typedef enum bench_metric {
     METRIC_ALLOCATED,   /* bytes held from a counting allocator after the last step */
     METRIC_CALLS,       /* to a counting allocator, in the timed steps */
     METRIC_SCALING,     /* METRIC_MEAN over that of a second run on one thread */
+    METRIC_SNAPSHOT,    /* nanoseconds to take and restore one after the last step; Tickwork only */
     METRIC_COUNT
 } bench_metric;
 
@@ -41,7 +42,7 @@ typedef struct bench_run {
     int64_t allocated_bytes, allocator_calls;
 
     struct {
-        bool times_each_step;
+        bool times_each_step, times_a_snapshot;
         int64_t began, lap_began, paused, resident_before, calls_before;
         bench_result result;
     } meter;

@@ -50,6 +50,7 @@ typedef enum bench_component {
 enum {
     SET_MOVING = 1 << POSITION | 1 << VELOCITY,
     SET_LIVING = SET_MOVING | 1 << HEALTH,
+    SET_OF_FOUR = SET_LIVING | 1 << ACCELERATION,                            /* 36 bytes */
     SET_OF_SIX = SET_LIVING | 1 << ACCELERATION | 1 << COLOUR | 1 << BOUNDS, /* 68 bytes */
     SET_WRITTEN = SET_OF_SIX & ~(1 << ACCELERATION) /* by the seven systems */
 };

@@ -6,13 +6,15 @@
 #define STEPS(count) .warm_up = 64, .steps = (count)
 #define ONCE .steps = 1
 #define MOVING(count) .entities = (count), .components = SET_MOVING
+#define FOUR(count) .entities = (count), .components = SET_OF_FOUR
 
 #define TIME(unit, against, limit) {"", METRIC_MEAN, unit, {{against, limit}}}
 
 /* The bounds on the rows that aim at the design's weak spots. */
 #define BOUNDED(metric) \
     {"", metric, UNIT_US_PER_STEP, {{AGAINST_WORST_PEER, 1}, {AGAINST_BEST_PEER, 3}}}, \
-    {"_memory", METRIC_RESIDENT, UNIT_MB, {{AGAINST_WORST_PEER, 2}}}
+    {"_memory", METRIC_RESIDENT, UNIT_MB, {{AGAINST_WORST_PEER, 2}}}, \
+    {"_snapshot", METRIC_SNAPSHOT, UNIT_US_PER_STEP, {{AGAINST_NOTHING, 0}}}
 
 #define DEADLINE_FIGURES \
     TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1.0 / 100), \
@@ -96,6 +98,22 @@ const bench_row bench_rows[] = {
     {"hierarchy", "add parents' offsets down a tree of 100k entities with a fan-out of 4",
      {WORK_HIERARCHY, .entities = 100000, .components = 1 << POSITION, STEPS(200)},
      {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.0 / 2)}},
+
+    {"snapshot", "take and restore a snapshot of 100k entities of 4 components (36 bytes)",
+     {WORK_SNAPSHOT, FOUR(100000), .warm_up = 1, .steps = 4},
+     {TIME(UNIT_US_PER_STEP, AGAINST_ENTT, 1.0 / 15)}},
+    {"hash", "hash that world, beside one memcpy of its components",
+     {WORK_HASH, FOUR(100000), .warm_up = 2, .steps = 32},
+     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0)}},
+    {"save", "save it to memory",
+     {WORK_SAVE, FOUR(100000), .warm_up = 2, .steps = 16},
+     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0)}},
+    {"load", "load that",
+     {WORK_LOAD, FOUR(100000), .warm_up = 2, .steps = 16},
+     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0)}},
+    {"replay", "rewind 8 steps of that world, replay them and take one more, with the history on",
+     {WORK_REPLAY, FOUR(100000), .warm_up = 2, .steps = 16},
+     {TIME(UNIT_US_PER_STEP, AGAINST_NUMBER, 1e6 / 60)}},
 
     {"dispatch", "100 systems on 8 entities",
      {WORK_DISPATCH, MOVING(8), STEPS(2000)},

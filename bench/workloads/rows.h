@@ -34,7 +34,7 @@ typedef struct bench_target {
     double limit;
 } bench_target;
 
-enum { MAX_TARGETS = 2, MAX_FIGURES = 3 };
+enum { MAX_TARGETS = 2, MAX_FIGURES = 4 };
 
 typedef struct bench_figure {
     const char *suffix; /* after the row's name; NULL ends the list */

@@ -53,6 +53,15 @@ typedef enum bench_workload {
     /* Each entity has a Transform, and nothing else, and all but the first have a tree_parent. Each
      * step runs kernel_drift on the root, then kernel_inherit on the rest, parents first. */
     WORK_HIERARCHY,
+    /* Each step takes a snapshot and restores it. A pass before each of those is not timed. */
+    WORK_SNAPSHOT,
+    /* Each step hashes the world, saves it to memory, or loads that. */
+    WORK_HASH,
+    WORK_SAVE,
+    WORK_LOAD,
+    /* Each step goes back REPLAYED_STEPS passes, and makes them again and one more, keeping a copy
+     * after each. */
+    WORK_REPLAY,
     /* Make a world and count what it has allocated. */
     WORK_EMPTY_WORLD
 } bench_workload;
@@ -67,6 +76,7 @@ enum {
     CHURN_PASSES = 10,
     EFFECT_TYPES = 100,
     FAN_OUT = 4,
+    REPLAYED_STEPS = 8,
     STEPS_PER_SECOND = 60,
     /* Delays are whole ticks, so that every subject fires in exactly the same step. */
     TICKS_PER_STEP = 100,

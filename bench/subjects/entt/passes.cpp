@@ -214,6 +214,7 @@ const bench_way entt_pass_ways[] = {
     {},
 };
 
-const bench_way *const entt_ways[] = {entt_pass_ways, entt_change_ways, entt_order_ways, nullptr};
+const bench_way *const entt_ways[] = {entt_pass_ways, entt_change_ways, entt_order_ways,
+                                      entt_copy_ways, nullptr};
 const char entt_version[] =
     BENCH_VERSION(ENTT_VERSION_MAJOR, ENTT_VERSION_MINOR, ENTT_VERSION_PATCH);

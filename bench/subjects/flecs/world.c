@@ -150,5 +150,10 @@ static const bench_way ways[] = {
     {0},
 };
 
-const bench_way *const flecs_ways[] = {
-    flecs_pass_ways, flecs_system_ways, flecs_change_ways, flecs_order_ways, ways, NULL};
+const bench_way *const flecs_ways[] = {flecs_pass_ways,
+                                       flecs_system_ways,
+                                       flecs_change_ways,
+                                       flecs_order_ways,
+                                       flecs_copy_ways,
+                                       ways,
+                                       NULL};

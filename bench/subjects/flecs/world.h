@@ -21,7 +21,7 @@ typedef struct flecs_peer {
 } flecs_peer;
 
 extern const bench_way flecs_pass_ways[], flecs_system_ways[], flecs_change_ways[];
-extern const bench_way flecs_order_ways[];
+extern const bench_way flecs_order_ways[], flecs_copy_ways[];
 
 /* The smallest world that flecs makes, with no add-ons. */
 flecs_peer peer_new(void);

@@ -14,7 +14,8 @@ typedef struct arrays {
     void *values[COMPONENT_COUNT];
 } arrays;
 
-extern const bench_way plain_sparse_ways[], plain_wheel_ways[], plain_order_ways[];
+extern const bench_way plain_sparse_ways[], plain_wheel_ways[], plain_order_ways[],
+    plain_copy_ways[];
 
 static inline void *plain_alloc(size_t count, size_t size)
 {

@@ -199,5 +199,5 @@ static const bench_way ways[] = {
     {0},
 };
 
-const bench_way *const plain_ways[] = {ways, plain_sparse_ways, plain_wheel_ways, plain_order_ways,
-                                       NULL};
+const bench_way *const plain_ways[] = {
+    ways, plain_sparse_ways, plain_wheel_ways, plain_order_ways, plain_copy_ways, NULL};

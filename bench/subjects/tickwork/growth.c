@@ -1,5 +1,7 @@
 #include "subjects/tickwork/growth.h"
 
+#include <stdio.h>
+
 #include "harness/host.h"
 #include "subjects/tickwork/world.h"
 
@@ -130,4 +132,23 @@ void grow_arming(bench_run *run)
 void grow_cancelling(bench_run *run)
 {
     arm_and_cancel(run, false);
+}
+
+void grow_loading(bench_run *run)
+{
+    tkw_world *world = world_of_moving(run);
+    const tkw_entity *entities = run->handles;
+    for (int i = 0; i < run->job.entities; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "e%d", i);
+        tkw_set_name(world, entities[i], name);
+        if (i > 0) tkw_attach(world, entities[i], entities[tree_parent(i)]);
+    }
+    tkw_settle(world);
+    tkw_buffer save = {0};
+    tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL);
+    while (run_step(run))
+        tkw_load_with(world, &(tkw_load_desc){.bytes = save.bytes, .size = save.size}, NULL);
+    tkw_buffer_free(&save);
+    tkw_world_free(world);
 }

@@ -78,7 +78,7 @@ static void combinations(bench_run *run)
     while (run_step(run))
         world_step(world);
     run->checksum += world_checksum(world, parts[MOVED_PART]);
-    tkw_world_free(world);
+    world_finish(world, run, 0);
 }
 
 static void accelerate(tkw_batch *batch)

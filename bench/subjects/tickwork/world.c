@@ -21,7 +21,7 @@ const tkw_type *const world_components[COMPONENT_COUNT] = {
     TKW_TYPE_OF(Colour),   TKW_TYPE_OF(Bounds),   TKW_TYPE_OF(Poison)};
 
 const bench_way *const tickwork_ways[] = {tickwork_pass_ways, tickwork_change_ways,
-                                          tickwork_order_ways, NULL};
+                                          tickwork_order_ways, tickwork_copy_ways, NULL};
 const char tickwork_version[] =
     BENCH_VERSION(TKW_VERSION_MAJOR, TKW_VERSION_MINOR, TKW_VERSION_PATCH);
 
@@ -118,8 +118,24 @@ uint64_t world_checksum(tkw_world *world, const tkw_type *type)
     return sum;
 }
 
+/* The first round only warms it up. */
+static void time_a_snapshot(tkw_world *world, bench_run *run)
+{
+    enum { ROUNDS = 4 };
+    tkw_snapshot *snapshot = NULL;
+    int64_t began = 0;
+    for (int round = 0; round <= ROUNDS; round++) {
+        snapshot = tkw_snapshot_take(world, snapshot);
+        tkw_snapshot_restore(world, snapshot);
+        if (!round) began = host_nanoseconds();
+    }
+    run->meter.result.metrics[METRIC_SNAPSHOT] = (double)(host_nanoseconds() - began) / ROUNDS;
+    tkw_snapshot_free(snapshot);
+}
+
 void world_finish(tkw_world *world, bench_run *run, unsigned components)
 {
+    if (run->meter.times_a_snapshot) time_a_snapshot(world, run);
     for (int c = 0; c < COMPONENT_COUNT; c++)
         if (set_has(components, c)) run->checksum += world_checksum(world, world_components[c]);
     tkw_world_free(world);

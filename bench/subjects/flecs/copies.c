@@ -1,0 +1,47 @@
+/* flecs on taking and restoring a snapshot, which it can do only as JSON. */
+#include <stdio.h>
+
+#include "harness/host.h"
+#include "subjects/flecs/world.h"
+
+static ecs_entity_t describe(ecs_world_t *world, int component)
+{
+    static const char *const names[] = {"a", "b", "c", "d"};
+    char name[16];
+    snprintf(name, sizeof name, "Component%d", component);
+    ecs_struct_desc_t desc = {.entity = ecs_entity(world, {.name = name, .use_low_id = true})};
+    for (size_t i = 0; i < component_size(component) / sizeof(float); i++)
+        desc.members[i] = (ecs_member_t){.name = names[i], .type = ecs_id(ecs_f32_t)};
+    return ecs_struct_init(world, &desc);
+}
+
+static void untimed_pass(const flecs_peer *peer, const ecs_query_t *query, bench_run *run)
+{
+    run_pause(run);
+    peer_move(peer, query);
+    run_resume(run);
+}
+
+static void snapshot(bench_run *run)
+{
+    flecs_peer peer = {.world = ecs_mini()};
+    ECS_IMPORT(peer.world, FlecsMeta);
+    for (int c = 0; c < COMPONENT_COUNT; c++)
+        peer.ids[c] = describe(peer.world, c);
+    peer_populate(&peer, run);
+    const ecs_query_t *query = peer_query(&peer, peer.ids[POSITION], peer.ids[VELOCITY], 0);
+    while (run_step(run)) {
+        untimed_pass(&peer, query, run);
+        char *json = ecs_world_to_json(peer.world, NULL);
+        untimed_pass(&peer, query, run);
+        if (!json || !ecs_world_from_json(peer.world, json, NULL))
+            host_fail("flecs refused its JSON");
+        ecs_os_free(json);
+    }
+    peer_finish(&peer, run, run->job.components);
+}
+
+const bench_way flecs_copy_ways[] = {
+    {WORK_SNAPSHOT, "ecs_world_to_json and _from_json", snapshot, 0, 0},
+    {0},
+};
