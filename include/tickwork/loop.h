@@ -34,6 +34,9 @@ TKW_API tkw_status tkw_run(tkw_world *world, const tkw_loop_desc *desc);
 TKW_API void tkw_wake(tkw_world *world);
 TKW_API void tkw_stop(tkw_world *world);
 
+/* For a loop of your own: true once for each time that tkw_stop has asked it to end. */
+TKW_API bool tkw_take_stop(tkw_world *world);
+
 /* Wall time, which is not simulation state. */
 typedef struct tkw_frame {
     uint64_t count;    /* of frames */

@@ -29,6 +29,10 @@ typedef struct tkw_phase_desc {
 /* One added during a step first runs in the next. Refused in a batch. */
 TKW_API tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc);
 
+/* A phase's name, clock and kind, or zeros if there is none, which is not an error. The strings
+ * hold until the world is freed. */
+TKW_API tkw_phase_desc tkw_phase_get(const tkw_world *world, const char *phase);
+
 /* Runs a phase's systems once, passive ones aside, as tkw_system_run does for one. */
 TKW_API tkw_status tkw_phase_run(tkw_world *world, const char *phase, tkw_time delta,
                                  void *arguments);

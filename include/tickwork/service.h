@@ -7,10 +7,14 @@
 typedef struct tkw_service_desc {
     const tkw_type *type;
     const char *name; /* to tell several of one type apart. It may be NULL for one of them */
-    const void
-        *value; /* what it starts as, copied: the service is simulation state. NULL: its defaults */
-    void *resource; /* or, an outside thing that the world only points to, and never hashes or frees
-                     */
+
+    /* What it starts as, copied: the service is simulation state. NULL: its defaults. */
+    const void *value;
+
+    /* Or, an outside thing that the world only points to, and never hashes or saves. `release`, if
+     * given, frees it once the service or the world has gone. It must not call the world. */
+    void *resource;
+    void (*release)(void *resource);
 } tkw_service_desc;
 
 /* Returns the service, or NULL on failure. A removed one's memory holds until the next step begins.

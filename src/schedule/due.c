@@ -73,7 +73,7 @@ tkw_status(tkw_fast_forward)(tkw_world *world, tkw_time span)
     if (status) return status;
 
     /* A stop is taken even after a step that failed, or it would end the next call too. */
-    for (int stalls = 0; !tw_take_stop(world) && !status;) {
+    for (int stalls = 0; !tkw_take_stop(world) && !status;) {
         const tkw_time until = tkw_until_due(world);
         tkw_time delta = TW_MIN(until, span);
         if (delta == TKW_NEVER || (!span && until)) break;

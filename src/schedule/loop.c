@@ -98,7 +98,7 @@ static tkw_status run_frames(runner *run, bool until_idle)
     run->stepped = -TKW_NEVER;
     run->stepped = read_source(run);
     run->slot = tw_later(run->stepped, run->period);
-    if (tw_take_stop(run->world)) return TKW_OK;
+    if (tkw_take_stop(run->world)) return TKW_OK;
 
     /* No frame leads up to the first step, so it is not counted as one. */
     run->loop->last = (tkw_frame){0};
@@ -111,7 +111,7 @@ static tkw_status run_frames(runner *run, bool until_idle)
         sleep_until(run, until == TKW_NEVER ? TKW_NEVER : tw_later(run->stepped, until), true);
         if (!is_interrupted(run->loop, false)) status = step_frame(run);
     }
-    tw_take_stop(run->world);
+    tkw_take_stop(run->world);
     return status;
 }
 
@@ -172,7 +172,7 @@ void tkw_stop(tkw_world *world)
     interrupt(world->schedule->loop, &world->schedule->loop->stopped);
 }
 
-bool tw_take_stop(const tkw_world *world)
+bool tkw_take_stop(tkw_world *world)
 {
     _Atomic bool *stopped = &world->schedule->loop->stopped;
     return atomic_load(stopped) && atomic_exchange(stopped, false);

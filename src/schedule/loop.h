@@ -20,7 +20,4 @@ typedef struct tw_loop {
 bool tw_loop_create(tkw_world *world);
 void tw_loop_release(tkw_world *world);
 
-/* Whether tkw_stop has been called since this last was. */
-bool tw_take_stop(const tkw_world *world);
-
 #endif

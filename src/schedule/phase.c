@@ -120,6 +120,18 @@ tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc)
                                                       : tw_fail_memory(world, phase_add, NULL);
 }
 
+tkw_phase_desc tkw_phase_get(const tkw_world *world, const char *phase)
+{
+    const tw_phase *found = find_phase(world, phase ? phase : TKW_PHASE_UPDATE);
+    if (!found) return (tkw_phase_desc){0};
+    return (tkw_phase_desc){.name = found->name,
+                            .clock = found->clock->name,
+                            .passive = found->passive,
+                            .fixed = found->fixed != NULL,
+                            .period = found->period,
+                            .max_runs = found->fixed ? found->max_runs : 0};
+}
+
 int64_t tw_phase_take_time(tkw_world *world, const tw_phase *phase)
 {
     tw_fixed_state *fixed = phase->fixed;

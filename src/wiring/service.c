@@ -13,6 +13,7 @@ typedef struct tw_service {
     tw_store *store;
     struct tw_service *newer, *older; /* of the same type */
     void *value;
+    void (*release)(void *resource);
     tw_part *part;     /* if it is simulation state of its own */
     tw_system *system; /* if it is a system's state */
     bool set_up;       /* it was added before the world had begun */
@@ -179,6 +180,7 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
         status ? NULL : prepare_service(world, call, store, desc->name, NULL, &status);
     if (!service) return NULL;
     service->value = desc->resource;
+    service->release = desc->resource ? desc->release : NULL;
     if (!desc->resource && create_value(world, service, store, desc)) {
         tw_free(&world->allocator, service, sizeof *service);
         return NULL;
@@ -229,6 +231,7 @@ void tw_services_sweep(tkw_world *world, bool all)
     for (uint32_t i = wiring->service_list.count; i-- > 0;) {
         tw_service *service = wiring->service_list.at[i];
         if (service->key && !all) continue;
+        if (service->release) service->release(service->value);
         tw_part_free(world, service->part);
         tw_free(&world->allocator, service, sizeof *service);
         TW_ERASE(wiring->service_list, i);
