@@ -18,7 +18,7 @@ function(add_examples folder library)
         target_compile_definitions(${target} PRIVATE "EXAMPLE_DIR=\"${folder}\"")
         target_link_libraries(${target} PRIVATE ${library} ${tickwork_libm})
 
-        if(NOT tickwork_testing)
+        if(NOT tickwork_testing OR library STREQUAL tickwork::sdl) # tests/sdl gives those a display
             continue()
         elseif(EXISTS "${expected}")
             tickwork_add_test(${target} "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:${target}>

@@ -27,7 +27,7 @@ lint_format() {
 }
 
 lint_shell() {
-    shellcheck --external-sources dev .ci/run scripts/*.sh
+    shellcheck --external-sources dev .ci/run scripts/*.sh tests/*/*.sh
 }
 
 lint_layers() {

@@ -7,11 +7,16 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson)
+module_needs=(jansson pixman libpng freetype sdl2)
+
+# What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
+# shellcheck disable=SC2034
+window_needs=(mesa Xvfb xdotool)
 
 # The packages that meet each need. A comma joins several.
 package_table() {
-    local runtime=gcc
+    local runtime=gcc mesa=libegl1,libegl-mesa0,libgl1,libgles2,libgl1-mesa-dri
+    local fedora_mesa=mesa-libEGL,mesa-libGL,mesa-dri-drivers
     if [[ $(${CC:-cc} --version 2>/dev/null) == *clang* ]]; then runtime=libclang-rt-dev; fi
     cat <<TABLE
 need          apt                         brew          dnf                pacman
@@ -24,6 +29,13 @@ asan          $runtime                    llvm          libasan,libubsan   gcc
 tsan          $runtime                    llvm          libtsan            gcc
 libfuzzer     libclang-rt-dev             llvm          compiler-rt        compiler-rt
 jansson       libjansson-dev              jansson       jansson-devel      jansson
+pixman        libpixman-1-dev             pixman        pixman-devel       pixman
+libpng        libpng-dev                  libpng        libpng-devel       libpng
+freetype      libfreetype-dev             freetype      freetype-devel     freetype2
+sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
+mesa          $mesa                       mesa          $fedora_mesa       mesa
+Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xorg-server-xvfb
+xdotool       xdotool                     xdotool       xdotool            xdotool
 cmake         cmake                       cmake         cmake              cmake
 make          ninja-build                 ninja         ninja-build        ninja
 pkg-config    pkg-config                  pkgconf       pkgconf-pkg-config pkgconf
@@ -50,6 +62,17 @@ has_library() {
     can_link "${CC:-cc}" c stdio.h "-l$1" || pkg-config --exists "$2" 2>/dev/null
 }
 
+# SDL loads these while it runs, and Mesa then loads its software driver.
+has_mesa() {
+    local library known
+    known=$(PATH=$PATH:/sbin ldconfig -p)
+    for library in libEGL.so.1 libEGL_mesa.so.0 libGL.so.1; do
+        [[ $known == *"$library"* ]] || return 1
+    done
+    compgen -G '/usr/lib*/dri/swrast_dri.so' >/dev/null ||
+        compgen -G '/usr/lib/*/dri/swrast_dri.so' >/dev/null || [[ $known == *libgallium* ]]
+}
+
 is_met() {
     case $1 in
     cc) can_link "${CC:-cc}" c stdio.h ;;
@@ -62,6 +85,11 @@ is_met() {
     make) have ninja || have make ;;
     libfuzzer) can_link clang c stdio.h -fsanitize=fuzzer-no-link,address,undefined ;;
     cmocka | jansson) has_library "$1" "$1" ;;
+    pixman) has_library pixman-1 pixman-1 ;;
+    libpng) has_library png libpng ;;
+    freetype) has_library freetype freetype2 ;;
+    sdl2) has_library SDL2 sdl2 ;;
+    mesa) has_mesa ;;
     clang-format) have "$clang_format" ;;
     clang-tidy) have "$clang_tidy" ;;
     *) have "$1" ;;

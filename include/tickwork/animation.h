@@ -1,0 +1,27 @@
+/* Playing a sprite's frames. Part of tickwork-2d. */
+#ifndef TICKWORK_ANIMATION_H
+#define TICKWORK_ANIMATION_H
+
+#include <tickwork/type.h>
+
+/* "tkw.Animation2D": moves the render target's .frame through its tag, or through all of its image,
+ * with each frame's own duration. It costs nothing between frames. Setting it starts from .shown.
+ */
+typedef struct tkw_animation2d {
+    float speed;    /* zero: 1. To hold a frame, use tkw_deadline_pause */
+    int32_t passes; /* zero: as the tag says. Negative: for ever */
+    bool destroys;  /* the entity, at the end. Otherwise the last frame stays */
+    int64_t shown;  /* how many frames have gone by */
+} tkw_animation2d;
+
+TKW_EXTERN_API(TKW_EXPORT_, tkw_animation2d);
+
+/* "tkw.AnimationEnd": an event with no value, sent to the entity when its last frame's time is up.
+ */
+TKW_EXTERN_API(TKW_EXPORT_, tkw_animation_end);
+
+/* Plays a tag of the entity's image from its start, or with NULL all the frames. An animation that
+ * it has keeps its .speed and .destroys. Not for batches. */
+TKW_API tkw_status tkw_animate(tkw_world *world, tkw_entity entity, const char *tag, int passes);
+
+#endif

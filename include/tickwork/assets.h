@@ -1,0 +1,57 @@
+/* Images, sprite sheets and fonts. Part of tickwork-2d.
+ *
+ * They are definitions and not simulation state, so a component holds only a name. A name that has
+ * not been added is a path, which is loaded when it is first needed; if that fails, the cause is
+ * logged once and nothing is drawn. The world frees them. These calls are not for batches.
+ */
+#ifndef TICKWORK_ASSETS_H
+#define TICKWORK_ASSETS_H
+
+#include <tickwork/base.h>
+
+enum { TKW_MAX_IMAGE_SIDE = 16000, TKW_MAX_IMAGE_PIXELS = 1 << 26 };
+
+typedef enum tkw_direction {
+    TKW_FORWARD,
+    TKW_REVERSE,
+    TKW_PINGPONG,
+    TKW_PINGPONG_REVERSE
+} tkw_direction;
+
+/* A named run of an image's frames. */
+typedef struct tkw_frame_tag {
+    const char *name;
+    int first, last; /* from zero */
+    tkw_direction direction;
+    int passes; /* zero: for ever. A ping-pong there and back is two */
+} tkw_frame_tag;
+
+typedef struct tkw_image_desc {
+    const char *name;
+    const char *path; /* of a PNG, or of a sheet in Aseprite's JSON. NULL: .name */
+
+    /* Or, pixels to copy: rows from the top, of red, green, blue and alpha, not premultiplied. */
+    const uint8_t *pixels;
+    int width, height;
+
+    /* Cuts pixels or a PNG into frames, row by row. Zero: the whole width or height. */
+    int frame_width, frame_height;
+    tkw_time frame_time; /* zero: 100 ms */
+
+    const tkw_frame_tag *tags; /* besides a sheet's own; ends at a NULL name */
+} tkw_image_desc;
+
+/* Each replaces any of the same name, unless it fails. A font is any scalable one that FreeType
+ * reads. `error` may be NULL. */
+TKW_API tkw_status tkw_image_add(tkw_world *world, const tkw_image_desc *desc, tkw_error *error);
+TKW_API tkw_status tkw_font_add(tkw_world *world, const char *name, const char *path,
+                                tkw_error *error);
+
+/* Where relative paths begin from now on: a folder, such as a scene's. NULL: the working one. */
+TKW_API tkw_status tkw_assets_folder(tkw_world *world, const char *folder);
+
+/* Loads all that the world's render targets name, and gives the first thing wrong: a file, a tag
+ * or a frame. */
+TKW_API tkw_status tkw_assets_check(tkw_world *world, tkw_error *error);
+
+#endif

@@ -1,0 +1,20 @@
+tickwork_declare_dependency(pixman HEADER pixman.h FOLDER pixman-1 LIBRARY pixman-1 PC pixman-1)
+tickwork_declare_dependency(libpng HEADER png.h FOLDER libpng16 LIBRARY png png16 libpng16 PC libpng)
+tickwork_declare_dependency(freetype HEADER ft2build.h FOLDER freetype2 LIBRARY freetype PC freetype2)
+tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson)
+tickwork_declare_dependency(libm HEADER math.h LIBRARY m)
+
+set(needs pixman libpng freetype jansson)
+if(UNIX AND NOT APPLE)
+    list(APPEND needs libm)
+endif()
+tickwork_add_module(2d
+    DESCRIPTION "Transforms, motion, sprites, input and a CPU renderer for Tickwork"
+    HEADERS 2d.h animation.h assets.h canvas.h draw_list.h input.h motion.h overlap.h particles.h
+            render.h replay.h transform.h
+    NEEDS ${needs})
+
+# The shared core does not export its arrays and maps.
+if(TARGET tickwork-2d-shared)
+    target_sources(tickwork-2d-shared PRIVATE src/base/memory.c src/base/map.c)
+endif()

@@ -1,0 +1,12 @@
+tickwork_declare_dependency(sdl2 HEADER SDL_render.h FOLDER SDL2 LIBRARY SDL2 PC sdl2)
+
+tickwork_add_module(sdl
+    DESCRIPTION "A window, a GPU renderer and input devices for Tickwork"
+    HEADERS window.h
+    USES 2d
+    NEEDS sdl2)
+
+# The shared core does not export its arrays.
+if(TARGET tickwork-sdl-shared)
+    target_sources(tickwork-sdl-shared PRIVATE src/base/memory.c)
+endif()

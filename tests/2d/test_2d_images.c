@@ -1,0 +1,354 @@
+/* PNG files, sprite sheets and animation, and what is wrong with bad ones. */
+#include <png.h>
+#include <stdio.h>
+
+#include "2d/stage.h"
+
+#define add_image(...) tkw_image_add(world, &(tkw_image_desc){.name = "it", __VA_ARGS__}, &failure)
+
+typedef struct png_form {
+    int type, depth;
+    bool transparent, interlaced;
+} png_form;
+
+static void fill_row(png_form form, png_byte *row)
+{
+    const int channels = (form.type == PNG_COLOR_TYPE_PALETTE || !(form.type & 2) ? 1 : 3) +
+                         (form.type & PNG_COLOR_MASK_ALPHA ? 1 : 0);
+    const int bytes = form.depth == 16 ? 2 : 1, full = form.depth < 8 ? (1 << form.depth) - 1 : 255;
+    for (int i = 0; i < 9 * channels * bytes; i++) {
+        const int x = i / bytes / channels, channel = i / bytes % channels;
+        const bool is_alpha = form.type & PNG_COLOR_MASK_ALPHA && channel == channels - 1;
+        const int lit = form.type == PNG_COLOR_TYPE_PALETTE ? 1
+                        : channels > 2 && channel == 2      ? 0
+                                                            : full;
+        row[i] = (png_byte)(is_alpha ? x % 2 * 255 : x % 2 * lit);
+    }
+}
+
+/* Even columns are black, or clear if the form has alpha. Odd ones are yellow, or white if grey. */
+static const char *write_png(png_form form)
+{
+    const char *path = scratch("form.png");
+    FILE *file = fopen(path, "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_IHDR(png, info, 9, 9, form.depth, form.type, form.interlaced, 0, 0);
+    if (form.type == PNG_COLOR_TYPE_PALETTE)
+        png_set_PLTE(png, info, (png_color[]){{0, 0, 0}, {255, 255, 0}}, 2);
+    if (form.transparent) png_set_tRNS(png, info, (png_byte[]){0}, 1, &(png_color_16){0});
+    png_write_info(png, info);
+    png_set_packing(png);
+    png_byte row[9 * 8];
+    fill_row(form, row);
+    for (int left = 9 * png_set_interlace_handling(png); left; left--)
+        png_write_row(png, row);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+TEST(every_colour_type_and_depth_of_png_is_read)
+{
+    static const int forms[][2] = {{0, 1}, {0, 2}, {0, 4}, {0, 8}, {0, 16}, {2, 8}, {2, 16}, {3, 1},
+                                   {3, 2}, {3, 4}, {3, 8}, {4, 8}, {4, 16}, {6, 8}, {6, 16}};
+    add_2d();
+    spawn_look(4.5F, 4.5F, tkw_sprite("it", NULL));
+    for (size_t i = 0; i < 4 * LENGTH(forms); i++) {
+        const bool has_alpha = forms[i / 4][0] & PNG_COLOR_MASK_ALPHA;
+        const png_form form = {forms[i / 4][0], forms[i / 4][1], i & 1 && !has_alpha, i & 2};
+        assert_ok(add_image(.path = write_png(form)));
+        draw(.background = tkw_rgb(BLUE));
+        for (int x = 0; x < 9; x++) {
+            const uint32_t odd = form.type & 2 ? YELLOW : WHITE;
+            assert_pixel(x, x, x % 2 ? odd : has_alpha || form.transparent ? BLUE : BLACK);
+        }
+        assert_pixel(9, 4, BLUE);
+    }
+}
+
+TEST(a_picture_saved_as_a_png_reads_back_the_same_from_a_file_and_from_memory)
+{
+    add_2d();
+    const tkw_entity entity = spawn_look(32, 32, tkw_circle(25, tkw_rgb(0x80c020)));
+    const tkw_render_desc view = {.width = SIDE, .height = SIDE, .background = tkw_rgb(0x102030)};
+    draw_view(view);
+    const uint64_t picture = picture_hash();
+    assert_ok(tkw_screenshot(world, &view, scratch("shot.png"), &failure));
+
+    tkw_canvas *canvas = tkw_canvas_new(world, SIDE, SIDE);
+    assert_ok(tkw_canvas_draw(canvas, tkw_render(world, &view)));
+    static char file[1 << 16];
+    size_t size;
+    const void *bytes = tkw_canvas_png(canvas, &size);
+    assert_int_equal(size, read_whole_file(scratch("shot.png"), file, sizeof file));
+    assert_memory_equal(bytes, file, size);
+    assert_fails(tkw_canvas_save(canvas, scratch("no/such.png"), &failure), TKW_ERROR_FILE,
+                 "no/such.png");
+    tkw_canvas_free(canvas);
+
+    assert_ok(tkw_set(world, entity, tkw_render_target2d, tkw_sprite(scratch("shot.png"), NULL)));
+    draw_plainly();
+    assert_int_equal(picture_hash(), picture);
+}
+
+TEST(a_missing_or_foreign_image_is_named_with_its_cause)
+{
+    add_2d();
+    assert_fails(add_image(.path = "gone.png"), TKW_ERROR_FILE, "gone.png", "No such file");
+    assert_fails(add_image(.path = "blocks.ttf"), TKW_ERROR_DATA, "blocks.ttf", "not a PNG");
+    assert_fails(add_image(.path = write_scratch("nil.png", "", 0)), TKW_ERROR_DATA, "empty");
+    assert_fails(add_image(.path = "."), TKW_ERROR_FILE, "directory");
+    assert_fails(tkw_image_add(world, NULL, &failure), TKW_ERROR_ARGUMENT, ".name");
+    assert_refused(tkw_image_add(world, &(tkw_image_desc){.name = "lost.png"}, NULL),
+                   TKW_ERROR_FILE, "lost.png");
+}
+
+TEST(a_png_that_is_cut_short_or_changed_anywhere_is_refused_and_the_old_image_stays)
+{
+    unsigned char bytes[512];
+    const size_t size = read_whole_file(DATA "/lamp.png", bytes, sizeof bytes);
+    add_2d();
+    assert_ok(add_image(.path = "lamp.png"));
+    for (size_t at = 4; at < size; at++) {
+        assert_fails(add_image(.path = write_scratch("cut.png", bytes, at)), TKW_ERROR_DATA,
+                     "cut.png", "cut short");
+        bytes[at] ^= 0x10;
+        assert_fails(add_image(.path = write_scratch("bad.png", bytes, size)), TKW_ERROR_DATA,
+                     "bad.png", "damaged");
+        bytes[at] ^= 0x10;
+    }
+    const tkw_render_target2d look = tkw_sprite("it", NULL);
+    assert_exactly(tkw_measure(world, &look).x, 28);
+}
+
+TEST(a_huge_image_is_refused_before_memory_is_taken)
+{
+    static const unsigned char huge[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\x01\x86\xa0\0\x01\x86\xa0"
+                                        "\x08\x06\0\0\0\xa8\x52\x0b\xc8\0\0\0\0IDAT";
+    add_2d();
+    assert_fails(add_image(.path = write_scratch("huge.png", huge, sizeof huge)), TKW_ERROR_LIMIT,
+                 "huge.png", "100000 x 100000");
+    assert_fails(add_image(.pixels = huge, .width = 10000, .height = 10000), TKW_ERROR_LIMIT,
+                 "too large");
+    assert_fails(add_image(.pixels = huge), TKW_ERROR_ARGUMENT, ".width");
+}
+
+TEST(a_sprite_that_cannot_be_drawn_is_logged_once_and_found_by_a_check)
+{
+    add_2d();
+    const tkw_entity entity = spawn_look(8, 8, tkw_sprite("gone.png", NULL));
+    assert_int_equal(draw_plainly() + draw_plainly(), 0);
+    assert_logged_once(TKW_ERROR_FILE, "gone.png", "No such file");
+    assert_fails(tkw_assets_check(world, &failure), TKW_ERROR_FILE, "gone.png");
+
+    assert_ok(tkw_set(world, entity, tkw_render_target2d, tkw_sprite("lamp_hash.json", "wink")));
+    assert_int_equal(draw_plainly() + draw_plainly(), 0);
+    assert_logged_once(TKW_ERROR_NAME, "lamp_hash.json", "wink");
+
+    assert_ok(tkw_string_set(world, &look_of(entity).tag, "on"));
+    look_of(entity).frame = 3;
+    assert_int_equal(draw_plainly() + draw_plainly(), 0);
+    assert_logged_once(TKW_ERROR_ARGUMENT, "frame 3", "\"on\"", "0 to 2");
+    assert_fails(tkw_assets_check(world, &failure), TKW_ERROR_ARGUMENT, "frame 3");
+    look_of(entity).frame = 2;
+    assert_ok(tkw_assets_check(world, &failure));
+    assert_string_equal(failure.message, "");
+}
+
+TEST(a_path_is_tried_again_in_a_new_folder)
+{
+    assert_ok(tkw_2d_add(world, NULL));
+    spawn_look(8, 8, tkw_sprite("data\\lamp.png", NULL));
+    assert_fails(tkw_assets_check(world, &failure), TKW_ERROR_FILE, "data/lamp.png");
+    assert_ok(tkw_assets_folder(world, TESTS_DIR "/2d/"));
+    assert_ok(tkw_assets_check(world, &failure));
+}
+
+TEST(both_forms_of_sheet_give_their_frames_by_number_by_name_and_trimmed)
+{
+    static const char *const forms[] = {"lamp_hash.json", "lamp_array.json"};
+    add_2d();
+    const tkw_entity entity = spawn_at(14, 14);
+    for (size_t i = 0; i < LENGTH(forms); i++) {
+        assert_ok(tkw_set(world, entity, tkw_render_target2d, tkw_sprite(forms[i], NULL)));
+        look_of(entity).frame = 1;
+        draw_plainly();
+        assert_lit(10, 10, 8, 8);
+        assert_pixel(10, 10, GREEN);
+
+        assert_ok(
+            tkw_set(world, entity, tkw_render_target2d, tkw_sprite(forms[i], "lamp 3.aseprite")));
+        draw_plainly();
+        assert_lit(13, 15, 4, 2);
+        assert_pixel(13, 15, YELLOW);
+        assert_exactly(tkw_measure(world, &look_of(entity)).y, 8);
+    }
+}
+
+/* The sheet is written with ' for ", beside a copy of lamp.png called sheet.png. */
+static tkw_status add_sheet(const char *text)
+{
+    char bytes[1024];
+    write_scratch("sheet.png", bytes, read_whole_file(DATA "/lamp.png", bytes, sizeof bytes));
+    size_t size = 0;
+    for (; text[size]; size++)
+        bytes[size] = (char)(text[size] == '\'' ? '"' : text[size]);
+    return add_image(.path = write_scratch("sheet.json", bytes, size));
+}
+
+#define FRAME "'frame': {'x': 0, 'y': 0, 'w': 8, 'h': 8}"
+#define WITH_META(meta) "{'frames': [{" FRAME "}], 'meta': {" meta "}}"
+#define WITH_TAG(tag) WITH_META("'frameTags': [{'name': 'run', " tag "}]")
+
+TEST(a_sheet_may_have_a_byte_order_mark_and_name_its_image_badly_or_not_at_all)
+{
+    assert_ok(add_sheet("\xef\xbb\xbf{'frames':\r\n[{" FRAME "}]}"));
+    assert_ok(add_sheet(WITH_META("'image': 'C:\\\\art\\\\sheet.png'")));
+    assert_ok(add_sheet(WITH_META("'image': '/home/artist/sheet.png'")));
+    assert_ok(add_sheet("{'frames': [{'frame': {'x': 0.0, 'y': '0', 'w': 8, 'h': 8}}]}"));
+}
+
+TEST(padding_inside_a_frame_does_not_move_it)
+{
+    add_2d();
+    assert_ok(
+        add_sheet("{'frames': [{'frame': {'x': 23, 'y': 0, 'w': 4, 'h': 4}, 'sourceSize': "
+                  "{'w': 8, 'h': 8}, 'spriteSourceSize': {'x': 3, 'y': 3, 'w': 2, 'h': 2}}]}"));
+    spawn_look(4, 4, tkw_sprite("it", NULL));
+    draw_plainly();
+    assert_pixel(2, 2, BLUE);
+    assert_pixel(3, 3, YELLOW);
+}
+
+TEST(each_fault_in_a_sheet_is_named_with_its_place)
+{
+    static const char *const cases[][3] = {
+        {"{'frames': {'far': {'frame': {'x': 24, 'y': 0, 'w': 8, 'h': 8}}}}", "(\"far\")",
+         "28 x 8"},
+        {"{'frames': [{'frame': {'x': -1, 'y': 0, 'w': 8, 'h': 8}}]}", "frame 0", "\"frame.x\""},
+        {"{'frames': [{" FRAME "}, {'frame': {'x': 0, 'y': 0, 'w': 1.5}}]}", "frame 1", "frame.w"},
+        {"{'frames': [{" FRAME ", 'rotated': true}]}", "frame 0", "rotation"},
+        {"{'frames': [{" FRAME ", 'trimmed': true}]}", "frame 0", "spriteSourceSize"},
+        {"{'frames': [{" FRAME ", 'duration': 0}]}", "frame 0", "duration"},
+        {"{'frames': [7]}", "frame 0", "missing"},
+        {"{'frames': {'a': {" FRAME "}, 'a': {" FRAME "}}}", "duplicate", "array form"},
+        {"{'frames': []}", "no \"frames\"", "Aseprite"},
+        {"[]", "no \"frames\"", "Aseprite"},
+        {"\xff\xfe{", "UTF-16", "UTF-8"},
+        {WITH_META("'frameTags': 3"), "frameTags", "list"},
+        {WITH_TAG("'from': 0, 'to': 1"), "\"run\"", "0 to 0"},
+        {WITH_TAG("'from': 0, 'to': 0, 'direction': 'up'"), "\"run\"", "pingpong"},
+        {WITH_TAG("'from': 0, 'to': 0, 'repeat': 'often'"), "\"run\"", "repeat"},
+        {"{\n'frames': [,]}", "sheet.json:2:12", "JSON"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++)
+        assert_fails(add_sheet(cases[i][0]), TKW_ERROR_DATA, "sheet.json", cases[i][1],
+                     cases[i][2]);
+    assert_int_equal(failure.line, 2);
+    assert_fails(add_sheet(WITH_META("'image': 'gone.png'")), TKW_ERROR_FILE, "sheet.json",
+                 "gone.png");
+}
+
+TEST(pixels_in_memory_are_cut_into_frames_and_tags)
+{
+    static const uint8_t pixels[] = {255, 0, 0,   255, 0,   255, 0,   255,
+                                     0,   0, 255, 255, 255, 255, 255, 128};
+    const tkw_frame_tag tags[] = {{.name = "low", .first = 2, .last = 3}, {0}};
+    add_2d();
+    assert_ok(add_image(.pixels = pixels, 2, 2, .frame_width = 1, 1, .tags = tags));
+    const tkw_entity entity = spawn_look(0.5F, 0.5F, tkw_sprite("it", "low"));
+    draw_plainly();
+    assert_pixel(0, 0, BLUE);
+    look_of(entity).frame = 1;
+    draw_plainly();
+    assert_pixel(0, 0, 0x808080);
+
+    assert_fails(add_image(.path = "lamp.png", .frame_width = 8), TKW_ERROR_ARGUMENT, "28 x 8",
+                 "divide");
+    assert_fails(add_image(.path = "lamp.png", .tags = tags), TKW_ERROR_DATA, "\"low\"");
+    assert_fails(add_image(.path = "lamp_hash.json", .frame_width = 7), TKW_ERROR_ARGUMENT,
+                 "own frames");
+}
+
+static void count_end(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)value;
+    seen.calls++;
+    if (seen.flag) assert_ok(tkw_animate(ctx->world, entity, "on", 0));
+}
+
+static tkw_entity spawn_animated(const char *tag, tkw_animation2d animation)
+{
+    reopen_world();
+    add_2d();
+    tkw_observer_add(world,
+                     &(tkw_observer_desc){TKW_TYPE_OF(tkw_animation_end), .received = count_end});
+    const tkw_entity entity = spawn_look(0, 0, tkw_sprite("lamp_hash.json", tag));
+    assert_ok(tkw_set(world, entity, tkw_animation2d, animation));
+    assert_ok(tkw_step(world, 0));
+    return entity;
+}
+
+/* Each digit is the frame during one twentieth of a second. */
+static void assert_plays(tkw_entity entity, const char *frames)
+{
+    char shown[64] = "";
+    for (size_t i = 0; frames[i]; i++) {
+        shown[i] = (char)('0' + look_of(entity).frame);
+        assert_ok(tkw_step(world, MS(50)));
+    }
+    assert_string_equal(shown, frames);
+}
+
+TEST(tags_play_in_their_directions_with_each_frames_duration)
+{
+    assert_plays(spawn_animated(NULL, (tkw_animation2d){0}), "0011112222223001");
+    assert_plays(spawn_animated("on", (tkw_animation2d){0}), "001111222222001");
+    assert_plays(spawn_animated("off", (tkw_animation2d){0}), "2222221111002");
+    assert_plays(spawn_animated("swing", (tkw_animation2d){0}), "0011112222221111001");
+    assert_plays(spawn_animated("sway", (tkw_animation2d){0}), "2111111000011111121");
+    assert_plays(spawn_animated("on", (tkw_animation2d){.speed = 2}), "011222011222");
+    assert_int_equal(seen.calls, 0);
+}
+
+TEST(an_animation_with_a_count_of_passes_ends_once_and_holds_its_last_frame)
+{
+    assert_plays(spawn_animated("twice", (tkw_animation2d){0}), "000011111100001111111111111");
+    assert_int_equal(seen.calls, 1);
+    assert_plays(spawn_animated("swing", (tkw_animation2d){.passes = 2}),
+                 "00111122222211110000000");
+    assert_int_equal(seen.calls, 1);
+    assert_plays(spawn_animated("twice", (tkw_animation2d){.passes = -1}), "000011111100001111110");
+    assert_int_equal(seen.calls, 0);
+}
+
+TEST(an_animation_destroys_its_entity_at_the_end_unless_another_is_begun)
+{
+    const tkw_animation2d once = {.passes = 1, .destroys = true};
+    tkw_entity entity = spawn_animated("on", once);
+    assert_ok(tkw_step(world, MS(599)));
+    assert_true(tkw_alive(world, entity));
+    assert_ok(tkw_step(world, MS(1)));
+    assert_false(tkw_alive(world, entity));
+
+    entity = spawn_animated("off", once);
+    seen.flag = true;
+    assert_ok(tkw_step(world, MS(600)));
+    assert_plays(entity, "001111222222001");
+    assert_refused(tkw_animate(world, spawn_at(0, 0), "on", 0), TKW_ERROR_MISSING,
+                   "RenderTarget2D");
+}
+
+TEST(an_animation_is_not_due_between_its_frames)
+{
+    spawn_animated("off", (tkw_animation2d){0});
+    assert_int_equal(tkw_until_due(world), MS(300));
+}
+
+int main(int argc, char **argv)
+{
+    return run_suite(argc, argv);
+}

@@ -1,0 +1,184 @@
+/* The exact tests, the grid, and the events. */
+#include "2d/stage.h"
+
+#define CIRCLE(r) ((tkw_collider2d){.radius = (r)})
+#define BOX(w, h) ((tkw_collider2d){.width = (w), .height = (h)})
+#define collider_of(entity) value_of(entity, tkw_collider2d)
+
+static tkw_entity spawn_solid(float x, float y, tkw_collider2d collider)
+{
+    const tkw_entity entity = spawn_at(x, y);
+    assert_ok(tkw_set(world, entity, tkw_collider2d, collider));
+    return entity;
+}
+
+static void assert_pushed(tkw_entity a, tkw_entity b, double x, double y, double depth)
+{
+    tkw_overlap2d overlap, reverse;
+    assert_true(tkw_overlap(world, a, b, &overlap) && tkw_overlap(world, b, a, &reverse));
+    assert_same(overlap.other, b);
+    assert_near(overlap.normal_x, x, 1e-5);
+    assert_near(overlap.normal_y, y, 1e-5);
+    assert_near(overlap.depth, depth, 1e-5);
+    assert_near(reverse.normal_x, -x, 1e-5);
+    assert_near(reverse.normal_y, -y, 1e-5);
+}
+
+TEST(circles_overlap_by_their_radii_and_not_when_they_only_touch)
+{
+    const tkw_entity circle = spawn_solid(0, 0, CIRCLE(4));
+    assert_pushed(spawn_solid(3, 4, CIRCLE(2)), circle, 0.6, 0.8, 1);
+    assert_pushed(spawn_solid(0, 0, CIRCLE(2)), circle, 1, 0, 6);
+    assert_false(tkw_overlap(world, spawn_solid(6, 0, CIRCLE(2)), circle, NULL));
+}
+
+TEST(a_circle_meets_a_box_at_its_side_its_corner_and_inside)
+{
+    const tkw_entity box = spawn_solid(0, 0, BOX(20, 10));
+    assert_pushed(spawn_solid(2, -7, CIRCLE(3)), box, 0, -1, 1);
+    assert_pushed(spawn_solid(13, 9, CIRCLE(6)), box, 0.6, 0.8, 1);
+    assert_pushed(spawn_solid(-9, 0, CIRCLE(1)), box, -1, 0, 2);
+    assert_false(tkw_overlap(world, spawn_solid(13, 9, CIRCLE(4.9F)), box, NULL));
+}
+
+TEST(colliders_turn_and_grow_with_their_ancestors)
+{
+    const tkw_entity parent = spawn_at(0, 0), bar = spawn_solid(0, 0, BOX(20, 2));
+    const tkw_entity below = spawn_solid(0, 8, BOX(2, 2)), diagonal = spawn_solid(6, -6, BOX(2, 2));
+    assert_ok(tkw_attach(world, bar, parent));
+    assert_false(tkw_overlap(world, bar, below, NULL));
+    pose_of(parent).rotation = QUARTER_TURN;
+    pose_of(below).y = 10;
+    assert_pushed(below, bar, 0, 1, 1);
+    pose_of(parent).rotation = QUARTER_TURN / 2;
+    assert_false(tkw_overlap(world, bar, diagonal, NULL));
+    pose_of(parent).scale_y = 9;
+    assert_true(tkw_overlap(world, bar, diagonal, NULL));
+}
+
+TEST(a_box_with_no_height_is_a_line)
+{
+    const tkw_entity line = spawn_solid(0, 0, BOX(20, 0));
+    assert_pushed(spawn_solid(5, 1, CIRCLE(2)), line, 0, 1, 1);
+    assert_false(tkw_overlap(world, spawn_solid(13, 0, CIRCLE(2)), line, NULL));
+}
+
+TEST(flat_and_infinite_colliders_overlap_nothing)
+{
+    add_2d();
+    const tkw_entity sound = spawn_solid(0, 0, CIRCLE(5)), flat = spawn_solid(0, 0, CIRCLE(5));
+    pose_of(flat).scale_x = 0;
+    const tkw_entity others[] = {flat, spawn_solid(NAN, 0, CIRCLE(5)),
+                                 spawn_solid(0, 0, CIRCLE(NAN)),
+                                 spawn_solid(0, 0, BOX(INFINITY, 1)), tkw_spawn(world)};
+    for (size_t i = 0; i < LENGTH(others); i++)
+        assert_false(tkw_overlap(world, sound, others[i], NULL));
+    run_steps(1);
+    assert_int_equal(tkw_overlapping(world, &CIRCLE(100), NULL, 0), 1);
+    assert_int_equal(tkw_overlapping(world, &CIRCLE(NAN), NULL, 0), 0);
+}
+
+static uint64_t pair_code(tkw_entity a, tkw_entity b)
+{
+    return scramble(a.index << 16 | b.index);
+}
+
+static void add_up(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)ctx;
+    seen.calls++;
+    seen.sum += (int64_t)pair_code(entity, ((const tkw_overlap2d *)value)->other);
+}
+
+static void listen_with(tkw_notice *notice)
+{
+    assert_true(tkw_observer_add(
+                    world, &(tkw_observer_desc){TKW_TYPE_OF(tkw_overlap2d), .received = notice})
+                    .id);
+}
+
+static tkw_entity spawn_any(tkw_rng *rng, float reach)
+{
+    static const float sizes[] = {0, 0.01F, 1, 1, 1, 3, 3, 3, 10, 40, 1e3F, 1e12F};
+    const float size = sizes[tkw_random_below(rng, LENGTH(sizes))] * reach / 40;
+    const float x = any(rng, -reach, reach), y = any(rng, -reach, reach);
+    const float width = any(rng, 0, size), height = any(rng, 0, size);
+    const tkw_entity entity =
+        spawn_solid(x, y, tkw_random(rng) % 2 ? CIRCLE(width) : BOX(width, height));
+    pose_of(entity).rotation = any(rng, 0, 7);
+    collider_of(entity).layers = 1 + tkw_random_below(rng, 7);
+    collider_of(entity).seeks = tkw_random_below(rng, 8);
+    return entity;
+}
+
+TEST(the_grid_finds_exactly_the_pairs_that_trying_all_does_at_any_mix_of_sizes)
+{
+    enum { COUNT = 250 };
+    static const float reaches[] = {1e-3F, 40, 5e4F};
+    for (size_t round = 0; round < LENGTH(reaches); round++) {
+        reopen_world();
+        add_2d();
+        listen_with(add_up);
+        tkw_rng rng = {round};
+        tkw_entity all[COUNT];
+        for (int i = 0; i < COUNT; i++)
+            all[i] = spawn_any(&rng, reaches[round]);
+        run_steps(1);
+
+        int64_t sum = 0, pairs = 0;
+        for (int i = 0; i < COUNT * COUNT; i++) {
+            const tkw_entity a = all[i / COUNT], b = all[i % COUNT];
+            if (tkw_same(a, b) || !(collider_of(a).seeks & collider_of(b).layers) ||
+                !tkw_overlap(world, a, b, NULL))
+                continue;
+            sum += (int64_t)pair_code(a, b);
+            pairs++;
+        }
+        assert_true(pairs > COUNT);
+        assert_int_equal(seen.calls, pairs);
+        assert_int_equal(seen.sum, sum);
+    }
+}
+
+static void destroy_both(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    assert_ok(tkw_destroy(ctx->world, ((const tkw_overlap2d *)value)->other));
+    assert_ok(tkw_destroy(ctx->world, entity));
+}
+
+TEST(a_bullet_that_its_first_hit_destroys_hits_nothing_else_and_a_dead_target_stops_none)
+{
+    add_2d();
+    listen_with(destroy_both);
+    for (int i = 0; i < 3; i++)
+        spawn_solid(0, 0, (tkw_collider2d){.radius = 5, .layers = 2});
+    for (int i = 0; i < 2; i++)
+        spawn_solid(1, 0, (tkw_collider2d){.radius = 1, .seeks = 2});
+    run_steps(1);
+    assert_int_equal(tkw_count(world, NULL), 1);
+}
+
+TEST(a_search_goes_by_layer_and_counts_past_its_room)
+{
+    assert_int_equal(tkw_overlapping(world, &CIRCLE(1), NULL, 0), 0);
+    assert_logged_once(TKW_ERROR_MISSING, "TKW_2D_OVERLAPS");
+    add_2d();
+    const tkw_entity wall =
+        spawn_solid(50, 0, (tkw_collider2d){.width = 10, .height = 10, .layers = 4});
+    const tkw_entity ball = spawn_solid(52, 0, CIRCLE(2));
+    run_steps(1);
+
+    tkw_entity found[2] = {{0}};
+    assert_int_equal(tkw_overlapping(world, &(tkw_collider2d){.x = 51}, found, 1), 2);
+    assert_int_equal(found[1].index, 0);
+    assert_int_equal(tkw_overlapping(world, &(tkw_collider2d){.x = 51, .seeks = 1}, found, 2), 1);
+    assert_same(found[0], ball);
+    assert_ok(tkw_destroy(world, ball));
+    assert_int_equal(tkw_overlapping(world, &(tkw_collider2d){.x = 51}, found, 2), 1);
+    assert_same(found[0], wall);
+}
+
+int main(int argc, char **argv)
+{
+    return run_suite(argc, argv);
+}

@@ -1,0 +1,136 @@
+/* Text, in the built-in font and through FreeType. */
+#include "2d/glyphs.h"
+#include "2d/stage.h"
+
+static tkw_render_target2d in_blocks(const char *text)
+{
+    tkw_render_target2d look = tkw_label(text, 10, tkw_rgb(WHITE));
+    look.font.text = "blocks.ttf";
+    look.pivot_x = look.pivot_y = 0;
+    return look;
+}
+
+static uint64_t picture_of(const char *text, const char *font, float size)
+{
+    tkw_render_target2d look = tkw_label(text, size, tkw_rgb(WHITE));
+    look.font.text = font;
+    const tkw_entity entity = spawn_look(32, 32, look);
+    draw_plainly();
+    assert_ok(tkw_destroy(world, entity));
+    return picture_hash();
+}
+
+TEST(a_font_file_sets_utf8_with_its_own_advances_and_kerning)
+{
+    add_2d();
+    const tkw_entity entity = spawn_look(10, 20, in_blocks("HЖ\xf0\x9f\x98\x80"));
+    draw_plainly();
+    assert_lit(11, 20, 16, 7);
+    assert_near(lit_area(), 4 * 7 + 8 * 3 + 2 * 5, 0.5);
+    assert_pixel(15, 24, WHITE);
+    assert_pixel(15, 23, BLACK);
+    assert_near(tkw_measure(world, &look_of(entity)).x, 18, 1e-4);
+}
+
+TEST(each_line_is_aligned_by_the_pivot)
+{
+    add_2d();
+    const tkw_entity entity = spawn_look(40, 40, in_blocks("HHH\r\nH"));
+    look_of(entity).pivot_x = look_of(entity).pivot_y = 1;
+    draw_plainly();
+    assert_lit(23, 21, 16, 19);
+    assert_pixel(35, 39, WHITE);
+    assert_pixel(32, 39, BLACK);
+    assert_near(tkw_measure(world, &look_of(entity)).y, 19, 1e-4);
+    look_of(entity).pivot_x = 0.5F;
+    draw_plainly();
+    assert_pixel(38, 39, WHITE);
+    assert_pixel(35, 39, BLACK);
+}
+
+TEST(text_is_drawn_again_at_a_larger_size_and_not_stretched)
+{
+    add_2d();
+    const tkw_entity entity = spawn_look(0, 0, in_blocks("H"));
+    pose_of(entity).scale_x = pose_of(entity).scale_y = 8;
+    draw_plainly();
+    assert_lit(8, 0, 32, 56);
+    assert_pixel(7, 30, BLACK);
+    assert_pixel(8, 30, WHITE);
+}
+
+TEST(a_missing_or_damaged_font_is_named_with_its_cause)
+{
+    add_2d();
+    assert_fails(tkw_font_add(world, "f", "gone.ttf", &failure), TKW_ERROR_FILE, "gone.ttf", "font",
+                 "No such file");
+    assert_fails(tkw_font_add(world, "f", "lamp.png", &failure), TKW_ERROR_DATA, "lamp.png",
+                 "not a font");
+    char bytes[1024];
+    read_whole_file(DATA "/blocks.ttf", bytes, sizeof bytes);
+    assert_fails(tkw_font_add(world, "f", write_scratch("cut.ttf", bytes, 200), &failure),
+                 TKW_ERROR_DATA, "cut.ttf");
+    assert_fails(tkw_font_add(world, "tkw.bold", "blocks.ttf", &failure), TKW_ERROR_ARGUMENT,
+                 "built-in");
+
+    assert_int_equal(picture_of("H", "f", 20), picture_of("H", "f", 30));
+    assert_logged_once(TKW_ERROR_FILE, "/f: ", "font");
+    assert_ok(tkw_font_add(world, "f", "blocks.ttf", &failure));
+    assert_int_equal(picture_of("H", "f", 20), picture_of("H", "blocks.ttf", 20));
+    assert_true(lit_area() > 100);
+}
+
+TEST(the_built_in_font_has_a_distinct_glyph_for_all_of_ascii_and_the_latin_1_letters)
+{
+    uint64_t pictures[256];
+    size_t count = 0;
+    add_2d();
+    pictures[count++] = picture_of("\xef\xbf\xbd", NULL, 32);
+    for (unsigned code = ' '; code < 256; code = code == '~' ? 0xc0 : code + 1) {
+        const char wide[] = {(char)(0xc0 | code >> 6), (char)(0x80 | (code & 63)), 0};
+        const char narrow[] = {(char)code, 0};
+        const uint64_t picture = picture_of(code < 128 ? narrow : wide, NULL, 32);
+        for (size_t i = 0; i < count; i++)
+            assert_int_not_equal(picture, pictures[i]);
+        pictures[count++] = picture;
+    }
+    assert_string_not_equal(tw2_glyph_of(0x2713).path, tw2_glyph_of(0x2714).path);
+}
+
+TEST(built_in_capitals_fill_whole_rows_of_pixels_and_bold_is_heavier)
+{
+    add_2d();
+    for (int size = 12; size < 50; size += 3) {
+        picture_of("T", NULL, (float)size);
+        const tkw_rect lit = lit_bounds();
+        const double light = lit_area();
+        assert_int_equal(lit.height, lround(size * 0.73));
+        assert_pixel(lit.x + 2, lit.y, WHITE);
+        assert_pixel(lit.x + 2, lit.y - 1, BLACK);
+        picture_of("T", "tkw.bold", (float)size);
+        assert_true(lit_area() > 1.4 * light);
+    }
+}
+
+TEST(digits_have_one_width_so_that_a_score_does_not_jump)
+{
+    const tkw_render_target2d ones = tkw_label("1471", 20, tkw_rgb(0)),
+                              zeros = tkw_label("0869", 20, tkw_rgb(0));
+    assert_exactly(tkw_measure(world, &ones).x, tkw_measure(world, &zeros).x);
+}
+
+TEST(what_is_not_utf8_is_drawn_as_one_mark_and_the_rest_survives)
+{
+    static const char *const bad[] = {"A\x80Z",         "A\xe2\x82Z", "A\xc0\x80Z",
+                                      "A\xed\xa0\x80Z", "A\xffZ",     "A\xf4\x90\x80\x80Z"};
+    add_2d();
+    const uint64_t marked = picture_of("A\xef\xbf\xbdZ", NULL, 16);
+    for (size_t i = 0; i < LENGTH(bad); i++)
+        assert_int_equal(picture_of(bad[i], NULL, 16), marked);
+    assert_int_equal(picture_of("A\xf0\x9f", NULL, 16), picture_of("A\xef\xbf\xbd", NULL, 16));
+}
+
+int main(int argc, char **argv)
+{
+    return run_suite(argc, argv);
+}
