@@ -21,6 +21,10 @@ TKW_API const char *tkw_group_name(const tkw_type *type);
 /* The size of one of a field's elements. That of a string is a byte. */
 TKW_API size_t tkw_element_size(const tkw_field *field);
 
+/* The clocks and the action types, in the order in which they were added. */
+TKW_API size_t tkw_world_clocks(const tkw_world *world, const char **names, size_t most);
+TKW_API size_t tkw_world_action_types(const tkw_world *world, const char **names, size_t most);
+
 /* The prefabs, in order of name. */
 TKW_API size_t tkw_world_prefabs(const tkw_world *world, const char **names, size_t most);
 

@@ -27,6 +27,14 @@ tkw_action_desc tkw_action_with(tkw_action_desc action, tkw_action_desc options)
     return action;
 }
 
+size_t tkw_world_action_types(const tkw_world *world, const char **names, size_t most)
+{
+    const size_t count = world->actions ? world->actions->types.count : 0;
+    for (size_t i = 0; names && i < most && i < count; i++)
+        names[i] = world->actions->types.at[i]->name;
+    return count;
+}
+
 tkw_action tkw_actions_of(const tkw_world *world, tkw_entity owner)
 {
     const uint32_t *list = world->actions ? tw_list_of(world->actions, owner) : NULL;

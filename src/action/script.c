@@ -1,4 +1,5 @@
-/* The actions of prefabs, which are kept as descriptions. */
+/* The actions of prefabs, which are kept as descriptions, and those of scenes. */
+#include "action/path.h"
 #include "action/plan.h"
 #include "schedule/schedule.h"
 #include "world/hook.h"
@@ -115,4 +116,20 @@ tkw_status tw_script_give(tkw_world *world, const char *call, const tkw_action_d
         if (tw_is_alive(world, entities[i]) && !tw_in_teardown(world, entities[i], NULL))
             status = tw_enact_for(actions, call, entities[i], false);
     return status;
+}
+
+tkw_status tkw_action_check_(tkw_world *world, const tkw_action_desc *desc)
+{
+    tkw_status status;
+    plan_script(world, "tkw_act", (const tkw_action_desc[]){*desc, {.kind = TKW_ACTION_NONE}},
+                &status);
+    return status;
+}
+
+tkw_status tkw_world_script_(tkw_world *world, const tkw_action_desc *descs)
+{
+    tkw_status status = TKW_OK;
+    if (!descs->kind || world->schedule->closing) return status;
+    tw_actions *actions = plan_script(world, "tkw_act", descs, &status);
+    return actions ? tw_enact_for(actions, "tkw_act", (tkw_entity){0, 0}, false) : status;
 }

@@ -1,66 +1,21 @@
 #include "action/tween.h"
 
-#include <stdlib.h>
-
 #include "action/ease.h"
+#include "action/path.h"
 #include "action/wait.h"
 #include "base/maths.h"
 #include "world/describe.h"
 
 #define SHAPE(kind, ease) ((uint32_t)(kind) << 8 | (uint32_t)(ease))
 
-static const tkw_field *field_named(const tkw_type *type, const char *name, size_t length)
-{
-    for (const tkw_field *field = type->fields; field && field->name; field++)
-        if (strncmp(field->name, name, length) == 0 && !field->name[length]) return field;
-    return NULL;
-}
-
-static bool is_number(const tkw_field *field)
-{
-    return field->kind >= TKW_KIND_I8 && field->kind <= TKW_KIND_F64 &&
-           field->meaning <= TKW_MEANS_ANGLE;
-}
-
-const char *tw_follow_path(const tkw_type *type, const char *path, tw_binding *binding)
-{
-    for (size_t offset = 0;; path++) {
-        const size_t length = strcspn(path, ".[");
-        const tkw_field *field = field_named(type, path, length);
-        if (!field) return "there is no such field; name one that is in TKW_FIELDS";
-        if (field->growable || !(is_number(field) || field->kind == TKW_KIND_STRUCT)) break;
-        const size_t size = tw_element_size(field);
-        offset += field->offset;
-        path += length;
-        if (*path == '[') {
-            char *end;
-            const unsigned long index = strtoul(path + 1, &end, 10);
-            if (end == path + 1 || *end != ']' || index >= field->size / size)
-                return "the index is not a number within the array";
-            offset += index * size;
-            path = end + 1;
-        } else if (field->size != size) {
-            return "the field is an array; add an index, as in [0]";
-        }
-        if (is_number(field) ? *path : *path != '.') break;
-        if (is_number(field)) {
-            binding->offset = (uint32_t)offset;
-            binding->kind = field->kind;
-            return NULL;
-        }
-        type = field->type;
-    }
-    return "the field is not a number, a time or an angle; use a set or a call";
-}
-
 /* Its store is NULL if the program has no such field. */
 static tw_binding bind(const tw_actions *actions, const tw_act *act)
 {
-    tw_binding binding = {.store = tw_store_of(actions, &act->spec), .entity = tw_target(act)};
+    const tw_store *store = tw_store_of(actions, &act->spec);
     const char *path = tw_recall(actions, act->spec.name);
-    if (!binding.store || !path || tw_follow_path(binding.store->type, path, &binding))
-        binding.store = NULL;
-    return binding;
+    tw_path_end end;
+    if (!store || !path || tkw_follow_path_(store->type, path, &end)) return (tw_binding){0};
+    return (tw_binding){store, tw_target(act), (uint32_t)end.offset, end.field->kind};
 }
 
 TW_INLINE void *address_of(const tkw_world *world, const tw_binding *binding)

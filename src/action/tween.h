@@ -4,10 +4,6 @@
 
 #include "action/actions.h"
 
-/* Follows a path such as "corners[2].y" to a number, and sets the binding's offset and kind.
- * Returns what is wrong with it, or NULL. */
-const char *tw_follow_path(const tkw_type *type, const char *path, tw_binding *binding);
-
 /* Fixes both ends of a tween that is starting. False, and logs why, if its field is not there. */
 bool tw_tween_begin(const tw_actions *actions, tw_act *act);
 

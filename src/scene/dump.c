@@ -135,6 +135,7 @@ static void write_entity(dumper *dump, tkw_entity entity)
     write_components_and_tags(dump, count);
     write_names(writer, "groups", dump->names,
                 tkw_groups_of(dump->world, entity, dump->names, TW_PREFAB_COMPONENTS));
+    tws_write_actions_of(writer, entity);
     tws_close(writer, '}');
 }
 
@@ -155,6 +156,7 @@ static void write_prefab(dumper *dump, const char *name)
     write_names(writer, "groups", dump->names, groups);
     write_names(writer, "children", children,
                 tkw_prefab_children(dump->world, name, children, child_count));
+    tws_write_prefab_actions(writer, tkw_prefab_actions(dump->world, name));
     tws_close(writer, '}');
 }
 
@@ -241,6 +243,7 @@ static void write_scene(dumper *dump)
     }
     tws_close(writer, ']');
     write_lists(dump);
+    tws_write_actions_of(writer, (tkw_entity){0, 0});
     tws_close(writer, '}');
     tws_write_plain(writer, "\n");
 }

@@ -8,7 +8,8 @@
 /* This comes before any other key is judged, since a newer version may have more of them. */
 static bool check_version(tws_reader *reader)
 {
-    static const char *const keys[] = {"tickwork", "prefabs", "entities", "lists", "$schema", NULL};
+    static const char *const keys[] = {"tickwork", "prefabs", "entities", "lists",
+                                       "actions",  "$schema", NULL};
     const tws_place *root = &reader->root, place = tws_member(root, "tickwork");
     if (!place.json) {
         tws_guess guess = {.written = "tickwork"};
@@ -41,7 +42,7 @@ static bool check(tws_loader *loader)
         return tws_fail_memory(reader);
     return check_version(reader) && tws_index_types(reader) && tws_index_entities(loader) &&
            tws_read_prefabs(loader) && tws_check_entities(loader) && tws_order_entities(loader) &&
-           tws_read_lists(loader);
+           tws_read_lists(loader) && tws_read_world_actions(loader);
 }
 
 /* Every entity has its handle before any value is read, so a reference may point forwards. */
@@ -57,7 +58,7 @@ static bool build(tws_loader *loader)
     const size_t mark = tkw_prefabs_mark_(reader->world);
     reader->spent = 0;
     if (tws_read_prefabs(loader) && tws_name_entities(loader) && tws_build_entities(loader) &&
-        tws_read_lists(loader))
+        tws_read_lists(loader) && tws_read_world_actions(loader))
         return true;
     for (size_t i = spawn.count; i--;)
         if (tkw_alive(reader->world, spawn.entities[i]))

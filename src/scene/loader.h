@@ -71,7 +71,7 @@ static inline bool tws_shape_has(const tws_shape *shape, const tkw_type *type)
 
 /* read_recipe.c: the keys that entities and prefabs share. `desc` comes with .inherits set, and
  * `shape` with that prefab's, and both are completed. The values hold until the next call. */
-#define TWS_RECIPE_KEYS "components", "tags", "groups", "without"
+#define TWS_RECIPE_KEYS "components", "tags", "groups", "without", "actions"
 bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc *desc,
                      tws_shape *shape);
 
@@ -80,6 +80,17 @@ bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc
 bool tws_read_prefabs(tws_loader *loader);
 bool tws_use_prefab(tws_loader *loader, const tws_place *place, const char **name,
                     tws_shape *shape);
+
+/* The name of one of those, which is not read for it. */
+const char *tws_read_prefab_name(tws_loader *loader, const tws_place *place);
+
+/* read_actions.c. The first leaves *actions alone if none are given. They hold as values do. */
+bool tws_read_actions(tws_loader *loader, const tws_place *place, const tkw_action_desc **actions);
+bool tws_read_world_actions(tws_loader *loader);
+
+/* read_action.c. The first takes the value of the key that gives an action its kind. */
+bool tws_read_deed(tws_loader *loader, const tws_place *place, tkw_action_desc *desc);
+const tkw_action_type *tws_read_action_type(tws_reader *reader, const tws_place *place);
 
 /* read_entities.c */
 bool tws_index_entities(tws_loader *loader);

@@ -52,8 +52,12 @@ const tkw_type *tws_read_type(tws_reader *reader, const tws_place *place, bool f
     const char *name =
         from_key ? place->key : tws_read_name(reader, place, "the name of a component or a tag");
     const tkw_type *type = name ? tws_find_type(reader, name) : NULL;
-    if (type || !name) return type;
+    if (!type && name) tws_fail_type(reader, place, name, from_key);
+    return type;
+}
 
+void tws_fail_type(tws_reader *reader, const tws_place *place, const char *name, bool from_key)
+{
     tws_guess guess = {.written = name};
     const bool in_full = strncmp(name, TWS_BUILT_IN, strlen(TWS_BUILT_IN)) == 0;
     for (size_t i = 0; i < reader->type_count; i++)
@@ -64,7 +68,6 @@ const tkw_type *tws_read_type(tws_reader *reader, const tws_place *place, bool f
         guess.nearest
             ? tws_advice(&guess, "")
             : "the program must register it, with tkw_register, before it loads the scene");
-    return NULL;
 }
 
 bool tws_read_id(tws_reader *reader, const tws_place *place, char id[TWS_ID_SIZE])

@@ -22,6 +22,15 @@ static bool fail_unknown(tws_loader *loader, const tws_place *place, const char 
                     tws_advice(&guess, "define it in \"prefabs\""));
 }
 
+const char *tws_read_prefab_name(tws_loader *loader, const tws_place *place)
+{
+    const char *name = tws_read_name(&loader->reader, place, "the name of a prefab");
+    if (!name || tws_index_get(loader->prefab_names, name) != TWS_NONE ||
+        tkw_prefab_measure(loader->reader.world, name).entities)
+        return name;
+    return fail_unknown(loader, place, name), NULL;
+}
+
 static bool measure_world_prefab(tws_loader *loader, const tws_place *place, const char *name,
                                  tws_shape *shape)
 {

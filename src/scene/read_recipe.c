@@ -1,4 +1,4 @@
-/* Reading the components, tags and groups of an entity or a prefab. */
+/* Reading the components, tags, groups and actions of an entity or a prefab. */
 #include "scene/loader.h"
 
 /* Its values and types are in the loader's arrays. */
@@ -159,8 +159,10 @@ bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc
     const tws_place without = tws_member(place, "without"), tags = tws_member(place, "tags");
     const tws_place components = tws_member(place, "components"),
                     groups = tws_member(place, "groups");
+    const tws_place actions = tws_member(place, "actions");
     if (!read_without(&made, &without) || !read_components(&made, &components) ||
         !read_tags(&made, &tags) || !read_groups(&made, &groups) ||
+        !tws_read_actions(loader, &actions, &desc->actions) ||
         !tws_spend(reader, place, made.value_count * sizeof(void *)))
         return false;
     made.shape.bytes += reader->spent - spent;

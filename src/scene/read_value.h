@@ -26,6 +26,7 @@ bool tws_index_types(tws_reader *reader);
  * from its string. */
 const tkw_type *tws_find_type(const tws_reader *reader, const char *name);
 const tkw_type *tws_read_type(tws_reader *reader, const tws_place *place, bool from_key);
+void tws_fail_type(tws_reader *reader, const tws_place *place, const char *name, bool from_key);
 
 /* One of the scene's entities has an index, and no handle while the scene is being checked. One
  * that the world had before has only a handle. Null or an absent key gives neither. */

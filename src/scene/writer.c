@@ -102,10 +102,9 @@ static void write_escape(tws_writer *writer, char c)
     tws_write_plain(writer, escape);
 }
 
-void tws_write_string(tws_writer *writer, const char *text, size_t length)
+static void write_escaped(tws_writer *writer, const char *text, size_t length)
 {
     size_t start = 0;
-    append(writer, "\"", 1);
     for (size_t at = 0; at < length; at++) {
         if ((unsigned char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\') continue;
         append(writer, text + start, at - start);
@@ -113,6 +112,21 @@ void tws_write_string(tws_writer *writer, const char *text, size_t length)
         start = at + 1;
     }
     append(writer, text + start, length - start);
+}
+
+void tws_write_string(tws_writer *writer, const char *text, size_t length)
+{
+    append(writer, "\"", 1);
+    write_escaped(writer, text, length);
+    append(writer, "\"", 1);
+}
+
+void tws_write_path(tws_writer *writer, const char *type, const char *field)
+{
+    append(writer, "\"", 1);
+    write_escaped(writer, type, strlen(type));
+    append(writer, ".", 1);
+    write_escaped(writer, field, strlen(field));
     append(writer, "\"", 1);
 }
 

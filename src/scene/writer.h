@@ -3,6 +3,7 @@
 #ifndef TW_SCENE_WRITER_H
 #define TW_SCENE_WRITER_H
 
+#include <tickwork/action.h>
 #include <tickwork/scene.h>
 
 #include "scene/call.h"
@@ -35,6 +36,7 @@ void tws_write_key(tws_writer *writer, const char *key);
 void tws_write_plain(tws_writer *writer, const char *text);
 void tws_write_name(tws_writer *writer, const char *name);
 void tws_write_string(tws_writer *writer, const char *text, size_t length);
+void tws_write_path(tws_writer *writer, const char *type, const char *field); /* "type.field" */
 
 /* write_value.c. `at` is the address of the field itself, and a NULL value is the defaults. */
 void tws_write_unsigned(tws_writer *writer, uint64_t number);
@@ -42,5 +44,9 @@ void tws_write_duration(tws_writer *writer, tkw_time time);
 void tws_write_entity(tws_writer *writer, tkw_entity entity);
 void tws_write_field(tws_writer *writer, const tkw_field *field, const void *at);
 void tws_write_value(tws_writer *writer, const tkw_type *type, const void *value);
+
+/* write_actions.c: the key "actions", if there are any. With no entity, they are the world's. */
+void tws_write_actions_of(tws_writer *writer, tkw_entity owner);
+void tws_write_prefab_actions(tws_writer *writer, const tkw_action_desc *actions);
 
 #endif

@@ -1,4 +1,5 @@
 /* Listing what a world has. */
+#include "time/clock.h"
 #include "wiring/prefab.h"
 #include "world/describe.h"
 
@@ -51,6 +52,13 @@ size_t tkw_types_of(const tkw_world *world, tkw_entity entity, const tkw_type **
 size_t tkw_element_size(const tkw_field *field)
 {
     return field ? tw_element_size(field) : 0;
+}
+
+size_t tkw_world_clocks(const tkw_world *world, const char **names, size_t most)
+{
+    for (size_t i = 0; names && i < most && i < world->clocks->all.count; i++)
+        names[i] = world->clocks->all.at[i]->name;
+    return world->clocks->all.count;
 }
 
 size_t tkw_world_prefabs(const tkw_world *world, const char **names, size_t most)

@@ -85,13 +85,35 @@ TKW_COMPONENT(Fuse, TKW_FIELDS(Fuse, TKW_TIME(span)), .name = "tkw.Fuse");
 TKW_TAG(Boss);
 TKW_TAG(Timid);
 
+static inline bool is_hungry(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    (void)action, (void)entity;
+    return ((const Point *)ctx->state)->x > 0;
+}
+
+/* Turns its entity to face the state's x. */
+static inline void turn(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    (void)action;
+    Mind *mind = tkw_get(ctx->world, entity, Mind);
+    if (mind) mind->facing = ((const Point *)ctx->state)->x;
+}
+
+static inline void ignore(tkw_ctx *ctx, tkw_action action, tkw_entity entity, tkw_signal signal)
+{
+    (void)ctx, (void)action, (void)entity, (void)signal;
+}
+
 static inline bool register_scene_types(tkw_world *to)
 {
     const tkw_types types =
         TKW_TYPES(Scalars, Mind, Route, Hunter, Item, Voice, Follower, Blob, Fuse, Boss, Timid);
     for (int i = 0; types.items[i]; i++)
         if (tkw_register_type(to, types.items[i])) return false;
-    return true;
+    const tkw_action_type turning = {
+        .name = "turn", .state = TKW_TYPE_OF(Point), .start = turn, .condition = is_hungry};
+    return !tkw_action_register(to, &turning) &&
+           !tkw_action_register(to, &(tkw_action_type){.name = "ear", .signal = ignore});
 }
 
 #endif

@@ -1,0 +1,188 @@
+/* Reading arrays of actions: each one's kind, and what all kinds share. */
+#include "action/path.h"
+#include "scene/loader.h"
+
+enum { MOST_ACTIONS = 500000, MOST_CLOCKS = 256 };
+
+#define SHARED_KEYS "lanes", "blocking", "paused", "clock", "target", "label", "listener"
+
+/* The keys that each kind takes beside its own and the shared ones. */
+static const char *const more_keys[][2] = {
+    [TKW_ACTION_SERIAL] = {"keep_open"},     [TKW_ACTION_PARALLEL] = {"keep_open"},
+    [TKW_ACTION_RACE] = {"keep_open"},       [TKW_ACTION_REPEAT] = {"keep_open", "count"},
+    [TKW_ACTION_WAIT] = {"elapsed"},         [TKW_ACTION_WAIT_EVENT] = {"any_target"},
+    [TKW_ACTION_WAIT_UNTIL] = {"state"},     [TKW_ACTION_CALL] = {"state"},
+    [TKW_ACTION_SPAWN] = {"with", "attach"}, [TKW_ACTION_DESTROY] = {NULL}};
+
+typedef struct reading {
+    tws_loader *loader;
+    tws_reader *reader;
+    size_t count;
+} reading;
+
+static bool fail_no_kind(tws_reader *reader, const tws_place *place)
+{
+    for (tws_place member = {.outer = place}; tws_next(&member);) {
+        if (tkw_action_type_find(reader->world, member.key))
+            return tws_fail_key(reader, &member, TKW_ERROR_NAME,
+                                "an action of the program's is written {\"call\": \"%.60s\"}, with "
+                                "any \"state\"",
+                                member.key);
+        tws_guess guess = {.written = member.key};
+        for (tkw_action_kind kind = TKW_ACTION_SERIAL; tkw_action_kind_name(kind); kind++)
+            tws_consider(&guess, tkw_action_kind_name(kind));
+        if (guess.nearest)
+            return tws_fail_key(reader, &member, TKW_ERROR_NAME, "unknown action \"%.60s\"; %s",
+                                member.key, tws_advice(&guess, ""));
+    }
+    return tws_fail(
+        reader, place, TKW_ERROR_NAME,
+        "this does not say what kind of action it is; give it one of serial, parallel, "
+        "race, repeat, wait, wait_steps, wait_event, wait_until, wait_for, tween, call, "
+        "set, add, remove, send, spawn and destroy");
+}
+
+static bool read_kind(tws_reader *reader, const tws_place *place, tkw_action_kind *found)
+{
+    if (!json_is_object(place->json))
+        return tws_fail_kind(reader, place, "an action, such as {\"wait\": \"1s\"}");
+    for (tkw_action_kind kind = TKW_ACTION_SERIAL; tkw_action_kind_name(kind); kind++) {
+        const tws_place member = tws_member(place, tkw_action_kind_name(kind));
+        if (member.json && *found)
+            return tws_fail_key(reader, &member, TKW_ERROR_DATA,
+                                "this action is a \"%s\" already; put each in braces of its own",
+                                tkw_action_kind_name(*found));
+        if (member.json) *found = kind;
+    }
+    if (!*found) return fail_no_kind(reader, place);
+    const char *const keys[] = {tkw_action_kind_name(*found), SHARED_KEYS, more_keys[*found][0],
+                                more_keys[*found][1], NULL};
+    return tws_expect_keys(reader, place, "an action", keys);
+}
+
+static bool read_flag(tws_reader *reader, const tws_place *place, const char *key, bool *flag)
+{
+    const tws_place member = tws_member(place, key);
+    return !tws_is_given(&member) || tws_read_bool(reader, &member, flag);
+}
+
+static bool read_clock(tws_reader *reader, const tws_place *place, const char **clock)
+{
+    if (!tws_is_given(place)) return true;
+    if (!(*clock = tws_read_name(reader, place, "the name of a clock"))) return false;
+    tws_guess guess = {.written = *clock};
+    const char *names[MOST_CLOCKS];
+    const size_t count = tkw_world_clocks(reader->world, names, TW_LENGTH(names));
+    for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
+        if (strcmp(names[i], *clock) == 0) return true;
+    for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
+        tws_consider(&guess, names[i]);
+    return count > TW_LENGTH(names) || /* the core will know */
+           tws_fail(reader, place, TKW_ERROR_NAME, "unknown clock \"%.60s\"; %s", *clock,
+                    tws_advice(&guess, "the program must add it, with tkw_clock_add"));
+}
+
+static bool read_options(tws_reader *reader, const tws_place *place, tkw_action_desc *desc,
+                         bool *has_target)
+{
+    const tws_place lanes = tws_member(place, "lanes"), clock = tws_member(place, "clock");
+    const tws_place label = tws_member(place, "label"), target = tws_member(place, "target");
+    const tws_place listener = tws_member(place, "listener");
+    tws_reference reference;
+    if (!tws_read_reference(reader, &target, &reference)) return false;
+    desc->target = reference.entity;
+    *has_target |= tws_is_given(&target);
+    if (tws_is_given(&listener)) {
+        const tkw_action_type *type = tws_read_action_type(reader, &listener);
+        if (!type) return false;
+        desc->listener = type->name;
+    }
+    return (!tws_is_given(&lanes) ||
+            tws_read_scalar(reader, &lanes, &(tkw_field){.kind = TKW_KIND_U32}, &desc->lanes)) &&
+           (!tws_is_given(&label) || (desc->label = tws_read_name(reader, &label, "a label"))) &&
+           read_clock(reader, &clock, &desc->clock) &&
+           read_flag(reader, place, "blocking", &desc->blocking) &&
+           read_flag(reader, place, "paused", &desc->paused) &&
+           read_flag(reader, place, "keep_open", &desc->keep_open) &&
+           read_flag(reader, place, "any_target", &desc->any_target) &&
+           read_flag(reader, place, "attach", &desc->attach);
+}
+
+static bool read_rounds(tws_reader *reader, const tws_place *place, int64_t *count)
+{
+    const tws_place member = tws_member(place, "count");
+    *count = TKW_FOREVER;
+    return !tws_is_given(&member) ||
+           tws_read_scalar(reader, &member, &(tkw_field){.kind = TKW_KIND_I64}, count);
+}
+
+static bool needs_target(const tkw_action_desc *desc)
+{
+    if (desc->kind == TKW_ACTION_SPAWN)
+        return desc->attach || (desc->type && desc->type->size && !desc->value);
+    return desc->kind >= TKW_ACTION_TWEEN && desc->kind != TKW_ACTION_CALL &&
+           desc->kind != TKW_ACTION_SEND;
+}
+
+/* Asks the core about this action alone, so that a fault is reported in its place. */
+static bool check_action(tws_reader *reader, const tws_place *place, tkw_action_desc desc,
+                         bool has_target)
+{
+    static const tkw_action_desc stand_in[] = {{.kind = TKW_ACTION_WAIT},
+                                               {.kind = TKW_ACTION_NONE}};
+    if (!has_target && needs_target(&desc))
+        return tws_fail(reader, place, TKW_ERROR_DATA,
+                        "this has no entity to act on; give it a \"target\"");
+    if (desc.actions && desc.actions->kind) desc.actions = stand_in;
+    return tws_check(reader, place, tkw_action_check_(reader->world, &desc));
+}
+
+static bool read_array(reading *work, const tws_place *place, bool has_target,
+                       const tkw_action_desc **actions);
+
+static bool read_action(reading *work, const tws_place *place, bool has_target,
+                        tkw_action_desc *desc)
+{
+    tws_reader *reader = work->reader;
+    if (++work->count > MOST_ACTIONS)
+        return tws_fail(reader, place, TKW_ERROR_LIMIT, "one \"actions\" can hold %d; split it",
+                        MOST_ACTIONS);
+    if (!read_kind(reader, place, &desc->kind) || !read_options(reader, place, desc, &has_target) ||
+        (desc->kind == TKW_ACTION_REPEAT && !read_rounds(reader, place, &desc->count)))
+        return false;
+    const tws_place own = tws_member(place, tkw_action_kind_name(desc->kind));
+    if (desc->kind <= TKW_ACTION_REPEAT ? !read_array(work, &own, has_target, &desc->actions)
+                                        : !tws_read_deed(work->loader, &own, desc))
+        return false;
+    return tws_is_building(work->loader) || check_action(reader, &own, *desc, has_target);
+}
+
+static bool read_array(reading *work, const tws_place *place, bool has_target,
+                       const tkw_action_desc **actions)
+{
+    if (!tws_expect_array(work->reader, place, "an array of actions")) return false;
+    if (!tws_is_given(place)) return true;
+    const size_t size = (json_array_size(place->json) + 1) * sizeof(tkw_action_desc);
+    tkw_action_desc *descs = tws_scratch(work->reader, place, size);
+    if (!descs) return false;
+    *actions = memset(descs, 0, size);
+    for (tws_place item = {.outer = place}; tws_next(&item);)
+        if (!read_action(work, &item, has_target, &descs[item.index])) return false;
+    return true;
+}
+
+bool tws_read_actions(tws_loader *loader, const tws_place *place, const tkw_action_desc **actions)
+{
+    return read_array(&(reading){loader, &loader->reader, 0}, place, true, actions);
+}
+
+bool tws_read_world_actions(tws_loader *loader)
+{
+    tws_reader *reader = &loader->reader;
+    const tws_place place = tws_member(&reader->root, "actions");
+    const tkw_action_desc *descs = NULL;
+    tws_arena_clear(&reader->scratch);
+    if (!read_array(&(reading){loader, reader, 0}, &place, false, &descs)) return false;
+    return !descs || !tws_is_building(loader) ||
+           tws_check(reader, &place, tkw_world_script_(reader->world, descs));
+}
