@@ -17,7 +17,7 @@ static void owner_dies(tkw_ctx *ctx, tkw_entity entity, void *value)
     tw_end_all_of(ctx->world->actions, entity);
 }
 
-static const tkw_type owner_type = {.name = "tkw.ActionOwner",
+static const tkw_type owner_type = {.name = TW_ACTION_OWNER,
                                     .size = sizeof(uint32_t),
                                     .align = _Alignof(uint32_t),
                                     .dispose = owner_dies};
@@ -44,6 +44,7 @@ tw_actions *tw_need_actions(tkw_world *world)
     *actions = (tw_actions){
         .world = world,
         .allocator = &world->allocator,
+        .part = part,
         .table = part->state,
         .on_disabling = {TW_WAS_ADDED | TW_WAS_REMOVED, owner_disabled_or_enabled, actions, NULL}};
     (void)tw_listen(world, world->disabled, &actions->on_disabling);
@@ -65,10 +66,9 @@ uint32_t *tw_list_of(const tw_actions *actions, tkw_entity owner)
 
 const tw_clock *tw_clock_of(const tw_actions *actions, const tw_track *track)
 {
-    const tw_clocks *clocks = actions->world->clocks;
-    for (uint32_t i = 0; i < clocks->all.count; i++)
-        if (clocks->all.at[i]->name_hash == track->clock) return clocks->all.at[i];
-    return clocks->all.at[0];
+    const tw_clock *clock = tw_clock_by_hash(actions->world, track->clock);
+    assert(clock); /* none is ever removed, and a load moves actions off those that it lacks */
+    return clock;
 }
 
 tkw_time tw_moment_for(const tw_actions *actions, const tw_act *act)
@@ -81,7 +81,8 @@ bool tw_remember(tw_actions *actions, const char *name, uint64_t *hash)
 {
     *hash = name ? tw_hash_name(name) : 0;
     if (!name || tw_recall(actions, *hash)) return true;
-    char *copy = tw_map_reserve(&actions->texts, actions->allocator, 1)
+    char *copy = tw_glossary_add(&actions->world->glossary, actions->allocator, name) &&
+                         tw_map_reserve(&actions->texts, actions->allocator, 1)
                      ? tw_string_copy(actions->allocator, name)
                      : NULL;
     if (copy) tw_map_put(&actions->texts, *hash)->pointer = copy;
@@ -103,10 +104,7 @@ const tkw_action_type *tkw_action_type_find(const tkw_world *world, const char *
 const tkw_action_type *tw_type_for(const tw_actions *actions, const tw_spec *spec)
 {
     const tkw_action_type *type = tw_map_get(&actions->type_names, spec->name);
-    if (!type || !type->state) return spec->layout ? NULL : type;
-    return spec->layout && tw_known_store(actions->world, type->state) == tw_store_of(actions, spec)
-               ? type
-               : NULL;
+    return type && type->state == (spec->definition ? spec->definition->type : NULL) ? type : NULL;
 }
 
 static size_t size_of_type(const char *name)
@@ -143,6 +141,14 @@ static const char *state_fault(const tkw_type *state)
     return NULL;
 }
 
+tkw_status tw_check_state(tkw_world *world, const char *call, const tkw_action_type *type)
+{
+    const char *fault = state_fault(type->state);
+    return fault ? tw_fail(world, TKW_ERROR_TYPE, "%s: the state of \"%s\", %s, %s", call,
+                           type->name, type->state->name, fault)
+                 : TKW_OK;
+}
+
 tkw_status tkw_action_register(tkw_world *world, const tkw_action_type *type)
 {
     static const char call[] = "tkw_action_register";
@@ -151,7 +157,9 @@ tkw_status tkw_action_register(tkw_world *world, const tkw_action_type *type)
     if (!type || !type->name || !*type->name ||
         !(type->start || type->update || type->finish || type->condition || type->signal))
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a type needs a .name and a callback", call);
-    if (world->actions && tw_map_get(&world->actions->type_names, tw_hash_name(type->name)))
+    tkw_action_type *old =
+        world->actions ? tw_map_get(&world->actions->type_names, tw_hash_name(type->name)) : NULL;
+    if (old && (!world->reloading || strcmp(old->name, type->name) != 0))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already an action type \"%s\"; choose another name", call,
                        type->name);
@@ -161,12 +169,18 @@ tkw_status tkw_action_register(tkw_world *world, const tkw_action_type *type)
     if (type->state) {
         if ((status = tw_need_store(world, call, type->state, &state))) return status;
         own.state = state->type;
-        const char *fault = state_fault(own.state);
-        if (fault)
-            return tw_fail(world, TKW_ERROR_TYPE, "%s: the state of \"%s\", %s, %s", call,
-                           type->name, own.state->name, fault);
+        if ((status = tw_check_state(world, call, &own))) return status;
     }
-    return add_type(world, &own) ? TKW_OK : tw_fail_memory(world, call, NULL);
+    if (!old) return add_type(world, &own) ? TKW_OK : tw_fail_memory(world, call, NULL);
+    if (old->state != own.state)
+        return tw_fail(
+            world, TKW_ERROR_TYPE,
+            "%s: a reload cannot give \"%s\" another type of state; change that type, or "
+            "use another name",
+            call, type->name);
+    own.name = old->name;
+    *old = own;
+    return TKW_OK;
 }
 
 void tw_pin(tw_actions *actions, uint32_t index)
@@ -245,7 +259,6 @@ void tw_actions_release(tkw_world *world)
     tw_actions *actions = world->actions;
     if (!actions) return;
     const tkw_allocator *allocator = actions->allocator;
-    tw_table_part.drop(actions->table, allocator);
     for (uint32_t i = 0; i < actions->types.count; i++)
         tw_free(allocator, actions->types.at[i], size_of_type(actions->types.at[i]->name));
     for (uint32_t i = 0; actions->texts.slots && i <= actions->texts.mask; i++)

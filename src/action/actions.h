@@ -5,11 +5,15 @@
 #include "action/table.h"
 #include "world/acting.h"
 
+#define TW_ACTION_OWNER "tkw.ActionOwner"
+
+extern const struct tw_module tw_action_module;
+
 /* One action of a plan; see plan.h. */
 typedef struct tw_draft {
     tw_spec spec; /* its value is still its source's */
     void *source;
-    const tkw_type *layout;
+    tw_definition *definition;
     const tkw_action_desc *contents;
     uint32_t list;     /* the place of its list in the plan, plus one; zero at the top */
     uint32_t original; /* the action that it is a copy of */
@@ -19,13 +23,15 @@ typedef struct tw_draft {
 typedef struct tw_actions {
     tkw_world *world;
     const tkw_allocator *allocator;
-    tw_table *table;
+    const struct tw_part *part;
+    tw_table *table;  /* its state */
     tw_store *owners; /* the index of an entity's own list; NULL until one has had a list */
     tw_listener on_disabling;
     TW_ARRAY(tkw_action_type *) types;
     tw_map type_names;
-    tw_map texts;
+    tw_map texts; /* the glossary's text moves, and what tkw_action_get points to must not */
     TW_ARRAY(tw_draft) plan;
+    TW_ARRAY(void *) migrated; /* in a reload, new values for the prefabs' actions */
     struct tw_ending *endings; /* the innermost */
 
     /* A turn is a boundary, or a step's run of the actions. */
@@ -69,6 +75,9 @@ static inline tw_store *tw_store_of(const tw_actions *actions, const tw_spec *sp
 /* NULL if the program has no such type, or its state is not what the action holds. */
 const tkw_action_type *tw_type_for(const tw_actions *actions, const tw_spec *spec);
 
+/* Logs why a type cannot have the state that it has, if it cannot. */
+tkw_status tw_check_state(tkw_world *world, const char *call, const tkw_action_type *type);
+
 /* Around anything that may run a callback for an action, whose value holds until it is over. The
  * second returns whether the action has not ended. */
 void tw_pin(tw_actions *actions, uint32_t index);
@@ -85,5 +94,13 @@ TW_COLD tkw_status tw_fail_act(const tw_actions *actions, const tw_act *act, tkw
 
 /* The first of those under `top` that has this label and can run, or zero. */
 uint32_t tw_find_label(const tw_table *table, uint32_t top, uint64_t label);
+
+/* A tween's path as it must be written now that fields may have been renamed: `path` itself, or
+ * `buffer`, or NULL if it leads to no number. */
+enum { TW_LONGEST_PATH = 1024 };
+const char *tw_present_path(const tkw_type *type, const char *path, char buffer[TW_LONGEST_PATH]);
+
+/* Frees a value of a prefab's action. */
+void tw_script_drop_value(tkw_world *world, const tkw_type *type, const void *value);
 
 #endif

@@ -90,7 +90,7 @@ static void hold_value(const checking *check, const tw_store *store)
     check->spec->type = store->name_hash;
     if (!store->size) return;
     check->draft->source = (void *)(uintptr_t)check->desc->value;
-    check->draft->layout = store->type;
+    check->draft->definition = store->definition;
 }
 
 static tkw_status check_type(const checking *check, bool is_event, tw_store **store)
@@ -100,7 +100,7 @@ static tkw_status check_type(const checking *check, bool is_event, tw_store **st
     const tkw_status status = (is_event ? tw_need_channel : tw_need_store)(
         check->world, check->setting->call, desc->type, store);
     if (status) return status;
-    if ((*store)->hidden && (*store)->size)
+    if ((*store)->hidden)
         return refuse(check, TKW_ERROR_ARGUMENT, "that type is the library's own; name another");
     if (desc->value && !(*store)->size)
         return refuse(check, TKW_ERROR_ARGUMENT, "a tag has no value; leave that NULL");

@@ -67,7 +67,7 @@ static bool inject(const tw_actions *actions, const tw_act *act)
 bool tw_prepare(tw_actions *actions, tw_act *act)
 {
     tw_spec *spec = &act->spec;
-    if (has_lost_target(actions, act)) return false;
+    if (act->fate == TW_IS_CANCELLED || has_lost_target(actions, act)) return false;
     if (spec->kind == TKW_ACTION_TWEEN) return tw_tween_begin(actions, act);
     if (spec->kind == TKW_ACTION_CALL || spec->kind == TKW_ACTION_WAIT_UNTIL)
         return inject(actions, act);

@@ -74,7 +74,7 @@ bool tw_plan_round(tw_actions *actions, uint32_t pattern)
             if (!draft) return false;
             draft->spec = tw_at(table, at)->spec;
             draft->source = draft->spec.value;
-            draft->layout = draft->spec.layout;
+            draft->definition = draft->spec.definition;
             draft->original = at;
         }
     }
@@ -90,7 +90,7 @@ static tkw_status get_ready(tw_actions *actions)
     for (uint32_t at = 0; at < actions->plan.count; at++) {
         tw_draft *draft = &actions->plan.at[at];
         draft->spec.value = draft->source;
-        draft->spec.layout = draft->layout;
+        draft->spec.definition = draft->definition;
         const tkw_status status = tw_own_value(table, actions->allocator, &draft->spec);
         if (!status) continue;
         while (at-- > 0)

@@ -248,7 +248,6 @@ tkw_time tw_actions_until_due(tkw_world *world)
     for (uint32_t i = 0; i < actions->table->tracks.count; i++) {
         tw_track *track = track_at(actions, i);
         const tw_clock *clock = tw_clock_of(actions, track);
-        if (clock->name_hash != track->clock) continue;
         const tkw_time due =
             track->parked ? 0 : tw_wheel_earliest(&track->wheel, actions->allocator);
         const tkw_time step = tw_clock_step_for(clock, tw_time_left(clock->state->now, due));

@@ -20,7 +20,7 @@ static const tkw_type *type_of_value(tkw_world *world, const tkw_action_desc *de
 {
     tw_store *store = NULL;
     if (desc->kind == TKW_ACTION_CALL || desc->kind == TKW_ACTION_WAIT_UNTIL)
-        return tkw_action_type_find(world, desc->name)->state;
+        return desc->value ? tkw_action_type_find(world, desc->name)->state : NULL;
     const bool has_type = desc->kind >= TKW_ACTION_WAIT_EVENT &&
                           desc->kind != TKW_ACTION_WAIT_FOR && desc->kind != TKW_ACTION_DESTROY;
     if (has_type && desc->type) tw_find_store(world, "tkw_prefab_add", desc->type, &store);
@@ -93,15 +93,19 @@ tkw_status tw_script_copy(tkw_world *world, const char *call, const tkw_action_d
     return status ? tw_fail_making(world, call, status) : TKW_OK;
 }
 
+void tw_script_drop_value(tkw_world *world, const tkw_type *type, const void *value)
+{
+    tw_own_drop(&world->allocator, type, (void *)(uintptr_t)value);
+    tw_free(&world->allocator, (void *)(uintptr_t)value, type->size);
+}
+
 void tw_script_release(tkw_world *world, tw_script *script)
 {
     for (uint32_t at = 0; at < script->count; at++) {
         tkw_action_desc *desc = &script->at[at];
         for (int i = 0; i < TEXTS; i++)
             tw_string_free(&world->allocator, (char *)(uintptr_t)*text_at(desc, i));
-        if (!desc->value) continue;
-        tw_own_drop(&world->allocator, desc->type, (void *)(uintptr_t)desc->value);
-        tw_free(&world->allocator, (void *)(uintptr_t)desc->value, desc->type->size);
+        if (desc->value) tw_script_drop_value(world, desc->type, desc->value);
     }
     TW_RELEASE(&world->allocator, *script);
 }

@@ -1,5 +1,6 @@
 #include "action/table.h"
 
+#include "world/describe.h"
 #include "world/own.h"
 
 uint32_t tw_walk_on(const tw_table *table, uint32_t index, uint32_t top)
@@ -55,7 +56,7 @@ void tw_give_act(tw_table *table, const tkw_allocator *allocator, uint32_t index
     table->free_count++;
 }
 
-static tw_pool *pool_for(tw_table *table, const tkw_type *type)
+tw_pool *tw_value_pool(tw_table *table, const tkw_type *type)
 {
     if (!table->values.pools[0].size) tw_blocks_init(&table->values);
     return tw_blocks_pool(&table->values, type->size);
@@ -63,24 +64,32 @@ static tw_pool *pool_for(tw_table *table, const tkw_type *type)
 
 tkw_status tw_own_value(tw_table *table, const tkw_allocator *allocator, tw_spec *spec)
 {
-    if (!spec->layout) return TKW_OK;
-    tw_pool *pool = pool_for(table, spec->layout);
+    if (!spec->definition) return TKW_OK;
+    const tkw_type *type = spec->definition->type;
+    tw_pool *pool = tw_value_pool(table, type);
     void *copy = tw_pool_take(pool, allocator);
     const tkw_status status =
-        copy ? tw_own_copy(allocator, spec->layout, copy, spec->value) : TKW_ERROR_MEMORY;
+        copy ? tw_own_copy(allocator, type, copy, spec->value) : TKW_ERROR_MEMORY;
     if (status && copy) tw_pool_give(pool, copy);
     spec->value = status ? NULL : copy;
-    if (status) spec->layout = NULL;
+    spec->definition = status ? NULL : tw_definition_hold(spec->definition);
     return status;
 }
 
 void tw_drop_value(tw_table *table, const tkw_allocator *allocator, tw_spec *spec)
 {
-    if (!spec->layout) return;
-    tw_own_drop(allocator, spec->layout, spec->value);
-    tw_pool_give(pool_for(table, spec->layout), spec->value);
+    if (!spec->definition) return;
+    tw_own_drop(allocator, spec->definition->type, spec->value);
+    tw_pool_give(tw_value_pool(table, spec->definition->type), spec->value);
+    tw_definition_drop(spec->definition);
     spec->value = NULL;
-    spec->layout = NULL;
+    spec->definition = NULL;
+}
+
+void tw_drop_values(tw_table *table, const tkw_allocator *allocator)
+{
+    for (uint32_t i = 1; i < table->acts.count; i++)
+        tw_drop_value(table, allocator, &tw_at(table, i)->spec);
 }
 
 static void join(const tw_table *table, tw_ring ring, uint32_t previous, uint32_t next)
@@ -165,6 +174,13 @@ void tw_pass_on_blocks(tw_table *table, uint32_t list, uint32_t previous)
     }
 }
 
+void tw_inherit(const tw_table *table, uint32_t index)
+{
+    tw_act *act = tw_at(table, index);
+    act->dormant = tw_at(table, act->list)->dormant || act->spec.kind == TW_PATTERN;
+    act->blocked = blocked_after(table, act->previous);
+}
+
 void tw_enlist(tw_table *table, uint32_t list, uint32_t previous, uint32_t index)
 {
     tw_act *act = tw_at(table, index), *holder = tw_at(table, list);
@@ -174,8 +190,7 @@ void tw_enlist(tw_table *table, uint32_t list, uint32_t previous, uint32_t index
     act->next = *before;
     *before = index;
     *(act->next ? &tw_at(table, act->next)->previous : &holder->last) = index;
-    act->dormant = holder->dormant || act->spec.kind == TW_PATTERN;
-    act->blocked = blocked_after(table, previous);
+    tw_inherit(table, index);
     tw_pass_on_blocks(table, list, index);
 }
 

@@ -38,7 +38,8 @@ typedef struct tw_spec {
         tkw_action other;
     };
     void *value;
-    const tkw_type *layout; /* of the value */
+    tw_definition
+        *definition; /* of the value, which holds it, since a snapshot can outlive its world */
 } tw_spec;
 
 typedef enum tw_stage_of_life {
@@ -198,6 +199,8 @@ void tw_give_act(tw_table *table, const tkw_allocator *allocator, uint32_t index
 /* Replaces the value that a spec points to, if there is one, by a copy that the table owns. */
 tkw_status tw_own_value(tw_table *table, const tkw_allocator *allocator, tw_spec *spec);
 void tw_drop_value(tw_table *table, const tkw_allocator *allocator, tw_spec *spec);
+void tw_drop_values(tw_table *table, const tkw_allocator *allocator);
+tw_pool *tw_value_pool(tw_table *table, const tkw_type *type);
 
 /* `head` is zero for an empty ring. The third empties `from` into the front of `head`. */
 void tw_ring_push(const tw_table *table, tw_ring ring, uint32_t *head, uint32_t index);
@@ -216,5 +219,8 @@ void tw_unmark(tw_table *table, uint32_t index);
 void tw_enlist(tw_table *table, uint32_t list, uint32_t previous, uint32_t index);
 void tw_delist(tw_table *table, uint32_t index);
 void tw_pass_on_blocks(tw_table *table, uint32_t list, uint32_t previous);
+
+/* Works out .dormant and .blocked for an action that has been linked into a list. */
+void tw_inherit(const tw_table *table, uint32_t index);
 
 #endif

@@ -1,13 +1,8 @@
 /* The table of actions as a part. */
-#include "action/table.h"
+#include "action/stored.h"
 #include "base/maths.h"
 #include "world/describe.h"
-
-static void drop_values(tw_table *table, const tkw_allocator *allocator)
-{
-    for (uint32_t i = 1; i < table->acts.count; i++)
-        tw_drop_value(table, allocator, &tw_at(table, i)->spec);
-}
+#include "world/stored.h"
 
 static void drop_track(tw_track *track, const tkw_allocator *allocator)
 {
@@ -19,7 +14,7 @@ static void drop_track(tw_track *track, const tkw_allocator *allocator)
 static void drop_table(void *state, const tkw_allocator *allocator)
 {
     tw_table *table = state;
-    drop_values(table, allocator);
+    tw_drop_values(table, allocator);
     for (uint32_t i = 0; i < table->tracks.count; i++)
         drop_track(&table->tracks.at[i], allocator);
     TW_RELEASE(allocator, table->acts);
@@ -41,7 +36,7 @@ static tkw_status copy_table(void *to, const void *from, const tkw_allocator *al
 {
     tw_table *copy = to;
     const tw_table *table = from;
-    drop_values(copy, allocator);
+    tw_drop_values(copy, allocator);
     while (copy->tracks.count > table->tracks.count)
         drop_track(&copy->tracks.at[--copy->tracks.count], allocator);
     bool room = TW_EXTEND(allocator, copy->tracks, table->tracks.count);
@@ -59,60 +54,65 @@ static tkw_status copy_table(void *to, const void *from, const tkw_allocator *al
     return TKW_OK;
 }
 
-/* An action as it is hashed and saved: all that cannot be worked out from the rest. */
-typedef struct record {
-    uint8_t kind, options, way, ease, life, wait, fate, begun;
-    uint32_t lanes, first;
-    uint64_t clock, order;
-    int64_t span, left, moment;
-    tkw_entity owner, target;
-    uint64_t type, name, label, listener;
-    uint64_t from, to;
-} record;
-
-_Static_assert(sizeof(record) == 120, "a record must have no padding");
+_Static_assert(sizeof(tw_act_record) == 112, "a record must have no padding");
 
 static uint64_t real_bits(double value)
 {
     return tw_is_nan(value) ? TW_NAN_BITS : tw_bits_of(value);
 }
 
-static record record_of(const tw_table *table, const tw_act *act)
+static tw_act_record record_of(const tw_table *table, const tw_act *act)
 {
     const tw_spec *spec = &act->spec;
     const tw_track *track = tw_track_of(table, act);
     const bool counts = spec->kind == TKW_ACTION_WAIT_STEPS && act->wait == TW_BY_KEY;
-    record made = {spec->kind,
-                   spec->options,
-                   spec->way,
-                   spec->ease,
-                   act->life,
-                   act->wait,
-                   act->fate,
-                   act->begun,
-                   spec->lanes,
-                   act->first,
-                   track->clock,
-                   act->order,
-                   spec->span,
-                   spec->left,
-                   counts ? act->moment - track->steps : act->moment,
-                   act->owner,
-                   spec->target,
-                   spec->type,
-                   spec->name,
-                   spec->label,
-                   spec->listener,
-                   real_bits(spec->from),
-                   real_bits(spec->to)};
+    tw_act_record made = {.kind = spec->kind,
+                          .options = spec->options,
+                          .way = spec->way,
+                          .ease = spec->ease,
+                          .life = act->life,
+                          .wait = act->wait,
+                          .fate = act->fate,
+                          .begun = act->begun,
+                          .lanes = spec->lanes,
+                          .first = act->first,
+                          .clock = track->clock,
+                          .order = act->order,
+                          .span = spec->span,
+                          .left = spec->left,
+                          .moment = act->moment - (counts ? track->steps : 0),
+                          .owner = act->owner,
+                          .target = spec->target,
+                          .name = spec->name,
+                          .label = spec->label,
+                          .listener = spec->listener,
+                          .from = real_bits(spec->from),
+                          .to = real_bits(spec->to)};
     if (spec->kind == TKW_ACTION_WAIT_FOR) memcpy(&made.from, &spec->other, sizeof made.from);
     return made;
+}
+
+static void write_act(const tw_table *table, const tw_act *act, tkw_writer *out)
+{
+    const tw_spec *spec = &act->spec;
+    tkw_put_u64(out, (uint64_t)act->next << 32 | act->generation);
+    tw_put_u8(out, (uint8_t)((act->life ? TW_HAS_ACT : 0) | (spec->type ? TW_HAS_ITS_TYPE : 0) |
+                             (spec->definition ? TW_HAS_ITS_VALUE : 0)));
+    if (!act->life) return;
+    const tw_act_record own = record_of(table, act);
+    tkw_put_bytes(out, &own, sizeof own);
+    if (spec->definition)
+        tkw_put_value(out, spec->definition->type, spec->value);
+    else if (spec->type && out->allocator)
+        tw_put_u32(out, tw_image_type_index(out->image, spec->type));
+    else if (spec->type)
+        tkw_put_u64(out, spec->type);
 }
 
 static void write_ring(const tw_table *table, uint32_t head, tkw_writer *out)
 {
     for (uint32_t at = head; at;) {
-        tkw_put_u64(out, at);
+        tw_put_u32(out, at);
         at = tw_at(table, at)->rings[TW_MARKED].next;
         if (at == head) break;
     }
@@ -121,22 +121,15 @@ static void write_ring(const tw_table *table, uint32_t head, tkw_writer *out)
 static void write_table(const void *state, tkw_writer *out)
 {
     const tw_table *table = state;
-    tkw_put_u64(out, table->acts.count);
+    tw_put_u32(out, TW_MAX(table->acts.count, 1) - 1);
     tkw_put_u64(out, table->orders);
-    tkw_put_u64(out, (uint64_t)table->world_list << 32 | table->free_index);
-    for (uint32_t i = 1; i < table->acts.count; i++) {
-        const tw_act *act = tw_at(table, i);
-        tkw_put_u64(out, (uint64_t)act->generation << 32 | act->next);
-        const uint8_t has[] = {act->life != TW_UNUSED, act->spec.layout != NULL};
-        tkw_put_bytes(out, has, sizeof has);
-        if (!act->life) continue;
-        const record own = record_of(table, act);
-        tkw_put_bytes(out, &own, sizeof own);
-        if (act->spec.layout) tkw_put_u64(out, tw_hash_value(0, act->spec.layout, act->spec.value));
-    }
+    tw_put_u32(out, table->free_index);
+    tw_put_u32(out, table->world_list);
+    for (uint32_t i = 1; i < table->acts.count; i++)
+        write_act(table, tw_at(table, i), out);
     write_ring(table, table->marked, out);
     write_ring(table, table->queued, out);
-    tkw_put_u64(out, 0);
+    tw_put_u32(out, 0);
 }
 
 static void hash_table(const void *state, tkw_writer *out)
@@ -148,6 +141,8 @@ const tkw_part_desc tw_table_part = {
     .name = "tkw.actions",
     .size = sizeof(tw_table),
     .copy = copy_table,
+    .write = write_table,
+    .read = tw_read_table,
     .hash = hash_table,
     .drop = drop_table,
 };

@@ -1,4 +1,5 @@
 /* Putting a world together from its layers, and taking it apart. */
+#include "action/actions.h"
 #include "persist/keeping.h"
 #include "schedule/loop.h"
 #include "schedule/phase.h"
@@ -8,16 +9,16 @@
 #include "time/timer.h"
 #include "wiring/event.h"
 #include "wiring/wiring.h"
-#include "world/acting.h"
 #include "world/entity.h"
 #include "world/lifecycle.h"
 #include "world/report.h"
 
 /* Services come before fields, which look for them. */
-static const tw_module *const modules[] = {
-    &tw_timer_module,    &tw_schedule_module, &tw_name_module,
-    &tw_relation_module, &tw_service_module,  &tw_field_module,
-    &tw_prefab_module,   &tw_event_module,    NULL};
+static const tw_module *const modules[] = {&tw_timer_module,   &tw_schedule_module,
+                                           &tw_name_module,    &tw_relation_module,
+                                           &tw_service_module, &tw_field_module,
+                                           &tw_prefab_module,  &tw_event_module,
+                                           &tw_action_module,  NULL};
 
 static const char *world_fault(const tkw_world_desc *desc)
 {

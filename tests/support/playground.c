@@ -45,6 +45,7 @@ typedef struct {
     uint32_t digest, population;
     float sum;
     tkw_timer timer;
+    tkw_action action;
     tkw_string log;
 } Director;
 
@@ -80,7 +81,7 @@ TKW_COMPONENT(Ties,
                          TKW_WANTS(tally, Tally, "main")),
               .init = join_list);
 TKW_DESCRIBE(Director, TKW_FIELDS(Director, digest, population, sum, TKW_AS(timer, TKW_KIND_U32),
-                                  TKW_STRING(log)));
+                                  TKW_AS(action, TKW_KIND_U32), TKW_STRING(log)));
 TKW_TAG(Stunned);
 TKW_TAG(Elite);
 
@@ -259,6 +260,71 @@ static void time_something(tkw_world *world, tkw_entity entity, uint32_t number)
     }
 }
 
+/* It counts down its path, by steps or by sleeps, and may leave a successor. */
+static tkw_time roam(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    Route *route = ctx->state;
+    note(ctx->world,
+         entity.index + action.index + (uint32_t)(ctx->delta + ctx->due) + route->title.length);
+    if (route->path.count && !tkw_resize(ctx->world, &route->path, route->path.count - 1))
+        return roll(ctx->world, 2) ? 0 : span(ctx->world, 90);
+    if (roll(ctx->world, 4) == 0)
+        tkw_action_insert(ctx->world, TKW_AFTER, action, TKW_CALL("roam"));
+    return TKW_DONE + ctx->delta / 2;
+}
+
+static bool is_lucky(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    note(ctx->world, entity.index + action.generation);
+    return roll(ctx->world, 5) == 0;
+}
+
+static void note_signal(tkw_ctx *ctx, tkw_action action, tkw_entity entity, tkw_signal signal)
+{
+    note(ctx->world, entity.index + action.index + signal);
+}
+
+static tkw_action start_acting(tkw_world *world, tkw_entity entity, tkw_entity other,
+                               uint32_t number)
+{
+    const tkw_time time = span(world, 300);
+    Spot path[4] = {{1, (float)number}};
+    const Route route = {{.text = "roaming"}, {path, number % 5, 0}};
+    const tkw_action_desc choices[] = {
+        TKW_SERIAL(TKW_ADD(Spot), TKW_TWEEN_BY(Spot, y, 9, time, .ease = (tkw_ease)(number % 31)),
+                   TKW_WAIT(time), TKW_SET(Route, route), TKW_SEND(Pulse, {number})),
+        TKW_REPEAT(number % 4, TKW_ADD(Sheet),
+                   TKW_RACE(TKW_TWEEN_TO(Sheet, levels[1], number, time), TKW_WAIT_EVENT(Pulse)),
+                   TKW_WAIT_STEPS(2), TKW_SET(Handle, {.mark = number})),
+        TKW_SERIAL(TKW_CALL_WITH("roam", Route, route),
+                   TKW_SPAWN_WITH("leaf", Depth, {number % 9})),
+        TKW_SERIAL(TKW_WAIT_FOR(director(world)->action), TKW_WAIT_UNTIL("roam"), TKW_REMOVE(Peg)),
+        TKW_PARALLEL(TKW_WAIT(time, .blocking = true), TKW_WAIT_FOR_LABEL("odd"),
+                     TKW_DESTROY(.target = other, .paused = number % 3)),
+        TKW_RACE(TKW_REPEAT(TKW_FOREVER, TKW_ADD(Elite)),
+                 TKW_WAIT_EVENT(Pulse, .any_target = true)),
+    };
+    const tkw_action_desc action =
+        TKW_ACTION_WITH(choices[roll(world, sizeof choices / sizeof *choices)], .lanes = number % 8,
+                        .blocking = number % 7 == 0, .clock = number % 3 ? NULL : "slow",
+                        .target = entity, .label = number % 2 ? "odd" : NULL, .listener = "roam");
+    return (number % 4 ? tkw_act : tkw_act_first)(world, number % 5 ? entity : (tkw_entity){0, 0},
+                                                  action);
+}
+
+static void act_on_something(tkw_world *world, tkw_entity entity, tkw_entity other, uint32_t number)
+{
+    const tkw_action last = director(world)->action;
+    const tkw_action list = tkw_actions_of(world, number % 3 ? entity : (tkw_entity){0, 0});
+    switch (roll(world, 12)) {
+    case 0: (number % 2 ? tkw_action_cancel : tkw_action_complete)(world, last); break;
+    case 1: tkw_lanes_pause(world, list, number % 8, number % 5 == 0); break;
+    case 2: tkw_lanes_block(world, list, number % 8, number % 5 == 0); break;
+    case 3: tkw_lanes_cancel(world, list, 1U << number % 3); break;
+    default: director(world)->action = start_acting(world, entity, other, number);
+    }
+}
+
 static void toggle_service(tkw_world *world, const char *name)
 {
     if (tkw_find(world, Tally, name))
@@ -274,7 +340,7 @@ static void change_something(tkw_world *world)
     const tkw_type *kind = kinds[roll(world, KINDS)];
     Spot path[3] = {{1, (float)number}};
     if (!entity.index || !other.index) return;
-    switch (roll(world, 20)) {
+    switch (roll(world, 24)) {
     case 0: tkw_destroy(world, entity); break;
     case 1: tkw_destroy_later(world, entity); break;
     case 2: tkw_enable(world, entity, number % 3); break;
@@ -306,6 +372,10 @@ static void change_something(tkw_world *world)
         break;
     case 14:
     case 15: tkw_remove_type(world, entity, kind); break;
+    case 16:
+    case 17:
+    case 18:
+    case 19: act_on_something(world, entity, other, number); break;
     default: tkw_add_type(world, entity, kind);
     }
 }
@@ -401,15 +471,18 @@ void playground_define(tkw_world *world, int population)
                   &(tkw_phase_desc){.name = "physics", .fixed = true, .period = TKW_SECOND / 50});
     tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Tally), .name = "main"});
     tkw_timer_register(world, &(tkw_timer_callback){"note", note_timer, NULL, TKW_TYPE_OF(Pulse)});
+    tkw_action_register(world, &(tkw_action_type){"roam", TKW_TYPE_OF(Route), .update = roam,
+                                                  .condition = is_lucky, .signal = note_signal});
     tkw_observer_add(world,
                      &(tkw_observer_desc){.type = TKW_TYPE_OF(Pulse), .received = note_value});
     tkw_prefab_add(
         world, &(tkw_prefab_desc){.name = "leaf",
                                   .values = {TKW_WITH(Spot, {1, 2}), {TKW_TYPE_OF(Peg), NULL}}});
-    tkw_prefab_add(world,
-                   &(tkw_prefab_desc){.name = "pair",
-                                      .values = {TKW_WITH(Spot, {3, 4}), TKW_WITH(Drift, {5, 6})},
-                                      .children = {"leaf"}});
+    tkw_prefab_add(world, &(tkw_prefab_desc){
+                              .name = "pair",
+                              .values = {TKW_WITH(Spot, {3, 4}), TKW_WITH(Drift, {5, 6})},
+                              .children = {"leaf"},
+                              .actions = TKW_ACTIONS(TKW_TWEEN_FROM(Drift, x, 0, TKW_SECOND / 7))});
     add_systems(world);
     if (director(world)) director(world)->population = (uint32_t)population;
 }
