@@ -16,6 +16,7 @@ window_needs=(mesa Xvfb xdotool)
 # The packages that meet each need. A comma joins several.
 package_table() {
     local runtime=gcc mesa=libegl1,libegl-mesa0,libgl1,libgles2,libgl1-mesa-dri
+    local aarch64=gcc-aarch64-linux-gnu,libc6-dev-arm64-cross
     local fedora_mesa=mesa-libEGL,mesa-libGL,mesa-dri-drivers
     if [[ $(${CC:-cc} --version 2>/dev/null) == *clang* ]]; then runtime=libclang-rt-dev; fi
     cat <<TABLE
@@ -36,6 +37,11 @@ sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
 mesa          $mesa                       mesa          $fedora_mesa       mesa
 Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xorg-server-xvfb
 xdotool       xdotool                     xdotool       xdotool            xdotool
+aarch64       $aarch64                    aarch64-elf-gcc       gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc
+qemu-aarch64  qemu-user                   qemu          qemu-user          qemu-user
+wine          wine,wine64                 wine-stable   wine               wine
+gcovr         gcovr                       gcovr         gcovr              gcovr
+git           git                         git           git                git
 cmake         cmake                       cmake         cmake              cmake
 make          ninja-build                 ninja         ninja-build        ninja
 pkg-config    pkg-config                  pkgconf       pkgconf-pkg-config pkgconf
@@ -80,6 +86,7 @@ is_met() {
     gcc) can_link gcc c stdio.h && can_link g++ c++ cstddef ;;
     clang) can_link clang c stdio.h && can_link clang++ c++ cstddef ;;
     mingw) have "$mingw-gcc" && have "$mingw-g++" ;;
+    aarch64) can_link aarch64-linux-gnu-gcc c stdio.h -static ;;
     asan) can_link "${CC:-cc}" c stdio.h -fsanitize=address,undefined ;;
     tsan) can_link "${CC:-cc}" c stdio.h -fsanitize=thread ;;
     make) have ninja || have make ;;

@@ -41,6 +41,7 @@ foreach(module IN LISTS tickwork_modules)
     include(${module}/tests.cmake OPTIONAL)
 endforeach()
 
+add_subdirectory(golden)
 add_subdirectory(macros)
 
 # These build as a user would, so the library must be one that a plain program can link and run.

@@ -1,8 +1,9 @@
-# Each test installs into a temporary folder, moves the result, and uses it from there.
+# Each test uses Tickwork from a temporary folder: most of them, an installed and moved copy.
 
 list(TRANSFORM tickwork_modules PREPEND module_ OUTPUT_VARIABLE module_cases)
 foreach(case find_package_static find_package_shared find_package_cpp add_subdirectory
-        pkg_config_shared pkg_config_static exports readme ${module_cases})
+        fetch_content cpack two_files pkg_config_shared pkg_config_static exports readme
+        ${module_cases})
     tickwork_add_test(packaging_${case} "${CMAKE_COMMAND}"
         -DCASE=${case}
         -DCONFIG=$<CONFIG>
@@ -14,6 +15,7 @@ foreach(case find_package_static find_package_shared find_package_cpp add_subdir
         "-DGENERATOR=${CMAKE_GENERATOR}"
         "-DCC=${CMAKE_C_COMPILER}"
         "-DCXX=${CMAKE_CXX_COMPILER}"
+        "-DCPACK=${CMAKE_CPACK_COMMAND}"
         "-DNM=${CMAKE_NM}"
         "-DPKG_CONFIG=${PKG_CONFIG_EXECUTABLE}"
         -P "${CMAKE_CURRENT_SOURCE_DIR}/cases.cmake")

@@ -1,15 +1,24 @@
-# A user's project. It builds PROGRAM in LANGUAGE, with Tickwork from CHECKOUT or from INSTALLED.
+# A user's project. It builds PROGRAM in LANGUAGE, with Tickwork from REPOSITORY, CHECKOUT or
+# INSTALLED.
 cmake_minimum_required(VERSION 3.16)
 project(consumer LANGUAGES ${LANGUAGE})
 
-if(CHECKOUT)
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(tickwork GIT_REPOSITORY "${REPOSITORY}" GIT_TAG published)
+    FetchContent_MakeAvailable(tickwork)
+    set(CHECKOUT "${tickwork_SOURCE_DIR}")
+elseif(CHECKOUT)
     add_subdirectory("${CHECKOUT}" tickwork)
+else()
+    find_package(tickwork ${WANTED} EXACT REQUIRED ${MODULE} NO_DEFAULT_PATH PATHS "${INSTALLED}")
+endif()
+
+if(CHECKOUT)
     get_directory_property(extras DIRECTORY "${CHECKOUT}" SUBDIRECTORIES)
     if(extras OR CMAKE_BUILD_TYPE)
         message(FATAL_ERROR "Tickwork brought more than its library: ${extras} ${CMAKE_BUILD_TYPE}")
     endif()
-else()
-    find_package(tickwork ${WANTED} EXACT REQUIRED ${MODULE} NO_DEFAULT_PATH PATHS "${INSTALLED}")
 endif()
 
 if(NOT MODULE)
