@@ -5,8 +5,12 @@ set(fountain_arguments --count 20000 --steps 150 --threads 2)
 
 function(add_examples folder library)
     file(GLOB example_files CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.expected)
+    if(tickwork_testing) # nothing else needs a C++ compiler
+        file(GLOB cpp_files CONFIGURE_DEPENDS ${folder}/*.cpp)
+        list(APPEND example_files ${cpp_files})
+    endif()
     foreach(source IN LISTS example_files)
-        if(NOT source MATCHES "([^/]+)\\.c$")
+        if(NOT source MATCHES "([^/]+)\\.c(pp)?$")
             continue()
         endif()
         set(name ${CMAKE_MATCH_1})

@@ -2,8 +2,7 @@
  *
  *     typedef struct { tkw_string title; TKW_ARRAY_OF(Point) path; } Route;
  *     TKW_COMPONENT(Route, TKW_FIELDS(Route, TKW_STRING(title), TKW_GROWABLE_STRUCT(path, Point)));
- *     tkw_set(world, e, Route, {.title = {.text = "patrol"}, .path = {.items = points, .count =
- * 3}});
+ *     tkw_set(world, e, Route, {.title.text = "patrol", .path = {.items = points, .count = 3}});
  *
  * The world copies the items when it takes in a value, hashes them, and frees them when the value
  * goes. Items are plain data, so they cannot hold growable fields themselves. Do not assign one

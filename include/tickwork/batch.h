@@ -3,9 +3,9 @@
  * Batches run on several threads at once. Inside one, on `batch->world`:
  * - tkw_alive, tkw_has, tkw_count, iterators and tkw_now see the world as the stage found it.
  * - tkw_get reads the components in the system's .looks_up.
- * - Spawn, destroy, set, add, remove, touch, enable, attach and events are queued. They apply when
- * the stage ends, by system, then batch, then call. A command whose entity has died by then is
- * dropped.
+ * - Spawn, destroy, set, add, remove, touch, enable, attach and events are queued. They apply
+ *   when the stage ends, by system, then batch, then call. A command whose entity has died by
+ *   then is dropped.
  * - A spawn gives a provisional handle. It is good in this batch's queued calls, and in the entity
  *   fields of their values.
  * - A type that is not registered yet is registered when its command applies, so its descriptor
