@@ -138,8 +138,9 @@ void tws_format_seconds(char text[TWS_NUMBER_SIZE], tkw_time time)
     for (int decimals = 1; rest && decimals <= 9; decimals++, scale *= 10) {
         const uint64_t fraction = (rest * scale + second / 2) / second;
         if ((fraction * second + scale / 2) / scale != rest) continue;
-        snprintf(text + length, (size_t)(TWS_NUMBER_SIZE - length), ".%0*" PRIu64, decimals,
-                 fraction);
+        /* Adding the scale keeps the zeros in front, and its 1 gives way to the point. */
+        snprintf(text + length, (size_t)(TWS_NUMBER_SIZE - length), "%" PRIu64, scale + fraction);
+        text[length] = '.';
         return;
     }
 }

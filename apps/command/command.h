@@ -1,0 +1,78 @@
+/* What the files of the tickwork command share. */
+#ifndef COMMAND_H
+#define COMMAND_H
+
+#include <tickwork/2d.h>
+#include <tickwork/scene.h>
+
+/* The exit statuses. */
+enum { SUCCEEDED = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
+
+typedef enum verb { RUN, CHECK, HELP, VERSION } verb;
+
+typedef struct options {
+    verb verb;
+    const char *file;
+    bool headless, hash;
+    int64_t steps; /* negative: until the run is ended */
+    tkw_time delta;
+    int threads;
+    const char *dump, *save, *png;
+} options;
+
+/* A world that has been loaded, and how far it has been run. */
+typedef struct session {
+    const options *options;
+    tkw_world *world;
+    bool is_save;
+    bool failed; /* the world has logged a failure */
+    int64_t steps;
+} session;
+
+/* Prints a line to stderr, and returns false. */
+#ifdef __GNUC__
+__attribute__((format(printf, 1, 2)))
+#endif
+bool complain(const char *format, ...);
+
+/* Each of these that returns false has said why. */
+bool options_parse(options *chosen, int argc, char **argv);
+void options_print_help(void);
+
+/* The session must not move, and its world is the caller's to free, after a failure too. */
+bool session_load(session *run);
+bool session_run(session *run);
+bool session_run_in_window(session *run);
+
+/* Takes the next step, if one is wanted. False once the run is over. */
+bool session_step(session *run);
+bool was_interrupted(void);
+
+bool outputs_check(const options *chosen);
+bool outputs_write(const session *run);
+
+/* A line on a terminal, once the run has taken a while. Erase it before printing anything else. */
+void progress_begin(void);
+void progress_show(int64_t done, int64_t total);
+void progress_erase(void);
+
+/* The length of the part of a path that ends at its last slash. */
+size_t folder_length(const char *path);
+
+enum { LONGEST_PATH = 4096 };
+
+/* What a save needs of the scene that it came from. Prefabs and images are definitions, which a
+ * program makes before it loads a save, and for this program they are the scene's. */
+typedef struct origin {
+    char path[LONGEST_PATH]; /* absolute, or empty */
+    char *text;              /* the scene, if it has prefabs */
+    size_t length;
+} origin;
+
+/* Adds it as a part that the hash ignores, so other programs load such a save without it. NULL on
+ * failure. */
+origin *origin_add(tkw_world *world);
+bool origin_keep_text(origin *kept, const void *text, size_t length,
+                      const tkw_allocator *allocator);
+
+#endif

@@ -1,0 +1,146 @@
+/* From a file to a world. */
+#define _XOPEN_SOURCE 700
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "command.h"
+
+#ifdef _WIN32
+#define realpath(path, resolved) _fullpath(resolved, path, LONGEST_PATH)
+#endif
+
+enum { FIRST_ROOM = 1 << 16, LARGEST_SCENE = 512 << 20 };
+
+/* The file is read once, so that it can be a pipe. */
+typedef struct contents {
+    char *bytes;
+    size_t size;
+} contents;
+
+static bool is_save(const contents *file)
+{
+    /* Only its start, so that a save which is cut short or mangled as text is reported as one. */
+    return file->size >= 4 && memcmp(file->bytes, TKW_SAVE_MAGIC, 4) == 0;
+}
+
+/* Returns an errno. It stops once it has more than any scene can be, which the loader refuses. */
+static int read_stream(FILE *stream, contents *file)
+{
+    for (size_t room = FIRST_ROOM;; room += room / 2) {
+        char *grown = realloc(file->bytes, room + 1);
+        if (!grown) return ENOMEM;
+        file->bytes = grown;
+        file->size += fread(grown + file->size, 1, room - file->size, stream);
+        grown[file->size] = 0;
+        if (ferror(stream)) return errno;
+        if (file->size < room || (file->size > LARGEST_SCENE && !is_save(file))) return 0;
+    }
+}
+
+static bool read_file(const char *path, contents *file)
+{
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    const int cause = stream ? read_stream(stream, file) : errno;
+    if (stream && stream != stdin) fclose(stream);
+    return !cause || complain("%s: cannot read it: %s; give the path of a scene or a save", path,
+                              strerror(cause));
+}
+
+static void log_failure(tkw_status status, const char *message, void *user)
+{
+    (void)status;
+    ((session *)user)->failed = true;
+    complain("%s", message);
+}
+
+/* NULL on failure. */
+static origin *make_world(session *run)
+{
+    run->world = tkw_world_new(
+        &(tkw_world_desc){.threads = run->options->threads, .log = log_failure, .user = run});
+    return run->world && !tkw_2d_add(run->world, NULL) ? origin_add(run->world) : NULL;
+}
+
+size_t folder_length(const char *path)
+{
+    size_t length = strlen(path);
+    while (length && path[length - 1] != '/' && path[length - 1] != '\\')
+        length--;
+    return length;
+}
+
+static bool use_assets_beside(tkw_world *world, const char *path)
+{
+    char folder[LONGEST_PATH];
+    snprintf(folder, sizeof folder, "%.*s", (int)folder_length(path), path);
+    return !tkw_assets_folder(world, folder);
+}
+
+static bool load_scene(session *run, const contents *file)
+{
+    const char *path = run->options->file;
+    origin *kept = make_world(run);
+    if (!kept || !use_assets_beside(run->world, path)) return false;
+    tkw_error error;
+    tkw_scene_size size;
+    const tkw_scene_desc desc = {path, file->bytes, file->size, .size = &size};
+    if (tkw_scene_load(run->world, &desc, &error)) return complain("%s", error.message);
+    if (!run->options->save) return true;
+
+    if (!realpath(path, kept->path)) kept->path[0] = 0;
+    return !size.prefabs ||
+           origin_keep_text(kept, file->bytes, file->size, tkw_world_allocator(run->world)) ||
+           complain("%s: out of memory", path);
+}
+
+static bool restore(const session *run, const contents *file)
+{
+    const tkw_load_desc desc = {.bytes = file->bytes, .size = file->size};
+    tkw_error error;
+    if (!tkw_load_with(run->world, &desc, &error)) return true;
+    complain("%s: %s", run->options->file, error.message);
+    if (error.status == TKW_ERROR_NAME)
+        complain("this command has only the built-in components and systems; load the save in "
+                 "the program that wrote it");
+    return false;
+}
+
+/* Starts again in a world that has been given the scene first, and so has its prefabs. */
+static origin *restore_over_scene(session *run, const contents *file, const origin *old)
+{
+    tkw_world *first = run->world;
+    origin *kept = make_world(run);
+    tkw_error error;
+    const tkw_scene_desc desc = {"its scene", old->text, .length = old->length};
+    if (kept && tkw_scene_load(run->world, &desc, &error)) {
+        complain("%s: %s", run->options->file, error.message);
+        kept = NULL;
+    }
+    tkw_world_free(first);
+    return kept && restore(run, file) ? kept : NULL;
+}
+
+static bool load_save(session *run, const contents *file)
+{
+    const origin *kept = make_world(run);
+    if (!kept || !restore(run, file)) return false;
+    if (kept->text && !(kept = restore_over_scene(run, file, kept))) return false;
+    struct stat facts;
+    return use_assets_beside(run->world,
+                             stat(kept->path, &facts) == 0 ? kept->path : run->options->file);
+}
+
+bool session_load(session *run)
+{
+    contents file = {0};
+    bool loaded = read_file(run->options->file, &file);
+    run->is_save = loaded && is_save(&file);
+    loaded = loaded && (run->is_save ? load_save : load_scene)(run, &file);
+    free(file.bytes);
+    tkw_error error;
+    if (loaded && tkw_assets_check(run->world, &error))
+        return complain("%s: %s", run->options->file, error.message);
+    return loaded && !run->failed;
+}

@@ -1,0 +1,224 @@
+#!/usr/bin/env bash
+# Uses the command as a person would: cases.sh CASE COMMAND COMMAND_WITHOUT_SDL
+set -euo pipefail
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
+tickwork=$2 without_sdl=$3 scenes=$root/scenes
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+fail() {
+    echo "$1" >&2
+    tail -n 40 out err >&2
+    exit 1
+}
+
+# exits STATUS ARG...: leaves what was printed in the files out and err.
+exits() {
+    local status=0
+    "$tickwork" "${@:2}" >out 2>err || status=$?
+    ((status == $1)) || fail "status $status, not $1, from: tickwork ${*:2}"
+}
+
+runs() {
+    exits 0 run --headless "$@"
+}
+
+# has FILE TEXT...
+has() {
+    local text
+    for text in "${@:2}"; do
+        grep -qF -- "$text" "$1" || fail "$1 lacks: $text"
+    done
+}
+
+# refuses STATUS TEXT ARG...
+refuses() {
+    exits "$1" "${@:3}"
+    has err "$2"
+    [[ ! -s out ]] || fail "a failure printed to stdout"
+}
+
+# field_is ENTITY COMPONENT FIELD VALUE, in the dump in out. An entity that has gone has "".
+field_is() {
+    local value
+    value=$(sed -n "/\"name\": \"$1\"/,/^    }/s/.*\"$2\": .*[{ ]\"$3\": \([^,} ]*\).*/\1/p" out)
+    [[ $value == "$4" ]] || fail "$1 has $2.$3 = '$value', not '$4'"
+}
+
+copy_stage() {
+    mkdir "$1"
+    cp "$root"/tests/2d/data/{stage.json,lamp_hash.json,lamp.png} "$1"
+}
+
+case_falling_stones_have_their_known_speeds_and_heights() {
+    local step speeds=(0 5 10 12 12) heights=(0 2.5 7.5 13.5 19.5) brief=(0 0 0 "" "") label=(1 1 1 "" "")
+    for step in 0 1 2 3 4; do
+        runs "$scenes/falling.json" --steps "$step" --dt 0.5 --dump -
+        field_is dropped RigidBody2D vy "${speeds[step]}"
+        field_is dropped Transform2D y "${heights[step]}"
+        field_is thrown RigidBody2D vy $((5 * step - 20))
+        field_is brief Transform2D x "${brief[step]}"
+        field_is label Transform2D x "${label[step]}"
+    done
+}
+
+case_the_guard_patrols_and_is_gone() {
+    runs "$scenes/patrol.json" --steps 4 --dt 500ms --dump -
+    field_is guard Transform2D x 50
+    runs "$scenes/patrol.json" --steps=7 --dt="1/2 s" --dump=-
+    field_is guard Transform2D x 100
+    field_is guard Transform2D y 20
+    runs "$scenes/patrol.json" --steps 8 --dt 0.5 --dump -
+    field_is guard Transform2D y 40
+    runs "$scenes/patrol.json" --steps 9 --dt 0.5 --dump -
+    field_is guard Transform2D y ""
+}
+
+case_a_dump_loads_and_dumps_the_same() {
+    local scene
+    for scene in "$scenes"/*.json; do
+        runs "$scene" --steps 3 --dt 0.4 --dump first.json
+        runs - --dump second.json <first.json
+        cmp first.json second.json
+    done
+}
+
+# The orrery spawns a prefab after the save.
+case_a_save_goes_on_as_an_unbroken_run_on_any_threads() {
+    local scene
+    for scene in "$scenes"/*.json; do
+        cp "$scene" scene.json
+        runs scene.json --steps 8 --dt 0.5 --dump - --hash
+        mv out unbroken
+        tail -n 1 unbroken | grep -qx '[0-9a-f]\{16\}' || fail "the last line is not a hash"
+        runs scene.json --steps 2 --dt 0.5 --save slot.tkw --hash
+        ! grep -qFf out unbroken || fail "the hash does not change"
+        rm scene.json
+        runs slot.tkw --steps 1 --dt 0.5 --save slot.tkw
+        runs slot.tkw --steps 5 --dt 0.5 --threads 2 --dump - --hash
+        cmp unbroken out
+    done
+}
+
+case_a_save_finds_images_beside_its_scene_or_else_beside_itself() {
+    copy_stage art
+    runs art/stage.json --steps 20 --png unbroken.png
+    has unbroken.png IHDR
+    runs art/stage.json --steps 5 --save slot.tkw
+    runs slot.tkw --steps 15 --png resumed.png
+    cmp unbroken.png resumed.png
+    mv art moved
+    refuses 1 lamp_hash.json check slot.tkw
+    mv slot.tkw moved
+    runs moved/slot.tkw --steps 15 --png moved.png
+    cmp unbroken.png moved.png
+}
+
+case_check_says_what_a_file_holds() {
+    exits 0 check "$scenes/falling.json"
+    has out "a scene of 4 entities and 1 prefab"
+    runs "$scenes/patrol.json" --steps 90 --save slot.tkw
+    [[ ! -s out && ! -s err ]] || fail "a good run is not silent"
+    exits 0 check slot.tkw
+    has out "a save of 1 entity and 0 prefabs, at 1.5 s"
+}
+
+case_help_and_version_go_to_stdout() {
+    exits 0 run --help
+    has out "usage: tickwork run FILE" --headless --steps --dt --threads --dump --save --png --hash
+    exits 0 --version
+    grep -qx 'tickwork [0-9]*\.[0-9]*\.[0-9]*' out
+}
+
+case_bad_usage_is_explained_with_status_2() {
+    refuses 2 "name a command"
+    refuses 2 'no command "walk"' walk a.json
+    refuses 2 "name a scene or a save" run --headless
+    refuses 2 "give one file" run a.json b.json
+    refuses 2 'no option "--step"' run a.json --step=3
+    refuses 2 '--hash is for "run"' check a.json --hash
+    refuses 2 "--hash takes no value" run a.json --hash=1
+    refuses 2 "--steps needs a value" run a.json --steps
+    refuses 2 "--save needs a value" run a.json --save --hash
+    refuses 2 "only --dump takes" run a.json --png -
+    refuses 2 "two outputs" run a.json --save b --dump b
+    refuses 2 "end of time" run a.json --steps 1000000 --dt 1d
+    local bad
+    for bad in --steps={-1,1.5,9x,99999999999999999999} --dt={0,-1,never,nan,5kg} --threads={0,257}; do
+        refuses 2 "${bad%=*} takes" run a.json "$bad"
+    done
+}
+
+case_a_bad_file_is_named_with_its_cause_and_status_1() {
+    refuses 1 "none.json: cannot read it" check none.json
+    refuses 1 ".: cannot read it" check .
+    : >empty.json
+    refuses 1 empty.json check empty.json
+    sed s/terminal_y/terminal_z/ "$scenes/falling.json" >typo.json
+    refuses 1 "typo.json:8:" run typo.json --headless --hash
+    has err terminal_z
+
+    runs "$scenes/falling.json" --save slot.tkw
+    head -c 200 slot.tkw >short.tkw
+    refuses 1 "short.tkw: " run short.tkw --headless --save slot.tkw
+    has err "cut short"
+    exits 0 check slot.tkw
+
+    copy_stage art
+    head -c 60 "$root/tests/2d/data/lamp.png" >art/lamp.png
+    refuses 1 "art/lamp.png: the PNG is damaged" check art/stage.json
+}
+
+case_a_run_that_cannot_finish_has_status_1() {
+    refuses 1 "make its folder" run "$scenes/falling.json" --headless --save none/slot.tkw
+    refuses 1 "that is a folder" run "$scenes/falling.json" --headless --png .
+    echo '{"tickwork": 1}' >idle.json
+    runs idle.json --steps 1 --dt 150000d --save old.tkw
+    refuses 1 "failed in step 1" run old.tkw --headless --steps 1 --dt 150000d --save new.tkw
+    [[ ! -e new.tkw ]] || fail "a failed run was saved"
+}
+
+case_a_terminal_shows_progress_and_an_interrupted_run_is_saved() {
+    script --version 2>/dev/null | grep -q util-linux || exit 77
+    mkfifo keys
+    local try status=0 line="run '$scenes/falling.json' --headless --steps 100000000000 --save slot.tkw"
+    script -qfec "exec '$tickwork' $line" /dev/null <keys >out 2>err &
+    exec 3>keys
+    for ((try = 0; try < 600; try++)); do
+        ! grep -q "s left" out || break
+        sleep 0.1
+    done
+    printf '\003' >&3
+    wait $! || status=$?
+    ((status == 130)) || fail "status $status"
+    has out "of 100000000000 (0%)" "interrupted after"
+    exits 0 check slot.tkw
+}
+
+case_with_no_sdl_it_suggests_headless() {
+    tickwork=$without_sdl
+    refuses 1 "built without SDL" run "$scenes/falling.json"
+    has err --headless
+    runs "$scenes/falling.json" --steps 1 --dt 0.5 --dump -
+    field_is dropped RigidBody2D vy 5
+}
+
+# Mesa keeps memory to the end.
+case_with_no_display_it_suggests_headless() {
+    [[ $(uname) == Linux ]] || exit 77
+    unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
+    XDG_RUNTIME_DIR=$folder LSAN_OPTIONS=detect_leaks=0 refuses 1 "no display" run "$scenes/falling.json"
+    has err --headless
+}
+
+case_a_window_gives_the_same_world_as_a_headless_run() {
+    runs "$scenes/orrery.json" --steps 6 --hash
+    mv out headless
+    export SDL_VIDEODRIVER=offscreen LIBGL_ALWAYS_SOFTWARE=1 LSAN_OPTIONS=detect_leaks=0
+    exits 0 run "$scenes/orrery.json" --steps 6 --hash
+    cmp headless out
+}
+
+"case_$1"

@@ -1,0 +1,17 @@
+# Included by apps/command. Each function of cases.sh whose name begins with case_ is a test.
+
+add_executable(tickwork-without-sdl window.c)
+target_link_libraries(tickwork-without-sdl PRIVATE tickwork-command-parts)
+
+set(script "${CMAKE_CURRENT_LIST_DIR}/cases.sh")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
+file(STRINGS "${script}" cases REGEX "^case_")
+list(TRANSFORM cases REPLACE "^case_([a-z0-9_]+).*" "\\1")
+if(NOT TARGET tickwork::sdl)
+    list(FILTER cases EXCLUDE REGEX "display|window")
+endif()
+foreach(case IN LISTS cases)
+    tickwork_add_test(command_${case} "${script}" ${case}
+        $<TARGET_FILE:tickwork-command> $<TARGET_FILE:tickwork-without-sdl>)
+    set_tests_properties(command_${case} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
