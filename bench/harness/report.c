@@ -5,9 +5,9 @@
 enum { CELL_NAME, CELL_SUBJECTS, CELL_UNIT = 1 + SUBJECT_COUNT, CELL_RATIO, CELL_TARGET, CELL_MET };
 
 static const bench_column row_columns[] = {
-    {"workload", 30, false}, {"Tickwork", 8, true}, {"plain", 7, true},   {"flecs", 7, true},
-    {"EnTT", 7, true},       {"unit", 10, false},   {"ratio", 26, false}, {"at most", 31, false},
-    {"met", 6, false},       {NULL, 0, false},
+    {"workload", 30, false}, {"Tickwork", 8, true}, {"plain", 7, true},  {"flecs", 7, true},
+    {"EnTT", 7, true},       {"SDL", 6, true},      {"unit", 10, false}, {"ratio", 26, false},
+    {"at most", 31, false},  {"met", 6, false},     {NULL, 0, false},
 };
 
 static const bench_column way_columns[] = {
@@ -50,6 +50,7 @@ static const bench_entrant *find_peer(const bench_contest *contest, bench_yardst
     const bench_entrant *entt = contest_best(contest, SUBJECT_ENTT);
     if (against == AGAINST_FLECS) return flecs;
     if (against == AGAINST_ENTT) return entt;
+    if (against == AGAINST_SDL) return contest_best(contest, SUBJECT_SDL);
     if (!flecs || !entt) return flecs ? flecs : entt;
     const bool flecs_is_best = entrant_median(flecs, metric) < entrant_median(entt, metric);
     return flecs_is_best == (against == AGAINST_WORST_PEER) ? entt : flecs;
@@ -69,6 +70,7 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
         [AGAINST_NUMBER] = "",
         [AGAINST_FLECS] = " x flecs",
         [AGAINST_ENTT] = " x EnTT",
+        [AGAINST_SDL] = " x SDL",
         [AGAINST_BEST_PEER] = " x best peer",
         [AGAINST_WORST_PEER] = " x worst",
         [AGAINST_BEST_PEERS_MEAN] = " x best peer's mean",
@@ -89,7 +91,7 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
     append_item(&cells[CELL_RATIO], ratio, " x ");
     text_append(&cells[CELL_RATIO], subject_get(peer->subject).title);
 
-    const bool names_its_peer = target.against == AGAINST_FLECS || target.against == AGAINST_ENTT;
+    const bool names_its_peer = target.against >= AGAINST_FLECS && target.against <= AGAINST_SDL;
     const bool both = contest_best(contest, SUBJECT_FLECS) && contest_best(contest, SUBJECT_ENTT);
     if (!names_its_peer && !both) return VERDICT_UNKNOWN;
     return ratio <= target.limit ? VERDICT_MET : VERDICT_MISSED;

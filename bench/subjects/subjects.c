@@ -15,6 +15,11 @@ bench_subject subject_get(int id)
 #else
         {"entt", "EnTT", "3.16", NULL},
 #endif
+#ifdef BENCH_HAS_SDL
+        {"sdl", "SDL", sdl_version, sdl_ways},
+#else
+        {"sdl", "SDL", "2", NULL},
+#endif
     };
     return subjects[id];
 }

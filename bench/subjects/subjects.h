@@ -9,6 +9,7 @@ typedef enum bench_subject_id {
     SUBJECT_PLAIN,
     SUBJECT_FLECS,
     SUBJECT_ENTT,
+    SUBJECT_SDL,
     SUBJECT_COUNT
 } bench_subject_id;
 
@@ -26,7 +27,7 @@ bench_subject subject_get(int id);
 #define BENCH_VERSION_TEXT(major, minor, patch) #major "." #minor "." #patch
 
 extern const bench_way *const tickwork_ways[], *const plain_ways[];
-extern const bench_way *const flecs_ways[], *const entt_ways[];
-extern const char tickwork_version[], flecs_version[], entt_version[];
+extern const bench_way *const flecs_ways[], *const entt_ways[], *const sdl_ways[];
+extern const char tickwork_version[], flecs_version[], entt_version[], sdl_version[];
 
 #endif

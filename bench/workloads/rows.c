@@ -115,6 +115,13 @@ const bench_row bench_rows[] = {
      {WORK_REPLAY, FOUR(100000), .warm_up = 2, .steps = 16},
      {TIME(UNIT_US_PER_STEP, AGAINST_NUMBER, 1e6 / 60)}},
 
+    {"sprites", "10k sprites of 16 x 16, a tenth of them rotated, at 1280 x 720 on the CPU",
+     {WORK_SPRITES, .entities = 10000, .warm_up = 2, .steps = 30},
+     {{"", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_SDL, 1}, {AGAINST_NUMBER, 1e6 / 60}}}}},
+    {"sprites_smooth", "the same, with the rotated ones smoothed",
+     {WORK_SMOOTH_SPRITES, .entities = 10000, .warm_up = 2, .steps = 30},
+     {{"", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_SDL, 1}, {AGAINST_NUMBER, 1e6 / 60}}}}},
+
     {"dispatch", "100 systems on 8 entities",
      {WORK_DISPATCH, MOVING(8), STEPS(2000)},
      {TIME(UNIT_US_PER_STEP, AGAINST_FLECS, 1.0 / 3)}},

@@ -23,6 +23,7 @@ typedef enum bench_yardstick {
     AGAINST_NUMBER, /* the limit is in the figure's unit */
     AGAINST_FLECS,
     AGAINST_ENTT,
+    AGAINST_SDL,
     AGAINST_BEST_PEER,
     AGAINST_WORST_PEER,
     AGAINST_BEST_PEERS_MEAN

@@ -53,6 +53,10 @@ typedef enum bench_workload {
     /* Each entity has a Transform, and nothing else, and all but the first have a tree_parent. Each
      * step runs kernel_drift on the root, then kernel_inherit on the rest, parents first. */
     WORK_HIERARCHY,
+    /* Each step moves the sprites of sprites.h and draws them on the CPU. The rotated ones take the
+     * nearest texel, or are smoothed. */
+    WORK_SPRITES,
+    WORK_SMOOTH_SPRITES,
     /* Each step takes a snapshot and restores it. A pass before each of those is not timed. */
     WORK_SNAPSHOT,
     /* Each step hashes the world, saves it to memory, or loads that. */

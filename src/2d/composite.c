@@ -5,6 +5,8 @@
 
 #include "2d/place.h"
 
+enum { SMALL_SIDE = 48, LINE_PIXELS = 16 };
+
 typedef struct painter {
     const tkw_draw_list *list;
     pixman_image_t *canvas, *strip;
@@ -157,9 +159,8 @@ static bool draw_upright(painter *with, const tkw_quad *quad, tkw_rect box)
     return true;
 }
 
-static bool draw_quad(painter *with, const tkw_quad *quad)
+static bool draw_quad(painter *with, const tkw_quad *quad, tkw_rect box)
 {
-    const tkw_rect box = bound(quad, with->list->view);
     if (!box.width || !box.height) return true;
     with->colour = quad->colour;
     if (quad->texture < 0) {
@@ -168,6 +169,33 @@ static bool draw_quad(painter *with, const tkw_quad *quad)
     }
     return quad->matrix.xy == 0 && quad->matrix.yx == 0 ? draw_upright(with, quad, box)
                                                         : draw_rotated(with, quad, box);
+}
+
+/* Quads land all over a canvas that the cache cannot hold, and each row of one is another miss. A
+ * large one's rows are long enough for the processor to see them coming. */
+static void fetch_ahead(const tkw_canvas *canvas, tkw_rect box)
+{
+    if (!box.width || box.width > SMALL_SIDE || box.height > SMALL_SIDE) return;
+    const uint32_t *row = canvas->pixels + (size_t)box.y * (size_t)canvas->width + box.x;
+    for (int y = 0; y < box.height; y++, row += canvas->width) {
+        for (int x = 0; x < box.width; x += LINE_PIXELS)
+            TW_PREFETCH(row + x);
+        TW_PREFETCH(row + box.width - 1);
+    }
+}
+
+static bool draw_quads(painter *with, const tkw_canvas *canvas)
+{
+    const tkw_draw_list *list = with->list;
+    tkw_rect box = {0};
+    for (size_t i = 0; i <= list->quad_count; i++) {
+        const tkw_rect next =
+            i < list->quad_count ? bound(&list->quads[i], list->view) : (tkw_rect){0};
+        fetch_ahead(canvas, next);
+        if (i && !draw_quad(with, &list->quads[i - 1], box)) return false;
+        box = next;
+    }
+    return true;
 }
 
 static void fill(const tkw_canvas *canvas, tkw_rect box, uint32_t colour)
@@ -196,8 +224,7 @@ bool tw2_composite(const tkw_canvas *canvas, const tkw_draw_list *list, uint32_t
         pixman_image_set_repeat(with.channels, PIXMAN_REPEAT_NORMAL);
         pixman_image_set_component_alpha(with.channels, true);
     }
-    for (size_t i = 0; i < list->quad_count && drawn; i++)
-        drawn = draw_quad(&with, &list->quads[i]);
+    drawn = drawn && draw_quads(&with, canvas);
     let_go(with.canvas);
     let_go(with.strip);
     let_go(with.ink);

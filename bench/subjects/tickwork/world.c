@@ -20,8 +20,14 @@ const tkw_type *const world_components[COMPONENT_COUNT] = {
     TKW_TYPE_OF(Position), TKW_TYPE_OF(Velocity), TKW_TYPE_OF(Acceleration), TKW_TYPE_OF(Health),
     TKW_TYPE_OF(Colour),   TKW_TYPE_OF(Bounds),   TKW_TYPE_OF(Poison)};
 
-const bench_way *const tickwork_ways[] = {tickwork_pass_ways, tickwork_change_ways,
-                                          tickwork_order_ways, tickwork_copy_ways, NULL};
+const bench_way *const tickwork_ways[] = {tickwork_pass_ways,
+                                          tickwork_change_ways,
+                                          tickwork_order_ways,
+                                          tickwork_copy_ways,
+#ifdef BENCH_HAS_2D
+                                          tickwork_sprite_ways,
+#endif
+                                          NULL};
 const char tickwork_version[] =
     BENCH_VERSION(TKW_VERSION_MAJOR, TKW_VERSION_MINOR, TKW_VERSION_PATCH);
 
