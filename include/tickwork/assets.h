@@ -50,8 +50,8 @@ TKW_API tkw_status tkw_font_add(tkw_world *world, const char *name, const char *
 /* Where relative paths begin from now on: a folder, such as a scene's. NULL: the working one. */
 TKW_API tkw_status tkw_assets_folder(tkw_world *world, const char *folder);
 
-/* Loads all that the world's render targets name, and gives the first thing wrong: a file, a tag
- * or a frame. */
+/* Loads all that the render targets of entities and prefabs name, and gives the first thing wrong:
+ * a file, a tag, a frame, or an entity's sprite that has a size, points or text but no image. */
 TKW_API tkw_status tkw_assets_check(tkw_world *world, tkw_error *error);
 
 #endif

@@ -37,6 +37,8 @@ typedef struct tkw_emitter2d {
     uint64_t seed; /* zero: from the entity's handle */
     float owed;    /* the part of a particle that the rate has earned */
     tkw_time age;
+    bool streaming; /* it had a rate at the last run, when it was at .from */
+    tkw_point from;
     TKW_ARRAY_OF(tkw_particle) particles;
 } tkw_emitter2d;
 

@@ -103,7 +103,8 @@ TKW_API tkw_point tkw_view_to_world(tkw_world *world, const tkw_render_desc *des
  * draw with a .lag. A fixed phase needs neither. */
 TKW_API void tkw_remember_poses(tkw_world *world);
 
-/* Moves an entity, so that no picture shows it on the way. Not for batches. */
+/* Moves an entity, so that no picture shows it on the way, and it leaves no particles there. Not
+ * for batches. */
 TKW_API tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y);
 
 #endif

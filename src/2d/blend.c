@@ -152,6 +152,12 @@ float tw2_blend_emitter(const tw2_poses *poses, tkw_entity entity, const tkw_emi
     return (float)seconds;
 }
 
+static void break_stream(tkw_world *world, tkw_entity entity)
+{
+    tkw_emitter2d *emitter = tkw_get(world, entity, tkw_emitter2d);
+    if (emitter) emitter->streaming = false;
+}
+
 tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
 {
     tkw_transform2d *transform = tkw_get(world, entity, tkw_transform2d);
@@ -161,6 +167,9 @@ tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
                         (unsigned)entity.index, (unsigned)entity.generation);
     transform->x = x;
     transform->y = y;
+    break_stream(world, entity);
+    for (tkw_iter it = tkw_descendants(world, entity); tkw_next(&it);)
+        break_stream(world, it.entity);
     const tw2_poses *poses = tw2_resource_find(world, &poses_kind);
     for (int i = 0; poses && i < PASTS; i++) {
         pose *kept = pose_of(&poses->pasts[i], entity);

@@ -15,6 +15,7 @@ TKW_COMPONENT(tkw_emitter2d, .name = "tkw.Emitter2D",
                          TKW_ANGLE(spread), radius, TKW_ANGLE(spin), gravity_x, gravity_y, drag,
                          size, size_end, TKW_STRUCT(colour, tkw_colour),
                          TKW_STRUCT(colour_end, tkw_colour), aligned, seed, owed, TKW_TIME(age),
+                         streaming, TKW_STRUCT(from, tkw_point),
                          TKW_GROWABLE_STRUCT(particles, tkw_particle)),
               TKW_DEFAULTS(tkw_emitter2d, {.life = TKW_SECOND,
                                            .spread = (float)(2 * TKW_PI),
@@ -69,7 +70,26 @@ static uint32_t earn(tkw_emitter2d *emitter, float dt)
     return (uint32_t)owed;
 }
 
-/* Those of a steady stream are born at their own moments in the step, so they do not bunch. */
+/* Takes a particle back to its own moment in the step, and to where its emitter was then, so that
+ * a stream does not bunch. `moved` is how far that has come in `dt`. */
+static void backdate(tkw_particle *born, float age, tkw_point moved, float dt)
+{
+    const float share = age < dt ? age / dt : 1;
+    born->age = age;
+    born->x -= moved.x * share;
+    born->y -= moved.y * share;
+}
+
+/* How far a stream's source has come since the last run. */
+static tkw_point follow(tkw_emitter2d *emitter, tkw_point at)
+{
+    const tkw_point moved = {at.x - emitter->from.x, at.y - emitter->from.y};
+    const bool known = emitter->streaming && tw2_is_finite(moved.x + moved.y);
+    emitter->streaming = emitter->rate > 0;
+    emitter->from = at;
+    return known ? moved : (tkw_point){0, 0};
+}
+
 static void give_birth(tkw_batch *batch, int row, tkw_emitter2d *emitter)
 {
     const uint32_t limit = emitter->limit ? TW_MIN(emitter->limit, HIGHEST_LIMIT) : DEFAULT_LIMIT;
@@ -77,18 +97,22 @@ static void give_birth(tkw_batch *batch, int row, tkw_emitter2d *emitter)
     const uint32_t earned = earn(emitter, batch->dt), burst = TW_MIN(emitter->burst, room);
     const uint32_t count = burst + TW_MIN(earned, room - burst);
     emitter->burst = 0;
-    if (!count) return;
+    if (!count && !emitter->streaming && !(emitter->rate > 0)) return;
 
     const tkw_entity entity = tkw_batch_entity(batch, row);
     const tkw_matrix matrix = tkw_world_matrix(batch->world, entity);
-    if (!tw2_is_sound(matrix) || tkw_resize(batch->world, &emitter->particles, first + count))
+    const tkw_point at = {matrix.x, matrix.y}, moved = follow(emitter, at);
+    if (!count || !tw2_is_sound(matrix) ||
+        tkw_resize(batch->world, &emitter->particles, first + count))
         return;
     const float turned = (float)tkw_atan2(matrix.yx, matrix.xx);
     tkw_rng rng = {emitter->seed ? emitter->seed : tw_hash_word(entity.index, entity.generation)};
     uint32_t kept = first;
     for (uint32_t left = count; left--;) {
-        tkw_particle born = bear(emitter, &rng, (tkw_point){matrix.x, matrix.y}, turned);
-        if (left >= burst) born.age = (emitter->owed + (float)(left - burst)) / emitter->rate;
+        tkw_particle born = bear(emitter, &rng, at, turned);
+        if (left >= burst)
+            backdate(&born, (emitter->owed + (float)(left - burst)) / emitter->rate, moved,
+                     batch->dt);
         if (born.age < born.life) emitter->particles.items[kept++] = born;
     }
     emitter->seed = rng.state;

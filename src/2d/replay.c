@@ -1,4 +1,4 @@
-/* Input recordings. docs/input.md specifies the file. */
+/* Input recordings. docs/formats.md specifies the file. */
 #include <inttypes.h>
 
 #include "2d/feed.h"

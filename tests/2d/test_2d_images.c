@@ -158,6 +158,24 @@ TEST(a_sprite_that_cannot_be_drawn_is_logged_once_and_found_by_a_check)
     assert_string_equal(failure.message, "");
 }
 
+TEST(a_check_covers_prefabs_and_a_forgotten_kind_and_names_the_user)
+{
+    add_2d();
+    const tkw_entity sign = spawn_look(8, 8, tkw_label("Exit", 16, tkw_rgb(WHITE)));
+    assert_ok(tkw_set_name(world, sign, "sign"));
+    look_of(sign).kind = TKW_SPRITE;
+    assert_fails(tkw_assets_check(world, &failure), TKW_ERROR_ARGUMENT, "kind", "entity \"sign\"");
+    look_of(sign).kind = TKW_TEXT;
+    assert_ok(tkw_prefab_add(
+        world, &(tkw_prefab_desc){"plain", .values = {{TKW_TYPE_OF(tkw_render_target2d), NULL}}}));
+    assert_ok(tkw_assets_check(world, &failure));
+
+    const tkw_render_target2d look = tkw_sprite("gone.png", NULL);
+    assert_ok(tkw_prefab_add(
+        world, &(tkw_prefab_desc){"bat", .values = {TKW_WITH(tkw_render_target2d, look)}}));
+    assert_fails(tkw_assets_check(world, &failure), TKW_ERROR_FILE, "gone.png", "prefab \"bat\"");
+}
+
 TEST(a_path_is_tried_again_in_a_new_folder)
 {
     assert_ok(tkw_2d_add(world, NULL));

@@ -28,6 +28,25 @@ TEST(a_rate_gives_an_even_stream_whatever_the_step)
     }
 }
 
+TEST(a_moving_emitter_leaves_an_even_trail_but_none_along_a_teleport)
+{
+    add_2d();
+    const tkw_entity ship = spawn_at(0, 0), engine = spawn_emitter(0, 0);
+    assert_ok(tkw_attach(world, engine, ship));
+    assert_ok(tkw_set(world, ship, tkw_rigid_body2d, {.vx = 160}));
+    emitter_of(engine).rate = 16;
+    emitter_of(engine).life = TKW_MINUTE;
+    assert_ok(tkw_step(world, 0));
+    for (int step = 0; step < 3; step++) {
+        if (step == 2) assert_ok(tkw_teleport(world, ship, 1000, 0));
+        assert_ok(tkw_step(world, MS(250)));
+    }
+    assert_int_equal(emitter_of(engine).particles.count, 12);
+    for (int born = 0; born < 12; born++)
+        assert_exactly(emitter_of(engine).particles.items[born].x,
+                       born < 8 ? 10 + 10 * born : 1040);
+}
+
 TEST(particles_are_born_within_their_ranges_in_the_turned_fan)
 {
     add_2d();
