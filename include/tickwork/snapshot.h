@@ -41,6 +41,11 @@ TKW_API uint64_t tkw_epoch(const tkw_world *world);
  * Zero frees them. A restore or a load begins the history afresh. */
 TKW_API tkw_status tkw_history_keep(tkw_world *world, int steps);
 
+/* Leaves the running step, or between steps the next, out of the history. It then takes no room
+ * there, and tkw_rewind passes over it without counting it. It suits the steps of a pause menu.
+ * Refused in a batch. */
+TKW_API tkw_status tkw_history_skip(tkw_world *world);
+
 /* Restores the world to what it was when the step that was `steps` before the last one ended. Zero
  * undoes only the changes since the last step. Until the next step, a negative number goes forward
  * again. Further than the history reaches is TKW_ERROR_LIMIT. */
@@ -56,8 +61,10 @@ TKW_API tkw_history tkw_history_get(const tkw_world *world);
 /* What tkw_rewind would restore, or NULL. It holds until the next step, restore or load. */
 TKW_API const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int steps);
 
-/* How many steps have ended. It is rewound and saved with the rest. */
+/* How many steps have ended. It is rewound and saved with the rest. The second says how many had
+ * when a snapshot was taken, and is zero for NULL. */
 TKW_API uint64_t tkw_steps(const tkw_world *world);
+TKW_API uint64_t tkw_snapshot_steps(const tkw_snapshot *snapshot);
 
 /* Whether the running step, or between steps the next, has been run before a restore or a rewind.
  * It is for sounds and other effects, and the simulation must not depend on it. */

@@ -169,16 +169,21 @@ tkw_status tkw_replay_open(tkw_world *world, const char *path, tkw_error *error)
 /* Undoes as many steps as the recorded world had, less any that this one has undone by itself. */
 static tkw_status follow_rewinds(tkw_world *world, const tw2_tape *tape, int64_t rewound)
 {
-    const int64_t more = (int64_t)((uint64_t)rewound - (uint64_t)rewound_since(tape, world));
-    if (!more) return TKW_OK;
-    const tkw_history history = tkw_history_get(world);
-    if (more > history.back || more < -history.ahead)
+    const uint64_t goal = tape->next_step - (uint64_t)rewound;
+    if (goal == tkw_steps(world)) return TKW_OK;
+
+    /* The history may have skipped steps, so the moment has to be looked for. */
+    int back = -tkw_history_get(world).ahead;
+    const tkw_snapshot *moment = tkw_history_snapshot(world, back);
+    while (moment && tkw_snapshot_steps(moment) != goal)
+        moment = tkw_history_snapshot(world, ++back);
+    if (!moment)
         return tw2_fail(world, NULL, TKW_ERROR_DESYNC,
                         "tkw_replay_step: after step %" PRIu64 " the recorded world went to a "
                         "moment that is not in this one's history; keep as much history, and "
                         "load only in answer to recorded input",
                         tape->played);
-    const tkw_status status = tkw_rewind(world, (int)more);
+    const tkw_status status = tkw_rewind(world, back);
     if (!status) tkw_end_replay(world);
     return status;
 }

@@ -27,6 +27,16 @@ static tkw_status record(tkw_world *world, const char *call)
     return status;
 }
 
+/* A step that is skipped still ends the way forward. */
+static tkw_status record_step(tkw_world *world)
+{
+    tw_keeping *keeping = world->keeping;
+    if (!keeping->skip) return record(world, "tkw_step, keeping the history");
+    keeping->skip = false;
+    if (keeping->held) keeping->held = keeping->present + 1;
+    return TKW_OK;
+}
+
 tkw_status tw_history_restart(tkw_world *world)
 {
     world->keeping->held = 0;
@@ -62,6 +72,13 @@ tkw_status tkw_history_keep(tkw_world *world, int steps)
     world->keeping->history = ring;
     world->keeping->held = steps > 0;
     return TKW_OK;
+}
+
+tkw_status tkw_history_skip(tkw_world *world)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_history_skip");
+    if (!status) world->keeping->skip = true;
+    return status;
 }
 
 tkw_history tkw_history_get(const tkw_world *world)
@@ -103,6 +120,11 @@ tkw_status tkw_rewind(tkw_world *world, int steps)
 uint64_t tkw_steps(const tkw_world *world)
 {
     return world->steps;
+}
+
+uint64_t tkw_snapshot_steps(const tkw_snapshot *snapshot)
+{
+    return snapshot ? snapshot->progress.steps : 0;
 }
 
 bool tkw_replaying(const tkw_world *world)
@@ -147,7 +169,7 @@ static tkw_status step(tkw_world *world, tkw_time delta)
     const tkw_status status =
         world->keeping->sync.on ? tw_sync_step(world, delta) : tw_run_step(world, delta);
     if (world->steps == before) return status;
-    const tkw_status recorded = record(world, "tkw_step, keeping the history");
+    const tkw_status recorded = record_step(world);
     if (world->keeping->errands.count) run_errands(world);
     return status ? status : recorded;
 }

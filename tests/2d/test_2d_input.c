@@ -193,6 +193,43 @@ TEST(a_recording_follows_rewinds_made_by_the_game_and_between_steps)
     assert_refused(tkw_replay_step(world), TKW_ERROR_DESYNC, "step 40", "history");
 }
 
+static void skip_some_steps(tkw_ctx *ctx)
+{
+    if (tkw_steps(ctx->world) % 4 == 0) assert_ok(tkw_history_skip(ctx->world));
+}
+
+TEST(a_rewind_passes_over_the_steps_that_the_history_skipped)
+{
+    open_game(3);
+    run_steps(3);
+    const uint64_t hash = tkw_hash(world);
+    for (int step = 0; step < 10; step++) {
+        assert_ok(tkw_history_skip(world));
+        run_steps(1);
+    }
+    run_steps(1);
+    assert_int_equal(tkw_snapshot_steps(tkw_history_snapshot(world, 0)), 14);
+    assert_int_equal(tkw_snapshot_steps(tkw_history_snapshot(world, 3)), 1);
+    assert_ok(tkw_rewind(world, 1));
+    assert_int_equal(tkw_hash(world), hash);
+
+    assert_ok(tkw_history_skip(world));
+    run_steps(1);
+    assert_int_equal(tkw_history_get(world).ahead, 0);
+    assert_ok(tkw_rewind(world, 0));
+    assert_int_equal(tkw_hash(world), hash);
+}
+
+TEST(a_recording_follows_rewinds_over_steps_that_the_history_skipped)
+{
+    open_game(20);
+    add_system(.name = "skip", .update = skip_some_steps);
+    const uint64_t hash = record_game(true);
+    open_game(20);
+    add_system(.name = "skip", .update = skip_some_steps);
+    assert_replays_to(hash);
+}
+
 TEST(the_sync_test_sees_the_same_input_in_both_its_runs_and_records_it_once)
 {
     open_game(0);
