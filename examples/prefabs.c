@@ -15,9 +15,7 @@ static void add_prefabs(tkw_world *world)
     const tkw_prefab_desc prefabs[] = {
         {.name = "axe", .values = {TKW_WITH(Damage, {7})}},
         {.name = "horn", .values = {TKW_WITH(Damage, {1})}},
-        {.name = "orc",
-         .values = {TKW_WITH(Health, {30}), {.type = TKW_TYPE_OF(Timid)}},
-         .children = {"axe"}},
+        {.name = "orc", .values = {TKW_WITH(Health, {30}), TKW_JUST(Timid)}, .children = {"axe"}},
         {.name = "chief",
          .inherits = "orc",
          .values = {TKW_WITH(Health, {90})},

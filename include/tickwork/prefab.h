@@ -13,8 +13,12 @@ typedef struct tkw_value {
     const void *value;
 } tkw_value;
 
-/* .values = {TKW_WITH(Position, {1, 2}), {TKW_TYPE_OF(Enemy)}}. In C++, the value lasts only to the
- * end of the statement. */
+/* .values = {TKW_WITH(Position, {1, 2}), TKW_JUST(Enemy)}. The second is for a tag, or a component
+ * with its defaults. In C++, a value lasts only to the end of the statement. */
+#define TKW_JUST(T)          \
+    {                        \
+        TKW_TYPE_OF(T), NULL \
+    }
 #define TKW_WITH(T, ...)                             \
     {                                                \
         TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__) \

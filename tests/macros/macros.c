@@ -503,6 +503,8 @@ static void prefab_and_hierarchy_macros_pass_their_values(tkw_world *world)
 #else
     CHECK(add_prefab(world, (tkw_value)TKW_WITH(Position, {1, 2})) == TKW_OK);
 #endif
+    const tkw_value bare = TKW_JUST(Position);
+    CHECK(bare.type == TKW_TYPE_OF(Position) && !bare.value);
     const tkw_entity parent = tkw_instantiate(world, "post");
     const tkw_entity child = tkw_instantiate(world, "post");
     CHECK(tkw_attach(world, child, parent) == TKW_OK);
