@@ -1,0 +1,184 @@
+/* The command line, and running the game with a window or without. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tickwork/window.h>
+
+#include "game.h"
+
+enum { BAD_USAGE = 2, DEMO_STEPS = 6236 /* a good moment for a picture */ };
+
+static const char usage[] =
+    "usage: second-hand [OPTION...]\n"
+    "\n"
+    "An arcade game, made with Tickwork. Arrows move, Space fires, R rewinds while it is held,\n"
+    "Esc pauses, F5 saves and F9 loads. With no display it plays itself and writes a picture.\n"
+    "\n"
+    "  --fullscreen    fill the screen\n"
+    "  --autoplay      watch it play itself\n"
+    "  --headless      open no window; play itself, or replay, as fast as it can\n"
+    "  --steps N       end after N sixtieths of a second (headless default: at the boss)\n"
+    "  --png FILE      write the last picture (headless default: second-hand.png)\n"
+    "  --save FILE     the quick save (default: .second-hand.save in your home folder)\n"
+    "  --record FILE   write the input of the whole game\n"
+    "  --replay FILE   play that again, and check that it ends with the same hash\n"
+    "  --threads N     run batch systems on N threads (default: 1)\n"
+    "  --verbose       print what happens\n"
+    "  --help          show this\n";
+
+typedef struct Program {
+    bool fullscreen, autoplay, headless, help;
+    const char *png, *record, *replay;
+    long steps, threads, stepped;
+    Host host;
+    Pilot pilot;
+    tkw_status status;
+} Program;
+
+typedef struct Option {
+    const char *name;
+    bool *flag;
+    const char **text;
+    long *number, most;
+} Option;
+
+static bool read_value(const Option *option, const char *value)
+{
+    if (!value || !*value) {
+        fprintf(stderr, "second-hand: %s needs a value\n", option->name);
+        return false;
+    }
+    if (option->text) {
+        *option->text = value;
+        return true;
+    }
+    char *end;
+    errno = 0;
+    *option->number = strtol(value, &end, 10);
+    if (!*end && !errno && *option->number >= 1 && *option->number <= option->most) return true;
+    fprintf(stderr, "second-hand: %s takes a whole number from 1 to %ld, not \"%s\"\n",
+            option->name, option->most, value);
+    return false;
+}
+
+static bool read_options(Program *program, char **words)
+{
+    const Option options[] = {
+        {"--fullscreen", .flag = &program->fullscreen},
+        {"--autoplay", .flag = &program->autoplay},
+        {"--headless", .flag = &program->headless},
+        {"--steps", .number = &program->steps, .most = INT32_MAX},
+        {"--png", .text = &program->png},
+        {"--save", .text = &program->host.save_path},
+        {"--record", .text = &program->record},
+        {"--replay", .text = &program->replay},
+        {"--threads", .number = &program->threads, .most = TKW_MAX_THREADS},
+        {"--verbose", .flag = &program->host.verbose},
+        {"--help", .flag = &program->help},
+        {"-h", .flag = &program->help},
+    };
+    for (; *words; words++) {
+        const Option *option = options;
+        while (option < options + LENGTH(options) && strcmp(option->name, *words) != 0)
+            option++;
+        if (option == options + LENGTH(options)) {
+            fprintf(stderr, "second-hand: there is no option \"%s\"\n", *words);
+            return false;
+        }
+        if (option->flag)
+            *option->flag = true;
+        else if (!read_value(option, *++words))
+            return false;
+    }
+    if (!program->host.save_path || (!program->record && !program->replay)) return true;
+    fputs("second-hand: a recorded game keeps its quick save in memory; leave out --save\n",
+          stderr);
+    return false;
+}
+
+/* False once the game is to end. */
+static bool step(tkw_world *world, tkw_time delta, void *user)
+{
+    Program *program = user;
+    if (program->replay) {
+        if (!tkw_replay_get(world).left) return false;
+        program->status = tkw_replay_step(world);
+    } else {
+        if (program->autoplay) fly(&program->pilot, world);
+        program->status = tkw_step(world, delta);
+    }
+    return !program->status && ++program->stepped != program->steps;
+}
+
+static void run_headless(Program *program, tkw_world *world)
+{
+    program->autoplay = true;
+    if (!program->replay && !program->steps) program->steps = DEMO_STEPS;
+    if (!program->replay && !program->png) program->png = "second-hand.png";
+    for (bool going = true; going;)
+        going = step(world, STEP, program);
+}
+
+static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
+{
+    const tkw_window_desc window = {.title = "Second Hand",
+                                    .view = {.width = WIDTH, .height = HEIGHT},
+                                    .fullscreen = program->fullscreen,
+                                    .delta = STEP,
+                                    .step = step,
+                                    .user = program};
+    if (program->replay && tkw_replay_open(world, program->replay, error)) return error->status;
+    if (program->record) tkw_record_begin(world);
+    if (!program->headless && tkw_window_run(world, &window, error)) {
+        if (error->status != TKW_ERROR_MISSING || program->stepped) return error->status;
+        fprintf(stderr, "second-hand: %s, so the game plays itself\n", error->message);
+        program->headless = true;
+    }
+    if (program->headless) run_headless(program, world);
+
+    printf("Score %d after %ld steps; hash %016" PRIx64 "\n", game_of(world)->score,
+           program->stepped, tkw_hash(world));
+    if (program->record && tkw_record_save(world, program->record, error)) return error->status;
+    if (program->png && tkw_screenshot(world, &window.view, program->png, error))
+        return error->status;
+    if (program->png) printf("The picture is in %s\n", program->png);
+    return TKW_OK;
+}
+
+static bool replayed_truly(const Program *program, tkw_world *world)
+{
+    const tkw_replay replay = tkw_replay_get(world);
+    if (!program->replay || replay.left) return true;
+    if (replay.last_hash == tkw_hash(world)) return puts("The replay matches the recording") >= 0;
+    fprintf(stderr, "second-hand: %s ended differently; is it from another version of the game?\n",
+            program->replay);
+    return false;
+}
+
+int main(int argc, char **argv)
+{
+    Program program = {0};
+    if (!read_options(&program, argv + (argc > 0))) {
+        fputs("See second-hand --help.\n", stderr);
+        return BAD_USAGE;
+    }
+    if (program.help) return fputs(usage, stdout) < 0;
+
+    /* A recording must not depend on a file, and its replay must not write over one. */
+    char save_path[4096];
+    const char *home = getenv("HOME") ? getenv("HOME") : getenv("USERPROFILE");
+    snprintf(save_path, sizeof save_path, "%s/.second-hand.save", home && *home ? home : ".");
+    if (!program.host.save_path && !program.record && !program.replay)
+        program.host.save_path = save_path;
+    program.host.detail = program.fullscreen ? 1.5F : 1;
+
+    tkw_world *world = tkw_world_new(&(tkw_world_desc){.threads = (int)program.threads});
+    tkw_error error = {0};
+    const bool ran = world && add_game(world, &program.host) && !run(&program, world, &error);
+    if (!ran && error.status) fprintf(stderr, "second-hand: %s\n", error.message);
+    const bool well = ran && !program.status && replayed_truly(&program, world);
+    tkw_world_free(world);
+    return well ? EXIT_SUCCESS : EXIT_FAILURE;
+}
