@@ -450,6 +450,72 @@ TEST(a_batch_may_change_and_step_a_second_world)
     assert_count(1, .all = TKW_TYPES(Position), .none = TKW_TYPES(Frozen));
 }
 
+static const tkw_entity *crowd;
+
+/* Runs of one kind of change, of every length, in which entities come twice and die. */
+static void change_in_runs(tkw_world *changed)
+{
+    const tkw_type *const types[] = {TKW_TYPE_OF(Position), TKW_TYPE_OF(Health),
+                                     TKW_TYPE_OF(Frozen),   TKW_TYPE_OF(Target),
+                                     TKW_TYPE_OF(Anchor),   TKW_TYPE_OF(Grid)};
+    static Grid value;
+    for (uint32_t run = 0, draws = 0; run < 300; run++) {
+        const uint32_t kind = scramble(run) % 20;
+        const tkw_type *type = types[scramble(~run) % LENGTH(types)];
+        for (uint32_t left = 1 + run % 9; left; left--) {
+            const tkw_entity entity = crowd[scramble(++draws) % 200];
+            value.cells[0] = value.cells[255] = (int32_t)draws;
+            if (!tkw_alive(changed, entity)) continue;
+            if (kind == 0)
+                queued(tkw_destroy(changed, entity));
+            else if (kind < 5)
+                queued(tkw_remove_type(changed, entity, type));
+            else if (kind < 10)
+                queued(tkw_add_type(changed, entity, type));
+            else
+                queued(tkw_set_value(changed, entity, type, &value));
+        }
+    }
+}
+
+static void queue_runs(tkw_batch *batch)
+{
+    change_in_runs(batch->world);
+}
+
+static void make_runs(tkw_ctx *ctx)
+{
+    change_in_runs(ctx->world);
+}
+
+static tkw_snapshot *after_runs(tkw_system_desc desc)
+{
+    crowd = spawn_numbered(200, TKW_TYPES(Position, Health, Target, Anchor, Grid));
+    spawn_subject();
+    desc.query.all = TKW_TYPES(Enemy);
+    const tkw_system system = add_described_system(&desc);
+    run_steps(1);
+    assert_int_equal(seen.faults, 0);
+    assert_ok(tkw_system_remove(world, system));
+    return tkw_snapshot_take(world, NULL);
+}
+
+TEST(runs_of_like_changes_end_as_if_each_had_been_made_at_once)
+{
+    tkw_snapshot *empty = tkw_snapshot_take(world, NULL);
+    tkw_snapshot *queued_up = after_runs((tkw_system_desc){.batch = queue_runs});
+    assert_ok(tkw_snapshot_restore(world, empty));
+    tkw_snapshot *direct = after_runs((tkw_system_desc){.update = make_runs});
+    assert_in_range(tkw_count(world, NULL), 50, 190);
+
+    tkw_difference difference;
+    assert_ok(tkw_snapshot_diff(queued_up, direct, &difference));
+    assert_string_equal(difference.message, "");
+    tkw_snapshot_free(empty);
+    tkw_snapshot_free(queued_up);
+    tkw_snapshot_free(direct);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

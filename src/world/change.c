@@ -167,15 +167,15 @@ static bool reserve_marks(tkw_world *world, tkw_entity entity, const tw_store *s
 
 tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, const void *value)
 {
+    if (world->guards & TW_IN_STAGE)
+        return tw_queue_change(world, value ? TW_SET : TW_ADD, entity, type, value);
     return tw_put_ready(world, entity, type, value, NULL);
 }
 
-tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const tkw_type *type,
-                        const void *value, void **ready)
+TW_NOINLINE tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const tkw_type *type,
+                                    const void *value, void **ready)
 {
     const char *call = value ? "tkw_set" : "tkw_add";
-    if (world->guards & TW_IN_STAGE)
-        return tw_queue_change(world, value ? TW_SET : TW_ADD, entity, type, value);
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, type);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, type, entity);
     if (world->teardown && tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
@@ -224,9 +224,8 @@ void tw_see_off(tkw_world *world, tw_teardown *frame)
                 tw_value_of(world, frame->entity, store));
 }
 
-tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
+static TW_NOINLINE tkw_status take_now(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_REMOVE, entity, type, NULL);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_remove", type, entity);
     tw_store *store = tw_known_store(world, type);
     const tkw_status status = store ? TKW_OK : tw_find_store(world, "tkw_remove", type, &store);
@@ -247,6 +246,12 @@ tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
     tw_watch_changed(world, entity, store);
     tw_tell_listeners(world, entity, store, TW_WAS_REMOVED);
     return TKW_OK;
+}
+
+tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_REMOVE, entity, type, NULL);
+    return take_now(world, entity, type);
 }
 
 void *tw_get(tkw_world *world, tkw_entity entity, const tkw_type *type)

@@ -8,8 +8,8 @@
 /* A set, or with no value an add. */
 tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, const void *value);
 
-/* The same, given in *ready a copy of the value from tw_borrow_copy. It takes that if it needs it.
- */
+/* The same outside a stage, given in *ready a copy of the value from tw_borrow_copy. It takes that
+ * if it needs it. */
 tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const tkw_type *type,
                         const void *value, void **ready);
 

@@ -1,19 +1,22 @@
 #include "world/queue.h"
 
 #include "base/hash.h"
+#include "world/change.h"
 #include "world/describe.h"
 #include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
 
-/* A value may follow it. Once a spawn has been applied, .entity is the real handle. */
+/* A value may follow it, and in a series more entities, each with its value. Once a spawn has been
+ * applied, .entity is the real handle. */
 typedef struct command {
     tkw_entity entity;
     const tkw_type *type;
-    uint16_t operation;
+    uint8_t operation;
     uint8_t has_value;
+    bool series;
     bool own;      /* it is for a member that the system ran on, so is no news to that system */
-    uint32_t size; /* in bytes, with the value */
+    uint32_t size; /* in bytes, with all that follows */
 } command;
 
 /* Comes between a TW_CALL and its value. */
@@ -65,10 +68,16 @@ static void *bytes_at(const tw_queue *queue, size_t offset)
     return queue->bytes.at + offset;
 }
 
+static size_t padded(size_t value_size)
+{
+    return tw_round_up(value_size, _Alignof(command));
+}
+
 static command *push(tw_queue *queue, tw_operation operation, const tkw_type *type,
                      size_t value_size)
 {
-    const size_t size = sizeof(command) + tw_round_up(value_size, _Alignof(command));
+    const size_t size = sizeof(command) + padded(value_size);
+    queue->series.start = 0;
     if (!TW_RESERVE(&queue->world->stage_allocator, queue->bytes,
                     queue->bytes.count + sizeof(tw_segment) + size)) {
         tw_trouble(queue->world, TKW_ERROR_MEMORY, "%s: out of memory, so it was not queued",
@@ -83,7 +92,7 @@ static command *push(tw_queue *queue, tw_operation operation, const tkw_type *ty
         *(tw_segment *)bytes_at(queue, queue->segment) = (tw_segment){queue->rank, queue->owner, 0};
     }
     command *pushed = bytes_at(queue, queue->bytes.count);
-    *pushed = (command){.type = type, .operation = (uint16_t)operation, .size = (uint32_t)size};
+    *pushed = (command){.type = type, .operation = (uint8_t)operation, .size = (uint32_t)size};
     queue->bytes.count += (uint32_t)size;
     ((tw_segment *)bytes_at(queue, queue->segment))->size = queue->bytes.count - queue->segment;
     return pushed;
@@ -121,8 +130,9 @@ static void drop_values_after(tw_queue *queue, tw_queue_mark mark)
     }
 }
 
-tw_queue_mark tw_queue_position(const tw_queue *queue)
+tw_queue_mark tw_queue_position(tw_queue *queue)
 {
+    queue->series.start = 0;
     return (tw_queue_mark){queue->bytes.count, queue->segments, queue->open};
 }
 
@@ -130,6 +140,7 @@ void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark)
 {
     if (queue->owns) drop_values_after(queue, mark);
     queue->owns &= mark.used > 0;
+    queue->series.start = 0;
     queue->bytes.count = mark.used;
     queue->segments = mark.segments;
     queue->open = mark.open;
@@ -197,38 +208,59 @@ static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tkw_entity entity, con
                   : TKW_ERROR_MEMORY;
 }
 
-/* Checks a command's type, and replaces it by the world's copy if there is one. */
-TW_INLINE tkw_status check_type(tkw_world *world, const char *call, const tkw_type **type,
-                                bool *owns)
-{
-    tw_store *store = tw_known_store(world, *type);
-    tkw_status status = store ? TKW_OK : tw_find_store(world, call, *type, &store);
-    if (!status && !store) status = tw_type_check(world, *type);
-    if (status) return status;
-    if (store) *type = store->type;
-    *owns = store ? store->owns : tw_type_owns(*type);
-    return TKW_OK;
-}
-
-tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
-                           const tkw_type *type, const void *value)
+static TW_NOINLINE tkw_status push_change(tkw_world *world, tw_operation operation,
+                                          tkw_entity entity, const tkw_type *named,
+                                          const void *value)
 {
     const char *call = call_names[operation];
     tw_queue *queue = tw_own_queue(world, call);
     if (!queue || queue->logging) return TKW_ERROR_BUSY;
-    if (!is_usable(queue, entity)) return tw_fail_handle(world, call, type, entity);
-    bool owns = false;
-    const tkw_status status =
-        operation == TW_DESTROY ? TKW_OK : check_type(world, call, &type, &owns);
-    if (status) return status;
-    if (value && owns) return push_owned(queue, entity, type, value);
+    if (!is_usable(queue, entity)) return tw_fail_handle(world, call, named, entity);
 
-    command *pushed = push(queue, operation, type, value ? type->size : 0);
+    /* The world's copy of the type is queued, if there is one. */
+    tw_store *store = tw_known_store(world, named);
+    const bool known = store || operation == TW_DESTROY;
+    tkw_status status = known ? TKW_OK : tw_find_store(world, call, named, &store);
+    if (!status && !known && !store) status = tw_type_check(world, named);
+    if (status) return status;
+    const tkw_type *type = store ? store->type : named;
+    if (value && (store ? store->owns : tw_type_owns(type)))
+        return push_owned(queue, entity, type, value);
+
+    const size_t value_size = value ? type->size : 0;
+    command *pushed = push(queue, operation, type, value_size);
     if (!pushed) return TKW_ERROR_MEMORY;
     address(queue, pushed, entity);
     pushed->has_value = value != NULL;
-    if (value) tw_copy(pushed + 1, value, type->size);
+    if (value) tw_copy(pushed + 1, value, value_size);
+
+    pushed->series = known && !queue->mark && !(value && store && store->holds_entities);
+    if (pushed->series)
+        queue->series =
+            (tw_series){named, operation, (uint32_t)value_size, queue->bytes.count - pushed->size};
     return TKW_OK;
+}
+
+/* A system mostly makes one kind of change to many entities, so only the first is spelt out. */
+tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
+                           const tkw_type *type, const void *value)
+{
+    tw_queue *queue = innermost;
+    if (TW_UNLIKELY(!queue || queue->world != world))
+        return push_change(world, operation, entity, type, value);
+    const tw_series series = queue->series;
+    const uint32_t used = queue->bytes.count,
+                   size = (uint32_t)(sizeof entity + padded(series.value_size));
+    if (!series.start || !queue->open || series.type != type || series.operation != operation ||
+        queue->logging || queue->bytes.room - used < size || !tw_is_alive(world, entity))
+        return push_change(world, operation, entity, type, value);
+
+    tkw_entity *item = bytes_at(queue, used);
+    *item = entity;
+    queue->bytes.count = used + size;
+    ((command *)bytes_at(queue, series.start))->size = used + size - series.start;
+    ((tw_segment *)bytes_at(queue, queue->segment))->size = used + size - queue->segment;
+    return value ? tw_move_value(item + 1, value, series.value_size) : TKW_OK;
 }
 
 tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *call,
@@ -290,6 +322,37 @@ static tkw_entity real_handle(tkw_entity entity, void *data)
     return spawn ? spawn->entity : (tkw_entity){0, 0};
 }
 
+TW_INLINE tkw_status change(tkw_world *world, tw_operation operation, tkw_entity entity,
+                            const tkw_type *type, const void *value)
+{
+    switch (operation) {
+    case TW_DESTROY: return tkw_destroy(world, entity);
+    case TW_ADD: return tkw_add_type(world, entity, type);
+    case TW_REMOVE: return tkw_remove_type(world, entity, type);
+    case TW_TOUCH: return tkw_touch_type(world, entity, type);
+    default: return tkw_set_value(world, entity, type, value);
+    }
+}
+
+static void note_failure(tkw_world *world, tkw_status status)
+{
+    if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
+}
+
+/* The entities after a series's first. None is provisional, and their values hold no handles. */
+static void apply_series(tkw_world *world, const command *first)
+{
+    const size_t value_size = first->has_value ? padded(first->type->size) : 0;
+    const tw_operation operation = first->operation;
+    const unsigned char *at = (const unsigned char *)(first + 1) + value_size;
+    for (const unsigned char *end = (const unsigned char *)first + first->size; at < end;
+         at += sizeof(tkw_entity) + value_size) {
+        const tkw_entity *item = (const void *)at;
+        if (tw_is_alive(world, *item))
+            note_failure(world, change(world, operation, *item, first->type, item + 1));
+    }
+}
+
 static tkw_status apply(tkw_world *world, patch *where, command *next)
 {
     if (next->operation == TW_SPAWN) {
@@ -306,17 +369,11 @@ static tkw_status apply(tkw_world *world, patch *where, command *next)
         if (!store || store->holds_entities)
             tw_map_entities(next->type, where->value, real_handle, where);
     }
+    if (next->operation != TW_CALL)
+        return change(world, next->operation, entity, next->type, where->value);
     call_header header;
-    switch (next->operation) {
-    case TW_DESTROY: return tkw_destroy(world, entity);
-    case TW_ADD: return tkw_add_type(world, entity, next->type);
-    case TW_REMOVE: return tkw_remove_type(world, entity, next->type);
-    case TW_TOUCH: return tkw_touch_type(world, entity, next->type);
-    case TW_SET: return tkw_set_value(world, entity, next->type, where->value);
-    default:
-        memcpy(&header, next + 1, sizeof header);
-        return header.call(world, entity, next->type, where->value, header.extra);
-    }
+    memcpy(&header, next + 1, sizeof header);
+    return header.call(world, entity, next->type, where->value, header.extra);
 }
 
 const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
@@ -328,7 +385,8 @@ const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
         const tkw_status status = apply(world, &where, next);
         world->own_change = (tkw_entity){0, 0};
         drop_value(world, next);
-        if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
+        note_failure(world, status);
+        if (next->series) apply_series(world, next);
         offset += next->size;
     }
     return NULL;

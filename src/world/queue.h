@@ -22,6 +22,14 @@ typedef struct tw_segment {
     uint32_t size; /* in bytes, with this header */
 } tw_segment;
 
+/* The last command, for as long as the same change to another entity can be added to it. */
+typedef struct tw_series {
+    const tkw_type *type; /* as the caller named it */
+    tw_operation operation;
+    uint32_t value_size;
+    uint32_t start; /* its offset, or zero if there is none */
+} tw_series;
+
 typedef struct tw_queue {
     tkw_world *world;
     struct tw_queue *outer; /* the queue of the batch, in another world, that stepped this one */
@@ -33,6 +41,7 @@ typedef struct tw_queue {
     bool logging;     /* the log callback is running, and may only look */
     bool open;        /* it has a segment */
     uint32_t segment; /* whose offset this is */
+    tw_series series;
     uint64_t rank;
     void *owner;
     const char *system;
@@ -75,7 +84,7 @@ typedef struct tw_queue_mark {
     bool open;
 } tw_queue_mark;
 
-tw_queue_mark tw_queue_position(const tw_queue *queue);
+tw_queue_mark tw_queue_position(tw_queue *queue);
 void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark);
 
 /* Whether the running batch may get a type, whose store may be NULL. Logs it if not. */
