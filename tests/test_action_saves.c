@@ -1,8 +1,7 @@
 /* Actions across snapshots, saves, changed types and reloads. */
-#include <string.h>
-
 #include "support/acting.h"
 #include "support/owning.h"
+#include "support/saving.h"
 
 /* Two versions of one component. */
 typedef struct {
@@ -17,24 +16,6 @@ typedef struct {
 } After;
 TKW_COMPONENT(After, TKW_FIELDS(After, count, added, x), .name = "Thing",
               TKW_OLD_NAMES(TKW_WAS(x, "across")), TKW_DEFAULTS(After, {.added = 7}));
-
-static struct {
-    unsigned char bytes[1 << 14];
-    size_t size;
-} saved;
-
-static void save(void)
-{
-    tkw_buffer buffer = {0};
-    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
-    assert_in_range(buffer.size, 1, sizeof saved.bytes);
-    memcpy(saved.bytes, buffer.bytes, saved.size = buffer.size);
-    tkw_buffer_free(&buffer);
-}
-
-#define load(...)                                                                                 \
-    tkw_load_with(world, &(tkw_load_desc){.bytes = saved.bytes, .size = saved.size, __VA_ARGS__}, \
-                  NULL)
 
 TEST(a_rewind_into_the_middle_of_a_tween_plays_it_again)
 {
@@ -177,8 +158,7 @@ static bool reload_with_little_memory(size_t first, size_t count)
         world, &(tkw_prefab_desc){.name = "thing",
                                   .actions = TKW_ACTIONS(TKW_SET(Before, {10, 0, 5}),
                                                          TKW_SET(Before, {20, 0, 6}))}));
-    world_heap.refuse_from = world_heap.calls + first;
-    world_heap.refuse_to = world_heap.refuse_from + count - 1;
+    refuse_allocations(first, count);
     tkw_status status = TKW_OK;
     tkw_reload(world, try_to_define_anew, &status);
     heap_refuse_none(&world_heap);
@@ -225,11 +205,8 @@ TEST(a_save_of_some_entities_leaves_their_actions_out)
 {
     const tkw_entity e = set_stage();
     act(e, TKW_WAIT(TKW_HOUR));
-    tkw_buffer some = {0};
-    assert_ok(
-        tkw_save_with(world, &(tkw_save_desc){.buffer = &some, .entities = &e, .count = 1}, NULL));
-    assert_ok(tkw_load_with(world, &(tkw_load_desc){.bytes = some.bytes, .size = some.size}, NULL));
-    tkw_buffer_free(&some);
+    save(.entities = &e, .count = 1);
+    assert_ok(load());
     assert_true(tkw_alive(world, e) && !tkw_actions_of(world, e).index);
 }
 

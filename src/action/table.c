@@ -88,8 +88,9 @@ void tw_drop_value(tw_table *table, const tkw_allocator *allocator, tw_spec *spe
 
 void tw_drop_values(tw_table *table, const tkw_allocator *allocator)
 {
+    const tkw_allocator *recycler = tw_recycler_over(&table->recycler, allocator);
     for (uint32_t i = 1; i < table->acts.count; i++)
-        tw_drop_value(table, allocator, &tw_at(table, i)->spec);
+        tw_drop_value(table, recycler, &tw_at(table, i)->spec);
 }
 
 static void join(const tw_table *table, tw_ring ring, uint32_t previous, uint32_t next)

@@ -5,6 +5,7 @@
 
 #include <tickwork/action.h>
 
+#include "base/recycler.h"
 #include "time/clock.h"
 #include "time/wheel.h"
 
@@ -130,6 +131,7 @@ typedef struct tw_table {
         queued; /* rings of those to look at again; the first goes ahead of the second */
     uint32_t turn;
     tw_blocks values;
+    tw_recycler recycler; /* what the values owned, for the next copy of a table */
 } tw_table;
 
 extern const tkw_part_desc tw_table_part;

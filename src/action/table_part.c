@@ -15,6 +15,7 @@ static void drop_table(void *state, const tkw_allocator *allocator)
 {
     tw_table *table = state;
     tw_drop_values(table, allocator);
+    tw_recycler_release(&table->recycler);
     for (uint32_t i = 0; i < table->tracks.count; i++)
         drop_track(&table->tracks.at[i], allocator);
     TW_RELEASE(allocator, table->acts);
@@ -47,10 +48,12 @@ static tkw_status copy_table(void *to, const void *from, const tkw_allocator *al
         return TKW_ERROR_MEMORY;
 
     memcpy(&copy->orders, &table->orders, offsetof(tw_table, values) - offsetof(tw_table, orders));
+    const tkw_allocator *recycler = tw_recycler_over(&copy->recycler, allocator);
     for (uint32_t i = 1; i < copy->acts.count; i++) {
-        const tkw_status status = tw_own_value(copy, allocator, &tw_at(copy, i)->spec);
+        const tkw_status status = tw_own_value(copy, recycler, &tw_at(copy, i)->spec);
         if (status) return copy->acts.count = i, status;
     }
+    tw_recycler_trim(&copy->recycler);
     return TKW_OK;
 }
 

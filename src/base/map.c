@@ -54,13 +54,12 @@ void tw_map_erase(tw_map *map, uint64_t key)
 bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocator)
 {
     const size_t size = slot_count(from) * sizeof(tw_slot);
-    if (slot_count(to) != slot_count(from)) {
+    if (slot_count(to) < slot_count(from)) {
         tw_map_release(to, allocator);
-        if (size && !(to->slots = tw_alloc(allocator, size))) return false;
+        if (!(to->slots = tw_alloc(allocator, size))) return false;
+        to->mask = from->mask;
     }
-    if (to->slots && from->slots) memcpy(to->slots, from->slots, size);
-    to->mask = from->mask;
-    to->count = from->count;
+    tw_map_refill(to, from);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "base/recycler.h"
 
-enum { SLACK = 1 << 16, ENTRY_COST = 64 };
+enum { SLACK = 1 << 16, ENTRY_COST = 64, USUAL_ALIGN = 16 };
 
 static void *take_block(size_t size, size_t align, void *user)
 {
@@ -9,13 +9,18 @@ static void *take_block(size_t size, size_t align, void *user)
     tw_slot *slot = tw_map_find(&recycler->sizes, size);
     const uint32_t first = slot ? slot->pair[0] : 0;
     tw_kept_block *kept = first ? &recycler->kept.at[first - 1] : NULL;
-    if (!kept || (uintptr_t)kept->block % align)
-        return recycler->source->alloc(size, align, recycler->source->user);
-    slot->pair[0] = kept->next;
-    kept->next = recycler->first_unused;
-    recycler->first_unused = first;
-    recycler->held -= size + ENTRY_COST;
-    return kept->block;
+    if (kept) {
+        slot->pair[0] = kept->next;
+        kept->next = recycler->first_unused;
+        recycler->first_unused = first;
+        recycler->held -= size + ENTRY_COST;
+        if ((uintptr_t)kept->block % align == 0) return kept->block;
+        tw_free(recycler->source, kept->block, size);
+    }
+
+    /* So that a string's block will suit an array of the same size later. */
+    align = TW_MAX(align, TW_MIN(size & (~size + 1), USUAL_ALIGN));
+    return recycler->source->alloc(size, align, recycler->source->user);
 }
 
 static void keep_block(void *block, size_t size, void *user)
@@ -34,9 +39,17 @@ static void keep_block(void *block, size_t size, void *user)
     recycler->held += size + ENTRY_COST;
 }
 
+const tkw_allocator *tw_recycler_over(tw_recycler *recycler, const tkw_allocator *source)
+{
+    recycler->allocator = (tkw_allocator){take_block, keep_block, recycler};
+    recycler->source = source;
+    return &recycler->allocator;
+}
+
 void tw_recycler_init(tw_recycler *recycler, const tkw_allocator *source)
 {
-    *recycler = (tw_recycler){.allocator = {take_block, keep_block, recycler}, .source = source};
+    *recycler = (tw_recycler){0};
+    (void)tw_recycler_over(recycler, source);
 }
 
 void tw_recycler_trim(tw_recycler *recycler)

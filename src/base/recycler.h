@@ -23,6 +23,9 @@ typedef struct tw_recycler {
 /* It must stay where it is, and so must `source`. */
 void tw_recycler_init(tw_recycler *recycler, const tkw_allocator *source);
 
+/* For one that starts as zeros and may be moved: this readies it where it is now. */
+const tkw_allocator *tw_recycler_over(tw_recycler *recycler, const tkw_allocator *source);
+
 /* Ends a round of use. What is kept is freed if it is far more than the round asked for. */
 void tw_recycler_trim(tw_recycler *recycler);
 void tw_recycler_release(tw_recycler *recycler);

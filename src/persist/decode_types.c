@@ -69,15 +69,19 @@ static bool is_sound(tkw_world *world, const tkw_type *type)
     return !status;
 }
 
+/* A call that ran out of memory can have left a store half made. So the modules are asked even
+ * about one that is there, and one that is not wired is finished first. */
 static void find_store(tw_decoder *decoder, tw_stored_type *stored)
 {
     tkw_world *world = decoder->loading.world;
     const char *name = stored->type->name;
-    if ((stored->store = tw_store_known_as(world, name))) return;
-    const tkw_status status = tw_revive(world, &name, NULL);
+    tkw_status status = tw_revive(world, &name, NULL);
     if (status != TKW_ERROR_NAME && !tw_fail_read(&decoder->in, status)) return;
-    stored->expendable = !status && !name;
-    if (!status) stored->store = tw_store_named(world, name);
+    tw_store *store = tw_store_known_as(world, stored->type->name);
+    if (!store && !status) store = tw_store_named(world, name);
+    stored->expendable = !store && !status && !name;
+    status = store && !store->wired ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
+    if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 
 static bool is_renamed(const tw_stored_type *stored)

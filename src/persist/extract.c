@@ -107,19 +107,18 @@ static void cut(const tkw_world *world, tw_image *image, const tkw_entity *handl
 tkw_status tw_extract(tkw_world *world, tw_image *image, const tkw_save_desc *desc)
 {
     const tkw_allocator *allocator = &world->allocator;
-    tw_words chosen = {0};
-    TW_ARRAY(tkw_entity) handles = {0};
-    const tkw_status status = TW_EXTEND(allocator, chosen, world->records.count / 64 + 1) &&
-                                      TW_EXTEND(allocator, handles, world->records.count)
-                                  ? choose(world, desc, chosen.at)
-                                  : tw_fail(world, TKW_ERROR_MEMORY, "out of memory");
+    const uint32_t slots = world->records.count, words = slots / 64 + 1;
+    const size_t size = words * sizeof(uint64_t) + slots * sizeof(tkw_entity);
+    uint64_t *chosen = tw_alloc_zeroed(allocator, size);
+    if (!chosen) return tw_fail(world, TKW_ERROR_MEMORY, "out of memory");
+    tkw_entity *handles = (void *)(chosen + words);
+    const tkw_status status = choose(world, desc, chosen);
     if (!status) {
         uint32_t count = 0;
-        TW_FOR_BITS (index, chosen.at, chosen.count)
-            handles.at[index] = (tkw_entity){++count, 1};
-        cut(world, image, handles.at, count);
+        TW_FOR_BITS (index, chosen, words)
+            handles[index] = (tkw_entity){++count, 1};
+        cut(world, image, handles, count);
     }
-    TW_RELEASE(allocator, chosen);
-    TW_RELEASE(allocator, handles);
+    tw_free(allocator, chosen, size);
     return status;
 }

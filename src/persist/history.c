@@ -43,13 +43,20 @@ tkw_status tw_history_restart(tkw_world *world)
     return record(world, "the history");
 }
 
-static void free_history(tkw_world *world)
+void tw_history_forget(tkw_world *world)
 {
     tw_keeping *keeping = world->keeping;
-    for (uint32_t i = 0; i < keeping->history.count; i++)
+    for (uint32_t i = 0; i < keeping->history.count; i++) {
         tkw_snapshot_free(keeping->history.at[i]);
-    TW_RELEASE(&world->allocator, keeping->history);
+        keeping->history.at[i] = NULL;
+    }
     keeping->oldest = keeping->held = keeping->present = 0;
+}
+
+static void free_history(tkw_world *world)
+{
+    tw_history_forget(world);
+    TW_RELEASE(&world->allocator, world->keeping->history);
 }
 
 tkw_status tkw_history_keep(tkw_world *world, int steps)

@@ -58,7 +58,8 @@ tkw_status tw_restore(tkw_world *world, const char *call, const tw_image *image)
 /* Ends a restore or load that was not a rewind. */
 void tw_announce_restore(tkw_world *world);
 
-/* Empties the history, and has it begin with now. */
+/* Both empty the history. The first frees its snapshots, and the second has it begin with now. */
+void tw_history_forget(tkw_world *world);
 tkw_status tw_history_restart(tkw_world *world);
 
 /* Runs a step twice, and compares. */

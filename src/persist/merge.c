@@ -92,24 +92,22 @@ static tkw_status fill(tkw_world *world, const tw_image *image, tkw_entity *hand
 
 tkw_status tw_merge(tkw_world *world, const tw_image *image, const tkw_load_desc *desc)
 {
-    const tkw_allocator *allocator = &world->allocator;
-    TW_ARRAY(tkw_entity) handles = {0};
-    TW_ARRAY(tw_supply) supplies = {0};
-    const tkw_status status = TW_EXTEND(allocator, handles, image->records.count) &&
-                                      TW_RESERVE(allocator, supplies, image->types.count)
-                                  ? fill(world, image, handles.at, supplies.at)
-                                  : tw_fail_memory(world, call, NULL);
-    for (uint32_t index = 1; index < handles.count && (status || desc->merged); index++) {
-        if (!tw_is_alive(world, handles.at[index])) continue;
+    const size_t size =
+        image->types.count * sizeof(tw_supply) + image->records.count * sizeof(tkw_entity);
+    tw_supply *supplies = tw_alloc_zeroed(&world->allocator, size);
+    if (!supplies) return tw_fail_memory(world, call, NULL);
+    tkw_entity *handles = (void *)(supplies + image->types.count);
+    const tkw_status status = fill(world, image, handles, supplies);
+    for (uint32_t index = 1; index < image->records.count && (status || desc->merged); index++) {
+        if (!tw_is_alive(world, handles[index])) continue;
         tw_enter_hook(world);
         if (status)
-            tw_destroy(world, handles.at[index]);
+            tw_destroy(world, handles[index]);
         else
             desc->merged(&(tkw_ctx){.world = world, .user = desc->user, .now = tkw_now(world)},
-                         handles.at[index]);
+                         handles[index]);
         tw_leave_hook(world);
     }
-    TW_RELEASE(allocator, handles);
-    TW_RELEASE(allocator, supplies);
+    tw_free(&world->allocator, supplies, size);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "persist/format.h"
 #include "persist/keeping.h"
 #include "schedule/system.h"
+#include "wiring/event.h"
 #include "world/describe.h"
 #include "world/extension.h"
 #include "world/report.h"
@@ -123,10 +124,51 @@ static tkw_status replace_type(tkw_world *world, tw_store *store, const tkw_type
     return status;
 }
 
+static bool same_old_names(const tkw_old_name *a, const tkw_old_name *b)
+{
+    for (; a && b && a->name && b->name; a++, b++)
+        if (strcmp(a->name, b->name) != 0 ||
+            strcmp(a->field ? a->field : "", b->field ? b->field : "") != 0)
+            return false;
+    return !(a && a->name) && !(b && b->name);
+}
+
+static bool same_defaults(const unsigned char *present, const unsigned char *fresh, size_t size)
+{
+    for (size_t at = 0; at < size; at++)
+        if ((present ? present[at] : 0) != (fresh ? fresh[at] : 0)) return false;
+    return true;
+}
+
+/* Stricter than tw_type_difference, as a nested hook or a default may point into the old code. */
+static bool has_changed(const tkw_type *present, const tkw_type *type)
+{
+    if (tw_type_difference(present, type) || !same_old_names(present->old_names, type->old_names) ||
+        !same_defaults(present->defaults, type->defaults, type->size))
+        return true;
+    for (const tkw_field *a = present->fields, *b = type->fields; a && a->name; a++, b++)
+        if (a->kind == TKW_KIND_STRUCT && has_changed(a->type, b->type)) return true;
+    return false;
+}
+
+/* The values would otherwise stay behind, under the old name. */
+static tkw_status refuse_renaming(tkw_world *world, const tkw_type *type)
+{
+    for (const tkw_old_name *old = type->old_names; old && old->name; old++)
+        if (!old->field && tw_store_named(world, old->name))
+            return tw_fail(world, TKW_ERROR_TYPE,
+                           "%s: a reload cannot rename %s to %s; keep its .name for now, or save, "
+                           "start again and load",
+                           call, old->name, tw_type_name(type));
+    return TKW_OK;
+}
+
 static tkw_status redefine(tkw_world *world, const tkw_type *type)
 {
-    tw_store *store = type ? tw_store_named(world, tw_type_name(type)) : NULL;
-    if (!store || !tw_type_difference(store->type, type)) return TKW_OK;
+    if (!type) return TKW_OK;
+    tw_store *store = tw_store_named(world, tw_type_name(type));
+    if (!store) return refuse_renaming(world, type);
+    if (!has_changed(store->type, type)) return TKW_OK;
     tkw_status status = tw_refuse_in_callback(world, "tkw_register of a changed type");
     if (!status) status = tw_type_check(world, type);
     if (status) return status;
@@ -158,8 +200,7 @@ tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *u
     if (!define || world->reloading)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "tkw_reload: it needs a function, and does not nest");
-    const int kept = tkw_history_get(world).kept;
-    (void)tkw_history_keep(world, 0);
+    tw_history_forget(world);
     tw_sync_release(world);
     world->extension->step_begins(world); /* which frees the services that have been removed */
     tw_forget_addresses(world);
@@ -170,7 +211,7 @@ tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *u
     define(world, user);
     world->reloading = NULL;
     world->keeping->epoch++;
-    status = tkw_history_get(world).kept ? TKW_OK : tkw_history_keep(world, kept);
-    tw_announce_restore(world);
+    status = tw_history_restart(world);
+    tw_tell_of_restore(world);
     return reloading.status ? reloading.status : status;
 }

@@ -123,6 +123,7 @@ static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
     if (desc->bytes) return load_bytes(world, desc->bytes, desc->size, desc);
     tw_bytes file;
     const int error = tkw_file_read_(desc->path, UINT32_MAX, &world->allocator, &file);
+    if (error == EFBIG) return tw_fail(world, TKW_ERROR_LIMIT, "a save is less than 4 GiB");
     if (error) return fail_file(world, "read", error);
     const tkw_status status = load_bytes(world, file.at, file.count, desc);
     TW_RELEASE(&world->allocator, file);

@@ -46,7 +46,7 @@ static void compare(tkw_world *world, const char *system)
 
     tkw_difference difference;
     tkw_snapshot_diff(test->images.at[first->image], now, &difference);
-    char culprit[128] = "a timer, an observer or a hook";
+    char culprit[128] = "a timer, an action, an observer or a hook";
     if (system) (void)snprintf(culprit, sizeof culprit, "system \"%.100s\"", system);
     test->status =
         tw_fail(world, TKW_ERROR_DESYNC,

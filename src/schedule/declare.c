@@ -169,13 +169,25 @@ static tkw_status declare_order(tkw_world *world, tw_system *system)
     return TKW_OK;
 }
 
-static uint64_t shape_of(const tw_system *system)
+uint64_t tw_system_shape(const tw_system *system)
 {
     const tw_view *view = &system->view;
     uint64_t shape = tw_filter_hash(&system->members);
     if (view->store) shape = tw_hash_word(shape, view->store->name_hash + view->descending);
     if (view->field) shape = tw_hash_word(shape, tw_hash_name(view->field->name));
     return shape | 1;
+}
+
+static uint64_t ties_of(const tkw_system_desc *desc)
+{
+    uint64_t ties = 0;
+    for (int i = 0; i < tw_types_length(&desc->events); i++)
+        ties += tw_hash_name(tw_type_name(desc->events.items[i]));
+    for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++) {
+        if (desc->before[i]) ties += tw_hash_word(tw_hash_name(desc->before[i]), 1);
+        if (desc->after[i]) ties += tw_hash_word(tw_hash_name(desc->after[i]), 2);
+    }
+    return ties;
 }
 
 tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_system_desc *desc)
@@ -202,7 +214,8 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
     if (!status) status = register_list(world, desc->changed, &system->changed);
     if (!status && desc->order_by.type) status = declare_order(world, system);
     system->members = system->filter;
-    system->shape = shape_of(system);
+    system->shape = tw_system_shape(system);
+    system->ties = ties_of(desc);
     for (int i = 0; i < TKW_MAX_OLD_NAMES; i++)
         if (desc->old_names[i]) system->old_names[i] = tw_hash_name(desc->old_names[i]);
     return status ? status : check_terms(world, system);

@@ -190,8 +190,9 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
     for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
         tw_system *system = world->schedule->systems.at[i];
         if (system->parts[TW_STATE_PART]) system->ctx.state = system->parts[TW_STATE_PART]->state;
-        if (kept && system->view.store == store && system->view.field)
-            system->view.field = key_in(store->type, system->view.field);
+        if (!kept || system->view.store != store || !system->view.field) continue;
+        system->view.field = key_in(store->type, system->view.field);
+        system->watcher.members->shape = system->shape = tw_system_shape(system);
     }
 }
 

@@ -109,6 +109,7 @@ struct tw_system {
     void (*inject)(const tw_system *system); /* refreshes its state's injected fields */
     tw_filter members;                       /* the same without `mark` */
     uint64_t shape;                          /* a hash of that, and of its order */
+    uint64_t ties;                           /* a hash of its .events, .before and .after */
     tw_filter changed;
     tw_store *mark; /* with .changed: the tag on the entities that it has yet to see */
     tw_listener on_change, on_loss;

@@ -8,6 +8,9 @@
  * accesses. Logs the first fault. */
 tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_system_desc *desc);
 
+/* What its .shape should be. */
+uint64_t tw_system_shape(const tw_system *system);
+
 /* Frees a system that is in none of the schedule's lists, however far its making got. */
 void tw_system_free(tkw_world *world, tw_system *system);
 

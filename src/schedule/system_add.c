@@ -144,6 +144,7 @@ static uint64_t outline_of(const tw_system *system)
                            desc->condition, desc->begin,   desc->compare,    desc->serial,
                            desc->countdown, desc->passive, desc->ends_stage, desc->state};
     const uint64_t hashes[] = {system->shape,
+                               system->ties,
                                tw_filter_hash(&system->looks_up),
                                tw_filter_hash(&system->changed),
                                tw_filter_hash(&system->delays.pausers),
@@ -169,8 +170,7 @@ static tkw_status replace_callbacks(tkw_world *world, tw_system *system,
     if (!status && desc->state) status = tw_need_store(world, add_call, desc->state, &state);
     if (status) return status;
     if (outline_of(&fresh) != outline_of(system) ||
-        (state && state->type != system->parts[TW_STATE_PART]->type) ||
-        tw_types_length(&desc->events) != tw_types_length(&system->desc.events))
+        (state && state->type != system->parts[TW_STATE_PART]->type))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "%s: in a reload, system \"%s\" may change only its callbacks and .user; to "
                        "change more, remove it first",
@@ -185,6 +185,17 @@ static tkw_status replace_callbacks(tkw_world *world, tw_system *system,
     return TKW_OK;
 }
 
+/* In a reload, the old system would otherwise run on beside the new, in code that has gone. */
+static tkw_status refuse_renaming(tkw_world *world, const char *name, const tkw_system_desc *desc)
+{
+    for (int i = 0; world->reloading && i < TKW_MAX_OLD_NAMES; i++)
+        if (desc->old_names[i] && tw_system_named(world, desc->old_names[i]))
+            return tw_fail(world, TKW_ERROR_NAME,
+                           "%s: a reload cannot rename system \"%s\" to \"%s\"; remove it first",
+                           add_call, desc->old_names[i], name);
+    return TKW_OK;
+}
+
 tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc)
 {
     const tkw_system none = {0};
@@ -193,7 +204,7 @@ tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc)
     const char *name = desc && !desc->name ? numbered : (desc ? desc->name : NULL);
     tw_system *old = world->reloading && !world->callbacks ? tw_system_named(world, name) : NULL;
     if (old && desc) return replace_callbacks(world, old, desc) ? none : old->ctx.system;
-    if (check_adding(world, name) || !desc) return none;
+    if (check_adding(world, name) || !desc || refuse_renaming(world, name, desc)) return none;
 
     tw_system *system = tw_alloc_zeroed(&world->allocator, sizeof *system);
     if (!system) return tw_fail_memory(world, add_call, NULL), none;

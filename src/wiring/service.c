@@ -158,6 +158,14 @@ static tkw_status create_value(tkw_world *world, tw_service *service, tw_store *
                    store->type->name);
 }
 
+/* In a reload, which may be about to unload the old `release`. */
+static void *replace_resource(tw_service *service, const tkw_service_desc *desc)
+{
+    if (service->release && service->value != desc->resource) service->release(service->value);
+    service->release = desc->release;
+    return service->value = desc->resource;
+}
+
 void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
 {
     static const char call[] = "tkw_service_add";
@@ -175,7 +183,7 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
                           ? tw_map_get(&world->wiring->services, key_for(store, desc->name))
                           : NULL;
     if (old && !old->system && !old->part == (desc->resource != NULL))
-        return old->part ? old->value : (old->value = desc->resource);
+        return old->part ? old->value : replace_resource(old, desc);
     tw_service *service =
         status ? NULL : prepare_service(world, call, store, desc->name, NULL, &status);
     if (!service) return NULL;

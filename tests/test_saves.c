@@ -1,0 +1,459 @@
+/* Saves in files and in memory, and what can go wrong with them. */
+#define _XOPEN_SOURCE 700
+#include <dirent.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "support/owning.h"
+#include "support/playground.h"
+#include "support/saving.h"
+#include "support/timeline.h"
+
+#define SLOT "sauvegard\xc3\xa9 1.tkw"
+
+/* Empties the working folder, which is the tests' own, and returns how many files it had. */
+static int clear_folder(void)
+{
+    int count = 0;
+    DIR *folder = opendir(".");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        count += unlink(entry->d_name) == 0;
+    if (folder) closedir(folder);
+    return count;
+}
+
+static void open_playground(int steps)
+{
+    reopen_world();
+    playground_define(world, 30);
+    assert_ok(playground_play(world, steps));
+}
+
+/* `call` puts its failure in `error`, and leaves the log and the world alone. */
+static tkw_error error;
+#define assert_fails(call, expected, words)                                  \
+    do {                                                                     \
+        const uint64_t hash_ = tkw_hash(world), epoch_ = tkw_epoch(world);   \
+        assert_status(call, expected);                                       \
+        assert_status(error.status, expected);                               \
+        if (!strstr(error.message, words)) fail_msg("%s", error.message);    \
+        assert_true(tkw_hash(world) == hash_ && tkw_epoch(world) == epoch_); \
+    } while (0)
+
+static tkw_status load_bytes(const void *bytes, size_t size)
+{
+    return tkw_load_with(world, &(tkw_load_desc){.bytes = bytes, .size = size}, &error);
+}
+
+TEST(the_checksum_is_xxh64)
+{
+    static const uint64_t vectors[][3] = {
+        {0, 0, 0xef46db3751d8e999},
+        {1, 0, 0x1f25c8d0bc1f4bb6},
+        {3, 0, 0x03925f881277ed8a},
+        {4, 0, 0xbb199537cf42fa2d},
+        {7, 0, 0xf9caf6561dc2f2cc},
+        {8, 0, 0xf1fa9f9c6f9769c9},
+        {12, 0, 0x956c5449e13eaf4a},
+        {31, 0, 0xab0f2550d70d4af5},
+        {32, 0, 0x6e110801eeeaf7c8},
+        {33, 0, 0xc29756a35d78df17},
+        {63, 0, 0xc80f552c40ddfd81},
+        {64, 0, 0xa4102a8c8c51e2b4},
+        {1000, 0, 0xd1fa83cb03a9542a},
+        {7, 0x123456789abcdef, 0x018c00265352d527},
+        {100, 0x123456789abcdef, 0x41bd43c965568c36},
+    }; /* size, seed, and what the reference implementation gives */
+    unsigned char bytes[1000];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (unsigned char)(i * i + 7 * i + 3);
+    for (size_t i = 0; i < LENGTH(vectors); i++)
+        assert_int_equal(tw_checksum(vectors[i][1], bytes, vectors[i][0]), vectors[i][2]);
+}
+
+TEST(a_world_from_a_file_goes_on_as_the_saved_one_does)
+{
+    open_playground(20);
+    error = (tkw_error){.status = TKW_ERROR_FILE, .message = "stale"};
+    assert_ok(tkw_save(world, SLOT, &error));
+    assert_true(!error.status && !*error.message);
+    assert_ok(playground_play(world, 20));
+    const uint64_t hash = tkw_hash(world);
+    open_playground(0);
+    assert_ok(tkw_load(world, SLOT, NULL));
+    assert_ok(playground_play(world, 20));
+    assert_int_equal(tkw_hash(world), hash);
+    assert_int_equal(clear_folder(), 1);
+}
+
+TEST(the_link_to_a_child_with_a_recycled_handle_holds)
+{
+    const tkw_entity stale = tkw_spawn(world), parent = tkw_spawn(world);
+    assert_ok(tkw_destroy(world, stale));
+    const tkw_entity child = tkw_spawn(world);
+    assert_int_equal(child.index, stale.index);
+    assert_ok(tkw_attach(world, child, parent));
+    save();
+    reopen_world();
+    assert_ok(load());
+    assert_same(tkw_parent(world, child), parent);
+    assert_false(tkw_alive(world, stale));
+    assert_ok(tkw_destroy(world, parent));
+    assert_false(tkw_alive(world, child));
+}
+
+TEST(a_save_loaded_twice_leaves_one_copy)
+{
+    spawn_numbered(40, TKW_TYPES(Position));
+    save();
+    assert_ok(load());
+    assert_ok(load());
+    assert_count(40, .all = TKW_TYPES(Number));
+}
+
+typedef struct {
+    char mark, text[6];
+    int64_t cache;
+} Padded;
+TKW_COMPONENT(Padded, TKW_FIELDS(Padded, mark, text, TKW_SKIP(cache)),
+              TKW_DEFAULTS(Padded, {.cache = -1}));
+
+TEST(padding_and_skipped_fields_stay_out_of_a_save_and_a_buffer_can_be_used_again)
+{
+    const tkw_entity e = spawn_with(Padded);
+    save();
+    memset(&value_of(e, Padded), 'x', sizeof(Padded));
+    value_of(e, Padded).mark = value_of(e, Padded).text[0] = 0;
+    tkw_buffer buffer = {0};
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+    const void *bytes = buffer.bytes;
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+    assert_ptr_equal(buffer.bytes, bytes);
+    assert_int_equal(buffer.size, saved.size);
+    assert_memory_equal(buffer.bytes, saved.bytes, saved.size);
+    tkw_buffer_free(&buffer);
+    assert_ok(load());
+    assert_true(value_of(e, Padded).cache == -1);
+}
+
+typedef Boxed Opaque;
+TKW_COMPONENT(Opaque, .copy = copy_box, .drop = drop_box);
+
+TEST(what_cannot_be_saved_or_read_is_refused_with_its_path_and_cause)
+{
+    assert_fails(tkw_load(world, "missing.tkw", &error), TKW_ERROR_FILE,
+                 "missing.tkw: cannot read it: No such file");
+    assert_fails(tkw_load(world, ".", &error), TKW_ERROR_FILE, "directory");
+    assert_fails(tkw_save(world, ".", &error), TKW_ERROR_FILE, "directory");
+    assert_fails(tkw_save(world, "missing/slot.tkw", &error), TKW_ERROR_FILE, "cannot write");
+    assert_fails(tkw_save(world, "", &error), TKW_ERROR_FILE, "cannot write");
+    assert_fails(tkw_save(world, NULL, &error), TKW_ERROR_ARGUMENT, ".path");
+    assert_fails(tkw_load_with(world, NULL, &error), TKW_ERROR_ARGUMENT, ".path");
+    assert_refused(tkw_load(world, "missing.tkw", NULL), TKW_ERROR_FILE, "missing.tkw");
+    spawn_with(Opaque);
+    assert_fails(tkw_save(world, SLOT, &error), TKW_ERROR_TYPE, "Opaque cannot be saved");
+    assert_int_equal(clear_folder(), 0);
+}
+
+static void seal(size_t size)
+{
+    saved.size = size;
+    memcpy(saved.bytes + 16, &(uint64_t){size}, 8);
+    memcpy(saved.bytes + size - 8, &(uint64_t){tw_checksum(0, saved.bytes, size - 8)}, 8);
+}
+
+static void save_a_small_world(void)
+{
+    const tkw_entity e = spawn_lasting('A', 50);
+    add_delayed(.name = "fuse", .expired = note_expiry);
+    assert_ok(tkw_set(world, e, Purse, {{.text = "gold"}, {(int32_t[]){1, 2}, 2, 0}}));
+    assert_ok(tkw_set_name(world, e, "miser"));
+    assert_ok(tkw_attach(world, tkw_spawn(world), e));
+    tkw_act(world, e, TKW_SERIAL(TKW_WAIT(MS(9)), TKW_SET(Health, {1})));
+    run_steps(1);
+    save();
+    run_steps(1);
+}
+
+TEST(a_save_cut_at_any_length_is_refused_even_with_a_right_checksum)
+{
+    save_a_small_world();
+    assert_fails(load_bytes(saved.bytes, 0), TKW_ERROR_DATA, "empty");
+    for (size_t size = 1; size < saved.size; size++) {
+        void *exact = memcpy(test_malloc(size), saved.bytes, size);
+        assert_fails(load_bytes(exact, size), TKW_ERROR_DATA, "cut short");
+        test_free(exact);
+    }
+    while (saved.size > 32) {
+        seal(saved.size - 1);
+        assert_fails(load_bytes(saved.bytes, saved.size), TKW_ERROR_DATA, "damaged");
+    }
+}
+
+TEST(a_changed_bit_anywhere_is_noticed)
+{
+    save_a_small_world();
+    for (size_t at = 0; at < saved.size; at++) {
+        saved.bytes[at] ^= (unsigned char)(1 << at % 8);
+        assert_fails(load_bytes(saved.bytes, saved.size),
+                     at > 8 && at < 16 ? TKW_ERROR_VERSION : TKW_ERROR_DATA, "save");
+        saved.bytes[at] ^= (unsigned char)(1 << at % 8);
+    }
+    assert_ok(load());
+}
+
+TEST(a_foreign_a_newer_and_a_mangled_file_each_get_their_reason)
+{
+    save_a_small_world();
+    assert_fails(load_bytes("{\"tickwork\": 1}", 15), TKW_ERROR_DATA, "not a Tickwork save");
+    assert_fails(load_bytes("\x89PNG\r\n\x1a\n", 8), TKW_ERROR_DATA, "not a Tickwork save");
+    assert_fails(load_bytes("\x89TKW\n\x1a\n\x01", 8), TKW_ERROR_DATA, "copied as text");
+    assert_fails(load_bytes(saved.bytes, saved.size + 1), TKW_ERROR_DATA, "longer than it says");
+    saved.bytes[8] = 2;
+    seal(saved.size);
+    assert_fails(load_bytes(saved.bytes, saved.size), TKW_ERROR_VERSION, "format 2");
+}
+
+/* A file with holes, which take no room. */
+static void make_file(const char *start, off_t size)
+{
+    FILE *file = fopen(SLOT, "wb");
+    assert_true(file && fputs(start, file) >= 0 && fclose(file) == 0);
+    assert_int_equal(truncate(SLOT, size), 0);
+}
+
+TEST(a_file_past_the_limit_is_refused_unread)
+{
+    make_file(TKW_SAVE_MAGIC, (off_t)5 << 30);
+    const size_t calls = world_heap.calls;
+    assert_fails(tkw_load(world, SLOT, &error), TKW_ERROR_LIMIT, "4 GiB");
+    assert_int_equal(world_heap.calls, calls);
+    clear_folder();
+}
+
+/* The heap refuses a block of a gigabyte, which would show as TKW_ERROR_MEMORY. */
+TEST(no_count_is_believed_beyond_what_the_file_could_hold)
+{
+    save_a_small_world();
+    const uint64_t hash = tkw_hash(world);
+    tkw_snapshot *snapshot = tkw_snapshot_take(world, NULL);
+    for (size_t at = 24; at + 12 <= saved.size; at++) {
+        uint32_t was;
+        memcpy(&was, saved.bytes + at, sizeof was);
+        memcpy(saved.bytes + at, &(uint32_t){0x7ffffff0}, sizeof was);
+        seal(saved.size);
+        if (!load_bytes(saved.bytes, saved.size)) assert_ok(tkw_snapshot_restore(world, snapshot));
+        assert_int_equal(tkw_hash(world), hash);
+        memcpy(saved.bytes + at, &was, sizeof was);
+    }
+    assert_int_equal(world_heap.refusals, 0);
+    tkw_snapshot_free(snapshot);
+}
+
+TEST(no_save_is_written_with_a_type_too_deep_or_too_wide_to_load)
+{
+    static tkw_field fields[4098], nested[20][2];
+    static char names[4097][8];
+    tkw_type types[20] = {*TKW_TYPE_OF(Number)};
+    int depth = 0;
+    for (; depth < 19; depth++) {
+        reopen_world();
+        if (tkw_add_type(world, tkw_spawn(world), &types[depth])) break;
+        save();
+        assert_ok(load());
+        nested[depth][0] = (tkw_field){"in", 0, 4, TKW_KIND_STRUCT, .type = &types[depth]};
+        types[depth + 1] = (tkw_type){"Outer", nested[depth], .size = 4, .align = 4};
+    }
+    assert_in_range(depth, 16, 17);
+    assert_logged_once(TKW_ERROR_TYPE, "16");
+
+    for (size_t i = 0; i < 4097; i++) {
+        (void)snprintf(names[i], sizeof names[i], "%zx", i);
+        fields[i] = (tkw_field){names[i], i, 1, .kind = TKW_KIND_U8};
+    }
+    assert_ok(tkw_register_type(world, &(tkw_type){"Wide", fields, .size = 4097, .align = 1}));
+    assert_fails(tkw_save(world, SLOT, &error), TKW_ERROR_LIMIT, "more than 4096 fields");
+}
+
+static void never_fires(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)ctx, (void)timer, (void)owner, (void)payload;
+}
+
+static const char *const extras[] = {
+    "component \"Health\"",    "tag \"Enemy\"",     "clock \"moon\"",
+    "service \"Number\"",      "part \"weather\"",  "system \"brain\"",
+    "delayed system \"fuse\"", "callback \"ring\"", "inbox \"Velocity/ear\""};
+
+static void add_extra(size_t which, tkw_entity e)
+{
+    switch (which) {
+    case 0: assert_ok(tkw_add(world, e, Health)); break;
+    case 1: assert_ok(tkw_add(world, e, Enemy)); break;
+    case 2: assert_ok(tkw_clock_add(world, "moon")); break;
+    case 3: tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Number)}); break;
+    case 4: tkw_part_add(world, &(tkw_part_desc){.name = "weather", .size = 4}); break;
+    case 5: add_system("brain", .state = TKW_TYPE_OF(Grid), .update = note_update); break;
+    case 6: add_delayed(.name = "fuse", .expired = note_expiry); break;
+    case 7:
+        add_callback("ring", .fire = never_fires);
+        start_timer("ring", TKW_HOUR, .owner = e);
+        break;
+    default:
+        add_system("ear", .events = TKW_TYPES(Velocity), .update = note_update);
+        assert_ok(tkw_send(world, e, Velocity, {1, 2}));
+    }
+}
+
+TEST(what_the_program_lacks_is_refused_by_name_unless_it_is_to_be_skipped)
+{
+    for (size_t i = 0; i < LENGTH(extras); i++) {
+        reopen_world();
+        const tkw_entity e = spawn_lasting('A', 50);
+        add_extra(i, e);
+        run_steps(1);
+        save();
+        reopen_world();
+        assert_ok(tkw_register(world, Lifetime));
+        assert_fails(load_bytes(saved.bytes, saved.size), TKW_ERROR_NAME, extras[i]);
+        assert_ok(load(.skip_unknown = true));
+        run_steps(60);
+        assert_true(value_of(e, Lifetime).span == MS(50));
+        assert_ok(tkw_destroy(world, e));
+    }
+}
+
+TEST(a_type_or_a_system_that_held_nothing_is_not_missed)
+{
+    add_system("plain", .query.all = TKW_TYPES(Position), .inserted = note_inserted);
+    add_system("idle", .query.all = TKW_TYPES(Grid), .delay = lifetime_of, .expired = note_expiry);
+    add_system("deaf", .events = TKW_TYPES(Velocity), .changed = TKW_TYPES(Position),
+               .each = note_each);
+    spawn_with(Position);
+    run_steps(1);
+    assert_ok(tkw_destroy(world, spawn_with(Health)));
+    save();
+    reopen_world();
+    assert_ok(tkw_register(world, Position));
+    assert_ok(load());
+    assert_count(1, .all = TKW_TYPES(Position));
+}
+
+static void die(int number)
+{
+    (void)number;
+    (void)raise(SIGKILL);
+}
+
+/* Saves in a child process whose disk is full after `room` bytes, and returns how that ended. */
+static int save_with_room_for(off_t room, void (*when_full)(int))
+{
+    const pid_t child = fork();
+    if (!child) {
+        if (signal(SIGXFSZ, when_full) == SIG_ERR ||
+            setrlimit(RLIMIT_FSIZE, &(struct rlimit){(rlim_t)room, (rlim_t)room}))
+            _exit(99);
+        _exit((int)tkw_save(world, SLOT, &error));
+    }
+    int ending = 0;
+    assert_int_equal(waitpid(child, &ending, 0), child);
+    return ending;
+}
+
+TEST(after_a_full_disk_or_a_kill_in_mid_save_the_earlier_save_loads)
+{
+    for (int round = 0; round < 6; round++) {
+        open_playground(5);
+        const uint64_t earlier = tkw_hash(world);
+        assert_ok(tkw_save(world, SLOT, NULL));
+        assert_ok(playground_play(world, 5));
+        save();
+        const bool killed = round % 2;
+        const int ending =
+            save_with_room_for(((off_t)saved.size - 1) * (round / 2) / 2, killed ? die : SIG_IGN);
+        assert_true(killed ? WIFSIGNALED(ending) && WTERMSIG(ending) == SIGKILL
+                           : WIFEXITED(ending) && WEXITSTATUS(ending) == TKW_ERROR_FILE);
+        assert_ok(tkw_load(world, SLOT, NULL));
+        assert_int_equal(tkw_hash(world), earlier);
+        assert_ok(tkw_save(world, SLOT, NULL));
+        assert_int_equal(clear_folder(), 1 + killed);
+    }
+}
+
+static bool save_with_little_memory(size_t first, size_t count)
+{
+    const size_t refusals = world_heap.refusals;
+    tkw_buffer buffer = {0};
+    refuse_allocations(first, count);
+    const bool failed =
+        ran_out_of_memory(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+    assert_int_equal(buffer.size, failed ? 0 : saved.size);
+    assert_true(failed || memcmp(buffer.bytes, saved.bytes, saved.size) == 0);
+    tkw_buffer_free(&buffer);
+    return world_heap.refusals > refusals;
+}
+
+static uint64_t saved_hash;
+
+static bool load_with_little_memory(size_t first, size_t count)
+{
+    open_playground(1);
+    const uint64_t hash = tkw_hash(world);
+    refuse_allocations(first, count);
+    const bool failed = ran_out_of_memory(tkw_load(world, SLOT, NULL));
+    assert_int_equal(tkw_hash(world), failed ? hash : saved_hash);
+    if (failed) assert_ok(load());
+    assert_int_equal(tkw_hash(world), saved_hash);
+    assert_ok(playground_play(world, 1));
+    return world_heap.refusals > 0;
+}
+
+typedef Target Chaser;
+TKW_COMPONENT(Chaser, TKW_FIELDS(Chaser, TKW_LINK(entity, CLEAR)));
+
+static bool load_after_a_failed_set_up(size_t first, size_t count)
+{
+    reopen_world();
+    refuse_allocations(first, count);
+    ran_out_of_memory(tkw_register(world, Chaser));
+    if (!tkw_type_find(world, "Chaser")) return true;
+    assert_ok(load());
+    assert_ok(tkw_destroy(world, (tkw_entity){1, 1}));
+    assert_same(value_of(((tkw_entity){2, 1}), Chaser).entity, NO_ENTITY);
+    return world_heap.refusals > 0;
+}
+
+TEST(a_type_whose_registering_ran_out_of_memory_still_gets_its_links)
+{
+    const tkw_entity target = tkw_spawn(world);
+    assert_ok(tkw_set(world, tkw_spawn(world), Chaser, {target}));
+    save();
+    assert_in_range(refuse_from_each_allocation(load_after_a_failed_set_up, 1), 5, 100);
+}
+
+TEST(a_save_or_a_load_that_runs_out_of_memory_changes_nothing)
+{
+    open_playground(40);
+    save();
+    saved_hash = tkw_hash(world);
+    assert_ok(tkw_save(world, SLOT, NULL));
+    assert_in_range(refuse_from_each_allocation(save_with_little_memory, 1), 20, 2000);
+    assert_in_range(refuse_from_each_allocation(load_with_little_memory, 1), 20, 2000);
+    clear_folder();
+}
+
+int main(int argc, char **argv)
+{
+    char folder[] = "saves-XXXXXX";
+    if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
+    const int failed = run_suite(argc, argv);
+    clear_folder();
+    return chdir("..") != 0 || rmdir(folder) != 0 || failed;
+}
