@@ -1,6 +1,7 @@
 /* Laying out text, from left to right and with no shaping. */
 #include <math.h>
 
+#include "2d/glyphs.h"
 #include "2d/renderer.h"
 #include "base/hash.h"
 
@@ -8,7 +9,7 @@
 enum { LARGEST_EM = 512, REPLACEMENT = 0xfffd };
 
 /* The next character, or zero at the end of the line. What is not UTF-8 is a replacement mark. */
-static uint32_t read_code(const char **text)
+static uint32_t decode(const char **text)
 {
     static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
     const unsigned char *at = (const unsigned char *)*text;
@@ -24,6 +25,25 @@ static uint32_t read_code(const char **text)
         code = code << 6 | (at[i] & 0x3fU);
     }
     return code < least[more] || code > 0x10ffff || code >> 11 == 0x1b ? REPLACEMENT : code;
+}
+
+/* A soft hyphen, a joiner, a mark of direction, a variation selector or a byte-order mark. */
+static bool is_invisible(uint32_t code)
+{
+    return code == 0xad || (code >= 0x200b && code <= 0x200f) || code == 0x2060 ||
+           code >> 4 == 0xfe0 || code == 0xfeff;
+}
+
+/* The next character to draw. Some systems store an accented letter as two. */
+static uint32_t read_code(const char **text)
+{
+    uint32_t code = decode(text);
+    while (is_invisible(code))
+        code = decode(text);
+    const char *after = *text;
+    const uint32_t composed = tw2_compose(code, decode(&after));
+    if (composed) *text = after;
+    return composed ? composed : code;
 }
 
 /* In ems. It leaves `text` at the line's end. */

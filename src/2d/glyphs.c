@@ -171,6 +171,9 @@ static const drawing drawings[] = {
 
 /* Acute, grave, circumflex, tilde, diaeresis, ring, cedilla, caron, dot, ogonek, double acute. */
 static const char accent_names[] = "'`^~:o,v.;\"";
+static const uint16_t combining_marks[] = {
+    0x301, 0x300, 0x302, 0x303, 0x308, 0x30a, 0x327, 0x30c, 0x307, 0x328, 0x30b,
+};
 static const char *const accents[] = {
     "-.8 13 1.4 15.2", ".8 13 -1.4 15.2", "-2.3 13 0 15.2 2.3 13", "-2.8 13.3 c-1 17 1 11 2.8 14.7",
     "-2 13.8 -2 14.1;2 13.8 2 14.1", "0 16 h1.6 14.4 v0 12.8 h-1.6 14.4 v0 16",
@@ -222,4 +225,16 @@ tw2_glyph tw2_glyph_of(uint32_t code)
                            capital && mark != ',' && mark != ';' ? 3.9F : 0};
     }
     return (tw2_glyph){7, "0 0 0 14 7 14 7 0 0 0", NULL, 0};
+}
+
+uint32_t tw2_compose(uint32_t letter, uint32_t mark)
+{
+    if (mark >> 8 != 3) return 0;
+    for (size_t i = 0; i < TW_LENGTH(accented); i++) {
+        if (mark != combining_marks[strchr(accent_names, accented[i].accent) - accent_names])
+            continue;
+        if (letter == (uint32_t)accented[i].letter) return accented[i].code;
+        if (letter == (uint32_t)accented[i].letter + 'a' - 'A') return small_form(accented[i].code);
+    }
+    return 0;
 }

@@ -21,4 +21,7 @@ typedef struct tw2_glyph {
 /* An empty box for a character that the font lacks. */
 tw2_glyph tw2_glyph_of(uint32_t code);
 
+/* The one character for a letter and a combining accent, or zero if the font has none. */
+uint32_t tw2_compose(uint32_t letter, uint32_t mark);
+
 #endif

@@ -107,18 +107,77 @@ static void read_frame(reader *in, const json_t *json, const char *name)
     if (name) add_tag(in, (tkw_frame_tag){.name = name, .first = index, .last = index});
 }
 
+/* A name such as "hero 12.aseprite", cut at its last number. */
+typedef struct numbered {
+    const char *name, *after;
+    size_t before; /* the length of what comes first */
+    unsigned long long number;
+} numbered;
+
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+static numbered cut_name(const char *name)
+{
+    size_t end = strlen(name);
+    while (end && !is_digit(name[end - 1]))
+        end--;
+    size_t start = end;
+    while (start && is_digit(name[start - 1]))
+        start--;
+    return (numbered){name, name + end, start, strtoull(name + start, NULL, 10)};
+}
+
+/* Tools that rewrite JSON may sort its keys, which puts frame 10 before frame 2. So names that
+ * differ only in consecutive numbers go by those. False if they do not. `names` is all NULL. */
+static bool order_by_number(json_t *frames, const char **names)
+{
+    numbered least = cut_name(json_object_iter_key(json_object_iter(frames)));
+    for (void *it = json_object_iter(frames); it; it = json_object_iter_next(frames, it)) {
+        const numbered cut = cut_name(json_object_iter_key(it));
+        if (cut.before != least.before || strncmp(cut.name, least.name, cut.before) != 0 ||
+            strcmp(cut.after, least.after) != 0)
+            return false;
+        if (cut.number < least.number) least = cut;
+    }
+    for (void *it = json_object_iter(frames); it; it = json_object_iter_next(frames, it)) {
+        const unsigned long long at = cut_name(json_object_iter_key(it)).number - least.number;
+        if (at >= json_object_size(frames) || names[at]) return false;
+        names[at] = json_object_iter_key(it);
+    }
+    return true;
+}
+
+static void read_hash(reader *in, json_t *frames)
+{
+    const tkw_allocator *allocator = tkw_world_allocator(in->world);
+    const size_t count = json_object_size(frames);
+    const char **names = tw_alloc_zeroed(allocator, count * sizeof *names);
+    if (!names) {
+        in->status = tw2_fail_memory(in->world, in->error, in->path);
+        return;
+    }
+    const bool ordered = order_by_number(frames, names);
+    void *it = json_object_iter(frames);
+    for (size_t i = 0; i < count && !in->status; i++, it = json_object_iter_next(frames, it)) {
+        const char *name = ordered ? names[i] : json_object_iter_key(it);
+        read_frame(in, json_object_get(frames, name), name);
+    }
+    tw_free(allocator, names, count * sizeof *names);
+}
+
 static void read_frames(reader *in, json_t *frames)
 {
     const size_t count = json_array_size(frames) + json_object_size(frames);
     if (!TW_RESERVE(tkw_world_allocator(in->world), in->image->frames, count))
         in->status = tw2_fail_memory(in->world, in->error, in->path);
+    if (json_is_object(frames) && !in->status) read_hash(in, frames);
     for (size_t i = 0; i < json_array_size(frames) && !in->status; i++) {
         const json_t *frame = json_array_get(frames, i);
         read_frame(in, frame, json_string_value(member(frame, "filename")));
     }
-    for (void *it = json_object_iter(frames); it && !in->status;
-         it = json_object_iter_next(frames, it))
-        read_frame(in, json_object_iter_value(it), json_object_iter_key(it));
 }
 
 static tkw_direction read_direction(reader *in, const json_t *value)
@@ -191,6 +250,10 @@ static void read_image(reader *in, const char *name)
 static json_t *parse(reader *in, const tw_bytes *file)
 {
     const char *text = (const char *)file->at;
+    if (!file->count) {
+        refuse(in, "the file is empty; export the sheet again");
+        return NULL;
+    }
     if (file->count >= 2 && (file->at[0] >= 0xfe || !file->at[0] || !file->at[1])) {
         refuse(in, "the sheet is in UTF-16; save it as UTF-8");
         return NULL;

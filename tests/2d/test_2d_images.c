@@ -229,6 +229,34 @@ TEST(a_sheet_may_have_a_byte_order_mark_and_name_its_image_badly_or_not_at_all)
     assert_ok(add_sheet("{'frames': [{'frame': {'x': 0.0, 'y': '0', 'w': 8, 'h': 8}}]}"));
 }
 
+TEST(a_hash_sheet_whose_keys_were_sorted_goes_by_its_numbers_and_any_other_by_the_file)
+{
+    static const struct {
+        const char *names[3];
+        uint32_t colours[3];
+    } cases[] = {
+        {{"v2 10.ase", "v2 8.ase", "v2 9.ase"}, {GREEN, BLUE, RED}},
+        {{"walk 2", "idle 0", "walk 1"}, {RED, GREEN, BLUE}},
+        {{"size32", "size16", "size8"}, {RED, GREEN, BLUE}},
+        {{"1", "01", "0"}, {RED, GREEN, BLUE}},
+    };
+    add_2d();
+    const tkw_entity entity = spawn_look(4, 4, tkw_sprite("it", NULL));
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        char text[300];
+        snprintf(text, sizeof text,
+                 "{'frames': {'%s': {" FRAME "}, '%s': {'frame': {'x': 8, 'y': 0, 'w': 8, 'h': 8}},"
+                 "'%s': {'frame': {'x': 16, 'y': 0, 'w': 8, 'h': 8}}}}",
+                 cases[i].names[0], cases[i].names[1], cases[i].names[2]);
+        assert_ok(add_sheet(text));
+        for (int frame = 0; frame < 3; frame++) {
+            look_of(entity).frame = frame;
+            draw_plainly();
+            assert_pixel(4, 4, cases[i].colours[frame]);
+        }
+    }
+}
+
 TEST(padding_inside_a_frame_does_not_move_it)
 {
     add_2d();
@@ -254,6 +282,7 @@ TEST(each_fault_in_a_sheet_is_named_with_its_place)
         {"{'frames': [7]}", "frame 0", "missing"},
         {"{'frames': {'a': {" FRAME "}, 'a': {" FRAME "}}}", "duplicate", "array form"},
         {"{'frames': []}", "no \"frames\"", "Aseprite"},
+        {"", "empty", "export"},
         {"[]", "no \"frames\"", "Aseprite"},
         {"\xff\xfe{", "UTF-16", "UTF-8"},
         {WITH_META("'frameTags': 3"), "frameTags", "list"},

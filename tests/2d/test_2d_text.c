@@ -130,6 +130,17 @@ TEST(what_is_not_utf8_is_drawn_as_one_mark_and_the_rest_survives)
     assert_int_equal(picture_of("A\xf0\x9f", NULL, 16), picture_of("A\xef\xbf\xbd", NULL, 16));
 }
 
+TEST(a_letter_and_its_combining_accent_are_one_and_invisible_characters_take_no_room)
+{
+    add_2d();
+    assert_int_equal(picture_of("e\xcc\x81"
+                                "A\xcc\x8ay\xcc\x88z\xcc\x87",
+                                NULL, 16),
+                     picture_of("\xc3\xa9\xc3\x85\xc3\xbf\xc5\xbc", NULL, 16));
+    assert_int_equal(picture_of("\xef\xbb\xbfH\xc2\xadi\xe2\x80\x8d!\xef\xb8\x8f", NULL, 16),
+                     picture_of("Hi!", NULL, 16));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
