@@ -54,7 +54,7 @@ TEST(tint_opacity_and_additive_blending_work_alike_on_sprites_and_shapes)
         assert_ok(tkw_set(world, entity, tkw_render_target2d, looks[i / 2]));
         pose_of(entity).rotation = (float)(i % 2);
         tkw_render_target2d *look = &look_of(entity);
-        if (!look->width) look->width = look->height = 8;
+        if (look->width == 0) look->width = look->height = 8;
         look->pixelated = true;
         look->opacity = 0.5F;
         draw(.background = tkw_rgb(0x000080));
