@@ -37,6 +37,17 @@ TKW_API void tkw_stop(tkw_world *world);
 /* For a loop of your own: true once for each time that tkw_stop has asked it to end. */
 TKW_API bool tkw_take_stop(tkw_world *world);
 
+typedef struct tkw_pace {
+    double speed; /* the loop's time for each second of wall time. Zero: it is paused */
+    bool step;    /* it is paused, but is to take one step now */
+} tkw_pace;
+
+/* For a loop of your own that must not block, or whose delta must not change, while the inspector
+ * is attached. Call it once a frame, and keep to the pace; from then on tkw_step neither waits nor
+ * scales. It answers the inspector's requests, so pointers to values end as they do in a step.
+ * With no inspector the speed is one. Refused inside a callback. */
+TKW_API tkw_pace tkw_attend(tkw_world *world);
+
 /* Wall time, which is not simulation state. */
 typedef struct tkw_frame {
     uint64_t count;    /* of frames */

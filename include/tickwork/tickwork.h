@@ -34,6 +34,7 @@
 #include <tickwork/system.h>
 #include <tickwork/time.h>
 #include <tickwork/timer.h>
+#include <tickwork/trace.h>
 #include <tickwork/type.h>
 #include <tickwork/world.h>
 

@@ -2,6 +2,7 @@
 #include "action/actions.h"
 #include "action/wait.h"
 #include "base/hash.h"
+#include "world/tools.h"
 
 const char *tkw_action_kind_name(tkw_action_kind kind)
 {
@@ -39,6 +40,19 @@ tkw_action tkw_actions_of(const tkw_world *world, tkw_entity owner)
 {
     const uint32_t *list = world->actions ? tw_list_of(world->actions, owner) : NULL;
     return list ? tw_action_at(world->actions->table, *list) : (tkw_action){0, 0};
+}
+
+size_t tkw_world_actions_(const tkw_world *world, tkw_action *lists, size_t most)
+{
+    const tw_table *table = world->actions ? world->actions->table : NULL;
+    size_t count = 0;
+    for (uint32_t index = 1; table && index < table->acts.count; index++) {
+        const tw_act *act = tw_at(table, index);
+        if (act->list || !act->life || act->life >= TW_ENDING) continue;
+        if (lists && count < most) lists[count] = tw_action_at(table, index);
+        count++;
+    }
+    return count;
 }
 
 tkw_action tkw_action_find(const tkw_world *world, tkw_entity owner, const char *label)

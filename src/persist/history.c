@@ -3,6 +3,7 @@
 #include "schedule/step.h"
 #include "wiring/event.h"
 #include "world/report.h"
+#include "world/tools.h"
 
 enum { LONGEST_HISTORY = 1 << 20 };
 
@@ -78,6 +79,7 @@ tkw_status tkw_history_keep(tkw_world *world, int steps)
     free_history(world);
     world->keeping->history = ring;
     world->keeping->held = steps > 0;
+    world->keeping->lent = false;
     return TKW_OK;
 }
 
@@ -85,6 +87,19 @@ tkw_status tkw_history_skip(tkw_world *world)
 {
     const tkw_status status = tw_refuse_in_batch(world, "tkw_history_skip");
     if (!status) world->keeping->skip = true;
+    return status;
+}
+
+bool tkw_history_is_programs_(const tkw_world *world)
+{
+    return world->keeping->history.count && !world->keeping->lent;
+}
+
+tkw_status tkw_history_lend_(tkw_world *world, int steps)
+{
+    if (tkw_history_is_programs_(world)) return TKW_OK;
+    const tkw_status status = tkw_history_keep(world, steps);
+    world->keeping->lent = true;
     return status;
 }
 
@@ -120,6 +135,17 @@ tkw_status tkw_rewind(tkw_world *world, int steps)
                        call, steps, history.back, history.ahead);
     if ((status = tw_restore(world, call, image))) return status;
     world->keeping->present = (uint32_t)(history.back - steps);
+    tw_tell_of_restore(world);
+    return TKW_OK;
+}
+
+tkw_status tkw_rewind_to_(tkw_world *world, const tkw_snapshot *snapshot, int back)
+{
+    tw_keeping *keeping = world->keeping;
+    if ((uint32_t)back >= keeping->held) return tkw_snapshot_restore(world, snapshot);
+    const tkw_status status = tw_restore(world, "the inspector", snapshot);
+    if (status) return status;
+    keeping->present = (uint32_t)back;
     tw_tell_of_restore(world);
     return TKW_OK;
 }

@@ -35,6 +35,7 @@ typedef struct tw_keeping {
     tw_images history;              /* a ring */
     uint32_t oldest, held, present; /* the last counts from the oldest */
     bool skip;                      /* the step that ends next is not to be kept */
+    bool lent;                      /* the history is kept only for the inspector */
 
     TW_ARRAY(tw_errand) errands;
     tw_sync_test sync;

@@ -4,7 +4,9 @@
 #include "schedule/loop.h"
 #include "schedule/phase.h"
 #include "schedule/random.h"
+#include "schedule/supervisor.h"
 #include "schedule/system.h"
+#include "schedule/trace.h"
 #include "schedule/workers.h"
 #include "time/timer.h"
 #include "wiring/event.h"
@@ -52,6 +54,7 @@ static void release_schedule(tkw_world *world)
         tw_system_free(world, schedule->systems.at[--schedule->systems.count]);
     tw_workers_free(world, schedule->workers);
     tw_loop_release(world);
+    tw_trace_release(world);
     tw_phases_release(world);
     TW_RELEASE(allocator, schedule->systems);
     TW_RELEASE(allocator, schedule->watching);
@@ -123,6 +126,7 @@ static void run_last_callbacks(tkw_world *world)
 void tkw_world_free(tkw_world *world)
 {
     if (!world || tw_refuse_in_step(world, "tkw_world_free")) return;
+    tw_dismiss_supervisor(world);
     if (has_last_words(world)) run_last_callbacks(world);
     release_layers(world);
 }

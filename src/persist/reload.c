@@ -2,6 +2,7 @@
  * the new, so every value of it, wherever it lies, goes through the code that loads use. */
 #include "persist/format.h"
 #include "persist/keeping.h"
+#include "schedule/supervisor.h"
 #include "schedule/system.h"
 #include "wiring/event.h"
 #include "world/describe.h"
@@ -200,6 +201,7 @@ tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *u
     if (!define || world->reloading)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "tkw_reload: it needs a function, and does not nest");
+    tw_warn_of_reload(world);
     tw_history_forget(world);
     tw_sync_release(world);
     world->extension->step_begins(world); /* which frees the services that have been removed */

@@ -6,6 +6,7 @@
 #include "world/describe.h"
 #include "world/report.h"
 #include "world/store.h"
+#include "world/tools.h"
 
 tkw_snapshot *tkw_snapshot_take(tkw_world *world, tkw_snapshot *reuse)
 {
@@ -25,6 +26,35 @@ void tkw_snapshot_free(tkw_snapshot *snapshot)
     const tkw_allocator allocator = snapshot->allocator;
     tw_image_release(snapshot);
     tw_free(&allocator, snapshot, sizeof *snapshot);
+}
+
+typedef struct meter {
+    const tkw_allocator *source;
+    size_t bytes;
+} meter;
+
+static void *metered_alloc(size_t size, size_t align, void *user)
+{
+    meter *counted = user;
+    counted->bytes += size;
+    return counted->source->alloc(size, align, counted->source->user);
+}
+
+static void metered_free(void *block, size_t size, void *user)
+{
+    meter *counted = user;
+    counted->bytes -= size;
+    counted->source->free(block, size, counted->source->user);
+}
+
+size_t tkw_snapshot_measure_(tkw_world *world)
+{
+    tw_image image;
+    meter counted = {&world->allocator, sizeof image};
+    tw_image_init(&image, &(tkw_allocator){metered_alloc, metered_free, &counted});
+    const size_t bytes = tw_capture(world, "the inspector", &image) ? 0 : counted.bytes;
+    tw_image_release(&image);
+    return bytes;
 }
 
 const void *tkw_snapshot_value(const tkw_snapshot *snapshot, tkw_entity entity,

@@ -2,6 +2,7 @@
 
 #include "schedule/loop.h"
 #include "schedule/phase.h"
+#include "schedule/supervisor.h"
 #include "schedule/timing.h"
 #include "time/timer.h"
 #include "world/acting.h"
@@ -74,6 +75,7 @@ tkw_status(tkw_fast_forward)(tkw_world *world, tkw_time span)
 
     /* A stop is taken even after a step that failed, or it would end the next call too. */
     for (int stalls = 0; !tkw_take_stop(world) && !status;) {
+        if (tw_is_supervised(world)) tw_await_turn(world); /* which may change what is due */
         const tkw_time until = tkw_until_due(world);
         tkw_time delta = TW_MIN(until, span);
         if (delta == TKW_NEVER || (!span && until)) break;

@@ -3,11 +3,17 @@
 #define TW_SCHEDULE_LOOP_H
 
 #include "schedule/schedule.h"
+#include "world/tools.h"
 
 typedef struct tw_loop {
     tw_mutex lock;
     tw_signal signal;
-    _Atomic bool woken, stopped;
+    _Atomic bool woken, stopped, called; /* the last is by tkw_ask_attention_ */
+    tw_supervisor supervisor;
+    tkw_status (*stepper)(tkw_world *, tkw_time); /* the world's, from before it was supervised */
+    bool self_paced;                              /* the program calls tkw_attend */
+    bool cleared;           /* the supervisor has been asked about the next step */
+    bool stepping;          /* and that is a single step */
     tkw_time_source source; /* while a loop runs on the user's; under the lock */
     tkw_frame last, total;
 

@@ -1,6 +1,7 @@
 #include "schedule/members.h"
 
 #include "schedule/delayed.h"
+#include "schedule/trace.h"
 #include "world/acting.h"
 #include "world/extension.h"
 #include "world/hook.h"
@@ -84,7 +85,7 @@ void tw_announce_pending(tkw_world *world)
             if (!tw_has_pending(system->watcher.members)) continue;
             const uint64_t start = tw_profile_start(world);
             if (!tw_announce(world, &system->watcher, &rounds)) starved = system;
-            tw_profile_stop(system, start);
+            if (TW_UNLIKELY(start)) tw_timed_turn(world, system, start, false);
             tw_checkpoint(world, system);
         }
         delivered = world->extension->boundary(world, &rounds);

@@ -124,7 +124,7 @@ struct tw_system {
     uint64_t old_names[TKW_MAX_OLD_NAMES]; /* their hashes */
     uint32_t first_edge, progress;         /* scratch, for ordering */
     tw_system *follower;
-    uint64_t runs;
+    uint64_t runs, traced; /* the second is how much of its time a trace has had */
     _Atomic uint64_t nanoseconds;
 };
 
@@ -143,6 +143,8 @@ typedef struct tw_schedule {
     tw_map ids, names;
     uint32_t last_id, constraints, removals;
     bool reorder, profiling, closing;
+    uint8_t timed_for; /* who wants profiling */
+    struct tw_trace *trace;
     struct tw_workers *workers;
     struct tw_loop *loop;
     struct tw_random *random;
@@ -198,6 +200,16 @@ static inline void tw_call(const tw_system *system, void (*callback)(tkw_ctx *),
     const char *outer = tw_enter_system(system);
     callback(&ctx);
     tw_leave_system(system, outer);
+}
+
+enum { TW_TIMED_FOR_PROGRAM = 1, TW_TIMED_FOR_TRACE = 2, TW_TIMED_FOR_SUPERVISOR = 4 };
+
+static inline void tw_want_timing(const tkw_world *world, unsigned reason, bool on)
+{
+    tw_schedule *schedule = world->schedule;
+    schedule->timed_for =
+        (uint8_t)(on ? schedule->timed_for | reason : schedule->timed_for & ~reason);
+    schedule->profiling = schedule->timed_for != 0;
 }
 
 static inline uint64_t tw_profile_start(const tkw_world *world)

@@ -3,6 +3,7 @@
 #include "schedule/batch.h"
 #include "schedule/changes.h"
 #include "schedule/members.h"
+#include "schedule/trace.h"
 #include "world/filter.h"
 #include "world/home.h"
 #include "world/report.h"
@@ -65,7 +66,7 @@ typedef struct sharing {
 static void run_share(tw_worker *worker, void *data)
 {
     const sharing *share = data;
-    const uint64_t start = tw_nanoseconds();
+    const uint64_t start = worker->began = tw_nanoseconds();
     tw_queue_enter(&worker->queue);
     for (uint32_t turn = 0; turn < share->workers; turn++) {
         tw_worker *owner = &worker->pool->all[(worker->index + turn) % share->workers];
@@ -136,6 +137,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
     for (uint32_t count; first < end; first += count) {
         tw_pass *pass = &order[first]->pass;
         count = world->checkpoint ? 1 : TW_MIN(TW_MAX(pass->systems, 1), end - first);
+        const uint64_t start = tw_trace_start(world);
         if (reserve_scratch(world, scratch_size) && plan_pass(world, pass, order + first, count))
             run_pass(world->schedule->workers, pass, order[first]->desc.serial);
         else
@@ -143,6 +145,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
                 world, TKW_ERROR_MEMORY,
                 "tkw_step: out of memory, so the pass that begins with system \"%s\" did not run",
                 order[first]->name);
+        if (TW_UNLIKELY(start)) tw_trace_pass(world, start, order + first, count);
         tw_checkpoint(world, order[first]);
     }
     world->guards &= ~(uint32_t)TW_IN_STAGE;
@@ -173,6 +176,7 @@ static void apply_queues(tkw_world *world)
         total += pool->all[i].queue.segments;
     if (!total) return;
 
+    const uint64_t start = tw_trace_start(world);
     uint32_t count = 0;
     if (TW_RESERVE(&world->allocator, pool->segments, total)) {
         for (uint32_t i = 0; i < pool->count; i++)
@@ -191,6 +195,7 @@ static void apply_queues(tkw_world *world)
     }
     for (uint32_t i = 0; i < pool->count; i++)
         tw_queue_rewind(&pool->all[i].queue, (tw_queue_mark){0});
+    tw_trace_stop(world, start, TW_TRACE_WORLD, "queued changes");
 }
 
 void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occasion *occasion)

@@ -8,6 +8,7 @@
 #include "schedule/random.h"
 #include "schedule/stage.h"
 #include "schedule/system.h"
+#include "schedule/trace.h"
 #include "time/timer.h"
 #include "world/acting.h"
 #include "world/change.h"
@@ -63,8 +64,7 @@ static void run_system(tkw_world *world, tw_system *system, const tw_occasion *o
             system->desc.update(&(tkw_ctx[]){system->ctx}[0]);
         tw_leave_system(system, outer);
         if (system->desc.end) tw_call(system, system->desc.end, system->ctx);
-        system->runs += start != 0;
-        tw_profile_stop(system, start);
+        if (TW_UNLIKELY(start)) tw_timed_turn(world, system, start, true);
     }
     tw_checkpoint(world, system);
     tw_boundary(world);
@@ -117,7 +117,15 @@ static tkw_status end_running(tkw_world *world)
     return !world->trouble && world->behind ? TKW_ERROR_BEHIND : world->trouble;
 }
 
-tkw_status tw_run_step(tkw_world *world, tkw_time delta)
+TW_INLINE void run_work(tkw_world *world, void (*work)(tkw_world *), const char *name, bool traced)
+{
+    const uint64_t start = traced ? tw_nanoseconds() : 0;
+    work(world);
+    tw_trace_stop(world, start, TW_TRACE_WORLD, name);
+}
+
+/* `traced` is a constant, so that a step with no trace has none of its tests. */
+TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
 {
     tkw_status status;
     world->begun = true;
@@ -129,26 +137,43 @@ tkw_status tw_run_step(tkw_world *world, tkw_time delta)
         end_running(world);
         return status;
     }
-    tw_settle_some(world);
+    run_work(world, tw_settle_some, "settle", traced);
     world->extension->step_begins(world);
     tw_random_step(world);
     tw_clocks_advance(world, delta);
-    if (world->actions) tw_actions_run(world);
-    if (world->clocks->timers) tw_timers_fire(world);
+    if (world->actions) run_work(world, tw_actions_run, "actions", traced);
+    if (world->clocks->timers) run_work(world, tw_timers_fire, "timers", traced);
     tw_checkpoint(world, NULL);
     tw_boundary(world);
 
     /* A phase that a callback adds can shift the others along. */
     for (uint32_t at = 0; at < world->schedule->phases.count;) {
         const tw_phase *phase = world->schedule->phases.at[at];
-        if (phase->planned && !phase->passive && (phase->first < phase->end || phase->fixed))
+        if (phase->planned && !phase->passive && (phase->first < phase->end || phase->fixed)) {
+            const uint64_t start = traced ? tw_nanoseconds() : 0;
             run_phase(world, phase);
+            tw_trace_stop(world, start, TW_TRACE_PHASE, phase->name);
+        }
         at = phase->position + 1;
     }
     tw_destroy_doomed(world);
     status = end_running(world);
     world->steps++;
     return status;
+}
+
+TW_COLD static tkw_status run_traced_step(tkw_world *world, tkw_time delta)
+{
+    const uint64_t start = tw_nanoseconds();
+    const tkw_status status = run_step(world, delta, true);
+    tw_trace_step(world, start);
+    return status;
+}
+
+tkw_status tw_run_step(tkw_world *world, tkw_time delta)
+{
+    return TW_UNLIKELY(world->schedule->trace != NULL) ? run_traced_step(world, delta)
+                                                       : run_step(world, delta, false);
 }
 
 tkw_status(tkw_step)(tkw_world *world, tkw_time delta)

@@ -51,7 +51,7 @@ tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system)
 tkw_status tkw_set_profiling(tkw_world *world, bool on)
 {
     const tkw_status status = tw_refuse_in_batch(world, "tkw_set_profiling");
-    if (!status) world->schedule->profiling = on;
+    if (!status) tw_want_timing(world, TW_TIMED_FOR_PROGRAM, on);
     return status;
 }
 

@@ -16,7 +16,7 @@ typedef struct tw_worker {
     _Alignas(TW_CACHE_LINE) tw_queue queue;
     unsigned char *scratch; /* for gathering, and then for a batch's .scratch */
     size_t scratch_size;
-    uint64_t busy; /* nanoseconds in the last shared pass */
+    uint64_t began, busy; /* nanoseconds, in the last shared pass */
     tw_workers *pool;
     uint32_t index;
     tw_thread thread;

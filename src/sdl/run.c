@@ -8,6 +8,7 @@ typedef struct runner {
     tkw_window *window;
     tkw_time delta, owed;
     Uint64 then;
+    bool paused; /* by the inspector */
     tkw_status status;
 } runner;
 
@@ -30,7 +31,10 @@ static bool catch_up(runner *run)
     const tkw_time passed =
         tkw_seconds((double)(now - run->then) / (double)SDL_GetPerformanceFrequency());
     run->then = now;
-    run->owed += TW_MIN(passed, LONGEST_FRAME);
+    const tkw_pace pace = tkw_attend(run->window->world);
+    run->owed += (tkw_time)((double)TW_MIN(passed, LONGEST_FRAME) * pace.speed);
+    if (pace.step) run->owed += run->delta;
+    run->paused = !(pace.speed > 0);
 
     /* Where steps are too slow to keep up, the game slows down, and the window still answers. */
     while (run->owed >= run->delta) {
@@ -45,7 +49,7 @@ static bool draw(runner *run)
 {
     tkw_window *window = run->window;
     tkw_render_desc view = tkw_window_view(window);
-    view.lag = 1 - (float)((double)run->owed / (double)run->delta);
+    view.lag = run->paused ? 0 : 1 - (float)((double)run->owed / (double)run->delta);
     run->status = tkw_window_draw(window, tkw_render(window->world, &view));
     if (run->status) return false;
     if (window->desc.frame) window->desc.frame(window, window->desc.user);

@@ -126,6 +126,17 @@ const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t nam
     return world->clocks->timers ? tw_map_get(&world->clocks->timers->names, name_hash) : NULL;
 }
 
+tw_due tw_describe_timer(const tkw_world *world, uint32_t index)
+{
+    const tw_timer_slot *slot = slot_at(world, index);
+    const tkw_timer_callback *callback = tw_timer_callback(world, slot->callback);
+    return (tw_due){.entity = slot->owner,
+                    .is_timer = true,
+                    .name = callback ? callback->name : "",
+                    .clock = clock_of(world, index)->name,
+                    .period = slot->period};
+}
+
 static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
                          const tw_store *payload)
 {

@@ -428,3 +428,30 @@ tkw_time tw_wheel_earliest(tw_wheel *wheel, const tkw_allocator *allocator)
     }
     return wheel->earliest = earliest;
 }
+
+static void visit_some(const tw_deadline *deadlines, uint32_t count, tkw_time now, tkw_time within,
+                       tw_deadline_visit *visit, void *data)
+{
+    for (const tw_deadline *deadline = deadlines; count--; deadline++) {
+        const tkw_time left = tw_time_left(tw_pauses(deadline) ? 0 : now, deadline->due);
+        if (left <= within) visit(deadline, left, data);
+    }
+}
+
+void tw_wheel_visit(const tw_wheel *wheel, tkw_time now, tkw_time within, tw_deadline_visit *visit,
+                    void *data)
+{
+    const tkw_time horizon = tw_later(now, within);
+    visit_some(wheel->heap.at, wheel->heap.count, now, within, visit, data);
+    TW_FOR_BITS (index, wheel->occupied, TW_LENGTH(wheel->occupied)) {
+        const uint32_t level = index / TW_WHEEL_SLOTS;
+        const tw_chunk *chunk = &wheel->chunks.at[wheel->buckets[index].first];
+        if (index < TW_HELD && slot_of(chunk->deadlines[0].due, level) > slot_of(horizon, level))
+            continue;
+        for (uint32_t left = wheel->buckets[index].count; left;) {
+            const uint32_t count = (left - 1) % TW_CHUNK_DEADLINES + 1;
+            visit_some(chunk->deadlines, count, now, within, visit, data);
+            if (left -= count) chunk = &wheel->chunks.at[chunk->next];
+        }
+    }
+}

@@ -111,4 +111,9 @@ void tw_wheel_end_run(tw_wheel *wheel);
 /* The earliest due time of those that are not paused, or TKW_NEVER. */
 tkw_time tw_wheel_earliest(tw_wheel *wheel, const tkw_allocator *allocator);
 
+/* Visits the deadlines that have at most `within` left at `now`, paused ones too. */
+typedef void tw_deadline_visit(const tw_deadline *deadline, tkw_time left, void *data);
+void tw_wheel_visit(const tw_wheel *wheel, tkw_time now, tkw_time within, tw_deadline_visit *visit,
+                    void *data);
+
 #endif

@@ -4,6 +4,7 @@
 #include "world/change.h"
 #include "world/report.h"
 #include "world/store.h"
+#include "world/tools.h"
 
 static const char set_name[] = "tkw_set_name";
 
@@ -113,6 +114,11 @@ const char *tkw_name(const tkw_world *world, tkw_entity entity)
     const name_value *name =
         world->wiring->names ? tw_value_of(world, entity, world->wiring->names) : NULL;
     return name ? name->text.text : NULL;
+}
+
+const tkw_type *tkw_name_type_(const tkw_world *world)
+{
+    return world->wiring->names ? world->wiring->names->type : NULL;
 }
 
 tkw_entity tkw_named(const tkw_world *world, const char *name)

@@ -1,0 +1,24 @@
+/* Asking a world's supervisor before a step. */
+#ifndef TW_SCHEDULE_SUPERVISOR_H
+#define TW_SCHEDULE_SUPERVISOR_H
+
+#include "schedule/loop.h"
+
+static inline bool tw_is_supervised(const tkw_world *world)
+{
+    return TW_UNLIKELY(world->schedule->loop->supervisor.attend != NULL);
+}
+
+/* Asks for the pace. */
+tkw_pace tw_attend(tkw_world *world, tkw_time slept);
+
+/* Waits while the world is held, and clears the next step to run as it is. */
+tkw_pace tw_await_turn(tkw_world *world);
+
+void tw_warn_of_reload(tkw_world *world);
+void tw_dismiss_supervisor(tkw_world *world);
+
+/* A span times a speed, which stops at TKW_NEVER, and is exact at a speed of one. */
+tkw_time tw_at_speed(tkw_time span, double speed);
+
+#endif

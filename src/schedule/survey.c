@@ -1,0 +1,114 @@
+/* Telling tools of the schedule, and of what is coming. */
+#include "schedule/order.h"
+#include "schedule/system.h"
+#include "schedule/timing.h"
+#include "time/timer.h"
+#include "time/wheel.h"
+#include "world/tools.h"
+
+size_t tkw_world_phases_(const tkw_world *world, const char **names, size_t most)
+{
+    for (size_t i = 0; names && i < TW_MIN(most, world->schedule->phases.count); i++)
+        names[i] = world->schedule->phases.at[i]->name;
+    return world->schedule->phases.count;
+}
+
+size_t tkw_world_systems_(tkw_world *world, tkw_system *systems, size_t most)
+{
+    if (world->schedule->reorder) tw_reorder(world); /* as the next step would */
+    size_t count = 0;
+    for (uint32_t i = 0; i < world->schedule->order.count; i++) {
+        const tw_system *system = world->schedule->order.at[i];
+        if (system->removed) continue;
+        if (systems && count < most) systems[count] = system->ctx.system;
+        count++;
+    }
+    return count;
+}
+
+static tkw_types terms_of(const tw_filter *filter, uint32_t from, uint32_t to)
+{
+    tkw_types types = {{0}};
+    for (uint32_t count = 0; from < to && count < TKW_MAX_TYPES; from++)
+        types.items[count++] = filter->terms[from]->type;
+    return types;
+}
+
+static const char *kind_of(const tkw_system_desc *desc)
+{
+    if (desc->batch) return "batch";
+    if (desc->delay) return "delayed";
+    return desc->each ? "each" : desc->update ? "update" : "reactive";
+}
+
+static tkw_system stage_of(const tw_schedule *schedule, const tw_system *system)
+{
+    if (!system->desc.batch) return (tkw_system){0};
+    while (!system->stage_systems)
+        system = schedule->order.at[system->position - 1];
+    return system->ctx.system;
+}
+
+tw_system_info tkw_system_get_(tkw_world *world, tkw_system system)
+{
+    const tw_system *found = tw_system_of(world, "the inspector", system);
+    if (!found) return (tw_system_info){0};
+    const tw_filter *members = &found->members;
+    tw_system_info info = {
+        .name = found->name,
+        .phase = found->phase->name,
+        .clock = found->clock->name,
+        .kind = kind_of(&found->desc),
+        .query = {.all = terms_of(members, 0, members->all_end),
+                  .any = terms_of(members, members->all_end, members->any_end),
+                  .none = terms_of(members, members->any_end, members->none_end)},
+        .stage = stage_of(world->schedule, found),
+        .interval = found->desc.interval,
+        .passive = found->desc.passive || found->phase->passive,
+        .wakes = tw_time_left(*found->now, tw_next_wake(found))};
+    info.every_step = !info.passive && tw_runs_every_step(found);
+    for (uint32_t i = 0; i < TW_MIN(found->write_count, TKW_MAX_TYPES); i++)
+        info.writes.items[i] = found->accesses[i].store->type;
+    return info;
+}
+
+typedef struct outlook {
+    tkw_world *world;
+    tw_due_visit *visit;
+    void *user;
+    tw_due due;
+} outlook;
+
+static void offer_member(const tw_deadline *deadline, tkw_time left, void *data)
+{
+    outlook *look = data;
+    look->due.left = left;
+    look->due.paused = tw_pauses(deadline) != 0;
+    look->due.entity = tw_handle(look->world, deadline->id);
+    look->visit(&look->due, look->user);
+}
+
+static void offer_timer(const tw_deadline *deadline, tkw_time left, void *data)
+{
+    outlook *look = data;
+    tw_due due = tw_describe_timer(look->world, deadline->id);
+    due.left = left;
+    due.paused = tw_pauses(deadline) != 0;
+    look->visit(&due, look->user);
+}
+
+void tkw_visit_due_(tkw_world *world, tkw_time within, tw_due_visit *visit, void *user)
+{
+    outlook look = {world, visit, user, {0}};
+    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
+        const tw_system *system = world->schedule->systems.at[i];
+        if (!system->desc.delay || system->removed) continue;
+        look.due = (tw_due){.name = system->name, .clock = system->clock->name};
+        tw_wheel_visit(system->delays.wheel, *system->now, within, offer_member, &look);
+    }
+    for (uint32_t i = 0; i < world->clocks->all.count; i++) {
+        const tw_clock *clock = world->clocks->all.at[i];
+        if (clock->timers)
+            tw_wheel_visit(clock->timers, clock->state->now, within, offer_timer, &look);
+    }
+}
