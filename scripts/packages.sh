@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson pixman libpng freetype sdl2)
+module_needs=(jansson pixman libpng freetype sdl2 civetweb)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -34,6 +34,7 @@ pixman        libpixman-1-dev             pixman        pixman-devel       pixma
 libpng        libpng-dev                  libpng        libpng-devel       libpng
 freetype      libfreetype-dev             freetype      freetype-devel     freetype2
 sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
+civetweb      libcivetweb-dev             civetweb      civetweb-devel     civetweb
 mesa          $mesa                       mesa          $fedora_mesa       mesa
 Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xorg-server-xvfb
 xdotool       xdotool                     xdotool       xdotool            xdotool
@@ -91,7 +92,7 @@ is_met() {
     tsan) can_link "${CC:-cc}" c stdio.h -fsanitize=thread ;;
     make) have ninja || have make ;;
     libfuzzer) can_link clang c stdio.h -fsanitize=fuzzer-no-link,address,undefined ;;
-    cmocka | jansson) has_library "$1" "$1" ;;
+    cmocka | jansson | civetweb) has_library "$1" "$1" ;;
     pixman) has_library pixman-1 pixman-1 ;;
     libpng) has_library png libpng ;;
     freetype) has_library freetype freetype2 ;;

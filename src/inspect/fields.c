@@ -1,0 +1,154 @@
+/* A component as a flat list of fields, each with what an editor needs, and with its values at
+ * other moments where those differ. The values are written as in a scene. */
+#include <stdio.h>
+#include <tickwork/scene.h>
+
+#include "inspect/inspector.h"
+
+enum { MOST_FIELDS = 256, MOST_ITEMS = 64, LONGEST_VALUE = 4096 };
+
+typedef struct walk {
+    tkw_world *world;
+    twi_text *json;
+    const tkw_type *type;
+    const void *value, *before, *present; /* the last two may be NULL */
+    char path[TWI_LONGEST_PARAMETER];
+    int written;
+    bool partial;
+} walk;
+
+static const char *kind_name(const tkw_field *field)
+{
+    static const char *const names[] = {"bytes", "bool", "i8",  "u8",  "i16", "u16",    "i32",
+                                        "u32",   "i64",  "u64", "f32", "f64", "entity", "string"};
+    switch (field->meaning) {
+    case TKW_MEANS_TIME: return "time";
+    case TKW_MEANS_ANGLE: return "angle";
+    case TKW_MEANS_ENUM: return "enum";
+    default: return names[field->kind];
+    }
+}
+
+/* Empty if that value has no such field, as when its array is shorter. */
+static tkw_text text_of(const walk *at, const void *value)
+{
+    tkw_text text = {0};
+    tkw_error unused;
+    if (value)
+        (void)tkw_to_json(at->world, at->type, value, *at->path ? at->path : NULL, &text, &unused);
+    return text;
+}
+
+/* JavaScript would round a 64-bit integer, so one is written as a string. */
+static void write_text(const walk *at, const char *key, const tkw_field *field, const char *text)
+{
+    const bool wide = field->kind == TKW_KIND_I64 || field->kind == TKW_KIND_U64;
+    if (text && wide && field->meaning != TKW_MEANS_TIME && *text != '"')
+        twi_string(at->json, key, text);
+    else
+        twi_raw(at->json, key, text ? text : "null");
+}
+
+static void write_other(const walk *at, const char *key, const tkw_field *field, const void *other,
+                        const char *own)
+{
+    tkw_text text = text_of(at, other);
+    if (other && (!text.text || strcmp(text.text, own) != 0)) write_text(at, key, field, text.text);
+    tkw_text_free(at->world, &text);
+}
+
+static void write_leaf(walk *at, const tkw_field *field, const unsigned char *bytes)
+{
+    tkw_text text = text_of(at, at->value);
+    if (!text.text || text.length > LONGEST_VALUE) {
+        at->partial = true;
+        tkw_text_free(at->world, &text);
+        return;
+    }
+    at->written++;
+    twi_open(at->json, NULL, '{');
+    twi_string(at->json, "path", at->path);
+    twi_string(at->json, "kind", kind_name(field));
+    write_text(at, "value", field, text.text);
+    write_other(at, "before", field, at->before, text.text);
+    write_other(at, "present", field, at->present, text.text);
+    if (field->kind == TKW_KIND_ENTITY) {
+        tkw_entity entity;
+        memcpy(&entity, bytes, sizeof entity);
+        twi_reference(at->json, "target", at->world, entity);
+    } else if (field->meaning == TKW_MEANS_ENUM) {
+        twi_open(at->json, "constants", '[');
+        for (const tkw_constant *constant = field->type->constants; constant->name; constant++)
+            twi_string(at->json, NULL, constant->name);
+        twi_close(at->json, ']');
+    }
+    twi_close(at->json, '}');
+    tkw_text_free(at->world, &text);
+}
+
+static void walk_struct(walk *at, const tkw_type *type, const unsigned char *bytes);
+
+static void walk_element(walk *at, const tkw_field *field, const unsigned char *bytes)
+{
+    if (at->written == MOST_FIELDS || strlen(at->path) + 1 == sizeof at->path)
+        at->partial = true;
+    else if (field->kind == TKW_KIND_STRUCT)
+        walk_struct(at, field->type, bytes);
+    else
+        write_leaf(at, field, bytes);
+}
+
+static void walk_field(walk *at, const tkw_field *field, const unsigned char *bytes)
+{
+    const size_t size = tkw_element_size(field), length = strlen(at->path);
+    size_t count = field->size / size;
+    if (field->kind == TKW_KIND_STRING || (count == 1 && !field->growable)) {
+        walk_element(at, field, bytes);
+        return;
+    }
+    if (field->growable) {
+        TKW_ARRAY_OF(const unsigned char) array;
+        memcpy(&array, bytes, sizeof array);
+        bytes = array.items;
+        count = bytes ? array.count : 0;
+    }
+    at->partial |= count > MOST_ITEMS;
+    for (size_t i = 0; i < TW_MIN(count, MOST_ITEMS); i++) {
+        snprintf(at->path + length, sizeof at->path - length, "[%u]", (unsigned)i);
+        walk_element(at, field, bytes + i * size);
+    }
+}
+
+static void walk_struct(walk *at, const tkw_type *type, const unsigned char *bytes)
+{
+    if (!type->fields) {
+        if (type->size && !type->copy) write_leaf(at, &(tkw_field){0}, bytes);
+        return;
+    }
+    const size_t length = strlen(at->path);
+    for (const tkw_field *field = type->fields; field->name; field++) {
+        if (field->kind == TKW_KIND_SKIP || field->meaning >= TKW_MEANS_NODE) continue;
+        snprintf(at->path + length, sizeof at->path - length, "%s%s", length ? "." : "",
+                 field->name);
+        walk_field(at, field, bytes + field->offset);
+    }
+}
+
+void twi_write_fields(twi_inspector *inspector, twi_text *json, tkw_entity entity,
+                      const tkw_type *type)
+{
+    tkw_world *world = inspector->world;
+    const bool kept = tkw_snapshot_steps(tkw_history_snapshot(world, 0)) == tkw_steps(world);
+    const tkw_snapshot *before = tkw_history_snapshot(world, kept);
+    walk at = {.world = world,
+               .json = json,
+               .type = type,
+               .value = tkw_get_value(world, entity, type),
+               .before = tkw_snapshot_value(before, entity, type),
+               .present = tkw_snapshot_value(inspector->present, entity, type)};
+    twi_open(json, "fields", '[');
+    if (at.value) walk_struct(&at, type, at.value);
+    twi_close(json, ']');
+    twi_bool(json, "partial", at.partial);
+    twi_bool(json, "added", before && at.value && !at.before);
+}

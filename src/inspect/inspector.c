@@ -1,0 +1,130 @@
+/* Starting and stopping, and what happens between steps. */
+#include "inspect/inspector.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "world/report.h"
+
+/* How long the history and the timing outlast the last request for them, in nanoseconds. */
+#define LINGER UINT64_C(10000000000)
+
+enum { STEPS_BETWEEN_MEASURES = 120 };
+
+static void drop_what_nobody_wants(twi_inspector *self)
+{
+    const uint64_t now = tw_nanoseconds();
+    if (self->timing_wanted && now - self->timing_wanted > LINGER) {
+        self->timing_wanted = 0;
+        tkw_time_systems_(self->world, false);
+    }
+    if (self->history_wanted && now - self->history_wanted > LINGER && !self->paused) {
+        self->history_wanted = 0;
+        (void)tkw_history_lend_(self->world, 0);
+    }
+}
+
+static tkw_pace attend(void *user, tw_turn turn)
+{
+    twi_inspector *self = user;
+    self->slept = turn.slept;
+    if (self->present && self->epoch != tkw_epoch(self->world)) twi_forget_present(self);
+
+    /* Those that come meanwhile wait for the next turn, so that no client can hold up a step. */
+    for (int left = self->server.queued; left > 0; left--) {
+        twi_request *request = twi_server_take(&self->server, self->steps_owed > 0);
+        if (!request) break;
+        twi_route(self, request);
+        twi_server_return(&self->server, request);
+    }
+    if (self->timing_wanted || self->history_wanted) drop_what_nobody_wants(self);
+    if (turn.stopping) (void)twi_return_to_present(self);
+    if (!self->paused) return (tkw_pace){.speed = self->speed};
+    const bool step = self->steps_owed > 0;
+    self->steps_owed -= step;
+    return (tkw_pace){.step = step};
+}
+
+static void stepped(void *user, uint64_t nanoseconds)
+{
+    twi_inspector *self = user;
+    if (self->present) twi_forget_present(self); /* the program has gone on from the past */
+    if (self->timing_wanted) {
+        self->timed_steps++;
+        self->timed_nanoseconds += nanoseconds;
+    }
+    if (self->history_wanted && (++self->steps_since_measured >= STEPS_BETWEEN_MEASURES ||
+                                 tkw_index_end_(self->world) / 2 > self->entities_measured))
+        twi_fit_history(self);
+}
+
+static void let_go_of_the_past(void *user)
+{
+    twi_inspector *self = user;
+    (void)twi_return_to_present(self);
+    twi_forget_present(self);
+    self->history_wanted = 0;
+    (void)tkw_history_lend_(self->world, 0);
+}
+
+static void dismissed(void *user)
+{
+    twi_inspector *self = user;
+    if (self->listening) twi_server_stop(&self->server);
+    let_go_of_the_past(self);
+    twi_release_canvas(self);
+    free(self);
+}
+
+static twi_inspector *fail(tkw_error *error, tkw_status status, const char *message)
+{
+    error->status = status;
+    snprintf(error->message, sizeof error->message, "tkw_inspect: %s", message);
+    return NULL;
+}
+
+static twi_inspector *start(tkw_world *world, tkw_inspect_desc desc, tkw_error *error)
+{
+    if (desc.port < 0 || desc.port > 65535)
+        return fail(error, TKW_ERROR_ARGUMENT, ".port must be from 1 to 65535, or zero for any");
+    if (desc.width < 0 || desc.height < 0)
+        return fail(error, TKW_ERROR_ARGUMENT, ".width or .height is negative");
+    if (desc.history_steps > 1 << 20)
+        return fail(error, TKW_ERROR_ARGUMENT, ".history_steps must be at most 1048576");
+    if (!desc.history_steps) desc.history_steps = 600;
+    if (!desc.history_bytes) desc.history_bytes = (size_t)256 << 20;
+
+    twi_inspector *self = malloc(sizeof *self);
+    if (!self) return fail(error, TKW_ERROR_MEMORY, "out of memory");
+    *self = (twi_inspector){.world = world, .desc = desc, .paused = desc.paused, .speed = 1};
+    tkw_error *outer = tkw_divert_(world, error);
+    const tkw_status status =
+        tkw_supervise_(world, "tkw_inspect",
+                       &(tw_supervisor){attend, stepped, let_go_of_the_past, dismissed, self});
+    tkw_divert_(world, outer);
+    if (status) {
+        free(self);
+        return error->status ? NULL : fail(error, status, "refused inside a callback");
+    }
+    self->listening = !twi_server_start(&self->server, world, desc.port, error);
+    if (self->listening) return self;
+    tkw_inspect_stop(world);
+    return NULL;
+}
+
+const char *tkw_inspect(tkw_world *world, const tkw_inspect_desc *desc, tkw_error *error)
+{
+    tkw_error failure = {0};
+    const twi_inspector *self = start(world, desc ? *desc : (tkw_inspect_desc){0}, &failure);
+    if (error)
+        *error = failure;
+    else if (!self && failure.status != TKW_ERROR_BUSY) /* the core has logged that one */
+        tkw_report(world, failure.status, failure.message);
+    if (self && !self->desc.quiet) fprintf(stderr, "Inspector: %s\n", self->server.url);
+    return self ? self->server.url : NULL;
+}
+
+void tkw_inspect_stop(tkw_world *world)
+{
+    (void)tkw_supervise_(world, "tkw_inspect_stop", NULL);
+}

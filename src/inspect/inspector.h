@@ -1,0 +1,63 @@
+/* An inspector's state, and its answers to the API. All of this is for the world's thread. */
+#ifndef TW_INSPECT_INSPECTOR_H
+#define TW_INSPECT_INSPECTOR_H
+
+#include <tickwork/inspect.h>
+
+#include "inspect/server.h"
+
+typedef struct twi_inspector {
+    tkw_world *world;
+    tkw_inspect_desc desc;
+    twi_server server;
+    bool listening;
+
+    bool paused;
+    double speed;
+    uint32_t steps_owed;
+    tkw_time slept;
+
+    /* While the world is scrubbed back: what to return to. */
+    tkw_snapshot *present;
+    uint64_t present_step, epoch;
+    int present_back; /* how far the history reached from there */
+
+    /* When each was last asked for, by tw_nanoseconds. Zero: it is off. */
+    uint64_t history_wanted, timing_wanted;
+    size_t entities_measured; /* when the history's length was last chosen */
+    uint32_t steps_since_measured;
+    uint64_t timed_steps, timed_nanoseconds;
+
+    struct tkw_canvas *canvas;
+} twi_inspector;
+
+/* Each fills in the reply, or refuses the request. */
+typedef void twi_answer(twi_inspector *inspector, twi_request *request);
+
+twi_answer twi_route;
+twi_answer twi_list_entities;
+twi_answer twi_get_entity, twi_put_component, twi_delete_component;
+twi_answer twi_get_components, twi_get_hash;
+twi_answer twi_get_systems, twi_put_system, twi_get_trace, twi_put_trace;
+twi_answer twi_get_time, twi_post_time;
+twi_answer twi_get_timeline;
+twi_answer twi_get_frame;
+
+/* Writes the member "fields": each number, text and reference in a component. */
+void twi_write_fields(twi_inspector *inspector, twi_text *json, tkw_entity entity,
+                      const tkw_type *type);
+
+/* Writes the members "lists" and "list_count", for one owner if that is an entity. */
+void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner);
+
+/* Makes the inspector's own history as long as its memory allows. */
+void twi_fit_history(twi_inspector *inspector);
+
+/* The first keeps the world as it is. */
+void twi_forget_present(twi_inspector *inspector);
+tkw_status twi_return_to_present(twi_inspector *inspector);
+
+bool twi_can_draw(const twi_inspector *inspector);
+void twi_release_canvas(twi_inspector *inspector);
+
+#endif

@@ -1,0 +1,101 @@
+/* Action lists, flattened, with when each action is expected to start and end if nothing
+ * intervenes. TKW_NEVER stands for a moment that cannot be told, as after a wait for an event. */
+#include "inspect/inspector.h"
+
+enum { MOST_LISTS = 24, MOST_ACTIONS = 64, DEEPEST = 32, LANES = 32 };
+
+typedef struct forecast {
+    tkw_world *world;
+    twi_text *json;
+    int visited;
+    bool partial;
+} forecast;
+
+static tkw_time later(tkw_time time, tkw_time span)
+{
+    return span > TKW_NEVER - time ? TKW_NEVER : time + span;
+}
+
+static tkw_time foresee_leaf(forecast *cast, const tkw_action_info *info, tkw_time start,
+                             uint32_t lanes)
+{
+    static const char *const states[] = {"ended", "pending", "running", "paused", "held"};
+    const tkw_action_desc *desc = &info->desc;
+    const tkw_time end = later(start, info->left);
+    twi_open(cast->json, NULL, '{');
+    twi_string(cast->json, "kind", tkw_action_kind_name(desc->kind));
+    twi_string(cast->json, "label", desc->label);
+    twi_string(cast->json, "name", desc->name);
+    twi_string(cast->json, "component", desc->type ? desc->type->name : NULL);
+    twi_string(cast->json, "field", desc->field);
+    twi_string(cast->json, "state", states[info->state]);
+    twi_count(cast->json, "lanes", lanes);
+    twi_seconds(cast->json, "start", start);
+    twi_seconds(cast->json, "end", end);
+    twi_close(cast->json, '}');
+    return end;
+}
+
+static tkw_time foresee(forecast *cast, const tkw_action_info *info, tkw_time start, uint32_t lanes,
+                        int depth);
+
+/* `lanes` is zero in an owner's own list, whose actions each give theirs to all that they hold. */
+static tkw_time foresee_list(forecast *cast, tkw_action_kind kind, tkw_action first, tkw_time start,
+                             uint32_t lanes, int depth)
+{
+    const bool in_turn = kind == TKW_ACTION_SERIAL || kind == TKW_ACTION_REPEAT;
+    tkw_time end = kind == TKW_ACTION_RACE ? TKW_NEVER : start, blocked[LANES] = {0};
+    for (tkw_action action = first; action.generation;) {
+        if (cast->visited++ >= MOST_ACTIONS || depth > DEEPEST) {
+            cast->partial = true;
+            return TKW_NEVER;
+        }
+        const tkw_action_info info = tkw_action_get(cast->world, action);
+        const uint32_t own = info.desc.lanes ? info.desc.lanes : 1;
+        tkw_time begins = in_turn ? end : start;
+        for (unsigned lane = 0; lane < LANES; lane++)
+            if (own >> lane & 1) begins = TW_MAX(begins, blocked[lane]);
+        const tkw_time ends = foresee(cast, &info, begins, lanes ? lanes : own, depth + 1);
+        for (unsigned lane = 0; info.desc.blocking && lane < LANES; lane++)
+            if (own >> lane & 1) blocked[lane] = ends;
+        end = kind == TKW_ACTION_RACE ? TW_MIN(end, ends) : TW_MAX(end, ends);
+        action = info.next;
+    }
+    return end;
+}
+
+/* Returns when it ends. */
+static tkw_time foresee(forecast *cast, const tkw_action_info *info, tkw_time start, uint32_t lanes,
+                        int depth)
+{
+    const tkw_action_kind kind = info->desc.kind;
+    tkw_time end = kind > TKW_ACTION_REPEAT
+                       ? foresee_leaf(cast, info, start, lanes)
+                       : foresee_list(cast, kind, info->first, start, lanes, depth);
+    for (int64_t round = 0; kind == TKW_ACTION_REPEAT && round < info->desc.count; round++) {
+        if (end == TKW_NEVER || !info->pattern.generation) break;
+        end = foresee_list(cast, kind, info->pattern, end, lanes, depth);
+    }
+    return info->state == TKW_ACTION_PAUSED || info->desc.keep_open ? TKW_NEVER : end;
+}
+
+void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner)
+{
+    tkw_action lists[MOST_LISTS] = {tkw_actions_of(world, owner)};
+    const size_t count =
+        owner.generation ? lists[0].generation != 0 : tkw_world_actions_(world, lists, MOST_LISTS);
+    twi_count(json, "list_count", count);
+    twi_open(json, "lists", '[');
+    for (size_t i = 0; i < TW_MIN(count, MOST_LISTS); i++) {
+        const tkw_action_info info = tkw_action_get(world, lists[i]);
+        forecast cast = {.world = world, .json = json};
+        twi_open(json, NULL, '{');
+        twi_reference(json, "owner", world, info.owner);
+        twi_open(json, "actions", '[');
+        foresee(&cast, &info, 0, 0, 0);
+        twi_close(json, ']');
+        twi_bool(json, "partial", cast.partial);
+        twi_close(json, '}');
+    }
+    twi_close(json, ']');
+}

@@ -1,0 +1,45 @@
+tickwork_declare_dependency(civetweb HEADER civetweb.h LIBRARY civetweb)
+tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson)
+
+set(uses scene)
+if(2d IN_LIST tickwork_modules)
+    list(APPEND uses 2d)
+endif()
+tickwork_add_module(inspect
+    DESCRIPTION "An inspector in the browser for Tickwork"
+    HEADERS inspect.h
+    USES ${uses}
+    NEEDS civetweb jansson)
+if(NOT inspect IN_LIST tickwork_modules)
+    return()
+endif()
+
+# The page's files become arrays in one C file, which is rewritten when any of them changes.
+file(GLOB page_files CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/page/*")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+set(page_arrays "")
+set(page_table "")
+foreach(path IN LISTS page_files)
+    get_filename_component(name "${path}" NAME)
+    string(MAKE_C_IDENTIFIER "${name}" array)
+    file(READ "${path}" bytes HEX)
+    string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+    string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+    string(APPEND page_arrays "static const unsigned char ${array}[] = {\n${bytes}0};\n")
+    string(APPEND page_table "{\"/${name}\", ${array}},\n")
+endforeach()
+set(page_source "${PROJECT_BINARY_DIR}/inspect_page.c")
+configure_file("${CMAKE_CURRENT_LIST_DIR}/page.c.in" "${page_source}" @ONLY)
+
+foreach(kind static shared)
+    target_sources(tickwork-inspect-${kind} PRIVATE "${page_source}")
+    if(2d IN_LIST uses)
+        target_compile_definitions(tickwork-inspect-${kind} PRIVATE TWI_HAS_2D)
+    endif()
+endforeach()
+
+# The shared core does not export its locks.
+target_sources(tickwork-inspect-shared PRIVATE src/base/thread_posix.c src/base/thread_win32.c)
+if(NOT WIN32)
+    target_link_libraries(tickwork-inspect-shared PRIVATE Threads::Threads)
+endif()

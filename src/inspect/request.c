@@ -1,0 +1,149 @@
+#include "inspect/request.h"
+
+#include <civetweb.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+bool twi_refuse(twi_request *request, int status, const char *format, ...)
+{
+    if (request->status) return false;
+    char message[800];
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start between files */
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    request->status = status;
+    request->type = NULL;
+    twi_release(&request->reply);
+    twi_open(&request->reply, NULL, '{');
+    twi_string(&request->reply, "error", message);
+    twi_close(&request->reply, '}');
+    return false;
+}
+
+bool twi_refuse_for(twi_request *request, tkw_status status, const tkw_error *error)
+{
+    return twi_refuse(request, status == TKW_ERROR_MEMORY ? 503 : 400, "%s",
+                      error && *error->message ? error->message : tkw_status_name(status));
+}
+
+bool twi_parameter(twi_request *request, const char *name, char value[TWI_LONGEST_PARAMETER])
+{
+    *value = 0;
+    const int length =
+        mg_get_var(request->query, strlen(request->query), name, value, TWI_LONGEST_PARAMETER);
+    if (length == -1 || (length >= 0 && (size_t)length == strlen(value))) return true;
+    return twi_refuse(request, 400, "\"%s\" must be under %d bytes, none of them zero", name,
+                      TWI_LONGEST_PARAMETER);
+}
+
+bool twi_scan_number(const char **text, uint32_t *number)
+{
+    const size_t digits = strspn(*text, "0123456789");
+    if (!digits || digits > 10) return false;
+    const unsigned long long value = strtoull(*text, NULL, 10);
+    *text += digits;
+    *number = (uint32_t)value;
+    return value <= UINT32_MAX;
+}
+
+bool twi_number_parameter(twi_request *request, const char *name, uint32_t least, uint32_t most,
+                          uint32_t *number)
+{
+    char value[TWI_LONGEST_PARAMETER];
+    const char *rest = value;
+    if (!twi_parameter(request, name, value)) return false;
+    if (!*value) return true;
+    return (twi_scan_number(&rest, number) && !*rest && *number >= least && *number <= most) ||
+           twi_refuse(request, 400, "\"%s\" must be a whole number from %" PRIu32 " to %" PRIu32,
+                      name, least, most);
+}
+
+bool twi_is_among(const char *word, size_t length, const char *words)
+{
+    while (*words) {
+        const size_t size = strcspn(words, ",");
+        if (size == length && memcmp(word, words, size) == 0) return true;
+        words += size + strspn(words + size, ", ");
+    }
+    return false;
+}
+
+json_t *twi_body_object(twi_request *request, const char *keys)
+{
+    json_error_t error;
+    json_t *body = json_loads(request->body.at, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+    if (!body)
+        twi_refuse(request, 400, "the body is not JSON: %s, at byte %d", error.text,
+                   error.position);
+    else if (!json_is_object(body))
+        twi_refuse(request, 400, "the body must be an object, with any of: %s", keys);
+    for (void *at = json_object_iter(body); at; at = json_object_iter_next(body, at)) {
+        const char *key = json_object_iter_key(at);
+        if (!twi_is_among(key, strlen(key), keys))
+            twi_refuse(request, 400, "unknown key \"%.60s\"; use any of: %s", key, keys);
+    }
+    if (!request->status) return body;
+    json_decref(body);
+    return NULL;
+}
+
+bool twi_read_entity(twi_request *request, tkw_world *world, const char *id, size_t length,
+                     tkw_entity *entity)
+{
+    const char *rest = id;
+    const int shown = (int)TW_MIN(length, 60);
+    if (!twi_scan_number(&rest, &entity->index) || *rest++ != 'v' ||
+        !twi_scan_number(&rest, &entity->generation) || rest != id + length)
+        return twi_refuse(request, 400,
+                          "\"%.*s\" is not an entity's id; write the index and the generation, as "
+                          "in 7v1",
+                          shown, id);
+    return tkw_alive(world, *entity) ||
+           twi_refuse(request, 404, "entity %.*s is not alive at step %" PRIu64, shown, id,
+                      tkw_steps(world));
+}
+
+const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char *name)
+{
+    /* Only listed types will do, since the library's hidden ones are not for others to set. */
+    const size_t count = tkw_world_types(world, NULL, 0);
+    const tkw_type **types = twi_allocate(request, count, sizeof *types), *found = NULL;
+    if (!types) return NULL;
+    tkw_world_types(world, types, count);
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(types[i]->name, name) == 0) found = types[i];
+    free(types);
+    if (!found)
+        twi_refuse(request, 404, "there is no component or tag \"%.100s\"; see /api/components",
+                   name);
+    return found;
+}
+
+void twi_identity(twi_text *json, tkw_world *world, tkw_entity entity)
+{
+    char id[24];
+    snprintf(id, sizeof id, "%" PRIu32 "v%" PRIu32, entity.index, entity.generation);
+    twi_string(json, "id", id);
+    twi_string(json, "name", tkw_name(world, entity));
+}
+
+void twi_reference(twi_text *json, const char *key, tkw_world *world, tkw_entity entity)
+{
+    if (!tkw_alive(world, entity)) {
+        twi_raw(json, key, "null");
+        return;
+    }
+    twi_open(json, key, '{');
+    twi_identity(json, world, entity);
+    twi_close(json, '}');
+}
+
+void *twi_allocate(twi_request *request, size_t count, size_t size)
+{
+    void *block = calloc(count + 1, size);
+    if (!block) twi_refuse(request, 503, "out of memory");
+    return block;
+}

@@ -1,0 +1,59 @@
+/* One request and its reply. The server's thread fills it in, and the world's thread answers it. */
+#ifndef TW_INSPECT_REQUEST_H
+#define TW_INSPECT_REQUEST_H
+
+#include <jansson.h>
+
+#include "inspect/text.h"
+#include "world/tools.h"
+
+typedef struct twi_request {
+    const char *method, *path, *query;
+    const char *rest; /* what follows the route's own part of the path */
+    twi_text body;
+
+    int status;       /* zero: 200 */
+    const char *type; /* NULL: JSON */
+    twi_text reply;
+
+    bool awaits_steps; /* it is to be answered again once the single steps have been taken */
+    enum { TWI_QUEUED, TWI_TAKEN, TWI_ANSWERED } state;
+    struct twi_request *next;
+} twi_request;
+
+/* Replaces the reply by an error, unless it is one already. Returns false. */
+TW_PRINTF(3, 4) bool twi_refuse(twi_request *request, int status, const char *format, ...);
+
+/* The same for a call on the world that failed. `error` may have no message. */
+bool twi_refuse_for(twi_request *request, tkw_status status, const tkw_error *error);
+
+enum { TWI_LONGEST_PARAMETER = 256 };
+
+/* These refuse the request if a parameter is bad. One that is absent is empty, or leaves the number
+ * as it is. */
+bool twi_parameter(twi_request *request, const char *name, char value[TWI_LONGEST_PARAMETER]);
+bool twi_number_parameter(twi_request *request, const char *name, uint32_t least, uint32_t most,
+                          uint32_t *number);
+
+/* Takes a decimal number from the front of *text. */
+bool twi_scan_number(const char **text, uint32_t *number);
+
+/* Whether a word of `length` bytes is among `words`, which ", " separates. */
+bool twi_is_among(const char *word, size_t length, const char *words);
+
+/* The body as an object with no key but `keys`, for json_decref. NULL if the request is refused. */
+json_t *twi_body_object(twi_request *request, const char *keys);
+
+/* Entities are written as "7v1": the index, then the generation. These refuse a dead one. */
+bool twi_read_entity(twi_request *request, tkw_world *world, const char *id, size_t length,
+                     tkw_entity *entity);
+const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char *name);
+
+/* The members "id" and "name"; and an object of those, or null if the entity is not alive. */
+void twi_identity(twi_text *json, tkw_world *world, tkw_entity entity);
+void twi_reference(twi_text *json, const char *key, tkw_world *world, tkw_entity entity);
+
+/* Room for a listing, for free. NULL if the request is refused. */
+void *twi_allocate(twi_request *request, size_t count, size_t size);
+
+#endif

@@ -1,0 +1,70 @@
+/* Which answer a request gets. docs/inspector.md describes each. */
+#include "inspect/inspector.h"
+
+typedef struct route {
+    const char *method;
+    const char *path;       /* one that ends in a slash takes whatever follows */
+    const char *parameters; /* beside the token */
+    twi_answer *answer;
+    bool changes_state;
+} route;
+
+static const route routes[] = {
+    {"GET", "/api/entities", "parent, search, component, from, limit", twi_list_entities, false},
+    {"GET", "/api/entities/", "field", twi_get_entity, false},
+    {"PUT", "/api/entities/", "field", twi_put_component, true},
+    {"DELETE", "/api/entities/", "", twi_delete_component, true},
+    {"GET", "/api/components", "", twi_get_components, false},
+    {"GET", "/api/systems", "", twi_get_systems, false},
+    {"PUT", "/api/systems/", "", twi_put_system, true},
+    {"GET", "/api/time", "", twi_get_time, false},
+    {"POST", "/api/time", "", twi_post_time, false},
+    {"GET", "/api/timeline", "within, entity", twi_get_timeline, false},
+    {"GET", "/api/frame", "", twi_get_frame, false},
+    {"GET", "/api/hash", "", twi_get_hash, false},
+    {"GET", "/api/trace", "", twi_get_trace, false},
+    {"PUT", "/api/trace", "", twi_put_trace, false},
+};
+
+static bool has_path(const route *way, const char *path)
+{
+    const size_t length = strlen(way->path);
+    return strncmp(path, way->path, length) == 0 && (way->path[length - 1] == '/' || !path[length]);
+}
+
+static bool check_parameters(const route *way, twi_request *request)
+{
+    for (const char *at = request->query; *at; at += strspn(at, "&")) {
+        const size_t length = strcspn(at, "=&");
+        if (length && !twi_is_among(at, length, "token") &&
+            !twi_is_among(at, length, way->parameters))
+            return twi_refuse(request, 400, "unknown parameter \"%.*s\"; this request takes: %s",
+                              (int)TW_MIN(length, 60), at,
+                              *way->parameters ? way->parameters : "none");
+        at += strcspn(at, "&");
+    }
+    return true;
+}
+
+void twi_route(twi_inspector *inspector, twi_request *request)
+{
+    twi_release(&request->reply);
+    const route *near = NULL;
+    for (const route *way = routes; way < routes + TW_LENGTH(routes); way++) {
+        if (!has_path(way, request->path)) continue;
+        if (!near) near = way;
+        if (strcmp(way->method, request->method) != 0) continue;
+        request->rest = request->path + strlen(way->path);
+        if (way->changes_state && inspector->present)
+            twi_refuse(request, 409,
+                       "the past cannot be changed; return to the present, or branch from here");
+        else if (check_parameters(way, request))
+            way->answer(inspector, request);
+        return;
+    }
+    if (near)
+        twi_refuse(request, 405, "%s does not take %.20s; try %s", near->path, request->method,
+                   near->method);
+    else
+        twi_refuse(request, 404, "there is nothing at %.100s; try /api/entities", request->path);
+}

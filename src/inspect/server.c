@@ -1,0 +1,327 @@
+#define _CRT_RAND_S /* NOLINT: for rand_s */
+
+#include "inspect/server.h"
+
+#include <civetweb.h>
+#include <stdlib.h>
+
+enum { LARGEST_BODY = 64 << 10, PATIENCE_SECONDS = 5 };
+
+static bool make_token(char token[TWI_TOKEN_DIGITS + 1])
+{
+    unsigned words[TWI_TOKEN_DIGITS / 8];
+#if defined(_WIN32)
+    for (size_t i = 0; i < TW_LENGTH(words); i++)
+        if (rand_s(&words[i])) return false;
+#else
+    FILE *source = fopen("/dev/urandom", "rb");
+    if (!source) return false;
+    const size_t taken = fread(words, sizeof words, 1, source);
+    fclose(source);
+    if (!taken) return false;
+#endif
+    for (size_t i = 0; i < TW_LENGTH(words); i++)
+        snprintf(token + 8 * i, 9, "%08x", words[i]);
+    return true;
+}
+
+/* It takes as long whichever digit is wrong. */
+static bool is_token(const twi_server *server, const char *given)
+{
+    if (strlen(given) != TWI_TOKEN_DIGITS) return false;
+    unsigned difference = 0;
+    for (size_t i = 0; i < TWI_TOKEN_DIGITS; i++)
+        difference |= (unsigned char)(given[i] ^ server->token[i]);
+    return !difference;
+}
+
+static bool is_own_address(const char *text, const char *scheme, int port)
+{
+    static const char *const hosts[] = {"127.0.0.1", "localhost"};
+    for (size_t i = 0; text && i < TW_LENGTH(hosts); i++) {
+        char own[48];
+        snprintf(own, sizeof own, "%s%s:%d", scheme, hosts[i], port);
+        if (mg_strcasecmp(text, own) == 0) return true;
+        *strrchr(own, ':') = 0; /* browsers leave out HTTP's own port */
+        if (port == 80 && mg_strcasecmp(text, own) == 0) return true;
+    }
+    return false;
+}
+
+/* The Host stops a site whose name has been pointed here, and the Origin any other site. */
+static bool admit(const twi_server *server, struct mg_connection *connection, twi_request *request)
+{
+    const int port = mg_get_request_info(connection)->server_port;
+    const char *origin = mg_get_header(connection, "Origin");
+    if (!is_own_address(mg_get_header(connection, "Host"), "", port))
+        return twi_refuse(request, 403, "the Host must be 127.0.0.1:%d or localhost:%d", port,
+                          port);
+    if (origin && !is_own_address(origin, "http://", port))
+        return twi_refuse(request, 403, "requests from another Origin are refused");
+
+    const char *header = mg_get_header(connection, "Authorization");
+    char token[TWI_TOKEN_DIGITS + 2] = "";
+    if (mg_get_var(request->query, strlen(request->query), "token", token, sizeof token) < 0)
+        *token = 0;
+    return is_token(server, token) ||
+           (header && mg_strncasecmp(header, "Bearer ", 7) == 0 && is_token(server, header + 7)) ||
+           twi_refuse(request, 401,
+                      "the token is missing or wrong; use the whole URL that the program printed");
+}
+
+static bool read_body(struct mg_connection *connection, twi_request *request)
+{
+    const long long promised = mg_get_request_info(connection)->content_length;
+    twi_text *body = &request->body;
+    char piece[4096];
+    int size = 0;
+    twi_append(body, "", 0);
+    while (promised <= LARGEST_BODY && body->size <= LARGEST_BODY && !body->failed &&
+           (size = mg_read(connection, piece, sizeof piece)) > 0)
+        twi_append(body, piece, (size_t)size);
+    if (body->failed) return twi_refuse(request, 503, "out of memory");
+    if (promised > LARGEST_BODY || body->size > LARGEST_BODY)
+        return twi_refuse(request, 413, "the body is over %d bytes", LARGEST_BODY);
+    if (size < 0 || (long long)body->size < promised)
+        return twi_refuse(request, 400, "the body was cut short");
+    return strlen(body->at) == body->size || twi_refuse(request, 400, "the body has a zero byte");
+}
+
+static void unqueue(twi_server *server, const twi_request *request)
+{
+    twi_request **link = &server->queue;
+    while (*link != request)
+        link = &(*link)->next;
+    *link = request->next;
+    server->queued--;
+}
+
+/* False if the world did not take it in time. Once taken, it is waited for. */
+static bool ask_world(twi_server *server, twi_request *request)
+{
+    const uint64_t end = tw_nanoseconds() + PATIENCE_SECONDS * UINT64_C(1000000000);
+    tw_lock(&server->lock);
+    twi_request **link = &server->queue;
+    while (*link)
+        link = &(*link)->next;
+    *link = request;
+    request->next = NULL;
+    request->state = TWI_QUEUED;
+    server->queued++;
+    tw_unlock(&server->lock);
+    tkw_ask_attention_(server->world);
+
+    tw_lock(&server->lock);
+    for (uint64_t now; request->state == TWI_QUEUED && !server->closing;) {
+        if ((now = tw_nanoseconds()) >= end) break;
+        tw_signal_wait_for(&server->answered, &server->lock, end - now);
+    }
+    while (request->state == TWI_TAKEN)
+        tw_signal_wait(&server->answered, &server->lock);
+    const bool answered = request->state == TWI_ANSWERED;
+    if (!answered) unqueue(server, request);
+    tw_unlock(&server->lock);
+    return answered;
+}
+
+twi_request *twi_server_take(twi_server *server, bool stepping)
+{
+    tw_lock(&server->lock);
+    twi_request *request = server->queue;
+    while (request && request->awaits_steps && stepping)
+        request = request->next;
+    if (request) {
+        unqueue(server, request);
+        request->state = TWI_TAKEN;
+    }
+    tw_unlock(&server->lock);
+    return request;
+}
+
+void twi_server_return(twi_server *server, twi_request *request)
+{
+    tw_lock(&server->lock);
+    request->state = TWI_ANSWERED;
+    tw_signal_all(&server->answered);
+    tw_unlock(&server->lock);
+}
+
+static void serve_api(twi_server *server, twi_request *request)
+{
+    if (!ask_world(server, request)) {
+        twi_refuse(request, 503,
+                   "the program did not come between steps within %d seconds, and nothing was "
+                   "changed; it must call tkw_step, tkw_run or tkw_attend",
+                   PATIENCE_SECONDS);
+    } else if (request->awaits_steps) {
+        request->method = "GET";
+        (void)ask_world(server, request); /* or the first answer stands */
+    }
+}
+
+/* The page names its other files with the token, since every request needs that. */
+static void serve_file(const twi_server *server, twi_request *request)
+{
+    static const char mark[] = "{{token}}";
+    const char *path = strcmp(request->path, "/") == 0 ? "/index.html" : request->path;
+    const twi_file *file = twi_page_files;
+    while (file->path && strcmp(file->path, path) != 0)
+        file++;
+    if (!file->path) twi_refuse(request, 404, "there is nothing at %.100s", path);
+    if (strcmp(request->method, "GET") != 0) twi_refuse(request, 405, "the page takes only GET");
+    if (request->status || !file->path) return;
+
+    const char *text = (const char *)file->text;
+    for (const char *at; (at = strstr(text, mark)); text = at + strlen(mark)) {
+        twi_append(&request->reply, text, (size_t)(at - text));
+        twi_append(&request->reply, server->token, TWI_TOKEN_DIGITS);
+    }
+    twi_append(&request->reply, text, strlen(text));
+    request->type = strstr(path, ".js")    ? "text/javascript; charset=utf-8"
+                    : strstr(path, ".css") ? "text/css; charset=utf-8"
+                                           : "text/html; charset=utf-8";
+}
+
+static int send_reply(const twi_server *server, struct mg_connection *connection,
+                      twi_request *request)
+{
+    if (request->reply.failed) twi_refuse(request, 503, "out of memory");
+    const int status = request->status ? request->status : 200;
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %lu\r\nConnection: close\r\n"
+              "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
+              "Referrer-Policy: no-referrer\r\nCross-Origin-Resource-Policy: same-origin\r\n%s",
+              status, mg_get_response_code_text(connection, status),
+              request->type ? request->type : "application/json",
+              (unsigned long)request->reply.size,
+              status == 401 ? "WWW-Authenticate: Bearer\r\n" : "");
+
+    /* The token is the import map's nonce, so only an admitted request may see this header. */
+    if (status == 200)
+        mg_printf(connection,
+                  "Content-Security-Policy: default-src 'none'; script-src 'self' 'nonce-%s'; "
+                  "style-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; "
+                  "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
+                  "'script'\r\n",
+                  server->token);
+    mg_printf(connection, "\r\n");
+    if (request->reply.size && strcmp(request->method, "HEAD") != 0)
+        mg_write(connection, request->reply.at, request->reply.size);
+    return status;
+}
+
+/* It takes every request, so CivetWeb's own files, scripts and directories are never reached. */
+static int serve(struct mg_connection *connection)
+{
+    const struct mg_request_info *info = mg_get_request_info(connection);
+    twi_server *server = info->user_data;
+    twi_request request = {.method = info->request_method,
+                           .path = info->local_uri ? info->local_uri : "",
+                           .query = info->query_string ? info->query_string : ""};
+    if (admit(server, connection, &request) && read_body(connection, &request)) {
+        if (strncmp(request.path, "/api/", 5) == 0)
+            serve_api(server, &request);
+        else
+            serve_file(server, &request);
+    }
+    const int status = send_reply(server, connection, &request);
+    twi_release(&request.body);
+    twi_release(&request.reply);
+    return status;
+}
+
+/* For what CivetWeb cannot read as a request. Its own reply may have no proper status line. */
+static int refuse_unreadable(struct mg_connection *connection, int status, const char *message)
+{
+    twi_request request = {.method = ""};
+    twi_refuse(&request, status < 500 ? status : 400,
+               "the request is not HTTP/1.1, or its headers are over 16384 bytes: %.100s", message);
+    send_reply(mg_get_user_data(mg_get_context(connection)), connection, &request);
+    twi_release(&request.reply);
+    return 0;
+}
+
+static int note_complaint(const struct mg_connection *connection, const char *message)
+{
+    twi_server *server = mg_get_user_data(mg_get_context(connection));
+    tw_lock(&server->lock);
+    if (!*server->complaint) snprintf(server->complaint, sizeof server->complaint, "%s", message);
+    tw_unlock(&server->lock);
+    return 1;
+}
+
+static tkw_status fail_to_start(twi_server *server, tkw_error *error, const char *why)
+{
+    snprintf(error->message, sizeof error->message, "the inspector cannot start: %s%s",
+             server->complaint, why);
+    twi_server_stop(server);
+    return error->status = TKW_ERROR_FILE;
+}
+
+tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_error *error)
+{
+    server->world = world;
+    tw_mutex_init(&server->lock);
+    tw_signal_init(&server->answered);
+    mg_init_library(0);
+    if (!make_token(server->token))
+        return fail_to_start(server, error, "the system gave no random bytes for its token");
+
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%d", port);
+    /* clang-format off */
+    const char *options[] = {"listening_ports", address,
+                             "num_threads", "16",
+                             "request_timeout_ms", "5000",
+                             "max_request_size", "16384",
+                             "tcp_nodelay", "1",
+                             NULL};
+    /* clang-format on */
+    const struct mg_callbacks callbacks = {
+        .begin_request = serve, .http_error = refuse_unreadable, .log_message = note_complaint};
+    struct mg_server_port bound;
+    server->context = mg_start(&callbacks, server, options);
+    if (!server->context || mg_get_server_ports(server->context, 1, &bound) != 1)
+        return fail_to_start(server, error, "; choose another port, or zero for any that is free");
+    server->port = bound.port;
+    snprintf(server->url, sizeof server->url, "http://127.0.0.1:%d/?token=%s", bound.port,
+             server->token);
+    return TKW_OK;
+}
+
+static void stop_context(void *context)
+{
+    mg_stop(context);
+}
+
+/* CivetWeb's listener looks for a stop only every two seconds, or when someone connects. */
+static void stop_promptly(twi_server *server)
+{
+    tw_thread stopper;
+    if (!server->port || !tw_thread_start(&stopper, stop_context, server->context)) {
+        mg_stop(server->context);
+        return;
+    }
+    for (bool open = true; open;) {
+        tw_lock(&server->lock);
+        tw_signal_wait_for(&server->answered, &server->lock, 10000000);
+        tw_unlock(&server->lock);
+        char unused[128];
+        struct mg_connection *knock =
+            mg_connect_client("127.0.0.1", server->port, 0, unused, sizeof unused);
+        if ((open = knock != NULL)) mg_close_connection(knock);
+    }
+    tw_thread_join(&stopper);
+}
+
+void twi_server_stop(twi_server *server)
+{
+    tw_lock(&server->lock);
+    server->closing = true;
+    tw_signal_all(&server->answered);
+    tw_unlock(&server->lock);
+    if (server->context) stop_promptly(server);
+    mg_exit_library();
+    tw_signal_release(&server->answered);
+    tw_mutex_release(&server->lock);
+}

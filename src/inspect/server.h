@@ -1,0 +1,42 @@
+/* The HTTP server. Its threads guard, read and write; they never touch the world. */
+#ifndef TW_INSPECT_SERVER_H
+#define TW_INSPECT_SERVER_H
+
+#include <stdatomic.h>
+
+#include "base/thread.h"
+#include "inspect/request.h"
+
+enum { TWI_TOKEN_DIGITS = 32 };
+
+typedef struct twi_server {
+    tkw_world *world; /* only to ask for its attention */
+    struct mg_context *context;
+    int port;
+    char token[TWI_TOKEN_DIGITS + 1], url[96];
+
+    tw_mutex lock; /* for the rest */
+    tw_signal answered;
+    twi_request *queue;
+    _Atomic int queued; /* how many. It may be read with no lock */
+    bool closing;
+    char complaint[200]; /* CivetWeb's first */
+} twi_server;
+
+/* A server that is all zero. After a failure it need not be stopped. */
+tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_error *error);
+void twi_server_stop(twi_server *server);
+
+/* For the world's thread: the oldest request that waits, or NULL, and handing it back. While
+ * `stepping`, those that await the steps are passed over. */
+twi_request *twi_server_take(twi_server *server, bool stepping);
+void twi_server_return(twi_server *server, twi_request *request);
+
+typedef struct twi_file {
+    const char *path;
+    const unsigned char *text;
+} twi_file;
+
+extern const twi_file twi_page_files[]; /* ends at a NULL path */
+
+#endif

@@ -1,0 +1,216 @@
+/* Pausing, stepping, the speed, and scrubbing through the history.
+ *
+ * Scrubbing rewinds the world itself, so every other answer, and the program's own window, shows
+ * the past with no code of its own. A snapshot of the present is kept to come back to. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "inspect/inspector.h"
+
+#define SLOWEST 0.01
+#define FASTEST 100.0
+
+enum { MOST_STEPS = 100000 };
+
+void twi_fit_history(twi_inspector *inspector)
+{
+    tkw_world *world = inspector->world;
+    inspector->steps_since_measured = 0;
+    inspector->entities_measured = tkw_index_end_(world);
+    if (inspector->desc.history_steps < 0 || tkw_history_is_programs_(world)) return;
+    const size_t bytes = tkw_snapshot_measure_(world);
+    const size_t fits = bytes ? inspector->desc.history_bytes / bytes : 0;
+    const int steps = fits < 2 ? 0 : (int)TW_MIN(fits - 1, (size_t)inspector->desc.history_steps);
+
+    /* A new length begins the history afresh, so a small difference is let be. */
+    const int kept = tkw_history_get(world).kept;
+    if (kept > steps + steps / 2 || kept * 4 < steps) (void)tkw_history_lend_(world, steps);
+}
+
+static void want_history(twi_inspector *inspector)
+{
+    if (!inspector->history_wanted) twi_fit_history(inspector);
+    inspector->history_wanted = tw_nanoseconds();
+}
+
+void twi_forget_present(twi_inspector *inspector)
+{
+    tkw_snapshot_free(inspector->present);
+    inspector->present = NULL;
+}
+
+tkw_status twi_return_to_present(twi_inspector *inspector)
+{
+    if (!inspector->present) return TKW_OK;
+    const bool restored_since = inspector->epoch != tkw_epoch(inspector->world);
+    const tkw_status status = restored_since ? TKW_OK
+                                             : tkw_rewind_to_(inspector->world, inspector->present,
+                                                              inspector->present_back);
+    if (!status) twi_forget_present(inspector);
+    return status;
+}
+
+static uint64_t present_step(const twi_inspector *inspector)
+{
+    return inspector->present ? inspector->present_step : tkw_steps(inspector->world);
+}
+
+/* The step that tkw_rewind would go to. A history may skip steps, so they cannot be counted. */
+static uint64_t step_at(const tkw_world *world, int back)
+{
+    const tkw_snapshot *snapshot = tkw_history_snapshot(world, back);
+    return snapshot ? tkw_snapshot_steps(snapshot) : tkw_steps(world);
+}
+
+static uint64_t oldest_step(const tkw_world *world)
+{
+    return step_at(world, tkw_history_get(world).back);
+}
+
+/* Goes to that step, or if the history skipped it to the nearest one in the given direction. */
+static tkw_status scrub_to(twi_inspector *inspector, uint64_t step, bool or_later)
+{
+    tkw_world *world = inspector->world;
+    const tkw_history history = tkw_history_get(world);
+    const int newest = inspector->present ? history.back - inspector->present_back : 0;
+    int back = history.back;
+    while (back > newest && step_at(world, back - 1) <= step)
+        back--;
+    if (or_later && step_at(world, back) < step) back--;
+    if (step >= present_step(inspector) || back < newest ||
+        step_at(world, back) == present_step(inspector))
+        return twi_return_to_present(inspector);
+
+    const bool leaving = !inspector->present;
+    if (leaving) {
+        inspector->present_step = tkw_steps(world);
+        inspector->present_back = history.back;
+        if (!(inspector->present = tkw_snapshot_take(world, NULL))) return TKW_ERROR_MEMORY;
+    }
+    const tkw_status status = tkw_rewind(world, back);
+    inspector->epoch = tkw_epoch(world);
+    if (status && leaving) twi_forget_present(inspector);
+    return status;
+}
+
+static void write_clocks(twi_request *request, tkw_world *world)
+{
+    twi_text *json = &request->reply;
+    const size_t count = tkw_world_clocks(world, NULL, 0);
+    const char **names = calloc(count, sizeof *names);
+    if ((json->failed |= !names)) {
+        free(names);
+        return;
+    }
+    tkw_world_clocks(world, names, count);
+    twi_open(json, "clocks", '[');
+    for (size_t i = 0; i < count; i++) {
+        twi_open(json, NULL, '{');
+        twi_string(json, "name", names[i]);
+        twi_seconds(json, "now", tkw_clock_now(world, names[i]));
+        twi_real(json, "scale", tkw_clock_scale(world, names[i]));
+        twi_bool(json, "paused", tkw_clock_paused(world, names[i]));
+        twi_close(json, '}');
+    }
+    twi_close(json, ']');
+    free(names);
+}
+
+void twi_get_time(twi_inspector *inspector, twi_request *request)
+{
+    tkw_world *world = inspector->world;
+    twi_text *json = &request->reply;
+    want_history(inspector);
+    twi_open(json, NULL, '{');
+    twi_count(json, "step", tkw_steps(world));
+    twi_count(json, "oldest", oldest_step(world));
+    twi_count(json, "present", present_step(inspector));
+    twi_count(json, "kept", (uint64_t)tkw_history_get(world).kept);
+    twi_seconds(json, "now", tkw_now(world));
+    twi_seconds(json, "slept", inspector->present ? 0 : inspector->slept);
+    twi_bool(json, "paused", inspector->paused);
+    twi_real(json, "speed", inspector->speed);
+    twi_count(json, "entities", tkw_count(world, &(tkw_query){.disabled_too = true}));
+    twi_bool(json, "frame", twi_can_draw(inspector));
+    write_clocks(request, world);
+    twi_close(json, '}');
+}
+
+/* A request's members, each NULL if it is absent. */
+typedef struct orders {
+    const json_t *paused, *speed, *steps, *at, *branch;
+} orders;
+
+static bool is_whole(const json_t *number, uint64_t least, uint64_t most)
+{
+    const json_int_t value = json_integer_value(number);
+    return json_is_integer(number) && value >= 0 && (uint64_t)value >= least &&
+           (uint64_t)value <= most;
+}
+
+static bool check_orders(const twi_inspector *inspector, twi_request *request, orders asked)
+{
+    const double speed = json_number_value(asked.speed);
+    const uint64_t oldest = oldest_step(inspector->world), present = present_step(inspector);
+    if (asked.paused && !json_is_boolean(asked.paused))
+        return twi_refuse(request, 400, "\"paused\" must be true or false");
+    if (asked.branch && !json_is_boolean(asked.branch))
+        return twi_refuse(request, 400, "\"branch\" must be true or false");
+    if (asked.speed && !(speed >= SLOWEST && speed <= FASTEST))
+        return twi_refuse(request, 400, "\"speed\" must be a number from 0.01 to 100");
+    if (asked.steps && !is_whole(asked.steps, 1, MOST_STEPS))
+        return twi_refuse(request, 400, "\"steps\" must be a whole number from 1 to %d",
+                          MOST_STEPS);
+    if (asked.at && !is_whole(asked.at, oldest, present))
+        return twi_refuse(request, 400,
+                          "\"at\" must be a step that the history holds, from %" PRIu64
+                          " to %" PRIu64,
+                          oldest, present);
+    if (asked.at && asked.steps) return twi_refuse(request, 400, "give \"at\" or \"steps\"");
+    if (json_is_false(asked.paused) && (asked.steps || (asked.at && !json_is_true(asked.branch))))
+        return twi_refuse(request, 400, "\"at\" and \"steps\" pause; leave \"paused\" out");
+    return true;
+}
+
+static tkw_status obey(twi_inspector *inspector, orders asked)
+{
+    tkw_world *world = inspector->world;
+    tkw_status status = TKW_OK;
+    if (asked.at && (status = scrub_to(inspector, (uint64_t)json_integer_value(asked.at), false)))
+        return status;
+    if (json_is_true(asked.branch) && inspector->present) {
+        twi_forget_present(inspector);
+        tkw_end_replay(world);
+    }
+
+    /* Steps go through what the history has before any new one is taken. */
+    const uint64_t goal = tkw_steps(world) + (uint64_t)json_integer_value(asked.steps);
+    if (asked.steps) status = scrub_to(inspector, goal, true);
+    if (json_is_false(asked.paused)) status = twi_return_to_present(inspector);
+    if (status) return status;
+
+    if (asked.at || asked.paused) inspector->steps_owed = 0;
+    if (goal > tkw_steps(world) && asked.steps)
+        inspector->steps_owed += (uint32_t)(goal - tkw_steps(world));
+    if (asked.at || asked.steps || asked.paused) inspector->paused = !json_is_false(asked.paused);
+    if (asked.speed) inspector->speed = json_number_value(asked.speed);
+    return TKW_OK;
+}
+
+void twi_post_time(twi_inspector *inspector, twi_request *request)
+{
+    json_t *body = twi_body_object(request, "paused, speed, steps, at, branch");
+    if (!body) return;
+    const orders asked = {json_object_get(body, "paused"), json_object_get(body, "speed"),
+                          json_object_get(body, "steps"), json_object_get(body, "at"),
+                          json_object_get(body, "branch")};
+    if (check_orders(inspector, request, asked)) {
+        const tkw_status status = obey(inspector, asked);
+        if (status)
+            twi_refuse_for(request, status, NULL);
+        else
+            twi_get_time(inspector, request);
+        request->awaits_steps = !status && asked.steps && inspector->steps_owed;
+    }
+    json_decref(body);
+}
