@@ -1,5 +1,10 @@
 add_test_programs("${CMAKE_CURRENT_LIST_DIR}" second-hand-game tickwork::2d)
 
+# Only this one of its cases is worth ThreadSanitizer's time.
+tickwork_add_test(game_threads test_game "*_threads")
+set_tests_properties(game_threads PROPERTIES LABELS threaded)
+add_dependencies(tickwork-threaded-tests test_game)
+
 tickwork_add_test(game_command "${CMAKE_CURRENT_LIST_DIR}/command.sh" $<TARGET_FILE:second-hand>)
 set(scripts game_command)
 if(XVFB_EXECUTABLE AND XDOTOOL_EXECUTABLE)
