@@ -124,13 +124,14 @@ static bool run_entrant(bench_contest *contest, bench_entrant *entrant, const be
     for (int i = 0; i < row_figure_count(contest->row); i++)
         metrics |= 1U << contest->row->figures[i].metric;
     const bool scaling = set_has(metrics, METRIC_SCALING);
-    bench_job one_thread = contest->job;
-    one_thread.threads = 1;
+    bench_job lesser = contest->job;
+    lesser.threads = 1;
+    if (lesser.few) lesser.entities = lesser.few;
 
     bench_result *result = &entrant->results[entrant->runs++];
     bench_result alone;
     if (!measure_once(result, entrant->way, &contest->job, in, metrics, options) ||
-        (scaling && !measure_once(&alone, entrant->way, &one_thread, in, metrics, options))) {
+        (scaling && !measure_once(&alone, entrant->way, &lesser, in, metrics, options))) {
         fprintf(stderr, "tickwork-bench: %s (%s) failed in %s\n",
                 subject_get(entrant->subject).name, entrant->way->name, contest->row->name);
         return false;

@@ -48,6 +48,7 @@ static const bench_entrant *find_peer(const bench_contest *contest, bench_yardst
 {
     const bench_entrant *flecs = contest_best(contest, SUBJECT_FLECS);
     const bench_entrant *entt = contest_best(contest, SUBJECT_ENTT);
+    if (against == AGAINST_PLAIN) return contest_best(contest, SUBJECT_PLAIN);
     if (against == AGAINST_FLECS) return flecs;
     if (against == AGAINST_ENTT) return entt;
     if (against == AGAINST_SDL) return contest_best(contest, SUBJECT_SDL);
@@ -68,6 +69,7 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
 {
     static const char *const yardsticks[] = {
         [AGAINST_NUMBER] = "",
+        [AGAINST_PLAIN] = " x plain",
         [AGAINST_FLECS] = " x flecs",
         [AGAINST_ENTT] = " x EnTT",
         [AGAINST_SDL] = " x SDL",
@@ -91,7 +93,7 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
     append_item(&cells[CELL_RATIO], ratio, " x ");
     text_append(&cells[CELL_RATIO], subject_get(peer->subject).title);
 
-    const bool names_its_peer = target.against >= AGAINST_FLECS && target.against <= AGAINST_SDL;
+    const bool names_its_peer = target.against >= AGAINST_PLAIN && target.against <= AGAINST_SDL;
     const bool both = contest_best(contest, SUBJECT_FLECS) && contest_best(contest, SUBJECT_ENTT);
     if (!names_its_peer && !both) return VERDICT_UNKNOWN;
     return ratio <= target.limit ? VERDICT_MET : VERDICT_MISSED;

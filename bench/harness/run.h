@@ -17,7 +17,7 @@ typedef enum bench_metric {
     METRIC_RESIDENT,    /* bytes gained from before set-up to after the last step */
     METRIC_ALLOCATED,   /* bytes held from a counting allocator after the last step */
     METRIC_CALLS,       /* to a counting allocator, in the timed steps */
-    METRIC_SCALING,     /* METRIC_MEAN over that of a second run on one thread */
+    METRIC_SCALING,     /* METRIC_MEAN over that of a second run on one thread, or of .few */
     METRIC_SNAPSHOT,    /* nanoseconds to take and restore one after the last step; Tickwork only */
     METRIC_COUNT
 } bench_metric;

@@ -92,6 +92,17 @@ const bench_row bench_rows[] = {
      {WORK_DEADLINES, .entities = 1000000, STEPS(240), .untuned = true},
      {DEADLINE_FIGURES}},
 
+    {"actions_asleep", "100k action lists that all wait, and that against 100 of them",
+     {WORK_ASLEEP, MOVING(100000), STEPS(20000), .few = 100},
+     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0),
+      {"_scaling", METRIC_SCALING, UNIT_OF_FEW, {{AGAINST_NUMBER, 2}}}}},
+    {"tweens", "100k running tweens of one float each, with a quadratic ease",
+     {WORK_TWEENS, MOVING(100000), STEPS(400)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_PLAIN, 5)}},
+    {"tweens_churn", "the same while another entity comes and goes in each step",
+     {WORK_TWEENS, MOVING(100000), .changes = 1, STEPS(400)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_PLAIN, 5)}},
+
     {"ordered", "100k entities by z; a step redraws 1% of the keys, then makes a pass in order",
      {WORK_ORDERED, .entities = 100000, .changes = 1000, .warm_up = 4, .steps = 32},
      {TIME(UNIT_US_PER_STEP, AGAINST_BEST_PEER, 1.0 / 10)}},
@@ -199,6 +210,7 @@ const char *unit_name(bench_unit unit)
     case UNIT_KB: return "KB";
     case UNIT_MB: return "MB";
     case UNIT_OF_ONE_THREAD: return "x 1 thread";
+    case UNIT_OF_FEW: return "x few";
     default: return "ns/entity";
     }
 }
@@ -211,7 +223,8 @@ double unit_divisor(bench_unit unit, const bench_job *job)
     case UNIT_US_PER_STEP: return 1000;
     case UNIT_KB: return 1024;
     case UNIT_MB: return 1024 * 1024;
-    case UNIT_OF_ONE_THREAD: return 1;
+    case UNIT_OF_ONE_THREAD:
+    case UNIT_OF_FEW: return 1;
     default: return job->entities;
     }
 }

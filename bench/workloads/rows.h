@@ -15,12 +15,14 @@ typedef enum bench_unit {
     UNIT_BYTES_PER_ENTITY,
     UNIT_KB,
     UNIT_MB,
-    UNIT_OF_ONE_THREAD
+    UNIT_OF_ONE_THREAD,
+    UNIT_OF_FEW
 } bench_unit;
 
 typedef enum bench_yardstick {
     AGAINST_NOTHING,
     AGAINST_NUMBER, /* the limit is in the figure's unit */
+    AGAINST_PLAIN,
     AGAINST_FLECS,
     AGAINST_ENTT,
     AGAINST_SDL,

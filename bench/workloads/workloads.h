@@ -66,6 +66,11 @@ typedef enum bench_workload {
     /* Each step goes back REPLAYED_STEPS passes, and makes them again and one more, keeping a copy
      * after each. */
     WORK_REPLAY,
+    /* Each entity has an action list that waits for an hour or two. */
+    WORK_ASLEEP,
+    /* Each entity's Position.x follows its input_tween, with a quadratic ease out. With .changes,
+     * another entity is spawned and destroyed before each step, so no address can be trusted. */
+    WORK_TWEENS,
     /* Make a world and count what it has allocated. */
     WORK_EMPTY_WORLD
 } bench_workload;
@@ -99,6 +104,7 @@ typedef struct bench_job {
     int changes;
     int warm_up, steps; /* untimed, then timed */
     int threads;        /* zero: one */
+    int few;            /* METRIC_SCALING compares with this many entities, if it is not zero */
     bool untuned;       /* no subject may shape its storage or its loop for this workload */
     bool counts_allocations;
 } bench_job;
@@ -161,6 +167,30 @@ static inline Transform input_transform(const bench_inputs *in, int entity)
     const Position offset = ((const Position *)in->values[POSITION])[entity];
     const Transform transform = {offset.x, offset.y, 0, 0};
     return transform;
+}
+
+/* Times are in seconds. None ends within a run. */
+typedef struct bench_tween {
+    float change, elapsed, span;
+} bench_tween;
+
+static inline bench_tween input_tween(const bench_inputs *in, int entity)
+{
+    const Velocity drawn = ((const Velocity *)in->values[VELOCITY])[entity];
+    const bench_tween tween = {drawn.x, 4 * (drawn.x - 1), 16 * drawn.y};
+    return tween;
+}
+
+/* Subjects reckon in floats or in doubles, so the checksum counts the values that are near enough.
+ */
+static inline bool tween_is_right(const bench_job *job, const bench_inputs *in, int entity, float x)
+{
+    const bench_tween tween = input_tween(in, entity);
+    const float now = (float)(job->warm_up + job->steps) * STEP_SECONDS;
+    const float rest = 1 - (now + tween.elapsed) / tween.span;
+    const float from = ((const Position *)in->values[POSITION])[entity].x;
+    const float miss = x - (from + tween.change * (1 - rest * rest));
+    return miss < 1e-5F && miss > -1e-5F;
 }
 
 /* The values that an entity gets when it gains Poison or an effect. They are computed, because

@@ -200,4 +200,5 @@ static const bench_way ways[] = {
 };
 
 const bench_way *const plain_ways[] = {
-    ways, plain_sparse_ways, plain_wheel_ways, plain_order_ways, plain_copy_ways, NULL};
+    ways, plain_sparse_ways, plain_wheel_ways, plain_order_ways, plain_copy_ways, plain_tween_ways,
+    NULL};

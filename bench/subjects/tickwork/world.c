@@ -24,6 +24,7 @@ const bench_way *const tickwork_ways[] = {tickwork_pass_ways,
                                           tickwork_change_ways,
                                           tickwork_order_ways,
                                           tickwork_copy_ways,
+                                          tickwork_action_ways,
 #ifdef BENCH_HAS_2D
                                           tickwork_sprite_ways,
 #endif

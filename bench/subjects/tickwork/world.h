@@ -20,7 +20,7 @@ TKW_EXTERN(Marked);
 
 extern const tkw_type *const world_components[COMPONENT_COUNT];
 extern const bench_way tickwork_pass_ways[], tickwork_change_ways[], tickwork_order_ways[];
-extern const bench_way tickwork_copy_ways[];
+extern const bench_way tickwork_copy_ways[], tickwork_action_ways[];
 extern const bench_way tickwork_sprite_ways[];
 
 /* Whatever it logs fails the run, so the workloads need not check each status. */
