@@ -141,6 +141,25 @@ TEST(tweens_follow_their_values_as_storage_moves_them)
     }
 }
 
+TEST(among_many_tweens_just_those_whose_values_have_gone_are_cancelled)
+{
+    enum { COUNT = 200 };
+    const tkw_entity *entities = spawn_numbered(COUNT, TKW_TYPES(Position));
+    tkw_action tweens[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        tweens[i] = act(NO_ENTITY, TKW_TWEEN_TO(Position, x, 100, MS(100), .target = entities[i]));
+    step_ms(10);
+    step_ms(10);
+    assert_ok(tkw_remove(world, entities[70], Position));
+    assert_ok(tkw_destroy(world, entities[130]));
+    const tkw_entity heir = spawn_with(Position, Number); /* of its index, and then of its row */
+    step_ms(10);
+    for (int i = 0; i < COUNT; i++)
+        assert_state(tweens[i], i == 70 || i == 130 ? TKW_ACTION_ENDED : TKW_ACTION_RUNNING);
+    assert_x(entities[131], 30);
+    assert_x(heir, 0);
+}
+
 TEST(a_tween_whose_component_goes_is_cancelled_and_its_list_goes_on)
 {
     const tkw_entity e = set_stage();

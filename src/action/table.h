@@ -101,6 +101,7 @@ typedef struct tw_binding {
     const tw_store *store;
     tkw_entity entity;
     uint32_t offset, kind;
+    const void *address; /* the tween's, so that one which has not moved is left unread */
 } tw_binding;
 
 /* What waits on one clock. */

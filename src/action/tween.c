@@ -15,7 +15,7 @@ static tw_binding bind(const tw_actions *actions, const tw_act *act)
     const char *path = tw_recall(actions, act->spec.name);
     tw_path_end end;
     if (!store || !path || tkw_follow_path_(store->type, path, &end)) return (tw_binding){0};
-    return (tw_binding){store, tw_target(act), (uint32_t)end.offset, end.field->kind};
+    return (tw_binding){store, tw_target(act), (uint32_t)end.offset, end.field->kind, NULL};
 }
 
 TW_INLINE void *address_of(const tkw_world *world, const tw_binding *binding)
@@ -171,23 +171,52 @@ static void lose(tw_table *table, uint32_t index, tkw_time now)
     tw_mark(table, index);
 }
 
+/* The first from `at` on whose address is not known to be right. Neighbours mostly share a column,
+ * and the loop writes nothing, so it keeps what it needs of that in registers. */
+static uint32_t next_moved(const tkw_world *world, const tw_binding *bindings, uint32_t at,
+                           uint32_t count)
+{
+    while (at < count) {
+        const tw_store *store = bindings[at].store;
+        const void *address = address_of(world, &bindings[at]);
+        if (!address || address != bindings[at].address) break;
+        const tw_record *records = world->records.at;
+        const uint32_t page = records[bindings[at].entity.index].place >> TW_ROW_BITS;
+        const tw_column *column = tw_column_at(store, page);
+        assert(column);
+        for (at++; at < count && bindings[at].store == store; at++) {
+            const tw_binding *binding = &bindings[at];
+            const tw_record record = records[binding->entity.index];
+            const uint32_t row = record.place % TW_PAGE_ROWS;
+            if (record.generation != binding->entity.generation ||
+                record.place >> TW_ROW_BITS != page || !tw_test(column->bits, row) ||
+                !column->array ||
+                binding->address != column->array + row * store->size + binding->offset)
+                break;
+        }
+    }
+    return at;
+}
+
 /* Finds the addresses of new tweens, or of all if any value has come, gone or moved. Every step
  * settles, which by itself is no such change. */
 static void place(tw_actions *actions, tw_track *track, tkw_time now)
 {
     const tkw_world *world = actions->world;
     if (track->placed_at != world->changes - world->settles) track->placed = 0;
-    for (uint32_t at = track->placed; at < track->tweens.count; at++) {
+    const uint32_t count = track->tweens.count;
+    for (uint32_t at = track->placed;
+         (at = next_moved(world, track->bindings.at, at, count)) < count; at++) {
         tw_tween *tween = &track->tweens.at[at];
         tw_binding *binding = &track->bindings.at[at];
-        if (TW_UNLIKELY(!binding->store)) {
+        if (!binding->store) {
             if (!tween->act) continue;
             const tw_act *act = tw_at(actions->table, tween->act);
             *binding = bind(actions, act);
             tween->shape = SHAPE(binding->kind, act->spec.ease);
         }
-        tween->address = address_of(world, binding);
-        if (TW_UNLIKELY(!tween->address)) lose(actions->table, tween->act, now);
+        binding->address = tween->address = address_of(world, binding);
+        if (!tween->address) lose(actions->table, tween->act, now);
     }
     track->placed = track->tweens.count;
     track->placed_at = world->changes - world->settles;
