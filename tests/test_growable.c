@@ -85,6 +85,21 @@ TEST(a_default_string_is_each_entitys_own)
     assert_int_equal(value_of(b, Greeting).text.length, 5);
 }
 
+TEST(the_text_and_the_items_of_a_types_defaults_are_copied_with_it)
+{
+    char text[] = "gold";
+    int32_t coins[] = {1, 2};
+    tkw_type type = *TKW_TYPE_OF(Purse);
+    type.defaults = &(Purse){{.text = text}, {coins, 2, 0}};
+    assert_ok(tkw_register_type(world, &type));
+    text[0] = 'c';
+    coins[1] = 9;
+    const tkw_entity e = tkw_spawn(world);
+    assert_ok(tkw_add_type(world, e, tkw_type_find(world, "Purse")));
+    assert_string_equal(value_of(e, Purse).title.text, "gold");
+    assert_int_equal(value_of(e, Purse).coins.items[1], 2);
+}
+
 TEST(pushing_keeps_the_earlier_items)
 {
     Purse *purse = new_purse(NULL, 0);

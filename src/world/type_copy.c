@@ -5,13 +5,14 @@
 /* The same walk runs twice: without a block to measure, then with one to fill it. */
 typedef struct copier {
     unsigned char *block;
-    size_t used;
+    size_t used, align; /* the second is the greatest so far */
 } copier;
 
 static void *zeros(copier *to, size_t size, size_t align)
 {
     const size_t at = tw_round_up(to->used, align);
     to->used = at + size;
+    to->align = TW_MAX(to->align, align);
     return to->block ? memset(to->block + at, 0, size) : NULL;
 }
 
@@ -75,6 +76,33 @@ static const tkw_old_name *copy_old_names(copier *to, const tkw_old_name *names)
     return copy;
 }
 
+typedef struct defaults_copier {
+    copier *to;
+    const unsigned char *original;
+    unsigned char *copy;
+} defaults_copier;
+
+static void copy_items(const tkw_field *field, size_t offset, void *data)
+{
+    const defaults_copier *work = data;
+    if (!field->growable) return;
+    tkw_field run;
+    const void *items = tw_items_of(field, work->original + offset, &run);
+    items = copy_bytes(work->to, items, run.size + (field->kind == TKW_KIND_STRING),
+                       field->kind == TKW_KIND_STRUCT ? field->type->align : sizeof(uint64_t));
+    if (work->copy)
+        memcpy(work->copy + offset + offsetof(tw_growable, items), &items, sizeof items);
+}
+
+static const void *copy_defaults(copier *to, const tkw_type *type)
+{
+    if (!type->defaults) /* a value that owns memory needs some to copy from */
+        return tw_type_owns(type) ? zeros(to, type->size, type->align) : NULL;
+    unsigned char *copy = copy_bytes(to, type->defaults, type->size, type->align);
+    tw_visit_fields(type, 0, copy_items, &(defaults_copier){to, type->defaults, copy});
+    return copy;
+}
+
 static tkw_type *copy_type(copier *to, const tkw_type *type)
 {
     tkw_type *copy = copy_bytes(to, type, sizeof *type, _Alignof(tkw_type));
@@ -84,24 +112,22 @@ static tkw_type *copy_type(copier *to, const tkw_type *type)
     filled.fields = copy_fields(to, type->fields);
     filled.constants = copy_constants(to, type->constants);
     filled.old_names = copy_old_names(to, type->old_names);
-    filled.defaults = copy_bytes(to, type->defaults, type->size, type->align);
-    if (!type->defaults && tw_type_owns(type))
-        filled.defaults = zeros(to, type->size, type->align); /* to copy from */
+    filled.defaults = copy_defaults(to, type);
     if (copy) *copy = filled;
     return copy;
 }
 
 tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type *type)
 {
-    copier to = {.used = sizeof(tw_definition)};
+    copier to = {.used = sizeof(tw_definition), .align = TW_CACHE_LINE};
     copy_type(&to, type);
-    const size_t align = type->size ? TW_MAX(type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
-    tw_definition *definition = allocator->alloc(to.used, align, allocator->user);
+    tw_definition *definition = allocator->alloc(to.used, to.align, allocator->user);
     if (!definition) return NULL;
     atomic_init(&definition->holders, 1);
     definition->allocator = *allocator;
     definition->bytes = to.used;
-    definition->type = copy_type(&(copier){(unsigned char *)definition, sizeof *definition}, type);
+    definition->type =
+        copy_type(&(copier){(unsigned char *)definition, sizeof *definition, 0}, type);
     return definition;
 }
 
