@@ -145,6 +145,42 @@ TEST(a_reload_replaces_callbacks_and_migrates_actions_and_those_of_prefabs)
     assert_trace("0/7");
 }
 
+static void replace_prefab(tkw_world *own, void *user)
+{
+    char text[] = "new";
+    define_anew(own, user);
+    assert_ok(
+        tkw_prefab_add(own, &(tkw_prefab_desc){.name = "base", .actions = TKW_ACTIONS(SAY(text))}));
+    text[0] = 'x';
+}
+
+TEST(a_reload_replaces_a_prefabs_actions_but_not_those_of_its_heirs_or_its_instances)
+{
+    set_stage();
+    add_action_type("count", TKW_TYPE_OF(Before), .start = do_nothing);
+    const tkw_action_desc old =
+        TKW_SERIAL(TKW_WAIT(MS(10)), TKW_CALL_WITH("count", Before, {.count = 3}));
+    assert_ok(
+        tkw_prefab_add(world, &(tkw_prefab_desc){.name = "base", .actions = TKW_ACTIONS(old)}));
+    assert_ok(tkw_prefab_add(world, &(tkw_prefab_desc){.name = "heir", .inherits = "base"}));
+    assert_ok(tkw_prefab_add(
+        world, &(tkw_prefab_desc){.name = "fader",
+                                  .actions = TKW_ACTIONS(TKW_TWEEN_TO(Before, gone, 1, MS(5)))}));
+    tkw_instantiate(world, "base");
+    step_ms(5);
+    assert_ok(tkw_reload(world, replace_prefab, NULL));
+    tkw_instantiate(world, "base");
+    tkw_instantiate(world, "heir");
+    step_ms(5);
+    assert_trace("new@5 3/7");
+    step_ms(5);
+    assert_trace("3/7");
+
+    assert_same(tkw_instantiate(world, "fader"), NO_ENTITY);
+    assert_logged_once(TKW_ERROR_ARGUMENT, "tween(Thing.gone)", "no such field");
+    assert_int_equal(tkw_count(world, NULL), 4);
+}
+
 static void try_to_define_anew(tkw_world *own, void *user)
 {
     *(tkw_status *)user = tkw_register(own, After);
