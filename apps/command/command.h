@@ -48,6 +48,9 @@ bool session_run_in_window(session *run);
 bool session_step(session *run);
 bool was_interrupted(void);
 
+/* Says so if there is nothing to draw in `what`. */
+void explain_emptiness(const session *run, const char *what);
+
 bool outputs_check(const options *chosen);
 bool outputs_write(const session *run);
 

@@ -30,9 +30,10 @@ bool session_step(session *run)
     return wants_step(run);
 }
 
-static bool has_any(tkw_world *world, tkw_types types)
+void explain_emptiness(const session *run, const char *what)
 {
-    return tkw_count(world, &(tkw_query){.all = types}) > 0;
+    if (!tkw_count(run->world, &(tkw_query){.all = TKW_TYPES(tkw_render_target2d)}))
+        complain("no entity has a RenderTarget2D, so the %s is empty", what);
 }
 
 /* Neither is a fault, but each would leave the user wondering. */
@@ -42,8 +43,7 @@ static void explain_silence(const session *run)
     if (chosen->headless && !chosen->steps &&
         !(chosen->dump || chosen->save || chosen->png || chosen->hash))
         complain("%s loads; give --steps N to run it", chosen->file);
-    if (chosen->png && !has_any(run->world, TKW_TYPES(tkw_render_target2d)))
-        complain("no entity has a RenderTarget2D, so the picture is empty");
+    if (chosen->png) explain_emptiness(run, "picture");
 }
 
 bool session_run(session *run)

@@ -7,7 +7,10 @@
 static bool step(tkw_world *world, tkw_time delta, void *user)
 {
     (void)world, (void)delta;
-    return session_step(user);
+    session *run = user;
+    const bool going = session_step(run);
+    if (run->steps == 1) explain_emptiness(run, "window");
+    return going;
 }
 
 /* A step may be long in coming. */

@@ -14,7 +14,7 @@ static tkw_entity spawn_solid(float x, float y, tkw_collider2d collider)
 
 static void assert_pushed(tkw_entity a, tkw_entity b, double x, double y, double depth)
 {
-    tkw_overlap2d overlap, reverse;
+    tkw_overlap2d overlap = {0}, reverse = {0};
     assert_true(tkw_overlap(world, a, b, &overlap) && tkw_overlap(world, b, a, &reverse));
     assert_same(overlap.other, b);
     assert_near(overlap.normal_x, x, 1e-5);

@@ -219,6 +219,8 @@ case_a_window_gives_the_same_world_as_a_headless_run() {
     export SDL_VIDEODRIVER=offscreen LIBGL_ALWAYS_SOFTWARE=1 LSAN_OPTIONS=detect_leaks=0
     exits 0 run "$scenes/orrery.json" --steps 6 --hash
     cmp headless out
+    exits 0 run "$scenes/falling.json" --steps 2
+    has err "the window is empty"
 }
 
 "case_$1"
