@@ -13,6 +13,10 @@ target_link_libraries(second-hand-game PRIVATE tickwork::2d ${tickwork_libm})
 
 add_executable(second-hand main.c)
 target_link_libraries(second-hand PRIVATE second-hand-game tickwork::sdl)
+if(TARGET tickwork::inspect)
+    target_link_libraries(second-hand PRIVATE tickwork::inspect)
+    target_compile_definitions(second-hand PRIVATE GAME_HAS_INSPECTOR)
+endif()
 
 if(tickwork_testing AND UNIX)
     include("${PROJECT_SOURCE_DIR}/tests/game/tests.cmake")

@@ -46,10 +46,11 @@ static void kill_enemy(tkw_world *world, tkw_entity entity)
 
 static void hit(tkw_world *world, tkw_entity shot, tkw_entity enemy)
 {
-    if (position(world, enemy).y < 0) return; /* it has yet to come in */
+    Foe *foe = tkw_get(world, enemy, Foe);
+    if (!foe || position(world, enemy).y < 0) return; /* one that has yet to come in is safe */
     make(world, "sparks", position(world, shot));
     tkw_destroy(world, shot);
-    if (--tkw_get(world, enemy, Foe)->health > 0)
+    if (--foe->health > 0)
         tkw_act(world, enemy,
                 TKW_PARALLEL(TKW_TWEEN(tkw_render_target2d, tint.g, 0.75, 1, MS(120)),
                              TKW_TWEEN(tkw_render_target2d, tint.b, 0.6, 1, MS(120))));

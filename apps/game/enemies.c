@@ -39,7 +39,7 @@ static void fire(tkw_ctx *ctx, tkw_action action, tkw_entity enemy)
     const float gap = volley->gap != 0 ? volley->gap : TURN / (float)volley->count;
     const float middle = volley->spin != 0 ? volley->spin * (float)tkw_to_seconds(ctx->due)
                                            : angle_to_ship(world, enemy);
-    const float rim = 0.8F * tkw_get(world, enemy, tkw_collider2d)->radius;
+    const float rim = 0.8F * radius_of(world, enemy);
     const tkw_point at = position(world, enemy);
     for (int i = 0; i < volley->count; i++) {
         const float angle = middle + gap * ((float)i - (float)(volley->count - 1) / 2);
@@ -61,7 +61,8 @@ static void take_aim(tkw_ctx *ctx, tkw_action action, tkw_entity dart)
 static void dash(tkw_ctx *ctx, tkw_action action, tkw_entity dart)
 {
     (void)action;
-    const float angle = tkw_get(ctx->world, dart, tkw_transform2d)->rotation + TURN / 4;
+    const tkw_transform2d *at = tkw_get(ctx->world, dart, tkw_transform2d);
+    const float angle = (at ? at->rotation : 0) + TURN / 4;
     const float push = 900 * haste(ctx->world);
     tkw_set(ctx->world, dart, tkw_rigid_body2d,
             {.ax = push * (float)tkw_cos(angle), .ay = push * (float)tkw_sin(angle)});

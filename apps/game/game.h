@@ -91,6 +91,7 @@ tkw_entity place(tkw_world *world, float x, float y, tkw_render_target2d look);
 tkw_entity make(tkw_world *world, const char *prefab, tkw_point at);
 tkw_entity launch(tkw_world *world, const char *prefab, tkw_point at, float angle, float speed);
 tkw_point position(tkw_world *world, tkw_entity entity);
+float radius_of(tkw_world *world, tkw_entity entity);
 float clamp(float value, float least, float most);
 
 /* What the other files ask of each other. */

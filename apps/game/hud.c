@@ -27,27 +27,40 @@ static void add_bar(tkw_world *world, const char *track, const char *name, tkw_p
     add_part(world, name, at, 0, look);
 }
 
+/* NULL if the part has gone, as it can in the inspector. */
 static tkw_render_target2d *show(tkw_world *world, const char *name, bool visible)
 {
     tkw_render_target2d *look = tkw_find(world, tkw_render_target2d, name);
-    look->visible = visible;
+    if (look) look->visible = visible;
     return look;
+}
+
+static void show_text(tkw_world *world, const char *name, bool visible, const char *text)
+{
+    tkw_render_target2d *look = show(world, name, visible);
+    if (look) tkw_string_set(world, &look->text, text);
+}
+
+static void show_bar(tkw_world *world, const char *name, float width)
+{
+    tkw_render_target2d *look = show(world, name, width > 0);
+    if (look) look->width = width;
 }
 
 static void show_gauges(tkw_world *world, const Game *game, bool on)
 {
-    const int spring = spring_left(game);
     show(world, "spring label", on);
     show(world, "spring track", on);
-    show(world, "spring", on && spring > 0)->width = SPRING_WIDTH * (float)spring / FULL_SPRING;
-    for (int i = 0; i < LIVES; i++)
-        show(world, life_names[i], on)->opacity = i < game->lives ? 1 : 0.2F;
+    show_bar(world, "spring", SPRING_WIDTH * (float)spring_left(game) / FULL_SPRING);
+    for (int i = 0; i < LIVES; i++) {
+        tkw_render_target2d *life = show(world, life_names[i], on);
+        if (life) life->opacity = i < game->lives ? 1 : 0.2F;
+    }
 
     tkw_iter bosses = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Boss)});
     const Foe *boss = tkw_next(&bosses) ? tkw_get(world, bosses.entity, Foe) : NULL;
     show(world, "boss track", boss != NULL);
-    tkw_render_target2d *health = show(world, "boss", boss != NULL);
-    if (boss) health->width = BOSS_WIDTH * (float)boss->health / (float)boss->full_health;
+    show_bar(world, "boss", boss ? BOSS_WIDTH * (float)boss->health / (float)boss->full_health : 0);
 }
 
 void show_hud(tkw_world *world)
@@ -56,9 +69,9 @@ void show_hud(tkw_world *world)
     const bool on = game->mode != TITLE;
     char text[64];
     snprintf(text, sizeof text, "%06d", game->score);
-    tkw_string_set(world, &show(world, "score", on)->text, text);
+    show_text(world, "score", on, text);
     snprintf(text, sizeof text, "x%d   DAY %d   %d:00", multiplier(game), game->day, game->hour);
-    tkw_string_set(world, &show(world, "progress", on)->text, text);
+    show_text(world, "progress", on, text);
     show_gauges(world, game, on);
 
     const bool lost = game->mode == PLAYING && !tkw_alive(world, game->ship);

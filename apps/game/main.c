@@ -6,6 +6,10 @@
 #include <string.h>
 #include <tickwork/window.h>
 
+#ifdef GAME_HAS_INSPECTOR
+#include <tickwork/inspect.h>
+#endif
+
 #include "game.h"
 
 enum { BAD_USAGE = 2, DEMO_STEPS = 6236 /* a good moment for a picture */ };
@@ -25,11 +29,12 @@ static const char usage[] =
     "  --record FILE   write the input of the whole game\n"
     "  --replay FILE   play that again, and check that it ends with the same hash\n"
     "  --threads N     run batch systems on N threads (default: 1)\n"
+    "  --inspect       print the address of a page that shows the world as it runs\n"
     "  --verbose       print what happens\n"
     "  --help          show this\n";
 
 typedef struct Program {
-    bool fullscreen, autoplay, headless, help;
+    bool fullscreen, autoplay, headless, inspect, help;
     const char *png, *record, *replay;
     long steps, threads, stepped;
     Host host;
@@ -75,6 +80,7 @@ static bool read_options(Program *program, char **words)
         {"--record", .text = &program->record},
         {"--replay", .text = &program->replay},
         {"--threads", .number = &program->threads, .most = TKW_MAX_THREADS},
+        {"--inspect", .flag = &program->inspect},
         {"--verbose", .flag = &program->host.verbose},
         {"--help", .flag = &program->help},
         {"-h", .flag = &program->help},
@@ -112,13 +118,34 @@ static bool step(tkw_world *world, tkw_time delta, void *user)
     return !program->status && ++program->stepped != program->steps;
 }
 
-static void run_headless(Program *program, tkw_world *world)
+static tkw_status inspect(tkw_world *world, tkw_error *error)
+{
+#ifdef GAME_HAS_INSPECTOR
+    tkw_inspect(world, &(tkw_inspect_desc){.width = WIDTH, .height = HEIGHT}, error);
+#else
+    (void)world;
+    *error = (tkw_error){TKW_ERROR_MISSING,
+                         .message = "this build has no inspector; build with TICKWORK_INSPECT=ON"};
+#endif
+    return error->status;
+}
+
+static tkw_status run_headless(Program *program, tkw_world *world, tkw_window_desc window,
+                               tkw_error *error)
 {
     program->autoplay = true;
+    if (program->inspect) {
+        /* Someone is watching, so a tiny window that is never shown keeps it to real time. */
+        window.offscreen = window.cpu = window.no_input = true;
+        window.fullscreen = false;
+        window.view.pixel_width = window.view.pixel_height = 64;
+        return tkw_window_run(world, &window, error);
+    }
     if (!program->replay && !program->steps) program->steps = DEMO_STEPS;
     if (!program->replay && !program->png) program->png = "second-hand.png";
     for (bool going = true; going;)
         going = step(world, STEP, program);
+    return TKW_OK;
 }
 
 static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
@@ -131,12 +158,13 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
                                     .user = program};
     if (program->replay && tkw_replay_open(world, program->replay, error)) return error->status;
     if (program->record) tkw_record_begin(world);
+    if (program->inspect && inspect(world, error)) return error->status;
     if (!program->headless && tkw_window_run(world, &window, error)) {
         if (error->status != TKW_ERROR_MISSING || program->stepped) return error->status;
         fprintf(stderr, "second-hand: %s, so the game plays itself\n", error->message);
         program->headless = true;
     }
-    if (program->headless) run_headless(program, world);
+    if (program->headless && run_headless(program, world, window, error)) return error->status;
 
     printf("Score %d after %ld steps; hash %016" PRIx64 "\n", game_of(world)->score,
            program->stepped, tkw_hash(world));

@@ -37,8 +37,7 @@ static float danger(tkw_world *world, tkw_point ship, tkw_point way)
         const tkw_rigid_body2d *body = tkw_get(world, it.entity, tkw_rigid_body2d);
         const tkw_point speed = {(body ? body->vx : 0) - way.x * SHIP_SPEED,
                                  (body ? body->vy : 140) - way.y * SHIP_SPEED};
-        const float reach =
-            tkw_get(world, it.entity, tkw_collider2d)->radius + (body ? 22.F : 50.F);
+        const float reach = radius_of(world, it.entity) + (body ? 22.F : 50.F);
         for (int moment = 1; moment <= 6; moment++) {
             const float t = 0.05F * (float)moment;
             const float gap = squared(at.x + speed.x * t - ship.x, at.y + speed.y * t - ship.y);

@@ -104,7 +104,7 @@ static void add_prefabs(tkw_world *world)
 void add_ship(tkw_world *world)
 {
     add_prefabs(world);
-    const tkw_query ships = {.all = TKW_TYPES(Ship)};
+    const tkw_query ships = {.all = TKW_TYPES(Ship, tkw_transform2d)};
     tkw_system_add(world, &(tkw_system_desc){.name = "steer", .query = ships, .each = steer});
     tkw_system_add(world, &(tkw_system_desc){
                               .name = "shoot", .query = ships, .delay = at_once, .expired = shoot});

@@ -68,6 +68,12 @@ tkw_point position(tkw_world *world, tkw_entity entity)
     return at ? (tkw_point){at->x, at->y} : (tkw_point){MIDDLE_X, HEIGHT - 90};
 }
 
+float radius_of(tkw_world *world, tkw_entity entity)
+{
+    const tkw_collider2d *collider = tkw_get(world, entity, tkw_collider2d);
+    return collider ? collider->radius : 0;
+}
+
 float clamp(float value, float least, float most)
 {
     return value < least ? least : value > most ? most : value;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The game's command line, from another folder and with no display.
+# The game's command line, from another folder and with no display. $2 is 1 if the inspector is built.
 set -euo pipefail
 
 game=$1
@@ -25,6 +25,12 @@ expect 2 "--png needs a value" --png
 expect 2 'from 1 to 256, not "2x"' --threads 2x
 expect 2 "leave out --save" --record input --save quick
 expect 1 "absent" --replay absent
+
+if [[ $2 == 1 ]]; then
+    expect 0 "http://127.0.0.1:" --headless --inspect --steps 3
+else
+    expect 1 "no inspector" --headless --inspect
+fi
 
 expect 0 "The picture is in second-hand.png" --steps 90
 grep -q "no display" output

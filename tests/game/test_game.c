@@ -282,6 +282,24 @@ TEST(losing_every_ship_ends_the_game_and_the_next_remembers_the_best_score)
     assert_int_equal(count_of(TKW_TYPE_OF(Foe)), 0);
 }
 
+TEST(the_game_goes_on_when_a_tool_takes_components_away)
+{
+    begin();
+    autoplay(200);
+    const tkw_types taken = TKW_TYPES(tkw_render_target2d, Foe, tkw_collider2d);
+    for (int i = 0; taken.items[i]; i++) {
+        for (tkw_iter it = tkw_iterate(world, NULL); tkw_next(&it);)
+            assert_ok(tkw_remove_type(world, it.entity, taken.items[i]));
+        const tkw_time before = tkw_now(world);
+        for (int step = 0; step < 30; step++) {
+            fly(&pilot, world);
+            tkw_step(world, STEP);
+        }
+        assert_true(tkw_now(world) > before);
+        log_clear(); /* of the tweens that lost their fields */
+    }
+}
+
 /* In long steps, with a shield that never runs out. */
 TEST(the_script_goes_through_midnight_to_the_next_day)
 {

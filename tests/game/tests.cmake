@@ -5,7 +5,8 @@ tickwork_add_test(game_threads test_game "*_threads")
 set_tests_properties(game_threads PROPERTIES LABELS threaded)
 add_dependencies(tickwork-threaded-tests test_game)
 
-tickwork_add_test(game_command "${CMAKE_CURRENT_LIST_DIR}/command.sh" $<TARGET_FILE:second-hand>)
+tickwork_add_test(game_command "${CMAKE_CURRENT_LIST_DIR}/command.sh" $<TARGET_FILE:second-hand>
+    $<TARGET_EXISTS:tickwork::inspect>)
 set(scripts game_command)
 if(XVFB_EXECUTABLE AND XDOTOOL_EXECUTABLE)
     tickwork_add_test(game_window "${CMAKE_CURRENT_LIST_DIR}/window.sh" $<TARGET_FILE:second-hand>)
