@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from the other parts
 # Part of ./dev: `lint` and `format`. Each check is a function that runs in the checkout's root.
 
-all_checks="format shell layers macros headers gcc clang mingw tidy"
+all_checks="format shell layers macros headers manual gcc clang mingw tidy"
 
 # A folder of src/ may include only from itself and from those before it.
 layers="base world time schedule wiring action persist scene 2d sdl inspect"
@@ -76,6 +76,19 @@ lint_headers() {
     return "$status"
 }
 
+lint_manual() {
+    local page status=0 flags=(-std=c11 -I. -Iinclude -Wall -Wextra -pedantic -Werror -Wno-unused
+        -Wno-unused-parameter -Wno-missing-field-initializers -fsyntax-only)
+    for page in docs/*.md; do
+        [[ $page != docs/reference.md ]] || continue
+        awk -f scripts/awk/manual.awk "$page" | gcc -x c "${flags[@]}" - || status=1
+    done
+    awk '/^```/ { inside = $0 == "```c"; next } inside' docs/tutorial.md |
+        diff -B - examples/tutorial.c || fail "docs/tutorial.md differs from its example"
+    from_headers reference | cmp -s - docs/reference.md || fail "run ./dev api"
+    return "$status"
+}
+
 # configure_strict NAME C_COMPILER CXX_COMPILER BUILD_TYPE
 configure_strict() {
     CC=$2 CXX=$3 configure "$1" -DCMAKE_BUILD_TYPE="$4" -DTICKWORK_STRICT=ON -DTICKWORK_TESTS=ON \
@@ -137,7 +150,7 @@ command_lint() {
         case $check in
         format) needs+=(clang-format) ;;
         shell) needs+=(shellcheck) ;;
-        macros | headers) needs+=(gcc) ;;
+        macros | headers | manual) needs+=(gcc) ;;
         gcc | clang) needs+=("$check" cmake make cmocka "${module_needs[@]}") ;;
         mingw) needs+=(mingw cmake make) ;;
         tidy) needs+=(clang-tidy clang mingw cmake make cmocka "${module_needs[@]}") ;;

@@ -43,6 +43,9 @@ endforeach()
 
 add_subdirectory(golden)
 add_subdirectory(macros)
+if(UNIX)
+    tickwork_add_test(api "${CMAKE_CURRENT_SOURCE_DIR}/api/check.sh")
+endif()
 
 # These build as a user would, so the library must be one that a plain program can link and run.
 if(UNIX AND TICKWORK_INSTALL AND tickwork_relocatable
