@@ -58,6 +58,7 @@ void visit(tkw_entity entity);
 
 #elif defined(PAGE_saves)
 #include <dlfcn.h>
+#include <string.h>
 GIVEN(Fuse, tkw_time span;);
 extern tkw_world *other;
 extern tkw_entity ship;

@@ -217,13 +217,20 @@ static tkw_entity pick(tkw_world *world)
     return found.index ? found : tkw_spawn(world);
 }
 
+static bool is_within(const tkw_world *world, tkw_entity entity, tkw_entity root)
+{
+    while (entity.index && !tkw_same(entity, root))
+        entity = tkw_parent(world, entity);
+    return entity.index != 0;
+}
+
 static void relate(tkw_world *world, tkw_entity entity, tkw_entity other, uint32_t number)
 {
     char name[16];
     (void)snprintf(name, sizeof name, "n%u", (unsigned)number % 40);
     switch (roll(world, 7)) {
     case 0:
-        if (other.index < entity.index) tkw_attach(world, entity, other);
+        if (!is_within(world, other, entity)) tkw_attach(world, entity, other);
         break;
     case 1: tkw_detach(world, entity); break;
     case 2: tkw_set_owner(world, entity, other); break;
@@ -241,6 +248,9 @@ static void time_something(tkw_world *world, tkw_entity entity, uint32_t number)
     const tkw_entity nobody = {0, 0};
     switch (roll(world, 6)) {
     case 0:
+        /* One that was left paused, with no owner, would never end. */
+        if (tkw_timer_paused(world, director(world)->timer))
+            tkw_timer_pause(world, director(world)->timer, false);
         director(world)->timer =
             tkw_timer_start(world, &(tkw_timer_desc){.callback = "note",
                                                      .delay = span(world, 400),
@@ -409,6 +419,7 @@ tkw_time playground_meddle(tkw_world *world)
         change_something(world);
     if (roll(world, 2)) steer_population(world);
     if (roll(world, 50) == 0) tkw_settle(world);
+    if (roll(world, 400) == 0) tkw_action_cancel(world, tkw_actions_of(world, (tkw_entity){0, 0}));
     if (roll(world, 60) == 0) tkw_keep_together(world, TKW_TYPES(Elite, Spot));
     if (roll(world, 90) == 0) tkw_keep_together(world, TKW_TYPES(Depth));
     if (roll(world, 20) == 0)
