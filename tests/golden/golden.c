@@ -13,7 +13,7 @@
 #include "2d/systems.h"
 #include "support/playground.h"
 
-enum { HALF_TIME = 60, BODIES = 12000, POPULATION = 1500 };
+enum { HALF_TIME = 60, BODIES = 12000, POPULATION = 1500, SEED = 5 };
 
 typedef struct {
     double heat, glow;
@@ -70,6 +70,7 @@ static void launch(tkw_world *world, int number)
 static bool run(tkw_world *world, const char *verb, const char *path)
 {
     playground_define(world, POPULATION);
+    tkw_seed(world, SEED);
     tkw_register(world, tkw_gravity2d);
     tkw_system_add(world, &(tkw_system_desc){.name = "swirl",
                                              .reads = TKW_TYPES(tkw_transform2d),
@@ -89,7 +90,7 @@ static bool run(tkw_world *world, const char *verb, const char *path)
 
     const size_t left = tkw_count(world, &(tkw_query){.all = TKW_TYPES(Ember)});
     printf("%016" PRIx64 " with %u bodies\n", tkw_hash(world), (unsigned)left);
-    return true;
+    return left == BODIES; /* the playground can destroy everything; if so, choose another SEED */
 }
 
 int main(int argc, char **argv)

@@ -20,7 +20,13 @@ extern tkw_entity e, handles[];
 extern tkw_time delta;
 extern void *points;
 
-#if defined(PAGE_entities)
+#if defined(PAGE_actions)
+GIVEN(Health, int points;);
+GIVEN(Position, float x;);
+GIVEN(Sprite, float opacity;);
+extern tkw_entity ship, guard;
+
+#elif defined(PAGE_entities)
 GIVEN(Body, int id;);
 TKW_EXTERN(Burning);
 tkw_hook create_body, destroy_body;
