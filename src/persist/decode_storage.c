@@ -269,12 +269,14 @@ static void check_homes(tw_decoder *decoder)
     const tw_image *image = decoder->loading.image;
     const tkw_allocator *allocator = &image->allocator;
     tw_map keys = {0};
-    tw_words seen = {0};
-    if (tw_decoder_has_memory(decoder, tw_map_reserve(&keys, allocator, image->homes.count) &&
-                                           TW_EXTEND(allocator, seen, image->homes.count / 64 + 1)))
-        tw_decoder_finds(decoder, are_homes_sound(image, &keys, seen.at), bad_homes);
+    const size_t size = (image->homes.count / 64 + 1) * sizeof(uint64_t);
+    uint64_t *seen = tw_alloc_zeroed(allocator, size);
+    if (tw_decoder_has_memory(decoder,
+                              seen && tw_map_reserve(&keys, allocator, image->homes.count)) &&
+        seen)
+        tw_decoder_finds(decoder, are_homes_sound(image, &keys, seen), bad_homes);
     tw_map_release(&keys, allocator);
-    TW_RELEASE(allocator, seen);
+    tw_free(allocator, seen, size);
 }
 
 static void dissolve_homes(const tw_image *image)
