@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from the other parts
 # Part of ./dev: `lint` and `format`. Each check is a function that runs in the checkout's root.
 
-all_checks="format shell layers macros headers manual gcc clang mingw tidy"
+all_checks="format shell layers macros headers manual web gcc clang mingw tidy"
 
 # A folder of src/ may include only from itself and from those before it.
 layers="base world time schedule wiring action persist scene 2d sdl inspect"
@@ -87,6 +87,14 @@ lint_manual() {
         diff -B - examples/tutorial.c || fail "docs/tutorial.md differs from its example"
     from_headers reference | cmp -s - docs/reference.md || fail "run ./dev api"
     return "$status"
+}
+
+lint_web() {
+    local tools=$web_tools/node_modules/.bin
+    require_web_tools
+    "$tools/tsc" --checkJs --project "$web_tools"
+    "$tools/eslint" --max-warnings 0 --config "$web_tools/eslint.config.mjs" \
+        src/inspect/page tests/inspect/browser
 }
 
 # configure_strict NAME C_COMPILER CXX_COMPILER BUILD_TYPE

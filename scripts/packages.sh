@@ -13,6 +13,9 @@ module_needs=(jansson pixman libpng freetype sdl2 civetweb)
 # shellcheck disable=SC2034
 window_needs=(mesa Xvfb xdotool)
 
+# What the inspector's page is checked and tested with. Building it needs none of this.
+web_tools=${root:?}/scripts/web
+
 # The packages that meet each need. A comma joins several.
 package_table() {
     local runtime=gcc mesa=libegl1,libegl-mesa0,libgl1,libgles2,libgl1-mesa-dri
@@ -43,6 +46,9 @@ qemu-aarch64  qemu-user                   qemu          qemu-user          qemu-
 wine          wine,wine64                 wine-stable   wine               wine
 gcovr         gcovr                       gcovr         gcovr              gcovr
 git           git                         git           git                git
+chromium      chromium                    chromium      chromium           chromium
+node          nodejs                      node          nodejs             nodejs
+npm           npm                         node          npm                npm
 cmake         cmake                       cmake         cmake              cmake
 make          ninja-build                 ninja         ninja-build        ninja
 pkg-config    pkg-config                  pkgconf       pkgconf-pkg-config pkgconf
@@ -98,6 +104,8 @@ is_met() {
     freetype) has_library freetype freetype2 ;;
     sdl2) has_library SDL2 sdl2 ;;
     mesa) has_mesa ;;
+    chromium) have chromium || have chromium-browser || have google-chrome ;;
+    node) node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' 2>/dev/null ;;
     clang-format) have "$clang_format" ;;
     clang-tidy) have "$clang_tidy" ;;
     *) have "$1" ;;
@@ -152,4 +160,15 @@ require() {
             "sudo pacman -S --needed $(packages_for pacman "$missing")" >&2
         exit 1
     fi
+}
+
+# Installs the locked versions of scripts/web/package.json beside it, unless they are there.
+require_web_tools() {
+    local installed=$web_tools/node_modules/.installed-lock.json
+    require node npm
+    ! cmp -s "$web_tools/package-lock.json" "$installed" || return 0
+    say "installing the web tools in scripts/web"
+    (cd "$web_tools" && npm ci --ignore-scripts --no-audit --no-fund </dev/null >&2) ||
+        fail "could not install the web tools"
+    cp "$web_tools/package-lock.json" "$installed"
 }

@@ -36,6 +36,12 @@ typedef struct tkw_inspect_desc {
  * TKW_ERROR_LIMIT. `desc` and `error` may be NULL. Refused inside a callback. */
 TKW_API const char *tkw_inspect(tkw_world *world, const tkw_inspect_desc *desc, tkw_error *error);
 
+/* For a loop with no window, whose steps are all `delta` long: true if one is due, in real time and
+ * at the inspector's pace. Otherwise it answers requests for up to a twentieth of a second, so the
+ * loop can look for a signal. With a delta of zero, a step is due unless the world is paused; with
+ * no inspector, always. It calls tkw_attend. */
+TKW_API bool tkw_inspect_due(tkw_world *world, tkw_time delta);
+
 /* Stops it, if there is one, as tkw_world_free does. A world that had been scrubbed back returns to
  * the present. Refused inside a callback. */
 TKW_API void tkw_inspect_stop(tkw_world *world);

@@ -34,7 +34,9 @@ static tkw_pace attend(void *user, tw_turn turn)
     for (int left = self->server.queued; left > 0; left--) {
         twi_request *request = twi_server_take(&self->server, self->steps_owed > 0);
         if (!request) break;
+        const uint64_t start = tw_nanoseconds();
         twi_route(self, request);
+        request->nanoseconds += tw_nanoseconds() - start;
         twi_server_return(&self->server, request);
     }
     if (self->timing_wanted || self->history_wanted) drop_what_nobody_wants(self);
@@ -122,6 +124,33 @@ const char *tkw_inspect(tkw_world *world, const tkw_inspect_desc *desc, tkw_erro
         tkw_report(world, failure.status, failure.message);
     if (self && !self->desc.quiet) fprintf(stderr, "Inspector: %s\n", self->server.url);
     return self ? self->server.url : NULL;
+}
+
+bool tkw_inspect_due(tkw_world *world, tkw_time delta)
+{
+    static const double longest_frame = 0.25, longest_wait = 0.05;
+    twi_inspector *self = tkw_supervisor_(world);
+    if (!self) return true;
+    const tkw_pace pace = tkw_attend(world);
+    const uint64_t now = tw_nanoseconds();
+    const double passed = self->asked_at ? (double)(now - self->asked_at) / 1e9 : 0;
+    const double length = tkw_to_seconds(delta);
+    self->asked_at = now;
+    if (pace.step) return true;
+
+    double wait = longest_wait;
+    if (pace.speed > 0) {
+        /* Where steps are too slow to keep up, the world slows down and no debt builds up. */
+        const double most = length + longest_frame * pace.speed;
+        self->seconds_owed = TW_MIN(self->seconds_owed + passed * pace.speed, most);
+        if (self->seconds_owed >= length) {
+            self->seconds_owed -= length;
+            return true;
+        }
+        wait = TW_MIN(wait, (length - self->seconds_owed) / pace.speed);
+    }
+    twi_server_await(&self->server, (uint64_t)(wait * 1e9) + 1);
+    return false;
 }
 
 void tkw_inspect_stop(tkw_world *world)

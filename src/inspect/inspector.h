@@ -16,6 +16,8 @@ typedef struct twi_inspector {
     double speed;
     uint32_t steps_owed;
     tkw_time slept;
+    double seconds_owed; /* these two are for tkw_inspect_due */
+    uint64_t asked_at;
 
     /* While the world is scrubbed back: what to return to. */
     tkw_snapshot *present;
@@ -48,7 +50,7 @@ void twi_write_fields(twi_inspector *inspector, twi_text *json, tkw_entity entit
                       const tkw_type *type);
 
 /* Writes the members "lists" and "list_count", for one owner if that is an entity. */
-void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner);
+void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner, tkw_time within);
 
 /* Makes the inspector's own history as long as its memory allows. */
 void twi_fit_history(twi_inspector *inspector);

@@ -2,12 +2,13 @@
  * intervenes. TKW_NEVER stands for a moment that cannot be told, as after a wait for an event. */
 #include "inspect/inspector.h"
 
-enum { MOST_LISTS = 24, MOST_ACTIONS = 64, DEEPEST = 32, LANES = 32 };
+enum { MOST_LISTS = 24, MOST_ACTIONS = 64, MOST_AT_TOP = 16, DEEPEST = 32, LANES = 32 };
 
 typedef struct forecast {
     tkw_world *world;
     twi_text *json;
-    int visited;
+    tkw_time within;
+    int visited; /* in this one of the owner's actions */
     bool partial;
 } forecast;
 
@@ -45,8 +46,11 @@ static tkw_time foresee_list(forecast *cast, tkw_action_kind kind, tkw_action fi
 {
     const bool in_turn = kind == TKW_ACTION_SERIAL || kind == TKW_ACTION_REPEAT;
     tkw_time end = kind == TKW_ACTION_RACE ? TKW_NEVER : start, blocked[LANES] = {0};
-    for (tkw_action action = first; action.generation;) {
-        if (cast->visited++ >= MOST_ACTIONS || depth > DEEPEST) {
+    int count = 0;
+    for (tkw_action action = first; action.generation; count++) {
+        if (!lanes) cast->visited = 0;
+        if (cast->visited++ >= MOST_ACTIONS || depth > DEEPEST ||
+            (!lanes && count == MOST_AT_TOP)) {
             cast->partial = true;
             return TKW_NEVER;
         }
@@ -73,13 +77,13 @@ static tkw_time foresee(forecast *cast, const tkw_action_info *info, tkw_time st
                        ? foresee_leaf(cast, info, start, lanes)
                        : foresee_list(cast, kind, info->first, start, lanes, depth);
     for (int64_t round = 0; kind == TKW_ACTION_REPEAT && round < info->desc.count; round++) {
-        if (end == TKW_NEVER || !info->pattern.generation) break;
+        if (end > cast->within || !info->pattern.generation) return TKW_NEVER;
         end = foresee_list(cast, kind, info->pattern, end, lanes, depth);
     }
     return info->state == TKW_ACTION_PAUSED || info->desc.keep_open ? TKW_NEVER : end;
 }
 
-void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner)
+void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner, tkw_time within)
 {
     tkw_action lists[MOST_LISTS] = {tkw_actions_of(world, owner)};
     const size_t count =
@@ -88,7 +92,7 @@ void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner)
     twi_open(json, "lists", '[');
     for (size_t i = 0; i < TW_MIN(count, MOST_LISTS); i++) {
         const tkw_action_info info = tkw_action_get(world, lists[i]);
-        forecast cast = {.world = world, .json = json};
+        forecast cast = {.world = world, .json = json, .within = within};
         twi_open(json, NULL, '{');
         twi_reference(json, "owner", world, info.owner);
         twi_open(json, "actions", '[');

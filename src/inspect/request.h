@@ -15,6 +15,7 @@ typedef struct twi_request {
     int status;       /* zero: 200 */
     const char *type; /* NULL: JSON */
     twi_text reply;
+    uint64_t nanoseconds; /* that the world's thread spent on it */
 
     bool awaits_steps; /* it is to be answered again once the single steps have been taken */
     enum { TWI_QUEUED, TWI_TAKEN, TWI_ANSWERED } state;

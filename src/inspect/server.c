@@ -108,16 +108,17 @@ static bool ask_world(twi_server *server, twi_request *request)
     request->next = NULL;
     request->state = TWI_QUEUED;
     server->queued++;
+    tw_signal_all(&server->changed);
     tw_unlock(&server->lock);
     tkw_ask_attention_(server->world);
 
     tw_lock(&server->lock);
     for (uint64_t now; request->state == TWI_QUEUED && !server->closing;) {
         if ((now = tw_nanoseconds()) >= end) break;
-        tw_signal_wait_for(&server->answered, &server->lock, end - now);
+        tw_signal_wait_for(&server->changed, &server->lock, end - now);
     }
     while (request->state == TWI_TAKEN)
-        tw_signal_wait(&server->answered, &server->lock);
+        tw_signal_wait(&server->changed, &server->lock);
     const bool answered = request->state == TWI_ANSWERED;
     if (!answered) unqueue(server, request);
     tw_unlock(&server->lock);
@@ -142,7 +143,14 @@ void twi_server_return(twi_server *server, twi_request *request)
 {
     tw_lock(&server->lock);
     request->state = TWI_ANSWERED;
-    tw_signal_all(&server->answered);
+    tw_signal_all(&server->changed);
+    tw_unlock(&server->lock);
+}
+
+void twi_server_await(twi_server *server, uint64_t nanoseconds)
+{
+    tw_lock(&server->lock);
+    if (!server->queue) tw_signal_wait_for(&server->changed, &server->lock, nanoseconds);
     tw_unlock(&server->lock);
 }
 
@@ -204,7 +212,8 @@ static int send_reply(const twi_server *server, struct mg_connection *connection
                   "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
                   "'script'\r\n",
                   server->token);
-    mg_printf(connection, "\r\n");
+    const unsigned long spent = (unsigned long)(request->nanoseconds / 1000);
+    mg_printf(connection, "Server-Timing: world;dur=%lu.%03lu\r\n\r\n", spent / 1000, spent % 1000);
     if (request->reply.size && strcmp(request->method, "HEAD") != 0)
         mg_write(connection, request->reply.at, request->reply.size);
     return status;
@@ -262,7 +271,7 @@ tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_
 {
     server->world = world;
     tw_mutex_init(&server->lock);
-    tw_signal_init(&server->answered);
+    tw_signal_init(&server->changed);
     mg_init_library(0);
     if (!make_token(server->token))
         return fail_to_start(server, error, "the system gave no random bytes for its token");
@@ -304,7 +313,7 @@ static void stop_promptly(twi_server *server)
     }
     for (bool open = true; open;) {
         tw_lock(&server->lock);
-        tw_signal_wait_for(&server->answered, &server->lock, 10000000);
+        tw_signal_wait_for(&server->changed, &server->lock, 10000000);
         tw_unlock(&server->lock);
         char unused[128];
         struct mg_connection *knock =
@@ -318,10 +327,10 @@ void twi_server_stop(twi_server *server)
 {
     tw_lock(&server->lock);
     server->closing = true;
-    tw_signal_all(&server->answered);
+    tw_signal_all(&server->changed);
     tw_unlock(&server->lock);
     if (server->context) stop_promptly(server);
     mg_exit_library();
-    tw_signal_release(&server->answered);
+    tw_signal_release(&server->changed);
     tw_mutex_release(&server->lock);
 }

@@ -16,7 +16,7 @@ typedef struct twi_server {
     char token[TWI_TOKEN_DIGITS + 1], url[96];
 
     tw_mutex lock; /* for the rest */
-    tw_signal answered;
+    tw_signal changed;
     twi_request *queue;
     _Atomic int queued; /* how many. It may be read with no lock */
     bool closing;
@@ -31,6 +31,9 @@ void twi_server_stop(twi_server *server);
  * `stepping`, those that await the steps are passed over. */
 twi_request *twi_server_take(twi_server *server, bool stepping);
 void twi_server_return(twi_server *server, twi_request *request);
+
+/* Sleeps until a request comes, or for this long. */
+void twi_server_await(twi_server *server, uint64_t nanoseconds);
 
 typedef struct twi_file {
     const char *path;

@@ -32,6 +32,17 @@ static source *source_of(outlook *look, const tw_due *due)
     return &look->sources[look->source_count++];
 }
 
+/* A timer that repeats counts once in each bucket that it will reach. */
+static void fill_buckets(source *from, const tw_due *due, tkw_time span)
+{
+    from->buckets[TW_MIN(due->left / span, BUCKETS - 1)]++;
+    const tkw_time stride = TW_MAX(due->period, span), end = BUCKETS * span;
+    for (tkw_time at = due->left; due->period && stride < end - at;) {
+        at += stride;
+        from->buckets[at / span]++;
+    }
+}
+
 static void note(const tw_due *due, void *user)
 {
     outlook *look = user;
@@ -40,7 +51,7 @@ static void note(const tw_due *due, void *user)
     if (from) {
         from->count++;
         from->paused += due->paused;
-        if (!due->paused) from->buckets[TW_MIN(due->left / look->bucket_span, BUCKETS - 1)]++;
+        if (!due->paused) fill_buckets(from, due, look->bucket_span);
     }
     size_t at = look->soonest_count;
     for (; at && look->soonest[at - 1].left > due->left; at--)
@@ -116,7 +127,7 @@ void twi_get_timeline(twi_inspector *inspector, twi_request *request)
     twi_open(&request->reply, NULL, '{');
     twi_seconds(&request->reply, "within", within);
     write_outlook(&request->reply, world, look);
-    twi_write_lanes(&request->reply, world, only);
+    twi_write_lanes(&request->reply, world, only, within);
     twi_close(&request->reply, '}');
     free(look);
 }

@@ -1,5 +1,6 @@
 /* What happens around each step: the history, the count of replays, and the calls that wait. */
 #include "persist/keeping.h"
+#include "schedule/loop.h"
 #include "schedule/step.h"
 #include "wiring/event.h"
 #include "world/report.h"
@@ -103,9 +104,16 @@ tkw_status tkw_history_lend_(tkw_world *world, int steps)
     return status;
 }
 
+/* A program must act alike whether or not someone is looking. */
+static bool is_hidden(const tkw_world *world)
+{
+    return world->keeping->lent && !world->schedule->loop->supervising;
+}
+
 tkw_history tkw_history_get(const tkw_world *world)
 {
     const tw_keeping *keeping = world->keeping;
+    if (is_hidden(world)) return (tkw_history){0};
     return (tkw_history){.kept = keeping->history.count ? (int)keeping->history.count - 1 : 0,
                          .back = (int)keeping->present,
                          .ahead = keeping->held ? (int)(keeping->held - keeping->present) - 1 : 0};
@@ -114,6 +122,7 @@ tkw_history tkw_history_get(const tkw_world *world)
 const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int steps)
 {
     const tw_keeping *keeping = world->keeping;
+    if (is_hidden(world)) return NULL;
     const int64_t position = (int64_t)keeping->present - steps;
     return position >= 0 && position < keeping->held ? *slot_at(keeping, (uint32_t)position) : NULL;
 }

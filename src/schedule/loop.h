@@ -11,6 +11,7 @@ typedef struct tw_loop {
     _Atomic bool woken, stopped, called; /* the last is by tkw_ask_attention_ */
     tw_supervisor supervisor;
     tkw_status (*stepper)(tkw_world *, tkw_time); /* the world's, from before it was supervised */
+    bool supervising;                             /* one of its callbacks is running */
     bool self_paced;                              /* the program calls tkw_attend */
     bool cleared;           /* the supervisor has been asked about the next step */
     bool stepping;          /* and that is a single step */

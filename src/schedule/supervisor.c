@@ -3,11 +3,17 @@
 #include "world/report.h"
 
 /* The supervisor's callbacks have the freedom, and the limits, of tkw_after_step's. */
+static void set_supervising(tkw_world *world, bool on)
+{
+    world->after_step = world->schedule->loop->supervising = on;
+}
+
 static void notify(tkw_world *world, void (*callback)(void *), void *user)
 {
     const bool outer = world->after_step;
-    world->after_step = true;
+    set_supervising(world, true);
     callback(user);
+    set_supervising(world, false);
     world->after_step = outer;
 }
 
@@ -22,10 +28,10 @@ tkw_pace tw_attend(tkw_world *world, tkw_time slept)
     tw_loop *loop = world->schedule->loop;
     if (!tw_is_supervised(world)) return (tkw_pace){.speed = 1};
     atomic_store(&loop->called, false);
-    world->after_step = true;
+    set_supervising(world, true);
     const tkw_pace pace = loop->supervisor.attend(loop->supervisor.user,
                                                   (tw_turn){slept, atomic_load(&loop->stopped)});
-    world->after_step = false;
+    set_supervising(world, false);
     loop->stepping = pace.step;
     return pace;
 }
@@ -72,9 +78,9 @@ static tkw_status supervised_step(tkw_world *world, tkw_time delta)
 
     const uint64_t start = tw_profile_start(world);
     status = loop->stepper(world, delta);
-    world->after_step = true;
+    set_supervising(world, true);
     loop->supervisor.stepped(loop->supervisor.user, start ? tw_nanoseconds() - start : 0);
-    world->after_step = false;
+    set_supervising(world, false);
 
     /* A held loop would not otherwise learn that another single step is owed. */
     if (loop->stepping) atomic_store(&loop->called, true);
@@ -108,6 +114,11 @@ tkw_status tkw_supervise_(tkw_world *world, const char *call, const tw_superviso
     world->schedule->loop->stepper = world->stepper;
     world->stepper = supervised_step;
     return TKW_OK;
+}
+
+void *tkw_supervisor_(const tkw_world *world)
+{
+    return world->schedule->loop->supervisor.user;
 }
 
 void tkw_time_systems_(tkw_world *world, bool on)

@@ -25,6 +25,9 @@ typedef struct tw_supervisor {
 TKW_API tkw_status tkw_supervise_(tkw_world *world, const char *call,
                                   const tw_supervisor *supervisor);
 
+/* Its .user, or NULL if there is none. */
+TKW_API void *tkw_supervisor_(const tkw_world *world);
+
 /* Has a loop that is asleep or held call `attend`, with no step. Any thread may call it. */
 TKW_API void tkw_ask_attention_(tkw_world *world);
 
@@ -33,7 +36,8 @@ TKW_API void tkw_time_systems_(tkw_world *world, bool on);
 
 /* The rest is for a supervisor's callbacks. */
 
-/* tkw_history_keep, unless the program keeps a history of its own, which is then left alone. */
+/* tkw_history_keep, for a history that only the supervisor sees. If the program keeps one of its
+ * own, that is left alone. */
 TKW_API tkw_status tkw_history_lend_(tkw_world *world, int steps);
 TKW_API bool tkw_history_is_programs_(const tkw_world *world);
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "persist/keeping.h"
+
 #include "inspect/client.h"
 #include "support/timeline.h"
 
@@ -27,6 +29,12 @@ static tkw_entity with_name(const char *name, tkw_entity entity)
 {
     assert_ok(tkw_set_name(world, entity, name));
     return entity;
+}
+
+/* The program is not shown the inspector's own history. */
+static uint32_t snapshots_kept(void)
+{
+    return world->keeping->history.count;
 }
 
 static size_t count_by_pages(const char *parameters)
@@ -189,6 +197,7 @@ TEST(the_schedule_and_the_future_are_listed_and_a_system_can_be_switched_off)
     assert_reply("sources.0.count", "103");
     assert_reply("sources.0.buckets.2", "1");
     assert_reply("sources.1.name", "'bell'");
+    assert_reply("sources.1.buckets.13", "1");
     assert_reply("soonest.0.entity.name", "'first'");
     assert_reply("soonest.1.left", "0.6");
     assert_reply("soonest.49.left", "6.6");
@@ -242,7 +251,7 @@ TEST(scrubbing_shows_the_past_with_its_changes_and_loses_no_edit)
     const tkw_entity first = make_busy_world();
     start_inspector();
     run_steps(2);
-    assert_int_equal(tkw_history_get(world).kept, 0);
+    assert_int_equal(snapshots_kept(), 0);
     order("{\"steps\":4}");
     assert_reply("oldest", "2");
     put("77", "/api/entities/%s/Position?field=y", id_of(first));
@@ -268,7 +277,7 @@ TEST(scrubbing_shows_the_past_with_its_changes_and_loses_no_edit)
     order("{\"at\":2}");
     tkw_inspect_stop(world);
     assert_int_equal(tkw_steps(world), 4);
-    assert_int_equal(tkw_history_get(world).kept, 0);
+    assert_int_equal(snapshots_kept(), 0);
 }
 
 TEST(the_history_shortens_as_the_world_grows_unless_it_is_the_programs)
@@ -278,7 +287,9 @@ TEST(the_history_shortens_as_the_world_grows_unless_it_is_the_programs)
     assert_reply("kept", "50");
     spawn_numbered(500, TKW_TYPES(Grid));
     run_steps(1);
-    assert_in_range(tkw_history_get(world).kept, 1, 7);
+    assert_in_range(snapshots_kept(), 2, 8);
+    assert_int_equal(tkw_history_get(world).kept, 0);
+    assert_refused(tkw_rewind(world, 0), TKW_ERROR_LIMIT, "no history");
 
     assert_ok(tkw_history_keep(world, 12));
     run_steps(125);
@@ -323,7 +334,7 @@ TEST(a_reload_while_scrubbed_back_happens_in_the_present)
     order("{\"at\":1}");
     assert_ok(tkw_reload(world, define_nothing, NULL));
     assert_int_equal(tkw_steps(world), 3);
-    assert_int_equal(tkw_history_get(world).kept, 0);
+    assert_int_equal(snapshots_kept(), 0);
 }
 
 int main(int argc, char **argv)

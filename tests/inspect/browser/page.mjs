@@ -1,0 +1,143 @@
+// The page in headless Chromium, on world.c: node page.mjs PROGRAM CHROMIUM
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import console from 'node:console';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import process from 'node:process';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { URL } from 'node:url';
+
+const require = createRequire(new URL('../../../scripts/web/', import.meta.url));
+const { chromium } = require('playwright-core');
+const [program, executablePath] = process.argv.slice(2);
+
+const world = spawn(program, { stdio: ['ignore', 'inherit', 'pipe'] });
+process.on('exit', () => world.kill());
+const lines = createInterface(world.stderr).on('line', console.error);
+const url = new URL((await once(lines, 'line'))[0].match(/http\S+/)[0]);
+
+const browser = await chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-quic', '--disable-background-networking'],
+});
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+page.setDefaultTimeout(60000);
+const faults = [];
+page.on('pageerror', (error) => faults.push(error.message));
+page.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
+page.on('request', (r) => /^http/.test(r.url()) && !r.url().startsWith(url.origin) && faults.push(r.url()));
+
+const api = async (path) => (await page.request.get(`${url.origin}/api/${path}${url.search}`)).json();
+const button = (name) => page.getByRole('button', { name, exact: true });
+const field = (name) => page.getByLabel(name, { exact: true });
+const sees = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+/** Waits until `read` gives `expected`. */
+async function until(read, expected) {
+    for (let tries = 0; tries < 1200 && (await read()) !== expected; tries++) await sleep(50);
+    assert.equal(await read(), expected);
+}
+
+async function type(name, text) {
+    await field(name).fill(text);
+    await field(name).press('Enter');
+}
+
+async function test(name, body) {
+    console.log(name);
+    await body();
+    assert.deepEqual(faults, []);
+}
+
+await page.goto(url.href);
+await sees('#status', 'Running');
+
+await test('an edit is seen, and scrubbing back shows the earlier value', async () => {
+    await page.locator('#tree').getByText('picker', { exact: true }).click();
+    await until(() => field('Picker.reach').inputValue(), '20');
+    const picker = `entities/${new URL(page.url()).hash.slice(1)}/Picker`;
+    const earlier = (await api('time')).step;
+    await until(async () => (await api('time')).step > earlier + 1, true);
+    await type('Picker.reach', '33.5');
+    await until(async () => (await api(picker)).reach, 33.5);
+
+    await button('Pause').click();
+    await sees('#status', 'Paused');
+    const present = await api('hash');
+    const frame = () => page.locator('#frame').evaluate((canvas) => canvas.toDataURL());
+    await until(() => field('History').getAttribute('max'), String(present.step));
+    await field('History').fill(String(earlier));
+    await sees('#status', 'In the past');
+    await until(() => field('Picker.reach').inputValue(), '20');
+    await sees('.field.differs', 'now 33.5');
+    assert.ok(await field('Picker.reach').isDisabled());
+
+    await button('Back to the present').click();
+    await until(() => field('Picker.reach').inputValue(), '33.5');
+    assert.deepEqual(await api('hash'), present);
+
+    const still = await frame();
+    await type('Body.y', '100');
+    await until(async () => (await frame()) !== still, true);
+    await sees('.field.changed', 'was 232');
+    await button('Step').click();
+    await until(async () => (await api('time')).step, present.step + 1);
+});
+
+await test('a value that does not fit is explained beside its field', async () => {
+    const before = await api('hash');
+    await type('Picker.picked', '99999999999');
+    await sees('.fault', 'does not fit');
+    assert.deepEqual(await api('hash'), before);
+});
+
+await test('a reference can be followed, and the tree opened and filtered', async () => {
+    await page.getByRole('link', { name: 'open' }).click();
+    await sees('#entity-name', 'pear tree');
+    await sees('#relations', 'picker');
+    await page.locator('.line', { hasText: 'pear tree' }).getByLabel('Children').click();
+    await sees('#tree .line', 'Fruit');
+    await field('Filter by component').selectOption('Tree');
+    await until(() => page.locator('#tree a').count(), 3);
+    await field('Search').fill('PLUM');
+    await until(() => page.locator('#tree a').count(), 1);
+    await field('Filter by component').selectOption('');
+});
+
+await test('names stay text', async () => {
+    await field('Search').fill('<img');
+    await page.locator('#tree a', { hasText: '<img' }).click();
+    await sees('#entity-name', '<img src=x onerror="alert(1)"> & <b>');
+    assert.equal(await page.locator('body img, body b').count(), 0);
+});
+
+await test('the timeline, the systems and the memory are shown', async () => {
+    await sees('#sources', 'ripen');
+    await sees('#sources', 'gust');
+    await sees('#lanes .action', 'walk back');
+    await sees('#lanes .action', 'sigh');
+    await page.getByRole('tab', { name: 'Memory' }).click();
+    await sees('#footprints', 'Body');
+    await page.getByRole('tab', { name: 'Systems' }).click();
+    await sees('#schedule', 'wakes in');
+    await page.getByRole('switch', { name: 'fall' }).click();
+    await sees('#schedule', 'switched off');
+
+    await button('Record a trace').click();
+    await button('Resume').click();
+    await sees('#step-time', /\d [nµm]?s/);
+    const saved = page.waitForEvent('download');
+    await button('Stop and save the trace').click();
+    const { traceEvents } = JSON.parse(readFileSync(await (await saved).path(), 'utf8'));
+    assert.ok(traceEvents.some((event) => event.name === 'pick' && event.ph === 'X'));
+});
+
+await test('the page says when the program has gone', async () => {
+    world.kill();
+    await sees('#status', 'Disconnected');
+});
+
+await browser.close();
