@@ -13,7 +13,7 @@ typedef enum verb { RUN, CHECK, HELP, VERSION } verb;
 typedef struct options {
     verb verb;
     const char *file;
-    bool headless, hash;
+    bool headless, hash, inspect;
     int64_t steps; /* negative: until the run is ended */
     tkw_time delta;
     int threads;
@@ -43,6 +43,12 @@ void options_print_help(void);
 bool session_load(session *run);
 bool session_run(session *run);
 bool session_run_in_window(session *run);
+
+/* These three do nothing without --inspect. The second says whether a headless run may step now,
+ * and otherwise waits a little. */
+bool inspector_start(const session *run);
+bool inspector_lets_step(const session *run);
+void inspector_stop(const session *run);
 
 /* Takes the next step, if one is wanted. False once the run is over. */
 bool session_step(session *run);

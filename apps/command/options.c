@@ -7,29 +7,32 @@
 
 void options_print_help(void)
 {
-    fputs("usage: tickwork run FILE [--headless] [--steps N] [--dt DURATION] [--threads N]\n"
-          "                         [--dump FILE|-] [--save FILE] [--png FILE] [--hash]\n"
-          "       tickwork check FILE\n"
-          "\n"
-          "FILE is a JSON scene or a save. \"run\" steps it with the built-in 2D systems.\n"
-          "\"check\" loads it, with its images and fonts, and names the first fault.\n"
-          "\n"
-          "  --headless     open no window, and step as fast as possible\n"
-          "  --steps N      stop after N steps (default: when the window is closed;\n"
-          "                 with --headless, 0)\n"
-          "  --dt DURATION  each step's length, such as 0.5 or 250ms (default: 1/60s)\n"
-          "  --threads N    how many threads run batch systems (default: 1)\n"
-          "  --help         show this\n"
-          "  --version      show the version\n"
-          "\n"
-          "When the run ends:\n"
-          "  --dump FILE|-  write the world as a scene, to a file or to stdout\n"
-          "  --save FILE    write a save, from which \"run\" goes on exactly\n"
-          "  --png FILE     write a picture of 1280 x 720 pixels\n"
-          "  --hash         print the world's hash as the last line of stdout\n"
-          "\n"
-          "Exit status: 0, 1 for a bad file or a failed run, 2 for bad usage.\n",
-          stdout);
+    fputs(
+        "usage: tickwork run FILE [--headless] [--steps N] [--dt DURATION] [--threads N]\n"
+        "                         [--dump FILE|-] [--save FILE] [--png FILE] [--hash] [--inspect]\n"
+        "       tickwork check FILE\n"
+        "\n"
+        "FILE is a JSON scene or a save. \"run\" steps it with the built-in 2D systems.\n"
+        "\"check\" loads it, with its images and fonts, and names the first fault.\n"
+        "\n"
+        "  --headless     open no window, and step as fast as possible\n"
+        "  --steps N      stop after N steps (default: when the window is closed;\n"
+        "                 with --headless, 0)\n"
+        "  --dt DURATION  each step's length, such as 0.5 or 250ms (default: 1/60s)\n"
+        "  --threads N    how many threads run batch systems (default: 1)\n"
+        "  --inspect      print the URL of a page that shows the world; with --headless\n"
+        "                 and no --steps, run in real time until interrupted\n"
+        "  --help         show this\n"
+        "  --version      show the version\n"
+        "\n"
+        "When the run ends:\n"
+        "  --dump FILE|-  write the world as a scene, to a file or to stdout\n"
+        "  --save FILE    write a save, from which \"run\" goes on exactly\n"
+        "  --png FILE     write a picture of 1280 x 720 pixels\n"
+        "  --hash         print the world's hash as the last line of stdout\n"
+        "\n"
+        "Exit status: 0, 1 for a bad file or a failed run, 2 for bad usage.\n",
+        stdout);
 }
 
 static bool is(const char *text, const char *word)
@@ -82,6 +85,7 @@ static option find_option(options *chosen, const char *name, size_t length)
     const option all[] = {
         {"--headless", .flag = &chosen->headless},
         {"--hash", .flag = &chosen->hash},
+        {"--inspect", .flag = &chosen->inspect},
         {"--steps", .set = set_steps},
         {"--dt", .set = set_delta},
         {"--threads", .set = set_threads},
@@ -158,7 +162,7 @@ bool options_parse(options *chosen, int argc, char **argv)
         return complain("there is no command \"%s\"; begin with run or check", argv[1]);
     if (!take_words(chosen, argv + 2) || !are_outputs_apart(chosen)) return false;
 
-    if (chosen->headless && chosen->steps < 0) chosen->steps = 0;
+    if (chosen->headless && !chosen->inspect && chosen->steps < 0) chosen->steps = 0;
     return chosen->steps <= (TKW_NEVER - 1) / chosen->delta ||
            complain("--steps times --dt is past the end of time, at 414 years; lower one of them");
 }

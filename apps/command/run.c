@@ -50,10 +50,12 @@ bool session_run(session *run)
 {
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
+    if (!inspector_start(run)) return false;
     progress_begin();
     if (!run->options->headless && !session_run_in_window(run)) return false;
-    while (run->options->headless && session_step(run))
-        continue;
+    while (run->options->headless && wants_step(run))
+        if (inspector_lets_step(run)) session_step(run);
+    inspector_stop(run); /* so that the outputs are of the present */
     progress_erase();
 
     if (run->failed)

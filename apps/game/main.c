@@ -165,6 +165,9 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
         program->headless = true;
     }
     if (program->headless && run_headless(program, world, window, error)) return error->status;
+#ifdef GAME_HAS_INSPECTOR
+    tkw_inspect_stop(world); /* which brings a world that was scrubbed back to the present */
+#endif
 
     printf("Score %d after %ld steps; hash %016" PRIx64 "\n", game_of(world)->score,
            program->stepped, tkw_hash(world));

@@ -15,3 +15,8 @@ foreach(case IN LISTS cases)
         $<TARGET_FILE:tickwork-command> $<TARGET_FILE:tickwork-without-sdl>)
     set_tests_properties(command_${case} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+if(TARGET tickwork::inspect)
+    tickwork_add_test(command_inspect "${PROJECT_SOURCE_DIR}/tests/inspect/program.sh" 130
+        $<TARGET_FILE:tickwork-command> run "${PROJECT_SOURCE_DIR}/scenes/orrery.json" --hash)
+endif()

@@ -12,6 +12,11 @@ if(XVFB_EXECUTABLE AND XDOTOOL_EXECUTABLE)
     tickwork_add_test(game_window "${CMAKE_CURRENT_LIST_DIR}/window.sh" $<TARGET_FILE:second-hand>)
     list(APPEND scripts game_window)
 endif()
+if(TARGET tickwork::inspect)
+    tickwork_add_test(game_inspect "${PROJECT_SOURCE_DIR}/tests/inspect/program.sh" 0
+        $<TARGET_FILE:second-hand>)
+    list(APPEND scripts game_inspect)
+endif()
 
 # SDL's drivers keep memory to the end; see tests/sdl/tests.cmake.
 set_tests_properties(${scripts} PROPERTIES
