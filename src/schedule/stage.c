@@ -202,13 +202,14 @@ void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occas
 {
     const tw_schedule *schedule = world->schedule;
     size_t scratch_size = 0;
-    bool any_active = false, any_injects = false, any_end = schedule->profiling;
+    bool any_active = false;
+    uintptr_t any_injects = 0, any_end = schedule->profiling; /* ORed addresses need no compare */
     for (uint32_t at = first; at < end; at++) {
         tw_system *system = schedule->order.at[at];
         any_active |= system->active = tw_wake(system, occasion);
         if (!system->plain) tw_checkpoint(world, system);
-        any_end |= system->desc.end != NULL;
-        any_injects |= system->inject != NULL;
+        any_end |= (uintptr_t)system->desc.end;
+        any_injects |= (uintptr_t)system->inject;
         scratch_size = TW_MAX(scratch_size, system->desc.scratch_size);
     }
     tw_boundary(world);
