@@ -55,8 +55,9 @@ static void stepped(void *user, uint64_t nanoseconds)
         self->timed_steps++;
         self->timed_nanoseconds += nanoseconds;
     }
-    if (self->history_wanted && (++self->steps_since_measured >= STEPS_BETWEEN_MEASURES ||
-                                 tkw_index_end_(self->world) / 2 > self->entities_measured))
+    if (self->history_wanted && tkw_history_get(self->world).kept &&
+        (++self->steps_since_measured >= STEPS_BETWEEN_MEASURES ||
+         tkw_index_end_(self->world) / 2 > self->entities_measured))
         twi_fit_history(self);
 }
 

@@ -10,6 +10,9 @@
 #define SLOWEST 0.01
 #define FASTEST 100.0
 
+/* A shorter history is not worth slowing a running world for. */
+enum { SHORTEST_HISTORY = 10 };
+
 enum { MOST_STEPS = 100000 };
 
 void twi_fit_history(twi_inspector *inspector)
@@ -20,7 +23,9 @@ void twi_fit_history(twi_inspector *inspector)
     if (inspector->desc.history_steps < 0 || tkw_history_is_programs_(world)) return;
     const size_t bytes = tkw_snapshot_measure_(world);
     const size_t fits = bytes ? inspector->desc.history_bytes / bytes : 0;
-    const int steps = fits < 2 ? 0 : (int)TW_MIN(fits - 1, (size_t)inspector->desc.history_steps);
+    const size_t least = inspector->paused ? 1 : SHORTEST_HISTORY;
+    const int steps =
+        fits <= least ? 0 : (int)TW_MIN(fits - 1, (size_t)inspector->desc.history_steps);
 
     /* A new length begins the history afresh, so a small difference is let be. */
     const int kept = tkw_history_get(world).kept;
@@ -175,6 +180,7 @@ static bool check_orders(const twi_inspector *inspector, twi_request *request, o
 static tkw_status obey(twi_inspector *inspector, orders asked)
 {
     tkw_world *world = inspector->world;
+    const bool was_paused = inspector->paused;
     tkw_status status = TKW_OK;
     if (asked.at && (status = scrub_to(inspector, (uint64_t)json_integer_value(asked.at), false)))
         return status;
@@ -193,6 +199,9 @@ static tkw_status obey(twi_inspector *inspector, orders asked)
     if (goal > tkw_steps(world) && asked.steps)
         inspector->steps_owed += (uint32_t)(goal - tkw_steps(world));
     if (asked.at || asked.steps || asked.paused) inspector->paused = !json_is_false(asked.paused);
+    if (inspector->paused != was_paused && inspector->history_wanted && !inspector->present &&
+        tkw_history_get(world).kept < SHORTEST_HISTORY)
+        twi_fit_history(inspector);
     if (asked.speed) inspector->speed = json_number_value(asked.speed);
     return TKW_OK;
 }

@@ -46,7 +46,7 @@ static void fill_buckets(source *from, const tw_due *due, tkw_time span)
 static void note(const tw_due *due, void *user)
 {
     outlook *look = user;
-    if (look->only.generation && !tkw_same(look->only, due->entity)) return;
+    if (look->only.generation && look->only.index != due->entity) return;
     source *from = source_of(look, due);
     if (from) {
         from->count++;
@@ -98,7 +98,7 @@ static void write_outlook(twi_text *json, tkw_world *world, outlook *look)
         twi_seconds(json, "left", due->left);
         twi_seconds(json, "period", due->period ? due->period : TKW_NEVER);
         twi_bool(json, "paused", due->paused);
-        twi_reference(json, "entity", world, due->entity);
+        twi_reference(json, "entity", world, tkw_entity_at_(world, due->entity));
         twi_close(json, '}');
     }
     twi_close(json, ']');

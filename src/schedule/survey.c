@@ -84,7 +84,7 @@ static void offer_member(const tw_deadline *deadline, tkw_time left, void *data)
     outlook *look = data;
     look->due.left = left;
     look->due.paused = tw_pauses(deadline) != 0;
-    look->due.entity = tw_handle(look->world, deadline->id);
+    look->due.entity = deadline->id;
     look->visit(&look->due, look->user);
 }
 

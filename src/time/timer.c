@@ -130,7 +130,7 @@ tw_due tw_describe_timer(const tkw_world *world, uint32_t index)
 {
     const tw_timer_slot *slot = slot_at(world, index);
     const tkw_timer_callback *callback = tw_timer_callback(world, slot->callback);
-    return (tw_due){.entity = slot->owner,
+    return (tw_due){.entity = slot->owner.index,
                     .is_timer = true,
                     .name = callback ? callback->name : "",
                     .clock = clock_of(world, index)->name,

@@ -84,8 +84,8 @@ TKW_API tw_system_info tkw_system_get_(tkw_world *world, tkw_system system);
 typedef struct tw_due {
     tkw_time left; /* on its clock. Zero if it is overdue */
     bool paused, is_timer;
-    tkw_entity entity; /* the member, or the timer's owner */
-    const char *name;  /* the system's, or the timer's callback's */
+    uint32_t entity;  /* the index of the member, or of the timer's owner */
+    const char *name; /* the system's, or the timer's callback's */
     const char *clock;
     tkw_time period; /* of a timer that repeats */
 } tw_due;

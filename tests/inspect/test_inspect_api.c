@@ -282,18 +282,24 @@ TEST(scrubbing_shows_the_past_with_its_changes_and_loses_no_edit)
 
 TEST(the_history_shortens_as_the_world_grows_unless_it_is_the_programs)
 {
-    start_inspector(.history_bytes = 4 << 20, .history_steps = 50);
+    start_inspector(.history_bytes = 8 << 20, .history_steps = 50);
     get("/api/time");
     assert_reply("kept", "50");
     spawn_numbered(500, TKW_TYPES(Grid));
     run_steps(1);
-    assert_in_range(snapshots_kept(), 2, 8);
+    assert_in_range(snapshots_kept(), 11, 16);
     assert_int_equal(tkw_history_get(world).kept, 0);
     assert_refused(tkw_rewind(world, 0), TKW_ERROR_LIMIT, "no history");
 
+    spawn_numbered(1000, TKW_TYPES(Grid));
+    run_steps(1);
+    assert_int_equal(snapshots_kept(), 0);
+    order("{\"steps\":1}");
+    assert_reply("oldest", "2");
+
     assert_ok(tkw_history_keep(world, 12));
     run_steps(125);
-    order("{\"at\":115}");
+    order("{\"at\":120}");
     tkw_inspect_stop(world);
     assert_int_equal(tkw_history_get(world).back, 12);
 }

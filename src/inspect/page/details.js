@@ -1,7 +1,7 @@
 // The selected entity: its relations, and an editor for each field.
 import { Refusal, get, poll, refreshAll, request } from './api.js';
 import { find, make, options, rows, setText } from './dom.js';
-import { count, entityName, shortName } from './format.js';
+import { entityName, shortName } from './format.js';
 import { change, inThePast, link, reasonOf, selected, state, whileRunning } from './state.js';
 
 /**
@@ -239,6 +239,6 @@ poll('entities/', whileRunning(125), async () => {
         showEntity(await get(`entities/${id}`));
     } catch (error) {
         if (!(error instanceof Refusal) || error.status >= 500) throw error;
-        showNothing(id, `It is not alive at step ${count(state.time?.step ?? 0)}. Scrub to a moment when it was.`);
+        showNothing(id, 'It is not alive at this step. Scrub to one when it was.');
     }
 });
