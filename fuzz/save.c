@@ -75,9 +75,11 @@ static void play_on(tkw_world *world)
                   &(tkw_save_desc){.buffer = &save, .query = &(tkw_query){.all = TKW_TYPES(Spot)}},
                   NULL);
     tkw_buffer_free(&save);
+
+    /* A step that reaches a limit has done a million things, which takes seconds here. */
     for (int step = 0; step < 3; step++) {
         tkw_until_due(world);
-        playground_play(world, 1);
+        if (playground_play(world, 1) == TKW_ERROR_LIMIT) break;
     }
     tkw_settle(world);
 }

@@ -282,9 +282,25 @@ TEST(no_save_is_written_with_a_type_too_deep_or_too_wide_to_load)
     assert_fails(tkw_save(world, SLOT, &error), TKW_ERROR_LIMIT, "more than 4096 fields");
 }
 
-static void never_fires(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+static void keep_context(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
 {
-    (void)ctx, (void)timer, (void)owner, (void)payload;
+    (void)timer, (void)owner, (void)payload;
+    seen.ctx = *ctx;
+}
+
+TEST(a_timer_that_is_overdue_beyond_all_measure_fires_as_late_as_can_be_told)
+{
+    add_callback("ring", .fire = keep_context);
+    start_timer("ring", .delay = TKW_HOUR);
+    save();
+    size_t at = 0;
+    while (at + 8 < saved.size && memcmp(saved.bytes + at, &(tkw_time){TKW_HOUR}, 8) != 0)
+        at++;
+    memcpy(saved.bytes + at, &(tkw_time){-TKW_NEVER}, 8);
+    seal(saved.size);
+    assert_ok(load());
+    run_steps(1);
+    assert_true(seen.ctx.late == TKW_NEVER);
 }
 
 static const char *const extras[] = {
@@ -303,7 +319,7 @@ static void add_extra(size_t which, tkw_entity e)
     case 5: add_system("brain", .state = TKW_TYPE_OF(Grid), .update = note_update); break;
     case 6: add_delayed(.name = "fuse", .expired = note_expiry); break;
     case 7:
-        add_callback("ring", .fire = never_fires);
+        add_callback("ring", .fire = keep_context);
         start_timer("ring", TKW_HOUR, .owner = e);
         break;
     default:

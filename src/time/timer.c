@@ -383,7 +383,7 @@ static void fire_one(tkw_world *world, const tw_clock *clock)
                    .dt = clock->dt,
                    .now = clock->state->now,
                    .due = taken.due,
-                   .late = clock->state->now - taken.due};
+                   .late = tw_later(clock->state->now, -taken.due)};
     callback->fire(&ctx, timer, slot.owner, callback->payload ? payload : NULL);
     if (next == TKW_NEVER && is_active(world, timer)) tw_end_timer(world, timer.index);
 }
