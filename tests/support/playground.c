@@ -217,11 +217,11 @@ static tkw_entity pick(tkw_world *world)
     return found.index ? found : tkw_spawn(world);
 }
 
-static bool is_within(const tkw_world *world, tkw_entity entity, tkw_entity root)
+static bool is_within(const tkw_world *world, tkw_entity start, tkw_entity root)
 {
-    while (entity.index && !tkw_same(entity, root))
-        entity = tkw_parent(world, entity);
-    return entity.index != 0;
+    while (start.index && !tkw_same(start, root))
+        start = tkw_parent(world, start);
+    return start.index != 0;
 }
 
 static void relate(tkw_world *world, tkw_entity entity, tkw_entity other, uint32_t number)
