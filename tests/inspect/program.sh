@@ -49,7 +49,7 @@ has_history() {
 }
 
 # The game keeps no history in its menu, so this hurries it along.
-ask POST time '{"speed": 10}'
+ask POST time '{"speed": 3}'
 eventually has_history
 ask GET frame
 grep -qa 'Content-Type: image/bmp' reply || fail "no picture"

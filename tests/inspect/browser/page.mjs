@@ -94,6 +94,31 @@ await test('a value that does not fit is explained beside its field', async () =
     assert.deepEqual(await api('hash'), before);
 });
 
+await test('a component is added, edited by its types and removed', async () => {
+    const fruit = `entities/${new URL(page.url()).hash.slice(1)}/Fruit`;
+    await field('Add a component').selectOption('Fruit');
+    await field('Fruit.ripeness').selectOption('RIPE');
+    await until(async () => (await api(fruit)).ripeness, 'RIPE');
+    await type('Fruit.ripens_in', '250ms');
+    await until(async () => (await api(fruit)).ripens_in, 0.25);
+    await button('Remove Fruit').click();
+    await until(async () => 'error' in (await api(fruit)), true);
+});
+
+await test('dragging the slider scrubs, and a branch makes that moment the present', async () => {
+    const { x, y, width, height } = await field('History').boundingBox();
+    const { present } = await api('time');
+    await page.mouse.move(x + width - 4, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2, y + height / 2, { steps: 5 });
+    await page.mouse.up();
+    const step = Number(await field('History').inputValue());
+    assert.ok(step < present);
+    await until(async () => (await api('time')).step, step);
+    await button('Branch here').click();
+    await until(async () => (await api('time')).present, step);
+});
+
 await test('a reference can be followed, and the tree opened and filtered', async () => {
     await page.getByRole('link', { name: 'open' }).click();
     await sees('#entity-name', 'pear tree');
