@@ -43,6 +43,18 @@ TEST(a_dump_lists_every_field_and_keeps_ties_to_unnamed_entities)
     reload();
 }
 
+TEST(a_prefabs_components_keep_their_order_and_an_entitys_go_by_name)
+{
+    load(SCENE("'prefabs': {'a': {'components': {'Mind': {}, 'Hunter': {}}}}, "
+               "'entities': [{'prefab': 'a'}]"));
+    reload();
+    char *text = dumped(true);
+    const char *entities = strstr(text, "entities");
+    assert_true(strstr(text, "Mind") < strstr(text, "Hunter") && strstr(text, "Hunter") < entities);
+    assert_true(strstr(entities, "Hunter") < strstr(entities, "Mind"));
+    free(text);
+}
+
 TEST(settling_does_not_change_a_dump)
 {
     const tkw_entity *entities = spawn_numbered(3000, TKW_TYPES(Position));
@@ -146,7 +158,10 @@ const char *__lsan_default_suppressions(void)  /* NOLINT(bugprone-reserved-ident
 /* The build makes the first, where it can. */
 TEST(numbers_are_the_same_in_a_locale_with_a_decimal_comma)
 {
-    if (!setlocale(LC_NUMERIC, "comma") && !setlocale(LC_NUMERIC, "de_DE.UTF-8")) skip();
+    if (!setlocale(LC_NUMERIC, "comma") && !setlocale(LC_NUMERIC, "de_DE.UTF-8")) {
+        close_world();
+        skip();
+    }
     assert_string_equal(localeconv()->decimal_point, ",");
     assert_written(f32, 1.25F, "1.25");
     load(ONE("'Scalars': {'f64': 2.5}"));
