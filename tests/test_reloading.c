@@ -339,6 +339,81 @@ TEST(a_reload_that_runs_out_of_memory_can_be_tried_again)
     assert_in_range(refuse_from_each_allocation(reload_with_little_memory, 1), 20, 1000);
 }
 
+static void ring_old(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)ctx, (void)timer, (void)owner, (void)payload;
+    note("old");
+}
+
+static void ring_new(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)timer, (void)owner;
+    note("new%d@%d", (int)((const Number *)payload)->value, in_ms(ctx->due));
+}
+
+static void define_time(tkw_world *own, void *callback)
+{
+    (void)tkw_clock_add(own, "moon");
+    (void)tkw_phase_add(own, &(tkw_phase_desc){.name = "tide", .clock = "moon"});
+    (void)tkw_timer_register(own, callback);
+}
+
+TEST(a_running_timer_gets_the_new_callback_and_clocks_and_phases_are_kept)
+{
+    define_time(world, &(tkw_timer_callback){"ring", ring_old, NULL, TKW_TYPE_OF(Number)});
+    start_timer("ring", MS(10), .clock = "moon", .payload = &(Number){3});
+    run_steps(4);
+    assert_ok(tkw_reload(world, define_time,
+                         &(tkw_timer_callback){"ring", ring_new, NULL, TKW_TYPE_OF(Number)}));
+    assert_refused(tkw_reload(world, define_time,
+                              &(tkw_timer_callback){"ring", ring_old, NULL, TKW_TYPE_OF(Health)}),
+                   TKW_ERROR_TYPE, "\"ring\"", "another type of payload");
+    run_steps(6);
+    assert_trace("new3@10");
+    assert_string_equal(tkw_phase_get(world, "tide").clock, "moon");
+}
+
+static tkw_status copy_old(void *to, const void *from, const tkw_allocator *allocator)
+{
+    (void)allocator;
+    seen.faults += seen.flag;
+    *(int32_t *)to = *(const int32_t *)from;
+    return TKW_OK;
+}
+
+static tkw_status copy_new(void *to, const void *from, const tkw_allocator *allocator)
+{
+    (void)allocator;
+    seen.calls++;
+    *(int32_t *)to = *(const int32_t *)from;
+    return TKW_OK;
+}
+
+static void add_part(tkw_world *own, void *desc)
+{
+    tkw_part_add(own, desc);
+}
+
+#define reload_part(...) tkw_reload(world, add_part, &(tkw_part_desc){__VA_ARGS__})
+
+TEST(a_part_keeps_its_state_and_its_old_callbacks_are_never_called_again)
+{
+    int32_t *state = tkw_part_add(world, &(tkw_part_desc){"weather", 4, .copy = copy_old});
+    assert_ok(tkw_history_keep(world, 2));
+    run_steps(2);
+    assert_ok(tkw_rewind(world, 1));
+    *state = 5;
+    seen.flag = true;
+    assert_ok(reload_part("weather", 4, .copy = copy_new));
+    assert_refused(reload_part("weather", 8, .copy = copy_old), TKW_ERROR_ARGUMENT, "\"weather\"",
+                   ".size");
+    assert_refused(reload_part("weather", 4, .drop = drop_box), TKW_ERROR_ARGUMENT, ".copy");
+    *state = 6;
+    run_steps(1);
+    assert_ok(tkw_rewind(world, 1));
+    assert_true(*state == 5 && seen.calls && !seen.faults);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -184,10 +184,15 @@ tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callba
     if (callback->payload && (status = tw_need_store(world, call, callback->payload, &payload)))
         return status;
     const tkw_timer_callback *old = tw_timer_callback(world, tw_hash_name(callback->name));
-    if (old && (!world->reloading || old->payload != (payload ? payload->type : NULL)))
+    if (old && !world->reloading)
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already a callback \"%s\"; choose another name", call,
                        callback->name);
+    if (old && old->payload != (payload ? payload->type : NULL))
+        return tw_fail(world, TKW_ERROR_TYPE,
+                       "%s: a reload cannot give \"%s\" another type of payload; change that type, "
+                       "or use another name",
+                       call, callback->name);
     if (payload && (status = check_payload(world, call, callback->name, payload))) return status;
     return add_callback(world, callback, payload) ? TKW_OK : tw_fail_memory(world, call, NULL);
 }

@@ -189,33 +189,32 @@ static const char *part_fault(const tkw_part_desc *desc)
     return NULL;
 }
 
-static tkw_status check_part(tkw_world *world, const tkw_part_desc *desc)
+/* `old` is the part that a reload is defining again, or NULL. */
+static tkw_status check_part(tkw_world *world, const tkw_part_desc *desc, const tw_part *old)
 {
     const tkw_status status = tw_refuse_in_batch(world, "tkw_part_add");
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: a part needs a .name");
     if (strncmp(desc->name, "tkw.", 4) == 0 ||
-        tw_map_get(&world->part_names, tw_hash_name(desc->name)))
+        (!old && tw_map_get(&world->part_names, tw_hash_name(desc->name))))
         return tw_fail(
             world, TKW_ERROR_NAME,
             "tkw_part_add: the name \"%s\" is taken, as are all that begin with \"tkw.\"; "
             "choose another",
             desc->name);
     const char *fault = part_fault(desc);
+    if (!fault && old && (old->desc.size != desc->size || !old->desc.drop != !desc->drop))
+        fault = "cannot change its .size, or gain or lose .drop, in a reload; save, start again "
+                "and load";
     if (fault)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: part \"%s\" %s", desc->name,
                        fault);
     return TKW_OK;
 }
 
-/* In a reload, a part of the same size and kind keeps its state and takes the new callbacks. */
-static void *replace_callbacks(tkw_world *world, const tkw_part_desc *desc)
+static void *replace_callbacks(tkw_world *world, tw_part *part, const tkw_part_desc *desc)
 {
-    tw_part *part = world->reloading && desc ? tw_part_named(world, desc->name) : NULL;
-    if (!part || strncmp(part->name, "tkw.", 4) == 0 || part_fault(desc) ||
-        part->desc.size != desc->size || !part->desc.drop != !desc->drop)
-        return NULL;
     tw_part_destroy(part->spare, &world->allocator);
     part->spare = NULL;
     part->desc = *desc;
@@ -225,9 +224,9 @@ static void *replace_callbacks(tkw_world *world, const tkw_part_desc *desc)
 
 void *tkw_part_add(tkw_world *world, const tkw_part_desc *desc)
 {
-    void *kept = replace_callbacks(world, desc);
-    if (kept) return kept;
-    if (check_part(world, desc)) return NULL;
+    tw_part *old = world->reloading && desc ? tw_part_named(world, desc->name) : NULL;
+    if (check_part(world, desc, old) || !desc) return NULL;
+    if (old) return replace_callbacks(world, old, desc);
     tw_part *part = tw_part_create(world, desc, NULL, NULL);
     if (!part) return tw_fail_memory(world, "tkw_part_add", NULL), NULL;
     part->lasting = !world->begun;
