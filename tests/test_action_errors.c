@@ -67,6 +67,10 @@ TEST(a_description_that_makes_no_sense_is_refused)
                "nothing to repeat");
     assert_bad((tkw_action_desc){.kind = (tkw_action_kind)18}, TKW_ERROR_ARGUMENT, ".kind");
     assert_bad(TKW_WAIT_UNTIL("say"), TKW_ERROR_ARGUMENT, ".condition");
+    assert_bad(
+        ((tkw_action_desc){.kind = TKW_ACTION_SET, .type = TKW_TYPE_OF(Frozen), .value = &e}),
+        TKW_ERROR_ARGUMENT, "a tag has no value");
+    assert_bad(TKW_WAIT_FOR_LABEL("a", .other = {1, 1}), TKW_ERROR_ARGUMENT, "both");
     assert_bad(TKW_CALL_WITH("say", Number, {1}), TKW_ERROR_ARGUMENT, "no .state");
     assert_bad(TKW_WAIT_EVENT(Purse), TKW_ERROR_TYPE, "owns memory");
     assert_bad(TKW_WAIT_FOR(((tkw_action){99, 1})), TKW_ERROR_HANDLE, "never issued");
@@ -105,6 +109,52 @@ TEST(a_faulty_type_is_refused)
                           .start = do_nothing);
     add_action_type("a", TKW_TYPE_OF(Number), .start = do_nothing);
     assert_bad(TKW_CALL_WITH("a", Health, {1}), TKW_ERROR_TYPE, "a Number, not a Health");
+}
+
+typedef Target Chasing;
+TKW_DESCRIBE(Chasing, TKW_FIELDS(Chasing, TKW_LINK(entity, CLEAR)));
+
+TEST(a_state_has_no_links_and_a_type_is_used_only_for_the_callbacks_that_it_has)
+{
+    const tkw_entity e = set_stage();
+    assert_not_registered(TKW_ERROR_TYPE, "link", "a", TKW_TYPE_OF(Chasing), .start = do_nothing);
+    add_action_type("ear", .signal = tkw_action_type_find(world, "say")->signal);
+    add_action_type("deaf", .start = do_nothing);
+    assert_bad(TKW_CALL("ear"), TKW_ERROR_ARGUMENT, "no .start");
+    assert_bad(TKW_WAIT(1, .listener = "deaf"), TKW_ERROR_NAME, "deaf", ".signal");
+}
+
+TEST(a_spawn_that_has_nothing_to_copy_is_cancelled_and_its_list_goes_on)
+{
+    const tkw_entity e = set_stage();
+    assert_ok(tkw_prefab_add(world, &(tkw_prefab_desc){.name = "spark"}));
+    act(e, TKW_SERIAL(TKW_SPAWN("spark", .type = TKW_TYPE_OF(Health)), SAY("on")));
+    (void)tkw_step(world, MS(1));
+    assert_logged_once(TKW_ERROR_MISSING, "spark", "lacks the component");
+    assert_trace("on@0");
+    assert_int_equal(tkw_count(world, NULL), 1);
+}
+
+static tkw_status refuse_copy(void *to, const void *from, const tkw_allocator *allocator)
+{
+    return seen.flag ? TKW_ERROR_LIMIT : copy_box(to, from, allocator);
+}
+
+typedef Boxed Unique;
+TKW_COMPONENT(Unique, .copy = refuse_copy, .drop = drop_box);
+
+TEST(a_copy_hooks_own_failure_is_passed_on_and_changes_nothing)
+{
+    const tkw_entity e = set_stage();
+    const Unique value = {&(int32_t){7}};
+    assert_ok(tkw_set(world, e, Unique, value));
+    seen.flag = true;
+    assert_bad(TKW_SERIAL(TKW_SET(Purse, {.title.text = "gold"}), TKW_SET(Unique, value)),
+               TKW_ERROR_LIMIT, "copy hook");
+    assert_refused(tkw_set(world, e, Unique, {&(int32_t){8}}), TKW_ERROR_LIMIT, "copy hook");
+    assert_null(tkw_snapshot_take(world, NULL));
+    assert_logged_once(TKW_ERROR_LIMIT, "copy hook");
+    assert_int_equal(*value_of(e, Unique).cell, 7);
 }
 
 TEST(a_stale_handle_never_reaches_the_action_that_has_its_slot)

@@ -246,6 +246,77 @@ TEST(a_save_of_some_entities_leaves_their_actions_out)
     assert_true(tkw_alive(world, e) && !tkw_actions_of(world, e).index);
 }
 
+TEST(an_action_type_may_gain_or_lose_its_state_between_saves_but_not_swap_it)
+{
+    const tkw_entity e = set_stage();
+    add_action_type("count", .start = do_nothing);
+    act(e, TKW_CALL("count", .label = "bare"));
+    save();
+    reopen_world();
+    set_stage();
+    define_anew(world, NULL);
+    assert_ok(load());
+    save();
+    step_ms(1);
+    assert_trace("0/7");
+
+    reopen_world();
+    set_stage();
+    assert_ok(tkw_register(world, After));
+    add_action_type("count", TKW_TYPE_OF(Number), .start = do_nothing);
+    assert_refused(load(), TKW_ERROR_TYPE, "a Thing as the state of \"count\"", "a Number");
+
+    reopen_world();
+    set_stage();
+    assert_ok(tkw_register(world, After));
+    add_action_type("count", .start = tkw_action_type_find(world, "say")->start);
+    assert_ok(load());
+    step_ms(1);
+    assert_trace("bare@0");
+}
+
+TEST(an_action_whose_listener_is_skipped_goes_on_unheard)
+{
+    const tkw_entity e = set_stage();
+    add_action_type("spy", .signal = tkw_action_type_find(world, "say")->signal);
+    act(e, TKW_SERIAL(TKW_WAIT(MS(10), .listener = "spy"), SAY("end")));
+    save();
+    reopen_world();
+    set_stage();
+    assert_refused(load(), TKW_ERROR_NAME, "action type \"spy\"");
+    assert_ok(load(.skip_unknown = true));
+    step_ms(10);
+    assert_trace("end@10");
+}
+
+static bool never(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    (void)ctx, (void)action, (void)entity;
+    return false;
+}
+
+static void register_action_type(tkw_world *own, void *type)
+{
+    (void)tkw_action_register(own, type);
+}
+
+#define reload_action_type(...) \
+    tkw_reload(world, register_action_type, &(tkw_action_type){__VA_ARGS__})
+
+TEST(a_reload_cannot_swap_a_state_and_one_that_drops_a_condition_cancels_its_waits)
+{
+    const tkw_entity e = set_stage();
+    add_action_type("ready", .condition = never);
+    act(e, TKW_SERIAL(TKW_WAIT_UNTIL("ready"), SAY("on")));
+    step_ms(10);
+    assert_refused(reload_action_type("ready", TKW_TYPE_OF(Number), .condition = never),
+                   TKW_ERROR_TYPE, "another type of state");
+    assert_ok(reload_action_type("ready", .start = do_nothing));
+    (void)tkw_step(world, MS(10));
+    assert_logged_once(TKW_ERROR_NAME, "ready", "cancelled");
+    assert_trace("on@20");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -460,6 +460,24 @@ TEST(changes_that_cannot_be_queued_are_refused_in_a_batch)
     assert_int_equal(seen.faults, 0);
 }
 
+static void ask_what_it_has(tkw_batch *batch)
+{
+    seen.flag = tkw_batch_has(batch, Enemy) && !tkw_batch_has(batch, Frozen);
+    if (seen.calls++) seen.faults += tkw_batch_has(batch, Health);
+}
+
+TEST(a_batch_may_ask_whether_it_has_only_a_type_that_its_system_declares)
+{
+    spawn_with(Enemy, Health);
+    add_system(.query = {.all = TKW_TYPES(Enemy), .none = TKW_TYPES(Frozen)},
+               .batch = ask_what_it_has);
+    run_steps(1);
+    assert_true(seen.flag);
+    assert_status(tkw_step(world, MS(1)), TKW_ERROR_ACCESS);
+    assert_logged(TKW_ERROR_ACCESS, "Health", ".optional");
+    assert_int_equal(seen.faults, 0);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

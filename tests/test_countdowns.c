@@ -268,6 +268,24 @@ TEST(a_charged_repeat_does_not_drift)
     assert_trace("A-120 A@120 A-90 A@210 A-90 A@300");
 }
 
+static void charge_fatally(tkw_ctx *ctx, tkw_entity entity, tkw_time elapsed)
+{
+    (void)elapsed;
+    if (name_of(entity) == 'A') assert_ok(tkw_destroy(ctx->world, entity));
+    if (name_of(entity) == 'B') assert_ok(tkw_remove(ctx->world, entity, Lifetime));
+    if (name_of(entity) == 'C') value_of(entity, Lifetime).span = 0;
+}
+
+TEST(a_member_that_leaves_while_it_is_charged_is_not_asked_for_its_delay)
+{
+    add_delayed(.expired = note_expiry, .charge = charge_fatally);
+    spawn_lasting('A', 10);
+    spawn_lasting('B', 10);
+    spawn_lasting('C', 10);
+    step_to(30, 10);
+    assert_trace("C@10");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

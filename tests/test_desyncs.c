@@ -256,6 +256,24 @@ TEST(a_sync_test_that_runs_out_of_memory_still_makes_its_step_once)
     assert_in_range(refuse_from_each_allocation(test_with_little_memory, 1), 10, 1000);
 }
 
+typedef Position Other;
+TKW_COMPONENT(Other, TKW_FIELDS(Other, x, y), .name = "Number");
+
+TEST(worlds_of_two_programs_differ_in_a_types_layout_or_in_a_part_that_only_one_has)
+{
+    tkw_world *other = tkw_world_new(NULL);
+    tkw_part_add(other, &(tkw_part_desc){.name = "weather", .size = 4});
+    assert_ok(tkw_diff(world, other, &found));
+    assert_string_equal(found.message, "the part \"weather\" is only in the second");
+    assert_ok(tkw_diff(other, world, &found));
+    assert_string_equal(found.message, "the part \"weather\" is only in the first");
+    spawn_with(Number);
+    assert_ok(tkw_add(other, tkw_spawn(other), Other));
+    assert_ok(tkw_diff(world, other, &found));
+    assert_string_equal(found.message, "entity 1v1's Number is of two different types");
+    tkw_world_free(other);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -328,6 +328,19 @@ TEST(setting_a_stable_value_keeps_its_address)
     assert_int_equal(anchor->value, 3);
 }
 
+#define try_spawn_many(...) tkw_spawn_many(world, &(tkw_spawn_desc){.count = 1, __VA_ARGS__})
+
+TEST(a_bulk_spawn_whose_values_do_not_line_up_with_its_types_is_refused)
+{
+    const Number one = {1};
+    assert_refused(try_spawn_many(.types = TKW_TYPES(Enemy, Number), .values = {&one}),
+                   TKW_ERROR_ARGUMENT, ".values[0] is for Enemy");
+    assert_refused(try_spawn_many(.types = TKW_TYPES(Number), .values = {&one, &one}),
+                   TKW_ERROR_ARGUMENT, ".values[1] is for no type");
+    assert_refused(try_spawn_many(.types = TKW_TYPES(Number, Number)), TKW_ERROR_ARGUMENT, "twice");
+    assert_int_equal(tkw_count(world, NULL), 0);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -453,6 +453,14 @@ TEST(provisional_handles_in_an_event_become_real)
     assert_same(seen.other, seen.entity);
 }
 
+TEST(an_event_cannot_be_posted_into_the_past_or_for_ever)
+{
+    assert_refused(tkw_post_after(world, -1, NO_ENTITY, Number, {1}), TKW_ERROR_ARGUMENT,
+                   "negative");
+    assert_refused(tkw_post_after(world, TKW_NEVER, NO_ENTITY, Number, {1}), TKW_ERROR_ARGUMENT,
+                   "endless");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -1,7 +1,7 @@
 /* Generations at the end of their range, which would take minutes to reach through the API. */
 #include "world/world.h"
 
-#include "support/fixture.h"
+#include "support/saving.h"
 
 TEST(a_slot_retires_when_its_generation_runs_out)
 {
@@ -34,6 +34,20 @@ TEST(a_bulk_spawn_skips_a_retired_slot)
     assert_ok(tkw_spawn_many(world, &(tkw_spawn_desc){.count = 4, .entities = spawned}));
     for (int i = 0; i < 4; i++)
         assert_int_not_equal(spawned[i].index, last.index);
+    assert_false(tkw_alive(world, last));
+}
+
+TEST(a_slot_stays_retired_in_a_save)
+{
+    tkw_entity last = tkw_spawn(world);
+    last.generation = world->records.at[last.index].generation = UINT32_MAX;
+    assert_ok(tkw_destroy(world, last));
+    const uint64_t hash = tkw_hash(world);
+    save();
+    reopen_world();
+    assert_ok(load());
+    assert_int_equal(tkw_hash(world), hash);
+    assert_int_not_equal(tkw_spawn(world).index, last.index);
     assert_false(tkw_alive(world, last));
 }
 

@@ -380,6 +380,18 @@ TEST(a_batch_cannot_change_a_list)
     assert_list(ITEMS, "AB");
 }
 
+TEST(a_neighbour_must_be_alive_and_have_the_node)
+{
+    line_up("AB");
+    assert_refused(tkw_list_insert_after(world, NODE, the('C'), the('P')), TKW_ERROR_MISSING,
+                   "lacks the component");
+    assert_ok(tkw_destroy(world, the('B')));
+    assert_refused(tkw_list_insert_before(world, NODE, the('C'), the('B')), TKW_ERROR_HANDLE,
+                   "dead");
+    assert_refused(tkw_list_unlink(world, NODE, the('B')), TKW_ERROR_HANDLE, "dead");
+    assert_same(value_of(the('A'), Item).node.next, NO_ENTITY);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

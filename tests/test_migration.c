@@ -1,4 +1,5 @@
 /* Loading a save into a program whose types and systems have changed. */
+#include <math.h>
 #include <string.h>
 
 #include "support/saving.h"
@@ -91,6 +92,7 @@ TEST(a_number_takes_another_kind_only_if_it_fits_exactly)
     assert_converts(int64_t, I64, INT64_MIN, float, F32);
     assert_converts(double, F64, -3, int16_t, I16);
     assert_converts(double, F64, 0.25, float, F32);
+    assert_converts(double, F64, (double)INFINITY, float, F32);
     assert_converts(bool, BOOL, true, double, F64);
     assert_converts(int32_t, I32, 1, bool, BOOL);
     assert_false(CONVERTS(int64_t, I64, -129, int8_t, I8));
@@ -100,6 +102,9 @@ TEST(a_number_takes_another_kind_only_if_it_fits_exactly)
     assert_false(CONVERTS(int32_t, I32, 16777217, float, F32));
     assert_false(CONVERTS(float, F32, 0.5F, int32_t, I32));
     assert_false(CONVERTS(double, F64, 0.1, float, F32));
+    assert_false(CONVERTS(double, F64, 1e39, float, F32));
+    assert_false(CONVERTS(double, F64, -1e39, float, F32));
+    assert_false(CONVERTS(double, F64, (double)NAN, int32_t, I32));
     assert_false(CONVERTS(int32_t, I32, 2, bool, BOOL));
 }
 
@@ -433,6 +438,84 @@ TEST(a_migration_that_runs_out_of_memory_leaks_nothing)
 {
     save_one(Dated, {2, {(Position[]){{1, 2}, {3, 4}}, 2, 0}, 9, 1});
     assert_in_range(refuse_from_each_allocation(migrate_with_little_memory, 1), 20, 1000);
+}
+
+TEST(a_member_that_its_systems_new_query_leaves_out_is_dropped_with_its_deadline_and_its_rank)
+{
+    add_delayed(.name = "fuse", .expired = note_expiry, .removed = note_removed);
+    add_system("sorted", .order_by = TKW_KEY(Lifetime, span));
+    spawn_lasting('A', 10);
+    const tkw_entity b = spawn_lasting('B', 5), c = spawn_lasting('C', 7);
+    assert_ok(tkw_add(world, b, Frozen));
+    run_steps(1);
+    save();
+    reopen_world();
+    named('A', e), named('B', b), named('C', c);
+    add_delayed(.name = "fuse", .query.none = TKW_TYPES(Frozen), .expired = note_expiry,
+                .removed = note_removed);
+    const tkw_system sorted =
+        add_system("sorted", .query.none = TKW_TYPES(Frozen), .order_by = TKW_KEY(Lifetime, span));
+    assert_ok(load());
+    save();
+    assert_ok(load());
+    for (tkw_iter it = tkw_system_iterate(world, sorted); tkw_next(&it);)
+        note("%c", name_of(it.entity));
+    step_to(20, 1);
+    assert_trace("C A C@7 A@10");
+    assert_ok(tkw_remove(world, b, Frozen));
+    step_to(30, 1);
+    assert_trace("B@25");
+}
+
+TEST(entities_that_were_kept_together_by_a_type_that_is_skipped_settle_anew)
+{
+    assert_ok(tkw_keep_together(world, TKW_TYPES(Enemy)));
+    assert_ok(tkw_keep_together(world, TKW_TYPES(Enemy, Position)));
+    spawn_numbered(100, TKW_TYPES(Enemy, Position));
+    spawn_numbered(100, TKW_TYPES(Enemy));
+    run_steps(1);
+    save();
+    reopen_world();
+    assert_ok(tkw_register(world, Position));
+    assert_ok(tkw_register(world, Number));
+    assert_ok(load(.skip_unknown = true));
+    for (int round = 0; round < 2; round++) {
+        spawn_with(Position, Number);
+        run_steps(40);
+        save();
+        assert_ok(load());
+    }
+    assert_count(102, .all = TKW_TYPES(Position));
+    assert_count(202, .all = TKW_TYPES(Number));
+}
+
+static const tkw_type *type_in_part;
+
+static void write_typed(const void *state, tkw_writer *out)
+{
+    tkw_put_value(out, type_in_part, state);
+}
+
+static tkw_status read_typed(void *state, tkw_reader *in, const tkw_allocator *allocator)
+{
+    (void)allocator;
+    return tkw_take_value(in, type_in_part, state) ? TKW_OK : TKW_ERROR_DATA;
+}
+
+TEST(a_part_cannot_put_an_unregistered_type_or_take_another_than_it_put)
+{
+    tkw_part_add(world, &(tkw_part_desc){"weather", sizeof(Number), .write = write_typed,
+                                         .read = read_typed});
+    type_in_part = TKW_TYPE_OF(Number);
+    tkw_buffer buffer = {0};
+    assert_refused(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL), TKW_ERROR_TYPE,
+                   "Number", "register");
+    tkw_buffer_free(&buffer);
+    assert_ok(tkw_register(world, Number));
+    assert_ok(tkw_register(world, Health));
+    save();
+    type_in_part = TKW_TYPE_OF(Health);
+    assert_refused(load(), TKW_ERROR_TYPE, "has a Number", "takes a Health");
 }
 
 int main(int argc, char **argv)

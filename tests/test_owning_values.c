@@ -265,6 +265,57 @@ TEST(a_service_is_copied_and_dropped)
     assert_int_equal(live_boxes(), before);
 }
 
+static void spawn_purses_late(tkw_batch *batch)
+{
+    Purse purses[40];
+    for (size_t i = 0; i < LENGTH(purses); i++)
+        purses[i] = (Purse){.title.text = "gold"};
+    const tkw_entity entity = tkw_batch_entity(batch, 0);
+    seen.faults += tkw_set(batch->world, entity, Purse, {.title.text = "kept"}) != TKW_OK;
+    world_heap.refuse_from = world_heap.refuse_to = world_heap.calls + (size_t)seen.sum;
+    seen.status = tkw_spawn_many(
+        batch->world,
+        &(tkw_spawn_desc){.count = LENGTH(purses), .types = TKW_TYPES(Purse), .values = {purses}});
+    heap_refuse_none(&world_heap);
+    seen.faults += tkw_add(batch->world, entity, Enemy) != TKW_OK;
+}
+
+static bool spawn_in_a_batch_with_little_memory(size_t first, size_t count)
+{
+    (void)count;
+    reopen_world();
+    seen.sum = (int64_t)first;
+    const tkw_entity entity = spawn_with(Number);
+    add_system(.reads = TKW_TYPES(Number), .batch = spawn_purses_late, .serial = true);
+    if (tkw_step(world, MS(1)) || seen.status) assert_logged(TKW_ERROR_MEMORY, "memory");
+    assert_int_equal(tkw_count(world, NULL), seen.status ? 1 : 41);
+    assert_true(!seen.faults && tkw_has(world, entity, Enemy));
+    assert_string_equal(value_of(entity, Purse).title.text, "kept");
+    return world_heap.refusals > 0;
+}
+
+TEST(a_batchs_bulk_spawn_that_runs_out_of_memory_is_undone_and_its_other_commands_stand)
+{
+    assert_in_range(refuse_from_each_allocation(spawn_in_a_batch_with_little_memory, 1), 40, 500);
+}
+
+static void fill_undeclared_purse(tkw_batch *batch)
+{
+    Purse *purses = tkw_write(batch, Purse);
+    seen.status = tkw_push(batch->world, &purses[0].coins, int32_t, 5);
+    seen.flag = tkw_write(batch, Purse) == purses;
+}
+
+TEST(what_a_batch_adds_to_a_value_that_it_may_only_read_is_freed_and_changes_nothing)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    assert_ok(tkw_set(world, entity, Purse, {.coins = {(int32_t[]){1}, 1, 0}}));
+    add_system(.reads = TKW_TYPES(Purse), .batch = fill_undeclared_purse);
+    assert_status(tkw_step(world, MS(1)), TKW_ERROR_ACCESS);
+    assert_logged(TKW_ERROR_ACCESS, "Purse", ".writes");
+    assert_true(seen.flag && !seen.status && value_of(entity, Purse).coins.count == 1);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -368,6 +368,37 @@ TEST(prefabs_are_refused_in_a_batch)
     assert_status(seen.status, TKW_ERROR_BUSY);
 }
 
+static const tkw_entity *rivals;
+
+static void destroy_rival(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)entity, (void)value;
+    if (!seen.calls++) assert_ok(tkw_destroy(ctx->world, rivals[1]));
+}
+
+typedef Number Usurper;
+TKW_COMPONENT(Usurper, TKW_FIELDS(Usurper, value), .init = destroy_rival);
+
+TEST(a_child_whose_parent_an_earlier_instances_hook_destroyed_is_not_left_behind)
+{
+    static tkw_entity parents[3];
+    add_prefab("child", .values = {{.type = TKW_TYPE_OF(Usurper)}});
+    add_prefab("parent", .children = {"child"});
+    rivals = parents;
+    assert_ok(try_many("parent", .count = 3, .entities = parents));
+    assert_int_equal(tkw_count(world, NULL), 4);
+    assert_true(tkw_child_count(world, parents[0]) == 1 && tkw_child_count(world, parents[2]) == 1);
+}
+
+TEST(a_value_for_a_tag_and_more_instances_than_a_world_holds_are_refused)
+{
+    assert_refused(try_prefab("a", .values = {{TKW_TYPE_OF(Enemy), &seen}}), TKW_ERROR_ARGUMENT,
+                   "Enemy is a tag");
+    add_prefab(.name = "a");
+    assert_refused(try_many("a", .count = SIZE_MAX), TKW_ERROR_LIMIT, "too many");
+    assert_int_equal(tkw_count(world, NULL), 0);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -162,6 +162,19 @@ TEST(what_cannot_be_saved_or_read_is_refused_with_its_path_and_cause)
     assert_int_equal(clear_folder(), 0);
 }
 
+TEST(a_long_path_is_shortened_between_characters_and_leaves_room_for_the_cause)
+{
+    char path[1000] = "missing/";
+    size_t end = strlen(path);
+    for (; end < 900; end += 3)
+        memcpy(path + end, "\xc3\xa9/", 4);
+    memcpy(path + end, "slot.tkw0", 10);
+    for (size_t length = end + 9; length > end + 6; path[--length] = 0) {
+        assert_fails(tkw_load(world, path, &error), TKW_ERROR_FILE, "No such file");
+        assert_true(strncmp(error.message, "...", 3) == 0 && error.message[3] != '\xa9');
+    }
+}
+
 static void seal(size_t size)
 {
     saved.size = size;
@@ -257,6 +270,91 @@ TEST(no_count_is_believed_beyond_what_the_file_could_hold)
     tkw_snapshot_free(snapshot);
 }
 
+typedef struct {
+    tkw_entity aim;
+    tkw_node node;
+} Tied;
+TKW_COMPONENT(Tied, TKW_FIELDS(Tied, TKW_LINK(aim, CLEAR), TKW_NODE(node)));
+
+static void keep_context(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)timer, (void)owner, (void)payload;
+    seen.ctx = *ctx;
+}
+
+static tkw_time never_again(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)ctx, (void)entity;
+    return TKW_NEVER;
+}
+
+static void stay_idle(tkw_ctx *ctx)
+{
+    (void)ctx;
+}
+
+/* It has a little of each thing whose parts must agree with one another. */
+static void save_a_tangled_world(void)
+{
+    const tkw_entity a = spawn_lasting('A', 50), b = spawn_lasting('B', 3);
+    add_delayed(.name = "fuse", .expired = never_again);
+    add_system("sorted", .order_by = TKW_KEY(Lifetime, span));
+    add_system("ear", .events = TKW_TYPES(Number), .update = stay_idle);
+    add_callback("ring", .fire = keep_context);
+    assert_ok(tkw_set_name(world, a, "a"));
+    assert_ok(tkw_attach(world, b, a));
+    assert_ok(tkw_set(world, b, Tied, {.aim = a}));
+    assert_ok(tkw_list_push_back(world, (tkw_list){TKW_KEY(Tied, node), a}, b));
+    start_timer("ring", MS(3), .owner = a);
+    start_timer("ring", MS(4), .owner = a);
+    start_timer("ring", .delay = MS(5));
+    start_timer("ring", .delay = 1);
+    tkw_act(world, a, TKW_REPEAT(2, TKW_TWEEN_BY(Lifetime, span, 9, MS(3))));
+    tkw_act(world, NO_ENTITY, TKW_RACE(TKW_WAIT(1), TKW_WAIT(MS(9))));
+    tkw_act(world, NO_ENTITY, TKW_WAIT_STEPS(3));
+    run_steps(1);
+    assert_ok(tkw_destroy(world, spawn_with(Lifetime)));
+    assert_ok(tkw_send(world, a, Number, {1}));
+    save();
+}
+
+/* Its steps may complain of what the damage has made of it. */
+static void assert_world_is_usable(void)
+{
+    tkw_buffer buffer = {0};
+    for (int round = 0; round < 2; round++) {
+        const uint64_t hash = tkw_hash(world);
+        assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+        assert_ok(load_bytes(buffer.bytes, buffer.size));
+        assert_int_equal(tkw_hash(world), hash);
+        (void)tkw_step(world, MS(5));
+        for (tkw_iter it = tkw_iterate(world, NULL); round && tkw_next(&it);)
+            assert_ok(tkw_destroy(world, it.entity));
+        log_clear();
+    }
+    assert_int_equal(tkw_count(world, NULL), 0);
+    tkw_buffer_free(&buffer);
+}
+
+/* A number that is off by one passes the checks of range, and meets those of consistency. */
+TEST(a_save_with_a_byte_off_by_one_and_a_right_checksum_is_refused_or_gives_a_usable_world)
+{
+    save_a_tangled_world();
+    for (size_t at = 24; at + 8 < saved.size; at++) {
+        const unsigned char was = saved.bytes[at];
+        for (int change = was ? -1 : 1; change <= 1; change += 2) {
+            const uint64_t hash = tkw_hash(world);
+            saved.bytes[at] = (unsigned char)(was + change);
+            seal(saved.size);
+            if (load_bytes(saved.bytes, saved.size))
+                assert_int_equal(tkw_hash(world), hash);
+            else
+                assert_world_is_usable();
+        }
+        saved.bytes[at] = was;
+    }
+}
+
 TEST(no_save_is_written_with_a_type_too_deep_or_too_wide_to_load)
 {
     static tkw_field fields[4098], nested[20][2];
@@ -280,12 +378,6 @@ TEST(no_save_is_written_with_a_type_too_deep_or_too_wide_to_load)
     }
     assert_ok(tkw_register_type(world, &(tkw_type){"Wide", fields, .size = 4097, .align = 1}));
     assert_fails(tkw_save(world, SLOT, &error), TKW_ERROR_LIMIT, "more than 4096 fields");
-}
-
-static void keep_context(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
-{
-    (void)timer, (void)owner, (void)payload;
-    seen.ctx = *ctx;
 }
 
 TEST(a_timer_that_is_overdue_beyond_all_measure_fires_as_late_as_can_be_told)

@@ -397,6 +397,43 @@ TEST(a_snapshot_that_could_not_be_filled_is_empty_and_so_is_a_history_with_a_gap
     tkw_snapshot_free(snapshot);
 }
 
+static void skip_if_flagged(tkw_ctx *ctx)
+{
+    if (seen.flag) assert_ok(tkw_history_skip(ctx->world));
+}
+
+TEST(a_rewind_passes_over_skipped_steps_which_still_end_the_way_forward)
+{
+    add_system(.update = skip_if_flagged);
+    assert_ok(tkw_history_keep(world, 5));
+    run_steps(1);
+    seen.flag = true;
+    run_steps(10);
+    seen.flag = false;
+    run_steps(1);
+    assert_reach(2, 0);
+    assert_int_equal(tkw_snapshot_steps(tkw_history_snapshot(world, 0)), 12);
+    assert_ok(tkw_rewind(world, 1));
+    assert_int_equal(tkw_steps(world), 1);
+    assert_ok(tkw_history_skip(world));
+    run_steps(1);
+    assert_reach(1, 0);
+    run_steps(1);
+    assert_reach(2, 0);
+}
+
+#define assert_part_refused(word, ...)                               \
+    assert_null(tkw_part_add(world, &(tkw_part_desc){__VA_ARGS__})); \
+    assert_logged_once(TKW_ERROR_ARGUMENT, "tkw_part_add", word)
+
+TEST(a_part_that_could_not_be_copied_is_refused)
+{
+    assert_part_refused(".name", .size = 4);
+    assert_part_refused(".size", .name = "a");
+    assert_part_refused(".copy", .name = "a", .size = 8, .drop = drop_box);
+    assert_null(tkw_part_find(world, "a"));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

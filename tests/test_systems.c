@@ -365,6 +365,33 @@ TEST(profiling_is_not_simulation_state)
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static void do_no_work(tkw_batch *batch)
+{
+    (void)batch;
+}
+
+TEST(a_system_that_contradicts_itself_is_refused)
+{
+    const struct {
+        tkw_system_desc desc;
+        const char *words;
+    } cases[] = {
+        {{.state = TKW_TYPE_OF(Enemy)}, "a tag as its .state"},
+        {{.query.all = TKW_TYPES(Number), .optional = TKW_TYPES(Number)}, "list it in one"},
+        {{.query.none = TKW_TYPES(Number), .optional = TKW_TYPES(Number)}, "list it in one"},
+        {{.query = {.any = TKW_TYPES(Enemy, Number), .none = TKW_TYPES(Number, Enemy)}},
+         "nothing can match"},
+        {{.interval = TKW_NEVER}, "endless"},
+        {{.passive = true, .countdown = true}, ".passive"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        tkw_system_desc desc = cases[i].desc;
+        desc.batch = do_no_work;
+        assert_int_equal(tkw_system_add(world, &desc).id, 0);
+        assert_logged_once(TKW_ERROR_ARGUMENT, cases[i].words);
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -460,6 +460,46 @@ TEST(a_very_large_component_keeps_its_value)
     assert_memory_equal(&value_of(entities[2], Huge), &huge, sizeof huge);
 }
 
+TEST(a_field_that_cannot_be_what_it_is_marked_as_is_refused)
+{
+    const struct {
+        tkw_field field;
+        const char *words;
+    } cases[] = {
+        {{.kind = TKW_KIND_F64, .meaning = TKW_MEANS_ENUM}, "an enum or an integer"},
+        {{.kind = TKW_KIND_I64, .meaning = TKW_MEANS_ENUM}, "TKW_DESCRIBE_ENUM"},
+        {{.kind = TKW_KIND_I64, .meaning = TKW_MEANS_LINK_CLEAR}, "one tkw_entity"},
+        {{.kind = TKW_KIND_ENTITY, .meaning = TKW_MEANS_NODE}, "one tkw_node"},
+        {{.kind = TKW_KIND_SKIP, .meaning = TKW_MEANS_NEEDS}, "name a type"},
+        {{.kind = TKW_KIND_I64, .growable = true}, "TKW_ARRAY_OF"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        tkw_field fields[2] = {cases[i].field};
+        fields[0].name = "odd";
+        fields[0].size = 8;
+        assert_refused(
+            tkw_register_type(world, &(tkw_type){"Thing", fields, .size = 8, .align = 8}),
+            TKW_ERROR_TYPE, "Thing.odd", cases[i].words);
+    }
+}
+
+typedef Target Aim;
+TKW_DESCRIBE(Aim, TKW_FIELDS(Aim, TKW_LINK(entity, CLEAR)));
+
+typedef struct {
+    Aim aim;
+} Turret;
+TKW_COMPONENT(Turret, TKW_FIELDS(Turret, TKW_STRUCT(aim, Aim)));
+
+typedef Number Backwards;
+TKW_COMPONENT(Backwards, TKW_FIELDS(Backwards, value), TKW_OLD_NAMES(TKW_WAS(amount, "value")));
+
+TEST(a_nested_link_and_an_old_name_of_no_field_are_refused)
+{
+    assert_refused(tkw_register(world, Turret), TKW_ERROR_TYPE, "Aim.entity", "own field");
+    assert_refused(tkw_register(world, Backwards), TKW_ERROR_TYPE, "amount", "present name first");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -165,6 +165,59 @@ TEST(a_cycle_is_still_refused_at_the_end_of_a_long_chain_of_small_trees)
     assert_refused(tkw_attach(world, root, tip), TKW_ERROR_ARGUMENT, "cycle");
 }
 
+/* More than the world remembers. */
+static void unlink_many_others(void)
+{
+    const tkw_entity parent = tkw_spawn(world), child = tkw_spawn(world);
+    for (int i = 0; i < 300; i++) {
+        assert_ok(tkw_attach(world, child, parent));
+        assert_ok(tkw_detach(world, child));
+    }
+}
+
+/* How many of four children a loop sees, if each turn detaches `count` from the current one on. */
+static int children_seen(int count)
+{
+    const tkw_entity parent = tkw_spawn(world), *children = spawn_numbered(4, TKW_TYPES(Enemy));
+    for (int i = 0; i < 4; i++)
+        assert_ok(tkw_attach(world, children[i], parent));
+    int turns = 0;
+    for (tkw_iter iter = tkw_children(world, parent); tkw_next(&iter); turns++) {
+        const int at = value_of(iter.entity, Number).value;
+        for (int i = at; i < at + count && i < 4; i++)
+            assert_ok(tkw_detach(world, children[i]));
+        unlink_many_others();
+    }
+    return turns;
+}
+
+TEST(after_a_flood_of_unlinkings_a_loop_goes_on_from_the_current_or_the_next_or_says_it_cannot)
+{
+    assert_int_equal(children_seen(0), 4);
+    assert_int_equal(children_seen(1), 4);
+    assert_int_equal(children_seen(4), 1);
+    assert_int_equal(children_seen(2), 1);
+    assert_logged_once(TKW_ERROR_LIMIT, "tkw_next", "tkw_destroy_later");
+}
+
+static void attach_badly(tkw_batch *batch)
+{
+    const tkw_entity child = tkw_batch_entity(batch, 0), parent = tkw_spawn(batch->world);
+    seen.status = tkw_attach(batch->world, child, seen.other);
+    seen.flag = !tkw_destroy(batch->world, parent) && !tkw_attach(batch->world, child, parent);
+}
+
+TEST(a_batchs_attach_is_refused_if_the_parent_is_dead_and_dropped_if_it_dies_first)
+{
+    const tkw_entity child = spawn_with(Number);
+    assert_ok(tkw_destroy(world, seen.other = tkw_spawn(world)));
+    add_system(.reads = TKW_TYPES(Number), .batch = attach_badly);
+    run_steps(1);
+    assert_logged_once(TKW_ERROR_HANDLE, "tkw_attach");
+    assert_true(seen.status == TKW_ERROR_HANDLE && seen.flag && tkw_alive(world, child));
+    assert_same(tkw_parent(world, child), NO_ENTITY);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
