@@ -289,6 +289,31 @@ TEST(deep_nesting_needs_no_stack)
     assert_ok(tkw_destroy(world, e));
 }
 
+static void cancel_the_whole_list(tkw_ctx *ctx, tkw_action action, tkw_entity entity,
+                                  tkw_signal signal)
+{
+    (void)action;
+    if (signal != TKW_SIGNAL_CANCELLED) return;
+    note("inner");
+    assert_ok(tkw_action_cancel(ctx->world, tkw_actions_of(ctx->world, entity)));
+}
+
+TEST(a_list_that_is_cancelled_while_one_of_its_actions_is_ending_tells_each_once)
+{
+    const tkw_entity e = set_stage();
+    add_action_type("spoiler", .signal = cancel_the_whole_list);
+    const tkw_action inner =
+        act(e, TKW_SERIAL(TKW_WAIT(MS(50), .listener = "spoiler"), TKW_WAIT(MS(50), HEARD("a"))));
+    const tkw_action other = act(e, TKW_WAIT(MS(50), HEARD("b")));
+    assert_ok(tkw_action_cancel(world, inner));
+    assert_trace("inner b:cancelled b:finished a:cancelled a:finished");
+    assert_ended(inner);
+    assert_ended(other);
+    act(e, SAY("on"));
+    step_ms(100);
+    assert_trace("on@0");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

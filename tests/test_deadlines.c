@@ -422,6 +422,22 @@ TEST(options_that_could_never_work_are_refused)
     assert_logged_once(TKW_ERROR_ARGUMENT, "Frozen", ".paused_by");
 }
 
+static void arm_a_newcomer(tkw_ctx *ctx, tkw_entity entity, tkw_time elapsed)
+{
+    (void)elapsed;
+    if (seen.calls++) return;
+    assert_ok(tkw_destroy(ctx->world, entity));
+    assert_ok(tkw_deadline_set(ctx->world, ctx->system, spawn_lasting('B', 0), 0));
+}
+
+TEST(a_deadline_that_is_due_before_its_entity_is_announced_waits_for_that)
+{
+    add_delayed(.charge = arm_a_newcomer, .inserted = note_inserted, .expired = note_expiry);
+    spawn_lasting('A', 0);
+    step_to(30, 10);
+    assert_trace("+A +B B@20");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

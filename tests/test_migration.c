@@ -518,6 +518,29 @@ TEST(a_part_cannot_put_an_unregistered_type_or_take_another_than_it_put)
     assert_refused(load(), TKW_ERROR_TYPE, "has a Number", "takes a Health");
 }
 
+typedef Position Undescribed, Described;
+THING(Undescribed, .version = 0);
+THING(Described, TKW_FIELDS(Described, x, y));
+
+typedef struct {
+    bool flags[8];
+} Flags;
+THING(Flags, TKW_FIELDS(Flags, flags));
+
+TEST(a_type_may_gain_or_lose_its_field_list_if_any_bytes_suit_its_fields)
+{
+    save_one(Undescribed, {1, 2});
+    assert_ok(load_as(Described));
+    assert_exactly(value_of(e, Described).y, 2);
+    save();
+    assert_ok(load_as(Undescribed));
+    assert_exactly(value_of(e, Undescribed).y, 2);
+    save();
+    assert_refused(load_as(Flags), TKW_ERROR_TYPE, "no TKW_FIELDS");
+    save_one(Flags, {{true}});
+    assert_refused(load_as(Undescribed), TKW_ERROR_TYPE, "no TKW_FIELDS");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -419,6 +419,34 @@ TEST(a_queued_component_is_injected_when_it_applies)
     assert_ptr_equal(position_of(e, Mover), tkw_get(world, e, Position));
 }
 
+typedef struct {
+    tkw_ref other;
+} Hen, Egg;
+
+static void note_hen(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)ctx, (void)entity;
+    note("hen%d", ((Hen *)value)->other.entity.index != 0);
+}
+
+static void note_egg(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)ctx, (void)entity;
+    note("egg%d", ((Egg *)value)->other.entity.index != 0);
+}
+
+TKW_EXTERN(Egg);
+TKW_COMPONENT(Hen, TKW_FIELDS(Hen, TKW_NEEDS(other, Egg, NULL)), .init = note_hen);
+TKW_COMPONENT(Egg, TKW_FIELDS(Egg, TKW_WANTS(other, Hen, NULL)), .init = note_egg);
+
+TEST(of_two_components_that_inject_each_other_the_one_that_is_needed_comes_first)
+{
+    assert_ok(tkw_spawn_many(world, &(tkw_spawn_desc){.count = 1, .types = TKW_TYPES(Hen, Egg)}));
+    assert_trace("egg0 hen1");
+    assert_ok(tkw_spawn_many(world, &(tkw_spawn_desc){.count = 1, .types = TKW_TYPES(Egg, Hen)}));
+    assert_trace("egg0 hen1");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
