@@ -519,6 +519,17 @@ TEST(propagation_follows_values_that_settling_moves)
     }
 }
 
+TEST(the_first_of_any_loop_is_an_entity_or_none)
+{
+    const tkw_entity parent = spawn_with(Number), elder = tkw_spawn(world);
+    assert_same(tkw_first(tkw_children(world, parent)), NO_ENTITY);
+    assert_ok(tkw_attach(world, elder, parent));
+    assert_ok(tkw_attach(world, tkw_spawn(world), parent));
+    assert_same(tkw_first(tkw_children(world, parent)), elder);
+    assert_same(tkw_first(tkw_iterate(world, QUERY(.all = TKW_TYPES(Number)))), parent);
+    assert_same(tkw_first(tkw_iterate(world, QUERY(.all = TKW_TYPES(Position)))), NO_ENTITY);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

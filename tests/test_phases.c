@@ -250,6 +250,18 @@ TEST(a_long_chain_is_ordered_and_a_long_cycle_refused)
     assert_int_equal(seen.sum, 0);
 }
 
+TEST(a_phase_tells_its_clock_and_kind_and_an_unknown_one_is_zeros)
+{
+    assert_ok(tkw_clock_add(world, "slow"));
+    add_phase(.name = "physics", .clock = "slow", .fixed = true, .period = MS(10));
+    const tkw_phase_desc physics = tkw_phase_get(world, "physics");
+    assert_string_equal(physics.clock, "slow");
+    assert_true(physics.fixed);
+    assert_int_equal(physics.period, MS(10));
+    assert_string_equal(tkw_phase_get(world, NULL).name, TKW_PHASE_UPDATE);
+    assert_null(tkw_phase_get(world, "chemistry").name);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -66,6 +66,29 @@ TEST(a_prefab_lists_what_it_inherits_too)
     assert_int_equal(tkw_prefab_measure(world, "bush").entities, 0);
 }
 
+static void do_nothing(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    (void)ctx, (void)action, (void)entity;
+}
+
+TEST(clocks_and_action_types_are_listed_in_the_order_of_adding)
+{
+    const char *names[3] = {0};
+    assert_ok(tkw_clock_add(world, "menu"));
+    assert_int_equal(tkw_world_clocks(world, names, 1), 3);
+    assert_string_equal(names[0], TKW_CLOCK_MAIN);
+    assert_null(names[1]);
+    assert_int_equal(tkw_world_clocks(world, names, 3), 3);
+    assert_string_equal(names[2], "menu");
+
+    assert_int_equal(tkw_world_action_types(world, NULL, 0), 0);
+    assert_ok(tkw_action_register(world, &(tkw_action_type){.name = "b", .start = do_nothing}));
+    assert_ok(tkw_action_register(world, &(tkw_action_type){.name = "a", .start = do_nothing}));
+    assert_int_equal(tkw_world_action_types(world, names, 3), 2);
+    assert_string_equal(names[0], "b");
+    assert_string_equal(names[1], "a");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -54,7 +54,7 @@ TEST(a_snapshot_can_be_read_and_has_its_own_copy_of_what_values_own)
     assert_string_equal(tkw_snapshot_get(snapshot, e, Purse)->title.text, "gold");
     assert_null(tkw_snapshot_get(snapshot, e, Position));
     assert_null(tkw_snapshot_get(snapshot, tkw_spawn(world), Purse));
-    assert_null(tkw_snapshot_value(snapshot, e, TKW_TYPE_OF(Frozen)));
+    assert_null(tkw_snapshot_get_value(snapshot, e, TKW_TYPE_OF(Frozen)));
     restore_and_free(snapshot);
     assert_string_equal(value_of(e, Purse).title.text, "gold");
     assert_int_equal(*value_of(e, Boxed).cell, 7);

@@ -228,6 +228,12 @@ TEST(a_part_name_that_is_taken_is_refused)
     assert_logged_once(TKW_ERROR_NAME, "weather");
 }
 
+TEST(a_module_reports_its_own_failure_to_the_log)
+{
+    assert_refused(tkw_report(world, TKW_ERROR_FILE, "the mixer is 100%s full"), TKW_ERROR_FILE,
+                   "the mixer is 100%s full");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -109,8 +109,8 @@ static bool step(tkw_world *world, tkw_time delta, void *user)
 {
     Program *program = user;
     if (program->replay) {
-        if (!tkw_replay_get(world).left) return false;
-        program->status = tkw_replay_step(world);
+        if (!tkw_playback_get(world).left) return false;
+        program->status = tkw_playback_step(world);
     } else {
         if (program->autoplay) fly(&program->pilot, world);
         program->status = tkw_step(world, delta);
@@ -156,7 +156,7 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
                                     .delta = STEP,
                                     .step = step,
                                     .user = program};
-    if (program->replay && tkw_replay_open(world, program->replay, error)) return error->status;
+    if (program->replay && tkw_playback_open(world, program->replay, error)) return error->status;
     if (program->record) tkw_record_begin(world);
     if (program->inspect && inspect(world, error)) return error->status;
     if (!program->headless && tkw_window_run(world, &window, error)) {
@@ -180,7 +180,7 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
 
 static bool replayed_truly(const Program *program, tkw_world *world)
 {
-    const tkw_replay replay = tkw_replay_get(world);
+    const tkw_playback replay = tkw_playback_get(world);
     if (!program->replay || replay.left) return true;
     if (replay.last_hash == tkw_hash(world)) return puts("The replay matches the recording") >= 0;
     fprintf(stderr, "second-hand: %s ended differently; is it from another version of the game?\n",

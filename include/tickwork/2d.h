@@ -16,8 +16,8 @@
 #include <tickwork/motion.h>
 #include <tickwork/overlap.h>
 #include <tickwork/particles.h>
+#include <tickwork/recording.h>
 #include <tickwork/render.h>
-#include <tickwork/replay.h>
 #include <tickwork/transform.h>
 
 /* The systems, in the order in which they run, with their names. */

@@ -47,7 +47,7 @@ typedef enum tkw_status {
     TKW_ERROR_HANDLE,   /* the handle is dead, or this world never issued it */
     TKW_ERROR_NAME,     /* the name is taken, or unknown */
     TKW_ERROR_TYPE,     /* a faulty type description, or two types under one name */
-    TKW_ERROR_ACCESS,   /* a batch used a component that its system does not declare */
+    TKW_ERROR_ACCESS,   /* a system used something that it does not declare */
     TKW_ERROR_BUSY,     /* not allowed from inside this callback */
     TKW_ERROR_MEMORY,   /* the allocator refused */
     TKW_ERROR_LIMIT,    /* a documented limit was reached */
@@ -59,8 +59,9 @@ typedef enum tkw_status {
     TKW_ERROR_DESYNC    /* the sync test found that a step is not deterministic */
 } tkw_status;
 
-/* Why a file could not be used. A call that is given one puts its message here, and not in the log.
- * After a success the status is TKW_OK and the message is empty. */
+/* Why a call failed, for those that take outside data or a file. A call that is given one puts its
+ * message here, and not in the log. After a success the status is TKW_OK and the message is empty.
+ */
 typedef struct tkw_error {
     tkw_status status;
     int line, column; /* in a text file, from one; otherwise zero */

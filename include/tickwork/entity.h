@@ -31,14 +31,14 @@ TKW_API tkw_status tkw_destroy(tkw_world *world, tkw_entity entity);
 TKW_API tkw_status tkw_destroy_later(tkw_world *world, tkw_entity entity);
 
 /* A new entity with copies of this one's components and tags, in the same groups, and disabled if
- * this one is. Each `init` runs. It has no name, parent, children, owner, team or timers, and is in
- * no list. Returns no entity on failure. Refused in a batch. */
+ * this one is. Each `init` runs. It has no name, parent, children, owner, team, timers or actions,
+ * and is in no list. Returns no entity on failure. Refused in a batch. */
 TKW_API tkw_entity tkw_clone(tkw_world *world, tkw_entity entity);
 
 /* A disabled entity keeps its data, which can still be read and changed, but matches no query
  * unless that sets .disabled_too. Its systems hear `removed`, and `inserted` once it is enabled
- * again. Its deadlines and timers pause, and `delay` is not asked again. Its children are left as
- * they are. */
+ * again. Its deadlines, timers and actions pause, and `delay` is not asked again. Its children are
+ * left as they are. */
 TKW_API tkw_status tkw_enable(tkw_world *world, tkw_entity entity, bool enabled);
 TKW_API bool tkw_enabled(const tkw_world *world, tkw_entity entity); /* false if it is dead */
 

@@ -7,7 +7,7 @@
 #ifndef TICKWORK_PART_H
 #define TICKWORK_PART_H
 
-#include <tickwork/type.h>
+#include <tickwork/world.h>
 
 typedef struct tkw_writer tkw_writer;
 typedef struct tkw_reader tkw_reader;
@@ -38,9 +38,6 @@ TKW_API void *tkw_part_add(tkw_world *world, const tkw_part_desc *desc);
 
 /* The state of the part with this name, or NULL. */
 TKW_API void *tkw_part_find(const tkw_world *world, const char *name);
-
-/* The allocator for what a part's state owns. It holds until the world is freed. */
-TKW_API const tkw_allocator *tkw_world_allocator(const tkw_world *world);
 
 /* Integers are stored little-endian. Taking more than is left gives zeros, and fails the read. */
 TKW_API void tkw_put_bytes(tkw_writer *out, const void *bytes, size_t size);

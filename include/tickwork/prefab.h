@@ -49,7 +49,7 @@ TKW_API tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
 typedef struct tkw_instance_desc {
     const char *prefab;
     size_t count;
-    tkw_value values[TKW_MAX_TYPES]; /* more components, or other values*/
+    tkw_value values[TKW_MAX_TYPES]; /* more components, or other values */
     tkw_entity *entities;            /* receives .count handles, unless NULL */
 } tkw_instance_desc;
 

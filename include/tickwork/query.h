@@ -48,6 +48,9 @@ TKW_API size_t tkw_count(tkw_world *world, const tkw_query *query);
 TKW_API tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query);
 TKW_API bool tkw_next(tkw_iter *iter);
 
+/* What any loop would yield first, or no entity: tkw_first(tkw_children(world, tank)). */
+TKW_API tkw_entity tkw_first(tkw_iter iter);
+
 /* Destroys each entity that such a loop yields. */
 TKW_API tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query);
 

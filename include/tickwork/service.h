@@ -29,11 +29,11 @@ TKW_API tkw_status tkw_service_remove(tkw_world *world, const tkw_type *type, co
  * 4. the component of the entity with this name.
  * A component holds as with tkw_get, and in a batch must be in .looks_up. A batch may change a
  * service or a state only if it is .serial. */
-TKW_API void *tkw_find_type(tkw_world *world, tkw_entity scope, const tkw_type *type,
-                            const char *name);
+TKW_API void *tkw_find_value(tkw_world *world, tkw_entity scope, const tkw_type *type,
+                             const char *name);
 #define tkw_find(world, T, name) tkw_find_from(world, TKW_VALUE_(tkw_entity, 0, 0), T, name)
 #define tkw_find_from(world, scope, T, name) \
-    TKW_CAST_(T, tkw_find_type(world, scope, TKW_TYPE_OF(T), name))
+    TKW_CAST_(T, tkw_find_value(world, scope, TKW_TYPE_OF(T), name))
 
 /* Marks for TKW_FIELDS, for a field that the look-up fills in before `init`. `name` may be NULL. If
  * nothing is found for TKW_NEEDS, adding the component or the system is TKW_ERROR_MISSING.

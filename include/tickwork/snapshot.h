@@ -10,6 +10,7 @@
 #ifndef TICKWORK_SNAPSHOT_H
 #define TICKWORK_SNAPSHOT_H
 
+#include <tickwork/time.h>
 #include <tickwork/type.h>
 
 typedef struct tkw_snapshot tkw_snapshot;
@@ -28,10 +29,10 @@ TKW_API tkw_status tkw_snapshot_restore(tkw_world *world, const tkw_snapshot *sn
 TKW_API void tkw_snapshot_free(tkw_snapshot *snapshot);
 
 /* An entity's component as it was, or NULL. It holds until the snapshot is reused or freed. */
-TKW_API const void *tkw_snapshot_value(const tkw_snapshot *snapshot, tkw_entity entity,
-                                       const tkw_type *type);
+TKW_API const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_entity entity,
+                                           const tkw_type *type);
 #define tkw_snapshot_get(snapshot, entity, T) \
-    TKW_CAST_(const T, tkw_snapshot_value(snapshot, entity, TKW_TYPE_OF(T)))
+    TKW_CAST_(const T, tkw_snapshot_get_value(snapshot, entity, TKW_TYPE_OF(T)))
 
 /* Rises with each restore, rewind and load. A handle from an earlier epoch may by now be another
  * entity's. */
@@ -61,9 +62,7 @@ TKW_API tkw_history tkw_history_get(const tkw_world *world);
 /* What tkw_rewind would restore, or NULL. It holds until the next step, restore or load. */
 TKW_API const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int steps);
 
-/* How many steps have ended. It is rewound and saved with the rest. The second says how many had
- * when a snapshot was taken, and is zero for NULL. */
-TKW_API uint64_t tkw_steps(const tkw_world *world);
+/* What tkw_steps was when it was taken. Zero for NULL. */
 TKW_API uint64_t tkw_snapshot_steps(const tkw_snapshot *snapshot);
 
 /* Whether the running step, or between steps the next, has been run before a restore or a rewind.
@@ -73,12 +72,6 @@ TKW_API bool tkw_replaying(const tkw_world *world);
 /* Makes the coming steps count as new ones, as they do after a load. It suits a game in which the
  * player turns back time. */
 TKW_API void tkw_end_replay(tkw_world *world);
-
-/* Calls `call` once, when the running step has ended, or between steps the next. It runs outside
- * any callback, so it may take snapshots, save, restore, rewind and load, though not step. Calls go
- * in the order of asking. Refused in a batch. */
-TKW_API tkw_status tkw_after_step(tkw_world *world, void (*call)(tkw_world *world, void *user),
-                                  void *user);
 
 /* The first thing in which two worlds differ: by entity, then component name, then field; after
  * that the parts, and the order of entities. Names that do not apply are empty. */

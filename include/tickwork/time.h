@@ -18,8 +18,11 @@ TKW_API double tkw_to_seconds(tkw_time time);
 /* The main clock's time. Inside a step, it is the time at which that step ends. */
 TKW_API tkw_time tkw_now(const tkw_world *world);
 
-/* Announces pending members, settles, advances the clocks by `delta`, fires the timers that are
- * due, then runs the phases.
+/* How many steps have ended. It is rewound and saved with the rest. */
+TKW_API uint64_t tkw_steps(const tkw_world *world);
+
+/* Announces pending members, settles, advances the clocks by `delta`, runs the actions, fires the
+ * timers that are due, then runs the phases.
  *
  * A negative delta, one that would overflow, and a step inside a callback are refused. Any other
  * failure means that the step ran to its end but had to drop or put off some work, and the world
@@ -27,10 +30,17 @@ TKW_API tkw_time tkw_now(const tkw_world *world);
 TKW_API tkw_status tkw_step(tkw_world *world, tkw_time delta);
 #define tkw_step(world, delta) tkw_step(world, TKW_WHOLE_TIME_(delta))
 
-/* The smallest delta with which a step would reach the next deadline, timer, countdown, interval or
- * fixed step, or TKW_NEVER. It is zero while members are pending, as their deadlines are not known
- * until a step announces them. It ignores systems that run at every step, paused clocks, and
- * systems that cannot run: disabled, passive, or with a false .condition. Refused in a batch. */
+/* Calls `call` once, when the running step has ended, or between steps the next. It runs outside
+ * any callback, so it may take snapshots, save, restore, rewind and load, though not step. Calls go
+ * in the order of asking. Refused in a batch. */
+TKW_API tkw_status tkw_after_step(tkw_world *world, void (*call)(tkw_world *world, void *user),
+                                  void *user);
+
+/* The smallest delta with which a step would reach the next deadline, timer, countdown, interval,
+ * fixed step or end of a timed action, or TKW_NEVER. It is zero while members are pending, as their
+ * deadlines are not known until a step announces them. It ignores systems that run at every step,
+ * paused clocks, and systems that cannot run: disabled, passive, or with a false .condition.
+ * Refused in a batch. */
 TKW_API tkw_time tkw_until_due(tkw_world *world);
 
 /* Steps from each thing due to the next until `span` has passed, so that nothing fires late. With

@@ -28,7 +28,7 @@ typedef struct tw2_feed {
     bool has_mouse;
     bool fresh; /* something has been fed since the last step */
 
-    const tkw_input *replayed; /* taken in place of .pending during tkw_replay_step */
+    const tkw_input *replayed; /* taken in place of .pending during tkw_playback_step */
     tkw_input taken;           /* by the last step */
     uint64_t taken_at;         /* that step's number, from one */
     tw2_tape recording, replay;

@@ -11,7 +11,7 @@ endif()
 tickwork_add_module(2d
     DESCRIPTION "Transforms, motion, sprites, input and a CPU renderer for Tickwork"
     HEADERS 2d.h animation.h assets.h canvas.h draw_list.h input.h motion.h overlap.h particles.h
-            render.h replay.h transform.h
+            recording.h render.h transform.h
     NEEDS ${needs})
 
 # The shared core does not export its arrays and maps.

@@ -16,7 +16,7 @@ static void release_resource(void *block)
 
 void *tw2_resource_find(tkw_world *world, const tw2_resource_kind *kind)
 {
-    return tkw_find_type(world, (tkw_entity){0, 0}, &kind->tag, NULL);
+    return tkw_find_value(world, (tkw_entity){0, 0}, &kind->tag, NULL);
 }
 
 void *tw2_resource_need(tkw_world *world, const tw2_resource_kind *kind, tkw_error *error)

@@ -144,8 +144,8 @@ void twi_write_fields(twi_inspector *inspector, twi_text *json, tkw_entity entit
                .json = json,
                .type = type,
                .value = tkw_get_value(world, entity, type),
-               .before = tkw_snapshot_value(before, entity, type),
-               .present = tkw_snapshot_value(inspector->present, entity, type)};
+               .before = tkw_snapshot_get_value(before, entity, type),
+               .present = tkw_snapshot_get_value(inspector->present, entity, type)};
     twi_open(json, "fields", '[');
     if (at.value) walk_struct(&at, type, at.value);
     twi_close(json, ']');

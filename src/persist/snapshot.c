@@ -57,8 +57,8 @@ size_t tkw_snapshot_measure_(tkw_world *world)
     return bytes;
 }
 
-const void *tkw_snapshot_value(const tkw_snapshot *snapshot, tkw_entity entity,
-                               const tkw_type *type)
+const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_entity entity,
+                                   const tkw_type *type)
 {
     if (!snapshot || !type || !type->size) return NULL;
     const uint32_t index = tw_image_type_index(snapshot, tw_hash_name(tw_type_name(type)));

@@ -38,7 +38,7 @@ static bool is_pressing(tws_reader *reader, const tws_shape *shape, const tws_ne
 {
     return need->field->meaning == TKW_MEANS_NEEDS &&
            !(wanted &&
-             tkw_find_type(reader->world, (tkw_entity){0, 0}, wanted, need->field->source)) &&
+             tkw_find_value(reader->world, (tkw_entity){0, 0}, wanted, need->field->source)) &&
            !(need->of_child && shape->has_hook);
 }
 

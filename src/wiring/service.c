@@ -61,7 +61,7 @@ static void *follow_for_user(tkw_world *world, tkw_ref ref, const tkw_type *type
     return tw_follow(world, ref, store);
 }
 
-void *tkw_find_type(tkw_world *world, tkw_entity scope, const tkw_type *type, const char *name)
+void *tkw_find_value(tkw_world *world, tkw_entity scope, const tkw_type *type, const char *name)
 {
     tw_store *store;
     tw_find_store(world, "tkw_find", type, &store);

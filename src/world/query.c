@@ -134,6 +134,11 @@ bool tkw_next(tkw_iter *iter)
     return true;
 }
 
+tkw_entity tkw_first(tkw_iter iter)
+{
+    return tkw_next(&iter) ? iter.entity : (tkw_entity){0};
+}
+
 tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query)
 {
     tkw_status status = tw_query_check(world, "tkw_destroy_all", query);

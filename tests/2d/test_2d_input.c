@@ -159,16 +159,16 @@ static uint64_t record_game(bool rewinds)
 
 static void assert_replays_to(uint64_t hash)
 {
-    assert_ok(tkw_replay_open(world, scratch("game.tki"), &failure));
-    assert_int_equal(tkw_replay_get(world).steps, 200);
-    assert_int_equal(tkw_replay_get(world).first_hash, tkw_hash(world));
-    while (tkw_replay_get(world).left) {
+    assert_ok(tkw_playback_open(world, scratch("game.tki"), &failure));
+    assert_int_equal(tkw_playback_get(world).steps, 200);
+    assert_int_equal(tkw_playback_get(world).first_hash, tkw_hash(world));
+    while (tkw_playback_get(world).left) {
         tap(TKW_KEY_SPACE);
-        assert_ok(tkw_replay_step(world));
+        assert_ok(tkw_playback_step(world));
     }
     assert_int_equal(tkw_hash(world), hash);
-    assert_int_equal(tkw_replay_get(world).last_hash, hash);
-    assert_refused(tkw_replay_step(world), TKW_ERROR_LIMIT, "no step is left");
+    assert_int_equal(tkw_playback_get(world).last_hash, hash);
+    assert_refused(tkw_playback_step(world), TKW_ERROR_LIMIT, "no step is left");
 }
 
 TEST(a_recording_replays_to_the_same_hash_whatever_is_fed_meanwhile)
@@ -187,10 +187,10 @@ TEST(a_recording_follows_rewinds_made_by_the_game_and_between_steps)
     assert_replays_to(hash);
 
     open_game(0);
-    assert_ok(tkw_replay_open(world, scratch("game.tki"), &failure));
+    assert_ok(tkw_playback_open(world, scratch("game.tki"), &failure));
     for (int step = 0; step < 40; step++)
-        assert_ok(tkw_replay_step(world));
-    assert_refused(tkw_replay_step(world), TKW_ERROR_DESYNC, "step 40", "history");
+        assert_ok(tkw_playback_step(world));
+    assert_refused(tkw_playback_step(world), TKW_ERROR_DESYNC, "step 40", "history");
 }
 
 static void skip_some_steps(tkw_ctx *ctx)
@@ -243,18 +243,18 @@ TEST(the_sync_test_sees_the_same_input_in_both_its_runs_and_records_it_once)
 TEST(a_version_1_recording_gives_its_input_and_deltas)
 {
     add_2d();
-    assert_ok(tkw_replay_open(world, V1_RECORDING, &failure));
-    assert_int_equal(tkw_replay_get(world).steps, 3);
-    assert_int_equal(tkw_replay_get(world).last_hash, 0x0123456789abcdef);
+    assert_ok(tkw_playback_open(world, V1_RECORDING, &failure));
+    assert_int_equal(tkw_playback_get(world).steps, 3);
+    assert_int_equal(tkw_playback_get(world).last_hash, 0x0123456789abcdef);
 
-    assert_ok(tkw_replay_step(world));
+    assert_ok(tkw_playback_step(world));
     assert_button(tkw_step_input(world), TKW_KEY_SPACE, "down pressed");
     assert_exactly(tkw_step_input(world)->mouse_y, 20.5);
-    assert_ok(tkw_replay_step(world));
+    assert_ok(tkw_playback_step(world));
     assert_button(tkw_step_input(world), TKW_KEY_SPACE, "down");
     assert_button(tkw_step_input(world), TKW_MOUSE_LEFT, "pressed released");
     assert_exactly(tkw_step_input(world)->wheel_y, -1);
-    assert_ok(tkw_replay_step(world));
+    assert_ok(tkw_playback_step(world));
     assert_button(tkw_step_input(world), TKW_KEY_SPACE, "released");
     assert_button(tkw_step_input(world), TKW_PAD_START + TKW_NEXT_PAD, "down pressed");
     assert_exactly(tkw_step_input(world)->pads[3].right_trigger, 0.25);
@@ -262,7 +262,7 @@ TEST(a_version_1_recording_gives_its_input_and_deltas)
 }
 
 #define open_bytes(bytes, size) \
-    tkw_replay_open(world, write_scratch("bad.tki", bytes, size), &failure)
+    tkw_playback_open(world, write_scratch("bad.tki", bytes, size), &failure)
 
 TEST(a_recording_that_is_cut_short_or_changed_anywhere_is_refused_and_the_open_one_stays)
 {
@@ -277,8 +277,8 @@ TEST(a_recording_that_is_cut_short_or_changed_anywhere_is_refused_and_the_open_o
         assert_fails(open_bytes(bytes, size), TKW_ERROR_DATA, "bad.tki", cause);
         bytes[at] ^= 4;
     }
-    assert_fails(tkw_replay_open(world, "gone.tki", &failure), TKW_ERROR_FILE, "gone.tki");
-    assert_int_equal(tkw_replay_get(world).left, 3);
+    assert_fails(tkw_playback_open(world, "gone.tki", &failure), TKW_ERROR_FILE, "gone.tki");
+    assert_int_equal(tkw_playback_get(world).left, 3);
 }
 
 TEST(a_recording_from_a_newer_version_is_refused_as_such)

@@ -165,7 +165,7 @@ static bool run_short_of_memory(size_t first, size_t count)
         tkw_step(world, 3 * STEP);
         tkw_screenshot(world, &(tkw_render_desc){SIDE, SIDE, .lag = 0.5F}, "/dev/null", NULL);
         tkw_record_save(world, "/dev/null", NULL);
-        tkw_replay_open(world, TESTS_DIR "/formats/input_v1.tki", NULL);
+        tkw_playback_open(world, TESTS_DIR "/formats/input_v1.tki", NULL);
     }
     const bool refused = world_heap.refusals > 0;
     if (refused) log_clear();

@@ -119,9 +119,9 @@ TEST(a_recorded_game_replays_to_the_same_hash_on_one_and_two_threads)
 
     for (int threads = 1; threads <= 2; threads++) {
         open_game(threads, NULL);
-        assert_ok(tkw_replay_open(world, path, NULL));
-        while (tkw_replay_get(world).left)
-            assert_ok(tkw_replay_step(world));
+        assert_ok(tkw_playback_open(world, path, NULL));
+        while (tkw_playback_get(world).left)
+            assert_ok(tkw_playback_step(world));
         assert_int_equal(tkw_hash(world), hash);
     }
 }

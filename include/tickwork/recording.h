@@ -1,10 +1,10 @@
 /* Recording each step's input and delta, and playing them again. Part of tickwork-2d.
  *
- * A recording holds no other state: replay it in a world that is as this one was when it began.
+ * A recording holds no other state: play it back in a world that is as this one was when it began.
  * These calls are for between steps. `error` may be NULL.
  */
-#ifndef TICKWORK_REPLAY_H
-#define TICKWORK_REPLAY_H
+#ifndef TICKWORK_RECORDING_H
+#define TICKWORK_RECORDING_H
 
 #include <tickwork/base.h>
 
@@ -13,20 +13,20 @@ TKW_API tkw_status tkw_record_begin(tkw_world *world);
 TKW_API tkw_status tkw_record_save(tkw_world *world, const char *path, tkw_error *error);
 TKW_API void tkw_record_end(tkw_world *world);
 
-/* Reads and checks a whole recording, in place of any that was being replayed. */
-TKW_API tkw_status tkw_replay_open(tkw_world *world, const char *path, tkw_error *error);
+/* Reads and checks a whole recording, in place of any that was being played back. */
+TKW_API tkw_status tkw_playback_open(tkw_world *world, const char *path, tkw_error *error);
 
 /* Steps with the next recorded delta and input, and leaves what has been fed alone. Where the world
  * was rewound between steps, it is again, which needs the same tkw_history_keep. Returns the step's
  * status, or TKW_ERROR_LIMIT if none is left. */
-TKW_API tkw_status tkw_replay_step(tkw_world *world);
+TKW_API tkw_status tkw_playback_step(tkw_world *world);
 
-typedef struct tkw_replay {
+typedef struct tkw_playback {
     uint64_t steps, left;
     uint64_t first_hash, last_hash; /* the recorded world's, when it began and when it was saved */
-} tkw_replay;
+} tkw_playback;
 
 /* Zeros if none has been opened. */
-TKW_API tkw_replay tkw_replay_get(tkw_world *world);
+TKW_API tkw_playback tkw_playback_get(tkw_world *world);
 
 #endif

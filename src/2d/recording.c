@@ -153,10 +153,10 @@ static tkw_status check_file(tkw_world *world, const char *path, tw2_tape *tape,
     return TKW_OK;
 }
 
-tkw_status tkw_replay_open(tkw_world *world, const char *path, tkw_error *error)
+tkw_status tkw_playback_open(tkw_world *world, const char *path, tkw_error *error)
 {
     tw2_succeed(error);
-    tw2_feed *feed = tw2_feed_of(world, "tkw_replay_open", error);
+    tw2_feed *feed = tw2_feed_of(world, "tkw_playback_open", error);
     if (!feed) return TKW_ERROR_MISSING;
     tw2_tape tape = {.next_step = tkw_steps(world)};
     tkw_status status = tw2_read(world, "recording", path ? path : "", &tape.bytes, error);
@@ -179,7 +179,7 @@ static tkw_status follow_rewinds(tkw_world *world, const tw2_tape *tape, int64_t
         moment = tkw_history_snapshot(world, ++back);
     if (!moment)
         return tw2_fail(world, NULL, TKW_ERROR_DESYNC,
-                        "tkw_replay_step: after step %" PRIu64 " the recorded world went to a "
+                        "tkw_playback_step: after step %" PRIu64 " the recorded world went to a "
                         "moment that is not in this one's history; keep as much history, and "
                         "load only in answer to recorded input",
                         tape->played);
@@ -188,18 +188,18 @@ static tkw_status follow_rewinds(tkw_world *world, const tw2_tape *tape, int64_t
     return status;
 }
 
-tkw_status tkw_replay_step(tkw_world *world)
+tkw_status tkw_playback_step(tkw_world *world)
 {
-    tw2_feed *feed = tw2_feed_of(world, "tkw_replay_step", NULL);
+    tw2_feed *feed = tw2_feed_of(world, "tkw_playback_step", NULL);
     if (!feed) return TKW_ERROR_MISSING;
     tw2_tape *tape = &feed->replay;
     if (feed->replayed)
         return tw2_fail(world, NULL, TKW_ERROR_BUSY,
-                        "tkw_replay_step inside a callback; call it between steps");
+                        "tkw_playback_step inside a callback; call it between steps");
     tw2_tape next = *tape;
     if (tape->played == tape->steps || !read_take(&next))
         return tw2_fail(world, NULL, TKW_ERROR_LIMIT,
-                        "tkw_replay_step: no step is left; ask tkw_replay_get first");
+                        "tkw_playback_step: no step is left; ask tkw_playback_get first");
     tkw_status status = follow_rewinds(world, tape, next.last.rewound);
     if (status) return status;
 
@@ -215,10 +215,11 @@ tkw_status tkw_replay_step(tkw_world *world)
     return ending ? ending : status;
 }
 
-tkw_replay tkw_replay_get(tkw_world *world)
+tkw_playback tkw_playback_get(tkw_world *world)
 {
     const tw2_feed *feed = tw2_feed_of(world, NULL, NULL);
-    if (!feed) return (tkw_replay){0};
+    if (!feed) return (tkw_playback){0};
     const tw2_tape *tape = &feed->replay;
-    return (tkw_replay){tape->steps, tape->steps - tape->played, tape->first_hash, tape->last_hash};
+    return (tkw_playback){tape->steps, tape->steps - tape->played, tape->first_hash,
+                          tape->last_hash};
 }
