@@ -225,7 +225,7 @@ TEST(a_changed_bit_anywhere_is_noticed)
 TEST(a_foreign_a_newer_and_a_mangled_file_each_get_their_reason)
 {
     save_a_small_world();
-    assert_fails(load_bytes("{\"tickwork\": 1}", 15), TKW_ERROR_DATA, "not a Tickwork save");
+    assert_fails(load_bytes("{\"tickwork\": 1}", 15), TKW_ERROR_DATA, "with tkw_scene_load");
     assert_fails(load_bytes("\x89PNG\r\n\x1a\n", 8), TKW_ERROR_DATA, "not a Tickwork save");
     assert_fails(load_bytes("\x89TKW\n\x1a\n\x01", 8), TKW_ERROR_DATA, "copied as text");
     assert_fails(load_bytes(saved.bytes, saved.size + 1), TKW_ERROR_DATA, "longer than it says");

@@ -183,7 +183,7 @@ static tkw_status check_spawn(const checking *check)
     const tkw_action_desc *desc = check->desc;
     if (!desc->name || (!check->setting->in_prefab && !tw_find_prefab(check->world, desc->name)))
         return refuse(check, TKW_ERROR_NAME,
-                      "there is no such prefab; add it first with tkw_prefab_add");
+                      "there is no such prefab; add it with tkw_prefab_add, or load its scene");
     tw_store *store = NULL;
     tkw_status status = desc->type || desc->value ? check_type(check, false, &store) : TKW_OK;
     if (!status && (desc->attach || (store && store->size && !desc->value)))

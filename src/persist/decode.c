@@ -22,6 +22,9 @@ bool tw_decoder_finds(tw_decoder *decoder, bool sound, const char *otherwise)
 static tkw_status check_envelope(tkw_world *world, const unsigned char *bytes, size_t size)
 {
     if (!size) return tw_fail(world, TKW_ERROR_DATA, "it is empty; use another copy");
+    if (bytes[0] == '{')
+        return tw_fail(world, TKW_ERROR_DATA,
+                       "it is JSON, and not a Tickwork save; load a scene with tkw_scene_load");
     if (memcmp(bytes, TKW_SAVE_MAGIC, TW_MIN(size, TW_MAGIC_SIZE)) != 0)
         return tw_fail(world, TKW_ERROR_DATA,
                        size > 4 && memcmp(bytes + 1, "TKW", 3) == 0

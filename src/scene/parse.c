@@ -5,6 +5,8 @@
  * the real number, whose digits are read once it is known what they are for. So a 64-bit integer, a
  * float and a duration are each exact, in any locale.
  */
+#include <tickwork/save.h>
+
 #include "scene/number.h"
 #include "scene/reader.h"
 #include "scene/unicode.h"
@@ -214,6 +216,10 @@ bool tws_open_reader(tws_reader *reader, tws_call *call, const char *source, con
     if (size > TWS_MOST_TEXT)
         return tws_fail_at(reader, TWS_NONE, TKW_ERROR_LIMIT,
                            "it is larger than %d MiB; split the scene", TWS_MOST_TEXT >> 20);
+    if (size >= sizeof TKW_SAVE_MAGIC &&
+        memcmp(bytes, TKW_SAVE_MAGIC, sizeof TKW_SAVE_MAGIC - 1) == 0)
+        return tws_fail_at(reader, TWS_NONE, TKW_ERROR_DATA,
+                           "it is a save, and not a scene; load it with tkw_load");
     if (!decode(reader, bytes, size)) return false;
     const char *zero = memchr(reader->text.at, 0, reader->text.size);
     if (zero)

@@ -36,9 +36,10 @@ static tkw_status attach(tkw_world *world, const char *call, tkw_entity child, t
     if (status) return status;
     if (is_within(world, parent, child))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
-                       "%s: entity %uv%u would be its own ancestor, which is a cycle; detach its "
-                       "new parent from it first",
-                       call, (unsigned)child.index, (unsigned)child.generation);
+                       "%s: entity %uv%u would be its own ancestor, which is a cycle; %s", call,
+                       (unsigned)child.index, (unsigned)child.generation,
+                       tkw_same(child, parent) ? "name another parent"
+                                               : "detach its new parent from it first");
 
     tw_relation *children = tw_own_relation(world, call, TW_CHILDREN);
     if (!children) return TKW_ERROR_MEMORY;

@@ -22,8 +22,8 @@ const tw_prefab *tw_find_prefab(const tkw_world *world, const char *name)
 static tkw_status fail_unknown(tkw_world *world, const char *call, const char *name)
 {
     return tw_fail(world, TKW_ERROR_NAME,
-                   "%s: there is no prefab \"%s\"; add it first with tkw_prefab_add", call,
-                   name ? name : "");
+                   "%s: there is no prefab \"%s\"; add it with tkw_prefab_add, or load its scene",
+                   call, name ? name : "");
 }
 
 static tkw_status find_other(tkw_world *world, const tw_prefab *prefab, const char *name,

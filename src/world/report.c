@@ -128,7 +128,7 @@ tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *ty
 static const char *why_not_alive(const tkw_world *world, tkw_entity entity)
 {
     if (!entity.index && !entity.generation)
-        return "is no entity; check for a failed spawn or a handle that was never set";
+        return "is no entity; check for a failed spawn or look-up, or a handle that was never set";
     if (tw_is_provisional(entity))
         return "is provisional or forged; a handle from a batch's spawn is good only in that batch";
     const bool issued = entity.index && entity.index < world->records.count && entity.generation &&

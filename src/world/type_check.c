@@ -59,8 +59,8 @@ static const char *field_fault(const tkw_type *type, const tkw_field *field, int
         return "is a link, a node or injected, so it must be a component's own field; move it out "
                "of the nested struct";
     if (field->kind <= TKW_KIND_UNKNOWN || field->kind > TKW_KIND_SKIP)
-        return "has a type that TKW_FIELDS cannot tell; mark it with TKW_STRUCT, TKW_AS or "
-               "TKW_SKIP";
+        return "has a type that TKW_FIELDS cannot tell; mark it with TKW_STRUCT, TKW_STRING, "
+               "TKW_GROWABLE, TKW_NODE, TKW_NEEDS, TKW_AS or TKW_SKIP";
     if (field->kind == TKW_KIND_STRUCT && (!field->type || !field->type->size))
         return "is marked TKW_STRUCT, so its type must come from TKW_DESCRIBE";
     if (field->offset > type->size || field->size > type->size - field->offset)

@@ -280,6 +280,15 @@ TEST(a_system_can_load_a_scene)
     assert_count(9, .disabled_too = true);
 }
 
+TEST(a_save_that_is_loaded_as_a_scene_is_called_a_save)
+{
+    tkw_buffer save = {0};
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL));
+    assert_status(try_load(.text = save.bytes, .length = save.size), TKW_ERROR_DATA);
+    assert_says("load it with tkw_load");
+    tkw_buffer_free(&save);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
