@@ -27,13 +27,13 @@ static tkw_world *open_world(void)
 static void check_round_trip(tkw_world *world)
 {
     tkw_world *copy = open_world();
-    tkw_text first, second;
-    tkw_scene_dump(world, &(tkw_dump_desc){.text = &first, .prefabs = true}, NULL);
-    tkw_scene_load(copy, &(tkw_scene_desc){.text = first.text}, NULL);
-    tkw_scene_dump(copy, &(tkw_dump_desc){.text = &second, .prefabs = true}, NULL);
-    FUZZ_CHECK(strcmp(first.text, second.text) == 0);
-    tkw_text_free(world, &first);
-    tkw_text_free(copy, &second);
+    tkw_buffer first = {0}, second = {0};
+    tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &first, .prefabs = true}, NULL);
+    tkw_scene_load(copy, &(tkw_scene_desc){.text = first.bytes}, NULL);
+    tkw_scene_dump(copy, &(tkw_dump_desc){.buffer = &second, .prefabs = true}, NULL);
+    FUZZ_CHECK(strcmp(first.bytes, second.bytes) == 0);
+    tkw_buffer_free(&first);
+    tkw_buffer_free(&second);
     tkw_world_free(copy);
 }
 

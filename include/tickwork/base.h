@@ -90,6 +90,18 @@ typedef struct tkw_allocator {
     void *user;
 } tkw_allocator;
 
+/* Receives a save or some JSON. Begin with all zeros. Filling it again replaces what it held, and
+ * reuses its memory. JSON has a zero after it, which .size leaves out. A failure leaves it empty,
+ * but still to be freed. It may outlive its world, but not that world's allocator. */
+typedef struct tkw_buffer {
+    char *bytes;
+    size_t size, room;
+    tkw_allocator allocator; /* that of the world which first filled it */
+} tkw_buffer;
+
+/* Leaves it all zeros. NULL is ignored. */
+TKW_API void tkw_buffer_free(tkw_buffer *buffer);
+
 /* The constant's name, such as "TKW_ERROR_HANDLE". The string is static. */
 TKW_API const char *tkw_status_name(tkw_status status);
 

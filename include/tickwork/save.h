@@ -18,15 +18,6 @@ TKW_API tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error
 /* Replaces the world's state, as a restore does. After a failure the world is as it was. */
 TKW_API tkw_status tkw_load(tkw_world *world, const char *path, tkw_error *error);
 
-/* All zero is an empty one. It can be filled again, and then reuses its memory. */
-typedef struct tkw_buffer {
-    void *bytes;
-    size_t size, room;
-    tkw_allocator allocator; /* that of the world which first filled it */
-} tkw_buffer;
-
-TKW_API void tkw_buffer_free(tkw_buffer *buffer);
-
 typedef struct tkw_save_desc {
     const char *path; /* one of these two */
     tkw_buffer *buffer;

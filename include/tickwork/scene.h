@@ -29,20 +29,12 @@ typedef struct tkw_scene_desc {
  * that, or a hook causes a failure, what had been added is destroyed. */
 TKW_API tkw_status tkw_scene_load(tkw_world *world, const tkw_scene_desc *desc, tkw_error *error);
 
-/* Text from the world's allocator, with a zero after it. Free it before the world. */
-typedef struct tkw_text {
-    char *text;
-    size_t length, room;
-} tkw_text;
-
-TKW_API void tkw_text_free(const tkw_world *world, tkw_text *text);
-
 /* Set one of the first three. */
 typedef struct tkw_dump_desc {
     const char *path; /* replaced whole or not at all */
     FILE *file;       /* written and flushed */
-    tkw_text *text;   /* overwritten; all zero after a failure */
-    bool prefabs;     /* write the world's prefabs too */
+    tkw_buffer *buffer;
+    bool prefabs; /* write the world's prefabs too */
 } tkw_dump_desc;
 
 /* Writes every entity as a scene, in which each component lists all its fields. */
@@ -51,7 +43,7 @@ TKW_API tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, t
 /* One value as a line of JSON, as in a scene. `field` is NULL for the whole value, or a path such
  * as "bounds.min[1]". An entity with no name is {"index": 7, "generation": 1}. */
 TKW_API tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value,
-                               const char *field, tkw_text *json, tkw_error *error);
+                               const char *field, tkw_buffer *json, tkw_error *error);
 
 /* The reverse, as one tkw_set. What `json` leaves out keeps its value, or has its default if the
  * entity lacks the component. */

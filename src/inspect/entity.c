@@ -34,14 +34,14 @@ static bool check_presence(twi_request *request, tkw_world *world, const target 
 
 static void write_value(twi_request *request, tkw_world *world, const target *found)
 {
-    tkw_text text;
+    tkw_buffer text = {0};
     tkw_error error;
     const void *value = tkw_get_value(world, found->entity, found->type);
     if (tkw_to_json(world, found->type, value, *found->field ? found->field : NULL, &text, &error))
         twi_refuse_for(request, error.status, &error);
     else
-        twi_append(&request->reply, text.text, text.length);
-    tkw_text_free(world, &text);
+        twi_append(&request->reply, text.bytes, text.size);
+    tkw_buffer_free(&text);
 }
 
 static void write_relations(twi_text *json, tkw_world *world, tkw_entity entity)

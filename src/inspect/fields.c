@@ -30,12 +30,13 @@ static const char *kind_name(const tkw_field *field)
 }
 
 /* Empty if that value has no such field, as when its array is shorter. */
-static tkw_text text_of(const walk *at, const void *value)
+static tkw_buffer text_of(const walk *at, const void *value)
 {
-    tkw_text text = {0};
+    tkw_buffer text = {0};
     tkw_error unused;
-    if (value)
-        (void)tkw_to_json(at->world, at->type, value, *at->path ? at->path : NULL, &text, &unused);
+    if (value &&
+        tkw_to_json(at->world, at->type, value, *at->path ? at->path : NULL, &text, &unused))
+        tkw_buffer_free(&text);
     return text;
 }
 
@@ -52,26 +53,27 @@ static void write_text(const walk *at, const char *key, const tkw_field *field, 
 static void write_other(const walk *at, const char *key, const tkw_field *field, const void *other,
                         const char *own)
 {
-    tkw_text text = text_of(at, other);
-    if (other && (!text.text || strcmp(text.text, own) != 0)) write_text(at, key, field, text.text);
-    tkw_text_free(at->world, &text);
+    tkw_buffer text = text_of(at, other);
+    if (other && (!text.bytes || strcmp(text.bytes, own) != 0))
+        write_text(at, key, field, text.bytes);
+    tkw_buffer_free(&text);
 }
 
 static void write_leaf(walk *at, const tkw_field *field, const unsigned char *bytes)
 {
-    tkw_text text = text_of(at, at->value);
-    if (!text.text || text.length > LONGEST_VALUE) {
+    tkw_buffer text = text_of(at, at->value);
+    if (!text.bytes || text.size > LONGEST_VALUE) {
         at->partial = true;
-        tkw_text_free(at->world, &text);
+        tkw_buffer_free(&text);
         return;
     }
     at->written++;
     twi_open(at->json, NULL, '{');
     twi_string(at->json, "path", at->path);
     twi_string(at->json, "kind", kind_name(field));
-    write_text(at, "value", field, text.text);
-    write_other(at, "before", field, at->before, text.text);
-    write_other(at, "present", field, at->present, text.text);
+    write_text(at, "value", field, text.bytes);
+    write_other(at, "before", field, at->before, text.bytes);
+    write_other(at, "present", field, at->present, text.bytes);
     if (field->kind == TKW_KIND_ENTITY) {
         tkw_entity entity;
         memcpy(&entity, bytes, sizeof entity);
@@ -83,7 +85,7 @@ static void write_leaf(walk *at, const tkw_field *field, const unsigned char *by
         twi_close(at->json, ']');
     }
     twi_close(at->json, '}');
-    tkw_text_free(at->world, &text);
+    tkw_buffer_free(&text);
 }
 
 static void walk_struct(walk *at, const tkw_type *type, const unsigned char *bytes);

@@ -52,10 +52,11 @@ static tkw_status save_image(tkw_world *world, const tw_image *image, const tkw_
 {
     tkw_buffer own = {0}, *buffer = desc->buffer ? desc->buffer : &own;
     if (!buffer->bytes) *buffer = (tkw_buffer){.allocator = world->allocator};
-    tkw_writer out = {.allocator = &buffer->allocator,
-                      .bytes = {.at = buffer->bytes, .room = (uint32_t)buffer->room}};
+    tkw_writer out = {
+        .allocator = &buffer->allocator,
+        .bytes = {.at = (unsigned char *)buffer->bytes, .room = (uint32_t)buffer->room}};
     tkw_status status = tw_encode(world, image, &out);
-    buffer->bytes = out.bytes.at;
+    buffer->bytes = (char *)out.bytes.at;
     buffer->size = status ? 0 : out.bytes.count;
     buffer->room = out.bytes.room;
     const int error =
@@ -81,6 +82,7 @@ static tkw_status save(tkw_world *world, const tkw_save_desc *desc)
 
 tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error *error)
 {
+    if (desc && desc->buffer) desc->buffer->size = 0;
     reporting report;
     tkw_status status = begin(&report, world, "tkw_save", desc ? desc->path : NULL, error);
     if (status) return status;
@@ -92,13 +94,6 @@ tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error 
 tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error)
 {
     return tkw_save_with(world, &(tkw_save_desc){.path = path}, error);
-}
-
-void tkw_buffer_free(tkw_buffer *buffer)
-{
-    if (!buffer) return;
-    tw_free(&buffer->allocator, buffer->bytes, buffer->room);
-    *buffer = (tkw_buffer){0};
 }
 
 static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,

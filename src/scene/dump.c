@@ -267,16 +267,12 @@ static void compose(dumper *dump)
 }
 
 /* Returns zero, or a value of errno. */
-static int deliver(const tkw_dump_desc *desc, tkw_text *text)
+static int deliver(const tkw_dump_desc *desc, const tkw_buffer *text)
 {
-    if (desc->path) return tkw_file_replace_(desc->path, text->text, text->length);
-    if (desc->text) {
-        *desc->text = *text;
-        *text = (tkw_text){0};
-        return 0;
-    }
+    if (desc->path) return tkw_file_replace_(desc->path, text->bytes, text->size);
+    if (!desc->file) return 0;
     errno = 0;
-    if (fwrite(text->text, 1, text->length, desc->file) == text->length && fflush(desc->file) == 0)
+    if (fwrite(text->bytes, 1, text->size, desc->file) == text->size && fflush(desc->file) == 0)
         return 0;
     return errno ? errno : EIO;
 }
@@ -285,10 +281,10 @@ tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error
 {
     static const char name[] = "tkw_scene_dump";
     tws_call call;
-    if (desc && desc->text) *desc->text = (tkw_text){0};
+    if (desc) tws_empty(desc->buffer);
     if (!tws_begin_call(&call, world, name)) return tws_end_call(&call, error);
-    if (!desc || !!desc->path + !!desc->file + !!desc->text != 1) {
-        tws_fail_call(&call, TKW_ERROR_ARGUMENT, "%s: set one of .path, .file and .text", name);
+    if (!desc || !!desc->path + !!desc->file + !!desc->buffer != 1) {
+        tws_fail_call(&call, TKW_ERROR_ARGUMENT, "%s: set one of .path, .file and .buffer", name);
         return tws_end_call(&call, error);
     }
 
@@ -296,12 +292,17 @@ tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error
                    .world = world,
                    .arena = {.allocator = tkw_world_allocator(world)},
                    .with_prefabs = desc->prefabs};
+    if (desc->buffer) dump.writer.out = *desc->buffer;
     compose(&dump);
     tws_arena_release(&dump.arena);
     const int cause = call.error.status ? 0 : deliver(desc, &dump.writer.out);
     if (cause)
         tws_fail_call(&call, cause == ENOMEM ? TKW_ERROR_MEMORY : TKW_ERROR_FILE,
                       "%.500s: cannot write it: %s", dump.writer.source, strerror(cause));
-    tkw_text_free(world, &dump.writer.out);
+    if (call.error.status) tws_empty(&dump.writer.out);
+    if (desc->buffer)
+        *desc->buffer = dump.writer.out;
+    else
+        tkw_buffer_free(&dump.writer.out);
     return tws_end_call(&call, error);
 }

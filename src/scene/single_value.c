@@ -103,25 +103,25 @@ static const tkw_type *known_type(tws_call *call, const char *name, const tkw_ty
 }
 
 tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value, const char *field,
-                       tkw_text *json, tkw_error *error)
+                       tkw_buffer *json, tkw_error *error)
 {
     static const char name[] = "tkw_to_json";
     tws_call call;
-    if (json) *json = (tkw_text){0};
+    tws_empty(json);
     if (!tws_begin_call(&call, world, name) || !(type = known_type(&call, name, type)))
         return tws_end_call(&call, error);
     if (!json || (!value && type->size)) {
-        tws_fail_call(&call, TKW_ERROR_ARGUMENT, "%s: the value or the text is NULL", name);
+        tws_fail_call(&call, TKW_ERROR_ARGUMENT, "%s: the value or the buffer is NULL", name);
         return tws_end_call(&call, error);
     }
 
-    tws_writer writer = {.call = &call, .source = name};
+    tws_writer writer = {.call = &call, .source = name, .out = *json};
     spot here = {.call = &call, .path = field};
     if (!field)
         tws_write_value(&writer, type, value);
     else if (follow(&here, type, value))
         tws_write_field(&writer, &here.field, here.at);
-    if (call.error.status) tkw_text_free(world, &writer.out);
+    if (call.error.status) tws_empty(&writer.out);
     *json = writer.out;
     return tws_end_call(&call, error);
 }

@@ -1,16 +1,13 @@
 #include "scene/writer.h"
 
-#include <tickwork/part.h>
+#include <tickwork/world.h>
 
 #include "scene/format.h"
 #include "scene/unicode.h"
 
-void tkw_text_free(const tkw_world *world, tkw_text *text)
+void tws_empty(tkw_buffer *buffer)
 {
-    if (!text || !text->text) return;
-    const tkw_allocator *allocator = tkw_world_allocator(world);
-    allocator->free(text->text, text->room, allocator->user);
-    *text = (tkw_text){0};
+    if (buffer && buffer->bytes) buffer->bytes[buffer->size = 0] = 0;
 }
 
 /* The reader would refuse such a text. */
@@ -23,13 +20,14 @@ static bool fail_limit(tws_writer *writer)
 
 static bool grow(tws_writer *writer, size_t length)
 {
-    const tkw_allocator *allocator = tkw_world_allocator(writer->call->world);
-    tkw_text grown = {.length = writer->out.length, .room = TW_MAX(2 * length, 256)};
-    grown.text = allocator->alloc(grown.room, 1, allocator->user);
-    if (!grown.text)
+    tkw_buffer grown = writer->out;
+    if (!grown.bytes) grown.allocator = *tkw_world_allocator(writer->call->world);
+    grown.room = TW_MAX(2 * length, 256);
+    grown.bytes = grown.allocator.alloc(grown.room, 1, grown.allocator.user);
+    if (!grown.bytes)
         return tws_fail_call(writer->call, TKW_ERROR_MEMORY, "%s: out of memory", writer->source);
-    if (grown.length) memcpy(grown.text, writer->out.text, grown.length);
-    tkw_text_free(writer->call->world, &writer->out);
+    if (writer->out.bytes) memcpy(grown.bytes, writer->out.bytes, grown.size);
+    tkw_buffer_free(&writer->out);
     writer->out = grown;
     return true;
 }
@@ -37,12 +35,12 @@ static bool grow(tws_writer *writer, size_t length)
 static void append(tws_writer *writer, const char *text, size_t size)
 {
     if (writer->marking || writer->call->error.status) return;
-    const size_t length = writer->out.length + size;
+    const size_t length = writer->out.size + size;
     if (length > TWS_MOST_TEXT || writer->values >= TWS_MOST_VALUES) {
         fail_limit(writer);
     } else if (length < writer->out.room || grow(writer, length)) {
-        memcpy(writer->out.text + writer->out.length, text, size);
-        writer->out.text[writer->out.length = length] = 0;
+        memcpy(writer->out.bytes + writer->out.size, text, size);
+        writer->out.bytes[writer->out.size = length] = 0;
     }
 }
 

@@ -12,7 +12,7 @@
 typedef struct tws_writer {
     tws_call *call;
     const char *source;
-    tkw_text out;
+    tkw_buffer out;
     size_t values;
     int depth;
     int line_depth; /* that of the outermost bracket that is kept on one line, or zero */
@@ -23,6 +23,9 @@ typedef struct tws_writer {
     uint32_t *ids;
     bool marking;
 } tws_writer;
+
+/* Empties a buffer, which keeps its memory. NULL is ignored. */
+void tws_empty(tkw_buffer *buffer);
 
 typedef enum tws_layout { TWS_ONE_LINE, TWS_LINE_EACH } tws_layout;
 

@@ -62,8 +62,9 @@ static tkw_status write_trace(tkw_world *world, const char *call, tkw_buffer *bu
         return tw_fail(world, TKW_ERROR_MISSING,
                        "%s: there is no trace; call tkw_trace_begin first", call);
     if (!buffer->bytes) *buffer = (tkw_buffer){.allocator = world->allocator};
-    tkw_writer out = {.allocator = &buffer->allocator,
-                      .bytes = {.at = buffer->bytes, .room = (uint32_t)buffer->room}};
+    tkw_writer out = {
+        .allocator = &buffer->allocator,
+        .bytes = {.at = (unsigned char *)buffer->bytes, .room = (uint32_t)buffer->room}};
     put(&out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{\"name\":\"process_name\","
               "\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"Tickwork\"}}");
     for (uint32_t thread = 0; thread < world->schedule->workers->count; thread++)
@@ -71,7 +72,7 @@ static tkw_status write_trace(tkw_world *world, const char *call, tkw_buffer *bu
     for (uint64_t at = trace->count - TW_MIN(trace->count, trace->room); at < trace->count; at++)
         put_event(&out, trace, &trace->ring[at % trace->room]);
     put(&out, "\n]}\n");
-    buffer->bytes = out.bytes.at;
+    buffer->bytes = (char *)out.bytes.at;
     buffer->size = out.failed ? 0 : out.bytes.count;
     buffer->room = out.bytes.room;
     return out.failed ? tw_fail_memory(world, call, NULL) : TKW_OK;
@@ -82,7 +83,7 @@ static tkw_status save_trace(tkw_world *world, const char *call, const char *pat
     tkw_buffer buffer = {0};
     const tkw_status status = write_trace(world, call, &buffer);
     const int error = status ? 0 : tkw_file_replace_(path, buffer.bytes, buffer.size);
-    tw_free(&buffer.allocator, buffer.bytes, buffer.room);
+    tkw_buffer_free(&buffer);
     if (!error) return status;
     return tw_fail(world, TKW_ERROR_FILE, "%.300s: cannot write it: %s", path, strerror(error));
 }

@@ -81,12 +81,12 @@ static inline void assert_bad_json(const char *json, tkw_status status, const ch
 /* The caller frees it. */
 static inline char *dumped(bool prefabs)
 {
-    tkw_text text;
-    if (tkw_scene_dump(world, &(tkw_dump_desc){.text = &text, .prefabs = prefabs}, &failure))
+    tkw_buffer text = {0};
+    if (tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &text, .prefabs = prefabs}, &failure))
         fail_msg("%s", failure.message);
-    char *copy = malloc(text.length + 1);
-    if (copy) memcpy(copy, text.text, text.length + 1);
-    tkw_text_free(world, &text);
+    char *copy = malloc(text.size + 1);
+    if (copy) memcpy(copy, text.bytes, text.size + 1);
+    tkw_buffer_free(&text);
     return copy;
 }
 

@@ -108,9 +108,10 @@ TEST(actions_nested_deeper_than_a_scene_allows_are_not_dumped)
     tkw_action list = tkw_action_find(world, named("it"), "top");
     for (int i = 0; i < 100000; i++)
         list = tkw_action_insert(world, TKW_AT_BACK, list, TKW_QUEUE());
-    tkw_text text;
-    assert_status(tkw_scene_dump(world, &(tkw_dump_desc){.text = &text}, &failure),
+    tkw_buffer text = {0};
+    assert_status(tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &text}, &failure),
                   TKW_ERROR_LIMIT);
+    tkw_buffer_free(&text);
 }
 
 TEST(a_misspelt_name_in_an_action_gets_the_nearest_right_one)

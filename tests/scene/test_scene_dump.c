@@ -122,10 +122,10 @@ TEST(every_number_survives_the_round_trip)
 static void assert_json(const tkw_type *type, const void *value, const char *field,
                         const char *json)
 {
-    tkw_text text;
+    tkw_buffer text = {0};
     assert_ok(tkw_to_json(world, type, value, field, &text, NULL));
-    assert_string_equal(text.text, quoted(json));
-    tkw_text_free(world, &text);
+    assert_string_equal(text.bytes, quoted(json));
+    tkw_buffer_free(&text);
 }
 
 #define assert_written(field, value, json) \
@@ -179,11 +179,33 @@ TEST(text_that_json_cannot_hold_is_kept_as_bytes)
     assert_memory_equal(its(Route).code, "full", 4);
     assert_string_equal(its(Route).title.text, "caf\xe9");
 
-    tkw_text text;
+    tkw_buffer text = {0};
     assert_ok(tkw_set_name(world, named("it"), "caf\xe9"));
-    assert_refused(tkw_scene_dump(world, &(tkw_dump_desc){.text = &text}, NULL), TKW_ERROR_DATA,
+    assert_refused(tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &text}, NULL), TKW_ERROR_DATA,
                    "not UTF-8");
-    assert_null(text.text);
+    assert_int_equal(text.size, 0);
+    tkw_buffer_free(&text);
+}
+
+TEST(one_buffer_serves_saves_dumps_and_values_in_turn)
+{
+    tkw_buffer buffer = {0};
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+    const char *memory = buffer.bytes;
+    assert_ok(tkw_to_json(world, TKW_TYPE_OF(Position), &(Position){.x = 7}, "x", &buffer, NULL));
+    assert_ptr_equal(buffer.bytes, memory);
+    assert_string_equal(buffer.bytes, "7");
+    assert_int_equal(buffer.size, 1);
+
+    for (int i = 0; i < 200; i++)
+        spawn_with(Position);
+    assert_ok(tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &buffer}, NULL));
+    assert_ok(tkw_scene_load(world, &(tkw_scene_desc){.text = buffer.bytes}, NULL));
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+    assert_ok(
+        tkw_load_with(world, &(tkw_load_desc){.bytes = buffer.bytes, .size = buffer.size}, NULL));
+    assert_count(400, .all = TKW_TYPES(Position));
+    tkw_buffer_free(&buffer);
 }
 
 TEST(a_dump_goes_to_a_stream_and_a_failure_to_write_is_reported)

@@ -233,12 +233,13 @@ static bool load_and_dump_with_little_memory(size_t first, size_t count)
     tkw_status status = try_load(.path = V1_SCENE);
     assert_count(status ? 0 : 9, .disabled_too = true);
     assert_int_equal(tkw_world_prefabs(world, NULL, 0), status ? 0 : 4);
-    tkw_text text = {0};
+    tkw_buffer text = {0};
     if (!status)
-        status = tkw_scene_dump(world, &(tkw_dump_desc){.text = &text, .prefabs = true}, &failure);
+        status =
+            tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &text, .prefabs = true}, &failure);
     if (status) assert_status(status, TKW_ERROR_MEMORY);
     if (status) assert_says("memory");
-    tkw_text_free(world, &text);
+    tkw_buffer_free(&text);
     heap_refuse_none(&world_heap);
     return world_heap.refusals > 0;
 }
