@@ -16,7 +16,7 @@ function marked_up(text,    lines, count, i, out) {
     count = split(text, lines, "\n")
     for (i = 1; i <= count; i++) {
         if (lines[i] ~ /^  [ A-Z]/ && (i == 1 || lines[i - 1] ~ /^$|^    /))
-            sub(/^ */, "    ", lines[i])
+            sub(/^ ? ? ? ?/, "    ", lines[i])
         else
             lines[i] = with_names_quoted(lines[i])
         out = out (i > 1 ? "\n" : "") lines[i]
