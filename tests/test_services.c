@@ -447,6 +447,23 @@ TEST(of_two_components_that_inject_each_other_the_one_that_is_needed_comes_first
     assert_trace("egg0 hen1");
 }
 
+typedef struct {
+    Number *number;
+} Pointer;
+TKW_COMPONENT(Pointer, TKW_FIELDS(Pointer, TKW_WANTS(number, Number, NULL)));
+
+TEST(a_component_cannot_have_an_injected_pointer_nor_a_systems_state_a_reference)
+{
+    const tkw_entity entity = spawn_with(Number);
+    assert_refused(tkw_add(world, entity, Pointer), TKW_ERROR_TYPE, "Pointer.number", "TKW_REF");
+    assert_refused(
+        tkw_spawn_many(world, &(tkw_spawn_desc){.count = 2, .types = TKW_TYPES(Pointer)}),
+        TKW_ERROR_TYPE, "Pointer.number", "TKW_REF");
+    assert_int_equal(tkw_count(world, NULL), 1);
+    assert_not_added(.state = TKW_TYPE_OF(Egg), .update = note_update);
+    assert_logged_once(TKW_ERROR_TYPE, "Egg.other", "make it a pointer");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -500,6 +500,20 @@ TEST(a_nested_link_and_an_old_name_of_no_field_are_refused)
     assert_refused(tkw_register(world, Backwards), TKW_ERROR_TYPE, "amount", "present name first");
 }
 
+TEST(a_namesake_is_told_what_it_differs_in)
+{
+    assert_ok(tkw_register(world, Health));
+    const tkw_type health = *TKW_TYPE_OF(Health);
+    tkw_type others[] = {health, health, health, health};
+    others[0].version = 2;
+    others[1].stable = true;
+    others[2].defaults = NULL;
+    others[3].defaults = &(Health){99};
+    const char *const *words = WORDS(".version", ".stable", "defaults", "defaults");
+    for (size_t i = 0; i < LENGTH(others); i++)
+        assert_refused(tkw_register_type(world, &others[i]), TKW_ERROR_TYPE, "Health", words[i]);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
