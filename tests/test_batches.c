@@ -478,6 +478,61 @@ TEST(a_batch_may_ask_whether_it_has_only_a_type_that_its_system_declares)
     assert_int_equal(seen.faults, 0);
 }
 
+typedef struct {
+    int32_t cells[16];
+} Line;
+TKW_COMPONENT(Line, TKW_FIELDS(Line, cells));
+
+static void add_number_to_line(tkw_batch *batch)
+{
+    Line *lines = tkw_write(batch, Line);
+    const Number *numbers = tkw_read(batch, Number);
+    for (int i = 0; i < batch->count; i++)
+        lines[i].cells[15] += lines[i].cells[0] + numbers[i].value;
+}
+
+TEST(scattered_values_of_64_bytes_are_gathered_and_written_back_whole)
+{
+    const tkw_entity *all = spawn_numbered(200, TKW_TYPES(Position));
+    for (int i = 0; i < 200; i++) {
+        assert_ok(tkw_set(world, all[i], Line, {{[0] = 1000, [15] = i}}));
+        if (i % 2) assert_ok(tkw_add(world, all[i], Enemy));
+    }
+    add_system(.query.all = TKW_TYPES(Enemy), .reads = TKW_TYPES(Number), .writes = TKW_TYPES(Line),
+               .batch = add_number_to_line);
+    run_steps(1);
+    for (int i = 0; i < 200; i++)
+        assert_int_equal(value_of(all[i], Line).cells[15], i % 2 ? 1000 + 2 * i : i);
+}
+
+static void mark_in_both_worlds(tkw_batch *batch)
+{
+    seen.faults += tkw_add(batch->world, tkw_batch_entity(batch, 0), Frozen) != TKW_OK;
+    seen.faults += tkw_add(world, seen.entity, Enemy) != TKW_OK;
+}
+
+static void step_the_inner_world(tkw_batch *batch)
+{
+    seen.status = tkw_step(batch->user, MS(1));
+}
+
+TEST(a_change_from_a_world_that_is_stepped_inside_a_batch_goes_to_the_right_queue)
+{
+    tkw_world *inner = tkw_world_new(NULL);
+    const tkw_entity guest = tkw_spawn(inner);
+    assert_ok(tkw_add(inner, guest, Number));
+    tkw_system_add(inner,
+                   &(tkw_system_desc){.reads = TKW_TYPES(Number), .batch = mark_in_both_worlds});
+    seen.entity = spawn_with(Number);
+    add_system(.reads = TKW_TYPES(Number), .batch = step_the_inner_world, .user = inner,
+               .serial = true);
+    run_steps(1);
+    assert_true(!seen.status && !seen.faults);
+    assert_true(tkw_has(world, seen.entity, Enemy) && !tkw_has(world, seen.entity, Frozen));
+    assert_true(tkw_has(inner, guest, Frozen) && !tkw_has(inner, guest, Enemy));
+    tkw_world_free(inner);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -129,6 +129,9 @@ TEST(constants_are_followed_by_name_and_one_that_has_gone_is_refused)
         assert_ok(load_as(Moodier));
         assert_int_equal(value_of(e, Moodier).mood, ((int[]){3, 0, 2})[mood]);
     }
+    save_one(Moody, {9});
+    assert_ok(load_as(Moodier));
+    assert_int_equal(value_of(e, Moodier).mood, 9);
     save_one(Moody, {3});
     assert_refused(load_as(Moodier), TKW_ERROR_TYPE, "Thing.mood", "constant");
 }

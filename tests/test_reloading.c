@@ -414,6 +414,26 @@ TEST(a_part_keeps_its_state_and_its_old_callbacks_are_never_called_again)
     assert_true(*state == 5 && seen.calls && !seen.faults);
 }
 
+typedef struct {
+    int32_t other;
+    tkw_entity friend;
+} Bereft;
+TKW_COMPONENT(Bereft, TKW_FIELDS(Bereft, other, TKW_LINK(friend, CLEAR)), .name = "Thing");
+
+typedef Purse Wordy;
+TKW_COMPONENT(Wordy, TKW_FIELDS(Wordy, TKW_STRING(title), TKW_GROWABLE(coins)), .name = "Health");
+
+TEST(a_views_key_cannot_go_and_an_event_cannot_come_to_own_memory)
+{
+    populate(3);
+    add_system("ear", .events = TKW_TYPES(Health), .update = note_update);
+    assert_ok(tkw_send(world, NO_ENTITY, Health, {1}));
+    const uint64_t hash = tkw_hash(world);
+    assert_refused(reload_type(TKW_TYPE_OF(Bereft)), TKW_ERROR_TYPE, "Thing.hp, which is gone");
+    assert_refused(reload_type(TKW_TYPE_OF(Wordy)), TKW_ERROR_TYPE, "Health is an event");
+    assert_int_equal(tkw_hash(world), hash);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

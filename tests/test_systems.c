@@ -392,6 +392,20 @@ TEST(a_system_that_contradicts_itself_is_refused)
     }
 }
 
+static void add_a_successor(tkw_ctx *ctx)
+{
+    seen.flag = !tkw_system_add(ctx->world, &(tkw_system_desc){.update = note_update}).id;
+}
+
+TEST(no_system_can_be_added_while_the_world_is_being_freed)
+{
+    add_system(.dispose = add_a_successor);
+    tkw_world_free(world);
+    world = NULL;
+    assert_logged_once(TKW_ERROR_BUSY, "tkw_system_add");
+    assert_true(seen.flag);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -103,6 +103,18 @@ TEST(misusing_a_trace_is_explained)
     assert_refused(tkw_trace_save(world, path, NULL), TKW_ERROR_MISSING, "no trace");
 }
 
+TEST(a_name_keeps_its_characters_and_loses_what_is_not_utf_8)
+{
+    add_system(.name = "\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80", .update = try_to_end);
+    add_system(.name = "cut\xe2\x82 long\xc0\xaf half\xed\xa0\x80.", .update = try_to_end);
+    assert_ok(tkw_trace_begin(world, 100));
+    run_steps(1);
+    save_trace();
+    assert_int_equal(count_of("\"\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80\""), 1);
+    assert_int_equal(count_of("cut\\ufffd\\ufffd long\\ufffd\\ufffd half\\ufffd\\ufffd\\ufffd."),
+                     1);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
