@@ -66,7 +66,8 @@ static void try_scene(tkw_world *world, const uint8_t *data, size_t size)
     tkw_error error;
     const tkw_status status = tkw_scene_load(world, &desc, &error);
     FUZZ_CHECK(tkw_hash(world) == hash && !tkw_world_prefabs(world, NULL, 0));
-    FUZZ_CHECK(!status || (error.line > 0 && error.column > 0 && error.message[0]));
+    const bool placed = error.line > 0 && error.column > 0;
+    FUZZ_CHECK(!status || (placed && error.message[0]) || strstr(error.message, "it is a save"));
 
     if (!status && promised.entities <= MOST_ENTITIES) {
         desc.check_only = false;

@@ -9,6 +9,7 @@ fuzz_targets() {
 fuzz_one() {
     local folder=$builds/fuzz
     local arguments=(-max_total_time="$2" -timeout=20 -len_control=0 -artifact_prefix="$folder/$1-")
+    arguments+=(-seed="${TICKWORK_FUZZ_SEED:-0}")
     [[ ! -f $root/fuzz/$1.dict ]] || arguments+=(-dict="$root/fuzz/$1.dict")
     arguments+=("$folder/corpus/$1")
     [[ ! -d $root/fuzz/corpus/$1 ]] || arguments+=("$root/fuzz/corpus/$1")
