@@ -116,6 +116,26 @@ static inline uint32_t tw_list_bits(const uint64_t *words, uint32_t count, uint1
     return listed;
 }
 
+/* The same for a set with many bits, four bits at a time and with no branches. */
+static inline void tw_list_many_bits(const uint64_t *words, uint32_t count, uint16_t *indices)
+{
+    static const uint16_t places[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    uint64_t first = 0; /* the index of the first of the four, in each quarter */
+    for (uint32_t at = 0; at < count; at++) {
+        uint64_t left = words[at];
+        for (int i = 0; i < 16; i++, left >>= 4, first += 0x0004000400040004U) {
+            uint64_t four;
+            memcpy(&four, places[left % 16], sizeof four);
+            four += first;
+            memcpy(indices, &four, sizeof four);
+            indices += counts[left % 16];
+        }
+    }
+}
+
 /* Sets the bits from `from` up to, but not including, `to`. */
 static inline void tw_set_range(uint64_t *words, uint32_t from, uint32_t to)
 {

@@ -101,10 +101,25 @@ static void run_gathered(tw_batch *batch, const uint16_t *rows, uint32_t count)
         if (batch->values[i]) shuttle(column_for(batch, i), batch->values[i], rows, count, true);
 }
 
-static void gather_rows(tw_batch *batch, const uint64_t *mask, size_t row_bytes)
+/* A gather has few misses in flight at a time, so arrays that it will mostly read are fetched whole
+ * while the rows are listed. */
+static void list_many_rows(const tw_batch *batch, const uint64_t *mask, uint16_t *rows)
+{
+    for (uint32_t i = 0; i < batch->system->access_count; i++) {
+        const tw_column *column = column_for(batch, i);
+        if (column && column->store->size <= TW_CACHE_LINE / 4)
+            tw_prefetch_bytes(column->array, batch->page->end * column->store->size);
+    }
+    tw_list_many_bits(mask, TW_PAGE_WORDS, rows);
+}
+
+static void gather_rows(tw_batch *batch, const uint64_t *mask, uint32_t count, size_t row_bytes)
 {
     uint16_t rows[TW_PAGE_ROWS];
-    const uint32_t count = tw_list_bits(mask, TW_PAGE_WORDS, rows);
+    if (count >= TW_PAGE_ROWS / 8)
+        list_many_rows(batch, mask, rows);
+    else
+        tw_list_bits(mask, TW_PAGE_WORDS, rows);
 
     const size_t room = TW_GATHER_BYTES - (size_t)batch->system->access_count * TW_SMALL_VALUE;
     const uint32_t most = count * row_bytes <= room ? count : (uint32_t)(room / row_bytes);
@@ -112,15 +127,15 @@ static void gather_rows(tw_batch *batch, const uint64_t *mask, size_t row_bytes)
         run_gathered(batch, rows + done, TW_MIN(most, count - done));
 }
 
-static bool is_scattered(const uint64_t *mask)
+static bool is_scattered(const uint64_t *mask, uint32_t rows)
 {
-    uint32_t rows = 0, runs = 0;
+    uint32_t runs = 0;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
         const uint64_t carried = word ? mask[word - 1] >> 63 : 0;
-        rows += tw_popcount(mask[word]);
         runs += tw_popcount(mask[word] & ~(mask[word] << 1 | carried));
+        if (runs > 1 && rows < runs * SHORTEST_WORTHWHILE_RUN) return true;
     }
-    return runs > 1 && rows < runs * SHORTEST_WORTHWHILE_RUN;
+    return false;
 }
 
 /* Rows that all have the same optional components. */
@@ -135,8 +150,9 @@ static void run_like_rows(tw_batch *batch, const uint64_t *mask)
         pooled |= column->cells != NULL;
         row_bytes += column->store->size;
     }
-    if (may_gather && (pooled || is_scattered(mask))) {
-        gather_rows(batch, mask, row_bytes);
+    const uint32_t count = tw_count_set(mask, TW_PAGE_WORDS);
+    if (may_gather && (pooled || (count > 1 && is_scattered(mask, count)))) {
+        gather_rows(batch, mask, count, row_bytes);
         return;
     }
     for (uint32_t first = tw_next_set(mask, TW_PAGE_WORDS, 0), end; first != TW_NO_BIT;

@@ -22,8 +22,9 @@ TW_INLINE bool locate(const tkw_world *world, tkw_entity entity, const tkw_type 
     const tw_record *record = &world->records.at[entity.index];
     if (TW_UNLIKELY(record->generation != entity.generation)) return false;
     const tw_store *store = shortcut->store;
-    *at = (location){tw_column_at(store, record->place >> TW_ROW_BITS), store->size,
-                     record->place % TW_PAGE_ROWS};
+    const size_t place = record->place, page = place >> TW_ROW_BITS;
+    if (TW_UNLIKELY((uint32_t)page >= store->columns.count)) return false;
+    *at = (location){store->columns.at[page], store->size, place % TW_PAGE_ROWS};
     return TW_LIKELY(at->column);
 }
 
@@ -38,14 +39,17 @@ TW_INLINE bool is_held(const tw_column *column, size_t row)
     return column->bits[row / 64] >> row % 64 & 1;
 }
 
-/* A row gains a quick column, or with -1 loses it. */
-TW_INLINE void flip(tkw_world *world, tw_column *column, size_t row, int change)
+/* A row gains a quick column, or with -1 loses it. False if it had, or lacked, it already. */
+TW_INLINE bool flip(tkw_world *world, tw_column *column, size_t row, int change)
 {
-    uint64_t *marks = column->quick;
+    uint64_t *word = column->bits + row / 64;
+    const uint64_t before = *word, after = before ^ (uint64_t)1 << row % 64;
+    if (TW_UNLIKELY(change > 0 ? after < before : after > before)) return false;
+    *word = after;
+    column->quick[row / 64] |= after ^ before;
     column->count += (uint32_t)change;
-    column->bits[row / 64] ^= (uint64_t)1 << row % 64;
-    marks[row / 64] |= (uint64_t)1 << row % 64;
     world->changes++;
+    return true;
 }
 
 static TW_NOINLINE tkw_status set_pooled(tkw_world *world, tkw_entity entity, const tkw_type *type,
@@ -75,9 +79,8 @@ tkw_status tkw_set_value(tkw_world *world, tkw_entity entity, const tkw_type *ty
     if (TW_UNLIKELY(!value)) return fail_no_value(world, type);
     if (!locate_quick(world, entity, type, &at)) return tw_put(world, entity, type, value);
     if (TW_UNLIKELY(!at.column->array)) return set_pooled(world, entity, type, value, at.column);
-    void *target = at.column->array + at.row * at.size;
-    if (TW_LIKELY(!is_held(at.column, at.row))) flip(world, at.column, at.row, 1);
-    return tw_move_value(target, value, at.size);
+    flip(world, at.column, at.row, 1);
+    return tw_move_value(at.column->array + at.row * at.size, value, at.size);
 }
 
 static TW_NOINLINE tkw_status fill_defaults(void *target, const tkw_type *type)
@@ -91,14 +94,13 @@ tkw_status tkw_add_type(tkw_world *world, tkw_entity entity, const tkw_type *typ
     location at;
     if (!locate_quick(world, entity, type, &at) || at.column->cells)
         return tw_put(world, entity, type, NULL);
-    if (is_held(at.column, at.row)) return TKW_OK;
-    flip(world, at.column, at.row, 1);
-    return at.size ? fill_defaults(at.column->array + at.row * at.size, at.column->store->type)
-                   : TKW_OK;
+    if (!flip(world, at.column, at.row, 1) || !at.column->array) return TKW_OK;
+    return fill_defaults(at.column->array + at.row * at.size, at.column->store->type);
 }
 
 static TW_NOINLINE tkw_status remove_pooled(tkw_world *world, tw_column *column, size_t row)
 {
+    if (!is_held(column, row)) return TKW_OK;
     tw_pool_give(&column->store->values, tw_cell_take(column, (uint32_t)row));
     flip(world, column, row, -1);
     if (TW_UNLIKELY(column->count == TW_FEW_CELLS) && column->room == TW_PAGE_ROWS)
@@ -111,10 +113,14 @@ tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *
     location at;
     if (!locate_quick(world, entity, type, &at) || TW_UNLIKELY(at.column->count == 1))
         return tw_take(world, entity, type);
-    if (TW_UNLIKELY(!is_held(at.column, at.row))) return TKW_OK;
     if (TW_UNLIKELY(at.column->cells)) return remove_pooled(world, at.column, at.row);
     flip(world, at.column, at.row, -1);
     return TKW_OK;
+}
+
+static TW_NOINLINE void *get_pooled(const tw_column *column, size_t row)
+{
+    return tw_value_at(column, (uint32_t)row, 0);
 }
 
 void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
@@ -123,5 +129,6 @@ void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
     if (TW_UNLIKELY(world->guards & TW_IN_STAGE) || !locate(world, entity, type, &at))
         return tw_get(world, entity, type);
     if (TW_UNLIKELY(!is_held(at.column, at.row))) return NULL;
-    return tw_value_at(at.column, (uint32_t)at.row, at.size);
+    if (TW_UNLIKELY(!at.column->array)) return get_pooled(at.column, at.row);
+    return at.column->array + at.row * at.size;
 }

@@ -149,9 +149,13 @@ static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity ent
     return TKW_OK;
 }
 
+/* The usual case calls nothing, so it saves no registers, and more calls' cache misses overlap. */
 tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
 {
     if (TW_UNLIKELY(world->guards || has_reactions(world) || !tw_is_alive(world, entity)))
+        return destroy_with_care(world, entity);
+    const tw_page *page = tw_page_of(world, entity.index);
+    if (TW_UNLIKELY(page->census || page->count == TW_PAGE_ROWS))
         return destroy_with_care(world, entity);
     destroy(world, entity);
     return TKW_OK;

@@ -1,6 +1,7 @@
 #include "subjects/tickwork/growth.h"
 
 #include <stdio.h>
+#include <tickwork/scene.h>
 
 #include "harness/host.h"
 #include "subjects/tickwork/world.h"
@@ -134,7 +135,7 @@ void grow_cancelling(bench_run *run)
     arm_and_cancel(run, false);
 }
 
-void grow_loading(bench_run *run)
+static tkw_world *world_of_named_trees(bench_run *run)
 {
     tkw_world *world = world_of_moving(run);
     const tkw_entity *entities = run->handles;
@@ -145,6 +146,12 @@ void grow_loading(bench_run *run)
         if (i > 0) tkw_attach(world, entities[i], entities[tree_parent(i)]);
     }
     tkw_settle(world);
+    return world;
+}
+
+void grow_loading(bench_run *run)
+{
+    tkw_world *world = world_of_named_trees(run);
     tkw_buffer save = {0};
     tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL);
     while (run_step(run))
@@ -152,3 +159,21 @@ void grow_loading(bench_run *run)
     tkw_buffer_free(&save);
     tkw_world_free(world);
 }
+
+#ifdef BENCH_HAS_SCENE
+void grow_scene(bench_run *run)
+{
+    tkw_world *world = world_of_named_trees(run);
+    tkw_buffer scene = {0};
+    tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &scene}, NULL);
+    while (run_step(run)) {
+        run_pause(run);
+        tkw_destroy_all(world, NULL);
+        tkw_settle(world);
+        run_resume(run);
+        tkw_scene_load(world, &(tkw_scene_desc){.text = scene.bytes, .length = scene.size}, NULL);
+    }
+    tkw_buffer_free(&scene);
+    tkw_world_free(world);
+}
+#endif
