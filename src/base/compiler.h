@@ -37,6 +37,13 @@
 #define TW_PRINTF(text, first)
 #endif
 
+/* Before a loop that does so little that its own counting shows. */
+#if defined(__GNUC__)
+#define TW_UNROLL _Pragma("GCC unroll 4")
+#else
+#define TW_UNROLL
+#endif
+
 #define TW_CACHE_LINE 64
 #define TW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TW_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -58,6 +58,7 @@ TW_INLINE void shuttle_sized(const tw_column *column, unsigned char *packed, con
     unsigned char *array = column->array;
     void *const *cells = column->cells;
     if (array) {
+        TW_UNROLL
         for (uint32_t i = 0; i < count; i++)
             copy_either_way(packed + i * size, array + rows[i] * size, size, back);
     } else if (count == column->count && column->room != TW_PAGE_ROWS) {
