@@ -3,12 +3,11 @@
 
 #include "support/acting.h"
 #include "support/owning.h"
-
-static uint64_t hash_before;
+#include "support/retry.h"
 
 #define assert_not_made(call, status, ...)              \
     do {                                                \
-        hash_before = tkw_hash(world);                  \
+        const uint64_t hash_before = tkw_hash(world);   \
         assert_int_equal((call).index, 0);              \
         assert_logged_once(status, __VA_ARGS__);        \
         assert_int_equal(tkw_hash(world), hash_before); \
@@ -212,22 +211,6 @@ TEST(a_batch_may_look_at_actions_but_not_change_them)
     assert_true(seen.flag);
     assert_status(seen.status, TKW_ERROR_BUSY);
 }
-
-/* A call that fails must say so and change nothing. It is then made again, with memory. */
-static bool must_retry(bool succeeded)
-{
-    if (succeeded) return false;
-    assert_logged_once(TKW_ERROR_MEMORY, "out of memory");
-    heap_refuse_none(&world_heap);
-    assert_int_equal(tkw_hash(world), hash_before);
-    return true;
-}
-
-#define insist(succeeded)                                  \
-    do {                                                   \
-        hash_before = tkw_hash(world);                     \
-        if (must_retry(succeeded)) assert_true(succeeded); \
-    } while (0)
 
 static bool act_while_memory_fails(size_t first, size_t count)
 {

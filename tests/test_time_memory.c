@@ -1,6 +1,7 @@
 /* Running out of memory, at every allocation of a scenario that uses time and scheduling. */
 #include <string.h>
 
+#include "support/retry.h"
 #include "support/timeline.h"
 
 enum { COUNT = 40 };
@@ -41,24 +42,6 @@ static void count_ring(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const vo
     scene.rings[((const Number *)payload)->value]++;
 }
 
-static uint64_t hash_before;
-
-/* A call that fails must say so and change nothing. It is then made again, with memory. */
-static bool must_retry(bool succeeded)
-{
-    if (succeeded) return false;
-    assert_logged_once(TKW_ERROR_MEMORY, "out of memory");
-    heap_refuse_none(&world_heap);
-    assert_int_equal(tkw_hash(world), hash_before);
-    return true;
-}
-
-#define insist(succeeded)                                  \
-    do {                                                   \
-        hash_before = tkw_hash(world);                     \
-        if (must_retry(succeeded)) assert_true(succeeded); \
-    } while (0)
-#define insist_ok(call) insist((call) == TKW_OK)
 #define insist_on_system(handle, ...) \
     insist(((handle) = tkw_system_add(world, &(tkw_system_desc){__VA_ARGS__})).id != 0)
 

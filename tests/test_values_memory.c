@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/owning.h"
+#include "support/retry.h"
 #include "support/timeline.h"
 
 enum { COUNT = 12 };
@@ -23,24 +24,6 @@ static struct {
     int observed[3 * COUNT], read[3 * COUNT];
 } scene;
 
-static uint64_t hash_before;
-
-/* A call that fails must say so and change nothing. It is then made again, with memory. */
-static bool must_retry(bool succeeded)
-{
-    if (succeeded) return false;
-    assert_logged_once(TKW_ERROR_MEMORY, "");
-    heap_refuse_none(&world_heap);
-    assert_int_equal(tkw_hash(world), hash_before);
-    return true;
-}
-
-#define insist(succeeded)                                  \
-    do {                                                   \
-        hash_before = tkw_hash(world);                     \
-        if (must_retry(succeeded)) assert_true(succeeded); \
-    } while (0)
-#define insist_ok(call) insist((call) == TKW_OK)
 #define insist_on_system(...) insist(tkw_system_add(world, &(tkw_system_desc){__VA_ARGS__}).id != 0)
 
 static void observe_hit(tkw_ctx *ctx, tkw_entity target, const void *value)
@@ -174,5 +157,6 @@ TEST(memory_may_run_out_at_any_allocation_and_nothing_leaks)
 
 int main(int argc, char **argv)
 {
+    refusal_words = ""; /* a value that cannot be copied is reported in words of its own */
     return run_suite(argc, argv);
 }

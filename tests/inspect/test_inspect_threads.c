@@ -171,6 +171,13 @@ static void library_loop(void *unused)
     (void)tkw_run(world, &(tkw_loop_desc){.frame_rate = 100});
 }
 
+static void windowless_loop(void *unused)
+{
+    (void)unused;
+    while (!tkw_take_stop(world))
+        if (tkw_inspect_due(world, MS(10))) (void)tkw_step(world, MS(10));
+}
+
 /* Leaves the loop running, at half speed. */
 static void pace_a_loop(tw_thread *thread, void (*loop)(void *))
 {
@@ -200,6 +207,18 @@ TEST(a_plain_loop_waits_in_tkw_step_and_its_delta_is_scaled)
     order("{\"paused\":true}");
     tkw_stop(world);
     tw_thread_join(&thread);
+}
+
+TEST(a_loop_that_asks_what_is_due_keeps_its_delta_at_any_pace)
+{
+    assert_true(tkw_inspect_due(world, MS(10)));
+    tw_thread thread;
+    pace_a_loop(&thread, windowless_loop);
+    order("{\"paused\":true}");
+    tkw_stop(world);
+    tw_thread_join(&thread);
+    assert_int_equal(last_delta, MS(10));
+    assert_false(tkw_inspect_due(world, 0));
 }
 
 TEST(tkw_run_keeps_to_the_pace_and_stops_in_the_present)

@@ -1,0 +1,21 @@
+/* For scenarios in which memory runs out. A call that fails must say so and change nothing. It is
+ * then made again, with memory. */
+#ifndef SUPPORT_RETRY_H
+#define SUPPORT_RETRY_H
+
+#include "support/fixture.h"
+
+#define insist(succeeded)                                  \
+    do {                                                   \
+        before_attempt();                                  \
+        if (must_retry(succeeded)) assert_true(succeeded); \
+    } while (0)
+#define insist_ok(call) insist((call) == TKW_OK)
+
+/* What the failure's line of the log must have; by default, "out of memory". */
+extern const char *refusal_words;
+
+void before_attempt(void);
+bool must_retry(bool succeeded);
+
+#endif
