@@ -1,10 +1,10 @@
 # Draws the benchmark's timings as an SVG, each peer's as a multiple of Tickwork's:
 #
-#   awk -f scripts/awk/chart.awk docs/benchmarks.md >docs/images/benchmarks.svg
+#   awk -f scripts/awk/chart.awk docs/benchmarks.md >docs/benchmarks.svg
 
 function x_of(ratio) {
-    ratio = ratio < 1 / 16 ? 1 / 16 : ratio > 256 ? 256 : ratio
-    return int(left + (log(ratio) / log(2) + 4) * doubling + 0.5)
+    ratio = ratio < 1 / 256 ? 1 / 256 : ratio > 256 ? 256 : ratio
+    return int(left + (log(ratio) / log(2) + 8) * doubling + 0.5)
 }
 
 function text(x, y, anchor, words) {
@@ -20,13 +20,13 @@ function bar(y, ratio, colour,    x, middle) {
 
 BEGIN {
     FS = " *[|] *"
-    left = 190; doubling = 45; top = 70; pitch = 19
+    left = 190; doubling = 34; top = 70; pitch = 19
     flecs = "#d9822b"; entt = "#2b6cb0"
 }
 
 $2 == "workload" { in_results = 1; next }
 !/^\|/ { in_results = 0 }
-in_results && $7 ~ /^[nu]s\// && $5 $6 != "" && $2 !~ /_(worst|after|snapshot)$/ {
+in_results && $8 ~ /^[nu]s\// && $5 $6 != "" && $2 !~ /_(worst|after|snapshot)$/ {
     y = top + pitch * rows++
     marks = marks text(left - 10, y + 11, "end", $2)
     if ($5 != "") marks = marks bar(y, $5 / $3, flecs)
@@ -42,7 +42,7 @@ END {
         "<tspan fill=\"" entt "\">\342\226\240 EnTT</tspan>'s time as a multiple of Tickwork's")
     printf "%s", text(x_of(1) - 8, 42, "end", "\342\206\220 the peer is faster")
     printf "%s", text(x_of(1) + 8, 42, "start", "Tickwork is faster \342\206\222")
-    for (power = -4; power <= 8; power += 2) {
+    for (power = -8; power <= 8; power += 2) {
         x = x_of(2 ^ power)
         print "<path d=\"M" x " " top - 4 "V" bottom "\" stroke=\"" (power ? "#ddd" : "#333") "\"/>"
         printf "%s", text(x, top - 9, "middle",
