@@ -1,7 +1,7 @@
 /* Running out of memory, at every allocation of a scenario that uses relations and prefabs. */
 #include <stdio.h>
 
-#include "support/fixture.h"
+#include "support/retry.h"
 
 enum { COUNT = 16, SQUADS = 3 };
 
@@ -32,31 +32,11 @@ TKW_COMPONENT(Title, TKW_FIELDS(Title, TKW_STRING(text)), .init = count_init,
               .dispose = count_dispose);
 
 static tkw_entity units[COUNT];
-static uint64_t before;
 
 static uint64_t population(tkw_world *counted)
 {
     return tkw_count(counted, NULL);
 }
-
-/* A call that fails must say so and leave `measure` as it was. It is then made again, with memory.
- */
-static bool must_retry(bool succeeded, uint64_t (*measure)(tkw_world *))
-{
-    if (succeeded) return false;
-    assert_logged_once(TKW_ERROR_MEMORY, "out of memory");
-    heap_refuse_none(&world_heap);
-    assert_int_equal(measure(world), before);
-    return true;
-}
-
-#define insist_by(measure, succeeded)                               \
-    do {                                                            \
-        before = measure(world);                                    \
-        if (must_retry(succeeded, measure)) assert_true(succeeded); \
-    } while (0)
-#define insist(succeeded) insist_by(tkw_hash, succeeded)
-#define insist_ok(call) insist((call) == TKW_OK)
 
 static size_t length_of(tkw_iter iter)
 {

@@ -5,17 +5,19 @@
 
 #include "support/fixture.h"
 
-#define insist(succeeded)                                  \
+/* `measure` is what the failed call must leave as it was. */
+#define insist_by(measure, succeeded)                      \
     do {                                                   \
-        before_attempt();                                  \
+        before_attempt(measure);                           \
         if (must_retry(succeeded)) assert_true(succeeded); \
     } while (0)
+#define insist(succeeded) insist_by(tkw_hash, succeeded)
 #define insist_ok(call) insist((call) == TKW_OK)
 
 /* What the failure's line of the log must have; by default, "out of memory". */
 extern const char *refusal_words;
 
-void before_attempt(void);
+void before_attempt(uint64_t (*measure)(tkw_world *));
 bool must_retry(bool succeeded);
 
 #endif
