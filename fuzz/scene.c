@@ -66,8 +66,11 @@ static void try_scene(tkw_world *world, const uint8_t *data, size_t size)
     tkw_error error;
     const tkw_status status = tkw_scene_load(world, &desc, &error);
     FUZZ_CHECK(tkw_hash(world) == hash && !tkw_world_prefabs(world, NULL, 0));
-    const bool placed = error.line > 0 && error.column > 0;
-    FUZZ_CHECK(!status || (placed && error.message[0]) || strstr(error.message, "it is a save"));
+    /* A save has no line to blame. */
+    if (size >= sizeof TKW_SAVE_MAGIC && !memcmp(data, TKW_SAVE_MAGIC, strlen(TKW_SAVE_MAGIC)))
+        FUZZ_CHECK(status && strstr(error.message, "it is a save"));
+    else
+        FUZZ_CHECK(!status || (error.line > 0 && error.column > 0 && error.message[0]));
 
     if (!status && promised.entities <= MOST_ENTITIES) {
         desc.check_only = false;

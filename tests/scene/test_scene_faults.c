@@ -82,6 +82,7 @@ TEST(a_foreign_or_newer_file_is_refused)
     assert_bad("{'tickwork': 0}", DATA, "version");
     assert_status(try_load(.text = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", .length = 16), TKW_ERROR_DATA);
     assert_says("not a text file");
+    assert_bad_json(TKW_SAVE_MAGIC "{}", TKW_ERROR_DATA, "it is a save, and not a scene");
 }
 
 TEST(a_scene_that_is_cut_short_anywhere_is_refused)
