@@ -149,7 +149,8 @@ static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity ent
     return TKW_OK;
 }
 
-/* The usual case calls nothing, so it saves no registers, and more calls' cache misses overlap. */
+/* The usual case calls nothing, so it saves no registers, and more calls' cache misses overlap.
+ * The page is tested for the two cases in which tw_row_vacate makes a call. */
 tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
 {
     if (TW_UNLIKELY(world->guards || has_reactions(world) || !tw_is_alive(world, entity)))
