@@ -21,7 +21,7 @@ TKW_COMPONENT(Sprite, TKW_FIELDS(Sprite, clip, frame));
 
 static tkw_time frame_delay(tkw_ctx *ctx, tkw_entity entity)
 {
-    const Sprite *sprite = tkw_get(ctx->world, entity, Sprite);
+    const Sprite *sprite = tkw_peek(ctx->world, entity, Sprite);
     return clips[sprite->clip].milliseconds[sprite->frame] * TKW_MILLISECOND;
 }
 

@@ -33,8 +33,12 @@ static void play(uint64_t seed, int threads)
     tkw_step(world, TKW_SECOND);
 
     int sixes = 0;
-    for (tkw_iter it = tkw_iterate(world, NULL); tkw_next(&it);)
-        sixes += tkw_get(world, it.entity, Die)->pips == 6;
+    const tkw_query all_dice = {.all = TKW_TYPES(Die)};
+    for (tkw_batch_iter it = tkw_batches(world, &all_dice); tkw_next_batch(&it);) {
+        const Die *dice = tkw_read(&it.batch, Die);
+        for (int i = 0; i < it.batch.count; i++)
+            sixes += dice[i].pips == 6;
+    }
     printf(", and %d sixes in 60000\n", sixes);
     tkw_world_free(world);
 }

@@ -18,10 +18,9 @@ TKW_DESCRIBE(Damage, TKW_FIELDS(Damage, points));
 static void shoot(tkw_batch *batch)
 {
     const Bow *bows = tkw_read(batch, Bow);
-    for (int i = 0; i < batch->count; i++) {
+    for (int i = 0; i < batch->count; i++)
         tkw_send(batch->world, bows[i].target, Damage, {10});
-        tkw_destroy(batch->world, tkw_batch_entity(batch, i));
-    }
+    tkw_batch_destroy(batch, NULL);
 }
 
 static void suffer(tkw_ctx *ctx, tkw_entity target, const void *value)

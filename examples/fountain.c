@@ -107,7 +107,7 @@ static tkw_time respawn(tkw_ctx *ctx, tkw_entity particle)
 {
     Nozzle *nozzle = ctx->state;
     const tkw_entity successor = launch(ctx->world, nozzle);
-    const Label *label = tkw_get(ctx->world, particle, Label);
+    const Label *label = tkw_peek(ctx->world, particle, Label);
     if (label) tkw_set(ctx->world, successor, Label, *label);
     tkw_destroy(ctx->world, particle);
     nozzle->respawns++;
@@ -132,7 +132,7 @@ static void report_respawns(tkw_ctx *ctx)
 /* A system that goes entity by entity, once a second. */
 static void log_position(tkw_ctx *ctx, tkw_entity particle)
 {
-    const Position *p = tkw_get(ctx->world, particle, Position);
+    const Position *p = tkw_peek(ctx->world, particle, Position);
     printf("%5.1f s  \"%s\" is at (%5.1f, %5.1f)\n", tkw_to_seconds(ctx->now),
            tkw_get(ctx->world, particle, Label)->name, (double)p->x, (double)p->y);
 }

@@ -20,7 +20,7 @@ static void fall(tkw_batch *batch)
 
 static void draw(tkw_ctx *ctx, tkw_entity entity)
 {
-    const Ball *ball = tkw_get(ctx->world, entity, Ball);
+    const Ball *ball = tkw_peek(ctx->world, entity, Ball);
     const float blend = tkw_phase_progress(ctx->world, "physics").fraction;
     const float height = ball->previous + (ball->height - ball->previous) * blend;
     printf("%.2f s: %*s\n", tkw_to_seconds(ctx->now), 1 + (int)(height * 30), "o");

@@ -65,7 +65,7 @@ static tkw_status play_the_patched_game(tkw_error *error)
         tkw_load_with(world, &(tkw_load_desc){.path = SLOT, .skip_unknown = true}, error);
     if (!status) {
         const tkw_entity hero = tkw_named(world, "hero");
-        const Health *health = tkw_get(world, hero, Health);
+        const Health *health = tkw_peek(world, hero, Health);
         printf("the hero has %d points, %d armour and a fuse of %d ms\n", (int)health->points,
                (int)health->armour, (int)(tkw_get(world, hero, Fuse)->span / TKW_MILLISECOND));
     }

@@ -82,7 +82,7 @@ static tkw_time serve(tkw_ctx *ctx, tkw_entity customer)
 
 static tkw_time leave(tkw_ctx *ctx, tkw_entity customer)
 {
-    const tkw_entity next = tkw_get(ctx->world, customer, Customer)->behind;
+    const tkw_entity next = tkw_peek(ctx->world, customer, Customer)->behind;
     if (tkw_alive(ctx->world, next)) tkw_add(ctx->world, next, AtCounter);
     tkw_destroy(ctx->world, customer);
     return TKW_NEVER;

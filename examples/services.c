@@ -37,7 +37,7 @@ TKW_DESCRIBE(Gunnery, TKW_FIELDS(Gunnery, TKW_NEEDS(score, Score, NULL),
 static void fire(tkw_ctx *ctx, tkw_entity entity)
 {
     const Gunnery *gunnery = ctx->state;
-    const Turret *turret = tkw_get(ctx->world, entity, Turret);
+    const Turret *turret = tkw_peek(ctx->world, entity, Turret);
     const Position *own = tkw_use(ctx->world, turret->own, Position);
     const Position *prey = tkw_use(ctx->world, turret->prey, Position);
     if (!own || !prey) {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from the other parts
 # Part of ./dev: builds tests/golden for each compiler and platform, and compares their runs.
 
-all_targets="gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 windows"
+all_targets="gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 i686 windows"
 
 # Sets `needs`, `compile` and `launch` for a target. A native build may use all that the CPU has.
 describe_target() {
@@ -12,6 +12,10 @@ describe_target() {
     aarch64)
         needs=(aarch64 qemu-aarch64) launch=(qemu-aarch64)
         compile=(aarch64-linux-gnu-gcc -O3 -static -pthread)
+        ;;
+    i686)
+        needs=(i686 qemu-i386) launch=(qemu-i386)
+        compile=(i686-linux-gnu-gcc -O3 -msse2 -mfpmath=sse -static -pthread)
         ;;
     windows)
         needs=(mingw wine) compile=("$mingw-gcc" -O3 -static)

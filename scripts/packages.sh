@@ -20,6 +20,7 @@ web_tools=${root:?}/scripts/web
 package_table() {
     local runtime=gcc mesa=libegl1,libegl-mesa0,libgl1,libgles2,libgl1-mesa-dri
     local aarch64=gcc-aarch64-linux-gnu,libc6-dev-arm64-cross
+    local i686=gcc-i686-linux-gnu,libc6-dev-i386-cross
     local fedora_mesa=mesa-libEGL,mesa-libGL,mesa-dri-drivers
     if [[ $(${CC:-cc} --version 2>/dev/null) == *clang* ]]; then runtime=libclang-rt-dev; fi
     cat <<TABLE
@@ -43,6 +44,8 @@ Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xor
 xdotool       xdotool                     xdotool       xdotool            xdotool
 aarch64       $aarch64                    aarch64-elf-gcc       gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc
 qemu-aarch64  qemu-user                   qemu          qemu-user          qemu-user
+i686          $i686                       i686-elf-gcc  glibc-static.i686  lib32-gcc-libs
+qemu-i386     qemu-user                   qemu          qemu-user          qemu-user
 wine          wine,wine64                 wine-stable   wine               wine
 gcovr         gcovr                       gcovr         gcovr              gcovr
 git           git                         git           git                git
@@ -93,7 +96,7 @@ is_met() {
     gcc) can_link gcc c stdio.h && can_link g++ c++ cstddef ;;
     clang) can_link clang c stdio.h && can_link clang++ c++ cstddef ;;
     mingw) have "$mingw-gcc" && have "$mingw-g++" ;;
-    aarch64) can_link aarch64-linux-gnu-gcc c stdio.h -static ;;
+    aarch64 | i686) can_link "$1-linux-gnu-gcc" c stdio.h -static ;;
     asan) can_link "${CC:-cc}" c stdio.h -fsanitize=address,undefined ;;
     tsan) can_link "${CC:-cc}" c stdio.h -fsanitize=thread ;;
     make) have ninja || have make ;;

@@ -5,6 +5,7 @@
 /* These come first, or their parameters would shadow the fixture's `world`. */
 #include "world/filter.h"
 #include "world/page.h"
+#include "world/split.h"
 
 #include "support/fixture.h"
 
@@ -25,6 +26,8 @@ static struct {
     uint32_t random, depth;
     bool closing;
 } model;
+
+static uint32_t most_branches;
 
 /* cmocka's own assertions are calls, and too slow for every row. */
 #define CHECK(condition) ((condition) ? (void)0 : _assert_true(0, #condition, __FILE__, __LINE__))
@@ -57,6 +60,12 @@ static void check_column(const tw_page *page, const tw_column *column)
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
         CHECK(tw_test(world->haunted.at, page->index) ||
               !(column->bits[word] & ~page->alive[word]));
+    if (store->size && store->whole.at[page->index]) {
+        CHECK(tw_whole_value(store, page->index << TW_ROW_BITS) == column->array && !column->quick);
+        for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+            CHECK(!(page->alive[word] & ~column->bits[word]));
+    }
+    CHECK(store->size || restless || !tw_count_set(column->flipped, TW_PAGE_WORDS));
     if (!column->quick) return;
     CHECK(column->count && !store->reactive);
     if (store->key && page->home)
@@ -69,6 +78,8 @@ static void check_settled_row(const tw_page *page, uint32_t row)
     for (uint32_t i = 0; i < page->column_count; i++)
         if (tw_test(page->columns[i]->bits, row)) key += page->columns[i]->store->key;
     CHECK(key == (page->census ? page->census[row].key : page->home->key));
+    if (!page->census && !tw_test(world->restless.at, page->index))
+        CHECK(tw_branch_for(tw_root_of(page->home), page->index, row) == page->home);
     if (!page->census) return;
     uint32_t at = 0;
     while (at < world->clusters.count &&
@@ -109,8 +120,26 @@ static uint32_t check_page(const tw_page *page)
     return counted;
 }
 
+static void check_trees(void)
+{
+    uint32_t branches = 0;
+    for (uint32_t at = 0; world->homes.slots && at <= world->homes.mask; at++) {
+        tw_home *root = world->homes.slots[at].key ? world->homes.slots[at].pointer : NULL;
+        uint32_t pages = 0;
+        TW_FOR_TREE (home, root) {
+            CHECK(home->key == root->key && tw_root_of(home) == root);
+            pages += home->page_count;
+            branches += home != root;
+        }
+        CHECK(!root || (pages && pages == root->tree_pages));
+    }
+    CHECK(branches == world->branches);
+    most_branches = TW_MAX(most_branches, branches);
+}
+
 static void check_storage(void)
 {
+    check_trees();
     uint32_t counted = 0, alive = 0;
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         counted += check_page(world->pages.at[index]);
@@ -401,6 +430,7 @@ TEST(storage_stays_whole_when_memory_runs_out)
 {
     for (uint32_t seed = 1; seed <= seeds(12); seed++)
         run(seed, true, false);
+    assert_true(most_branches > 1);
 }
 
 TEST(threads_and_the_order_of_registration_do_not_show)

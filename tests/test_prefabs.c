@@ -356,15 +356,17 @@ TEST(a_replaced_prefab_lives_on_in_those_built_on_it)
 static void try_to_instantiate(tkw_world *batch_world)
 {
     seen.entity = tkw_instantiate(batch_world, "orc");
+    seen.flag = tkw_alive(batch_world, seen.entity);
     seen.status = tkw_prefab_add(batch_world, &(tkw_prefab_desc){.name = "new"});
 }
 
-TEST(prefabs_are_refused_in_a_batch)
+TEST(a_batch_queues_an_instance_but_cannot_add_a_prefab)
 {
     add_orc();
     in_a_batch(try_to_instantiate);
-    assert_logged(TKW_ERROR_BUSY, "batch");
-    assert_same(seen.entity, NO_ENTITY);
+    assert_logged_once(TKW_ERROR_BUSY, "tkw_prefab_add", "batch");
+    assert_false(seen.flag);
+    assert_count(1, .all = TKW_TYPES(Health));
     assert_status(seen.status, TKW_ERROR_BUSY);
 }
 

@@ -216,7 +216,7 @@ TEST(a_changed_bit_anywhere_is_noticed)
     for (size_t at = 0; at < saved.size; at++) {
         saved.bytes[at] ^= (unsigned char)(1 << at % 8);
         assert_fails(load_bytes(saved.bytes, saved.size),
-                     at > 8 && at < 16 ? TKW_ERROR_VERSION : TKW_ERROR_DATA, "save");
+                     at >= 8 && at < 16 ? TKW_ERROR_VERSION : TKW_ERROR_DATA, "save");
         saved.bytes[at] ^= (unsigned char)(1 << at % 8);
     }
     assert_ok(load());
@@ -229,9 +229,9 @@ TEST(a_foreign_a_newer_and_a_mangled_file_each_get_their_reason)
     assert_fails(load_bytes("\x89PNG\r\n\x1a\n", 8), TKW_ERROR_DATA, "not a Tickwork save");
     assert_fails(load_bytes("\x89TKW\n\x1a\n\x01", 8), TKW_ERROR_DATA, "copied as text");
     assert_fails(load_bytes(saved.bytes, saved.size + 1), TKW_ERROR_DATA, "longer than it says");
-    saved.bytes[8] = 2;
+    saved.bytes[8] = 3;
     seal(saved.size);
-    assert_fails(load_bytes(saved.bytes, saved.size), TKW_ERROR_VERSION, "format 2");
+    assert_fails(load_bytes(saved.bytes, saved.size), TKW_ERROR_VERSION, "format 3");
 }
 
 /* A file with holes, which take no room. */

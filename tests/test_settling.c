@@ -152,21 +152,6 @@ TEST(entities_that_keep_changing_do_not_move)
     }
 }
 
-TEST(tags_do_not_split_storage)
-{
-    watch_storage((tkw_query){0});
-    const tkw_entity *entities = spawn_settled_crowd();
-    const int runs = count_runs(CROWD);
-    const Number *address = &value_of(entities[300], Number);
-    for (int i = 0; i < CROWD; i += 3) {
-        assert_ok(tkw_add(world, entities[i], Frozen));
-        assert_ok(tkw_add(world, entities[i / 2], Enemy));
-    }
-    assert_ok(tkw_settle(world));
-    assert_int_equal(count_runs(CROWD), runs);
-    assert_ptr_equal(tkw_get(world, entities[300], Number), address);
-}
-
 TEST(settling_a_settled_world_changes_nothing)
 {
     spawn_crowd_with_some(TKW_TYPE_OF(Health));

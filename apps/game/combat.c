@@ -31,7 +31,7 @@ static void drop_jewels(tkw_world *world, tkw_point at, int count)
 static void kill_enemy(tkw_world *world, tkw_entity entity)
 {
     Game *game = game_of(world);
-    const Foe enemy = *tkw_get(world, entity, Foe);
+    const Foe enemy = *tkw_peek(world, entity, Foe);
     const tkw_point at = position(world, entity);
     if (tkw_has(world, entity, Boss)) {
         tkw_destroy_all(world, &(tkw_query){.all = TKW_TYPES(Bullet)});

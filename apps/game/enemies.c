@@ -61,7 +61,7 @@ static void take_aim(tkw_ctx *ctx, tkw_action action, tkw_entity dart)
 static void dash(tkw_ctx *ctx, tkw_action action, tkw_entity dart)
 {
     (void)action;
-    const tkw_transform2d *at = tkw_get(ctx->world, dart, tkw_transform2d);
+    const tkw_transform2d *at = tkw_peek(ctx->world, dart, tkw_transform2d);
     const float angle = (at ? at->rotation : 0) + TURN / 4;
     const float push = 900 * haste(ctx->world);
     tkw_set(ctx->world, dart, tkw_rigid_body2d,

@@ -182,6 +182,9 @@ static bool replayed_truly(const Program *program, tkw_world *world)
 {
     const tkw_playback replay = tkw_playback_get(world);
     if (!program->replay || replay.left) return true;
+    if (replay.not_comparable)
+        return puts("The recording is from another release of Tickwork, so its hash is not "
+                    "comparable") >= 0;
     if (replay.last_hash == tkw_hash(world)) return puts("The replay matches the recording") >= 0;
     fprintf(stderr, "second-hand: %s ended differently; is it from another version of the game?\n",
             program->replay);

@@ -26,22 +26,32 @@ static tkw_point choose_goal(tkw_world *world, tkw_point ship)
     return goal;
 }
 
-/* How close things would come in the next third of a second, if the ship went this way. */
+/* How close a thing would come in the next third of a second, if the ship went this way. */
+static float danger_from(tkw_world *world, tkw_entity thing, tkw_point gap, tkw_point way)
+{
+    const tkw_rigid_body2d *body = tkw_peek(world, thing, tkw_rigid_body2d);
+    const tkw_point speed = {(body ? body->vx : 0) - way.x * SHIP_SPEED,
+                             (body ? body->vy : 140) - way.y * SHIP_SPEED};
+    const float reach = radius_of(world, thing) + (body ? 22.F : 50.F);
+    float sum = 0;
+    for (int moment = 1; moment <= 6; moment++) {
+        const float t = 0.05F * (float)moment;
+        const float then = squared(gap.x + speed.x * t, gap.y + speed.y * t);
+        if (then < reach * reach) sum += (1 - then / (reach * reach)) / t;
+    }
+    return sum;
+}
+
 static float danger(tkw_world *world, tkw_point ship, tkw_point way)
 {
+    const tkw_query threats = {.all = TKW_TYPES(tkw_transform2d), .any = TKW_TYPES(Foe, Bullet)};
     float sum = 0;
-    for (tkw_iter it = tkw_iterate(world, &(tkw_query){.any = TKW_TYPES(Foe, Bullet)});
-         tkw_next(&it);) {
-        const tkw_point at = position(world, it.entity);
-        if (squared(at.x - ship.x, at.y - ship.y) > squared(300, 0)) continue;
-        const tkw_rigid_body2d *body = tkw_get(world, it.entity, tkw_rigid_body2d);
-        const tkw_point speed = {(body ? body->vx : 0) - way.x * SHIP_SPEED,
-                                 (body ? body->vy : 140) - way.y * SHIP_SPEED};
-        const float reach = radius_of(world, it.entity) + (body ? 22.F : 50.F);
-        for (int moment = 1; moment <= 6; moment++) {
-            const float t = 0.05F * (float)moment;
-            const float gap = squared(at.x + speed.x * t - ship.x, at.y + speed.y * t - ship.y);
-            if (gap < reach * reach) sum += (1 - gap / (reach * reach)) / t;
+    for (tkw_batch_iter it = tkw_batches(world, &threats); tkw_next_batch(&it);) {
+        const tkw_transform2d *at = tkw_read(&it.batch, tkw_transform2d);
+        for (int i = 0; i < it.batch.count; i++) {
+            const tkw_point gap = {at[i].x - ship.x, at[i].y - ship.y};
+            if (squared(gap.x, gap.y) <= squared(300, 0))
+                sum += danger_from(world, tkw_batch_entity(&it.batch, i), gap, way);
         }
     }
     return sum;

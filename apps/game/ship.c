@@ -42,7 +42,7 @@ static tkw_time shoot(tkw_ctx *ctx, tkw_entity ship)
 static void pull_jewels(tkw_batch *batch)
 {
     const tkw_transform2d *ship =
-        tkw_get(batch->world, game_of(batch->world)->ship, tkw_transform2d);
+        tkw_peek(batch->world, game_of(batch->world)->ship, tkw_transform2d);
     const tkw_transform2d *at = tkw_read(batch, tkw_transform2d);
     tkw_rigid_body2d *body = tkw_write(batch, tkw_rigid_body2d);
     for (int i = 0; ship && i < batch->count; i++) {

@@ -64,13 +64,13 @@ tkw_entity launch(tkw_world *world, const char *prefab, tkw_point at, float angl
 /* What has gone, such as a lost ship, is taken to be where a new ship comes in. */
 tkw_point position(tkw_world *world, tkw_entity entity)
 {
-    const tkw_transform2d *at = tkw_get(world, entity, tkw_transform2d);
+    const tkw_transform2d *at = tkw_peek(world, entity, tkw_transform2d);
     return at ? (tkw_point){at->x, at->y} : (tkw_point){MIDDLE_X, HEIGHT - 90};
 }
 
 float radius_of(tkw_world *world, tkw_entity entity)
 {
-    const tkw_collider2d *collider = tkw_get(world, entity, tkw_collider2d);
+    const tkw_collider2d *collider = tkw_peek(world, entity, tkw_collider2d);
     return collider ? collider->radius : 0;
 }
 

@@ -41,6 +41,7 @@ static const uint16_t *draw_masks(bench_dice *dice, const bench_job *job, const 
         case WORK_TAGS: mask = (unsigned)i % (1U << TAG_TYPES); break;
         case WORK_TAGGED: mask = i < job->changes; break;
         case WORK_CHURN: mask = churn_kind(roll(dice, CHURN_KINDS)); break;
+        case WORK_GAME: mask = roll(dice, GAME_KINDS); break;
         default: mask = roll(dice, 1U << PART_TYPES); break;
         }
         masks[order[i]] = (uint16_t)mask;
@@ -57,9 +58,11 @@ static const bench_replacement *draw_replacements(bench_dice *dice, const bench_
 {
     const size_t count = changes_in_all_steps(job);
     bench_replacement *replacements = host_reserve(count, sizeof *replacements);
+    const bool game = job->workload == WORK_GAME;
+    const uint32_t lasting = game ? (uint32_t)job->entities / 2 : 0;
     for (size_t i = 0; i < count; i++) {
-        replacements[i].entity = roll(dice, (uint32_t)job->entities);
-        replacements[i].kind = roll(dice, CHURN_KINDS);
+        replacements[i].entity = lasting + roll(dice, (uint32_t)job->entities - lasting);
+        replacements[i].kind = roll(dice, game ? GAME_KINDS : CHURN_KINDS);
     }
     return replacements;
 }
@@ -160,10 +163,12 @@ bench_inputs inputs_draw(const bench_job *job)
     case WORK_TAGS:
     case WORK_TAGGED:
     case WORK_COMBINATIONS: in.masks = draw_masks(&dice, job, in.order); break;
+    case WORK_GAME:
     case WORK_CHURN:
         in.masks = draw_masks(&dice, job, in.order);
         in.replacements = draw_replacements(&dice, job);
         break;
+    case WORK_SKIP_TAG:
     case WORK_STATUS:
     case WORK_FLICKER: draw_moves(&dice, job, &in); break;
     case WORK_ADD_REMOVE: in.other_order = draw_order(&dice, (uint32_t)entities); break;

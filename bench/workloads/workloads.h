@@ -13,6 +13,14 @@ typedef enum bench_workload {
     WORK_TAGS,
     /* The first .changes of the order have a tag. Each step is a pass over those. */
     WORK_TAGGED,
+    /* A tenth of the entities have a tag. Each step moves .changes of those tags to other entities,
+     * then makes a pass over the entities that lack it. */
+    WORK_SKIP_TAG,
+    /* Each step is a pass from outside any system, with a query that is made on the spot. */
+    WORK_LOOP,
+    /* Each entity is of the kind in its mask. Each step replaces, stuns and wakes .changes entities
+     * each, then runs the systems of game.h. */
+    WORK_GAME,
     /* Each entity has the parts in its mask, and nothing else. Each step is a pass over those with
      * MOVED_PART and MOVING_PART. */
     WORK_COMBINATIONS,
@@ -83,6 +91,7 @@ enum {
     DISPATCH_SYSTEMS = 100,
     CHURN_KINDS = 6,
     CHURN_PASSES = 10,
+    GAME_KINDS = 20,
     EFFECT_TYPES = 100,
     FAN_OUT = 4,
     REPLAYED_STEPS = 8,
@@ -96,6 +105,9 @@ enum {
 
 #define STEP_SECONDS (1 / (float)STEPS_PER_SECOND)
 
+/* Which of its calls Tickwork uses, where it has several. The others use their fastest anyway. */
+typedef enum bench_calls { CALLS_PLAIN, CALLS_LOOKUP, CALLS_BULK } bench_calls;
+
 /* A workload at one size. */
 typedef struct bench_job {
     bench_workload workload;
@@ -105,7 +117,8 @@ typedef struct bench_job {
     int warm_up, steps; /* untimed, then timed */
     int threads;        /* zero: one */
     int few;            /* METRIC_SCALING compares with this many entities, if it is not zero */
-    bool untuned;       /* no subject may shape its storage or its loop for this workload */
+    bench_calls calls;
+    bool untuned; /* no subject may shape its storage or its loop for this workload */
     bool counts_allocations;
 } bench_job;
 

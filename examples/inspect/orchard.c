@@ -46,7 +46,7 @@ static float between(tkw_world *world, float low, float high)
 static void grow(tkw_ctx *ctx, tkw_entity tree)
 {
     tkw_world *world = ctx->world;
-    const Body *crown = tkw_get(world, tree, Body);
+    const Body *crown = tkw_peek(world, tree, Body);
     if (tkw_child_count(world, tree) >= 12) return;
     const float dx = between(world, -0.65F, 0.65F), dy = between(world, -0.65F, 0.65F);
     const tkw_entity fruit = tkw_spawn(world);
@@ -76,29 +76,34 @@ static void fall(tkw_batch *batch)
 {
     Body *body = tkw_write(batch, Body);
     Falling *falling = tkw_write(batch, Falling);
+    bool landed[TKW_MAX_BATCH];
     for (int i = 0; i < batch->count; i++) {
         falling[i].vy += 300 * batch->dt;
         body[i].x += falling[i].vx * batch->dt;
         body[i].y += falling[i].vy * batch->dt;
-        if (body[i].y >= GROUND) tkw_remove(batch->world, tkw_batch_entity(batch, i), Falling);
+        landed[i] = body[i].y >= GROUND;
     }
+    tkw_batch_remove(batch, Falling, landed);
 }
 
 static void gust(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
 {
     (void)timer, (void)owner, (void)payload;
     const tkw_query falling = {.all = TKW_TYPES(Falling)};
-    for (tkw_iter it = tkw_iterate(ctx->world, &falling); tkw_next(&it);)
-        tkw_get(ctx->world, it.entity, Falling)->vx += 60;
+    for (tkw_batch_iter it = tkw_batches(ctx->world, &falling); tkw_next_batch(&it);) {
+        Falling *fruit = tkw_write(&it.batch, Falling);
+        for (int i = 0; i < it.batch.count; i++)
+            fruit[i].vx += 60;
+    }
 }
 
 static void pick(tkw_ctx *ctx, tkw_entity e)
 {
     Picker *picker = tkw_get(ctx->world, e, Picker);
-    const float x = tkw_get(ctx->world, e, Body)->x;
+    const float x = tkw_peek(ctx->world, e, Body)->x;
     const tkw_query lying = {.all = TKW_TYPES(Fruit, Body), .none = TKW_TYPES(Falling)};
     for (tkw_iter it = tkw_iterate(ctx->world, &lying); tkw_next(&it);) {
-        const Body *at = tkw_get(ctx->world, it.entity, Body);
+        const Body *at = tkw_peek(ctx->world, it.entity, Body);
         if (at->y < GROUND || at->x < x - picker->reach || at->x > x + picker->reach) continue;
         tkw_destroy(ctx->world, it.entity);
         picker->picked++;
@@ -170,7 +175,7 @@ static tkw_picture draw(tkw_world *world, void *user)
     for (tkw_iter it = tkw_iterate(world, &trees); tkw_next(&it);)
         paint(tkw_get(world, it.entity, Body), true, 0xff2f7350);
     for (tkw_iter it = tkw_iterate(world, &others); tkw_next(&it);) {
-        const Fruit *fruit = tkw_get(world, it.entity, Fruit);
+        const Fruit *fruit = tkw_peek(world, it.entity, Fruit);
         const uint32_t ripe = fruit && fruit->ripeness != GREEN ? 0xfff2654b : 0xffb5d96a;
         paint(tkw_get(world, it.entity, Body), false, fruit ? ripe : 0xffffe0a8);
     }

@@ -85,7 +85,7 @@ static void turn_weather(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const 
 
 static void stow(tkw_ctx *ctx, tkw_entity e)
 {
-    const Ship *ship = tkw_get(ctx->world, e, Ship);
+    const Ship *ship = tkw_peek(ctx->world, e, Ship);
     for (int i = 0; i < ship->crates; i++)
         tkw_attach(ctx->world, tkw_instantiate(ctx->world, ship->cargo), e);
 }
@@ -127,7 +127,7 @@ static void lift(tkw_ctx *ctx, tkw_action action, tkw_entity crane)
     (void)action;
     tkw_world *world = ctx->world;
     const tkw_entity berth = tkw_parent(world, crane);
-    const tkw_entity ship = tkw_get(world, berth, Berth)->ship;
+    const tkw_entity ship = tkw_peek(world, berth, Berth)->ship;
 
     int room = tkw_get(world, crane, Crane)->load;
     for (tkw_iter it = tkw_children(world, ship); room > 0 && tkw_next(&it); room--) {
@@ -146,12 +146,14 @@ static void warm(tkw_batch *batch)
 {
     Crate *crate = tkw_write(batch, Crate);
     const float hours = batch->dt / 3600;
+    bool warm[TKW_MAX_BATCH];
     for (int i = 0; i < batch->count; i++) {
         tkw_rng rng = tkw_batch_rng(batch, i);
         const float air = 10 + 20 * tkw_random_float(&rng);
         crate[i].degrees += (air - crate[i].degrees) * crate[i].leak * hours;
-        if (crate[i].degrees > 5) tkw_add(batch->world, tkw_batch_entity(batch, i), Spoilt);
+        warm[i] = crate[i].degrees > 5;
     }
+    tkw_batch_add(batch, Spoilt, warm);
 }
 
 static void write_off(tkw_ctx *ctx, tkw_entity crate, const void *value)

@@ -44,7 +44,7 @@ static void serve(tkw_world *world, Game *game)
 
 static void follow_ball(tkw_world *world, Game *game)
 {
-    const tkw_transform2d *at = tkw_get(world, game->ball, tkw_transform2d);
+    const tkw_transform2d *at = tkw_peek(world, game->ball, tkw_transform2d);
     tkw_rigid_body2d *body = tkw_get(world, game->ball, tkw_rigid_body2d);
     if ((at->x < 10 && body->vx < 0) || (at->x > WIDTH - 10 && body->vx > 0)) body->vx *= -1;
     if (body->vy > 0 && tkw_overlap(world, game->ball, game->paddle, NULL)) {
@@ -63,7 +63,7 @@ static void play(tkw_ctx *ctx)
     tkw_world *world = ctx->world;
     Game *game = ctx->state;
     const tkw_input *input = tkw_step_input(world);
-    const float x = tkw_get(world, game->paddle, tkw_transform2d)->x;
+    const float x = tkw_peek(world, game->paddle, tkw_transform2d)->x;
     const int way =
         (tkw_down(input, TKW_KEY_RIGHT) && x < WIDTH) - (tkw_down(input, TKW_KEY_LEFT) && x > 0);
     tkw_get(world, game->paddle, tkw_rigid_body2d)->vx = 480 * (float)way;

@@ -13,17 +13,20 @@
 
 #include <tickwork/type.h>
 
-#define TKW_ARRAY_OF(T)       \
-    struct {                  \
-        T *items;             \
-        uint32_t count, room; \
+/* The alignment gives it one layout whatever the size of a pointer, so that saves travel. */
+#define TKW_ARRAY_OF(T)                 \
+    struct {                            \
+        T *items;                       \
+        TKW_ALIGNAS_(8) uint32_t count; \
+        uint32_t room;                  \
     }
 
 /* In a value that is given to the world, .text is enough, and NULL is empty. In a stored one, .text
  * is never NULL and .length is in bytes. */
 typedef struct tkw_string {
     const char *text;
-    uint32_t length, room;
+    TKW_ALIGNAS_(8) uint32_t length;
+    uint32_t room;
 } tkw_string;
 
 /* These take the address of a field of a value that the world stores. In a batch, that must come

@@ -1,11 +1,12 @@
-/* What a batch system is given: a run of matching entities, as plain arrays.
+/* Batches: runs of matching entities, as plain arrays. A batch system is given them, and
+ * tkw_batches makes them anywhere else.
  *
- * Batches run on several threads at once. Inside one, on `batch->world`:
+ * A system's batches run on several threads at once. Inside one, on `batch->world`:
  * - tkw_alive, tkw_has, tkw_count, iterators and tkw_now see the world as the stage found it.
  * - tkw_get reads the components in the system's .looks_up.
- * - Spawn, destroy, set, add, remove, touch, enable, attach and events are queued. They apply
- *   when the stage ends, by system, then batch, then call. A command whose entity has died by
- *   then is dropped.
+ * - Spawn, instantiate, destroy, set, add, remove, touch, enable, attach and events are queued.
+ *   They apply when the stage ends, by system, then batch, then call. A command whose entity has
+ *   died by then is dropped.
  * - A spawn gives a provisional handle. It is good in this batch's queued calls, and in the entity
  *   fields of their values.
  * - A type that is not registered yet is registered when its command applies, so its descriptor
@@ -17,9 +18,12 @@
 #ifndef TICKWORK_BATCH_H
 #define TICKWORK_BATCH_H
 
-#include <tickwork/type.h>
+#include <tickwork/query.h>
 
-/* It and its arrays hold for one call. */
+/* No batch has more entities than this. */
+#define TKW_MAX_BATCH 1024
+
+/* It and its arrays hold for one call, or for one turn of a loop. */
 typedef struct tkw_batch {
     tkw_world *world;
     void *user;
@@ -31,6 +35,15 @@ typedef struct tkw_batch {
     void *scratch; /* .scratch_size zeroed bytes, aligned to 64, on their way to .reduce */
     tkw_time now;
     void *arguments;
+    struct {
+        tkw_world *world;
+        struct tw_store *const *stores; /* those that it may write, then those that it may read */
+        void *const *values;
+        const uint32_t *entities;
+        uint64_t written; /* a bit for each store */
+        uint32_t writable, readable, listed;
+        bool in_loop;
+    } private_;
 } tkw_batch;
 
 /* The batch's values of a component in .writes, or for tkw_read in .reads or .optional too. NULL
@@ -40,14 +53,103 @@ typedef struct tkw_batch {
  * array, so that the loop neither crashes nor changes the world. */
 TKW_API void *tkw_write_values(tkw_batch *batch, const tkw_type *type);
 TKW_API const void *tkw_read_values(tkw_batch *batch, const tkw_type *type);
-#define tkw_write(batch, T) TKW_CAST_(T, tkw_write_values(batch, TKW_TYPE_OF(T)))
-#define tkw_read(batch, T) TKW_CAST_(const T, tkw_read_values(batch, TKW_TYPE_OF(T)))
+#define tkw_write(batch, T) TKW_CAST_(T, TKW_KEYED_(tkw_write_values, T, batch, TKW_TYPE_OF(T)))
+#define tkw_read(batch, T) TKW_CAST_(const T, TKW_KEYED_(tkw_read_values, T, batch, TKW_TYPE_OF(T)))
 
 /* Whether the batch's entities have an optional component or tag. They all do, or none does. */
 TKW_API bool tkw_batch_has_type(tkw_batch *batch, const tkw_type *type);
 #define tkw_batch_has(batch, T) tkw_batch_has_type(batch, TKW_TYPE_OF(T))
 
-/* The entity at `index` in the arrays. Out of range, it is no entity, with a message. */
+/* The entity at `index` in the arrays. Out of range, it is no entity, with a message. In a loop's
+ * batch, it is no entity once the loop has destroyed it. */
 TKW_API tkw_entity tkw_batch_entity(tkw_batch *batch, int index);
+#define tkw_batch_entity(...) tkw_batch_entity_(__VA_ARGS__)
+
+/* Does tkw_add to each of the batch's entities for which which[i] is true, or with a NULL `which`
+ * to all of them. `which` has .count flags. In a system's batch: queued, all or none. In a loop's:
+ * done at once, up to the first failure, and entities that have died are passed over. */
+TKW_API tkw_status tkw_batch_add_type(tkw_batch *batch, const tkw_type *type, const bool *which);
+#define tkw_batch_add(batch, T, which) tkw_batch_add_type(batch, TKW_TYPE_OF(T), which)
+
+/* As tkw_batch_add, for tkw_remove. */
+TKW_API tkw_status tkw_batch_remove_type(tkw_batch *batch, const tkw_type *type, const bool *which);
+#define tkw_batch_remove(batch, T, which) tkw_batch_remove_type(batch, TKW_TYPE_OF(T), which)
+
+/* As tkw_batch_add, for tkw_set. They all get the one value, which is copied:
+ * tkw_batch_set(batch, Poison, bitten, {.rate = 2}). */
+TKW_API tkw_status tkw_batch_set_value(tkw_batch *batch, const tkw_type *type, const bool *which,
+                                       const void *value);
+#define tkw_batch_set(batch, T, which, ...) \
+    tkw_batch_set_value(batch, TKW_TYPE_OF(T), which, TKW_ADDRESS_(T, __VA_ARGS__))
+
+/* As tkw_batch_add, for tkw_destroy. */
+TKW_API tkw_status tkw_batch_destroy(tkw_batch *batch, const bool *which);
+
+/* Lives on the stack, nests, and needs no clean-up. */
+typedef struct tkw_batch_iter {
+    tkw_batch batch; /* set by tkw_next_batch: .world and .count, with zeros for the rest */
+    struct {
+        tkw_iter rows;
+        uint32_t page, first, count;
+        uint64_t absent; /* a bit for each of the query's terms that these rows lack */
+    } private_;
+} tkw_batch_iter;
+
+/*     for (tkw_batch_iter it = tkw_batches(world, &query); tkw_next_batch(&it);)
+ *         draw(tkw_read(&it.batch, Position), it.batch.count);
+ *
+ * The entities that tkw_iterate would yield, in the same order, as arrays. tkw_read and tkw_write
+ * take the components in the query's .all, and those in its .any as optional ones. The arrays are
+ * the world's own storage, so a loop that ends early loses no write.
+ *
+ * The loop may change the world. A change applies at once. The batch at hand keeps its entities
+ * and its arrays, and later ones leave out those that have stopped matching. Observers, links and
+ * systems with .changed hear of a tkw_write at the next tkw_next_batch or, if the loop is left
+ * early, at the next boundary.
+ *
+ * Inside a system's batch, the loop may only read, and only what is in that system's .looks_up. */
+TKW_API tkw_batch_iter tkw_batches(tkw_world *world, const tkw_query *query);
+
+/* False when there is none left. A loop that is used across a step, a settle or a restore ends,
+ * with a message. */
+TKW_API bool tkw_next_batch(tkw_batch_iter *iter);
+
+TKW_API void *tkw_access_keyed_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);
+
+#ifdef TKW_INLINE_
+TKW_INLINE_ void *tkw_access_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes)
+{
+    const tkw_shortcut_ *shortcut =
+        &tkw_front_of_(batch->private_.world)->shortcuts[tkw_shortcut_index_(type)];
+    const uint32_t count = writes ? batch->private_.writable : batch->private_.readable;
+    const uint64_t one = 1;
+    if (TKW_LIKELY_(shortcut->key == key)) {
+        for (uint32_t i = 0; TKW_LIKELY_(i < count); i++) {
+            if (batch->private_.stores[i] != shortcut->store) continue;
+            if (writes) batch->private_.written |= one << i;
+            return batch->private_.values[i];
+        }
+    }
+    return tkw_access_keyed_(key, batch, type, writes);
+}
+
+TKW_INLINE_ void *tkw_write_values_(uint64_t key, tkw_batch *batch, const tkw_type *type)
+{
+    return tkw_access_(key, batch, type, true);
+}
+
+TKW_INLINE_ const void *tkw_read_values_(uint64_t key, tkw_batch *batch, const tkw_type *type)
+{
+    return tkw_access_(key, batch, type, false);
+}
+
+TKW_INLINE_ tkw_entity tkw_batch_entity_(tkw_batch *batch, int index)
+{
+    const int64_t at = index;
+    if (TKW_LIKELY_(at >= 0 && at < batch->private_.listed))
+        return tkw_handle_(tkw_front_of_(batch->private_.world), batch->private_.entities[at]);
+    return (tkw_batch_entity)(batch, index);
+}
+#endif
 
 #endif

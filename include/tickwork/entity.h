@@ -6,7 +6,7 @@
 #ifndef TICKWORK_ENTITY_H
 #define TICKWORK_ENTITY_H
 
-#include <tickwork/type.h>
+#include <tickwork/inline.h>
 
 /* Returns no entity (all zero) on failure. */
 TKW_API tkw_entity tkw_spawn(tkw_world *world);
@@ -50,15 +50,15 @@ TKW_API bool tkw_same(tkw_entity a, tkw_entity b);
 TKW_API tkw_status tkw_set_value(tkw_world *world, tkw_entity entity, const tkw_type *type,
                                  const void *value);
 #define tkw_set(world, entity, T, ...) \
-    tkw_set_value(world, entity, TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__))
+    TKW_KEYED_(tkw_set_value, T, world, entity, TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__))
 
 /* Adds a tag, or a component with its defaults. Keeps a value that is already there. */
 TKW_API tkw_status tkw_add_type(tkw_world *world, tkw_entity entity, const tkw_type *type);
-#define tkw_add(world, entity, T) tkw_add_type(world, entity, TKW_TYPE_OF(T))
+#define tkw_add(world, entity, T) TKW_KEYED_(tkw_add_type, T, world, entity, TKW_TYPE_OF(T))
 
 /* Removing what is absent does nothing. Never fails for want of memory. */
 TKW_API tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *type);
-#define tkw_remove(world, entity, T) tkw_remove_type(world, entity, TKW_TYPE_OF(T))
+#define tkw_remove(world, entity, T) TKW_KEYED_(tkw_remove_type, T, world, entity, TKW_TYPE_OF(T))
 
 /* Sets the component on `to`, then removes it from `from`, each with its hooks. If `from` lacks it,
  * that is TKW_ERROR_MISSING. Refused in a batch. */
@@ -75,9 +75,15 @@ TKW_API tkw_status tkw_touch_type(tkw_world *world, tkw_entity entity, const tkw
  * until the component is removed or the next step or settle begins; a .stable one, until it is
  * removed. In a batch the type must be in the system's .looks_up, and the value is read-only. */
 TKW_API void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type);
-#define tkw_get(world, entity, T) TKW_CAST_(T, tkw_get_value(world, entity, TKW_TYPE_OF(T)))
+#define tkw_get(world, entity, T) \
+    TKW_CAST_(T, TKW_KEYED_(tkw_get_value, T, world, entity, TKW_TYPE_OF(T)))
+
+/* As tkw_get, for a value that will only be read. */
+TKW_API const void *tkw_peek_value(tkw_world *world, tkw_entity entity, const tkw_type *type);
+#define tkw_peek(world, entity, T) \
+    TKW_CAST_(const T, TKW_KEYED_(tkw_peek_value, T, world, entity, TKW_TYPE_OF(T)))
 
 TKW_API bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type);
-#define tkw_has(world, entity, T) tkw_has_type(world, entity, TKW_TYPE_OF(T))
+#define tkw_has(world, entity, T) TKW_KEYED_(tkw_has_type, T, world, entity, TKW_TYPE_OF(T))
 
 #endif

@@ -1,5 +1,5 @@
 /* Prefabs: named recipes for entities. They are definitions and not simulation state, and an
- * entity keeps no tie to the one that made it. These calls are refused in a batch. */
+ * entity keeps no tie to the one that made it. */
 #ifndef TICKWORK_PREFAB_H
 #define TICKWORK_PREFAB_H
 
@@ -43,7 +43,7 @@ typedef struct tkw_prefab_desc {
 } tkw_prefab_desc;
 
 /* The prefabs that it names must exist, which rules out cycles. The values are copied. A prefab can
- * have 1,024 components, be 64 levels deep, and make a million entities. */
+ * have 1,024 components, be 64 levels deep, and make a million entities. Refused in a batch. */
 TKW_API tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc);
 
 typedef struct tkw_instance_desc {
@@ -54,7 +54,8 @@ typedef struct tkw_instance_desc {
 } tkw_instance_desc;
 
 /* A parent is whole before its children are spawned, and a child is attached before its hooks run.
- * After a failure, none of them is left. The first returns no entity then. */
+ * After a failure, none of them is left. The first returns no entity then. In a batch: queued, with
+ * copies of the name and the values, and the handles are provisional. */
 TKW_API tkw_entity tkw_instantiate(tkw_world *world, const char *prefab);
 TKW_API tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc);
 

@@ -2,7 +2,7 @@
 #ifndef TICKWORK_QUERY_H
 #define TICKWORK_QUERY_H
 
-#include <tickwork/type.h>
+#include <tickwork/inline.h>
 
 /* An empty query, or a NULL one, matches every entity. */
 typedef struct tkw_query {
@@ -27,7 +27,7 @@ typedef struct tkw_iter {
         tkw_world *world;
         const uint32_t *indices;
         uint64_t rows, changes, upheavals, spawns;
-        uint32_t page, word, types;
+        uint32_t upcoming, page, word, types;
         bool unresolved;
         bool (*advance)(struct tkw_iter *); /* for a loop that is not over a query's pages */
         void *source;
@@ -47,11 +47,31 @@ TKW_API size_t tkw_count(tkw_world *world, const tkw_query *query);
  * iterator that is used across a step, a settle or a restore ends, with a message. */
 TKW_API tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query);
 TKW_API bool tkw_next(tkw_iter *iter);
+#define tkw_next(...) tkw_next_(__VA_ARGS__)
 
 /* What any loop would yield first, or no entity: tkw_first(tkw_children(world, tank)). */
 TKW_API tkw_entity tkw_first(tkw_iter iter);
 
 /* Destroys each entity that such a loop yields. */
 TKW_API tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query);
+
+#ifdef TKW_INLINE_
+TKW_INLINE_ bool tkw_next_(tkw_iter *iter)
+{
+#if defined(__GNUC__)
+    const uint64_t rows = iter->private_.rows;
+    const tkw_front_ *front = tkw_front_of_(iter->private_.world);
+    if (TKW_LIKELY_(rows) && TKW_LIKELY_(iter->private_.changes == front->changes)) {
+        /* The next index is read a turn early, so that the loop's body need not wait for it. */
+        const uint64_t rest = rows & (rows - 1), last = UINT64_MAX / 2 + 1;
+        iter->entity = tkw_handle_(front, iter->private_.upcoming);
+        iter->private_.rows = rest;
+        iter->private_.upcoming = iter->private_.indices[__builtin_ctzll(rest | last)];
+        return true;
+    }
+#endif
+    return (tkw_next)(iter);
+}
+#endif
 
 #endif

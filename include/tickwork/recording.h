@@ -24,6 +24,10 @@ TKW_API tkw_status tkw_playback_step(tkw_world *world);
 typedef struct tkw_playback {
     uint64_t steps, left;
     uint64_t first_hash, last_hash; /* the recorded world's, when it began and when it was saved */
+
+    /* The recording is from a release that hashed in another way. It plays as any other, but its
+     * hashes say nothing about this world's. */
+    bool not_comparable;
 } tkw_playback;
 
 /* Zeros if none has been opened. */

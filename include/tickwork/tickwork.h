@@ -19,6 +19,7 @@
 #include <tickwork/event.h>
 #include <tickwork/hierarchy.h>
 #include <tickwork/link.h>
+#include <tickwork/lookup.h>
 #include <tickwork/loop.h>
 #include <tickwork/maths.h>
 #include <tickwork/name.h>

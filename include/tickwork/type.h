@@ -87,7 +87,7 @@ typedef struct tkw_old_value {
 typedef tkw_status tkw_migrate(void *value, const tkw_old_value *old);
 
 /* A type's identity is its name. A world copies the descriptor, and from then on recognises it by
- * its address. */
+ * its address, size and name together. */
 struct tkw_type {
     const char *name;        /* NULL: .c_name */
     const tkw_field *fields; /* ends at a NULL name. NULL: raw bytes, which may hold no handles */
@@ -135,6 +135,11 @@ typedef struct tkw_key {
  * one with another layout is TKW_ERROR_TYPE. Refused in a batch. */
 TKW_API tkw_status tkw_register_type(tkw_world *world, const tkw_type *type);
 #define tkw_register(world, T) tkw_register_type(world, TKW_TYPE_OF(T))
+
+/* Has the world forget where the program's descriptors are, so that each is checked in full when it
+ * is next used. Call it before unloading a library that holds some. The types and their values
+ * stay. Refused in a batch. */
+TKW_API tkw_status tkw_forget_descriptors(tkw_world *world);
 
 /* The world's own copy of a registered type, or NULL. It holds until the world is freed, and serves
  * wherever a descriptor does. A type made at run time is registered once, then used by this. */
@@ -209,6 +214,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_DEFINE_(T, ...) TKW_EXTERN(T); \
     const tkw_type tkw_type_of_##T = {.c_name = #T, __VA_ARGS__}
 #define TKW_ALIGNOF_(T) _Alignof(T)
+#define TKW_ALIGNAS_(bytes) _Alignas(bytes)
 #define TKW_ARRAY_(T, ...) ((const T[]){__VA_ARGS__})
 #define TKW_VALUE_(T, ...) ((T){__VA_ARGS__})
 #define TKW_ADDRESS_(T, ...) ((const T[1]){__VA_ARGS__})
@@ -261,6 +267,7 @@ template <class T> const T *tkw_address_(const T &value)
     }()
 #define TKW_ASSIGN_(target, assignment) target assignment;
 #define TKW_ALIGNOF_(T) alignof(T)
+#define TKW_ALIGNAS_(bytes) alignas(bytes)
 #define TKW_ARRAY_(T, ...) \
     ([] { static const T tkw_array_[] = {__VA_ARGS__}; return +tkw_array_; }())
 #define TKW_VALUE_(T, ...) (T{__VA_ARGS__})

@@ -53,6 +53,10 @@ TKW_API tkw_status tkw_keep_together(tkw_world *world, tkw_types types);
  * system state and parts. It is the same on any number of threads. Refused in a batch, with 0. */
 TKW_API uint64_t tkw_hash(tkw_world *world);
 
+/* Rises with each release in which the same calls give another hash. Store it beside a hash that
+ * must be compared later. */
+#define TKW_HASH_VERSION 2
+
 /* The allocator for what a part's state or a module owns. It holds until the world is freed. */
 TKW_API const tkw_allocator *tkw_world_allocator(const tkw_world *world);
 

@@ -21,6 +21,7 @@ function promise(text) { print header ": " text }
 
 function list_members(name, body,    statements, count, i, pieces, many, j, base, place) {
     sub(/struct [{].*[}] private_;/, "", body)
+    gsub(/TKW_ALIGNAS_\([0-9]+\) /, "", body)
     count = split(body, statements, ";")
     for (i = 1; i < count; i++) {
         if (statements[i] ~ /\(/) {

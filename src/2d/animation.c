@@ -32,7 +32,7 @@ static tkw_time finish(tkw_world *world, tkw_entity entity, bool destroys)
     tkw_send_value(world, entity, TKW_TYPE_OF(tkw_animation_end), NULL);
 
     /* An observer may have destroyed it, or begun another animation. */
-    const tkw_animation2d *now = tkw_get(world, entity, tkw_animation2d);
+    const tkw_animation2d *now = tkw_peek(world, entity, tkw_animation2d);
     if (destroys && now && now->shown) tkw_destroy(world, entity);
     return TKW_NEVER;
 }
@@ -90,7 +90,7 @@ tkw_status tkw_animate(tkw_world *world, tkw_entity entity, const char *tag, int
     const tkw_status status = tkw_string_set(world, &target->tag, tag);
     if (status) return status;
     target->frame = 0;
-    const tkw_animation2d *old = tkw_get(world, entity, tkw_animation2d);
+    const tkw_animation2d *old = tkw_peek(world, entity, tkw_animation2d);
     return tkw_set(
         world, entity, tkw_animation2d,
         {.speed = old ? old->speed : 1, .passes = passes, .destroys = old && old->destroys});

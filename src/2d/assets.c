@@ -299,7 +299,7 @@ static void check_entities(tw2_assets *assets, tkw_error *failure)
     tkw_world *world = assets->resource.world;
     const tkw_query query = {.all = TKW_TYPES(tkw_render_target2d), .disabled_too = true};
     for (tkw_iter it = tkw_iterate(world, &query); !failure->status && tkw_next(&it);) {
-        const tkw_render_target2d *target = tkw_get(world, it.entity, tkw_render_target2d);
+        const tkw_render_target2d *target = tkw_peek(world, it.entity, tkw_render_target2d);
         check_target(assets, target, failure);
         if (lacks_kind(target))
             tw2_say(

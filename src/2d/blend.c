@@ -51,18 +51,21 @@ static void remember(tw2_poses *poses, past *then)
     tkw_world *world = poses->resource.world;
     then->round++;
     then->epoch = tkw_epoch(world);
-    for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(tkw_transform2d)});
-         tkw_next(&it);) {
-        pose *kept = make_pose(poses, then, it.entity);
-        if (!kept) return;
-        kept->transform = *tkw_get(world, it.entity, tkw_transform2d);
-        kept->transform_round = then->round;
+    const tkw_query placed = {.all = TKW_TYPES(tkw_transform2d)};
+    for (tkw_batch_iter it = tkw_batches(world, &placed); tkw_next_batch(&it);) {
+        const tkw_transform2d *transforms = tkw_read(&it.batch, tkw_transform2d);
+        for (int i = 0; i < it.batch.count; i++) {
+            pose *kept = make_pose(poses, then, tkw_batch_entity(&it.batch, i));
+            if (!kept) return;
+            kept->transform = transforms[i];
+            kept->transform_round = then->round;
+        }
     }
     for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(tkw_emitter2d)});
          tkw_next(&it);) {
         pose *kept = make_pose(poses, then, it.entity);
         if (!kept) return;
-        kept->emitter_age = tkw_get(world, it.entity, tkw_emitter2d)->age;
+        kept->emitter_age = tkw_peek(world, it.entity, tkw_emitter2d)->age;
         kept->emitter_round = then->round;
     }
 }

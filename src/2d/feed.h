@@ -17,6 +17,7 @@ typedef struct tw2_tape {
     tw2_take last;  /* that was written or read */
     uint64_t steps, played;
     uint64_t first_hash, last_hash;
+    bool not_comparable;
     uint64_t next_step;    /* what tkw_steps will be, unless the world is rewound */
     int64_t rewound_after; /* the last take */
     bool on, torn;         /* torn: a take was lost for want of memory */

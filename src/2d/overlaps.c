@@ -47,7 +47,7 @@ static void gather(overlap_cache *cache, tw2_solids *state)
     if (!tkw_resize(world, &state->solids, tkw_count(world, &query))) {
         for (tkw_iter it = tkw_iterate(world, &query); tkw_next(&it);) {
             tw2_solid *solid = &state->solids.items[count];
-            count += tw2_solid_make(solid, tkw_get(world, it.entity, tkw_collider2d),
+            count += tw2_solid_make(solid, tkw_peek(world, it.entity, tkw_collider2d),
                                     tw2_place(&cache->placer, it.entity));
             solid->entity = it.entity;
         }

@@ -3,7 +3,7 @@
 
 #include "2d/feed.h"
 
-enum { VERSION = 1, TAKE_WORDS = 73, CHECKSUM_SIZE = 4 };
+enum { VERSION = 2, TAKE_WORDS = 73, CHECKSUM_SIZE = 4 };
 
 static const unsigned char magic[8] = {0x89, 'T', 'K', 'I', '\r', '\n', 0x1a, '\n'};
 
@@ -11,11 +11,12 @@ typedef struct header {
     unsigned char magic[8];
     uint64_t version, steps, first_hash, last_hash;
     int64_t rewound_after;
+    uint64_t hash_version; /* not in version 1, whose hashes are of version 1 */
 } header;
 
-_Static_assert(sizeof(header) == 48, "the header has no padding");
+_Static_assert(sizeof(header) == 56, "the header has no padding");
 _Static_assert(offsetof(tw2_take, input) + sizeof(tkw_input) == (size_t)4 * TAKE_WORDS,
-               "a take is what version 1 stores; a new field needs a new version");
+               "a take is what the file stores; a new field needs a new version");
 
 /* The CRC-32 of PNG and zip. */
 static uint32_t checksum(const unsigned char *bytes, size_t size)
@@ -102,8 +103,13 @@ tkw_status tkw_record_save(tkw_world *world, const char *path, tkw_error *error)
         return tw2_fail(world, error, TKW_ERROR_MISSING,
                         "%s: nothing is being recorded; call tkw_record_begin first", call);
 
-    header head = {
-        {0}, VERSION, tape->steps, tape->first_hash, tkw_hash(world), rewound_since(tape, world)};
+    header head = {{0},
+                   VERSION,
+                   tape->steps,
+                   tape->first_hash,
+                   tkw_hash(world),
+                   rewound_since(tape, world),
+                   TKW_HASH_VERSION};
     memcpy(head.magic, magic, sizeof magic);
     const tkw_allocator *allocator = feed->resource.allocator;
     tw_bytes file = {0};
@@ -137,9 +143,9 @@ static tkw_status check_file(tkw_world *world, const char *path, tw2_tape *tape,
                         ", and this library reads up to %d; use a newer one",
                         path, head.version, VERSION);
 
-    sound = sound && size >= sizeof head + CHECKSUM_SIZE;
+    tape->at = head.version == 1 ? offsetof(header, hash_version) : sizeof head;
+    sound = sound && size >= tape->at + CHECKSUM_SIZE;
     if (sound) tape->bytes.count -= CHECKSUM_SIZE;
-    tape->at = sizeof head;
     tw2_tape trial = *tape;
     for (uint64_t step = 0; sound && step < head.steps; step++)
         sound = read_take(&trial);
@@ -149,6 +155,7 @@ static tkw_status check_file(tkw_world *world, const char *path, tw2_tape *tape,
     tape->steps = head.steps;
     tape->first_hash = head.first_hash;
     tape->last_hash = head.last_hash;
+    tape->not_comparable = head.version == 1 || head.hash_version != TKW_HASH_VERSION;
     tape->rewound_after = head.rewound_after;
     return TKW_OK;
 }
@@ -221,5 +228,5 @@ tkw_playback tkw_playback_get(tkw_world *world)
     if (!feed) return (tkw_playback){0};
     const tw2_tape *tape = &feed->replay;
     return (tkw_playback){tape->steps, tape->steps - tape->played, tape->first_hash,
-                          tape->last_hash};
+                          tape->last_hash, tape->not_comparable};
 }

@@ -51,7 +51,7 @@ static tkw_entity find_camera(tkw_world *world, tkw_entity chosen)
 static tkw_matrix look_through(tw2_placer *placer, tkw_entity camera, const tkw_render_desc *desc)
 {
     if (!camera.index) return (tkw_matrix){.xx = 1, .yy = 1};
-    const tkw_camera2d *lens = tkw_get(placer->world, camera, tkw_camera2d);
+    const tkw_camera2d *lens = tkw_peek(placer->world, camera, tkw_camera2d);
     const float unit = lens && lens->zoom != 0 ? 1 / lens->zoom : 1;
     return tw2_multiply(tw2_place(placer, camera),
                         (tkw_matrix){unit, 0, 0, unit, (float)desc->width * unit / -2,
@@ -113,16 +113,16 @@ static void draw_targets(tw2_renderer *renderer, tkw_system order, const tkw_ren
     const tkw_matrix from_screen = begin_list(renderer, desc);
     const tkw_matrix from_world =
         tw2_multiply(from_screen, tkw_matrix_invert(look_through(placer, camera, desc)));
-    const tkw_camera2d *lens = tkw_get(world, camera, tkw_camera2d);
+    const tkw_camera2d *lens = tkw_peek(world, camera, tkw_camera2d);
     if (lens) renderer->list.background = paint_over(renderer->list.background, lens->background);
 
     const bool has_emitters = tkw_count(world, &(tkw_query){.all = TKW_TYPES(tkw_emitter2d)}) > 0;
     for (tkw_iter it = tkw_system_iterate(world, order); tkw_next(&it);) {
-        const tkw_render_target2d *target = tkw_get(world, it.entity, tkw_render_target2d);
+        const tkw_render_target2d *target = tkw_peek(world, it.entity, tkw_render_target2d);
         if (!target || !target->visible) continue;
         tw2_pen pen = {renderer, target, target->screen ? from_screen : from_world, 0, -1};
         const tkw_emitter2d *emitter =
-            has_emitters ? tkw_get(world, it.entity, tkw_emitter2d) : NULL;
+            has_emitters ? tkw_peek(world, it.entity, tkw_emitter2d) : NULL;
         if (emitter) {
             tw2_draw_particles(&pen, emitter, tw2_blend_emitter(poses, it.entity, emitter));
         } else {

@@ -117,7 +117,7 @@ bool tw2_solids_overlap(const tw2_solid *a, const tw2_solid *b, tkw_overlap2d *o
 
 static bool solid_of(tkw_world *world, tkw_entity entity, tw2_solid *solid)
 {
-    const tkw_collider2d *collider = tkw_get(world, entity, tkw_collider2d);
+    const tkw_collider2d *collider = tkw_peek(world, entity, tkw_collider2d);
     if (!collider || !tw2_solid_make(solid, collider, tkw_world_matrix(world, entity)))
         return false;
     solid->entity = entity;

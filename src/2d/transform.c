@@ -60,7 +60,7 @@ static tkw_matrix compose(const tkw_transform2d *own, float rotation)
 static tw2_placed place_within(const tw2_placer *placer, const tw2_placed *parent,
                                tkw_entity entity)
 {
-    const tkw_transform2d *stored = tkw_get(placer->world, entity, tkw_transform2d);
+    const tkw_transform2d *stored = tkw_peek(placer->world, entity, tkw_transform2d);
     if (!stored) return parent ? *parent : origin;
     tkw_transform2d own = *stored;
     if (placer->adjust) placer->adjust(entity, &own, placer->user);

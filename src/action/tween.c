@@ -171,27 +171,24 @@ static void lose(tw_table *table, uint32_t index, tkw_time now)
     tw_mark(table, index);
 }
 
-/* The first from `at` on whose address is not known to be right. Neighbours mostly share a column,
+/* The first from `at` on whose address is not known to be right. Neighbours mostly share a page,
  * and the loop writes nothing, so it keeps what it needs of that in registers. */
 static uint32_t next_moved(const tkw_world *world, const tw_binding *bindings, uint32_t at,
                            uint32_t count)
 {
+    const tw_record *records = world->records.at;
     while (at < count) {
-        const tw_store *store = bindings[at].store;
         const void *address = address_of(world, &bindings[at]);
         if (!address || address != bindings[at].address) break;
-        const tw_record *records = world->records.at;
-        const uint32_t page = records[bindings[at].entity.index].place >> TW_ROW_BITS;
-        const tw_column *column = tw_column_at(store, page);
-        assert(column);
-        for (at++; at < count && bindings[at].store == store; at++) {
+        const tw_store *store = bindings[at].store;
+        const uint32_t page = records[bindings[at++].entity.index].place >> TW_ROW_BITS;
+        const uintptr_t origin = store->whole.at[page], size = store->size;
+        for (; origin && at < count; at++) {
             const tw_binding *binding = &bindings[at];
             const tw_record record = records[binding->entity.index];
-            const uint32_t row = record.place % TW_PAGE_ROWS;
-            if (record.generation != binding->entity.generation ||
-                record.place >> TW_ROW_BITS != page || !tw_test(column->bits, row) ||
-                !column->array ||
-                binding->address != column->array + row * store->size + binding->offset)
+            if (binding->store != store || record.generation != binding->entity.generation ||
+                record.place >> TW_ROW_BITS != page ||
+                (uintptr_t)binding->address != origin + record.place * size + binding->offset)
                 break;
         }
     }
@@ -203,7 +200,7 @@ static uint32_t next_moved(const tkw_world *world, const tw_binding *bindings, u
 static void place(tw_actions *actions, tw_track *track, tkw_time now)
 {
     const tkw_world *world = actions->world;
-    if (track->placed_at != world->changes - world->settles) track->placed = 0;
+    if (track->placed_at != world->front.changes - world->settles) track->placed = 0;
     const uint32_t count = track->tweens.count;
     for (uint32_t at = track->placed;
          (at = next_moved(world, track->bindings.at, at, count)) < count; at++) {
@@ -219,7 +216,7 @@ static void place(tw_actions *actions, tw_track *track, tkw_time now)
         if (!tween->address) lose(actions->table, tween->act, now);
     }
     track->placed = track->tweens.count;
-    track->placed_at = world->changes - world->settles;
+    track->placed_at = world->front.changes - world->settles;
 }
 
 /* Each of these writes a run of tweens of one shape, and returns its end. */

@@ -94,7 +94,7 @@ static inline uint32_t tw_count_set(const uint64_t *words, uint32_t count)
 {
     uint32_t sum = 0;
     for (uint32_t at = 0; at < count; at++)
-        sum += tw_popcount(words[at]);
+        if (words[at]) sum += tw_popcount(words[at]);
     return sum;
 }
 

@@ -1,5 +1,6 @@
 /* Copying a world into an image. */
 #include "persist/keeping.h"
+#include "world/home.h"
 #include "world/own.h"
 #include "world/report.h"
 
@@ -19,7 +20,7 @@ static bool reserve_storage(const tkw_world *world, tw_image *image)
     size_t bytes = 0, columns = 0;
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         const tw_page *page = world->pages.at[index];
-        if (page->home) page->home->number = TW_NO_PAGE;
+        if (page->home) tw_root_of(page->home)->number = TW_NO_PAGE;
         bytes += 2 * (size_t)TW_CACHE_LINE +
                  page->end * (sizeof *page->entities + (page->census ? sizeof *page->census : 0));
         for (uint32_t i = 0; i < page->column_count; i++)
@@ -31,7 +32,7 @@ static bool reserve_storage(const tkw_world *world, tw_image *image)
            TW_RESERVE(allocator, image->pages, world->pages.count) &&
            TW_RESERVE(allocator, image->clusters, world->clusters.count) &&
            TW_RESERVE(allocator, image->homes,
-                      (size_t)world->pages.count + world->clusters.count + 1);
+                      (size_t)world->pages.count + world->clusters.count + world->branches + 1);
 }
 
 static size_t append(tw_image *image, const void *bytes, size_t size, size_t align)
@@ -50,8 +51,13 @@ static uint32_t index_of(const tw_page *page)
 static void list_home(tw_image *image, tw_home *home)
 {
     home->number = image->homes.count;
-    TW_PUSH(image->homes,
-            ((tw_image_home){home->key, index_of(home->open), index_of(home->filling)}));
+    TW_PUSH(image->homes, ((tw_image_home){.key = home->key,
+                                           .open = index_of(home->open),
+                                           .filling = index_of(home->filling),
+                                           .parent = home->parent ? home->parent->number : 0,
+                                           .tag = home->parent ? home->tag->index : 0,
+                                           .lacks = home->lacks,
+                                           .wide = home->wide}));
 }
 
 static void copy_column(tw_image *image, const tw_page *page, const tw_column *column)
@@ -59,6 +65,7 @@ static void copy_column(tw_image *image, const tw_page *page, const tw_column *c
     const size_t size = column->store->size;
     tw_image_column *copy = &image->columns.at[image->columns.count++];
     memcpy(copy->bits, column->bits, sizeof copy->bits);
+    if (!size) memcpy(copy->flipped, column->flipped, sizeof copy->flipped);
     copy->type = column->store->index;
     copy->count = column->count;
     copy->dense = column->array != NULL;
@@ -71,7 +78,9 @@ static void copy_column(tw_image *image, const tw_page *page, const tw_column *c
 
 static void copy_page(const tkw_world *world, tw_image *image, const tw_page *page)
 {
-    if (page->home && page->home->number == TW_NO_PAGE) list_home(image, page->home);
+    tw_home *root = page->home ? tw_root_of(page->home) : NULL;
+    TW_FOR_TREE (home, root && root->number == TW_NO_PAGE ? root : NULL)
+        list_home(image, home);
     tw_image_page *copy = &image->pages.at[page->index];
     *copy = (tw_image_page){.first_column = image->columns.count,
                             .column_count = page->column_count,

@@ -166,6 +166,7 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
                                       .skip_unknown = how & TW_SKIP_UNKNOWN,
                                       .verbatim = how & TW_VERBATIM},
                           .for_merge = how & TW_FOR_MERGE};
+    memcpy(&decoder.version, (const unsigned char *)bytes + TW_MAGIC_SIZE, sizeof decoder.version);
     status = decode(&decoder);
     for (uint32_t i = 0; i < decoder.blocks.count; i++)
         tw_free(&world->allocator, decoder.blocks.at[i].start, decoder.blocks.at[i].size);

@@ -1,11 +1,10 @@
-/* Reading a save's handles, homes and pages, and checking all that storage relies on. */
+/* Reading a save's handles and pages, and checking all that storage relies on. */
 #include "persist/format.h"
 #include "world/page.h"
 
 #define UNCLAIMED UINT32_MAX
 
-static const char bad_handles[] = "its handles do not add up",
-                  bad_homes[] = "its homes do not add up", bad_page[] = "a page makes no sense";
+static const char bad_handles[] = "its handles do not add up", bad_page[] = "a page makes no sense";
 
 static bool claim(tw_image *image, uint32_t index, uint32_t place)
 {
@@ -25,7 +24,7 @@ static void take_handles(tw_decoder *decoder)
         return;
     tw_record *records = image->records.at;
     image->records.count = (uint32_t)count + 1;
-    records[0] = (tw_record){0, TW_FREE};
+    records[0] = (tw_record){.place = TW_FREE};
     for (size_t i = 0; i < count; i++) {
         memcpy(&records[i + 1].generation, from + i * sizeof(uint32_t), sizeof(uint32_t));
         records[i + 1].place = UNCLAIMED;
@@ -50,35 +49,6 @@ static void finish_handles(tw_decoder *decoder)
         if (record->place == UNCLAIMED) record->place = TW_FREE;
     }
     tw_decoder_finds(decoder, sound, bad_handles);
-}
-
-static void take_homes(tw_decoder *decoder)
-{
-    tkw_reader *in = &decoder->in;
-    tw_image *image = decoder->loading.image;
-    size_t count = tw_take_count32(in, sizeof(uint32_t) + sizeof(tw_image_home));
-    tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->clusters, count));
-    for (size_t i = 0; i < count && !in->failed; i++) {
-        tw_image_cluster *cluster = &image->clusters.at[i];
-        for (uint32_t left = tw_take_u32(in); left && tw_expect(in, left <= TKW_MAX_TYPES);
-             left--) {
-            const tw_stored_type *stored = tw_take_type(in);
-            if (stored && stored->store)
-                cluster->types[cluster->count++] = stored->store->index;
-            else
-                decoder->reshuffles = true;
-        }
-    }
-    count = tw_take_count32(in, sizeof(tw_image_home));
-    if (!tw_decoder_finds(decoder, count > image->clusters.count, bad_homes) ||
-        !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->homes, count)))
-        return;
-    for (size_t i = 0; i < count; i++) {
-        image->homes.at[i].key = tkw_take_u64(in);
-        image->homes.at[i].open = tw_take_u32(in);
-        image->homes.at[i].filling = tw_take_u32(in);
-    }
-    image->nursery = tw_take_u32(in);
 }
 
 /* With `of_dead`, rows that are not alive may be among them. */
@@ -167,6 +137,8 @@ static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index
     const tw_stored_type *stored = tw_take_type(in);
     tw_image_column column = {.dense = tw_take_u8(in)};
     take_rows(decoder, page, column.bits, page->haunted);
+    if (stored && !stored->type->size && page->restless && decoder->version > 1)
+        take_rows(decoder, page, column.flipped, page->haunted);
     if (in->failed || !stored) return;
     const tw_store *store = stored->store;
     if (!store) {
@@ -231,66 +203,6 @@ static void take_page(tw_decoder *decoder, uint32_t index)
         take_column(decoder, page, index);
 }
 
-static const tw_image_page *page_in(const tw_image *image, uint32_t index, uint32_t home)
-{
-    const tw_image_page *page = index < image->pages.count ? &image->pages.at[index] : NULL;
-    return page && page->capacity && page->home == home ? page : NULL;
-}
-
-static bool is_open(const tw_image_page *page)
-{
-    return page && page->capacity && page->home != TW_NO_PAGE &&
-           tw_count_set(page->alive, TW_PAGE_WORDS) < TW_PAGE_ROWS;
-}
-
-/* Each home lists just its pages that are not full. `seen` gets the homes that have a page. */
-static bool are_homes_sound(const tw_image *image, tw_map *keys, uint64_t *seen)
-{
-    uint32_t open = 0;
-    for (uint32_t index = 0; index < image->pages.count; index++) {
-        const tw_image_page *page = &image->pages.at[index];
-        open += is_open(page);
-        if (page->capacity && page->home != TW_NO_PAGE) tw_set(seen, page->home);
-    }
-    for (uint32_t i = 0; i < image->homes.count; i++) {
-        const tw_image_home *home = &image->homes.at[i];
-        if (i <= image->clusters.count ? home->key != 0 : !tw_test(seen, i)) return false;
-        if (home->key && tw_map_put(keys, home->key)->pair[0]++) return false;
-        const tw_image_page *filling = page_in(image, home->filling, i);
-        if (home->filling != TW_NO_PAGE && !(filling && filling->has_births)) return false;
-        for (uint32_t at = home->open; at != TW_NO_PAGE; at = image->pages.at[at].next_open)
-            if (!is_open(page_in(image, at, i)) || !open--) return false;
-    }
-    return !open && (image->nursery == TW_NO_PAGE || page_in(image, image->nursery, TW_NO_PAGE));
-}
-
-static void check_homes(tw_decoder *decoder)
-{
-    const tw_image *image = decoder->loading.image;
-    const tkw_allocator *allocator = &image->allocator;
-    tw_map keys = {0};
-    const size_t size = (image->homes.count / 64 + 1) * sizeof(uint64_t);
-    uint64_t *seen = tw_alloc_zeroed(allocator, size);
-    if (tw_decoder_has_memory(decoder,
-                              seen && tw_map_reserve(&keys, allocator, image->homes.count)) &&
-        seen)
-        tw_decoder_finds(decoder, are_homes_sound(image, &keys, seen), bad_homes);
-    tw_map_release(&keys, allocator);
-    tw_free(allocator, seen, size);
-}
-
-static void dissolve_homes(const tw_image *image)
-{
-    for (uint32_t i = 0; i < image->homes.count; i++)
-        image->homes.at[i].key = 0;
-    for (uint32_t index = 0; index < image->pages.count; index++) {
-        tw_image_page *page = &image->pages.at[index];
-        if (!page->capacity || page->home == TW_NO_PAGE) continue;
-        memcpy(page->waiting, page->alive, sizeof page->waiting);
-        page->restless = true;
-    }
-}
-
 static bool take_census(tw_image *image, const tw_image_page *page)
 {
     tw_census_entry *census = census_of(image, page);
@@ -315,7 +227,7 @@ void tw_decode_storage(tw_decoder *decoder)
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
     take_handles(decoder);
-    take_homes(decoder);
+    tw_decode_homes(decoder);
     const uint32_t count = tw_take_count32(in, 1);
     if (!tw_decoder_finds(decoder, count <= TW_MAX_PAGES, "it has too many pages") ||
         !tw_decoder_has_memory(decoder, tw_image_reserve(image, in->left)))
@@ -326,8 +238,7 @@ void tw_decode_storage(tw_decoder *decoder)
             take_page(decoder, index);
     if (in->failed) return;
     finish_handles(decoder);
-    check_homes(decoder);
-    if (decoder->reshuffles) dissolve_homes(image);
+    tw_finish_homes(decoder);
     for (uint32_t index = 0; index < count && !in->failed; index++)
         tw_decoder_has_memory(decoder, take_census(image, &image->pages.at[index]));
 }

@@ -81,9 +81,14 @@ static void put_homes(tkw_writer *out, const tw_image *image)
     }
     tw_put_u32(out, image->homes.count);
     for (uint32_t i = 0; i < image->homes.count; i++) {
-        tkw_put_u64(out, image->homes.at[i].key);
-        tw_put_u32(out, image->homes.at[i].open);
-        tw_put_u32(out, image->homes.at[i].filling);
+        const tw_image_home *home = &image->homes.at[i];
+        tkw_put_u64(out, home->key);
+        tw_put_u32(out, home->open);
+        tw_put_u32(out, home->filling);
+        tw_put_u32(out, home->parent);
+        if (!home->parent) continue;
+        tw_put_u32(out, home->tag);
+        tw_put_u8(out, (uint8_t)(home->lacks * TW_LACKS | home->wide * TW_WIDE));
     }
     tw_put_u32(out, image->nursery);
 }
@@ -115,6 +120,7 @@ static void put_column(tkw_writer *out, const tw_image *image, const tw_image_pa
     tw_put_u32(out, column->type);
     tw_put_u8(out, column->dense);
     put_rows(out, page, column->bits);
+    if (!type->size && page->restless) put_rows(out, page, column->flipped);
     if (!type->size) return;
     tw_rows rows;
     tw_image_rows(image, page, column, &rows);

@@ -35,7 +35,7 @@ static bool cut_page(const tkw_world *world, tw_image *image, tw_image_page *pag
     TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS) {
         entities[row] = handles[entities[row]].index;
         if (entities[row])
-            image->records.at[entities[row]] = (tw_record){1, index << TW_ROW_BITS | row};
+            image->records.at[entities[row]] = (tw_record){index << TW_ROW_BITS | row, 1};
         else
             tw_clear(page->alive, row);
     }
@@ -49,11 +49,12 @@ static bool cut_page(const tkw_world *world, tw_image *image, tw_image_page *pag
                             .haunted = true};
     memcpy(page->alive, old.alive, sizeof page->alive);
     for (uint32_t i = 0; i < old.column_count; i++) {
-        const tw_image_column column = image->columns.at[old.first_column + i];
+        tw_image_column column = image->columns.at[old.first_column + i];
         uint64_t some = 0;
         for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
             some |= column.bits[word] & page->alive[word];
         if (!some || !stays(world, column.type)) continue;
+        memset(column.flipped, 0, sizeof column.flipped);
         TW_PUSH(image->columns, column);
         page->column_count++;
     }
@@ -97,7 +98,7 @@ static void cut(const tkw_world *world, tw_image *image, const tkw_entity *handl
         if (!tw_image_type_of(image, i)->size) image->types.at[i].key = 0;
     image->records.count = count + 1;
     image->homes.count = 0;
-    TW_PUSH(image->homes, ((tw_image_home){0, TW_NO_PAGE, TW_NO_PAGE}));
+    TW_PUSH(image->homes, ((tw_image_home){.open = TW_NO_PAGE, .filling = TW_NO_PAGE}));
     image->nursery = TW_NO_PAGE;
     image->progress = (tw_progress){.newborns = count};
     keep_portable_parts(image);

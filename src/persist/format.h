@@ -5,7 +5,7 @@
 #include "world/stored.h"
 
 enum {
-    TW_FORMAT_VERSION = 1,
+    TW_FORMAT_VERSION = 2,
     TW_MAGIC_SIZE = 8,
     TW_HEADER_SIZE = 24,
     TW_CHECKSUM_SIZE = 8,
@@ -13,9 +13,10 @@ enum {
     TW_MOST_NESTING = 16,
 };
 
-/* The flags of a type, a field, a page and a part. */
+/* The flags of a type, a field, a branch, a page and a part. */
 enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2 };
 enum { TW_GROWABLE = 1, TW_HAS_TYPE = 2 };
+enum { TW_LACKS = 1, TW_WIDE = 2 };
 enum { TW_EXISTS = 1, TW_HOLED = 2, TW_HAUNTED = 4, TW_RESTLESS = 8, TW_HAS_BIRTHS = 16 };
 enum { TW_TYPED = 1, TW_BLANK = 2 };
 
@@ -38,6 +39,7 @@ tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsig
 typedef struct tw_decoder {
     tkw_reader in;
     tw_loading loading;
+    uint64_t version; /* of the format */
     bool for_merge;
     bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
     TW_ARRAY(tw_stored_type) types;
@@ -47,6 +49,11 @@ typedef struct tw_decoder {
 /* Each fails the read if it cannot go on. */
 void tw_decode_types(tw_decoder *decoder);
 void tw_decode_storage(tw_decoder *decoder);
+void tw_decode_homes(tw_decoder *decoder);
+
+/* Checks the homes against the pages, once both are read, and dissolves them if sets have changed.
+ */
+void tw_finish_homes(tw_decoder *decoder);
 
 /* Fail the read, with a message, unless the condition holds. They return whether it is still good.
  */

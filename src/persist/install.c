@@ -30,7 +30,7 @@ static void want_page(tkw_world *world, size_t capacity, bool census, bool birth
 static void want_column(tkw_world *world, tw_store *store, bool dense, uint32_t room,
                         uint32_t count, int64_t sign)
 {
-    store->column_pool->wanted += sign;
+    world->column_pool.wanted += sign;
     if (dense) {
         tw_array_pool(world, store, room)->wanted += sign;
     } else if (store->size) {
@@ -80,8 +80,7 @@ static bool fill_pool(tkw_world *world, tw_pool *pool)
 static bool reserve_blocks(tkw_world *world, const tw_image *image)
 {
     count_blocks(world, image);
-    tw_pool *const own[] = {&world->page_pool, &world->column_pool, &world->cell_column_pool,
-                            &world->home_pool};
+    tw_pool *const own[] = {&world->page_pool, &world->column_pool, &world->home_pool};
     bool room = true;
     for (size_t i = 0; i < TW_LENGTH(own); i++)
         room &= fill_pool(world, own[i]);
@@ -101,14 +100,13 @@ static bool reserve_tables(tkw_world *world, const tw_image *image)
         const tw_image_page *page = &image->pages.at[index];
         for (uint32_t i = 0; i < page->column_count; i++) {
             tw_store *store = world->stores.at[image->columns.at[page->first_column + i].type];
-            if (!TW_EXTEND(allocator, store->columns, (size_t)index + 1) ||
-                !TW_EXTEND(allocator, store->pages, (size_t)index / 64 + 1))
-                return false;
+            if (!tw_store_reach_page(world, store, index)) return false;
         }
     }
     const uint32_t homes = image->homes.count, sets = image->census.count;
+    if (!TW_RESERVE(allocator, world->records, image->records.count)) return false;
+    tw_publish_records(world);
     return (!image->pages.count || tw_make_room_for_page(world, image->pages.count - 1)) &&
-           TW_RESERVE(allocator, world->records, image->records.count) &&
            TW_RESERVE(allocator, world->clusters, image->clusters.count) &&
            TW_RESERVE(allocator, world->keeping->homes, homes) &&
            tw_map_reserve(&world->homes, allocator, homes - TW_MIN(homes, world->homes.count)) &&
@@ -205,7 +203,7 @@ static void discard_page(tkw_world *world, tw_page *page)
             if (tw_test(page->alive, row))
                 tw_own_drop(&world->recycler.allocator, store->type,
                             tw_value_at(column, row, store->size));
-        tw_column_erase_rows(world, column, page->index, rows, false);
+        tw_column_erase_rows(world, column, page->index, rows, TW_ALL_WORDS, false);
     }
     if (page->home && page->count == TW_PAGE_ROWS) tw_home_open(page);
     page->count = 0;
@@ -226,8 +224,16 @@ static void build_homes(tkw_world *world, const tw_image *image)
     homes[0] = &world->commons;
     for (uint32_t i = 1; i < image->homes.count; i++) {
         homes[i] = tw_pool_take(&world->home_pool, &world->allocator);
-        *homes[i] = (tw_home){.key = image->homes.at[i].key, .shared = is_shared(image, i)};
-        if (homes[i]->key) tw_map_put(&world->homes, homes[i]->key)->pointer = homes[i];
+        const tw_image_home *from = &image->homes.at[i];
+        *homes[i] = (tw_home){.key = from->key,
+                              .tag = from->parent ? world->stores.at[from->tag] : NULL,
+                              .lacks = from->lacks,
+                              .wide = from->wide,
+                              .shared = is_shared(image, i)};
+        if (from->parent)
+            tw_home_add_branch(world, homes[from->parent], homes[i]);
+        else if (from->key)
+            tw_map_put(&world->homes, from->key)->pointer = homes[i];
     }
     for (uint32_t i = 0; i < image->clusters.count; i++) {
         const tw_image_cluster *cluster = &image->clusters.at[i];
@@ -256,6 +262,7 @@ static void build_column(tkw_world *world, const tw_image *image, tw_page *page,
     }
     if (column->array) memcpy(column->array, values, page->end * store->size);
     memcpy(column->bits, from->bits, sizeof column->bits);
+    if (!store->size) memcpy(column->flipped, from->flipped, sizeof column->flipped);
     if (from->count) tw_column_gain(world, column, page->index, from->count);
 }
 
@@ -284,6 +291,7 @@ static void build_page(tkw_world *world, const tw_image *image, uint32_t index)
         page->columns = tw_block_take(world, page->column_room * sizeof(tw_column *));
     for (uint32_t i = 0; i < from->column_count; i++)
         build_column(world, image, page, &image->columns.at[from->first_column + i]);
+    if (home && !from->haunted) tw_page_publish(page);
 }
 
 static tw_page *page_at(const tkw_world *world, uint32_t index)
@@ -291,7 +299,7 @@ static tw_page *page_at(const tkw_world *world, uint32_t index)
     return index == TW_NO_PAGE ? NULL : world->pages.at[index];
 }
 
-static void link_open_pages(const tkw_world *world, const tw_image *image)
+static void link_open_pages(tkw_world *world, const tw_image *image)
 {
     for (uint32_t i = 0; i < image->homes.count; i++) {
         tw_home *home = world->keeping->homes.at[i];
@@ -302,6 +310,7 @@ static void link_open_pages(const tkw_world *world, const tw_image *image)
             page->next_open = page_at(world, image->pages.at[page->index].next_open);
             previous = page;
         }
+        if (!home->key) tw_home_free_if_empty(world, home); /* a load may have dissolved a tree */
     }
 }
 
@@ -321,8 +330,9 @@ static void restore_progress(tkw_world *world, const tw_image *image)
     world->nursery = page_at(world, image->nursery);
     if (world->nursery) world->nursery->first_spawn = world->spawns - world->nursery->end;
     world->first_unused_page = 0;
+    world->needs_survey = true;
     world->upheavals++;
-    world->changes += 2;
+    world->front.changes += 2;
     world->layout++;
 }
 
@@ -335,6 +345,7 @@ static void build_storage(tkw_world *world, const tw_image *image)
         store->common_in_newborns = type && type->common_in_newborns;
     }
     (void)TW_ASSIGN(&world->allocator, world->records, image->records);
+    tw_publish_records(world);
     build_homes(world, image);
     world->lent_bytes = UINT64_MAX; /* so that a column gets just the shape that it asks for */
     world->alive = 0;

@@ -14,13 +14,20 @@
 #include "world/entity.h"
 #include "world/lifecycle.h"
 #include "world/report.h"
+#include "world/written.h"
 
 /* Services come before fields, which look for them. */
-static const tw_module *const modules[] = {&tw_timer_module,   &tw_schedule_module,
-                                           &tw_name_module,    &tw_relation_module,
-                                           &tw_service_module, &tw_field_module,
-                                           &tw_prefab_module,  &tw_event_module,
-                                           &tw_action_module,  NULL};
+static const tw_module *const modules[] = {&tw_timer_module,
+                                           &tw_schedule_module,
+                                           &tw_name_module,
+                                           &tw_relation_module,
+                                           &tw_service_module,
+                                           &tw_field_module,
+                                           &tw_prefab_module,
+                                           &tw_event_module,
+                                           &tw_action_module,
+                                           &tw_written_module,
+                                           NULL};
 
 static const char *world_fault(const tkw_world_desc *desc)
 {

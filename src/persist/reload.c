@@ -121,7 +121,6 @@ static tkw_status replace_type(tkw_world *world, tw_store *store, const tkw_type
     TW_PUSH(world->retired, gone.definition);
     tw_forget_addresses(world);
     tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
-    tw_systems_forget_addresses(world);
     return status;
 }
 
@@ -206,7 +205,6 @@ tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *u
     tw_sync_release(world);
     world->extension->step_begins(world); /* which frees the services that have been removed */
     tw_forget_addresses(world);
-    tw_systems_forget_addresses(world);
 
     tw_reloading reloading = {redefine, TKW_OK};
     world->reloading = &reloading;

@@ -63,9 +63,10 @@ static void unmark(tkw_world *world, const tw_filter *filter, const tw_store *ma
     uint64_t rows[TW_PAGE_WORDS];
     TW_FOR_PAGES (page, world, filter) {
         tw_match_page(filter, page, rows);
-        tw_column_erase_rows(world, mark->columns.at[page->index], page->index, rows, false);
+        tw_column_erase_rows(world, mark->columns.at[page->index], page->index, rows, TW_ALL_WORDS,
+                             false);
     }
-    world->changes++;
+    world->front.changes++;
 }
 
 void tw_unmark_members(tkw_world *world, const tw_system *system)

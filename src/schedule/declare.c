@@ -95,19 +95,19 @@ static tkw_status add_accesses(tkw_world *world, tw_system *system, const tkw_ty
 
         bool known = false;
         for (uint32_t earlier = 0; earlier < system->access_count; earlier++)
-            known |= system->accesses[earlier].store == store;
+            known |= system->accesses[earlier] == store;
         if (known || (!store->size && !is_optional && types != &system->desc.writes)) continue;
-        system->accesses[system->access_count++] = (tw_access){types->items[i], store, is_optional};
-        system->optional_count += is_optional;
+        if (is_optional) system->optional |= tw_bit(system->access_count);
+        system->accesses[system->access_count++] = store;
     }
     return TKW_OK;
 }
 
 static tkw_status check_access(tkw_world *world, const tw_system *system, uint32_t index)
 {
-    const tw_store *store = system->accesses[index].store;
+    const tw_store *store = system->accesses[index];
     const tw_filter *filter = &system->filter;
-    if (system->accesses[index].optional &&
+    if (system->optional >> index & 1 &&
         (tw_filter_lists(filter, 0, filter->all_end, store) ||
          tw_filter_lists(filter, filter->any_end, filter->none_end, store)))
         return fail_type(world, system, "has", store,

@@ -3,15 +3,15 @@
 static void fetch_columns(const tw_system *system, uint32_t page)
 {
     for (uint32_t i = 0; i < system->access_count; i++) {
-        const tw_store *store = system->accesses[i].store;
-        tw_prefetch_bytes(tw_column_at(store, page), store->column_pool->size);
+        const tw_store *store = system->accesses[i];
+        tw_prefetch_bytes(tw_column_at(store, page), sizeof(tw_column));
     }
 }
 
 static void fetch_values(const tw_system *system, const tw_page *page, bool arrays_too)
 {
     for (uint32_t i = 0; i < system->access_count; i++) {
-        const tw_column *column = tw_column_at(system->accesses[i].store, page->index);
+        const tw_column *column = tw_column_at(system->accesses[i], page->index);
         if (column && arrays_too && column->store->size <= TW_CACHE_LINE)
             tw_prefetch_bytes(column->array, page->end * column->store->size);
         if (column && column->cells && column->room == TW_PAGE_ROWS &&
@@ -45,6 +45,5 @@ void tw_fetch_for_later_pages(const tw_pass *pass, const tw_visit *visit, const 
     if (pass->visits.at + pass->visits.count - visit <= PAGES_AHEAD) return;
     TW_PREFETCH(visit[PAGES_AHEAD].page);
     for (uint64_t fresh = system->fresh_accesses; fresh; fresh &= fresh - 1)
-        TW_PREFETCH(
-            tw_column_at(system->accesses[tw_lowest(fresh)].store, visit[PAGES_AHEAD].index));
+        TW_PREFETCH(tw_column_at(system->accesses[tw_lowest(fresh)], visit[PAGES_AHEAD].index));
 }

@@ -4,11 +4,13 @@
 
 #include "schedule/schedule.h"
 
+/* A pass with no more pages than this finds them in the cache. */
+enum { TW_CACHED_PAGES = 32 };
+
 /* For a visitor, at `at` in the pass, that takes only part of its page. */
 void tw_fetch_for_later_visitors(const tw_pass *pass, const tw_visit *visit, uint32_t at);
 
-/* For one that takes it whole, in a pass with more pages than this. */
-enum { TW_CACHED_PAGES = 32 };
+/* For one with components that no earlier system of its pass has. */
 void tw_fetch_for_later_pages(const tw_pass *pass, const tw_visit *visit, const tw_system *system);
 
 #endif

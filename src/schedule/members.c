@@ -6,6 +6,7 @@
 #include "world/extension.h"
 #include "world/hook.h"
 #include "world/report.h"
+#include "world/written.h"
 
 static void call_for(const tw_system *system, void (*callback)(tkw_ctx *, tkw_entity),
                      tkw_entity entity)
@@ -80,6 +81,7 @@ void tw_announce_pending(tkw_world *world)
     bool delivered = true;
     while (world->has_pending && !starved && delivered) {
         world->has_pending = false;
+        if (world->has_written) tw_tell_of_all_written(world);
         for (uint32_t i = 0; i < schedule->watching.count; i++) {
             tw_system *system = schedule->watching.at[i];
             if (!tw_has_pending(system->watcher.members)) continue;

@@ -99,8 +99,7 @@ tkw_status tw_check_order(tkw_world *world)
 static bool looks_up_writes_of(const tw_system *reader, const tw_system *writer)
 {
     for (uint32_t i = 0; reader->looks_up.none_end && i < writer->write_count; i++)
-        if (tw_filter_lists(&reader->looks_up, 0, reader->looks_up.none_end,
-                            writer->accesses[i].store))
+        if (tw_filter_lists(&reader->looks_up, 0, reader->looks_up.none_end, writer->accesses[i]))
             return true;
     return false;
 }
@@ -120,9 +119,18 @@ static uint64_t fresh_accesses(tw_system *const *pass, const tw_system *system)
     for (uint32_t i = 0; i < pass[0]->pass.systems && fresh; i++)
         for (uint32_t theirs = 0; theirs < pass[i]->access_count; theirs++)
             for (uint32_t own = 0; own < system->access_count; own++)
-                if (system->accesses[own].store == pass[i]->accesses[theirs].store)
-                    fresh &= ~tw_bit(own);
+                if (system->accesses[own] == pass[i]->accesses[theirs]) fresh &= ~tw_bit(own);
     return fresh;
+}
+
+static uint64_t other_terms(const tw_system *system)
+{
+    const tw_filter *filter = &system->filter;
+    uint64_t terms = tw_all_terms(filter);
+    for (uint32_t term = 0; term < filter->all_end; term++)
+        for (uint32_t i = 0; i < system->access_count; i++)
+            if (system->accesses[i] == filter->terms[term]) terms &= ~tw_bit(term);
+    return terms;
 }
 
 static void group_into_stages(tw_system *const *order, uint32_t first, uint32_t end)
@@ -138,6 +146,7 @@ static void group_into_stages(tw_system *const *order, uint32_t first, uint32_t 
             if (!stage || !can_join_pass(pass, system)) pass = order + at;
             if (!stage) stage = order + at;
             system->fresh_accesses = fresh_accesses(pass, system);
+            system->other_terms = other_terms(system);
             stage[0]->stage_systems++;
             pass[0]->pass.systems++;
         }

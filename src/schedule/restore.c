@@ -196,16 +196,6 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
     }
 }
 
-void tw_systems_forget_addresses(const tkw_world *world)
-{
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        tw_system *system = world->schedule->systems.at[i];
-        for (uint32_t at = 0; at < system->access_count; at++)
-            if (tw_known_store(world, system->accesses[at].type) != system->accesses[at].store)
-                system->accesses[at].type = system->accesses[at].store->type;
-    }
-}
-
 const tw_module tw_schedule_module = {.revive = revive,
                                       .check = check,
                                       .restored = restored,

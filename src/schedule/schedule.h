@@ -40,13 +40,6 @@ typedef struct tw_timing {
     int32_t counting, disabled;
 } tw_timing;
 
-/* A component that a batch system can read or write, or an optional tag. */
-typedef struct tw_access {
-    const tkw_type *type; /* as the descriptor gave it, to be compared and never followed */
-    tw_store *store;
-    bool optional;
-} tw_access;
-
 /* The batch systems that go page by page together, and the work that they have. */
 typedef struct tw_visit {
     tw_page *page;
@@ -98,12 +91,15 @@ struct tw_system {
     tw_phase *phase;
     char *name;
 
-    /* Those that it writes come first. */
-    uint32_t access_count, write_count, optional_count;
+    /* An access is a component that it can read or write, or an optional tag. Those that it writes
+     * come first. */
+    uint32_t access_count, write_count;
     uint32_t position;       /* in the schedule's `order` */
     uint32_t stage_systems;  /* in the first system of a stage, how many that has */
     uint64_t fresh_accesses; /* a bit for each that no earlier system of its pass has */
-    tw_access accesses[TW_MAX_ACCESSES];
+    uint64_t optional;       /* a bit for each that is */
+    uint64_t other_terms; /* a bit for each of the filter's terms that is not a required access */
+    tw_store *accesses[TW_MAX_ACCESSES];
     tw_filter filter; /* what it runs on */
     tw_filter looks_up;
     void (*inject)(const tw_system *system); /* refreshes its state's injected fields */

@@ -134,6 +134,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
     world->stages++;
     world->message_count = 0;
     world->guards |= TW_IN_STAGE;
+    tw_publish_records(world);
     for (uint32_t count; first < end; first += count) {
         tw_pass *pass = &order[first]->pass;
         count = world->checkpoint ? 1 : TW_MIN(TW_MAX(pass->systems, 1), end - first);
@@ -149,6 +150,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
         tw_checkpoint(world, order[first]);
     }
     world->guards &= ~(uint32_t)TW_IN_STAGE;
+    tw_publish_records(world);
     return whole;
 }
 

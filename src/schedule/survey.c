@@ -68,7 +68,7 @@ tw_system_info tkw_system_get_(tkw_world *world, tkw_system system)
         .wakes = tw_time_left(*found->now, tw_next_wake(found))};
     info.every_step = !info.passive && tw_runs_every_step(found);
     for (uint32_t i = 0; i < TW_MIN(found->write_count, TKW_MAX_TYPES); i++)
-        info.writes.items[i] = found->accesses[i].store->type;
+        info.writes.items[i] = found->accesses[i]->type;
     return info;
 }
 

@@ -17,9 +17,6 @@ void tw_system_free(tkw_world *world, tw_system *system);
 /* Ends the systems that have been removed. No callback may be running. */
 void tw_finish_removals(tkw_world *world);
 
-/* Has the systems let go of the descriptors' addresses that the world has forgotten. */
-void tw_systems_forget_addresses(const tkw_world *world);
-
 extern const tw_module tw_schedule_module;
 
 #endif

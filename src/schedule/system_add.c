@@ -155,8 +155,7 @@ static uint64_t outline_of(const tw_system *system)
                                (uintptr_t)system->clock};
     uint64_t hash = tw_hash_bytes(tw_hash_bytes(0, traits, sizeof traits), hashes, sizeof hashes);
     for (uint32_t i = 0; i < system->access_count; i++)
-        hash =
-            tw_hash_word(hash, system->accesses[i].store->name_hash + system->accesses[i].optional);
+        hash = tw_hash_word(hash, system->accesses[i]->name_hash + (system->optional >> i & 1));
     return hash;
 }
 
@@ -180,7 +179,6 @@ static tkw_status replace_callbacks(tkw_world *world, tw_system *system,
     system->view.compare = desc->compare;
     tw_view_state *view = system->view.state;
     if (view) tw_set_range(view->stale.at, 0, view->ranks.count);
-    memcpy(system->accesses, fresh.accesses, sizeof system->accesses);
     memcpy(system->old_names, fresh.old_names, sizeof system->old_names);
     return TKW_OK;
 }

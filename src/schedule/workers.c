@@ -104,6 +104,7 @@ tw_workers *tw_workers_create(tkw_world *world, uint32_t count, tkw_jobs jobs)
     pool->all = (void *)(block + workers_size(0));
     pool->count = count;
     pool->jobs = jobs;
+    pool->packer = tw_packers()[0];
     pool->spins = count > 1 && (int)count <= tw_core_count();
     tw_mutex_init(&pool->lock);
     tw_signal_init(&pool->signal);

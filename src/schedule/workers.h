@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/pack.h"
 #include "world/queue.h"
 
 typedef struct tw_workers tw_workers;
@@ -27,6 +28,7 @@ struct tw_workers {
     tw_worker *all;
     uint32_t count, started;
     tkw_jobs jobs;
+    const tw_packer *packer; /* the fastest that this processor has */
     void (*task)(tw_worker *worker, void *data);
     void *data;
     TW_ARRAY(tw_ranked) segments; /* scratch, for applying the queues */

@@ -112,7 +112,7 @@ static tkw_iter walk_list(tkw_world *world, const char *call, tkw_list list, tw_
     tw_relation *relation;
     tw_relation_of(world, call, list.node, true, &relation);
     if (relation && world->guards & TW_IN_STAGE &&
-        !tw_may_look_up(world, list.node.type, relation->nodes))
+        !tw_may_look_up(world, "tkw_get", list.node.type, relation->nodes))
         relation = NULL;
     return tw_walk(world, relation, list.owner, kind);
 }

@@ -283,14 +283,18 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
 static tkw_status instantiate_named(tkw_world *world, const char *name, const tkw_value *values,
                                     tw_bulk bulk)
 {
-    const tkw_status status = tw_refuse_in_batch(world, bulk.call);
+    const bool queues = world->guards & TW_IN_STAGE;
+    const tkw_status status = queues ? TKW_OK : tw_refuse_in_batch(world, bulk.call);
     if (status) return status;
     const tw_prefab *prefab = tw_find_prefab(world, name);
     if (!prefab) return fail_unknown(world, bulk.call, name);
     if (bulk.count >= (TW_FREE / 4 - TW_MIN(world->alive, TW_FREE / 4 - 1)) / prefab->entities)
         return tw_fail(world, TKW_ERROR_LIMIT, "%s: %zu of prefab \"%s\" are too many entities",
                        bulk.call, bulk.count, name);
-    return instantiate(world, prefab, values, bulk);
+    if (!queues) return instantiate(world, prefab, values, bulk);
+    tkw_instance_desc desc = {.prefab = name, .count = bulk.count, .entities = bulk.entities};
+    if (values) memcpy(desc.values, values, sizeof desc.values);
+    return tw_queue_make(world, bulk.call, tkw_instantiate_many, &desc);
 }
 
 tkw_entity tkw_instantiate(tkw_world *world, const char *prefab)

@@ -54,7 +54,7 @@ static bool list_trees(tkw_world *world)
 /* Settling counts as a change only when it moves something. */
 static uint64_t placement(const tkw_world *world)
 {
-    return world->changes - world->upheavals + world->wiring->children->version;
+    return world->front.changes - world->upheavals + world->wiring->children->version;
 }
 
 /* Lists each value with its parent's, unless nothing has moved since that was last done. */

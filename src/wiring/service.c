@@ -54,7 +54,8 @@ void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store)
 static void *follow_for_user(tkw_world *world, tkw_ref ref, const tkw_type *type,
                              const tw_store *store)
 {
-    if (ref.entity.index && world->guards & TW_IN_STAGE && !tw_may_look_up(world, type, store))
+    if (ref.entity.index && world->guards & TW_IN_STAGE &&
+        !tw_may_look_up(world, "tkw_get", type, store))
         return NULL;
     const tw_system *system = store && store->services ? store->services->system : NULL;
     if (system && ref.service && !(world->guards & TW_IN_STAGE)) tw_inject(system);

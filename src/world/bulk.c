@@ -61,7 +61,24 @@ static bool attach_marks(tkw_world *world, tw_page *page, const tw_store *store)
     return true;
 }
 
-static tw_home *home_of(tkw_world *world, const tw_bulk *spawn)
+static bool supplies(const tw_bulk *spawn, const tw_store *store)
+{
+    for (uint32_t i = 0; i < spawn->supply_count; i++)
+        if (spawn->supplies[i].store == store) return true;
+    return false;
+}
+
+static tw_home *branch_of(tw_home *home, const tw_bulk *spawn)
+{
+    for (tw_home *branch = home ? home->branches : NULL; branch;) {
+        const bool fits = supplies(spawn, branch->tag) != branch->lacks;
+        if (fits) home = branch;
+        branch = fits ? branch->branches : branch->next_branch;
+    }
+    return home;
+}
+
+static tw_home *root_home_of(tkw_world *world, const tw_bulk *spawn)
 {
     uint64_t key = TW_EMPTY_SET_KEY;
     for (uint32_t i = 0; i < spawn->supply_count; i++)
@@ -89,12 +106,14 @@ static bool note_births(tkw_world *world, tw_page *page)
     if (!page->births) return false;
     memset(page->births, 0, page->end * sizeof *page->births);
     tw_set(world->haunted.at, page->index); /* so that the next settle frees them */
+    world->front.changes++;
+    tw_page_withdraw(page);
     return true;
 }
 
 static bool fill_pages(tkw_world *world, tw_bulk *spawn)
 {
-    tw_home *home = home_of(world, spawn);
+    tw_home *home = branch_of(root_home_of(world, spawn), spawn);
     tw_page **link = &spawn->pages, *page = page_with_room(world, home);
     for (size_t done = 0; done < spawn->count; page = NULL) {
         const size_t left = spawn->count - done;
@@ -196,6 +215,7 @@ static void issue_handles(tkw_world *world, const tw_bulk *spawn, tkw_entity *ha
         world->spawns += rows;
         *(page->home ? &page->home->filling : &world->nursery) = page;
         if (page->home && page->count == TW_PAGE_ROWS) tw_home_close(page);
+        tw_page_publish_if_full(page);
         done += rows;
     }
 }

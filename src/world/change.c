@@ -36,9 +36,9 @@ TW_INLINE bool insert(tkw_world *world, uint32_t place, tw_store *store, tw_colu
     if (TW_UNLIKELY(!tw_column_reserve(world, column, 1))) return false;
 
     void *target = tw_column_insert(world, column, index, row);
-    if (store->key) tw_mark_changed(world, page, row);
+    tw_mark_flip(world, page, column, row);
     tw_column_speed_up(world, page, column);
-    world->changes++;
+    world->front.changes++;
     if (!target) return true;
     if (value)
         tw_copy(target, value, store->size);
@@ -47,13 +47,13 @@ TW_INLINE bool insert(tkw_world *world, uint32_t place, tw_store *store, tw_colu
     return true;
 }
 
-TW_INLINE void erase(tkw_world *world, uint32_t place, const tw_store *store, tw_column *column)
+TW_INLINE void erase(tkw_world *world, uint32_t place, tw_column *column)
 {
     const uint32_t index = place >> TW_ROW_BITS, row = place % TW_PAGE_ROWS;
     tw_column_erase(world, column, index, row);
-    if (store->key) tw_mark_changed(world, world->pages.at[index], row);
+    tw_mark_flip(world, world->pages.at[index], column, row);
     tw_column_speed_up(world, world->pages.at[index], column);
-    world->changes++;
+    world->front.changes++;
 }
 
 bool tw_reserve_quietly(tkw_world *world, tkw_entity entity, tw_store *store)
@@ -76,7 +76,7 @@ void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *stor
 {
     const uint32_t place = world->records.at[entity.index].place;
     tw_column *column = tw_holding(store, place);
-    if (column) erase(world, place, store, column);
+    if (column) erase(world, place, column);
 }
 
 void tw_let_go(tkw_world *world, tkw_entity entity, const tw_store *store)
@@ -241,7 +241,7 @@ static TW_NOINLINE tkw_status take_now(tkw_world *world, tkw_entity entity, cons
         if (!tw_is_alive(world, entity) || !tw_holding(store, place)) return TKW_OK;
         end_value(world, entity, store, false);
     }
-    erase(world, place, store, tw_holding(store, place));
+    erase(world, place, tw_holding(store, place));
     if (!store->reactive) return TKW_OK;
     tw_watch_changed(world, entity, store);
     tw_tell_listeners(world, entity, store, TW_WAS_REMOVED);
@@ -252,21 +252,6 @@ tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_REMOVE, entity, type, NULL);
     return take_now(world, entity, type);
-}
-
-void *tw_get(tkw_world *world, tkw_entity entity, const tkw_type *type)
-{
-    tw_store *store = tw_known_store(world, type);
-    if (!store && tw_find_store(world, "tkw_get", type, &store)) return NULL;
-    if (world->guards & TW_IN_STAGE && !tw_may_look_up(world, type, store)) return NULL;
-    return store ? tw_value_of(world, entity, store) : NULL;
-}
-
-bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
-{
-    tw_store *store = tw_known_store(world, type);
-    if (TW_UNLIKELY(!store)) tw_find_store(world, "tkw_has", type, &store);
-    return store && tw_has(world, entity, store);
 }
 
 tkw_status tkw_touch_type(tkw_world *world, tkw_entity entity, const tkw_type *type)

@@ -1,9 +1,9 @@
-/* Changing and getting one entity's components, with all that this can involve: checks, queueing,
+/* Changing one entity's components, with all that this can involve: checks, queueing,
  * new columns, hooks and watchers. The public calls come here unless they find a quick way. */
 #ifndef TW_WORLD_CHANGE_H
 #define TW_WORLD_CHANGE_H
 
-#include "world/world.h"
+#include "world/queue.h"
 
 /* A set, or with no value an add. */
 tkw_status tw_put(tkw_world *world, tkw_entity entity, const tkw_type *type, const void *value);
@@ -14,7 +14,19 @@ tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const tkw_type *typ
                         const void *value, void **ready);
 
 tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type);
-void *tw_get(tkw_world *world, tkw_entity entity, const tkw_type *type);
+
+/* Makes the public call for a destroy, a set, an add, a remove or a touch. */
+TW_INLINE tkw_status tw_change(tkw_world *world, tw_operation operation, tkw_entity entity,
+                               const tkw_type *type, const void *value)
+{
+    switch (operation) {
+    case TW_DESTROY: return tkw_destroy(world, entity);
+    case TW_ADD: return tkw_add_type(world, entity, type);
+    case TW_REMOVE: return tkw_remove_type(world, entity, type);
+    case TW_TOUCH: return tkw_touch_type(world, entity, type);
+    default: return tkw_set_value(world, entity, type, value);
+    }
+}
 
 /* For the library's own notes on a live entity: with no checks, and nothing is called or logged.
  * The first makes sure of the memory for the second. */

@@ -25,11 +25,16 @@ static void give_storage(tkw_world *world, tw_column *column)
     column->cells = NULL;
 }
 
+bool tw_store_reach_page(tkw_world *world, tw_store *store, uint32_t page)
+{
+    return (!store->size || TW_EXTEND(&world->allocator, store->whole, (size_t)page + 1)) &&
+           TW_EXTEND(&world->allocator, store->pages, (size_t)page / 64 + 1) &&
+           TW_EXTEND(&world->allocator, store->columns, (size_t)page + 1);
+}
+
 static bool make_room_for_column(tkw_world *world, tw_page *page, tw_store *store)
 {
-    if (!TW_EXTEND(&world->allocator, store->columns, (size_t)page->index + 1) ||
-        !TW_EXTEND(&world->allocator, store->pages, (size_t)page->index / 64 + 1))
-        return false;
+    if (!tw_store_reach_page(world, store, page->index)) return false;
     if (page->column_count < page->column_room) return true;
 
     const uint32_t room = page->column_room ? 2 * page->column_room : 8;
@@ -70,11 +75,11 @@ static bool take_storage(tkw_world *world, const tw_page *page, tw_column *colum
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense)
 {
     if (!make_room_for_column(world, page, store)) return NULL;
-    tw_column *column = tw_pool_take(store->column_pool, &world->allocator);
+    tw_column *column = tw_pool_take(&world->column_pool, &world->allocator);
     if (!column) return NULL;
     *column = (tw_column){.store = store, .order = FIRST_ORDER};
     if (!take_storage(world, page, column, dense)) {
-        tw_pool_give(column->store->column_pool, column);
+        tw_pool_give(&world->column_pool, column);
         return NULL;
     }
     page->columns[page->column_count++] = column;
@@ -88,8 +93,9 @@ void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position)
     assert(!column->count);
     give_storage(world, column);
     column->store->columns.at[page->index] = NULL;
+    if (column->store->whole.count > page->index) column->store->whole.at[page->index] = 0;
     page->columns[position] = page->columns[--page->column_count];
-    tw_pool_give(column->store->column_pool, column);
+    tw_pool_give(&world->column_pool, column);
 }
 
 bool tw_cells_grow(tkw_world *world, tw_column *column)
@@ -118,22 +124,25 @@ void tw_cells_shrink(tkw_world *world, tw_column *column)
 }
 
 void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, const uint64_t *rows,
-                          bool keep_stable)
+                          uint32_t words, bool keep_stable)
 {
-    uint64_t going[TW_PAGE_WORDS];
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        going[word] = column->bits[word] & rows[word];
-    if (!column->cells) {
-        for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-            column->bits[word] ^= going[word];
-        tw_column_lose(world, column, page, tw_count_set(going, TW_PAGE_WORDS));
-        return;
-    }
-    TW_FOR_BITS (row, going, TW_PAGE_WORDS) {
-        void *value = tw_cell_take(column, row);
-        if (!(keep_stable && column->store->stable)) tw_pool_give(&column->store->values, value);
-        tw_clear(column->bits, row);
-        tw_column_lose(world, column, page, 1);
+    for (; words; words &= words - 1) {
+        const uint32_t word = tw_lowest(words);
+        uint64_t going = column->bits[word] & rows[word];
+        if (!column->cells) {
+            column->flipped[word] &= ~rows[word];
+            column->bits[word] ^= going;
+            if (going) tw_column_lose(world, column, page, tw_popcount(going));
+            continue;
+        }
+        for (; going; going &= going - 1) {
+            const uint32_t row = word * 64 + tw_lowest(going);
+            void *value = tw_cell_take(column, row);
+            if (!(keep_stable && column->store->stable))
+                tw_pool_give(&column->store->values, value);
+            tw_clear(column->bits, row);
+            tw_column_lose(world, column, page, 1);
+        }
     }
 }
 
@@ -142,7 +151,7 @@ static bool move_to_array(tkw_world *world, const tw_page *page, tw_column *colu
     tw_store *store = column->store;
     unsigned char *array = tw_pool_take(tw_array_pool(world, store, room), &world->allocator);
     if (!array) return false;
-    world->changes++;
+    world->front.changes++;
     if (column->array) {
         memcpy(array, column->array, page->end * store->size);
     } else {
@@ -164,7 +173,7 @@ static bool move_to_cells(tkw_world *world, const tw_page *page, tw_column *colu
     if (!tw_pool_reserve(&store->values, &world->allocator, column->count)) return false;
     void **cells = tw_block_take(world, TW_PAGE_ROWS * sizeof(void *));
     if (!cells) return false;
-    world->changes++;
+    world->front.changes++;
     TW_FOR_BITS (row, column->bits, tw_words_for(page->end))
         cells[row] = memcpy(tw_pool_take(&store->values, &world->allocator),
                             column->array + row * store->size, store->size);

@@ -11,6 +11,9 @@ tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bo
 /* Where an array with room for so many rows comes from. */
 tw_pool *tw_array_pool(tkw_world *world, tw_store *store, uint32_t room);
 
+/* Lengthens a store's tables, up to a page's index. */
+bool tw_store_reach_page(tkw_world *world, tw_store *store, uint32_t page);
+
 /* Frees the page's column at `position`, which must be empty. */
 void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position);
 
@@ -73,15 +76,24 @@ static inline bool tw_column_reserve(tkw_world *world, tw_column *column, uint32
            tw_pool_reserve(values, &world->allocator, count);
 }
 
+/* Where to mark a row that gains or loses a column, if settling needs to know. */
+static inline uint64_t *tw_marks_for(tw_page *page, tw_column *column)
+{
+    if (!page->home) return NULL;
+    if (column->store->key) return page->changed;
+    return tw_can_split(column->store) && !page->census ? column->flipped : NULL;
+}
+
 /* Makes a column quick if it may be: then a row can gain or lose it with no more than its value, a
  * bit, a count and a mark. Whatever ends one of these conditions must clear column->quick. */
 static inline void tw_column_speed_up(tkw_world *world, tw_page *page, tw_column *column)
 {
     if (column->store->reactive || !column->count) return;
-    if (!column->store->key || !page->home)
+    uint64_t *marks = tw_marks_for(page, column);
+    if (!marks)
         column->quick = world->unheeded;
     else if (!page->census && tw_test(world->restless.at, page->index))
-        column->quick = page->changed;
+        column->quick = marks;
 }
 
 /* These count rows whose bits have been set or cleared. */
@@ -99,6 +111,7 @@ static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t 
                                   uint32_t count)
 {
     column->count -= count;
+    if (column->array && count) column->store->whole.at[page] = 0;
     if (TW_UNLIKELY(!column->count && count)) {
         column->quick = NULL;
         tw_clear(column->store->pages.at, page);
@@ -107,10 +120,11 @@ static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t 
     }
 }
 
-/* Takes out those of `rows` that the column has. With `keep_stable`, a stable value is not freed,
- * because another row's cell points to it. */
+/* Takes out those of `rows` that the column has. `words` has a bit for each of their words that is
+ * not zero. With `keep_stable`, a stable value is not freed, because another row's cell points to
+ * it. */
 void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, const uint64_t *rows,
-                          bool keep_stable);
+                          uint32_t words, bool keep_stable);
 
 /* Returns where the row's value goes, or NULL for a tag. */
 TW_INLINE void *tw_column_insert(tkw_world *world, tw_column *column, uint32_t page, uint32_t row)

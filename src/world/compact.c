@@ -1,5 +1,6 @@
 /* Filling the holes in homes. */
 #include "world/move.h"
+#include "world/split.h"
 
 static void trim_end(tw_page *page)
 {
@@ -15,6 +16,10 @@ static bool plan_filling(tkw_world *world, tw_moves *moves, uint32_t row, tw_pag
     const tw_page *from = moves->from;
     const uint32_t to_row = tw_plan_move(world, moves, row, to);
     if (to_row == TW_NO_BIT) return false;
+
+    /* The row's tags may not belong in this branch, and only a review would notice. */
+    if (tw_is_split(to->home) && tw_test(world->restless.at, from->index))
+        tw_stir(world, to->index);
     if (tw_is_settled(from, row)) {
         if (from->census) to->census[to_row] = from->census[row];
         return true;
@@ -41,10 +46,11 @@ static uint32_t rank_open_pages(tkw_world *world, const tw_home *home)
 /* The one page of a home that is not full, once it has no holes. */
 static bool finish_last_page(tkw_world *world, tw_page *page)
 {
-    const tw_home *home = page->home;
+    tw_home *home = page->home;
     tw_clear(world->holed.at, page->index);
     if (home->page_count > 1) return true;
-    if (home->key && page->count < TW_DISSOLVING_COUNT) tw_home_dissolve(world, page);
+    if (home->key && !tw_is_split(home) && page->count < TW_DISSOLVING_COUNT)
+        tw_home_dissolve(world, home);
     const uint32_t capacity = tw_capacity_for(2 * (uint64_t)page->count);
     return capacity >= page->capacity || tw_page_resize(world, page, capacity);
 }
@@ -71,15 +77,15 @@ static tw_page *page_to_fill(tkw_world *world, compaction *work)
 static bool drain(tkw_world *world, compaction *work)
 {
     tw_page *from = work->pages[work->emptiest].item;
-    uint16_t rows[TW_PAGE_ROWS];
     tw_moves moves;
     tw_moves_begin(&moves, from);
     bool planned = true;
-    for (uint32_t left = tw_list_bits(from->alive, TW_PAGE_WORDS, rows);
-         left-- && work->budget && planned; work->budget--) {
+    for (uint32_t row = from->end; row-- && work->budget && planned;) {
+        if (!tw_test(from->alive, row)) continue;
         tw_page *to = page_to_fill(world, work);
-        if (to == from && (to->count == to->capacity || tw_first_free_row(to) > rows[left])) break;
-        planned = plan_filling(world, &moves, rows[left], to);
+        if (to == from && (to->count == to->capacity || tw_first_free_row(to) > row)) break;
+        planned = plan_filling(world, &moves, row, to);
+        work->budget--;
     }
     const bool carried = tw_carry_out(world, &moves, false);
     trim_end(from);

@@ -1,37 +1,23 @@
-/* The quick ways to set, add, remove and get a component.
+/* The quick ways to set, add and remove a component.
  *
- * They are as few instructions as can be, and call nothing that they must come back from. With
- * shuffled handles, that decides how many calls' cache misses the processor can overlap. */
+ * They are as few instructions as can be, call nothing that they must come back from, and are cut
+ * into pieces that need no stack. With shuffled handles, that decides how many calls' cache misses
+ * the processor can overlap: on some, a load from the stack waits for every earlier store. */
 #include "world/change.h"
 #include "world/column.h"
 #include "world/describe.h"
 #include "world/report.h"
+#include "world/series.h"
 
-/* Where a live entity lies in a type's columns. */
-typedef struct location {
-    tw_column *column;
-    size_t size;
-    size_t row;
-} location;
-
-/* False if anything is in the way, or the page has no column for the type. */
-TW_INLINE bool locate(const tkw_world *world, tkw_entity entity, const tkw_type *type, location *at)
+/* The column in a live entity's page, and its row. NULL if it is dead, or there is no column. */
+TW_INLINE tw_column *locate(const tkw_world *world, uint64_t handle, const tw_store *store,
+                            size_t *row)
 {
-    const tw_shortcut *shortcut = &world->shortcuts[tw_shortcut_index(type)];
-    if (TW_UNLIKELY(shortcut->type != type || entity.index >= world->records.count)) return false;
-    const tw_record *record = &world->records.at[entity.index];
-    if (TW_UNLIKELY(record->generation != entity.generation)) return false;
-    const tw_store *store = shortcut->store;
-    const size_t place = record->place, page = place >> TW_ROW_BITS;
-    if (TW_UNLIKELY((uint32_t)page >= store->columns.count)) return false;
-    *at = (location){store->columns.at[page], store->size, place % TW_PAGE_ROWS};
-    return TW_LIKELY(at->column);
-}
-
-TW_INLINE bool locate_quick(const tkw_world *world, tkw_entity entity, const tkw_type *type,
-                            location *at)
-{
-    return TW_LIKELY(!world->guards && locate(world, entity, type, at) && at->column->quick);
+    if (TW_UNLIKELY((uint32_t)handle >= world->records.count)) return NULL;
+    const tw_record *record = &world->records.at[(uint32_t)handle];
+    if (TW_UNLIKELY(record->generation != (uint32_t)(handle >> 32))) return NULL;
+    *row = record->place % TW_PAGE_ROWS;
+    return tw_column_at(store, record->place >> TW_ROW_BITS);
 }
 
 TW_INLINE bool is_held(const tw_column *column, size_t row)
@@ -48,39 +34,72 @@ TW_INLINE bool flip(tkw_world *world, tw_column *column, size_t row, int change)
     *word = after;
     column->quick[row / 64] |= after ^ before;
     column->count += (uint32_t)change;
-    world->changes++;
+    world->front.changes++;
     return true;
 }
 
-static TW_NOINLINE tkw_status set_pooled(tkw_world *world, tkw_entity entity, const tkw_type *type,
-                                         const void *value, tw_column *column)
+/* The way for whatever is not quick. A set with no value is an add. */
+static TW_NOINLINE tkw_status put_slowly(tw_store *store, tkw_world *world, uint64_t handle,
+                                         const void *value)
+{
+    return world->guards & TW_IN_STAGE
+               ? tw_queue_known(store, world, tw_entity_of(handle), value ? TW_SET : TW_ADD, value)
+               : tw_put(world, tw_entity_of(handle), store->type, value);
+}
+
+static TW_NOINLINE tkw_status set_pooled(tw_column *column, tkw_world *world, size_t row,
+                                         const void *value)
 {
     tw_store *store = column->store;
-    const uint32_t row = tw_row_of(world, entity.index);
-    if (column->count == column->room || !store->values.spare.count || is_held(column, row))
-        return tw_put(world, entity, type, value);
     void *target = store->values.spare.at[--store->values.spare.count];
-    tw_cell_insert(column, row, target);
+    tw_cell_insert(column, (uint32_t)row, target);
     flip(world, column, row, 1);
     return tw_move_value(target, value, store->size);
 }
 
-static TW_COLD tkw_status fail_no_value(tkw_world *world, const tkw_type *type)
+static TW_NOINLINE tkw_status set_in_array(tw_column *column, tkw_world *world, size_t row,
+                                           const void *value)
 {
-    return tw_fail(world, TKW_ERROR_ARGUMENT,
-                   "tkw_set(%s): the value is NULL; use tkw_add for a tag or the defaults",
-                   tw_type_name(type));
+    if (column->quick) flip(world, column, row, 1);
+    const size_t size = column->store->size;
+    return tw_move_value(column->array + row * size, value, size);
+}
+
+static TW_NOINLINE tkw_status set(tw_store *store, tkw_world *world, uint64_t handle,
+                                  const void *value)
+{
+    size_t row;
+    tw_column *column = TW_UNLIKELY(world->guards) ? NULL : locate(world, handle, store, &row);
+    if (TW_UNLIKELY(!column)) return put_slowly(store, world, handle, value);
+    if (TW_LIKELY(column->array)) {
+        if (TW_LIKELY(column->quick) || (!store->reactive && is_held(column, row)))
+            return set_in_array(column, world, row, value);
+    } else if (column->quick && column->count < column->room && store->values.spare.count &&
+               !is_held(column, row)) {
+        return set_pooled(column, world, row, value);
+    }
+    return put_slowly(store, world, handle, value);
 }
 
 tkw_status tkw_set_value(tkw_world *world, tkw_entity entity, const tkw_type *type,
                          const void *value)
 {
-    location at;
-    if (TW_UNLIKELY(!value)) return fail_no_value(world, type);
-    if (!locate_quick(world, entity, type, &at)) return tw_put(world, entity, type, value);
-    if (TW_UNLIKELY(!at.column->array)) return set_pooled(world, entity, type, value, at.column);
-    flip(world, at.column, at.row, 1);
-    return tw_move_value(at.column->array + at.row * at.size, value, at.size);
+    if (TW_UNLIKELY(!value))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "tkw_set(%s): the value is NULL; use tkw_add for a tag or the defaults",
+                       tw_type_name(type));
+    tw_store *store = tw_known_store(world, type);
+    return TW_LIKELY(store) ? set(store, world, tkw_bits_of_(&entity), value)
+                            : tw_put(world, entity, type, value);
+}
+
+tkw_status tkw_set_value_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type,
+                          const void *value)
+{
+    tw_store *store;
+    return tw_keyed_store(world, key, type, &store)
+               ? set(store, world, tkw_bits_of_(&entity), value)
+               : tkw_set_value(world, entity, type, value);
 }
 
 static TW_NOINLINE tkw_status fill_defaults(void *target, const tkw_type *type)
@@ -89,46 +108,72 @@ static TW_NOINLINE tkw_status fill_defaults(void *target, const tkw_type *type)
     return TKW_OK;
 }
 
-tkw_status tkw_add_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+static TW_NOINLINE tkw_status add_in_place(tw_column *column, tkw_world *world, size_t row)
 {
-    location at;
-    if (!locate_quick(world, entity, type, &at) || at.column->cells)
-        return tw_put(world, entity, type, NULL);
-    if (!flip(world, at.column, at.row, 1) || !at.column->array) return TKW_OK;
-    return fill_defaults(at.column->array + at.row * at.size, at.column->store->type);
+    if (!flip(world, column, row, 1) || !column->array) return TKW_OK;
+    return fill_defaults(column->array + row * column->store->size, column->store->type);
 }
 
-static TW_NOINLINE tkw_status remove_pooled(tkw_world *world, tw_column *column, size_t row)
+static TW_NOINLINE tkw_status add(tw_store *store, tkw_world *world, uint64_t handle)
 {
-    if (!is_held(column, row)) return TKW_OK;
+    size_t row;
+    tw_column *column = TW_UNLIKELY(world->guards) ? NULL : locate(world, handle, store, &row);
+    if (TW_UNLIKELY(!column || !column->quick || column->cells))
+        return put_slowly(store, world, handle, NULL);
+    return add_in_place(column, world, row);
+}
+
+tkw_status tkw_add_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    tw_store *store = tw_known_store(world, type);
+    return TW_LIKELY(store) ? add(store, world, tkw_bits_of_(&entity))
+                            : tw_put(world, entity, type, NULL);
+}
+
+tkw_status tkw_add_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    tw_store *store;
+    return tw_keyed_store(world, key, type, &store) ? add(store, world, tkw_bits_of_(&entity))
+                                                    : tkw_add_type(world, entity, type);
+}
+
+static TW_NOINLINE tkw_status take_slowly(tw_store *store, tkw_world *world, uint64_t handle)
+{
+    return world->guards & TW_IN_STAGE
+               ? tw_queue_known(store, world, tw_entity_of(handle), TW_REMOVE, NULL)
+               : tw_take(world, tw_entity_of(handle), store->type);
+}
+
+static TW_NOINLINE tkw_status take_pooled(tw_column *column, tkw_world *world, size_t row)
+{
+    if (!flip(world, column, row, -1)) return TKW_OK;
     tw_pool_give(&column->store->values, tw_cell_take(column, (uint32_t)row));
-    flip(world, column, row, -1);
     if (TW_UNLIKELY(column->count == TW_FEW_CELLS) && column->room == TW_PAGE_ROWS)
         tw_cells_shrink(world, column);
     return TKW_OK;
 }
 
-tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+static TW_NOINLINE tkw_status take(tw_store *store, tkw_world *world, uint64_t handle)
 {
-    location at;
-    if (!locate_quick(world, entity, type, &at) || TW_UNLIKELY(at.column->count == 1))
-        return tw_take(world, entity, type);
-    if (TW_UNLIKELY(at.column->cells)) return remove_pooled(world, at.column, at.row);
-    flip(world, at.column, at.row, -1);
+    size_t row;
+    tw_column *column = TW_UNLIKELY(world->guards) ? NULL : locate(world, handle, store, &row);
+    if (TW_UNLIKELY(!column || !column->quick || column->count == 1))
+        return take_slowly(store, world, handle);
+    if (TW_UNLIKELY(column->cells)) return take_pooled(column, world, row);
+    flip(world, column, row, -1);
     return TKW_OK;
 }
 
-static TW_NOINLINE void *get_pooled(const tw_column *column, size_t row)
+tkw_status tkw_remove_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    return tw_value_at(column, (uint32_t)row, 0);
+    tw_store *store = tw_known_store(world, type);
+    return TW_LIKELY(store) ? take(store, world, tkw_bits_of_(&entity))
+                            : tw_take(world, entity, type);
 }
 
-void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
+tkw_status tkw_remove_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    location at;
-    if (TW_UNLIKELY(world->guards & TW_IN_STAGE) || !locate(world, entity, type, &at))
-        return tw_get(world, entity, type);
-    if (TW_UNLIKELY(!is_held(at.column, at.row))) return NULL;
-    if (TW_UNLIKELY(!at.column->array)) return get_pooled(at.column, at.row);
-    return at.column->array + at.row * at.size;
+    tw_store *store;
+    return tw_keyed_store(world, key, type, &store) ? take(store, world, tkw_bits_of_(&entity))
+                                                    : tkw_remove_type(world, entity, type);
 }

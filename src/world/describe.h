@@ -38,8 +38,11 @@ void tw_visit_fields(const tkw_type *type, size_t offset, tw_field_visit *visit,
 /* The header of a growable field. */
 typedef struct tw_growable {
     void *items;
-    uint32_t count, room; /* a room of zero means that the items are not its own */
+    _Alignas(8) uint32_t count;
+    uint32_t room; /* zero means that the items are not its own */
 } tw_growable;
+
+_Static_assert(sizeof(tw_growable) == 16, "a save holds this layout, whatever a pointer's size");
 
 /* The first visits one field as tw_visit_fields does. The second describes a growable field's items
  * as a plain field, and returns where they are. */

@@ -5,16 +5,18 @@
 #include "world/filter.h"
 #include "world/hook.h"
 #include "world/own.h"
-#include "world/queue.h"
 #include "world/report.h"
+#include "world/series.h"
 #include "world/watch.h"
 
 bool tw_reserve_handles(tkw_world *world, size_t count)
 {
     for (uint32_t index = world->free_index; index && count; count--)
         index = world->records.at[index].place & ~TW_FREE;
-    return count <= TW_FREE - world->records.count &&
-           TW_RESERVE(&world->allocator, world->records, world->records.count + count);
+    const bool room = count <= TW_FREE - world->records.count &&
+                      TW_RESERVE(&world->allocator, world->records, world->records.count + count);
+    tw_publish_records(world);
+    return room;
 }
 
 tw_page *tw_create_spawning_page(tkw_world *world, tw_home *home, size_t coming)
@@ -29,7 +31,10 @@ static bool make_room_for_spawn(tkw_world *world)
     if (world->nursery && world->nursery->end < world->nursery->capacity) return true;
     tw_page *page = tw_create_spawning_page(world, NULL, 1);
     if (!page) return false;
-    if (world->nursery) tw_note_common_types(world->nursery);
+    if (world->nursery) {
+        tw_note_common_types(world->nursery);
+        tw_page_publish_if_full(world->nursery);
+    }
     page->first_spawn = world->spawns;
     world->nursery = page;
     return true;
@@ -116,7 +121,7 @@ TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
     tw_row_vacate(world, page, row);
     if (!tw_test(world->haunted.at, page->index)) tw_set(world->haunted.at, page->index);
     world->alive--;
-    world->changes++;
+    world->front.changes++;
 
     /* A slot whose generation has run out is never used again. */
     tw_record *record = &world->records.at[entity.index];
@@ -124,7 +129,7 @@ TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
         record->place = TW_FREE;
         return;
     }
-    *record = (tw_record){record->generation + 1, TW_FREE | world->free_index};
+    *record = (tw_record){TW_FREE | world->free_index, record->generation + 1};
     world->free_index = entity.index;
 }
 
@@ -141,7 +146,7 @@ void tw_destroy(tkw_world *world, tkw_entity entity)
 
 static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity entity)
 {
-    if (world->guards & TW_IN_STAGE) return tw_queue_change(world, TW_DESTROY, entity, NULL, NULL);
+    if (world->guards & TW_IN_STAGE) return tw_queue_known(NULL, world, entity, TW_DESTROY, NULL);
     if (tw_in_teardown(world, entity, NULL)) return TKW_OK;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_destroy", NULL);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_destroy", NULL, entity);

@@ -14,10 +14,12 @@ tw_page *tw_create_spawning_page(tkw_world *world, tw_home *home, size_t coming)
 static inline tkw_entity tw_take_handle(tkw_world *world)
 {
     uint32_t index = world->free_index;
-    if (index)
+    if (index) {
         world->free_index = world->records.at[index].place & ~TW_FREE;
-    else
+    } else {
         world->records.at[index = world->records.count++].generation = 1;
+        world->front.reach = world->records.count;
+    }
     return tw_handle(world, index);
 }
 

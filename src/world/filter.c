@@ -124,31 +124,43 @@ tw_page *tw_next_page(const tkw_world *world, const tw_filter *filter, uint32_t 
     return NULL;
 }
 
-/* Matches `count` words of a page, from `first`. */
+TW_INLINE void keep_rows(uint64_t *restrict rows, const uint64_t *restrict bits, uint32_t count,
+                         uint64_t flip)
+{
+    for (uint32_t word = 0; word < count; word++)
+        rows[word] &= bits[word] ^ flip;
+}
+
+/* Matches `count` words of a page, from `first`. Where a page has no dead rows, a column's count
+ * can show that every row has it, and its bits need not be fetched. */
 TW_INLINE void match_words(const tw_filter *filter, const tw_page *page, uint32_t first,
                            uint32_t count, uint64_t *restrict rows)
 {
-    static const uint64_t no_rows[TW_PAGE_WORDS];
+    const uint32_t index = page->index, whole = page->count == page->end ? page->count : UINT32_MAX;
+    memcpy(rows, page->alive + first, count * sizeof *rows);
+    for (uint32_t term = 0; term < filter->all_end; term++) {
+        const tw_column *column = tw_column_at(filter->terms[term], index);
+        if (!column)
+            memset(rows, 0, count * sizeof *rows);
+        else if (column->count != whole)
+            keep_rows(rows, column->bits + first, count, 0);
+    }
+    for (uint32_t term = filter->any_end; term < filter->none_end; term++) {
+        const tw_column *column = tw_column_at(filter->terms[term], index);
+        if (column) keep_rows(rows, column->bits + first, count, UINT64_MAX);
+    }
+    const tw_column *hidden = filter->hidden ? tw_column_at(filter->hidden, index) : NULL;
+    if (hidden) keep_rows(rows, hidden->bits + first, count, UINT64_MAX);
+    if (filter->all_end == filter->any_end) return;
+
     uint64_t any[TW_PAGE_WORDS];
-    for (uint32_t word = 0; word < count; word++) {
-        rows[word] = page->alive[first + word];
-        any[word] = filter->any_end == filter->all_end ? UINT64_MAX : 0;
+    memset(any, 0, count * sizeof *any);
+    for (uint32_t term = filter->all_end; term < filter->any_end; term++) {
+        const tw_column *column = tw_column_at(filter->terms[term], index);
+        for (uint32_t word = 0; column && word < count; word++)
+            any[word] |= column->bits[first + word];
     }
-    for (uint32_t term = 0; term < filter->none_end; term++) {
-        const tw_column *column = tw_column_at(filter->terms[term], page->index);
-        const uint64_t *bits = (column ? column->bits : no_rows) + first;
-        if (term >= filter->all_end && term < filter->any_end) {
-            for (uint32_t word = 0; word < count; word++)
-                any[word] |= bits[word];
-        } else {
-            const uint64_t flip = term < filter->all_end ? 0 : UINT64_MAX;
-            for (uint32_t word = 0; word < count; word++)
-                rows[word] &= bits[word] ^ flip;
-        }
-    }
-    const tw_column *hidden = filter->hidden ? tw_column_at(filter->hidden, page->index) : NULL;
-    for (uint32_t word = 0; word < count; word++)
-        rows[word] &= any[word] & ~(hidden ? hidden->bits : no_rows)[first + word];
+    keep_rows(rows, any, count, 0);
 }
 
 void tw_match_page(const tw_filter *filter, const tw_page *page, uint64_t rows[TW_PAGE_WORDS])
@@ -179,15 +191,8 @@ void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const ui
 {
     for (uint32_t i = 0; i < count; i++)
         TW_PREFETCH(&world->records.at[indices[i]]);
-    for (uint32_t term = 0; term < filter->all_end; term++) {
-        const tw_store *store = filter->terms[term];
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t place = world->records.at[indices[i]].place, row = place % TW_PAGE_ROWS;
-            const tw_column *column = store->columns.at[place >> TW_ROW_BITS];
-            TW_PREFETCH(&column->bits[row / 64]);
-            if (column->array) TW_PREFETCH(column->array + row * store->size);
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        tw_fetch_values(filter, world->records.at[indices[i]].place);
 }
 
 size_t tw_filter_count(const tkw_world *world, const tw_filter *filter)

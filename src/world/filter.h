@@ -40,27 +40,56 @@ uint64_t tw_match_word(const tw_filter *filter, const tw_page *page, uint32_t wo
 /* Whether a live row would match if it lacked `without`, which may be NULL, and were enabled. */
 bool tw_match_row(const tw_filter *filter, uint32_t page, uint32_t row, const tw_store *without);
 
-/* Whether the counts alone show that a candidate page has no holes, and that every row matches. */
-static inline bool tw_matches_whole_page(const tw_filter *filter, const tw_page *page)
-{
-    const tw_column *hidden = filter->hidden ? tw_column_at(filter->hidden, page->index) : NULL;
-    if (page->count != page->end || (hidden && hidden->count)) return false;
-    for (uint32_t term = 0; term < filter->all_end; term++)
-        if (filter->terms[term]->columns.at[page->index]->count != page->count) return false;
-    if (TW_LIKELY(filter->all_end == filter->none_end)) return true;
+typedef enum tw_coverage { TW_NO_ROW, TW_SOME_ROWS, TW_EVERY_ROW } tw_coverage;
 
-    bool any = filter->all_end == filter->any_end;
-    for (uint32_t term = filter->all_end; term < filter->none_end; term++) {
-        const tw_column *column = tw_column_at(filter->terms[term], page->index);
-        if (!column || !column->count) continue;
-        if (term >= filter->any_end) return false;
-        any |= column->count == page->count;
-    }
-    return any;
+static inline uint64_t tw_all_terms(const tw_filter *filter)
+{
+    return tw_bit(filter->none_end) - 1;
 }
 
-/* Starts the cache misses of getting the required components of some live entities, by index, so
- * that they overlap. */
+/* What the counts alone show of a candidate page. `terms` has a bit for each term to look at, and
+ * may leave out only required ones. TW_EVERY_ROW also says that the page has no holes. */
+TW_INLINE tw_coverage tw_coverage_of(const tw_filter *filter, uint64_t terms, const tw_page *page)
+{
+    const uint32_t count = page->count;
+    if (TW_UNLIKELY(count != page->end || !count)) return count ? TW_SOME_ROWS : TW_NO_ROW;
+    const tw_column *hidden = filter->hidden ? tw_column_at(filter->hidden, page->index) : NULL;
+    if (TW_UNLIKELY(hidden) && hidden->count == count) return TW_NO_ROW;
+    bool every = !hidden || !hidden->count, any = filter->all_end == filter->any_end;
+    for (; terms; terms &= terms - 1) {
+        const uint32_t term = tw_lowest(terms);
+        const tw_column *column = tw_column_at(filter->terms[term], page->index);
+        const uint32_t having = column ? column->count : 0;
+        if (term < filter->all_end)
+            every &= having == count;
+        else if (term < filter->any_end)
+            any |= having == count;
+        else if (having == count)
+            return TW_NO_ROW;
+        else
+            every &= !having;
+    }
+    return every && any ? TW_EVERY_ROW : TW_SOME_ROWS;
+}
+
+static inline bool tw_matches_whole_page(const tw_filter *filter, const tw_page *page)
+{
+    return tw_coverage_of(filter, tw_all_terms(filter), page) == TW_EVERY_ROW;
+}
+
+/* Starts the cache misses of getting the required components at a place, which may be a free one.
+ * It leaves out those that are not in whole arrays. */
+TW_INLINE void tw_fetch_values(const tw_filter *filter, uint32_t place)
+{
+    for (uint32_t term = 0; term < filter->all_end; term++) {
+        const tw_store *store = filter->terms[term];
+        const uint32_t page = place >> TW_ROW_BITS;
+        if (page < store->whole.count && store->whole.at[page])
+            TW_PREFETCH(tw_whole_value(store, place));
+    }
+}
+
+/* The same for some entities, by index, so that their misses overlap. */
 void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const uint32_t *indices,
                        uint32_t count);
 

@@ -29,9 +29,9 @@ static tw_footprint footprint_of_entities(const tkw_world *world)
 static size_t column_bytes(const tw_column *column)
 {
     const tw_store *store = column->store;
-    if (column->array) return store->column_pool->size + column->room * store->size;
+    if (column->array) return sizeof *column + column->room * store->size;
     const size_t cells = column->room > TW_OWN_CELLS ? column->room * sizeof(void *) : 0;
-    return store->column_pool->size + cells + column->count * store->size;
+    return sizeof *column + cells + column->count * store->size;
 }
 
 tw_footprint tkw_footprint_(tkw_world *world, const tkw_type *type)

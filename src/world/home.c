@@ -66,19 +66,56 @@ tw_home *tw_home_for(tkw_world *world, uint64_t key, uint32_t arrivals, const tw
     return &world->commons;
 }
 
-void tw_home_dissolve(tkw_world *world, tw_page *page)
+void tw_home_add_branch(tkw_world *world, tw_home *home, tw_home *branch)
 {
-    tw_map_erase(&world->homes, page->home->key);
-    page->home->key = 0;
-    TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS)
-        tw_make_wait(world, page, row);
+    tw_home **link = &home->branches;
+    while (*link)
+        link = &(*link)->next_branch;
+    *link = branch;
+    branch->parent = home;
+    world->branches++;
+}
+
+/* Takes a home with no branches out of its tree, or a root out of the world's table. */
+static void unlist(tkw_world *world, tw_home *home)
+{
+    if (home->parent) {
+        tw_home **link = &home->parent->branches;
+        while (*link != home)
+            link = &(*link)->next_branch;
+        *link = home->next_branch;
+        tw_root_of(home)->tree_pages -= home->page_count;
+        world->branches--;
+    } else {
+        tw_map_erase(&world->homes, home->key);
+    }
+    *home = (tw_home){.open = home->open,
+                      .filling = home->filling,
+                      .page_count = home->page_count,
+                      .tree_pages = home->page_count};
+}
+
+void tw_home_dissolve(tkw_world *world, tw_home *home)
+{
+    unlist(world, home);
+    for (tw_page *page = home->open; page; page = page->next_open)
+        TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS)
+            tw_make_wait(world, page, row);
+    tw_home_free_if_empty(world, home);
 }
 
 void tw_home_free_if_empty(tkw_world *world, tw_home *home)
 {
-    if (home->page_count || home->shared) return;
-    tw_map_erase(&world->homes, home->key);
-    tw_pool_give(&world->home_pool, home);
+    home = tw_root_of(home);
+    if (home->tree_pages || home->shared) return;
+    while (home) {
+        while (home->branches)
+            home = home->branches;
+        tw_home *parent = home->parent;
+        unlist(world, home);
+        tw_pool_give(&world->home_pool, home);
+        home = parent;
+    }
 }
 
 void tw_home_open(tw_page *page)
@@ -102,12 +139,14 @@ void tw_home_drop_page(tkw_world *world, tw_page *page)
 {
     if (page->count < TW_PAGE_ROWS) tw_home_close(page);
     page->home->page_count--;
+    tw_root_of(page->home)->tree_pages--;
     tw_home_free_if_empty(world, page->home);
     page->home = NULL;
 }
 
 void tw_home_take_page(tkw_world *world, tw_home *home, tw_page *page)
 {
+    tw_root_of(home)->tree_pages++; /* first, as the page may come from the same tree */
     if (page->home) tw_home_drop_page(world, page);
     page->home = home;
     home->page_count++;
@@ -175,6 +214,8 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
         world->clusters.at[at] = world->clusters.at[at - 1];
     world->clusters.at[at] = (tw_cluster){filter, home};
     world->layout++;
+    world->front.changes++;
+    world->needs_survey = true;
 
     /* A tag that is named here counts towards an entity's set from now on. */
     for (uint32_t term = 0; term < filter.all_end; term++) {

@@ -14,15 +14,37 @@ enum { TW_CENSUS_COUNT, TW_CENSUS_FIRST };
  * collision would cost nothing but speed. */
 #define TW_EMPTY_SET_KEY 0x2545f4914f6cdd1dU
 
-/* The home for `arrivals` entities with the set that a row has. Founds it if they are enough.
+/* The root home for `arrivals` entities with the set that a row has. Founds it if they are enough.
  * NULL if memory runs out. */
 tw_home *tw_home_for(tkw_world *world, uint64_t key, uint32_t arrivals, const tw_page *page,
                      uint32_t row);
 
-/* Has the rows of a home with one page look for another. */
-void tw_home_dissolve(tkw_world *world, tw_page *page);
+static inline tw_home *tw_root_of(tw_home *home)
+{
+    while (home->parent)
+        home = home->parent;
+    return home;
+}
 
-/* Frees a home of one set if it has no pages. */
+/* Each home comes before its branches, and those in their order. NULL after the last. */
+static inline tw_home *tw_next_in_tree(const tw_home *home)
+{
+    if (home->branches) return home->branches;
+    while (home && !home->next_branch)
+        home = home->parent;
+    return home ? home->next_branch : NULL;
+}
+
+#define TW_FOR_TREE(home, root) for (tw_home *home = (root); (home); (home) = tw_next_in_tree(home))
+
+/* Makes a home with no pages the last branch of another. */
+void tw_home_add_branch(tkw_world *world, tw_home *home, tw_home *branch);
+
+/* Has the rows of a home with no branches and no full page look for another. It is freed when the
+ * last has gone, which may be now. */
+void tw_home_dissolve(tkw_world *world, tw_home *home);
+
+/* Frees a home of one set, and all the others of its tree, if none of them has a page. */
 void tw_home_free_if_empty(tkw_world *world, tw_home *home);
 
 /* A page joins a home, leaving any that it had. */

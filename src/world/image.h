@@ -18,6 +18,7 @@ typedef struct tw_image_type {
 typedef struct tw_image_column {
     uint64_t bits[TW_PAGE_WORDS]; /* with the dead rows that have not been purged */
     size_t values; /* in `data`: by row if it is dense, and otherwise one for each bit */
+    uint64_t flipped[TW_PAGE_WORDS]; /* of a tag */
     uint32_t type, count;
     bool dense;
 } tw_image_column;
@@ -33,10 +34,13 @@ typedef struct tw_image_page {
     bool holed, haunted, restless, has_births;
 } tw_image_page;
 
-/* The commons come first, then a home for each cluster, then those of one set. */
+/* The commons come first, then a home for each cluster, then those of one set, each before
+ * its branches and those in their order. */
 typedef struct tw_image_home {
     uint64_t key;
     uint32_t open, filling;
+    uint32_t parent, tag; /* of a branch: a home and a type. Any other's parent is zero */
+    bool lacks, wide;
 } tw_image_home;
 
 typedef struct tw_image_cluster {

@@ -28,10 +28,12 @@ static bool copy_column(tkw_world *world, const tw_column *source, const tw_move
                         bool going_home)
 {
     uint16_t rows[TW_PAGE_ROWS];
-    uint64_t moving[TW_PAGE_WORDS];
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        moving[word] = source->bits[word] & moves->rows[word];
-    const uint32_t count = tw_list_bits(moving, TW_PAGE_WORDS, rows);
+    uint32_t count = 0;
+    for (uint32_t words = moves->words; words; words &= words - 1) {
+        const uint32_t word = tw_lowest(words);
+        for (uint64_t left = source->bits[word] & moves->rows[word]; left; left &= left - 1)
+            rows[count++] = (uint16_t)(word * 64 + tw_lowest(left));
+    }
 
     const tw_store *store = source->store;
     const unsigned char *array = source->array;
@@ -51,10 +53,10 @@ static bool copy_column(tkw_world *world, const tw_column *source, const tw_move
 }
 
 /* Empties some rows whose stable values other rows point to. */
-static void clear_rows(tkw_world *world, tw_page *page, const uint64_t *rows)
+static void clear_rows(tkw_world *world, tw_page *page, const uint64_t *rows, uint32_t words)
 {
     for (uint32_t i = 0; i < page->column_count; i++)
-        tw_column_erase_rows(world, page->columns[i], page->index, rows, true);
+        tw_column_erase_rows(world, page->columns[i], page->index, rows, words, true);
     const bool was_full = page->count == TW_PAGE_ROWS;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
         page->alive[word] &= ~rows[word];
@@ -62,7 +64,7 @@ static void clear_rows(tkw_world *world, tw_page *page, const uint64_t *rows)
         page->waiting[word] &= ~rows[word];
     }
     page->count = tw_count_set(page->alive, TW_PAGE_WORDS);
-    page->free_words = (1U << TW_PAGE_WORDS) - 1;
+    page->free_words = TW_ALL_WORDS;
     if (!page->home) return;
     tw_set(world->holed.at, page->index);
     if (was_full && page->count < TW_PAGE_ROWS) tw_home_open(page);
@@ -75,7 +77,7 @@ static void undo_move(tkw_world *world, const tw_moves *moves, uint32_t row)
     uint64_t rows[TW_PAGE_WORDS] = {0};
     tw_set(rows, to_row);
     if (to->census && tw_is_settled(to, to_row)) tw_census_leave(world, to, to_row);
-    clear_rows(world, to, rows);
+    clear_rows(world, to, rows, 1U << to_row / 64);
     world->records.at[from->entities[row]].place = from->index << TW_ROW_BITS | row;
     if (from->home) tw_make_wait(world, from, row);
 }
@@ -83,14 +85,15 @@ static void undo_move(tkw_world *world, const tw_moves *moves, uint32_t row)
 bool tw_carry_out(tkw_world *world, const tw_moves *moves, bool going_home)
 {
     tw_page *from = moves->from;
-    if (tw_next_set(moves->rows, TW_PAGE_WORDS, 0) == TW_NO_BIT) return true;
-    world->changes++;
+    if (!moves->words) return true;
+    world->front.changes++;
+    tw_set(world->touched.at, from->index);
     for (uint32_t i = 0; i < from->column_count; i++) {
         if (copy_column(world, from->columns[i], moves, going_home)) continue;
         TW_FOR_BITS (row, moves->rows, TW_PAGE_WORDS)
             undo_move(world, moves, row);
         return false;
     }
-    clear_rows(world, from, moves->rows);
+    clear_rows(world, from, moves->rows, moves->words);
     return true;
 }

@@ -8,12 +8,14 @@
 typedef struct tw_moves {
     tw_page *from;
     uint64_t rows[TW_PAGE_WORDS];
+    uint32_t words;                /* a bit for each word of `rows` that is not zero */
     uint32_t places[TW_PAGE_ROWS]; /* by row */
 } tw_moves;
 
 static inline void tw_moves_begin(tw_moves *moves, tw_page *from)
 {
     moves->from = from;
+    moves->words = 0;
     memset(moves->rows, 0, sizeof moves->rows);
 }
 
@@ -36,7 +38,9 @@ static inline uint32_t tw_plan_move(tkw_world *world, tw_moves *moves, uint32_t 
     tw_row_occupy(world, to, to_row, moves->from->entities[row]);
     to->free_words &= ~((uint32_t)(to->alive[to_row / 64] == UINT64_MAX) << to_row / 64);
     if (TW_UNLIKELY(to->count == TW_PAGE_ROWS)) tw_home_close(to);
+    tw_set(world->touched.at, to->index);
     tw_set(moves->rows, row);
+    moves->words |= 1U << row / 64;
     moves->places[row] = to->index << TW_ROW_BITS | to_row;
     return to_row;
 }

@@ -15,6 +15,7 @@ bool tw_make_room_for_page(tkw_world *world, uint32_t index)
            TW_RESERVE(allocator, world->ranked, pages) &&
            TW_EXTEND(allocator, world->newborn, words) &&
            TW_EXTEND(allocator, world->holed, words) &&
+           TW_EXTEND(allocator, world->touched, words) &&
            TW_EXTEND(allocator, world->haunted, words) &&
            TW_EXTEND(allocator, world->restless, words) && TW_EXTEND(allocator, world->used, words);
 }
@@ -57,7 +58,7 @@ tw_page *tw_page_create_at(tkw_world *world, uint32_t index, tw_home *home, uint
     if (!tw_make_room_for_page(world, index)) return NULL;
     tw_page *page = tw_pool_take(&world->page_pool, &world->allocator);
     if (!page) return NULL;
-    *page = (tw_page){.index = index, .free_words = (1U << TW_PAGE_WORDS) - 1};
+    *page = (tw_page){.index = index, .free_words = TW_ALL_WORDS};
     if (!resize_row_tables(world, page, capacity, home && home->shared)) {
         tw_pool_give(&world->page_pool, page);
         return NULL;
@@ -94,6 +95,7 @@ void tw_page_free(tkw_world *world, tw_page *page)
     tw_clear(world->used.at, page->index);
     tw_clear(world->newborn.at, page->index);
     tw_clear(world->holed.at, page->index);
+    tw_clear(world->touched.at, page->index);
     tw_clear(world->restless.at, page->index);
     world->pages.at[page->index] = NULL;
     world->first_unused_page = TW_MIN(world->first_unused_page, page->index);
@@ -104,22 +106,45 @@ void tw_page_free(tkw_world *world, tw_page *page)
 void tw_page_purge(tkw_world *world, tw_page *page)
 {
     uint64_t dead[TW_PAGE_WORDS];
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+    uint32_t words = 0;
+    for (uint32_t word = 0; word < tw_words_for(page->end); word++) {
         dead[word] = ~page->alive[word];
+        words |= (uint32_t)(dead[word] != 0) << word;
         page->changed[word] &= page->alive[word];
         page->waiting[word] &= page->alive[word];
     }
     for (uint32_t i = 0; i < page->column_count; i++)
-        tw_column_erase_rows(world, page->columns[i], page->index, dead, false);
+        tw_column_erase_rows(world, page->columns[i], page->index, dead, words, false);
     forget_births(world, page);
     if (page->home) tw_set(world->holed.at, page->index);
+    tw_set(world->touched.at, page->index);
+}
+
+void tw_page_publish(const tw_page *page)
+{
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        tw_column *column = page->columns[i];
+        if (!column->store->size) continue;
+        const bool whole = column->array && column->count == page->count;
+        column->store->whole.at[page->index] =
+            whole ? (uintptr_t)column->array -
+                        (uintptr_t)page->index * TW_PAGE_ROWS * column->store->size
+                  : 0;
+        if (whole) column->quick = NULL;
+    }
+}
+
+void tw_page_withdraw(const tw_page *page)
+{
+    for (uint32_t i = 0; i < page->column_count; i++)
+        if (page->columns[i]->array) page->columns[i]->store->whole.at[page->index] = 0;
 }
 
 void tw_note_common_types(const tw_page *page)
 {
     for (uint32_t i = 0; i < page->column_count; i++) {
         uint32_t count = 0;
-        for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        for (uint32_t word = 0; word < tw_words_for(page->end); word++)
             count += tw_popcount(page->columns[i]->bits[word] & page->alive[word]);
         page->columns[i]->store->common_in_newborns = count >= 4 && 16 * count >= page->count;
     }
@@ -129,6 +154,7 @@ void tw_note_common_types(const tw_page *page)
 bool tw_page_resize(tkw_world *world, tw_page *page, uint32_t capacity)
 {
     assert(page->end <= capacity);
+    tw_set(world->touched.at, page->index);
     const bool shrinks = capacity < page->capacity, with_census = page->census != NULL;
     if (shrinks && !resize_row_tables(world, page, capacity, with_census)) return false;
     for (uint32_t i = 0; i < page->column_count; i++)

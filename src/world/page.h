@@ -35,6 +35,21 @@ bool tw_page_resize(tkw_world *world, tw_page *page, uint32_t capacity);
  * every match is ANDed with `alive` and their rows are not used again. */
 void tw_page_purge(tkw_world *world, tw_page *page);
 
+/* Lists in its stores' `whole` the arrays in which every live row of the page has its value, so
+ * that a get needs no bit. The page must be purged, and take no more rows unseen. Settling ends
+ * with this for each page that it has touched. A remove takes its array off the list, and is never
+ * quick while that is on it. */
+void tw_page_publish(const tw_page *page);
+
+/* The same for a page that is being spawned into, so that gets are quick before the first step. */
+static inline void tw_page_publish_if_full(const tw_page *page)
+{
+    if (page->count == page->capacity) tw_page_publish(page);
+}
+
+/* Takes all the page's arrays off the list, before it is given rows outside settling. */
+void tw_page_withdraw(const tw_page *page);
+
 /* Notes which types are common in a page of newborns, so that the next gives those arrays. */
 void tw_note_common_types(const tw_page *page);
 
@@ -57,6 +72,18 @@ static inline void tw_mark_changed(tkw_world *world, tw_page *page, uint32_t row
     if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
     tw_set(page->changed, row);
     tw_stir(world, page->index);
+}
+
+/* Notes that a row has gained or lost a column. */
+static inline void tw_mark_flip(tkw_world *world, tw_page *page, tw_column *column, uint32_t row)
+{
+    uint64_t *marks = tw_marks_for(page, column);
+    if (marks == page->changed) {
+        tw_mark_changed(world, page, row);
+    } else if (marks) {
+        tw_set(marks, row);
+        tw_stir(world, page->index);
+    }
 }
 
 static inline void tw_row_occupy(tkw_world *world, tw_page *page, uint32_t row, uint32_t entity)

@@ -1,4 +1,6 @@
 /* Counting and looping over the matches of a query, while the loop changes the world. */
+#include "world/query.h"
+
 #include "world/filter.h"
 #include "world/report.h"
 
@@ -11,10 +13,12 @@ size_t tkw_count(tkw_world *world, const tkw_query *query)
     return tw_filter_count(world, &filter);
 }
 
+/* The filter and the query are large, so they are left to the caller. */
 static void begin_loop(tkw_iter *iter, tkw_world *world)
 {
+    memset(iter, 0, offsetof(tkw_iter, private_.filter));
     iter->private_.world = world;
-    iter->private_.changes = world->changes;
+    iter->private_.changes = world->front.changes;
     iter->private_.upheavals = world->upheavals;
     iter->private_.spawns = world->spawns;
     iter->private_.types = world->stores.count;
@@ -30,38 +34,44 @@ tkw_iter tw_filter_iterate(tkw_world *world, const tw_filter *filter)
 
 tkw_iter tw_custom_iterate(tkw_world *world, bool (*advance)(tkw_iter *), void *source)
 {
-    tkw_iter iter = {.private_ = {.advance = advance, .source = source}};
+    tkw_iter iter = {0};
     begin_loop(&iter, world);
+    iter.private_.advance = advance;
+    iter.private_.source = source;
     return iter;
+}
+
+void tw_begin_query(tkw_iter *iter, tkw_world *world, const char *call, const tkw_query *query)
+{
+    begin_loop(iter, world);
+    iter->private_.unresolved = !tw_filter_resolve(world, call, query, &iter->private_.filter);
+    if (iter->private_.unresolved) iter->private_.query = *query;
 }
 
 tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query)
 {
-    tkw_iter iter = {0};
-    iter.private_.unresolved =
-        !tw_filter_resolve(world, "tkw_iterate", query, &iter.private_.filter);
-    if (iter.private_.unresolved) iter.private_.query = *query;
-    begin_loop(&iter, world);
+    tkw_iter iter;
+    tw_begin_query(&iter, world, "tkw_iterate", query);
     return iter;
 }
 
 /* Rows stay where they are until the next settle, and newborns only ever take new rows. So a loop
  * stays right by dropping the rows that no longer match from those that it has yet to yield. */
-static bool catch_up(tkw_iter *iter)
+static bool catch_up(tkw_iter *iter, const char *call)
 {
     tkw_world *world = iter->private_.world;
     if (iter->private_.upheavals != world->upheavals) {
         tw_fail(world, TKW_ERROR_ARGUMENT,
-                "tkw_next: the iterator was used across a step, a settle or a restore, so it has "
-                "ended; call "
-                "tkw_iterate again afterwards");
+                "%s: the iterator was used across a step, a settle or a restore, so it has ended; "
+                "begin the loop again afterwards",
+                call);
         return false;
     }
-    iter->private_.changes = world->changes;
+    iter->private_.changes = world->front.changes;
     if (iter->private_.unresolved && iter->private_.types != world->stores.count) {
         iter->private_.types = world->stores.count;
         iter->private_.unresolved =
-            !tw_filter_resolve(world, "tkw_next", &iter->private_.query, &iter->private_.filter);
+            !tw_filter_resolve(world, call, &iter->private_.query, &iter->private_.filter);
     }
     if (iter->private_.rows)
         iter->private_.rows &= tw_match_word(
@@ -69,8 +79,7 @@ static bool catch_up(tkw_iter *iter)
     return true;
 }
 
-/* How many of a page's rows were in use when the loop began. */
-static uint32_t older_rows(const tkw_iter *iter, const tw_page *page)
+uint32_t tw_older_rows(const tkw_iter *iter, const tw_page *page)
 {
     if (page->home) {
         uint32_t end = page->end;
@@ -84,6 +93,24 @@ static uint32_t older_rows(const tkw_iter *iter, const tw_page *page)
     return (uint32_t)TW_MIN(iter->private_.spawns - page->first_spawn, page->end);
 }
 
+TW_INLINE bool enter_word(tkw_iter *iter, const tw_page *page, uint32_t word, uint32_t end)
+{
+    uint64_t rows = tw_match_word(&iter->private_.filter, page, word);
+    if (word == end / 64) rows &= tw_bit(end) - 1;
+    if (!rows) return false;
+    iter->private_.page = page->index;
+    iter->private_.word = word;
+    iter->private_.rows = rows;
+    iter->private_.indices = page->entities + (size_t)word * 64;
+    return true;
+}
+
+bool tw_enter_word(tkw_iter *iter, const tw_page *page, uint32_t word)
+{
+    const uint32_t end = tw_older_rows(iter, page);
+    return word * 64 < end && enter_word(iter, page, word, end);
+}
+
 static bool find_rows(tkw_iter *iter)
 {
     const tkw_world *world = iter->private_.world;
@@ -94,24 +121,18 @@ static bool find_rows(tkw_iter *iter)
     uint32_t word = begun ? iter->private_.word + 1 : 0;
 
     for (; page; page = tw_next_page(world, filter, page->index + 1), word = 0) {
-        for (const uint32_t end = older_rows(iter, page); word * 64 < end; word++) {
-            uint64_t rows = tw_match_word(filter, page, word);
-            if (word == end / 64) rows &= tw_bit(end) - 1;
-            if (!rows) continue;
-            iter->private_.page = page->index;
-            iter->private_.word = word;
-            iter->private_.rows = rows;
-            iter->private_.indices = page->entities + (size_t)word * 64;
-            return true;
+        for (const uint32_t end = tw_older_rows(iter, page); word * 64 < end; word++) {
+            if (enter_word(iter, page, word, end)) return true;
+            if (!word && tw_coverage_of(filter, tw_all_terms(filter), page) == TW_NO_ROW) break;
         }
     }
     return false;
 }
 
-static TW_NOINLINE bool refill(tkw_iter *iter)
+bool tw_refill(tkw_iter *iter, const char *call)
 {
     const tkw_world *world = iter->private_.world;
-    if (world && (iter->private_.changes == world->changes || catch_up(iter)) &&
+    if (world && (iter->private_.changes == world->front.changes || catch_up(iter, call)) &&
         (iter->private_.advance ? iter->private_.advance(iter)
                                 : iter->private_.rows || find_rows(iter)))
         return true;
@@ -121,15 +142,15 @@ static TW_NOINLINE bool refill(tkw_iter *iter)
     return false;
 }
 
-bool tkw_next(tkw_iter *iter)
+bool(tkw_next)(tkw_iter *iter)
 {
-    if (TW_UNLIKELY(!iter->private_.rows ||
-                    iter->private_.changes != iter->private_.world->changes)) {
-        if (!refill(iter)) return false;
+    if (!iter->private_.rows || iter->private_.changes != iter->private_.world->front.changes) {
+        if (!tw_refill(iter, "tkw_next")) return false;
         if (iter->private_.advance) return true;
     }
     const uint64_t rows = iter->private_.rows;
     iter->private_.rows = rows & (rows - 1);
+    iter->private_.upcoming = iter->private_.indices[tw_lowest(iter->private_.rows | tw_bit(63))];
     iter->entity = tw_handle(iter->private_.world, iter->private_.indices[tw_lowest(rows)]);
     return true;
 }

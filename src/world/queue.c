@@ -1,52 +1,37 @@
+/* Writing commands into a queue. */
 #include "world/queue.h"
 
 #include "base/hash.h"
-#include "world/change.h"
 #include "world/describe.h"
 #include "world/own.h"
 #include "world/report.h"
+#include "world/series.h"
 #include "world/store.h"
 
-/* A value may follow it, and in a series more entities, each with its value. Once a spawn has been
- * applied, .entity is the real handle. */
-typedef struct command {
-    tkw_entity entity;
-    const tkw_type *type;
-    uint8_t operation;
-    uint8_t has_value;
-    bool series;
-    bool own;      /* it is for a member that the system ran on, so is no news to that system */
-    uint32_t size; /* in bytes, with all that follows */
-} command;
+static const char *const call_names[] = {
+    [TW_SPAWN] = "tkw_spawn",      [TW_DESTROY] = "tkw_destroy",
+    [TW_SET] = "tkw_set",          [TW_ADD] = "tkw_add",
+    [TW_REMOVE] = "tkw_remove",    [TW_TOUCH] = "tkw_touch",
+    [TW_CALL] = "a change",        [TW_NOTE] = ".reduce",
+    [TW_MAKE] = "tkw_instantiate", [TW_ARGUMENT] = "tkw_instantiate",
+    [TW_MADE] = "tkw_instantiate"};
 
-/* Comes between a TW_CALL and its value. */
-typedef struct call_header {
-    tw_queued_call *call;
-    int64_t extra;
-} call_header;
-
-enum { NO_VALUE, PLAIN_VALUE, OWNED_VALUE };
-
-static const char *const call_names[] = {"tkw_spawn",  "tkw_destroy", "tkw_set",  "tkw_add",
-                                         "tkw_remove", "tkw_touch",   "a change", ".reduce"};
-
-/* Batches use the world's own address, so it is the thread that tells whose call this is. */
-static _Thread_local tw_queue *innermost;
+_Thread_local tw_queue *tw_innermost_queue;
 
 void tw_queue_enter(tw_queue *queue)
 {
-    queue->outer = innermost;
-    innermost = queue;
+    queue->outer = tw_innermost_queue;
+    tw_innermost_queue = queue;
 }
 
 void tw_queue_leave(const tw_queue *queue)
 {
-    innermost = queue->outer;
+    tw_innermost_queue = queue->outer;
 }
 
 tw_queue *tw_current_queue(const tkw_world *world)
 {
-    tw_queue *queue = innermost;
+    tw_queue *queue = tw_innermost_queue;
     while (queue && queue->world != world)
         queue = queue->outer;
     return queue;
@@ -63,89 +48,91 @@ tw_queue *tw_own_queue(tkw_world *world, const char *call)
     return queue;
 }
 
-static void *bytes_at(const tw_queue *queue, size_t offset)
+bool tw_queue_reserve(tw_queue *queue, size_t size, tw_operation operation)
 {
-    return queue->bytes.at + offset;
+    if (TW_RESERVE(&queue->world->stage_allocator, queue->bytes, size)) return true;
+    tw_trouble(queue->world, TKW_ERROR_MEMORY, "%s: out of memory, so it was not queued",
+               call_names[operation]);
+    return false;
 }
 
-static size_t padded(size_t value_size)
+tw_command *tw_push_command(tw_queue *queue, tw_operation operation, const tkw_type *type,
+                            size_t size)
 {
-    return tw_round_up(value_size, _Alignof(command));
-}
-
-static command *push(tw_queue *queue, tw_operation operation, const tkw_type *type,
-                     size_t value_size)
-{
-    const size_t size = sizeof(command) + padded(value_size);
-    queue->series.start = 0;
-    if (!TW_RESERVE(&queue->world->stage_allocator, queue->bytes,
-                    queue->bytes.count + sizeof(tw_segment) + size)) {
-        tw_trouble(queue->world, TKW_ERROR_MEMORY, "%s: out of memory, so it was not queued",
-                   call_names[operation]);
+    tw_series_end(queue);
+    size = sizeof(tw_command) + tw_padded(size);
+    if (!tw_queue_reserve(queue, queue->bytes.count + sizeof(tw_segment) + size, operation))
         return NULL;
-    }
     if (!queue->open) {
         queue->open = true;
         queue->segment = queue->bytes.count;
         queue->segments++;
         queue->bytes.count += sizeof(tw_segment);
-        *(tw_segment *)bytes_at(queue, queue->segment) = (tw_segment){queue->rank, queue->owner, 0};
+        *(tw_segment *)tw_bytes_at(queue, queue->segment) =
+            (tw_segment){queue->rank, queue->owner, 0};
     }
-    command *pushed = bytes_at(queue, queue->bytes.count);
-    *pushed = (command){.type = type, .operation = (uint8_t)operation, .size = (uint32_t)size};
+    tw_command *pushed = tw_bytes_at(queue, queue->bytes.count);
+    *pushed = (tw_command){.type = type, .operation = (uint8_t)operation, .size = (uint32_t)size};
     queue->bytes.count += (uint32_t)size;
-    ((tw_segment *)bytes_at(queue, queue->segment))->size = queue->bytes.count - queue->segment;
+    ((tw_segment *)tw_bytes_at(queue, queue->segment))->size = queue->bytes.count - queue->segment;
     return pushed;
 }
 
-static unsigned char *value_in(command *queued)
+void tw_queue_close(tw_queue *queue)
 {
-    return (unsigned char *)(queued + 1) + (queued->operation == TW_CALL ? sizeof(call_header) : 0);
+    tw_series_end(queue);
+    queue->open = false;
+}
+
+static unsigned char *value_in(tw_command *command)
+{
+    return (unsigned char *)(command + 1) +
+           (command->operation == TW_CALL ? sizeof(tw_call_header) : 0);
 }
 
 /* A value that owns memory is queued as the address of a copy, which has its alignment. */
-static void *owned_value(command *queued)
+void *tw_command_value(tw_command *command)
 {
-    void *copy;
-    memcpy(&copy, value_in(queued), sizeof copy);
-    return copy;
+    void *value = command->has_value ? value_in(command) : NULL;
+    if (command->has_value == TW_OWNED_VALUE) memcpy(&value, value_in(command), sizeof value);
+    return value;
 }
 
-static void drop_value(tkw_world *world, command *queued)
+void tw_command_drop(tkw_world *world, tw_command *command)
 {
-    if (queued->has_value != OWNED_VALUE) return;
-    tw_own_drop(&world->stage_allocator, queued->type, owned_value(queued));
-    tw_free(&world->stage_allocator, owned_value(queued), queued->type->size);
-    queued->has_value = NO_VALUE;
+    if (command->has_value != TW_OWNED_VALUE) return;
+    tw_own_drop(&world->stage_allocator, command->type, tw_command_value(command));
+    tw_free(&world->stage_allocator, tw_command_value(command), command->type->size);
+    command->has_value = TW_NO_VALUE;
 }
 
 static void drop_values_after(tw_queue *queue, tw_queue_mark mark)
 {
     for (uint32_t start = mark.open ? queue->segment : mark.used, end; start < queue->bytes.count;
          start = end) {
-        end = start + ((tw_segment *)bytes_at(queue, start))->size;
+        end = start + ((tw_segment *)tw_bytes_at(queue, start))->size;
         for (uint32_t at = TW_MAX(start + (uint32_t)sizeof(tw_segment), mark.used); at < end;
-             at += ((command *)bytes_at(queue, at))->size)
-            drop_value(queue->world, bytes_at(queue, at));
+             at += ((tw_command *)tw_bytes_at(queue, at))->size)
+            tw_command_drop(queue->world, tw_bytes_at(queue, at));
     }
 }
 
 tw_queue_mark tw_queue_position(tw_queue *queue)
 {
-    queue->series.start = 0;
+    tw_series_end(queue);
     return (tw_queue_mark){queue->bytes.count, queue->segments, queue->open};
 }
 
 void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark)
 {
+    tw_series_end(queue);
     if (queue->owns) drop_values_after(queue, mark);
     queue->owns &= mark.used > 0;
-    queue->series.start = 0;
     queue->bytes.count = mark.used;
     queue->segments = mark.segments;
     queue->open = mark.open;
     if (mark.open)
-        ((tw_segment *)bytes_at(queue, queue->segment))->size = mark.used - queue->segment;
+        ((tw_segment *)tw_bytes_at(queue, queue->segment))->size = mark.used - queue->segment;
 }
 
 static uint32_t provisional_generation(const tkw_world *world, uint64_t rank)
@@ -153,48 +140,52 @@ static uint32_t provisional_generation(const tkw_world *world, uint64_t rank)
     return (uint32_t)tw_hash_word(tw_hash_word(0, world->stages), rank);
 }
 
-/* The spawn that a provisional handle stands for, if it is one of this segment's. */
-static command *find_spawn(const tkw_world *world, tw_segment *segment, tkw_entity entity)
+tw_command *tw_find_spawn(const tkw_world *world, tw_segment *segment, tkw_entity entity)
 {
-    const size_t offset = (size_t)(entity.index & ~TW_FREE) * _Alignof(command);
-    if (offset < sizeof *segment || offset + sizeof(command) > segment->size ||
+    const uint64_t offset = (uint64_t)(entity.index & ~TW_FREE) * _Alignof(tw_command);
+    if (offset < sizeof *segment || offset + sizeof(tw_command) > segment->size ||
         entity.generation != provisional_generation(world, segment->rank))
         return NULL;
-    command *spawn = (void *)((unsigned char *)segment + offset);
-    return spawn->operation == TW_SPAWN ? spawn : NULL;
+    tw_command *spawn = (void *)((unsigned char *)segment + offset);
+    return spawn->operation == TW_SPAWN || spawn->operation == TW_MADE ? spawn : NULL;
+}
+
+static tkw_entity push_spawn(tw_queue *queue, tw_operation operation)
+{
+    if (!tw_push_command(queue, operation, NULL, 0)) return (tkw_entity){0, 0};
+    const size_t offset = queue->bytes.count - sizeof(tw_command) - queue->segment;
+    return (tkw_entity){TW_FREE | (uint32_t)(offset / _Alignof(tw_command)),
+                        provisional_generation(queue->world, queue->rank)};
 }
 
 tkw_entity tw_queue_spawn(tkw_world *world)
 {
     tw_queue *queue = tw_own_queue(world, "tkw_spawn");
-    if (!queue || queue->logging || !push(queue, TW_SPAWN, NULL, 0)) return (tkw_entity){0, 0};
-    const size_t offset = queue->bytes.count - sizeof(command) - queue->segment;
-    return (tkw_entity){TW_FREE | (uint32_t)(offset / _Alignof(command)),
-                        provisional_generation(world, queue->rank)};
+    return queue && !queue->logging ? push_spawn(queue, TW_SPAWN) : (tkw_entity){0, 0};
 }
 
 static bool is_usable(const tw_queue *queue, tkw_entity entity)
 {
     if (!tw_is_provisional(entity)) return tw_is_alive(queue->world, entity);
-    return queue->open && find_spawn(queue->world, bytes_at(queue, queue->segment), entity);
+    return queue->open && tw_find_spawn(queue->world, tw_bytes_at(queue, queue->segment), entity);
 }
 
-static void address(const tw_queue *queue, command *pushed, tkw_entity entity)
+static void address(const tw_queue *queue, tw_command *pushed, tkw_entity entity)
 {
     pushed->entity = entity;
     pushed->own = queue->mark && tw_has(queue->world, entity, queue->mark);
 }
 
-static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tkw_entity entity, const tkw_type *type,
-                                         const void *value)
+static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tw_operation operation, tkw_entity entity,
+                                         const tkw_type *type, const void *value)
 {
     const tkw_allocator *allocator = &queue->world->stage_allocator;
     void *copy = allocator->alloc(type->size, type->align, allocator->user);
     const tkw_status status = copy ? tw_own_copy(allocator, type, copy, value) : TKW_ERROR_MEMORY;
-    command *pushed = status ? NULL : push(queue, TW_SET, type, sizeof copy);
+    tw_command *pushed = status ? NULL : tw_push_command(queue, operation, type, sizeof copy);
     if (pushed) {
         address(queue, pushed, entity);
-        pushed->has_value = OWNED_VALUE;
+        pushed->has_value = TW_OWNED_VALUE;
         memcpy(value_in(pushed), &copy, sizeof copy);
         queue->owns = true;
         return TKW_OK;
@@ -202,65 +193,56 @@ static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tkw_entity entity, con
     if (!status) tw_own_drop(allocator, type, copy);
     tw_free(allocator, copy, type->size);
     return status ? tw_trouble(queue->world, status,
-                               "tkw_set(%s): it could not be copied, for want of memory or by its "
-                               "hook, so it was not queued",
-                               tw_type_name(type))
+                               "%s(%s): it could not be copied, for want of memory or by its hook, "
+                               "so it was not queued",
+                               call_names[operation], tw_type_name(type))
                   : TKW_ERROR_MEMORY;
 }
 
-static TW_NOINLINE tkw_status push_change(tkw_world *world, tw_operation operation,
-                                          tkw_entity entity, const tkw_type *named,
-                                          const void *value)
+/* *store is NULL if the type is sound, but not registered yet. */
+static tkw_status check_type(tkw_world *world, tw_operation operation, const tkw_type *type,
+                             tw_store **store)
 {
-    const char *call = call_names[operation];
-    tw_queue *queue = tw_own_queue(world, call);
-    if (!queue || queue->logging) return TKW_ERROR_BUSY;
-    if (!is_usable(queue, entity)) return tw_fail_handle(world, call, named, entity);
+    *store = NULL;
+    if (operation == TW_DESTROY) return TKW_OK;
+    const tkw_status status = tw_find_store(world, call_names[operation], type, store);
+    return status || *store ? status : tw_type_check(world, type);
+}
 
-    /* The world's copy of the type is queued, if there is one. */
-    tw_store *store = tw_known_store(world, named);
-    const bool known = store || operation == TW_DESTROY;
-    tkw_status status = known ? TKW_OK : tw_find_store(world, call, named, &store);
-    if (!status && !known && !store) status = tw_type_check(world, named);
-    if (status) return status;
-    const tkw_type *type = store ? store->type : named;
+/* The world's copy of the type is queued, if there is one. */
+static tkw_status push_change(tw_queue *queue, tw_operation operation, tkw_entity entity,
+                              const tw_store *store, const tkw_type *type, const void *value)
+{
+    if (store) type = store->type;
     if (value && (store ? store->owns : tw_type_owns(type)))
-        return push_owned(queue, entity, type, value);
-
-    const size_t value_size = value ? type->size : 0;
-    command *pushed = push(queue, operation, type, value_size);
+        return push_owned(queue, operation, entity, type, value);
+    tw_command *pushed = tw_push_command(queue, operation, type, value ? type->size : 0);
     if (!pushed) return TKW_ERROR_MEMORY;
     address(queue, pushed, entity);
-    pushed->has_value = value != NULL;
-    if (value) tw_copy(pushed + 1, value, value_size);
-
-    pushed->series = known && !queue->mark && !(value && store && store->holds_entities);
-    if (pushed->series)
-        queue->series =
-            (tw_series){named, operation, (uint32_t)value_size, queue->bytes.count - pushed->size};
+    pushed->has_value = value ? TW_PLAIN_VALUE : TW_NO_VALUE;
+    if (value) tw_copy(pushed + 1, value, type->size);
     return TKW_OK;
 }
 
-/* A system mostly makes one kind of change to many entities, so only the first is spelt out. */
 tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity entity,
                            const tkw_type *type, const void *value)
 {
-    tw_queue *queue = innermost;
-    if (TW_UNLIKELY(!queue || queue->world != world))
-        return push_change(world, operation, entity, type, value);
-    const tw_series series = queue->series;
-    const uint32_t used = queue->bytes.count,
-                   size = (uint32_t)(sizeof entity + padded(series.value_size));
-    if (!series.start || !queue->open || series.type != type || series.operation != operation ||
-        queue->logging || queue->bytes.room - used < size || !tw_is_alive(world, entity))
-        return push_change(world, operation, entity, type, value);
+    tw_queue *queue = tw_own_queue(world, call_names[operation]);
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
+    if (!is_usable(queue, entity))
+        return tw_fail_handle(world, call_names[operation], type, entity);
+    tw_store *store;
+    const tkw_status status = check_type(world, operation, type, &store);
+    if (status) return status;
+    if (tw_is_provisional(entity) || (type && !(store && store->wired)) ||
+        !tw_suits_series(queue, store, value))
+        return push_change(queue, operation, entity, store, type, value);
 
-    tkw_entity *item = bytes_at(queue, used);
-    *item = entity;
-    queue->bytes.count = used + size;
-    ((command *)bytes_at(queue, series.start))->size = used + size - series.start;
-    ((tw_segment *)bytes_at(queue, queue->segment))->size = used + size - queue->segment;
-    return value ? tw_move_value(item + 1, value, series.value_size) : TKW_OK;
+    const bool goes_on = queue->series.operation == operation && queue->series.store == store;
+    return (goes_on || tw_series_begin(queue, operation, store, value != NULL, value)) &&
+                   tw_series_add(queue, world->records.at[entity.index].place, 1, value)
+               ? TKW_OK
+               : TKW_ERROR_MEMORY;
 }
 
 tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *call,
@@ -271,29 +253,66 @@ tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *cal
     if (!tw_is_none(entity) && !is_usable(queue, entity))
         return tw_fail_handle(world, name, NULL, entity);
     const size_t size = type && value ? type->size : 0;
-    command *pushed = push(queue, TW_CALL, type, sizeof(call_header) + size);
+    tw_command *pushed = tw_push_command(queue, TW_CALL, type, sizeof(tw_call_header) + size);
     if (!pushed) return TKW_ERROR_MEMORY;
     address(queue, pushed, entity);
-    pushed->has_value = size > 0;
-    memcpy(pushed + 1, &(call_header){call, extra}, sizeof(call_header));
+    pushed->has_value = size ? TW_PLAIN_VALUE : TW_NO_VALUE;
+    memcpy(pushed + 1, &(tw_call_header){call, extra}, sizeof(tw_call_header));
     if (size) memcpy(value_in(pushed), value, size);
     return TKW_OK;
 }
 
+static tkw_status push_make(tw_queue *queue, tw_maker *make, const tkw_instance_desc *desc)
+{
+    tw_make_header header = {make, 0, (uint32_t)desc->count};
+    for (int i = 0; i < TKW_MAX_TYPES; i++)
+        header.arguments += desc->values[i].type || desc->values[i].value;
+    const size_t name_size = strlen(desc->prefab) + 1;
+    tw_command *pushed = tw_push_command(queue, TW_MAKE, NULL, sizeof header + name_size);
+    if (!pushed) return TKW_ERROR_MEMORY;
+    memcpy(pushed + 1, &header, sizeof header);
+    memcpy((char *)(pushed + 1) + sizeof header, desc->prefab, name_size);
+
+    for (const tkw_value *value = desc->values; value < desc->values + TKW_MAX_TYPES; value++) {
+        if (!value->type && !value->value) continue;
+        tw_store *store;
+        tkw_status status = check_type(queue->world, TW_ARGUMENT, value->type, &store);
+        if (!status)
+            status = push_change(queue, TW_ARGUMENT, (tkw_entity){0, 0}, store, value->type,
+                                 value->value);
+        if (status) return status;
+    }
+    for (size_t i = 0; i < desc->count; i++) {
+        const tkw_entity entity = push_spawn(queue, TW_MADE);
+        if (!entity.index) return TKW_ERROR_MEMORY;
+        if (desc->entities) desc->entities[i] = entity;
+    }
+    return TKW_OK;
+}
+
+tkw_status tw_queue_make(tkw_world *world, const char *call, tw_maker *make,
+                         const tkw_instance_desc *desc)
+{
+    tw_queue *queue = tw_own_queue(world, call);
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
+    const tw_queue_mark mark = tw_queue_position(queue);
+    const tkw_status status = push_make(queue, make, desc);
+    if (status) tw_queue_rewind(queue, mark);
+    return status;
+}
+
 void tw_queue_note(tw_queue *queue, const void *note, size_t size)
 {
-    command *pushed = push(queue, TW_NOTE, NULL, size);
+    tw_command *pushed = tw_push_command(queue, TW_NOTE, NULL, size);
     if (pushed) tw_copy(pushed + 1, note, size);
 }
 
-bool tw_may_look_up(tkw_world *world, const tkw_type *type, const tw_store *store)
+bool tw_may_look_up(tkw_world *world, const char *call, const tkw_type *type, const tw_store *store)
 {
-    const tw_queue *queue = tw_own_queue(world, "tkw_get");
-    if (!queue) return false;
-    for (uint32_t term = 0; term < queue->looks_up->none_end; term++)
-        if (queue->looks_up->terms[term] == store) return true;
+    const tw_queue *queue = tw_own_queue(world, call);
+    if (!queue || tw_looks_up(queue, store)) return queue != NULL;
     tw_trouble(world, TKW_ERROR_ACCESS,
-               "tkw_get(%s) in a batch, but the system does not declare it; add it to .looks_up",
+               "%s(%s) in a batch, but the system does not declare it; add it to .looks_up", call,
                tw_type_name(type));
     return false;
 }
@@ -301,93 +320,8 @@ bool tw_may_look_up(tkw_world *world, const tkw_type *type, const tw_store *stor
 void tw_queue_list(tw_queue *queue, tw_ranked *list, uint32_t *count)
 {
     for (uint32_t offset = 0; offset < queue->bytes.count;) {
-        tw_segment *segment = bytes_at(queue, offset);
+        tw_segment *segment = tw_bytes_at(queue, offset);
         list[(*count)++] = (tw_ranked){segment->rank, segment};
         offset += segment->size;
     }
-}
-
-typedef struct patch {
-    const tkw_world *world;
-    tw_segment *segment;
-    unsigned char *value;
-} patch;
-
-/* Another batch's provisional handle becomes no entity. */
-static tkw_entity real_handle(tkw_entity entity, void *data)
-{
-    if (!tw_is_provisional(entity)) return entity;
-    const patch *where = data;
-    const command *spawn = find_spawn(where->world, where->segment, entity);
-    return spawn ? spawn->entity : (tkw_entity){0, 0};
-}
-
-TW_INLINE tkw_status change(tkw_world *world, tw_operation operation, tkw_entity entity,
-                            const tkw_type *type, const void *value)
-{
-    switch (operation) {
-    case TW_DESTROY: return tkw_destroy(world, entity);
-    case TW_ADD: return tkw_add_type(world, entity, type);
-    case TW_REMOVE: return tkw_remove_type(world, entity, type);
-    case TW_TOUCH: return tkw_touch_type(world, entity, type);
-    default: return tkw_set_value(world, entity, type, value);
-    }
-}
-
-static void note_failure(tkw_world *world, tkw_status status)
-{
-    if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
-}
-
-/* The entities after a series's first. None is provisional, and their values hold no handles. */
-static void apply_series(tkw_world *world, const command *first)
-{
-    const size_t value_size = first->has_value ? padded(first->type->size) : 0;
-    const tw_operation operation = first->operation;
-    const unsigned char *at = (const unsigned char *)(first + 1) + value_size;
-    for (const unsigned char *end = (const unsigned char *)first + first->size; at < end;
-         at += sizeof(tkw_entity) + value_size) {
-        const tkw_entity *item = (const void *)at;
-        if (tw_is_alive(world, *item))
-            note_failure(world, change(world, operation, *item, first->type, item + 1));
-    }
-}
-
-static tkw_status apply(tkw_world *world, patch *where, command *next)
-{
-    if (next->operation == TW_SPAWN) {
-        next->entity = tkw_spawn(world);
-        return next->entity.index ? TKW_OK : TKW_ERROR_MEMORY;
-    }
-    const tkw_entity entity = real_handle(next->entity, where);
-    if (next->own) world->own_change = entity;
-    if (!tw_is_alive(world, entity) && !tw_is_none(next->entity)) return TKW_OK;
-    where->value = next->has_value ? value_in(next) : NULL;
-    if (where->value) {
-        if (next->has_value == OWNED_VALUE) where->value = owned_value(next);
-        const tw_store *store = tw_known_store(world, next->type);
-        if (!store || store->holds_entities)
-            tw_map_entities(next->type, where->value, real_handle, where);
-    }
-    if (next->operation != TW_CALL)
-        return change(world, next->operation, entity, next->type, where->value);
-    call_header header;
-    memcpy(&header, next + 1, sizeof header);
-    return header.call(world, entity, next->type, where->value, header.extra);
-}
-
-const void *tw_segment_apply(tkw_world *world, tw_segment *segment)
-{
-    patch where = {.world = world, .segment = segment};
-    for (uint32_t offset = sizeof *segment; offset < segment->size;) {
-        command *next = (void *)((unsigned char *)segment + offset);
-        if (next->operation == TW_NOTE) return next + 1;
-        const tkw_status status = apply(world, &where, next);
-        world->own_change = (tkw_entity){0, 0};
-        drop_value(world, next);
-        note_failure(world, status);
-        if (next->series) apply_series(world, next);
-        offset += next->size;
-    }
-    return NULL;
 }

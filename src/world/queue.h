@@ -12,22 +12,26 @@ typedef enum tw_operation {
     TW_REMOVE,
     TW_TOUCH,
     TW_CALL,
-    TW_NOTE
+    TW_NOTE,
+    TW_MAKE,
+    TW_ARGUMENT,
+    TW_MADE
 } tw_operation;
 
 /* Heads the commands of one batch. */
 typedef struct tw_segment {
-    uint64_t rank; /* segments apply in this order */
-    void *owner;   /* the system */
-    uint32_t size; /* in bytes, with this header */
+    _Alignas(8) uint64_t rank; /* segments apply in this order */
+    void *owner;               /* the system */
+    uint32_t size;             /* in bytes, with this header */
 } tw_segment;
 
-/* The last command, for as long as the same change to another entity can be added to it. */
+/* The last command, for as long as more entities can be added to it; see series.h. */
 typedef struct tw_series {
-    const tkw_type *type; /* as the caller named it */
-    tw_operation operation;
-    uint32_t value_size;
-    uint32_t start; /* its offset, or zero if there is none */
+    const tw_store *store;
+    tw_operation operation; /* that a call must have to go on with it. TW_SPAWN: none can */
+    uint32_t value_size;    /* of each entity's own value */
+    uint32_t next_place;    /* that would lengthen the last run */
+    uint32_t start, run;    /* the offsets of the command, or zero for none, and of that run */
 } tw_series;
 
 typedef struct tw_queue {
@@ -46,8 +50,12 @@ typedef struct tw_queue {
     void *owner;
     const char *system;
     const tw_filter *looks_up;
-    const tw_store *mark; /* what the members that it runs on have, if it has .changed */
+    struct tw_decoy *decoys; /* see decoy.h */
+    const tw_store *mark;    /* what the members that it runs on have, if it has .changed */
 } tw_queue;
+
+/* Batches use the world's own address, so it is the thread that tells whose call this is. */
+extern _Thread_local tw_queue *tw_innermost_queue;
 
 /* Makes a queue the one that this thread's calls on its world go to, and undoes that. */
 void tw_queue_enter(tw_queue *queue);
@@ -56,6 +64,9 @@ void tw_queue_leave(const tw_queue *queue);
 /* This thread's queue in a world, or NULL. The second logs why there is none. */
 tw_queue *tw_current_queue(const tkw_world *world);
 tw_queue *tw_own_queue(tkw_world *world, const char *call);
+
+/* Ends a batch that has queued something. */
+void tw_queue_close(tw_queue *queue);
 
 /* A provisional handle's index says where its spawn lies in the segment. Its generation is a check
  * on the batch and the step. */
@@ -75,6 +86,12 @@ typedef tkw_status tw_queued_call(tkw_world *world, tkw_entity entity, const tkw
 tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *call,
                          tkw_entity entity, const tkw_type *type, const void *value, int64_t extra);
 
+/* Queues a call that makes desc->count entities, with copies of the name and the values. It gives
+ * provisional handles for them. */
+typedef tkw_status tw_maker(tkw_world *world, const tkw_instance_desc *desc);
+tkw_status tw_queue_make(tkw_world *world, const char *call, tw_maker *make,
+                         const tkw_instance_desc *desc);
+
 /* Queues bytes for the caller of tw_segment_apply. */
 void tw_queue_note(tw_queue *queue, const void *note, size_t size);
 
@@ -87,8 +104,16 @@ typedef struct tw_queue_mark {
 tw_queue_mark tw_queue_position(tw_queue *queue);
 void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark);
 
+static inline bool tw_looks_up(const tw_queue *queue, const tw_store *store)
+{
+    for (uint32_t term = 0; term < queue->looks_up->none_end; term++)
+        if (queue->looks_up->terms[term] == store) return true;
+    return false;
+}
+
 /* Whether the running batch may get a type, whose store may be NULL. Logs it if not. */
-bool tw_may_look_up(tkw_world *world, const tkw_type *type, const tw_store *store);
+bool tw_may_look_up(tkw_world *world, const char *call, const tkw_type *type,
+                    const tw_store *store);
 
 /* Lists the queue's segments at the end of `list`, which has room. */
 void tw_queue_list(tw_queue *queue, tw_ranked *list, uint32_t *count);

@@ -1,13 +1,18 @@
 #include "world/settle.h"
 
+#include "world/decoy.h"
 #include "world/move.h"
 #include "world/page.h"
 #include "world/report.h"
+#include "world/split.h"
 
 /* A restless page is reviewed once in this many steps. A row moves at the second review after its
  * set last changed, so effects that come and go never move at all. */
 enum { REVIEW_PERIOD = 16 };
 #define REVIEW_PATTERN 0x0001000100010001U
+
+/* See is_worth_moving. */
+enum { ROWS_PER_CHANGE = 64, PATIENCE = 16 };
 
 enum { BASE_BUDGET = 4096, ADOPTION_COUNT = TW_PAGE_ROWS / 2 };
 
@@ -56,6 +61,7 @@ static uint64_t key_of(const row_keys *keys, uint32_t row)
 static bool tidy_columns(tkw_world *world, tw_page *page)
 {
     bool done = true;
+    tw_set(world->touched.at, page->index);
     for (uint32_t i = page->column_count; i-- > 0;) {
         page->columns[i]->quick = NULL;
         if (!page->columns[i]->count)
@@ -67,10 +73,8 @@ static bool tidy_columns(tkw_world *world, tw_page *page)
 }
 
 /* A page whose rows all belong in one home joins it as it is. */
-static bool adopt(tkw_world *world, tw_page *page, uint64_t key)
+static bool adopt(tkw_world *world, tw_page *page, tw_home *home)
 {
-    tw_home *home = tw_home_for(world, key, page->count, page, 0);
-    if (!home) return false;
     tw_block_give(world, page->census, page->capacity * sizeof *page->census);
     page->census = NULL;
     memset(page->waiting, 0, sizeof page->waiting);
@@ -104,6 +108,7 @@ static bool plan_homecomings(tkw_world *world, tw_moves *moves, const row_keys *
         tw_home *home = tw_map_get(&world->homes, key);
         if (!home) home = tw_home_for(world, key, keys->alike && !i ? count : 1, page, rows[i]);
         if (!home) return false;
+        home = tw_branch_for(home, page->index, rows[i]);
         if (home == page->home) {
             tw_clear(page->waiting, rows[i]);
             if (home->shared) tw_census_join(world, page, rows[i], key);
@@ -120,8 +125,13 @@ static bool plan_homecomings(tkw_world *world, tw_moves *moves, const row_keys *
 static bool send_rows_home(tkw_world *world, tw_page *page, const row_keys *keys, uint64_t *budget)
 {
     if (!keys->count) return true;
-    if (keys->alike && keys->count == page->count && page->count >= ADOPTION_COUNT)
-        return adopt(world, page, key_of(keys, 0));
+    if (keys->alike && keys->count == page->count && page->count >= ADOPTION_COUNT) {
+        tw_home *home = tw_home_for(world, key_of(keys, 0), page->count, page, 0);
+        if (!home) return false;
+        home = tw_branch_for(home, page->index, tw_next_set(page->alive, TW_PAGE_WORDS, 0));
+        uint64_t strays[TW_PAGE_WORDS];
+        if (!tw_find_strays(home, page, false, strays)) return adopt(world, page, home);
+    }
     tw_moves moves;
     tw_moves_begin(&moves, page);
     const bool planned = plan_homecomings(world, &moves, keys, budget);
@@ -142,17 +152,44 @@ static bool house_newborns(tkw_world *world, row_keys *keys)
     return true;
 }
 
+/* Begins a new period for the page's tags. Returns whether any was flipped in the last. */
+static bool forget_flips(const tw_page *page)
+{
+    uint64_t some = 0;
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        tw_column *column = page->columns[i];
+        for (uint32_t word = 0; !column->store->size && word < TW_PAGE_WORDS; word++) {
+            some |= column->flipped[word];
+            column->flipped[word] = 0;
+        }
+    }
+    return some != 0;
+}
+
+/* Where many rows keep changing, loops gather whatever is moved, and most of those that would move
+ * are about to change again. So they wait, but for one review in several. */
+static bool is_worth_moving(const tkw_world *world, const tw_page *page)
+{
+    return ROWS_PER_CHANGE * tw_count_set(page->changed, TW_PAGE_WORDS) <= TW_PAGE_ROWS ||
+           (world->settles / REVIEW_PERIOD + page->index / REVIEW_PERIOD) % PATIENCE == 0;
+}
+
 /* The page keeps its `restless` bit for as long as any of its rows is unsettled. */
 static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once, uint64_t *budget)
 {
+    const uint64_t moves = at_once || is_worth_moving(world, page) ? UINT64_MAX : 0;
+    bool unsettled = tw_find_strays(page->home, page, !at_once, keys->rows);
+    unsettled |= forget_flips(page);
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
         page->waiting[word] |= page->changed[word];
-        keys->rows[word] = page->waiting[word] & (at_once ? UINT64_MAX : ~page->changed[word]);
+        keys->rows[word] = (keys->rows[word] | (page->waiting[word] & moves)) &
+                           (at_once ? UINT64_MAX : ~page->changed[word]);
         page->changed[word] = 0;
     }
     find_keys(keys, page);
+    world->needs_survey = true;
     if (!send_rows_home(world, page, keys, budget) || !tidy_columns(world, page)) return false;
-    if (tw_next_set(page->waiting, TW_PAGE_WORDS, 0) == TW_NO_BIT) {
+    if (!unsettled && tw_next_set(page->waiting, TW_PAGE_WORDS, 0) == TW_NO_BIT) {
         tw_clear(world->restless.at, page->index);
         world->layout += world->clusters.count > 0;
     }
@@ -163,42 +200,79 @@ static bool review_pages(tkw_world *world, row_keys *keys, bool at_once, uint64_
 {
     const uint64_t due = at_once ? UINT64_MAX : REVIEW_PATTERN << world->settles % REVIEW_PERIOD;
     for (uint32_t word = 0; word < world->restless.count; word++)
-        for (uint64_t pages = world->restless.at[word] & due; pages; pages &= pages - 1)
+        for (uint64_t pages = world->restless.at[word] & due; pages; pages &= pages - 1) {
+            if (at_once && !budget) return true;
             if (!review(world, world->pages.at[word * 64 + tw_lowest(pages)], keys, at_once,
                         &budget))
                 return false;
+        }
     return true;
+}
+
+static bool has_any(const tw_words *pages)
+{
+    return tw_next_set(pages->at, pages->count, 0) != TW_NO_BIT;
+}
+
+/* All at once, it still goes in rounds, so that the pages that one empties serve the next. Tags are
+ * surveyed only between waves of moves. */
+static bool move_rows(tkw_world *world, bool at_once, uint64_t newborns)
+{
+    const uint64_t budget =
+        BASE_BUDGET + (at_once ? world->alive / 32 : world->alive / 256 + 2 * newborns);
+    TW_FOR_BITS (index, world->haunted.at, world->haunted.count) {
+        tw_page_purge(world, world->pages.at[index]);
+        world->needs_survey = true;
+    }
+    world->needs_survey |= newborns > 0;
+    row_keys keys;
+    if (!house_newborns(world, &keys)) return false;
+    const bool surveys = at_once ? !has_any(&world->restless) : world->settles % REVIEW_PERIOD == 0;
+    if (surveys && (world->needs_survey || has_any(&world->restless)) && !tw_survey(world))
+        return false;
+    return review_pages(world, &keys, at_once, budget) &&
+           tw_fill_holes(world, at_once ? UINT64_MAX : budget);
 }
 
 static bool settle(tkw_world *world, bool at_once)
 {
     const uint64_t newborns = world->spawns - world->spawns_at_settle;
-    const uint64_t budget = at_once ? UINT64_MAX : BASE_BUDGET + world->alive / 256 + 2 * newborns;
     world->spawns_at_settle = world->spawns;
     world->last_newborns = newborns;
     world->lent_bytes = 0;
     world->nursery = NULL;
-
-    TW_FOR_BITS (index, world->haunted.at, world->haunted.count)
-        tw_page_purge(world, world->pages.at[index]);
-    row_keys keys;
-    return house_newborns(world, &keys) && review_pages(world, &keys, at_once, budget) &&
-           tw_fill_holes(world, budget);
+    const bool done = move_rows(world, at_once, newborns);
+    TW_FOR_BITS (index, world->touched.at, world->touched.count) {
+        if (world->pages.at[index]->home) tw_page_publish(world->pages.at[index]);
+        tw_clear(world->touched.at, index);
+    }
+    return done;
 }
 
 static void end_iterators(tkw_world *world)
 {
+    if (TW_UNLIKELY(world->decoys)) tw_decoys_free(world, &world->decoys);
     world->settles++;
     world->upheavals++;
-    world->changes++;
+    world->front.changes++;
+}
+
+static bool has_work(const tkw_world *world)
+{
+    return world->needs_survey || has_any(&world->restless) || has_any(&world->holed);
 }
 
 void tw_settle_some(tkw_world *world)
 {
+    const bool rested = world->rested_at == world->front.changes &&
+                        world->spawns == world->spawns_at_settle && !world->last_newborns &&
+                        !world->lent_bytes;
     end_iterators(world);
-    if (!settle(world, false))
+    if (!rested && !settle(world, false))
         tw_trouble(world, TKW_ERROR_MEMORY,
                    "tkw_step: out of memory while settling; the rest is put off to the next step");
+    else if (rested || !has_work(world))
+        world->rested_at = world->front.changes;
 }
 
 tkw_status tkw_settle(tkw_world *world)
@@ -207,11 +281,11 @@ tkw_status tkw_settle(tkw_world *world)
     if (status) return status;
     end_iterators(world);
 
-    /* Founding or dissolving a home leaves rows waiting for another round. */
+    /* Founding, splitting or dissolving a home leaves rows to be moved in another round. */
     do {
         if (!settle(world, true))
             return tw_fail(world, TKW_ERROR_MEMORY,
                            "tkw_settle: out of memory; the world is whole, but not yet settled");
-    } while (tw_next_set(world->restless.at, world->restless.count, 0) != TW_NO_BIT);
+    } while (has_work(world));
     return TKW_OK;
 }

@@ -8,9 +8,10 @@
 #include "base/pool.h"
 
 enum {
-    TW_ROW_BITS = 10,
+    TW_ROW_BITS = TKW_ROW_BITS_,
     TW_PAGE_ROWS = 1 << TW_ROW_BITS,
     TW_PAGE_WORDS = TW_PAGE_ROWS / 64,
+    TW_ALL_WORDS = (1 << TW_PAGE_WORDS) - 1, /* a bit for each */
     TW_SMALLEST_PAGE = 64,
     TW_MAX_PAGES = 1 << 21,
     TW_OWN_CELLS = 16,
@@ -25,11 +26,8 @@ typedef struct tw_page tw_page;
 typedef struct tw_watcher tw_watcher;
 typedef tkw_filter_ tw_filter;
 
-/* Where a handle leads. A live `place` is page * TW_PAGE_ROWS + row. A free one is TW_FREE plus the
- * next free index, which reads as a page that no store has. */
-typedef struct tw_record {
-    uint32_t generation, place;
-} tw_record;
+/* A live `place` is page * TW_PAGE_ROWS + row. A free one is TW_FREE plus the next free index. */
+typedef tkw_record_ tw_record;
 
 #define TW_FREE 0x80000000U
 
@@ -49,7 +47,11 @@ typedef struct tw_column {
     uint64_t order;
     uint8_t before[TW_PAGE_WORDS]; /* how many rows lie in earlier words */
     _Alignas(TW_CACHE_LINE) uint64_t bits[TW_PAGE_WORDS];
-    void *own_cells[]; /* TW_OWN_CELLS of them, unless the type is a tag */
+    union {
+        uint64_t flipped[TW_PAGE_WORDS]; /* the rows that have gained or lost a tag since the page's
+                                            last review, if the tag can split their home */
+        void *own_cells[TW_OWN_CELLS];
+    };
 } tw_column;
 
 /* Hears of some of what happens to a store's values; see listen.h. */
@@ -72,9 +74,10 @@ typedef struct tw_definition {
 
 /* Everything that a world keeps for one type. */
 struct tw_store {
+    tkw_arrays_ whole;             /* first, for the inline gets; see tw_page_publish */
     TW_ARRAY(tw_column *) columns; /* by page */
     size_t size;
-    uint64_t key; /* what it adds to a set's key; zero for a tag that does not split storage */
+    uint64_t key; /* what it adds to a set's key; zero for a tag that is not part of a set */
     bool common_in_newborns; /* in the last page of newborns that had it */
     bool reactive;           /* it is managed, or has watchers or listeners */
     bool stable, holds_entities;
@@ -84,8 +87,7 @@ struct tw_store {
     bool hears_changes; /* a listener or a keeper wants to know of a batch's writes */
     bool wired;         /* the extension has set it up */
     bool hidden;        /* the library's own note on an entity, which a clone does not get */
-    tw_pool *column_pool;
-    tw_words pages; /* a bit for each page whose column is not empty */
+    tw_words pages;     /* a bit for each page whose column is not empty */
 
     tw_pool values;
     tw_pool arrays; /* full-sized ones, kept together so that loops read on from page to page */
@@ -93,6 +95,7 @@ struct tw_store {
     TW_ARRAY(struct tw_listener *) listeners;
     const struct tw_keeper *keeper;
     void *keeper_data;
+    struct tw_store *written;    /* the tag on the values whose writes are still to be told of */
     struct tw_channel *channel;  /* if it is a type of event */
     struct tw_service *services; /* the newest of this type */
     tkw_type *type;              /* its definition's */
@@ -102,16 +105,37 @@ struct tw_store {
     uint64_t name_hash;
 };
 
+/* What a survey has counted in a home. It is scratch; see split.c. */
+typedef struct tw_tally {
+    uint64_t survey;             /* the one that these belong to */
+    struct tw_home *next_root;   /* among those that the survey has met */
+    struct tw_home *next_tagged; /* among those that have the tag in question */
+    const tw_store *tag;         /* which that is */
+    uint32_t rows, staying;      /* all, and those that are settled and in the right branch */
+    uint32_t holders, flips;     /* of the tag, among those that stay */
+    uint32_t tree_rows, narrow;  /* in a root, for its whole tree: rows, and narrow branches */
+    uint32_t tree_holders, moving, mixed; /* likewise, for the tag */
+    const tw_store *tree_tag;
+    bool has_split;
+} tw_tally;
+
 /* The pages for one set of components. A shared home takes in the sets that are too rare for
- * their own. */
+ * their own. Any other can have *branches*: homes for those of its rows that have, or that lack,
+ * one tag. A row goes to the first branch that it fits, and from there on to that one's. */
 typedef struct tw_home {
-    uint64_t key;  /* zero if it is shared, or has been dissolved */
+    uint64_t key;  /* zero if it is shared, or has been dissolved. A branch has its root's */
     tw_page *open; /* the pages that are not full */
     tw_page *
         filling; /* the page that entities were last spawned straight into, since the last settle */
-    uint32_t page_count;
-    uint32_t number; /* scratch, for a snapshot */
+    struct tw_home *branches, *next_branch, *parent;
+    tw_store *tag; /* a branch's */
+    bool lacks;    /* it is for the rows that lack the tag */
+    bool wide;     /* it was made because both sides filled pages */
     bool shared;
+    uint32_t page_count;
+    uint32_t tree_pages; /* in a root: its own and all its branches' */
+    uint32_t number;     /* scratch, for a snapshot */
+    tw_tally tally;
 } tw_home;
 
 /* Links the settled rows of shared homes that have one set, by entity index. */
@@ -140,6 +164,13 @@ struct tw_page {
     tw_page *next_filled; /* during a bulk spawn */
 };
 
+/* Whether a type is a tag that homes can split on. One that says something of this machine's
+ * systems or view, and not of the simulation, must never decide the order of rows. */
+static inline bool tw_can_split(const tw_store *store)
+{
+    return !store->size && !store->key && !store->hidden;
+}
+
 static inline tw_column *tw_column_at(const tw_store *store, uint32_t page)
 {
     return page < store->columns.count ? store->columns.at[page] : NULL;
@@ -149,6 +180,13 @@ static inline bool tw_holds(const tw_store *store, uint32_t page, uint32_t row)
 {
     const tw_column *column = tw_column_at(store, page);
     return column && tw_test(column->bits, row);
+}
+
+/* The value at a place whose page has a whole array. */
+static inline void *tw_whole_value(const tw_store *store, uint32_t place)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (void *)(store->whole.at[place >> TW_ROW_BITS] + place * store->size);
 }
 
 /* The column in which the entity at `place` has the component, or NULL. */

@@ -35,10 +35,39 @@ tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *typ
     return *store ? TKW_OK : find_by_name(world, call, type, store);
 }
 
+/* What the macros will work out for this descriptor. */
+static uint64_t key_of(const tkw_type *type)
+{
+    if (!type->c_name) return 0;
+    char name[TKW_NAME_KEY_BYTES_] = {0};
+    const size_t length = strlen(type->c_name);
+    memcpy(name, type->c_name, TW_MIN(length, sizeof name));
+    return tkw_key_(type, name, length);
+}
+
+static void set_shortcut(tkw_world *world, size_t index, const tkw_type *type,
+                         tkw_shortcut_ shortcut)
+{
+    world->shortcut_types[index] = type;
+    world->front.shortcuts[index] = shortcut;
+}
+
 static void bind_address(tkw_world *world, const tkw_type *type, tw_store *store)
 {
     tw_map_put(&world->addresses, (uintptr_t)type)->pointer = store;
-    world->shortcuts[tw_shortcut_index(type)] = (tw_shortcut){type, store};
+
+    /* No macro names the world's own copy, so that gives way. Any other that loses its place is
+     * moved next door if that is free, where only the inline calls do not look. */
+    const size_t own = tkw_shortcut_index_(type), next = own ^ 1;
+    const tkw_shortcut_ *shortcuts = world->front.shortcuts;
+    const uint64_t key = type == store->type ? 0 : key_of(type);
+    if (world->shortcut_types[next] == type) set_shortcut(world, next, NULL, (tkw_shortcut_){0});
+    if (world->shortcut_types[own] != type && shortcuts[own].key) {
+        if (!key) return;
+        if (!shortcuts[next].key)
+            set_shortcut(world, next, world->shortcut_types[own], shortcuts[own]);
+    }
+    set_shortcut(world, own, type, (tkw_shortcut_){key, store});
 }
 
 void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definition)
@@ -58,7 +87,9 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
 static tw_store *create_store(tkw_world *world, const tkw_type *type)
 {
     const tkw_allocator *allocator = &world->allocator;
-    if (!TW_MAKE_ROOM(allocator, world->stores) || !tw_map_reserve(&world->names, allocator, 1))
+    if (!TW_MAKE_ROOM(allocator, world->stores) ||
+        !TW_RESERVE(allocator, world->ranked, (size_t)world->stores.count + 1) ||
+        !tw_map_reserve(&world->names, allocator, 1))
         return NULL;
     tw_store *store = tw_alloc_zeroed(allocator, sizeof *store);
     if (!store) return NULL;
@@ -72,7 +103,6 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     store->index = world->stores.count;
     store->name_hash = tw_hash_name(store->type->name);
     store->key = type->size ? store->name_hash : 0;
-    store->column_pool = type->size ? &world->cell_column_pool : &world->column_pool;
     TW_PUSH(world->stores, store);
     tw_map_put(&world->names, store->name_hash)->pointer = store;
     return store;
@@ -153,8 +183,15 @@ void tw_forget_addresses(tkw_world *world)
         tw_map_erase(addresses, slot.key);
         at--; /* another may have taken its place */
     }
-    memset(world->shortcuts, 0, sizeof world->shortcuts);
-    world->shortcuts[tw_shortcut_index(NULL)].type = world;
+    memset(world->front.shortcuts, 0, sizeof world->front.shortcuts);
+    memset(world->shortcut_types, 0, sizeof world->shortcut_types);
+}
+
+tkw_status tkw_forget_descriptors(tkw_world *world)
+{
+    const tkw_status status = tw_refuse_in_batch(world, "tkw_forget_descriptors");
+    if (!status) tw_forget_addresses(world);
+    return status;
 }
 
 const tkw_type *tkw_type_find(const tkw_world *world, const char *name)
@@ -190,6 +227,7 @@ void tw_stores_release(tkw_world *world)
     const tkw_allocator *allocator = &world->allocator;
     for (uint32_t i = 0; i < world->stores.count; i++) {
         tw_store *store = world->stores.at[i];
+        tw_free(allocator, store->whole.at, store->whole.room * sizeof *store->whole.at);
         TW_RELEASE(allocator, store->columns);
         TW_RELEASE(allocator, store->pages);
         TW_RELEASE(allocator, store->watchers);

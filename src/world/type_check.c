@@ -38,7 +38,9 @@ static const char *meaning_fault(const tkw_field *field)
                    : "is marked TKW_NODE, so it must be one tkw_node";
     case TKW_MEANS_NEEDS:
     case TKW_MEANS_WANTS:
-        return field->type && (field->size == sizeof(void *) || field->size == sizeof(tkw_ref))
+        /* A save's pointers may be of another size than this machine's. */
+        return field->type &&
+                       (field->size == 4 || field->size == 8 || field->size == sizeof(tkw_ref))
                    ? NULL
                    : "is injected, so it must be a TKW_REF or a pointer, and name a type";
     }

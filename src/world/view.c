@@ -113,59 +113,105 @@ static int compare_values(const tkw_world *world, const tw_view *view, tkw_entit
     return order ? order : (length > other_length) - (length < other_length);
 }
 
-TW_INLINE bool comes_before(const tkw_world *world, const tw_view *view, tkw_entity a, tkw_entity b)
+static TW_NOINLINE bool breaks_tie(const tkw_world *world, const tw_view *view, uint32_t a,
+                                   uint32_t b)
 {
-    const tw_rank *first = &view->state->ranks.at[a.index],
-                  *second = &view->state->ranks.at[b.index];
-    const int order = is_numeric(view) ? (first->key > second->key) - (first->key < second->key)
-                                       : compare_values(world, view, a, b);
+    const tw_rank *first = &view->state->ranks.at[a], *second = &view->state->ranks.at[b];
+    const int order = is_numeric(view)
+                          ? (first->key > second->key) - (first->key < second->key)
+                          : compare_values(world, view, tw_handle(world, a), tw_handle(world, b));
     return order ? (order < 0) != view->descending : first->joined < second->joined;
 }
 
-/* A merge sort between two halves of a block. Returns the one that holds the result. */
-static tkw_entity *sort_members(const tkw_world *world, const tw_view *view, tkw_entity *from,
-                                size_t count)
+TW_INLINE bool comes_before(const tkw_world *world, const tw_view *view, tw_listed a, tw_listed b)
 {
-    tkw_entity *to = from + count;
+    return TW_LIKELY(a.rough_key != b.rough_key) ? a.rough_key < b.rough_key
+                                                 : breaks_tie(world, view, a.index, b.index);
+}
+
+static tw_listed list_entry(const tw_view *view, uint32_t index)
+{
+    if (!is_numeric(view)) return (tw_listed){index, 0};
+    const uint64_t key = view->state->ranks.at[index].key;
+    const uint32_t rough_key = (uint32_t)(view->field->size > 4 ? key >> 32 : key);
+    return (tw_listed){index, view->descending ? ~rough_key : rough_key};
+}
+
+/* A merge sort between two halves of a block. Returns the one that holds the result. */
+static tw_listed *sort_members(const tkw_world *world, const tw_view *view, tw_listed *from,
+                               size_t count)
+{
+    tw_listed *to = from + count;
     for (size_t width = 1; width < count; width *= 2) {
         for (size_t start = 0; start < count; start += 2 * width) {
             const size_t middle = TW_MIN(start + width, count), end = TW_MIN(middle + width, count);
-            for (size_t out = start, a = start, b = middle; out < end; out++) {
-                const bool takes_b =
-                    a == middle || (b < end && comes_before(world, view, from[b], from[a]));
-                to[out] = from[takes_b ? b++ : a++];
+            size_t out = start, a = start, b = middle;
+            while (a < middle && b < end) {
+                const size_t takes_b = comes_before(world, view, from[b], from[a]);
+                to[out++] = from[a + (b - a) * takes_b];
+                a += 1 - takes_b;
+                b += takes_b;
             }
+            for (size_t rest = a < middle ? a : b; out < end;)
+                to[out++] = from[rest++];
         }
-        tkw_entity *sorted = to;
+        tw_listed *sorted = to;
         to = from;
         from = sorted;
     }
     return from;
 }
 
-/* Merges from the back, finding each one's place by doubling steps and then halving them. */
-static void merge_in(const tkw_world *world, const tw_view *view, const tkw_entity *sorted,
+enum { SEARCHES = 8 };
+
+/* Finds how many of the list's first `end` come before each of a few entries. The searches halve
+ * their ranges in step, so that their cache misses overlap. */
+static void find_places(const tkw_world *world, const tw_view *view, uint32_t end,
+                        const tw_listed *entries, uint32_t count, uint32_t *places)
+{
+    const tw_listed *list = view->state->list.at;
+    memset(places, 0, count * sizeof *places);
+    for (uint32_t span = end + 1; span > 1; span -= span / 2) {
+        const uint32_t half = span / 2;
+        for (uint32_t i = 0; i < count; i++)
+            places[i] += half * comes_before(world, view, list[places[i] + half - 1], entries[i]);
+    }
+}
+
+/* Merges from the back. */
+static void merge_in(const tkw_world *world, const tw_view *view, const tw_listed *sorted,
                      uint32_t count)
 {
-    tkw_entity *list = view->state->list.at;
-    uint32_t end = view->state->list.count;
+    tw_listed *list = view->state->list.at;
+    uint32_t end = view->state->list.count, places[SEARCHES];
     view->state->list.count += count;
-    for (; count; count--) {
-        const tkw_entity entity = sorted[count - 1];
-        uint32_t high = end, step = end / count + 1;
-        for (; high >= step && comes_before(world, view, entity, list[high - step]); step *= 2)
-            high -= step;
-        for (uint32_t low = high >= step ? high - step + 1 : 0; low < high;) {
-            const uint32_t middle = low + (high - low) / 2;
-            if (comes_before(world, view, entity, list[middle]))
-                high = middle;
-            else
-                low = middle + 1;
+    while (count) {
+        uint32_t some = TW_MIN(count, SEARCHES);
+        find_places(world, view, end, sorted + count - some, some, places);
+        for (; some--; count--) {
+            const uint32_t place = TW_MIN(places[some], end); /* a `compare` may be faulty */
+            memmove(list + place + count, list + place, (end - place) * sizeof *list);
+            list[place + count - 1] = sorted[count - 1];
+            end = place;
         }
-        memmove(list + high + count, list + high, (end - high) * sizeof *list);
-        list[high + count - 1] = entity;
-        end = high;
     }
+}
+
+/* Closes the list up over its stale entries, a run at a time. */
+static void drop_stale(tw_view_state *state)
+{
+    tw_listed *list = state->list.at;
+    const uint64_t *stale = state->stale.at;
+    const uint32_t count = state->list.count;
+    uint32_t kept = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        const uint32_t first = at;
+        while (at < count && !tw_test(stale, list[at].index))
+            at++;
+        if (kept < first) memmove(list + kept, list + first, (at - first) * sizeof *list);
+        kept += at - first;
+    }
+    state->list.count = kept;
 }
 
 static bool sort_stale(tkw_world *world, tw_view *view)
@@ -177,16 +223,12 @@ static bool sort_stale(tkw_world *world, tw_view *view)
         !TW_RESERVE(&world->allocator, state->list, view->watcher->members->count))
         return false;
 
-    uint32_t kept = 0, count = 0;
-    for (uint32_t i = 0; i < state->list.count; i++) {
-        const tkw_entity entity = state->list.at[i];
-        state->list.at[kept] = entity;
-        kept += !tw_test(state->stale.at, entity.index);
-    }
-    const bool shrank = kept < state->list.count;
-    state->list.count = kept;
+    const uint32_t listed = state->list.count;
+    drop_stale(state);
+    const bool shrank = state->list.count < listed;
+    uint32_t count = 0;
     TW_FOR_BITS (index, state->stale.at, state->stale.count)
-        if (state->ranks.at[index].joined) view->scratch.at[count++] = tw_handle(world, index);
+        if (state->ranks.at[index].joined) view->scratch.at[count++] = list_entry(view, index);
     memset(state->stale.at, 0, state->stale.count * sizeof(uint64_t));
 
     const uint32_t was_frozen = tw_freeze(world);
@@ -194,18 +236,6 @@ static bool sort_stale(tkw_world *world, tw_view *view)
     tw_thaw(world, was_frozen);
     view->sorts += shrank || count;
     return true;
-}
-
-void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t first)
-{
-    const tw_view_state *state = view->state;
-    const uint32_t end = TW_MIN(first + TW_VIEW_FETCH, state->list.count);
-    uint32_t indices[TW_VIEW_FETCH], count = 0;
-    for (uint32_t at = first; at < end; at++) {
-        indices[count] = state->list.at[at].index;
-        count += !tw_test(state->stale.at, indices[count]);
-    }
-    tw_fetch_entities(world, view->watcher->filter, indices, count);
 }
 
 static bool next_in_view(tkw_iter *iter)

@@ -2,6 +2,7 @@
 #ifndef TW_WORLD_VIEW_H
 #define TW_WORLD_VIEW_H
 
+#include "world/filter.h"
 #include "world/watch.h"
 
 typedef struct tw_rank {
@@ -9,13 +10,19 @@ typedef struct tw_rank {
     uint64_t joined; /* zero if it is no member */
 } tw_rank;
 
+/* A member in the list. Most comparisons need no more than this. */
+typedef struct tw_listed {
+    uint32_t index;
+    uint32_t rough_key; /* where two differ, the lower comes first */
+} tw_listed;
+
 /* A part. Only the order of joining is simulation state; the rest follows from that and the keys.
  */
 typedef struct tw_view_state {
     uint64_t joins;
     TW_ARRAY(tw_rank) ranks; /* by entity index */
     tw_words stale; /* by entity index: its place in the list is wrong, or should not exist */
-    TW_ARRAY(tkw_entity) list;
+    TW_ARRAY(tw_listed) list;
 } tw_view_state;
 
 extern const tkw_part_desc tw_view_part;
@@ -28,7 +35,7 @@ typedef struct tw_view {
     bool descending;
     int (*compare)(const void *a, const void *b, void *user);
     void *user;
-    TW_ARRAY(tkw_entity) scratch;
+    TW_ARRAY(tw_listed) scratch;
     uint64_t sorts; /* how often the list has changed */
     bool held;      /* its system is going through it, so it must not change */
 } tw_view;
@@ -46,18 +53,24 @@ bool tw_view_sort(tkw_world *world, tw_view *view);
 /* Sorts unless the view is held, and begins a loop. */
 tkw_iter tw_view_iterate(tkw_world *world, tw_view *view);
 
-/* The list's order is not memory's, so members are prefetched this many at a time. */
-enum { TW_VIEW_FETCH = 64 };
-void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t first);
+/* The list's order is not memory's, so a loop fetches records, and then values, ahead of itself. */
+TW_INLINE void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t at)
+{
+    enum { RECORDS_AHEAD = 16, VALUES_AHEAD = 8 };
+    if (view->state->list.count - at <= RECORDS_AHEAD) return;
+    const tw_listed *list = view->state->list.at + at;
+    TW_PREFETCH(&world->records.at[list[RECORDS_AHEAD].index]);
+    tw_fetch_values(view->watcher->filter, world->records.at[list[VALUES_AHEAD].index].place);
+}
 
 /* The next member from *at in the list. One that is stale has left since it was sorted. */
-static inline bool tw_view_next(const tkw_world *world, const tw_view *view, uint32_t *at,
-                                tkw_entity *entity)
+TW_INLINE bool tw_view_next(const tkw_world *world, const tw_view *view, uint32_t *at,
+                            tkw_entity *entity)
 {
     const tw_view_state *state = view->state;
     while (*at < state->list.count) {
-        if (*at % TW_VIEW_FETCH == 0) tw_view_fetch(world, view, *at);
-        *entity = state->list.at[(*at)++];
+        tw_view_fetch(world, view, *at);
+        *entity = tw_handle(world, state->list.at[(*at)++].index);
         if (!tw_test(state->stale.at, entity->index) && !tw_is_disabled(world, *entity))
             return true;
     }

@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "world/decoy.h"
 #include "world/home.h"
 #include "world/part.h"
 #include "world/report.h"
@@ -34,10 +35,8 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
     world->log = desc->log ? desc->log : tw_log_to_stderr;
     world->user = desc->user;
     world->commons.shared = true;
-    world->shortcuts[tw_shortcut_index(NULL)].type = world; /* so that NULL finds no shortcut */
     world->page_pool = (tw_pool){.size = sizeof(tw_page)};
     world->column_pool = (tw_pool){.size = sizeof(tw_column)};
-    world->cell_column_pool = (tw_pool){.size = sizeof(tw_column) + TW_OWN_CELLS * sizeof(void *)};
     world->home_pool = (tw_pool){.size = sizeof(tw_home)};
     tw_blocks_init(&world->blocks);
     tw_recycler_init(&world->recycler, &world->allocator);
@@ -48,13 +47,15 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
         tw_world_release(world);
         return NULL;
     }
-    TW_PUSH(world->records, ((tw_record){0, TW_FREE})); /* index zero is never issued */
+    TW_PUSH(world->records, ((tw_record){.place = TW_FREE})); /* index zero is never issued */
+    tw_publish_records(world);
     return world;
 }
 
 void tw_world_release(tkw_world *world)
 {
     const tkw_allocator allocator = world->allocator;
+    tw_decoys_free(world, &world->decoys);
     tw_parts_release(world);
     tw_stores_release(world);
     tw_homes_release(world);
@@ -65,12 +66,12 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->holed);
     TW_RELEASE(&allocator, world->haunted);
     TW_RELEASE(&allocator, world->restless);
+    TW_RELEASE(&allocator, world->touched);
     TW_RELEASE(&allocator, world->ranked);
     TW_RELEASE(&allocator, world->open_watchers);
     TW_RELEASE(&allocator, world->watchers);
     tw_pool_release(&world->page_pool, &allocator);
     tw_pool_release(&world->column_pool, &allocator);
-    tw_pool_release(&world->cell_column_pool, &allocator);
     tw_blocks_release(&world->blocks, &allocator);
     tw_recycler_release(&world->recycler);
     tw_glossary_release(&world->glossary, &allocator);

@@ -37,14 +37,6 @@ typedef struct tw_cluster {
     tw_home *home;
 } tw_cluster;
 
-/* The store that was last bound to a descriptor whose address falls in this place. */
-typedef struct tw_shortcut {
-    const void *type;
-    tw_store *store;
-} tw_shortcut;
-
-enum { TW_SHORTCUTS = 512 };
-
 /* A tkw_reload in progress. It lives on the stack. */
 typedef struct tw_reloading {
     tkw_status (*redefine)(tkw_world *world, const tkw_type *type); /* if it has changed */
@@ -52,13 +44,12 @@ typedef struct tw_reloading {
 } tw_reloading;
 
 struct tkw_world {
+    tkw_front_ front; /* first, for the inline calls */
     TW_ARRAY(tw_record) records;
     tw_map addresses; /* descriptor to store */
     TW_ARRAY(tw_page *) pages;
     uint32_t guards;
     uint32_t free_index; /* heads the list of free records; zero ends it */
-    uint64_t
-        changes; /* rises when an entity may have stopped matching a query, or a value has moved */
     uint64_t spawns;
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
@@ -73,6 +64,7 @@ struct tkw_world {
     tw_words holed;    /* it may have holes to fill */
     tw_words haunted;  /* its columns still hold what destroyed entities had */
     tw_words restless; /* it is due for a review */
+    tw_words touched;  /* this settle has changed it */
     uint32_t first_unused_page;
     uint64_t layout; /* rises when a filter's candidate pages may have changed */
 
@@ -83,6 +75,10 @@ struct tkw_world {
     uint64_t
         upheavals; /* settles and restores, each of which ends iterators; it is never rewound */
     uint64_t spawns_at_settle;
+    uint64_t rested_at; /* `changes`, after the last settle that left nothing to do */
+    uint64_t surveys;
+    uint32_t branches;      /* of all homes */
+    bool needs_survey;      /* rows have come, gone or changed since the last one */
     uint64_t lent_bytes;    /* in arrays that tiny types have had on trust since then */
     uint64_t last_newborns; /* between the two settles before that; a guess at the next */
     tw_map homes;           /* set key to home */
@@ -91,13 +87,16 @@ struct tkw_world {
     TW_ARRAY(tw_cluster) clusters; /* longest first */
 
     TW_ARRAY(tw_store *) stores;
-    tw_map names; /* name hash to store */
+    tw_map names;                                   /* name hash to store */
+    const tkw_type *shortcut_types[TKW_SHORTCUTS_]; /* whose each of the front's is */
     TW_ARRAY(struct tw_part *) parts;
     tw_map part_names;
     TW_ARRAY(tw_definition *) retired; /* those that a reload has replaced */
     tw_glossary glossary;              /* every name that state may hold as a hash */
-    bool begun;       /* it has been stepped, copied or loaded, so its set-up is over */
-    bool has_pending; /* some watcher may have members to announce */
+    bool begun;              /* it has been stepped, copied or loaded, so its set-up is over */
+    bool has_pending;        /* some watcher may have members to announce */
+    bool has_written;        /* some store's .written may be on an entity */
+    struct tw_decoy *decoys; /* of loops; see decoy.h */
 
     uint32_t callbacks, hook_depth; /* how many are running */
     uint64_t other_work;            /* systems added and events posted, counted as so many spawns */
@@ -111,11 +110,11 @@ struct tkw_world {
     tkw_allocator allocator;
     tkw_allocator stage_allocator; /* the same, behind a lock */
     tw_mutex allocator_lock;
-    tw_pool page_pool, column_pool, cell_column_pool, home_pool;
+    tw_pool page_pool, column_pool, home_pool;
     tw_blocks blocks;
     tw_recycler recycler;             /* for what values own, across restores */
     uint64_t unheeded[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
-    TW_ARRAY(tw_ranked) ranked;       /* scratch, with room for every page */
+    TW_ARRAY(tw_ranked) ranked;       /* scratch, with room for every page or every store */
 
     tkw_log *log;
     void *user;
@@ -140,13 +139,18 @@ struct tkw_world {
     /* These two are set once something must happen around each step, and in a sync test. */
     tkw_status (*stepper)(tkw_world *world, tkw_time delta);
     void (*checkpoint)(tkw_world *world, const char *system);
-
-    tw_shortcut shortcuts[TW_SHORTCUTS]; /* ahead of `addresses` */
 };
 
 /* A world of storage alone. The later layers add themselves in tkw_world_new. */
 tkw_world *tw_world_create(const tkw_world_desc *desc);
 void tw_world_release(tkw_world *world);
+
+/* To be called when the records have moved or changed in number, and around a stage. */
+static inline void tw_publish_records(tkw_world *world)
+{
+    world->front.records = world->records.at;
+    world->front.reach = world->guards & TW_IN_STAGE ? 0 : world->records.count;
+}
 
 static inline bool tw_is_alive(const tkw_world *world, tkw_entity entity)
 {
@@ -158,6 +162,12 @@ static inline bool tw_is_alive(const tkw_world *world, tkw_entity entity)
 static inline bool tw_same(tkw_entity a, tkw_entity b)
 {
     return a.index == b.index && a.generation == b.generation;
+}
+
+/* The reverse of tkw_bits_of_. */
+static inline tkw_entity tw_entity_of(uint64_t handle)
+{
+    return (tkw_entity){(uint32_t)handle, (uint32_t)(handle >> 32)};
 }
 
 static inline tkw_entity tw_handle(const tkw_world *world, uint32_t index)
@@ -208,18 +218,31 @@ static inline void tw_stir(tkw_world *world, uint32_t page)
     world->layout += world->clusters.count > 0;
 }
 
-/* Descriptors are longer than 32 bytes, so neighbours never share a place. */
-static inline size_t tw_shortcut_index(const tkw_type *type)
-{
-    return (uintptr_t)type / 32 % TW_SHORTCUTS;
-}
-
-/* The store of a descriptor that the world has seen before. */
+/* The store of a descriptor that the world has seen before. Another type may since have come to
+ * the same address, so its size and its name must be the store's too. */
 static inline tw_store *tw_known_store(const tkw_world *world, const tkw_type *type)
 {
-    const tw_shortcut *shortcut = &world->shortcuts[tw_shortcut_index(type)];
-    return TW_LIKELY(shortcut->type == type) ? shortcut->store
-                                             : tw_map_get(&world->addresses, (uintptr_t)type);
+    const size_t index = tkw_shortcut_index_(type);
+    tw_store *store = TW_LIKELY(world->shortcut_types[index] == type)
+                          ? world->front.shortcuts[index].store
+                          : tw_map_get(&world->addresses, (uintptr_t)type);
+    if (!store || store->type == type) return store;
+    const char *name = type->name ? type->name : type->c_name;
+    return store->size == type->size && name && strcmp(name, store->type->name) == 0 ? store : NULL;
+}
+
+/* The same for a macro's call, from the descriptor's key alone. False if that is not enough. */
+TW_INLINE bool tw_keyed_store(const tkw_world *world, uint64_t key, const tkw_type *type,
+                              tw_store **store)
+{
+    const size_t index = tkw_shortcut_index_(type);
+    const tkw_shortcut_ *shortcut = &world->front.shortcuts[index];
+    if (TW_UNLIKELY(shortcut->key != key)) {
+        shortcut = &world->front.shortcuts[index ^ 1];
+        if (shortcut->key != key) return false;
+    }
+    *store = shortcut->store;
+    return true;
 }
 
 #endif

@@ -246,6 +246,7 @@ TEST(a_version_1_recording_gives_its_input_and_deltas)
     assert_ok(tkw_playback_open(world, V1_RECORDING, &failure));
     assert_int_equal(tkw_playback_get(world).steps, 3);
     assert_int_equal(tkw_playback_get(world).last_hash, 0x0123456789abcdef);
+    assert_true(tkw_playback_get(world).not_comparable);
 
     assert_ok(tkw_playback_step(world));
     assert_button(tkw_step_input(world), TKW_KEY_SPACE, "down pressed");
@@ -283,9 +284,9 @@ TEST(a_recording_that_is_cut_short_or_changed_anywhere_is_refused_and_the_open_o
 
 TEST(a_recording_from_a_newer_version_is_refused_as_such)
 {
-    static const char newer[] = "\x89TKI\r\n\x1a\n\2\0\0\0\0\0\0\0\xd9\xbb\xc6\xc6";
+    static const char newer[] = "\x89TKI\r\n\x1a\n\3\0\0\0\0\0\0\0\x47\xbb\x6c\x0a";
     add_2d();
-    assert_fails(open_bytes(newer, sizeof newer - 1), TKW_ERROR_VERSION, "version 2");
+    assert_fails(open_bytes(newer, sizeof newer - 1), TKW_ERROR_VERSION, "version 3");
     assert_fails(tkw_record_save(world, scratch("none.tki"), &failure), TKW_ERROR_MISSING,
                  "tkw_record_begin");
 }

@@ -19,6 +19,7 @@ typedef struct {
     double heat, glow;
 } Ember;
 TKW_COMPONENT(Ember, TKW_FIELDS(Ember, heat, glow));
+TKW_TAG(Cold);
 
 /* In place of the rest of tickwork-2d, whose dependencies a cross compiler lacks. */
 bool tw2_add_system(tw2_setup *setup, tkw_system_desc desc)
@@ -59,6 +60,7 @@ static void launch(tkw_world *world, int number)
             {.vx = drawn[2], .vy = drawn[3], .spin = drawn[4] / 30, .drag = 0.3F});
     tkw_set(world, body, Ember, {.glow = drawn[5]});
     if (number % 3) tkw_set(world, body, tkw_gravity2d, {0, 9.8F, -1, 40});
+    if (number % 4 == 0) tkw_add(world, body, Cold);
     if (number % 7) return;
     const tkw_time span = TKW_SECOND / (1 + number % 5);
     const tkw_ease ease = (tkw_ease)(number % 31);
@@ -75,6 +77,7 @@ static bool run(tkw_world *world, const char *verb, const char *path)
     tkw_system_add(world, &(tkw_system_desc){.name = "swirl",
                                              .reads = TKW_TYPES(tkw_transform2d),
                                              .writes = TKW_TYPES(tkw_rigid_body2d, Ember),
+                                             .query.none = TKW_TYPES(Cold),
                                              .batch = swirl});
     if (!tw2_add_motion(&(tw2_setup){.world = world})) return false;
 

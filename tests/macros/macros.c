@@ -283,7 +283,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_NEVER / TKW_HOUR / 24 / 365 == 414);
     CHECK(TKW_ALL_CORES < 0 && TKW_MAX_THREADS > 1 && TKW_MAX_REPEATS > 1);
     CHECK(TKW_MAX_CONSTRAINTS > 1 && TKW_MAX_PAYLOAD >= sizeof(tkw_entity));
-    CHECK(TKW_MAX_CHILDREN > 1);
+    CHECK(TKW_MAX_CHILDREN > 1 && TKW_HASH_VERSION > 1);
     CHECK(tkw_cos(TKW_PI) == -1);
 }
 
@@ -344,6 +344,33 @@ static void batch_macros_reach_the_arrays(tkw_world *world)
     CHECK(delta == TKW_SECOND / 2 + 1); /* the argument is evaluated once */
     CHECK(tkw_get(world, moving, Position)->y == 2);
     CHECK(tkw_get(world, frozen, Position)->y == 0);
+}
+
+static void loop_macros_reach_the_arrays(tkw_world *world)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    CHECK(tkw_set(world, entity, Range, {1, 2}) == TKW_OK);
+    tkw_query query;
+    memset(&query, 0, sizeof query);
+    query.all = TKW_TYPES(Range);
+    tkw_iter one = tkw_iterate(world, &query);
+    CHECK(tkw_next(&one) && tkw_same(one.entity, entity));
+
+    tkw_batch_iter it = tkw_batches(world, &query);
+    const bool which[TKW_MAX_BATCH] = {true};
+    CHECK(tkw_next_batch(&it) && tkw_same(tkw_batch_entity(&it.batch, 0), entity));
+    CHECK(tkw_batch_set(&it.batch, Range, which, {3, 4}) == TKW_OK);
+    CHECK(tkw_batch_add(&it.batch, Frozen, which) == TKW_OK && tkw_has(world, entity, Frozen));
+    CHECK(tkw_batch_remove(&it.batch, Frozen, NULL) == TKW_OK && !tkw_has(world, entity, Frozen));
+
+    const tkw_lookup ranges = tkw_lookup_of(world, Range);
+    Range *many[1];
+    const Range *read[1];
+    CHECK(tkw_get_many(world, Range, &entity, 1, many) == 1 && many[0]->high == 4);
+    CHECK(tkw_peek_many(world, Range, &entity, 1, read) == 1 && read[0] == many[0]);
+    CHECK(tkw_lookup_get(&ranges, entity, Range) == many[0]);
+    CHECK(tkw_lookup_peek(&ranges, entity, Range) == tkw_peek(world, entity, Range));
+    CHECK(tkw_destroy(world, entity) == TKW_OK);
 }
 
 static void note_delta(tkw_ctx *ctx)
@@ -600,6 +627,7 @@ int main(void)
     if (!world) return 1;
     entity_macros_reach_the_world(world);
     batch_macros_reach_the_arrays(world);
+    loop_macros_reach_the_arrays(world);
     run_macros_pass_their_delta(world);
     deadline_macros_pass_their_delay(world);
     array_macros_grow_a_field(world);

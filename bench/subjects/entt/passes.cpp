@@ -54,6 +54,25 @@ template <by How> void tagged(bench_run *run)
     pass_each_step(registry, run, make_move<How, Marked>(registry));
 }
 
+void skip_tag(bench_run *run)
+{
+    quiet_registry registry;
+    const auto *entities = handles<quiet_registry>(run);
+    populate(registry, run);
+    auto &marked = registry.storage<Marked>();
+    for (int i = 0; i < run->in.holder_count; i++)
+        marked.emplace(entities[run->in.holders[i]]);
+    const auto view = registry.view<Position, Velocity>(entt::exclude<Marked>);
+    pass_each_step(registry, run, [&] {
+        const bench_move *moves = run_moves(run, 0, 1);
+        for (int i = 0; i < run->job.changes; i++) {
+            marked.erase(entities[moves[i].from]);
+            marked.emplace(entities[moves[i].to]);
+        }
+        view.each([](Position &p, Velocity &v) { kernel_move(&p, &v, 1, dt); });
+    });
+}
+
 /* A group needs distinct C++ types, so the two parts that it owns are Position and Velocity. The
  * others are named pools. */
 template <by How> void combinations(bench_run *run)
@@ -196,6 +215,8 @@ const bench_way entt_pass_ways[] = {
     {WORK_ITERATE, "an owning group's each", iterate<by::group_each>, 0,
      WAY_TUNED | WAY_OUTCLASSED},
     {WORK_ITERATE, "a view", iterate<by::view>, 0, WAY_OUTCLASSED},
+    {WORK_LOOP, "a view", iterate<by::view>, 0, 0},
+    {WORK_SKIP_TAG, "a view", skip_tag, 0, 0},
     {WORK_TAGS, "an owning group's pages", tags<by::group_pages>, 0, WAY_TUNED},
     {WORK_TAGS, "a view", tags<by::view>, 0, WAY_OUTCLASSED},
     {WORK_TAGGED, "an owning group's pages", tagged<by::group_pages>, 0, WAY_TUNED},
@@ -215,6 +236,6 @@ const bench_way entt_pass_ways[] = {
 };
 
 const bench_way *const entt_ways[] = {entt_pass_ways, entt_change_ways, entt_order_ways,
-                                      entt_copy_ways, nullptr};
+                                      entt_copy_ways, entt_game_ways,   nullptr};
 const char entt_version[] =
     BENCH_VERSION(ENTT_VERSION_MAJOR, ENTT_VERSION_MINOR, ENTT_VERSION_PATCH);

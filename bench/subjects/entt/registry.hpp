@@ -30,7 +30,8 @@ enum class by { view, partial_group, group_each, group_pages };
 template <by How>
 using registry_for = std::conditional_t<How == by::view, quiet_registry, entt::registry>;
 
-extern const bench_way entt_pass_ways[], entt_change_ways[], entt_order_ways[], entt_copy_ways[];
+extern const bench_way entt_pass_ways[], entt_change_ways[], entt_order_ways[], entt_copy_ways[],
+    entt_game_ways[];
 
 /* In a file with this many templates, the compiler runs out of its budget for inlining, which can
  * double EnTT's time. So everything in a step is inlined by force. */

@@ -14,26 +14,6 @@ static ecs_table_t *find_table(const flecs_peer *peer, unsigned components)
     return ecs_table_find(peer->world, ids, count);
 }
 
-/* Creates the entity in its final table and writes its values in place. With no table, it sets
- * them one by one. */
-static inline ecs_entity_t spawn_with(const flecs_peer *peer, ecs_table_t *table,
-                                      const bench_inputs *in, unsigned components, size_t input)
-{
-    const ecs_entity_t entity = table ? ecs_new_w_table(peer->world, table) : ecs_new(peer->world);
-    const ecs_record_t *record = table ? ecs_record_find(peer->world, entity) : NULL;
-    int column = 0;
-    for (int c = 0; c < COMPONENT_COUNT; c++) {
-        if (!set_has(components, c)) continue;
-        const size_t size = component_size(c);
-        const void *value = input_value(in, c, input);
-        if (table)
-            memcpy(ecs_record_get_by_column(record, column++, size), value, size);
-        else
-            ecs_set_id(peer->world, entity, peer->ids[c], size, value);
-    }
-    return entity;
-}
-
 static void churn(bench_run *run)
 {
     const flecs_peer peer = peer_new();
@@ -43,7 +23,7 @@ static void churn(bench_run *run)
         tables[kind] = find_table(&peer, churn_kind(kind));
     for (size_t i = 0; i < (size_t)run->job.entities; i++) {
         const unsigned mask = run->in.masks[i];
-        entities[i] = spawn_with(&peer, find_table(&peer, mask), &run->in, mask, i);
+        entities[i] = peer_spawn(&peer, find_table(&peer, mask), &run->in, mask, i);
     }
 
     ecs_query_t *query = peer_query(&peer, peer.ids[POSITION], peer.ids[VELOCITY], 0);
@@ -53,7 +33,7 @@ static void churn(bench_run *run)
             const uint32_t kind = replacements[i].kind;
             ecs_entity_t *entity = &entities[replacements[i].entity];
             ecs_delete(peer.world, *entity);
-            *entity = spawn_with(&peer, tables[kind], &run->in, churn_kind(kind), i);
+            *entity = peer_spawn(&peer, tables[kind], &run->in, churn_kind(kind), i);
         }
         for (int pass = 0; pass < CHURN_PASSES; pass++)
             peer_move(&peer, query);
@@ -70,7 +50,7 @@ static void spawn(bench_run *run)
     while (run_step(run)) {
         if (run->variant == DIRECT_RESERVED) ecs_dim(peer.world, run->job.entities);
         for (size_t i = 0; i < (size_t)run->job.entities; i++)
-            entities[i] = spawn_with(&peer, table, &run->in, SET_MOVING, i);
+            entities[i] = peer_spawn(&peer, table, &run->in, SET_MOVING, i);
     }
     peer_finish(&peer, run, SET_MOVING);
 }

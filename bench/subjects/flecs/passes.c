@@ -51,6 +51,30 @@ static void tagged(bench_run *run)
     move_each_step(&peer, run, tag);
 }
 
+static void skip_tag(bench_run *run)
+{
+    const flecs_peer peer = peer_new();
+    const ecs_entity_t tag = peer_type(&peer, 0, IN_TABLES), *entities = run->handles;
+    peer_populate(&peer, run);
+    for (int i = 0; i < run->in.holder_count; i++)
+        ecs_add_id(peer.world, entities[run->in.holders[i]], tag);
+    ecs_query_t *query =
+        ecs_query_init(peer.world, &(ecs_query_desc_t){.terms = {{.id = peer.ids[POSITION]},
+                                                                 {.id = peer.ids[VELOCITY]},
+                                                                 {.id = tag, .oper = EcsNot}},
+                                                       .cache_kind = EcsQueryCacheAuto});
+    while (run_step(run)) {
+        const bench_move *moves = run_moves(run, 0, 1);
+        for (int i = 0; i < run->job.changes; i++) {
+            ecs_remove_id(peer.world, entities[moves[i].from], tag);
+            ecs_add_id(peer.world, entities[moves[i].to], tag);
+        }
+        peer_move(&peer, query);
+    }
+    ecs_query_fini(query);
+    peer_finish(&peer, run, 1 << POSITION);
+}
+
 /* Straight into its table, so that no table is made for the sets on the way. */
 static void spawn_parts(const flecs_peer *peer, const bench_run *run, const ecs_id_t *parts,
                         unsigned in_tables, size_t number)
@@ -143,6 +167,8 @@ static void deadlines(bench_run *run)
 
 const bench_way flecs_pass_ways[] = {
     {WORK_ITERATE, "a cached query", iterate, 0, 0},
+    {WORK_LOOP, "a cached query", iterate, 0, 0},
+    {WORK_SKIP_TAG, "tables", skip_tag, 0, 0},
     {WORK_TAGS, "tables", tags, IN_TABLES, WAY_OUTCLASSED},
     {WORK_TAGS, "CanToggle tags", tags, CAN_TOGGLE, WAY_TUNED},
     {WORK_TAGS, "DontFragment tags", tags, DONT_FRAGMENT, WAY_TUNED},

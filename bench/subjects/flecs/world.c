@@ -155,5 +155,6 @@ const bench_way *const flecs_ways[] = {flecs_pass_ways,
                                        flecs_change_ways,
                                        flecs_order_ways,
                                        flecs_copy_ways,
+                                       flecs_game_ways,
                                        ways,
                                        NULL};

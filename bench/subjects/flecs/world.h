@@ -21,7 +21,7 @@ typedef struct flecs_peer {
 } flecs_peer;
 
 extern const bench_way flecs_pass_ways[], flecs_system_ways[], flecs_change_ways[];
-extern const bench_way flecs_order_ways[], flecs_copy_ways[];
+extern const bench_way flecs_order_ways[], flecs_copy_ways[], flecs_game_ways[];
 
 /* The smallest world that flecs makes, with no add-ons. */
 flecs_peer peer_new(void);
@@ -49,6 +49,26 @@ uint64_t peer_checksum(const flecs_peer *peer, ecs_id_t id, size_t size);
 
 /* Adds these components to the run's checksum, and frees the world. */
 void peer_finish(const flecs_peer *peer, bench_run *run, unsigned components);
+
+/* Creates the entity in its final table and writes its values in place. With no table, it sets
+ * them one by one. */
+static inline ecs_entity_t peer_spawn(const flecs_peer *peer, ecs_table_t *table,
+                                      const bench_inputs *in, unsigned components, size_t input)
+{
+    const ecs_entity_t entity = table ? ecs_new_w_table(peer->world, table) : ecs_new(peer->world);
+    const ecs_record_t *record = table ? ecs_record_find(peer->world, entity) : NULL;
+    int column = 0;
+    for (int c = 0; c < COMPONENT_COUNT; c++) {
+        if (!set_has(components, c)) continue;
+        const size_t size = component_size(c);
+        const void *value = input_value(in, c, input);
+        if (table)
+            memcpy(ecs_record_get_by_column(record, column++, size), value, size);
+        else
+            ecs_set_id(peer->world, entity, peer->ids[c], size, value);
+    }
+    return entity;
+}
 
 /* The fastest look-up of a Sparse or DontFragment value. Earlier releases of 4.1 may lack it. */
 static inline void *peer_sparse_value(const flecs_peer *peer, ecs_entity_t entity, ecs_id_t id,

@@ -186,6 +186,7 @@ static void deferred(bench_run *run)
 
 static const bench_way ways[] = {
     {WORK_ITERATE, "arrays", iterate, 0, 0},
+    {WORK_LOOP, "arrays", iterate, 0, 0},
     {WORK_TAGS, "arrays", masked, 0, 0},
     {WORK_TAGGED, "arrays of the matches", masked, 1, 0},
     {WORK_COMBINATIONS, "arrays of the matches", masked, 1 << MOVED_PART | 1 << MOVING_PART, 0},
@@ -199,6 +200,11 @@ static const bench_way ways[] = {
     {0},
 };
 
-const bench_way *const plain_ways[] = {
-    ways, plain_sparse_ways, plain_wheel_ways, plain_order_ways, plain_copy_ways, plain_tween_ways,
-    NULL};
+const bench_way *const plain_ways[] = {ways,
+                                       plain_sparse_ways,
+                                       plain_wheel_ways,
+                                       plain_order_ways,
+                                       plain_copy_ways,
+                                       plain_tween_ways,
+                                       plain_game_ways,
+                                       NULL};

@@ -102,6 +102,39 @@ static void destroy(bench_run *run)
     arrays_free(&a);
 }
 
+static void swap_rows(const arrays *a, dense_set *roster, bench_move move)
+{
+    const uint32_t from = roster->row_of[move.from], to = roster->row_of[move.to];
+    for (int c = POSITION; c <= VELOCITY; c++) {
+        Position *values = a->values[c];
+        const Position held = values[from];
+        values[from] = values[to];
+        values[to] = held;
+    }
+    roster->member_at[from] = move.to;
+    roster->member_at[to] = move.from;
+    roster->row_of[move.from] = to;
+    roster->row_of[move.to] = from;
+}
+
+/* The entities that have the tag are kept at the end. */
+static void skip_tag(bench_run *run)
+{
+    arrays a = arrays_of_all(run, SET_MOVING);
+    dense_set roster = roster_of_all(run);
+    for (int i = 0; i < run->in.holder_count; i++)
+        swap_rows(&a, &roster, (bench_move){roster.member_at[--a.count], run->in.holders[i]});
+    while (run_step(run)) {
+        for (int i = 0; i < run->job.changes; i++)
+            swap_rows(&a, &roster, run_moves(run, 0, 1)[i]);
+        arrays_move(&a);
+    }
+    a.count = run->job.entities;
+    run->checksum += arrays_checksum(&a, 1 << POSITION);
+    roster_free(&roster);
+    arrays_free(&a);
+}
+
 static void status(bench_run *run)
 {
     arrays a = arrays_of_all(run, SET_LIVING);
@@ -163,6 +196,7 @@ const bench_way plain_sparse_ways[] = {
     {WORK_SPAWN_BULK, "memcpy", spawn_bulk, 0, 0},
     {WORK_DESTROY, "swap with the last", destroy, 0, 0},
     {WORK_MASS_CHANGE, "swap with the last", destroy, 0, 0},
+    {WORK_SKIP_TAG, "the tagged ones kept last", skip_tag, 0, 0},
     {WORK_STATUS, "a list of holders", status, 0, 0},
     {WORK_FLICKER, "a list of holders for each type", flicker, 0, 0},
     {0},

@@ -2,22 +2,12 @@
  * time a tkw_settle, so that no cost is left for later. */
 #include "subjects/tickwork/world.h"
 
-static tkw_entity spawn_with(tkw_world *world, const bench_inputs *in, unsigned components,
-                             size_t input)
-{
-    const tkw_entity entity = tkw_spawn(world);
-    for (int c = 0; c < COMPONENT_COUNT; c++)
-        if (set_has(components, c))
-            tkw_set_value(world, entity, world_components[c], input_value(in, c, input));
-    return entity;
-}
-
 static void churn(bench_run *run)
 {
     tkw_world *world = world_new(run);
     tkw_entity *entities = run->handles;
     for (size_t i = 0; i < (size_t)run->job.entities; i++)
-        entities[i] = spawn_with(world, &run->in, run->in.masks[i], i);
+        entities[i] = world_spawn(world, &run->in, run->in.masks[i], i);
     for (int pass = 0; pass < CHURN_PASSES; pass++)
         world_add_move(world, (tkw_types){0});
     tkw_settle(world);
@@ -27,7 +17,7 @@ static void churn(bench_run *run)
         for (size_t i = 0; i < (size_t)run->job.changes; i++) {
             tkw_entity *entity = &entities[replacements[i].entity];
             tkw_destroy(world, *entity);
-            *entity = spawn_with(world, &run->in, churn_kind(replacements[i].kind), i);
+            *entity = world_spawn(world, &run->in, churn_kind(replacements[i].kind), i);
         }
         world_step(world);
     }
@@ -185,13 +175,20 @@ static void queue_poison(tkw_batch *batch)
         tkw_add(batch->world, tkw_batch_entity(batch, i), Poison);
 }
 
+static void queue_poison_for_all(tkw_batch *batch)
+{
+    tkw_batch_add(batch, Poison, NULL);
+}
+
 static void deferred(bench_run *run)
 {
     tkw_world *world = world_populated(run);
     const tkw_entity *entities = run->handles;
     tkw_register(world, Poison);
     tkw_system_add(world,
-                   &(tkw_system_desc){.query.all = TKW_TYPES(Position), .batch = queue_poison});
+                   &(tkw_system_desc){.query.all = TKW_TYPES(Position),
+                                      .batch = run->job.calls == CALLS_BULK ? queue_poison_for_all
+                                                                            : queue_poison});
     while (run_step(run)) {
         world_step(world);
         tkw_settle(world);

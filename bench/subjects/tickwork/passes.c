@@ -48,6 +48,29 @@ static void tagged(bench_run *run)
     settle_and_step(world, run, 1 << POSITION);
 }
 
+/* It does not call tkw_settle, so the warm-up's steps are all that the world gets. */
+static void skip_tag(bench_run *run)
+{
+    tkw_world *world = world_new(run);
+    const tkw_entity *entities = run->handles;
+    world_populate(world, run);
+    for (int i = 0; i < run->in.holder_count; i++)
+        tkw_add(world, entities[run->in.holders[i]], Marked);
+    tkw_system_add(world, &(tkw_system_desc){.writes = TKW_TYPES(Position),
+                                             .reads = TKW_TYPES(Velocity),
+                                             .query.none = TKW_TYPES(Marked),
+                                             .batch = batch_move});
+    while (run_step(run)) {
+        const bench_move *moves = run_moves(run, 0, 1);
+        for (int i = 0; i < run->job.changes; i++) {
+            tkw_remove(world, entities[moves[i].from], Marked);
+            tkw_add(world, entities[moves[i].to], Marked);
+        }
+        world_step(world);
+    }
+    world_finish(world, run, 1 << POSITION);
+}
+
 static void move_parts(tkw_batch *batch)
 {
     const tkw_type *const *parts = batch->user;
@@ -81,37 +104,6 @@ static void combinations(bench_run *run)
     world_finish(world, run, 0);
 }
 
-static void accelerate(tkw_batch *batch)
-{
-    kernel_accelerate(tkw_write(batch, Velocity), tkw_read(batch, Acceleration), batch->count,
-                      batch->dt);
-}
-
-static void drag(tkw_batch *batch)
-{
-    kernel_drag(tkw_write(batch, Velocity), batch->count, batch->dt);
-}
-
-static void bound(tkw_batch *batch)
-{
-    kernel_bound(tkw_write(batch, Bounds), tkw_read(batch, Position), batch->count);
-}
-
-static void heal(tkw_batch *batch)
-{
-    kernel_heal(tkw_write(batch, Health), batch->count, batch->dt);
-}
-
-static void tint(tkw_batch *batch)
-{
-    kernel_tint(tkw_write(batch, Colour), tkw_read(batch, Health), batch->count, batch->dt);
-}
-
-static void fade(tkw_batch *batch)
-{
-    kernel_fade(tkw_write(batch, Colour), batch->count, batch->dt);
-}
-
 static void add_system(tkw_world *world, void (*batch)(tkw_batch *), tkw_types writes,
                        tkw_types reads)
 {
@@ -122,13 +114,13 @@ static void seven_systems(bench_run *run)
 {
     const tkw_types nothing = {0};
     tkw_world *world = world_populated(run);
-    add_system(world, accelerate, TKW_TYPES(Velocity), TKW_TYPES(Acceleration));
-    add_system(world, drag, TKW_TYPES(Velocity), nothing);
+    add_system(world, batch_accelerate, TKW_TYPES(Velocity), TKW_TYPES(Acceleration));
+    add_system(world, batch_drag, TKW_TYPES(Velocity), nothing);
     world_add_move(world, nothing);
-    add_system(world, bound, TKW_TYPES(Bounds), TKW_TYPES(Position));
-    add_system(world, heal, TKW_TYPES(Health), nothing);
-    add_system(world, tint, TKW_TYPES(Colour), TKW_TYPES(Health));
-    add_system(world, fade, TKW_TYPES(Colour), nothing);
+    add_system(world, batch_bound, TKW_TYPES(Bounds), TKW_TYPES(Position));
+    add_system(world, batch_heal, TKW_TYPES(Health), nothing);
+    add_system(world, batch_tint, TKW_TYPES(Colour), TKW_TYPES(Health));
+    add_system(world, batch_fade, TKW_TYPES(Colour), nothing);
     settle_and_step(world, run, SET_WRITTEN);
 }
 
@@ -142,21 +134,6 @@ static void heavy(bench_run *run)
     tkw_world *world = world_populated(run);
     add_system(world, orbit_batch, TKW_TYPES(Position), TKW_TYPES(Velocity));
     settle_and_step(world, run, SET_MOVING);
-}
-
-static void get(bench_run *run)
-{
-    tkw_world *world = world_populated(run);
-    run_shuffle(run, run->in.order, sizeof(tkw_entity));
-    const tkw_entity *shuffled = run->shuffled;
-    const int count = run->job.entities;
-    while (run_step(run)) {
-        uint64_t sum = 0;
-        for (int i = 0; i < count; i++)
-            sum += first_word(tkw_get(world, shuffled[i], Position));
-        run->checksum += sum;
-    }
-    tkw_world_free(world);
 }
 
 typedef struct delay_source {
@@ -208,10 +185,10 @@ const bench_way tickwork_pass_ways[] = {
     {WORK_DISPATCH, "batch systems", iterate, 0, 0},
     {WORK_TAGS, "a batch system", tags, 0, 0},
     {WORK_TAGGED, "a batch system", tagged, 0, 0},
+    {WORK_SKIP_TAG, "a batch system", skip_tag, 0, 0},
     {WORK_COMBINATIONS, "a batch system", combinations, 0, 0},
     {WORK_SEVEN_SYSTEMS, "batch systems", seven_systems, 0, 0},
     {WORK_HEAVY, "a batch system", heavy, 0, 0},
-    {WORK_GET, "tkw_get", get, 0, 0},
     {WORK_DEADLINES, "a delayed system", deadlines, 0, 0},
     {WORK_EMPTY_WORLD, "tkw_world_new", empty_world, 0, 0},
     {0},

@@ -25,6 +25,8 @@ const bench_way *const tickwork_ways[] = {tickwork_pass_ways,
                                           tickwork_order_ways,
                                           tickwork_copy_ways,
                                           tickwork_action_ways,
+                                          tickwork_game_ways,
+                                          tickwork_access_ways,
 #ifdef BENCH_HAS_2D
                                           tickwork_sprite_ways,
 #endif
@@ -86,21 +88,12 @@ tkw_world *world_populated(bench_run *run)
 
 const tkw_type *world_numbered_type(tkw_world *world, const tkw_type *model, int number)
 {
-    /* A world knows a descriptor by its address, so each type needs one of its own. */
-    enum { MOST_TYPES = 1024 };
-    static tkw_type types[MOST_TYPES];
-    static char names[MOST_TYPES][32];
-    if (number >= MOST_TYPES) host_fail("too many numbered types; raise MOST_TYPES");
-    snprintf(names[number], sizeof names[number], "%s%d", model->c_name, number);
-    types[number] = *model;
-    types[number].name = names[number];
-    tkw_register_type(world, &types[number]);
-    return &types[number];
-}
-
-static void move(tkw_batch *batch)
-{
-    kernel_move(tkw_write(batch, Position), tkw_read(batch, Velocity), batch->count, batch->dt);
+    char name[32];
+    snprintf(name, sizeof name, "%s%d", model->c_name, number);
+    tkw_type type = *model;
+    type.name = name;
+    tkw_register_type(world, &type);
+    return tkw_type_find(world, name);
 }
 
 void world_add_move(tkw_world *world, tkw_types all)
@@ -108,7 +101,7 @@ void world_add_move(tkw_world *world, tkw_types all)
     tkw_system_add(world, &(tkw_system_desc){.writes = TKW_TYPES(Position),
                                              .reads = TKW_TYPES(Velocity),
                                              .query.all = all,
-                                             .batch = move});
+                                             .batch = batch_move});
 }
 
 void world_step(tkw_world *world)

@@ -21,13 +21,43 @@ TKW_EXTERN(Marked);
 extern const tkw_type *const world_components[COMPONENT_COUNT];
 extern const bench_way tickwork_pass_ways[], tickwork_change_ways[], tickwork_order_ways[];
 extern const bench_way tickwork_copy_ways[], tickwork_action_ways[];
-extern const bench_way tickwork_sprite_ways[];
+extern const bench_way tickwork_sprite_ways[], tickwork_game_ways[], tickwork_access_ways[];
+
+/* Each runs the kernel of its name. */
+void batch_move(tkw_batch *batch);
+void batch_accelerate(tkw_batch *batch);
+void batch_drag(tkw_batch *batch);
+void batch_bound(tkw_batch *batch);
+void batch_heal(tkw_batch *batch);
+void batch_tint(tkw_batch *batch);
+void batch_fade(tkw_batch *batch);
 
 /* Whatever it logs fails the run, so the workloads need not check each status. */
 tkw_world *world_new(bench_run *run);
 
 /* Spawns the job's entities into .handles. */
 void world_populate(tkw_world *world, bench_run *run);
+
+/* Spawns one entity, and sets its components one by one. */
+static inline tkw_entity world_spawn(tkw_world *world, const bench_inputs *in, unsigned components,
+                                     size_t input)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    if (set_has(components, POSITION))
+        tkw_set(world, entity, Position, ((const Position *)in->values[POSITION])[input]);
+    if (set_has(components, VELOCITY))
+        tkw_set(world, entity, Velocity, ((const Velocity *)in->values[VELOCITY])[input]);
+    if (set_has(components, ACCELERATION))
+        tkw_set(world, entity, Acceleration,
+                ((const Acceleration *)in->values[ACCELERATION])[input]);
+    if (set_has(components, HEALTH))
+        tkw_set(world, entity, Health, ((const Health *)in->values[HEALTH])[input]);
+    if (set_has(components, COLOUR))
+        tkw_set(world, entity, Colour, ((const Colour *)in->values[COLOUR])[input]);
+    if (set_has(components, BOUNDS))
+        tkw_set(world, entity, Bounds, ((const Bounds *)in->values[BOUNDS])[input]);
+    return entity;
+}
 
 /* A new world with the job's entities, settled. */
 tkw_world *world_populated(bench_run *run);

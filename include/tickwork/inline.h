@@ -1,0 +1,166 @@
+/* What the macros that get values compile into the caller. Nothing here is API, and the layouts
+ * change between releases. */
+#ifndef TICKWORK_INLINE_H
+#define TICKWORK_INLINE_H
+
+#include <string.h>
+#include <tickwork/type.h>
+
+#if defined(__GNUC__)
+#define TKW_INLINE_ static inline __attribute__((always_inline, unused))
+#define TKW_LIKELY_(condition) __builtin_expect(!!(condition), 1)
+#define TKW_ASSUME_(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#else
+#define TKW_INLINE_ static inline
+#define TKW_LIKELY_(condition) (condition)
+#define TKW_ASSUME_(condition) ((void)0)
+#endif
+
+#ifdef __cplusplus
+#define TKW_REINTERPRET_(T, value) reinterpret_cast<T>(value)
+#define TKW_NUMBER_(T, value) static_cast<T>(value)
+#else
+#define TKW_REINTERPRET_(T, value) ((T)(value))
+#define TKW_NUMBER_(T, value) ((T)(value))
+#endif
+
+enum { TKW_ROW_BITS_ = 10, TKW_SHORTCUTS_ = 256, TKW_NAME_KEY_BYTES_ = 32 };
+
+/* Where a handle leads. A live `place` is a page's index, followed by the bits of a row. A free one
+ * reads as a page that no store has. */
+typedef struct tkw_record_ {
+    uint32_t place, generation;
+} tkw_record_;
+
+/* The first member of a type's store. By page, it has the array in which every live row has its
+ * value, or zero if there is no such array, or that is not known. Each is held as the address that
+ * place 0 would have, so a value's is that plus its place times the type's size. */
+typedef struct tkw_arrays_ {
+    uintptr_t *at;
+    uint32_t count, room;
+} tkw_arrays_;
+
+/* The descriptor that was last bound, of those whose addresses fall in this place. */
+typedef struct tkw_shortcut_ {
+    uint64_t key;
+    struct tw_store *store;
+} tkw_shortcut_;
+
+/* The first member of a world. */
+typedef struct tkw_front_ {
+    const tkw_record_ *records;
+    uint32_t reach;   /* the number of records, but zero while batches run, as they need checks */
+    uint64_t changes; /* rises when an entity may have stopped matching, or a value has moved */
+    tkw_shortcut_ shortcuts[TKW_SHORTCUTS_];
+} tkw_front_;
+
+/* A descriptor's key sums up its address, its size and its name in C. One comparison then tells it
+ * from another type that has come to the same address, as in a second plugin. The compiler works
+ * out the name's share. `name` must be followed by zeros, up to TKW_NAME_KEY_BYTES_. */
+TKW_INLINE_ uint64_t tkw_key_(const tkw_type *type, const char *name, size_t length)
+{
+    const uint64_t odd = 0x9e3779b97f4a7c15U, size = type->size;
+    uint64_t a, b, c, d;
+    memcpy(&a, name, 8);
+    memcpy(&b, name + 8, 8);
+    memcpy(&c, name + 16, 8);
+    memcpy(&d, name + 24, 8);
+    a = (a + length + 1) * odd;
+    b = (b + (a ^ a >> 32)) * odd;
+    c = (c + (b ^ b >> 32)) * odd;
+    d = (d + (c ^ c >> 32)) * odd;
+    return d + (size << 40) + TKW_REINTERPRET_(uintptr_t, type);
+}
+
+#define TKW_KEY_OF_(T) TKW_KEY_OF_NAMED_(T, #T)
+#define TKW_KEY_OF_NAMED_(T, name)                                                  \
+    tkw_key_(TKW_TYPE_OF(T),                                                        \
+             name "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", \
+             sizeof(name) - 1)
+
+/* Calls a public function, or its twin that takes T's key first. Without the optimiser, working the
+ * key out would cost more than it saves. */
+#if defined(__OPTIMIZE__) || (defined(_MSC_VER) && defined(NDEBUG))
+#define TKW_KEYED_(function, T, ...) function##_(TKW_KEY_OF_(T), __VA_ARGS__)
+#else
+#define TKW_KEYED_(function, T, ...) function(__VA_ARGS__)
+#endif
+
+TKW_INLINE_ const tkw_front_ *tkw_front_of_(const tkw_world *world)
+{
+    return TKW_REINTERPRET_(const tkw_front_ *, world);
+}
+
+/* Descriptors are about 64 bytes or more, so neighbours do not share a place. */
+TKW_INLINE_ size_t tkw_shortcut_index_(const void *type)
+{
+    return TKW_REINTERPRET_(uintptr_t, type) / 64 % TKW_SHORTCUTS_;
+}
+
+/* A handle and a record each read as one number, with the generation in its upper half. Compilers
+ * keep that in a register, where they would pass the struct through memory. */
+TKW_INLINE_ uint64_t tkw_bits_of_(const void *handle_or_record)
+{
+    uint64_t bits;
+    memcpy(&bits, handle_or_record, sizeof bits);
+    return bits;
+}
+
+TKW_INLINE_ tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index)
+{
+    const uint64_t bits = tkw_bits_of_(&front->records[index]) >> 32 << 32 | index;
+    tkw_entity entity;
+    memcpy(&entity, &bits, sizeof entity);
+    return entity;
+}
+
+/* False if it takes the library to tell. `reach` is at most the number of records. */
+TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach,
+                                     const tkw_arrays_ *arrays, uint64_t handle, size_t stride,
+                                     void **value)
+{
+    const uint64_t index = handle & UINT32_MAX;
+    if (!TKW_LIKELY_(index < reach)) return false;
+    const tkw_record_ *record = &front->records[index];
+    const uint32_t place = record->place;
+    if (!TKW_LIKELY_(record->generation == TKW_NUMBER_(uint32_t, handle >> 32))) return false;
+    if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < arrays->count)) return false;
+    const uintptr_t origin = arrays->at[place >> TKW_ROW_BITS_];
+    if (!TKW_LIKELY_(origin)) return false;
+    *value = TKW_REINTERPRET_(void *, origin + place * stride); /* NOLINT */
+    TKW_ASSUME_(*value);
+    return true;
+}
+
+TKW_API void *tkw_get_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type);
+
+TKW_INLINE_ void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                 const tkw_type *type)
+{
+    const tkw_front_ *front = tkw_front_of_(world);
+    const tkw_shortcut_ *shortcut = &front->shortcuts[tkw_shortcut_index_(type)];
+    const uint64_t handle = tkw_bits_of_(&entity);
+    void *value;
+    if (TKW_LIKELY_(shortcut->key == key) &&
+        tkw_find_in_arrays_(front, front->reach,
+                            TKW_REINTERPRET_(const tkw_arrays_ *, shortcut->store), handle,
+                            type->size, &value))
+        return value;
+    return tkw_get_keyed_(key, world, handle, type);
+}
+
+TKW_INLINE_ const void *tkw_peek_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                        const tkw_type *type)
+{
+    return tkw_get_value_(key, world, entity, type);
+}
+
+TKW_API tkw_status tkw_set_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                  const tkw_type *type, const void *value);
+TKW_API tkw_status tkw_add_type_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                 const tkw_type *type);
+TKW_API tkw_status tkw_remove_type_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                    const tkw_type *type);
+TKW_API bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type);
+
+#endif

@@ -1,0 +1,77 @@
+/* Getting one component of many entities, by their handles.
+ *
+ * Each call here checks every handle, gives NULL where tkw_get would, and gives pointers that hold
+ * as long as tkw_get's. In a batch the type must be in the system's .looks_up, and the values are
+ * read-only.
+ */
+#ifndef TICKWORK_LOOKUP_H
+#define TICKWORK_LOOKUP_H
+
+#include <tickwork/entity.h>
+
+/* A type that has been found in a world, so that each get needs only the entity. It needs no
+ * clean-up, and holds for as long as the world and the type's descriptor do. One that is made in a
+ * batch is for that batch alone. */
+typedef struct tkw_lookup {
+    struct {
+        tkw_world *world;
+        const tkw_type *type;
+        const tkw_arrays_ *arrays;
+        const uint32_t *reach;
+        uint64_t key;
+    } private_;
+} tkw_lookup;
+
+TKW_API tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type);
+
+/*     const tkw_lookup positions = tkw_lookup_of(batch->world, Position);
+ *     const Position *goal = tkw_lookup_peek(&positions, chase[i].target, Position);
+ *
+ * A batch's .looks_up is checked once, here. Its gets then make no call, where tkw_get in a batch
+ * makes one each time. */
+#define tkw_lookup_of(world, T) tkw_lookup_of_(TKW_KEY_OF_(T), world, TKW_TYPE_OF(T))
+
+/* As tkw_get. If T is not the look-up's type, the result is still right, only slower. */
+#define tkw_lookup_get(lookup, entity, T) \
+    TKW_CAST_(T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T)))
+
+/* As tkw_peek. */
+#define tkw_lookup_peek(lookup, entity, T) \
+    TKW_CAST_(const T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T)))
+
+/* Sets values[i] to what tkw_get gives for entities[i], and returns how many are not NULL. The
+ * cache misses of all of them overlap, and the values are fetched too. So in a large world it is
+ * several times as fast as a loop of gets, if a few hundred are asked for at a time and then used.
+ * The macro takes an array of T *, and the function an array of any type of object pointer. */
+TKW_API size_t tkw_get_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
+                              size_t count, void *values);
+#define tkw_get_many(world, T, entities, count, values) \
+    tkw_get_values(world, TKW_TYPE_OF(T), entities, count, TKW_POINTERS_TO_(T, values))
+
+/* The same for reading, as tkw_peek. The macro takes an array of const T *. */
+TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
+                               size_t count, void *values);
+#define tkw_peek_many(world, T, entities, count, values) \
+    tkw_peek_values(world, TKW_TYPE_OF(T), entities, count, TKW_POINTERS_TO_(const T, values))
+
+#ifdef __cplusplus
+#define TKW_POINTERS_TO_(T, values) static_cast<T **>(values)
+#else
+#define TKW_POINTERS_TO_(T, values) _Generic(&*(values), T * * : (void *)(values))
+#endif
+
+#ifdef TKW_INLINE_
+TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type)
+{
+    const tkw_arrays_ *arrays = lookup->private_.arrays;
+    void *value;
+    if (TKW_LIKELY_(lookup->private_.type == type) &&
+        tkw_find_in_arrays_(tkw_front_of_(lookup->private_.world), *lookup->private_.reach, arrays,
+                            tkw_bits_of_(&entity), type->size, &value))
+        return value;
+    return tkw_get_keyed_(lookup->private_.type == type ? lookup->private_.key : 1,
+                          lookup->private_.world, tkw_bits_of_(&entity), type);
+}
+#endif
+
+#endif

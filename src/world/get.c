@@ -1,0 +1,152 @@
+/* Getting components by handle. The macros try the store's whole arrays first, inline, and come
+ * here for the rest. */
+#include "world/describe.h"
+#include "world/queue.h"
+#include "world/report.h"
+#include "world/store.h"
+
+/* NULL if the type is not registered, or may not be looked up here. */
+static const tw_store *store_to_get(tkw_world *world, const char *call, const tkw_type *type)
+{
+    tw_store *store;
+    if (tw_find_store(world, call, type, &store)) return NULL;
+    return world->guards & TW_IN_STAGE && !tw_may_look_up(world, call, type, store) ? NULL : store;
+}
+
+static void *get(tkw_world *world, const char *call, tkw_entity entity, const tkw_type *type)
+{
+    const tw_store *store = store_to_get(world, call, type);
+    return store ? tw_value_of(world, entity, store) : NULL;
+}
+
+static TW_NOINLINE void *get_pooled(const tw_column *column, uint32_t row)
+{
+    return tw_value_at(column, row, 0);
+}
+
+/* It calls nothing that it must come back from, so more calls' cache misses overlap. */
+TW_INLINE void *find_value(const tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    if (TW_UNLIKELY(entity.index >= world->records.count)) return NULL;
+    const tw_record record = world->records.at[entity.index];
+    if (TW_UNLIKELY(record.generation != entity.generation)) return NULL;
+    const tw_column *column = tw_holding(store, record.place);
+    const uint32_t row = record.place % TW_PAGE_ROWS;
+    if (!column) return NULL;
+    return TW_LIKELY(column->array) ? column->array + row * store->size : get_pooled(column, row);
+}
+
+static TW_NOINLINE void *get_slowly(const tkw_type *type, tkw_world *world, uint64_t handle)
+{
+    return tkw_get_value(world, tw_entity_of(handle), type);
+}
+
+TW_INLINE bool is_looked_up(const tkw_world *world, const tw_store *store)
+{
+    const tw_queue *queue = tw_innermost_queue;
+    return queue && queue->world == world && tw_looks_up(queue, store);
+}
+
+void *tkw_get_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type)
+{
+    tw_store *store;
+    if (!tw_keyed_store(world, key, type, &store) ||
+        (world->guards & TW_IN_STAGE && !is_looked_up(world, store)))
+        return get_slowly(type, world, handle);
+    return find_value(world, tw_entity_of(handle), store);
+}
+
+void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    const tw_store *store = tw_known_store(world, type);
+    if (TW_UNLIKELY(!store || world->guards & TW_IN_STAGE))
+        return get(world, "tkw_get", entity, type);
+    return find_value(world, entity, store);
+}
+
+const void *tkw_peek_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    return tkw_get_value(world, entity, type);
+}
+
+bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    tw_store *store = tw_known_store(world, type);
+    if (TW_UNLIKELY(!store)) tw_find_store(world, "tkw_has", type, &store);
+    return store && tw_has(world, entity, store);
+}
+
+bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    tw_store *store;
+    return tw_keyed_store(world, key, type, &store) ? tw_has(world, entity, store)
+                                                    : tkw_has_type(world, entity, type);
+}
+
+/* One that is made outside a batch has the world's reach, so inside a batch it takes the way that
+ * checks .looks_up. With no reach at all, every get goes to tkw_get. */
+tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
+{
+    static const uint32_t no_reach = 0;
+    const bool in_stage = world->guards & TW_IN_STAGE;
+    tw_store *keyed;
+    const tw_store *store =
+        tw_keyed_store(world, key, type, &keyed) &&
+                (!in_stage || tw_may_look_up(world, "tkw_lookup_of", type, keyed))
+            ? keyed
+            : store_to_get(world, "tkw_lookup_of", type);
+    if (!store) return (tkw_lookup){{world, type, NULL, &no_reach, key}};
+    return (tkw_lookup){
+        {world, type, &store->whole, in_stage ? &world->records.count : &world->front.reach, key}};
+}
+
+static void fetch_record(const tkw_world *world, tkw_entity entity)
+{
+    TW_PREFETCH(&world->records.at[entity.index < world->records.count ? entity.index : 0]);
+}
+
+static size_t get_values(tkw_world *world, const char *call, const tkw_type *type,
+                         const tkw_entity *entities, size_t count, unsigned char *values)
+{
+    enum { AHEAD = 24 };
+    if (count && (!entities || !values)) {
+        tw_fail(world, TKW_ERROR_ARGUMENT, "%s(%s): it needs an array of handles, and one to fill",
+                call, tw_type_name(type));
+        return 0;
+    }
+    const tw_store *store = store_to_get(world, call, type);
+    if (!store) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(values + i * sizeof(void *), &(void *){NULL}, sizeof(void *));
+        return 0;
+    }
+    for (size_t i = 0; i < TW_MIN(count, AHEAD); i++)
+        fetch_record(world, entities[i]);
+    const tkw_arrays_ whole = store->whole;
+    const uint32_t reach = world->records.count;
+    const size_t size = store->size;
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) fetch_record(world, entities[i + AHEAD]);
+        void *value;
+        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, reach, &whole,
+                                             tkw_bits_of_(&entities[i]), size, &value)))
+            value = find_value(world, entities[i], store);
+        TW_PREFETCH(value);
+        found += value != NULL;
+        memcpy(values + i * sizeof value, &value, sizeof value);
+    }
+    return found;
+}
+
+size_t tkw_get_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
+                      size_t count, void *values)
+{
+    return get_values(world, "tkw_get_many", type, entities, count, values);
+}
+
+size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
+                       size_t count, void *values)
+{
+    return get_values(world, "tkw_peek_many", type, entities, count, values);
+}
