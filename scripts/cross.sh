@@ -15,7 +15,7 @@ describe_target() {
         ;;
     i686)
         needs=(i686 qemu-i386) launch=(qemu-i386)
-        compile=(i686-linux-gnu-gcc -O3 -msse2 -mfpmath=sse -static -pthread)
+        compile=(i686-linux-gnu-gcc -O3 -msse2 -mfpmath=sse -Wno-psabi -static -pthread)
         ;;
     windows)
         needs=(mingw wine) compile=("$mingw-gcc" -O3 -static)

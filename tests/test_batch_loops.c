@@ -103,6 +103,30 @@ TEST(reading_is_no_change_and_writing_is_one_for_each_entity)
     }
 }
 
+static void hear(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)ctx, (void)entity;
+    seen.sum = ((const Number *)value)->value;
+}
+
+TEST(an_inner_loop_does_not_swallow_the_news_of_an_outer_ones_write)
+{
+    spawn_with(Number);
+    assert_true(
+        tkw_observe(world, &(tkw_observer_desc){.type = TKW_TYPE_OF(Number), .changed = hear}).id);
+    for (int leaves = 0; leaves < 2; leaves++) {
+        tkw_batch_iter outer = tkw_batches(world, &numbers);
+        assert_true(tkw_next_batch(&outer));
+        Number *number = tkw_write(&outer.batch, Number);
+        for (tkw_batch_iter it = tkw_batches(world, &numbers); tkw_next_batch(&it);)
+            tkw_write(&it.batch, Number)->value = 1;
+        number->value = 2;
+        if (leaves) run_steps(1);
+        if (!leaves) assert_false(tkw_next_batch(&outer));
+        assert_int_equal(seen.sum, 2);
+    }
+}
+
 TEST(changes_apply_at_once_and_show_from_the_next_batch)
 {
     const tkw_entity *entities = spawn_numbered(CROWD, TKW_TYPES(Position));

@@ -45,7 +45,7 @@ static void change(tkw_batch *batch)
 {
     static const Grid value = {{7, 8, 9}}; /* large enough for any of the types */
     const Number *number = tkw_read(batch, Number);
-    bool which[TKW_MAX_BATCH];
+    bool which[TKW_MAX_BATCH] = {0};
     for (int i = 0; i < batch->count; i++)
         which[i] = !plan.one_in || scramble((uint32_t)number[i].value) % plan.one_in == 0;
     if (plan.bulk) change_all(batch, plan.one_in ? which : NULL, &value);
@@ -134,6 +134,37 @@ TEST(an_entity_that_has_died_is_passed_over_and_so_is_its_heir)
 static void set_nothing(tkw_batch *batch)
 {
     seen.status = tkw_batch_set_value(batch, TKW_TYPE_OF(Health), NULL, NULL);
+}
+
+static void align_all(tkw_batch *batch)
+{
+    tkw_batch_add(batch, Aligned, NULL);
+}
+
+static void count_batch(tkw_batch *batch)
+{
+    (void)batch;
+    seen.calls++;
+}
+
+static void ignore(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)ctx, (void)entity;
+}
+
+TEST(a_system_that_only_listens_does_not_change_where_batches_begin)
+{
+    int batches[2];
+    for (int listens = 0; listens < 2; listens++) {
+        reopen_world();
+        spawn_numbered(CROWD, TKW_TYPES(Position));
+        add_system(.reads = TKW_TYPES(Number), .batch = align_all, .ends_stage = true);
+        add_system(.reads = TKW_TYPES(Aligned), .batch = count_batch);
+        if (listens) add_system(.query.all = TKW_TYPES(Aligned), .inserted = ignore);
+        run_steps(1);
+        batches[listens] = seen.calls;
+    }
+    assert_int_equal(batches[0], batches[1]);
 }
 
 TEST(a_set_with_no_value_is_refused)

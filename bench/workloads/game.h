@@ -121,6 +121,7 @@ static inline int game_reads(game_kernel kernel)
 static inline void game_run(game_kernel kernel, void *written, const void *read, int count)
 {
     const float dt = STEP_SECONDS;
+    if (!read) read = written; /* it is not used */
     switch (kernel) {
     case GAME_ACCELERATE:
         kernel_accelerate((Velocity *)written, (const Acceleration *)read, count, dt);

@@ -92,6 +92,7 @@ typedef struct tkw_batch_iter {
         tkw_iter rows;
         uint32_t page, first, count;
         uint64_t absent; /* a bit for each of the query's terms that these rows lack */
+        uint64_t shared; /* and for each that another loop is writing too */
     } private_;
 } tkw_batch_iter;
 
@@ -103,9 +104,9 @@ typedef struct tkw_batch_iter {
  * the world's own storage, so a loop that ends early loses no write.
  *
  * The loop may change the world. A change applies at once. The batch at hand keeps its entities
- * and its arrays, and later ones leave out those that have stopped matching. Observers, links and
- * systems with .changed hear of a tkw_write at the next tkw_next_batch or, if the loop is left
- * early, at the next boundary.
+ * and its arrays, though a value that has been removed must be left alone. Later ones leave out
+ * those that have stopped matching. Observers, links and systems with .changed hear of a tkw_write
+ * at the next tkw_next_batch or, if the loop is left early, at the next boundary.
  *
  * Inside a system's batch, the loop may only read, and only what is in that system's .looks_up. */
 TKW_API tkw_batch_iter tkw_batches(tkw_world *world, const tkw_query *query);

@@ -3,15 +3,24 @@
 #ifndef TICKWORK_INLINE_H
 #define TICKWORK_INLINE_H
 
-#include <string.h>
 #include <tickwork/type.h>
 
+/* They are not forced inline, which fails in a function that is built for another processor. In C
+ * they are not static either, so that a program's own inline functions may use them. */
+#if defined(__GNUC_STDC_INLINE__) && !defined(__cplusplus) && !defined(_WIN32)
+#define TKW_INLINE_ TKW_EXPORT_ inline
+#define TKW_INLINE_IS_EXTERNAL_
+#else
+#define TKW_INLINE_ static inline
+#endif
+
 #if defined(__GNUC__)
-#define TKW_INLINE_ static inline __attribute__((always_inline, unused))
+#define TKW_COPY_ __builtin_memcpy
 #define TKW_LIKELY_(condition) __builtin_expect(!!(condition), 1)
 #define TKW_ASSUME_(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
-#define TKW_INLINE_ static inline
+#include <string.h>
+#define TKW_COPY_ memcpy
 #define TKW_LIKELY_(condition) (condition)
 #define TKW_ASSUME_(condition) ((void)0)
 #endif
@@ -38,6 +47,7 @@ typedef struct tkw_record_ {
 typedef struct tkw_arrays_ {
     uintptr_t *at;
     uint32_t count, room;
+    size_t stride; /* the type's size */
 } tkw_arrays_;
 
 /* The descriptor that was last bound, of those whose addresses fall in this place. */
@@ -61,10 +71,10 @@ TKW_INLINE_ uint64_t tkw_key_(const tkw_type *type, const char *name, size_t len
 {
     const uint64_t odd = 0x9e3779b97f4a7c15U, size = type->size;
     uint64_t a, b, c, d;
-    memcpy(&a, name, 8);
-    memcpy(&b, name + 8, 8);
-    memcpy(&c, name + 16, 8);
-    memcpy(&d, name + 24, 8);
+    TKW_COPY_(&a, name, 8);
+    TKW_COPY_(&b, name + 8, 8);
+    TKW_COPY_(&c, name + 16, 8);
+    TKW_COPY_(&d, name + 24, 8);
     a = (a + length + 1) * odd;
     b = (b + (a ^ a >> 32)) * odd;
     c = (c + (b ^ b >> 32)) * odd;
@@ -78,9 +88,9 @@ TKW_INLINE_ uint64_t tkw_key_(const tkw_type *type, const char *name, size_t len
              name "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", \
              sizeof(name) - 1)
 
-/* Calls a public function, or its twin that takes T's key first. Without the optimiser, working the
+/* Calls a public function, or its twin that takes T's key first. Unless it is inlined, working the
  * key out would cost more than it saves. */
-#if defined(__OPTIMIZE__) || (defined(_MSC_VER) && defined(NDEBUG))
+#if (defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)) || (defined(_MSC_VER) && defined(NDEBUG))
 #define TKW_KEYED_(function, T, ...) function##_(TKW_KEY_OF_(T), __VA_ARGS__)
 #else
 #define TKW_KEYED_(function, T, ...) function(__VA_ARGS__)
@@ -102,7 +112,7 @@ TKW_INLINE_ size_t tkw_shortcut_index_(const void *type)
 TKW_INLINE_ uint64_t tkw_bits_of_(const void *handle_or_record)
 {
     uint64_t bits;
-    memcpy(&bits, handle_or_record, sizeof bits);
+    TKW_COPY_(&bits, handle_or_record, sizeof bits);
     return bits;
 }
 
@@ -110,7 +120,7 @@ TKW_INLINE_ tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index)
 {
     const uint64_t bits = tkw_bits_of_(&front->records[index]) >> 32 << 32 | index;
     tkw_entity entity;
-    memcpy(&entity, &bits, sizeof entity);
+    TKW_COPY_(&entity, &bits, sizeof entity);
     return entity;
 }
 
@@ -120,12 +130,15 @@ TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach,
                                      void **value)
 {
     const uint64_t index = handle & UINT32_MAX;
+    const tkw_record_ *record;
+    uint32_t place;
+    uintptr_t origin;
     if (!TKW_LIKELY_(index < reach)) return false;
-    const tkw_record_ *record = &front->records[index];
-    const uint32_t place = record->place;
+    record = &front->records[index];
+    place = record->place;
     if (!TKW_LIKELY_(record->generation == TKW_NUMBER_(uint32_t, handle >> 32))) return false;
     if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < arrays->count)) return false;
-    const uintptr_t origin = arrays->at[place >> TKW_ROW_BITS_];
+    origin = arrays->at[place >> TKW_ROW_BITS_];
     if (!TKW_LIKELY_(origin)) return false;
     *value = TKW_REINTERPRET_(void *, origin + place * stride); /* NOLINT */
     TKW_ASSUME_(*value);

@@ -10,8 +10,8 @@
 #include <tickwork/entity.h>
 
 /* A type that has been found in a world, so that each get needs only the entity. It needs no
- * clean-up, and holds for as long as the world and the type's descriptor do. One that is made in a
- * batch is for that batch alone. */
+ * clean-up, and holds for as long as the world and the type's descriptor do, or until a tkw_reload
+ * changes the type. One that is made in a batch is for that batch alone. */
 typedef struct tkw_lookup {
     struct {
         tkw_world *world;
@@ -65,7 +65,7 @@ TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, c
 {
     const tkw_arrays_ *arrays = lookup->private_.arrays;
     void *value;
-    if (TKW_LIKELY_(lookup->private_.type == type) &&
+    if (TKW_LIKELY_(lookup->private_.type == type && arrays->stride == type->size) &&
         tkw_find_in_arrays_(tkw_front_of_(lookup->private_.world), *lookup->private_.reach, arrays,
                             tkw_bits_of_(&entity), type->size, &value))
         return value;

@@ -126,7 +126,7 @@ AVX2 static void list_256(const uint64_t *mask, uint32_t words, uint32_t count, 
         indices += __builtin_popcountll(left);
         for (const uint16_t *end = TW_MAX(to + usual, indices); to < end; to += 4)
             for (int i = 0; i < 4; i++, left = _blsr_u64(left))
-                to[i] = (uint16_t)(word * 64 + _tzcnt_u64(left));
+                to[i] = (uint16_t)(word * 64 + (uint32_t)_tzcnt_u64(left));
     }
 }
 

@@ -14,7 +14,7 @@ tkw_batch_iter tkw_batches(tkw_world *world, const tkw_query *query)
     iter.batch = (tkw_batch){.world = world, .private_ = {.world = world, .in_loop = true}};
     tw_begin_query(&iter.private_.rows, world, "tkw_batches", query);
     iter.private_.page = iter.private_.first = iter.private_.count = 0;
-    iter.private_.absent = 0;
+    iter.private_.absent = iter.private_.shared = 0;
     return iter;
 }
 
@@ -36,8 +36,9 @@ static void tell_of_writes(tkw_batch_iter *iter)
     for (uint64_t left = iter->batch.private_.written; left && is_current(iter); left &= left - 1)
         tw_tell_of_rows_written(world, filter_of(iter)->terms[tw_lowest(left)],
                                 world->pages.at[iter->private_.page], iter->private_.first,
-                                iter->private_.count);
-    iter->batch.private_.written = 0;
+                                iter->private_.count,
+                                !(iter->private_.shared >> tw_lowest(left) & 1));
+    iter->batch.private_.written = iter->private_.shared = 0;
 }
 
 /* Notes which optional terms a row lacks. Returns whether its values are all in arrays. */
@@ -174,7 +175,7 @@ static TW_COLD bool may_access_in_stage(tkw_world *world, const tw_store *store,
 
 void *tw_looped_values(tkw_batch *batch, tw_store *store, const tkw_type *type, bool writes)
 {
-    const tkw_batch_iter *iter = tw_loop_of(batch);
+    tkw_batch_iter *iter = tw_loop_of(batch);
     tkw_world *world = batch->private_.world;
     const char *call = writes ? "tkw_write" : "tkw_read";
     tw_page *page = tw_looped_page(batch, call);
@@ -196,9 +197,10 @@ void *tw_looped_values(tkw_batch *batch, tw_store *store, const tkw_type *type, 
     const tw_column *column = store->columns.at[page->index];
     if (TW_UNLIKELY(column->cells && !tw_test(column->bits, first)))
         return give_decoy(batch, type); /* the loop has removed it, and its cell has gone */
-    if (TW_UNLIKELY(writes && store->hears_changes)) {
+    if (TW_UNLIKELY(writes && store->hears_changes) && !(batch->private_.written >> term & 1)) {
         batch->private_.written |= tw_bit(term);
-        tw_note_written(world, store, page, first, iter->private_.count);
+        if (!tw_note_written(world, store, page, first, iter->private_.count))
+            iter->private_.shared |= tw_bit(term);
     }
     return tw_value_at(column, first, store->size);
 }

@@ -17,22 +17,14 @@ tkw_status tw_move_bytes(void *to, const void *from, size_t size)
     return TKW_OK;
 }
 
-/* A newborn page's first row is a fair guess at the rest. */
-static TW_NOINLINE tw_column *attach_for_row(tkw_world *world, tw_page *page, tw_store *store,
-                                             uint32_t row)
-{
-    return tw_column_attach(world, page, store,
-                            !page->home && (!row || store->common_in_newborns) &&
-                                store->size <= TW_SMALL_VALUE);
-}
-
 /* Gives a live entity a component that it lacks. `value` may be NULL for the defaults. */
 TW_INLINE bool insert(tkw_world *world, uint32_t place, tw_store *store, tw_column *column,
                       const void *value)
 {
     const uint32_t index = place >> TW_ROW_BITS, row = place % TW_PAGE_ROWS;
     tw_page *page = world->pages.at[index];
-    if (TW_UNLIKELY(!column) && !(column = attach_for_row(world, page, store, row))) return false;
+    if (TW_UNLIKELY(!column) && !(column = tw_column_attach_for(world, page, store, row)))
+        return false;
     if (TW_UNLIKELY(!tw_column_reserve(world, column, 1))) return false;
 
     void *target = tw_column_insert(world, column, index, row);
@@ -61,7 +53,7 @@ bool tw_reserve_quietly(tkw_world *world, tkw_entity entity, tw_store *store)
     if (tw_has(world, entity, store)) return true;
     tw_page *page = tw_page_of(world, entity.index);
     tw_column *column = tw_column_at(store, page->index);
-    if (!column) column = attach_for_row(world, page, store, tw_row_of(world, entity.index));
+    if (!column) column = tw_column_attach_for(world, page, store, tw_row_of(world, entity.index));
     return column && tw_column_reserve(world, column, 1);
 }
 

@@ -87,6 +87,14 @@ tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bo
     return column;
 }
 
+/* A newborn page's first row is a fair guess at the rest. */
+tw_column *tw_column_attach_for(tkw_world *world, tw_page *page, tw_store *store, uint32_t row)
+{
+    return tw_column_attach(world, page, store,
+                            !page->home && (!row || store->common_in_newborns) &&
+                                store->size <= TW_SMALL_VALUE);
+}
+
 void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position)
 {
     tw_column *column = page->columns[position];

@@ -8,6 +8,10 @@
  * stable; without, only if the type is tiny and one can be spared. */
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense);
 
+/* The same for the first row to gain a type. A column's shape decides where batches begin, so every
+ * way of adding must choose it by this, whatever listens to the type. */
+tw_column *tw_column_attach_for(tkw_world *world, tw_page *page, tw_store *store, uint32_t row);
+
 /* Where an array with room for so many rows comes from. */
 tw_pool *tw_array_pool(tkw_world *world, tw_store *store, uint32_t room);
 

@@ -88,6 +88,7 @@ bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_
 tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
 {
     static const uint32_t no_reach = 0;
+    static const tkw_arrays_ no_arrays;
     const bool in_stage = world->guards & TW_IN_STAGE;
     tw_store *keyed;
     const tw_store *store =
@@ -95,7 +96,7 @@ tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
                 (!in_stage || tw_may_look_up(world, "tkw_lookup_of", type, keyed))
             ? keyed
             : store_to_get(world, "tkw_lookup_of", type);
-    if (!store) return (tkw_lookup){{world, type, NULL, &no_reach, key}};
+    if (!store) return (tkw_lookup){{world, type, &no_arrays, &no_reach, key}};
     return (tkw_lookup){
         {world, type, &store->whole, in_stage ? &world->records.count : &world->front.reach, key}};
 }

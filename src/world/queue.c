@@ -214,6 +214,7 @@ static tkw_status push_change(tw_queue *queue, tw_operation operation, tkw_entit
                               const tw_store *store, const tkw_type *type, const void *value)
 {
     if (store) type = store->type;
+    assert(type || !value);
     if (value && (store ? store->owns : tw_type_owns(type)))
         return push_owned(queue, operation, entity, type, value);
     tw_command *pushed = tw_push_command(queue, operation, type, value ? type->size : 0);

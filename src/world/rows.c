@@ -42,10 +42,9 @@ static bool put_rows(tkw_world *world, const tw_rows_change *change, const uint6
 {
     tw_page *page = change->page;
     tw_column *column = tw_column_at(change->store, page->index);
-    const bool dense = 4 * change->count >= page->capacity ||
-                       (2 * change->count > page->count && change->store->size <= TW_SMALL_VALUE);
-    if (!column && (dense || !change->store->size))
-        column = tw_column_attach(world, page, change->store, true);
+    if (!column)
+        column =
+            tw_column_attach_for(world, page, change->store, tw_next_set(rows, TW_PAGE_WORDS, 0));
     if (!column || column->cells) return false;
 
     uint64_t gaining[TW_PAGE_WORDS];

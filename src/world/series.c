@@ -17,6 +17,7 @@ static uint32_t aligned(uint32_t offset)
 bool tw_series_begin(tw_queue *queue, tw_operation operation, const tw_store *store, bool each,
                      const void *value)
 {
+    assert(store || (!each && !value));
     const size_t size = value && !each ? store->size : 0;
     tw_command *command = tw_push_command(queue, operation, store ? store->type : NULL, size);
     if (!command) return false;

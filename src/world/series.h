@@ -9,7 +9,7 @@
 /* Whether a change can be part of a series. `store` is NULL for a destroy. */
 static inline bool tw_suits_series(const tw_queue *queue, const tw_store *store, const void *value)
 {
-    return !queue->mark && !(value && (store->owns || store->holds_entities));
+    return !queue->mark && !(value && store && (store->owns || store->holds_entities));
 }
 
 /* Begins a series that is still empty. With `each`, every entity brings its own value. Otherwise

@@ -62,6 +62,13 @@ static void find_staying(const tw_page *page, uint64_t *rows)
         rows[word] = page->alive[word] & ~(rows[word] | page->changed[word] | page->waiting[word]);
 }
 
+static uint32_t count_staying(const tw_page *page)
+{
+    uint64_t rows[TW_PAGE_WORDS];
+    find_staying(page, rows);
+    return tw_count_set(rows, TW_PAGE_WORDS);
+}
+
 static bool is_restless(const tkw_world *world, const tw_page *page)
 {
     return tw_test(world->restless.at, page->index);
@@ -87,10 +94,7 @@ static tw_home *count_rows(tkw_world *world)
             root->tally.next_root = roots;
             roots = root;
         }
-        uint64_t rows[TW_PAGE_WORDS];
-        if (is_restless(world, page)) find_staying(page, rows);
-        page->home->tally.staying +=
-            is_restless(world, page) ? tw_count_set(rows, TW_PAGE_WORDS) : page->count;
+        page->home->tally.staying += is_restless(world, page) ? count_staying(page) : page->count;
         page->home->tally.rows += page->count;
         root->tally.tree_rows += page->count;
     }

@@ -75,7 +75,7 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
     tkw_type *type = definition->type;
     store->definition = definition;
     store->type = type;
-    store->size = type->size;
+    store->size = store->whole.stride = type->size;
     store->stable = type->stable;
     store->holds_entities = tw_holds_entities(type);
     store->owns = tw_type_owns(type);
@@ -131,7 +131,7 @@ static tkw_status bind_store(tkw_world *world, const char *call, const tkw_type 
                              tw_store **store)
 {
     const tkw_status status = tw_store_like(world, call, type, store);
-    if (!status) bind_address(world, type, *store);
+    if (!status && *store) bind_address(world, type, *store);
     return status;
 }
 

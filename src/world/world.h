@@ -218,15 +218,15 @@ static inline void tw_stir(tkw_world *world, uint32_t page)
     world->layout += world->clusters.count > 0;
 }
 
-/* The store of a descriptor that the world has seen before. Another type may since have come to
- * the same address, so its size and its name must be the store's too. */
+/* The store of a descriptor that the world has seen before, or NULL. Another type may since have
+ * come to the same address, so its size and its name must be the store's too. */
 static inline tw_store *tw_known_store(const tkw_world *world, const tkw_type *type)
 {
     const size_t index = tkw_shortcut_index_(type);
     tw_store *store = TW_LIKELY(world->shortcut_types[index] == type)
                           ? world->front.shortcuts[index].store
                           : tw_map_get(&world->addresses, (uintptr_t)type);
-    if (!store || store->type == type) return store;
+    if (!store || !type || store->type == type) return store;
     const char *name = type->name ? type->name : type->c_name;
     return store->size == type->size && name && strcmp(name, store->type->name) == 0 ? store : NULL;
 }

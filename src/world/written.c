@@ -18,37 +18,40 @@ static bool make_tag(tkw_world *world, tw_store *store)
     return store->written != NULL;
 }
 
-void tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t first,
+bool tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t first,
                      uint32_t count)
 {
     if (world->guards & TW_REFUSING) {
         tw_fail_runaway(world, write_call, store->type);
-        return;
+        return true;
     }
-    bool room = make_tag(world, store);
-    for (uint32_t row = first; room && row < first + count; row++)
-        if (tw_test(page->alive, row))
-            room = tw_add_quietly(world, tw_handle(world, page->entities[row]), store->written);
+    bool room = make_tag(world, store), own = true;
+    for (uint32_t row = first; room && row < first + count; row++) {
+        if (!tw_test(page->alive, row)) continue;
+        own &= !tw_holds(store->written, page->index, row);
+        room = tw_add_quietly(world, tw_handle(world, page->entities[row]), store->written);
+    }
     world->has_written = world->has_pending = true;
     if (!room)
         tw_trouble(world, TKW_ERROR_MEMORY,
                    "%s(%s): out of memory, so observers and systems will not hear of the write",
                    write_call, store->type->name);
+    return own;
 }
 
-static void tell(tkw_world *world, const tw_store *store, tkw_entity entity)
+static void tell_of_write(tkw_world *world, const tw_store *store, tkw_entity entity, bool untags)
 {
-    tw_remove_quietly(world, entity, store->written);
+    if (untags) tw_remove_quietly(world, entity, store->written);
     if (tkw_touch_type(world, entity, store->type) == TKW_ERROR_MEMORY && !world->trouble)
         world->trouble = TKW_ERROR_MEMORY;
 }
 
 void tw_tell_of_rows_written(tkw_world *world, const tw_store *store, const tw_page *page,
-                             uint32_t first, uint32_t count)
+                             uint32_t first, uint32_t count, bool untags)
 {
     for (uint32_t row = first; store->written && row < first + count; row++)
         if (tw_test(page->alive, row) && tw_holds(store->written, page->index, row))
-            tell(world, store, tw_handle(world, page->entities[row]));
+            tell_of_write(world, store, tw_handle(world, page->entities[row]), untags);
 }
 
 /* Of the stores with tagged rows, the one whose name comes next. The order of registration must
@@ -74,7 +77,7 @@ void tw_tell_of_all_written(tkw_world *world)
         const tw_filter tagged = {
             .terms = {store->written}, .all_end = 1, .any_end = 1, .none_end = 1};
         for (tkw_iter iter = tw_filter_iterate(world, &tagged); tkw_next(&iter);)
-            tell(world, store, iter.entity);
+            tell_of_write(world, store, iter.entity, true);
     }
 }
 

@@ -6,13 +6,15 @@
 
 #include "world/module.h"
 
-/* Tags those of some rows that are alive. A failure is logged. */
-void tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t first,
+/* Tags those of some rows that are alive. False if some had the tag already, from an outer loop or
+ * one that was left. A failure is logged. */
+bool tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t first,
                      uint32_t count);
 
-/* Touches the store's value in those of some rows that are tagged. */
+/* Touches the store's value in those of some rows that are tagged. With `untags`, that is the last
+ * of it. */
 void tw_tell_of_rows_written(tkw_world *world, const tw_store *store, const tw_page *page,
-                             uint32_t first, uint32_t count);
+                             uint32_t first, uint32_t count, bool untags);
 
 /* The same for every row and every store. */
 void tw_tell_of_all_written(tkw_world *world);

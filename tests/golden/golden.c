@@ -13,7 +13,7 @@
 #include "2d/systems.h"
 #include "support/playground.h"
 
-enum { HALF_TIME = 60, BODIES = 12000, POPULATION = 1500, SEED = 5 };
+enum { HALF_TIME = 60, BODIES = 12000, POPULATION = 1500, SEED = 10 };
 
 typedef struct {
     double heat, glow;

@@ -373,6 +373,20 @@ static void loop_macros_reach_the_arrays(tkw_world *world)
     CHECK(tkw_destroy(world, entity) == TKW_OK);
 }
 
+/* What programs do beside the headers' inline functions: they have inline functions of their own,
+ * and functions for other processors' instructions. */
+inline float height_of(tkw_world *world, tkw_entity entity)
+{
+    return tkw_get(world, entity, Position)->y;
+}
+
+#if defined(__x86_64__) && defined(__GNUC__)
+__attribute__((target("arch=haswell"), used)) static void raise_first(tkw_batch *batch)
+{
+    tkw_write(batch, Position)->y += 1;
+}
+#endif
+
 static void note_delta(tkw_ctx *ctx)
 {
     *(tkw_time *)ctx->user = ctx->delta;

@@ -151,8 +151,9 @@ static ecs_id_t add_refs(const flecs_tree *tree, const bench_run *run)
     ecs_world_t *world = tree->peer.world;
     const ecs_entity_t *entities = run->handles;
     const ecs_id_t id = ecs_component_init(
-        world, &(ecs_component_desc_t){.entity = ecs_new_low_id(world),
-                                       .type = {sizeof(ecs_ref_t), _Alignof(ecs_ref_t)}});
+        world, &(ecs_component_desc_t){
+                   .entity = ecs_new_low_id(world),
+                   .type = {.size = sizeof(ecs_ref_t), .alignment = _Alignof(ecs_ref_t)}});
     for (int i = 1; i < run->job.entities; i++) {
         const ecs_ref_t ref = ecs_ref_init_id(world, entities[tree_parent(i)], tree->transform);
         ecs_set_id(world, entities[i], id, sizeof ref, &ref);

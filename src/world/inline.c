@@ -1,0 +1,25 @@
+/* The one outside definition of each of the public headers' inline functions, for the calls that a
+ * compiler does not inline. */
+#include <tickwork/tickwork.h>
+
+#ifdef TKW_INLINE_IS_EXTERNAL_
+/* NOLINTBEGIN(readability-redundant-declaration) */
+extern uint64_t tkw_key_(const tkw_type *type, const char *name, size_t length);
+extern const tkw_front_ *tkw_front_of_(const tkw_world *world);
+extern size_t tkw_shortcut_index_(const void *type);
+extern uint64_t tkw_bits_of_(const void *handle_or_record);
+extern tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index);
+extern bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach, const tkw_arrays_ *arrays,
+                                uint64_t handle, size_t stride, void **value);
+extern void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                            const tkw_type *type);
+extern const void *tkw_peek_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                   const tkw_type *type);
+extern void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type);
+extern bool tkw_next_(tkw_iter *iter);
+extern void *tkw_access_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);
+extern void *tkw_write_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);
+extern const void *tkw_read_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);
+extern tkw_entity tkw_batch_entity_(tkw_batch *batch, int index);
+/* NOLINTEND(readability-redundant-declaration) */
+#endif
