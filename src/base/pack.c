@@ -5,7 +5,8 @@ static tw_spread measure(const uint64_t mask[TW_MASK_WORDS], uint32_t words)
     tw_spread spread = {0, 0};
     for (uint32_t word = 0; word < words; word++) {
         spread.count += tw_popcount(mask[word]);
-        spread.runs += tw_popcount(tw_run_starts(mask, word));
+        spread.runs +=
+            tw_popcount(mask[word] & ~(mask[word] << 1 | (word ? mask[word - 1] >> 63 : 0)));
     }
     return spread;
 }

@@ -28,10 +28,10 @@ typedef struct tw_packing {
 typedef struct tw_packer {
     const char *name;
 
-    /* The mask has no bit past its first `words` words. */
+    /* A mask has TW_MASK_WORDS words, and no bit past the first `words` of them. */
     tw_spread (*measure)(const uint64_t mask[TW_MASK_WORDS], uint32_t words);
 
-    /* Writes the indices of the `count` bits that are in the first `words` words. */
+    /* Writes the indices of its `count` bits. */
     void (*list)(const uint64_t *mask, uint32_t words, uint32_t count, uint16_t *indices);
 
     /* These go through the whole array, so they suit a mask with at least one bit in `sparsest`.
@@ -55,12 +55,6 @@ void tw_unpack_listed(const void *packed, void *array, const uint16_t *indices, 
 /* The same for values that each lie somewhere else. */
 void tw_pack_scattered(void *packed, void *const *values, uint32_t count, size_t size);
 void tw_unpack_scattered(const void *packed, void *const *values, uint32_t count, size_t size);
-
-/* The first bit of each run in a word of a mask. */
-static inline uint64_t tw_run_starts(const uint64_t *mask, uint32_t word)
-{
-    return mask[word] & ~(mask[word] << 1 | (word ? mask[word - 1] >> 63 : 0));
-}
 
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
 #define TW_HAS_X86_PACKERS 1

@@ -102,31 +102,78 @@ const tw_packer tw_avx512_packer = {.name = "AVX-512",
                                     .pack = pack_512,
                                     .unpack = unpack_512};
 
+/* The number of bits in each byte. */
+AVX2 TW_INLINE __m256i count_bytes(__m256i bits)
+{
+    const __m256i counts = _mm256_broadcastsi128_si256(
+                      _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4)),
+                  low = _mm256_set1_epi8(15);
+    return _mm256_add_epi8(
+        _mm256_shuffle_epi8(counts, _mm256_and_si256(bits, low)),
+        _mm256_shuffle_epi8(counts, _mm256_and_si256(_mm256_srli_epi16(bits, 4), low)));
+}
+
 AVX2 static tw_spread measure_256(const uint64_t mask[TW_MASK_WORDS], uint32_t words)
 {
-    tw_spread spread = {0, 0};
-    for (uint32_t word = 0; word < words; word++) {
-        spread.count += (uint32_t)__builtin_popcountll(mask[word]);
-        spread.runs += (uint32_t)__builtin_popcountll(tw_run_starts(mask, word));
+    const __m256i zero = _mm256_setzero_si256();
+    __m256i counts = zero, runs = zero, last = zero;
+    for (uint32_t word = 0; word < words; word += 4) {
+        const __m256i bits = _mm256_loadu_si256((const void *)(mask + word));
+        const __m256i turned = _mm256_permute4x64_epi64(bits, _MM_SHUFFLE(2, 1, 0, 3));
+        const __m256i carries = _mm256_srli_epi64(_mm256_blend_epi32(turned, last, 3), 63);
+        const __m256i follow = _mm256_or_si256(_mm256_slli_epi64(bits, 1), carries);
+        counts = _mm256_add_epi8(counts, count_bytes(bits));
+        runs = _mm256_add_epi8(runs, count_bytes(_mm256_andnot_si256(follow, bits)));
+        last = turned;
     }
-    return spread;
+    const __m256i four = _mm256_or_si256(_mm256_sad_epu8(counts, zero),
+                                         _mm256_slli_epi64(_mm256_sad_epu8(runs, zero), 32));
+    const __m128i two =
+        _mm_add_epi64(_mm256_castsi256_si128(four), _mm256_extracti128_si256(four, 1));
+    const uint64_t sums = (uint64_t)(_mm_cvtsi128_si64(two) + _mm_extract_epi64(two, 1));
+    return (tw_spread){(uint32_t)sums, (uint32_t)(sums >> 32)};
+}
+
+/* For a mask with many empty words. The only branch is the loop's own. */
+AVX2 static void list_few(const uint64_t *mask, uint32_t count, uint16_t *indices)
+{
+    uint32_t words = 0;
+    for (uint32_t word = 0; word < TW_MASK_WORDS; word += 4) {
+        const __m256i empty = _mm256_cmpeq_epi64(_mm256_loadu_si256((const void *)(mask + word)),
+                                                 _mm256_setzero_si256());
+        words |= (15 ^ (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(empty))) << word;
+    }
+    uint64_t wanted = UINT64_MAX;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t word = _tzcnt_u32(words);
+        const uint64_t left = mask[word] & wanted, rest = _blsr_u64(left), ends = !rest;
+        indices[i] = (uint16_t)(word * 64 + (uint32_t)_tzcnt_u64(left));
+        words &= words - (uint32_t)ends;
+        wanted = rest - ends;
+    }
+}
+
+/* Writes so many indices whether or not the word has them, and returns its other bits. */
+AVX2 TW_INLINE uint64_t list_blindly(uint64_t bits, uint32_t first, uint16_t *indices, int count)
+{
+    for (int i = 0; i < count; i++, bits = _blsr_u64(bits))
+        indices[i] = (uint16_t)(first + (uint32_t)_tzcnt_u64(bits));
+    return bits;
 }
 
 AVX2 static void list_256(const uint64_t *mask, uint32_t words, uint32_t count, uint16_t *indices)
 {
     if (count > 14 * words) {
         tw_list_many_bits(mask, words, indices);
-        return;
-    }
-    /* Each word writes more indices than nearly any has, which spares the loop its surprises. */
-    const uint32_t usual = (count + count / 2) / words + 1;
-    for (uint32_t word = 0; word < words; word++) {
-        uint64_t left = mask[word];
-        uint16_t *to = indices;
-        indices += __builtin_popcountll(left);
-        for (const uint16_t *end = TW_MAX(to + usual, indices); to < end; to += 4)
-            for (int i = 0; i < 4; i++, left = _blsr_u64(left))
-                to[i] = (uint16_t)(word * 64 + (uint32_t)_tzcnt_u64(left));
+    } else if (count < 3 * words) {
+        list_few(mask, count, indices);
+    } else {
+        for (uint32_t word = 0; word < words; word++) {
+            uint64_t left = list_blindly(mask[word], word * 64, indices, 8);
+            for (uint16_t *to = indices + 8; left; to += 4)
+                left = list_blindly(left, word * 64, to, 4);
+            indices += __builtin_popcountll(mask[word]);
+        }
     }
 }
 

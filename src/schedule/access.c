@@ -58,8 +58,9 @@ static void *access_store(tkw_batch *batch, tw_store *store, const tkw_type *typ
 
 static void *access_type(tkw_batch *batch, const tkw_type *type, bool writes)
 {
-    tw_store *store;
-    tw_find_store(batch->private_.world, writes ? "tkw_write" : "tkw_read", type, &store);
+    tw_store *store = tw_known_store(batch->private_.world, type);
+    if (!store)
+        tw_find_store(batch->private_.world, writes ? "tkw_write" : "tkw_read", type, &store);
     return access_store(batch, store, type, writes);
 }
 

@@ -24,6 +24,10 @@ static void shuttle_cells(tw_batch *batch, const tw_column *column, void *packed
         uint64_t order = column->order;
         for (uint32_t i = 0; i < count; i++, order >>= 4)
             values[i] = column->own_cells[order % TW_OWN_CELLS];
+    } else if (column->room == TW_PAGE_ROWS) {
+        const uint16_t *rows = tw_batch_rows(batch);
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = column->cells[rows[i]];
     } else {
         const uint16_t *rows = tw_batch_rows(batch);
         for (uint32_t i = 0; i < count; i++)

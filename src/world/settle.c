@@ -12,7 +12,7 @@ enum { REVIEW_PERIOD = 16 };
 #define REVIEW_PATTERN 0x0001000100010001U
 
 /* See is_worth_moving. */
-enum { ROWS_PER_CHANGE = 64, PATIENCE = 16 };
+enum { ROWS_PER_CHANGE = 128, PATIENCE = 32 };
 
 enum { BASE_BUDGET = 4096, ADOPTION_COUNT = TW_PAGE_ROWS / 2 };
 
