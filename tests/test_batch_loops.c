@@ -113,7 +113,8 @@ TEST(an_inner_loop_does_not_swallow_the_news_of_an_outer_ones_write)
 {
     spawn_with(Number);
     assert_true(
-        tkw_observe(world, &(tkw_observer_desc){.type = TKW_TYPE_OF(Number), .changed = hear}).id);
+        tkw_observer_add(world, &(tkw_observer_desc){.type = TKW_TYPE_OF(Number), .changed = hear})
+            .id);
     for (int leaves = 0; leaves < 2; leaves++) {
         tkw_batch_iter outer = tkw_batches(world, &numbers);
         assert_true(tkw_next_batch(&outer));
