@@ -32,7 +32,7 @@ build_target() {
     say "building for $1"
     "${compile[@]}" -std=c11 -ffp-contract=off -I"$root/include" -I"$root/src" -I"$root/tests" \
         tickwork.c "$root"/tests/golden/golden.c "$root"/tests/support/playground.c \
-        "$root"/src/2d/{motion,transform}.c -lm -o "$1.exe"
+        "$root"/src/2d/space/{motion,transform}.c -lm -o "$1.exe"
 }
 
 # expect_golden TARGET ARGUMENT...

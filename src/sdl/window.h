@@ -6,7 +6,7 @@
 #include <SDL.h>
 #include <tickwork/window.h>
 
-#include "2d/fail.h"
+#include "2d/common/fail.h"
 #include "base/memory.h"
 
 #if !SDL_VERSION_ATLEAST(2, 0, 18)

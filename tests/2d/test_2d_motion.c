@@ -1,5 +1,5 @@
 /* Transforms, motion, lifetimes, and where their systems go. */
-#include "2d/motion.h"
+#include "2d/space/motion.h"
 #include "2d/stage.h"
 
 static void assert_takes(tkw_entity entity, float x, float y, float to_x, float to_y)

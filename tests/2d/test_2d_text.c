@@ -1,5 +1,5 @@
 /* Text, in the built-in font and through FreeType. */
-#include "2d/glyphs.h"
+#include "2d/assets/glyphs.h"
 #include "2d/stage.h"
 
 static tkw_render_target2d in_blocks(const char *text)

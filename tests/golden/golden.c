@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "2d/systems.h"
+#include "2d/space/systems.h"
 #include "support/playground.h"
 
 enum { HALF_TIME = 60, BODIES = 12000, POPULATION = 1500, SEED = 10 };

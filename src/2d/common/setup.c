@@ -1,0 +1,21 @@
+#include "2d/common/setup.h"
+
+#include "2d/common/fail.h"
+
+bool tw2_add_system(tw2_setup *setup, tkw_system_desc desc)
+{
+    if (!desc.phase) {
+        desc.phase = setup->where.phase;
+        desc.clock = setup->where.clock;
+    }
+    if (tkw_system_find(setup->world, desc.name).id) {
+        setup->status = tw2_fail(
+            setup->world, NULL, TKW_ERROR_NAME,
+            "tkw_2d_add: the world already has the system \"%s\"; leave it out of .systems",
+            desc.name);
+        return false;
+    }
+    const tkw_system system = tkw_system_add(setup->world, &desc);
+    if (system.id) setup->added[setup->count++] = system;
+    return system.id != 0;
+}

@@ -1,0 +1,234 @@
+#include "2d/drawing/composite.h"
+
+#include <math.h>
+#include <pixman.h>
+
+#include "2d/space/place.h"
+
+enum { SMALL_SIDE = 48, LINE_PIXELS = 16 };
+
+typedef struct painter {
+    const tkw_draw_list *list;
+    pixman_image_t *canvas, *strip;
+    pixman_image_t *ink,
+        *channels; /* both one texel, .colour; the second masks channel by channel */
+    uint32_t colour;
+    pixman_image_t *texture; /* the last that was drawn from */
+    int texture_index;
+} painter;
+
+/* A source, and the point of it that goes to the corner of the box that is drawn. */
+typedef struct source {
+    pixman_image_t *image;
+    int x, y;
+} source;
+
+static pixman_image_t *wrap(const uint32_t *pixels, int width, int height, int stride)
+{
+    uint32_t *bits; /* pixman has one type for what it reads and what it writes */
+    memcpy(&bits, &pixels, sizeof bits);
+    return pixman_image_create_bits_no_clear(PIXMAN_a8r8g8b8, width, height, bits, 4 * stride);
+}
+
+static pixman_image_t *wrap_texture(const tkw_texture *texture, tkw_rect part)
+{
+    pixman_image_t *image = wrap(texture->pixels + (size_t)part.y * (size_t)texture->width + part.x,
+                                 part.width, part.height, texture->width);
+    if (!image) return NULL;
+    if (texture->smooth) pixman_image_set_filter(image, PIXMAN_FILTER_BILINEAR, NULL, 0);
+    if (texture->white) pixman_image_set_component_alpha(image, true);
+    return image;
+}
+
+static void let_go(pixman_image_t *image)
+{
+    if (image) pixman_image_unref(image);
+}
+
+/* The first pixel whose centre is at or past `edge`, kept from `low` to `high`. */
+static int pixel_from(float edge, int low, int high)
+{
+    if (!(edge > (float)low)) return low;
+    if (edge > (float)high) return high;
+    const int whole = (int)edge;
+    return whole + (edge - (float)whole > 0.5F);
+}
+
+static tkw_rect bound(const tkw_quad *quad, tkw_rect view)
+{
+    const tkw_matrix m = quad->matrix;
+    const float width = (float)quad->source.width, height = (float)quad->source.height;
+    const float xx = m.xx * width, xy = m.xy * height, yx = m.yx * width, yy = m.yy * height;
+    const int right = view.x + view.width, bottom = view.y + view.height;
+    const int left = pixel_from(m.x + TW_MIN(xx, 0) + TW_MIN(xy, 0), view.x, right);
+    const int top = pixel_from(m.y + TW_MIN(yx, 0) + TW_MIN(yy, 0), view.y, bottom);
+    return (tkw_rect){left, top,
+                      pixel_from(m.x + TW_MAX(xx, 0) + TW_MAX(xy, 0), left, right) - left,
+                      pixel_from(m.y + TW_MAX(yx, 0) + TW_MAX(yy, 0), top, bottom) - top};
+}
+
+/* From the box's corner to texels, of which the quad's first is at `origin`. False if the quad is
+ * so thin that pixman's fixed point cannot say. */
+static bool find_transform(const tkw_quad *quad, tkw_rect box, tkw_rect origin,
+                           pixman_transform_t *transform)
+{
+    const tkw_matrix m = quad->matrix;
+    const double area = (double)m.xx * m.yy - (double)m.xy * m.yx;
+    const double x = box.x - (double)m.x, y = box.y - (double)m.y;
+    const double rows[2][3] = {
+        {m.yy / area, -m.xy / area, (m.yy * x - m.xy * y) / area + origin.x},
+        {-m.yx / area, m.xx / area, (m.xx * y - m.yx * x) / area + origin.y}};
+    *transform = (pixman_transform_t){.matrix[2][2] = pixman_fixed_1};
+    for (int row = 0; row < 2; row++) {
+        for (int column = 0; column < 3; column++) {
+            const double value = rows[row][column];
+            if (!(fabs(value) < INT16_MAX)) return false;
+            transform->matrix[row][column] = (pixman_fixed_t)(value * 65536 + copysign(0.5, value));
+        }
+    }
+    return true;
+}
+
+/* pixman's masks fade or add a tinted source in one pass, but cannot lay one over in colour. */
+static void tint_and_blend(const painter *with, source from, tkw_rect box)
+{
+    for (int top = 0; top < box.height; top += TW2_STRIP_ROWS) {
+        const int rows = TW_MIN(box.height - top, TW2_STRIP_ROWS);
+        pixman_image_composite32(PIXMAN_OP_SRC, from.image, with->channels, with->strip, from.x,
+                                 from.y + top, 0, 0, 0, 0, box.width, rows);
+        pixman_image_composite32(PIXMAN_OP_OVER, with->strip, NULL, with->canvas, 0, 0, 0, 0, box.x,
+                                 box.y + top, box.width, rows);
+    }
+}
+
+static void blend(const painter *with, source from, bool white, tkw_rect box)
+{
+    const uint32_t colour = with->colour, alpha = colour >> 24;
+    if (white || !from.image)
+        pixman_image_composite32(PIXMAN_OP_OVER, with->ink, from.image, with->canvas, 0, 0, from.x,
+                                 from.y, box.x, box.y, box.width, box.height);
+    else if (colour == alpha * 0x01010101U)
+        pixman_image_composite32(PIXMAN_OP_OVER, from.image, alpha == 255 ? NULL : with->ink,
+                                 with->canvas, from.x, from.y, 0, 0, box.x, box.y, box.width,
+                                 box.height);
+    else if (!alpha)
+        pixman_image_composite32(PIXMAN_OP_ADD, from.image, with->channels, with->canvas, from.x,
+                                 from.y, 0, 0, box.x, box.y, box.width, box.height);
+    else
+        tint_and_blend(with, from, box);
+}
+
+/* Its box has corners outside it, so it is cut out of its texture. */
+static bool draw_rotated(const painter *with, const tkw_quad *quad, tkw_rect box)
+{
+    const tkw_texture *texture = &with->list->textures[quad->texture];
+    pixman_transform_t transform;
+    if (!find_transform(quad, box, (tkw_rect){0}, &transform)) return true;
+    pixman_image_t *image = wrap_texture(texture, quad->source);
+    const bool ready = image && pixman_image_set_transform(image, &transform);
+    if (ready) blend(with, (source){image, 0, 0}, texture->white, box);
+    let_go(image);
+    return ready;
+}
+
+static bool is_whole(float value)
+{
+    return fabsf(value) < INT16_MAX && (float)(int)value == value;
+}
+
+static bool draw_upright(painter *with, const tkw_quad *quad, tkw_rect box)
+{
+    const tkw_texture *texture = &with->list->textures[quad->texture];
+    if (!with->texture || with->texture_index != quad->texture) {
+        let_go(with->texture);
+        with->texture = wrap_texture(texture, (tkw_rect){0, 0, texture->width, texture->height});
+        with->texture_index = quad->texture;
+        if (!with->texture) return false;
+    }
+    const tkw_matrix m = quad->matrix;
+    const bool copies = m.xx == 1 && m.yy == 1 && is_whole(m.x) && is_whole(m.y);
+    source from = {with->texture, 0, 0};
+    pixman_transform_t transform;
+    if (copies)
+        from = (source){from.image, quad->source.x + box.x - (int)m.x,
+                        quad->source.y + box.y - (int)m.y};
+    else if (!find_transform(quad, box, quad->source, &transform))
+        return true;
+    if (!pixman_image_set_transform(from.image, copies ? NULL : &transform)) return false;
+    blend(with, from, texture->white, box);
+    return true;
+}
+
+static bool draw_quad(painter *with, const tkw_quad *quad, tkw_rect box)
+{
+    if (!box.width || !box.height) return true;
+    with->colour = quad->colour;
+    if (quad->texture < 0) {
+        blend(with, (source){0}, true, box);
+        return true;
+    }
+    return quad->matrix.xy == 0 && quad->matrix.yx == 0 ? draw_upright(with, quad, box)
+                                                        : draw_rotated(with, quad, box);
+}
+
+/* Quads land all over a canvas that the cache cannot hold, and each row of one is another miss. A
+ * large one's rows are long enough for the processor to see them coming. */
+static void fetch_ahead(const tkw_canvas *canvas, tkw_rect box)
+{
+    if (!box.width || box.width > SMALL_SIDE || box.height > SMALL_SIDE) return;
+    const uint32_t *row = canvas->pixels + (size_t)box.y * (size_t)canvas->width + box.x;
+    for (int y = 0; y < box.height; y++, row += canvas->width) {
+        for (int x = 0; x < box.width; x += LINE_PIXELS)
+            TW_PREFETCH(row + x);
+        TW_PREFETCH(row + box.width - 1);
+    }
+}
+
+static bool draw_quads(painter *with, const tkw_canvas *canvas)
+{
+    const tkw_draw_list *list = with->list;
+    tkw_rect box = {0};
+    for (size_t i = 0; i <= list->quad_count; i++) {
+        const tkw_rect next =
+            i < list->quad_count ? bound(&list->quads[i], list->view) : (tkw_rect){0};
+        fetch_ahead(canvas, next);
+        if (i && !draw_quad(with, &list->quads[i - 1], box)) return false;
+        box = next;
+    }
+    return true;
+}
+
+static void fill(const tkw_canvas *canvas, tkw_rect box, uint32_t colour)
+{
+    if (pixman_fill(canvas->pixels, canvas->width, 32, box.x, box.y, box.width, box.height, colour))
+        return;
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            canvas->pixels[(size_t)y * (size_t)canvas->width + (size_t)x] = colour;
+}
+
+bool tw2_composite(const tkw_canvas *canvas, const tkw_draw_list *list, uint32_t *strip)
+{
+    if (list->clears && (list->view.width < list->width || list->view.height < list->height))
+        fill(canvas, (tkw_rect){0, 0, list->width, list->height}, 0xff000000U);
+    if (list->clears) fill(canvas, list->view, list->background);
+
+    painter with = {.list = list};
+    with.canvas = wrap(canvas->pixels, canvas->width, canvas->height, canvas->width);
+    with.strip = wrap(strip, canvas->width, TW2_STRIP_ROWS, canvas->width);
+    with.ink = wrap(&with.colour, 1, 1, 1);
+    with.channels = wrap(&with.colour, 1, 1, 1);
+    bool drawn = with.canvas && with.strip && with.ink && with.channels;
+    if (drawn) {
+        pixman_image_set_repeat(with.ink, PIXMAN_REPEAT_NORMAL);
+        pixman_image_set_repeat(with.channels, PIXMAN_REPEAT_NORMAL);
+        pixman_image_set_component_alpha(with.channels, true);
+    }
+    drawn = drawn && draw_quads(&with, canvas);
+    let_go(with.canvas);
+    let_go(with.strip);
+    let_go(with.ink);
+    let_go(with.channels);
+    let_go(with.texture);
+    return drawn;
+}

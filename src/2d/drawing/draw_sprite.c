@@ -1,0 +1,164 @@
+#include <math.h>
+
+#include "2d/drawing/renderer.h"
+#include "base/hash.h"
+
+/* One way of copying a frame to the atlas. */
+typedef struct cutout {
+    const tw2_image *image;
+    tkw_rect source;
+    int width, height; /* less than the source's, for a sprite that is drawn small */
+    int rim;           /* of clear texels, into which smoothing fades the edge */
+    tw2_ink ink;
+} cutout;
+
+static const uint32_t *pixel_at(const tw2_image *image, int x, int y)
+{
+    return image->pixels + (size_t)y * (size_t)image->width + x;
+}
+
+static bool is_opaque(const tw2_image *image, tw2_frame *frame)
+{
+    const tkw_rect at = frame->source;
+    if (frame->opacity == TW2_NOT_LOOKED_AT) {
+        uint32_t all = UINT32_MAX;
+        for (int y = 0; y < at.height; y++)
+            for (int x = 0; x < at.width; x++)
+                all &= *pixel_at(image, at.x + x, at.y + y);
+        frame->opacity = all >> 24 == 255 ? TW2_OPAQUE : TW2_TRANSLUCENT;
+    }
+    return frame->opacity == TW2_OPAQUE;
+}
+
+/* The mean of the pixels that one texel covers, each by how much of it is covered. */
+static uint32_t shrink(const cutout *cut, int column, int row)
+{
+    const tkw_rect at = cut->source;
+    const int left = column * at.width, right = left + at.width;
+    const int top = row * at.height, bottom = top + at.height;
+    uint64_t sums[4] = {0};
+    for (int y = top / cut->height; y * cut->height < bottom; y++) {
+        const int high = TW_MIN((y + 1) * cut->height, bottom) - TW_MAX(y * cut->height, top);
+        for (int x = left / cut->width; x * cut->width < right; x++) {
+            const int wide = TW_MIN((x + 1) * cut->width, right) - TW_MAX(x * cut->width, left);
+            const uint32_t pixel = *pixel_at(cut->image, at.x + x, at.y + y);
+            for (int channel = 0; channel < 4; channel++)
+                sums[channel] += (uint64_t)wide * (uint64_t)high * (pixel >> 8 * channel & 255);
+        }
+    }
+    const uint64_t area = (uint64_t)at.width * (uint64_t)at.height;
+    uint32_t mean = 0;
+    for (int channel = 0; channel < 4; channel++)
+        mean |= (uint32_t)((sums[channel] + area / 2) / area) << 8 * channel;
+    return mean;
+}
+
+static const tw2_stamp *stamp_of(tw2_atlas *atlas, const cutout *cut)
+{
+    const tkw_rect at = cut->source;
+    const uint64_t form = (uint64_t)cut->width << 32 | (uint64_t)cut->height << 8 |
+                          (uint64_t)cut->rim << 4 | cut->ink;
+    const uint64_t place = (uint64_t)at.x << 48 | (uint64_t)at.y << 32 | (uint64_t)at.width << 16 |
+                           (uint64_t)at.height;
+    const uint64_t key = tw_hash_word(tw_hash_word(cut->image->fingerprint, place), form);
+    const tw2_stamp *known = tw2_atlas_find(atlas, key);
+    const int rim = cut->rim;
+    tw2_patch patch;
+    if (known ||
+        !tw2_atlas_add(atlas, key, cut->ink,
+                       (tkw_rect){-rim, -rim, cut->width + 2 * rim, cut->height + 2 * rim}, &patch))
+        return known;
+
+    const bool whole = cut->width == at.width && cut->height == at.height;
+    for (int y = 0; y < cut->height; y++) {
+        uint32_t *row = tw2_patch_row(&patch, y + rim) + rim;
+        if (whole)
+            memcpy(row, pixel_at(cut->image, at.x, at.y + y), (size_t)at.width * sizeof *row);
+        for (int x = 0; x < cut->width && !whole; x++)
+            row[x] = shrink(cut, x, y);
+    }
+    return tw2_patch_finish(&patch);
+}
+
+/* Halves a side until a texel is at least half a pixel, past which smoothing would miss some. */
+static int texels_for(int side, float pixels)
+{
+    while (side > 1 && (float)side > 2 * pixels)
+        side = (side + 1) / 2;
+    return side;
+}
+
+/* An opaque frame that is upright keeps its hard edge, so that tiles meet with no seam. */
+static cutout choose_cutout(const tw2_pen *pen, const tw2_image *image, tw2_frame *frame,
+                            tkw_point size)
+{
+    const tkw_rect at = frame->source;
+    if (pen->target->pixelated)
+        return (cutout){image, at, at.width, at.height, 0, TW2_INK_PIXELATED};
+    const tkw_matrix m = pen->matrix;
+    return (cutout){image,
+                    at,
+                    texels_for(at.width, fabsf(size.x) * sqrtf(m.xx * m.xx + m.yx * m.yx)),
+                    texels_for(at.height, fabsf(size.y) * sqrtf(m.xy * m.xy + m.yy * m.yy)),
+                    !tw2_is_upright(m) || !is_opaque(image, frame),
+                    TW2_INK_SMOOTH};
+}
+
+static tkw_point size_of(const tkw_render_target2d *target, const tw2_frame *frame)
+{
+    return (tkw_point){target->width != 0 ? target->width : (float)frame->whole.width,
+                       target->height != 0 ? target->height : (float)frame->whole.height};
+}
+
+/* Moves the edges of an upright quad to the nearest pixels'. Otherwise a pixel's centre could lie
+ * between two texels, where back ends would choose differently. */
+static tkw_matrix snap(tkw_matrix m, tkw_rect source)
+{
+    const float width = (float)source.width, height = (float)source.height;
+    const float left = floorf(m.x + 0.5F), top = floorf(m.y + 0.5F);
+    return (tkw_matrix){.xx = (floorf(m.x + m.xx * width + 0.5F) - left) / width,
+                        .yy = (floorf(m.y + m.yy * height + 0.5F) - top) / height,
+                        .x = left,
+                        .y = top};
+}
+
+void tw2_draw_sprite(const tw2_pen *pen)
+{
+    const tkw_render_target2d *target = pen->target;
+    tw2_assets *assets = pen->renderer->assets;
+    tw2_sprite sprite;
+    if (!tw2_find_sprite(assets, target, &sprite, NULL)) return;
+    const int lived = (int)(pen->progress * (float)sprite.run.count);
+    const int index = pen->progress < 0 ? target->frame : TW_MIN(lived, sprite.run.count - 1);
+    tw2_frame *frame = tw2_find_frame(assets, target, &sprite, index, NULL);
+    if (!frame || !frame->source.width || !frame->source.height) return;
+
+    const tkw_point whole = size_of(target, frame);
+    const tkw_point pixel = {whole.x / (float)frame->whole.width,
+                             whole.y / (float)frame->whole.height};
+    const tkw_point size = {(float)frame->source.width * pixel.x,
+                            (float)frame->source.height * pixel.y};
+    const tkw_point at = {(float)frame->whole.x * pixel.x - target->pivot_x * whole.x,
+                          (float)frame->whole.y * pixel.y - target->pivot_y * whole.y};
+    if (!tw2_in_view(pen, (tkw_point){at.x - pixel.x, at.y - pixel.y},
+                     (tkw_point){at.x + size.x + pixel.x, at.y + size.y + pixel.y}))
+        return;
+
+    const cutout cut = choose_cutout(pen, sprite.image, frame, size);
+    const tw2_stamp *stamp = stamp_of(&pen->renderer->atlas, &cut);
+    if (!stamp) return;
+    const tkw_matrix matrix = tw2_stamp_matrix(
+        pen, stamp, at, (tkw_point){size.x / (float)cut.width, size.y / (float)cut.height});
+    tw2_put_quad(pen, stamp,
+                 target->pixelated && tw2_is_upright(matrix) ? snap(matrix, stamp->source)
+                                                             : matrix);
+}
+
+tkw_point tw2_measure_sprite(tw2_assets *assets, const tkw_render_target2d *target)
+{
+    tw2_sprite sprite;
+    const tw2_frame *frame = tw2_find_sprite(assets, target, &sprite, NULL)
+                                 ? tw2_find_frame(assets, target, &sprite, target->frame, NULL)
+                                 : NULL;
+    return frame ? size_of(target, frame) : (tkw_point){0, 0};
+}

@@ -1,0 +1,150 @@
+/* Laying out text, from left to right and with no shaping. */
+#include <math.h>
+
+#include "2d/assets/glyphs.h"
+#include "2d/drawing/renderer.h"
+#include "base/hash.h"
+
+/* Larger text is drawn at this many pixels to the em, and stretched. */
+enum { LARGEST_EM = 512, REPLACEMENT = 0xfffd };
+
+/* The next character, or zero at the end of the line. What is not UTF-8 is a replacement mark. */
+static uint32_t decode(const char **text)
+{
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)*text;
+    while (*at == '\r')
+        at++;
+    *text = (const char *)at + (*at && *at != '\n');
+    if (*at < 0x80) return *at == '\n' ? 0 : *at == '\t' ? ' ' : *at;
+    if (*at < 0xc0 || *at > 0xf7) return REPLACEMENT;
+    const int more = 1 + (*at >= 0xe0) + (*at >= 0xf0);
+    uint32_t code = *at & (0x3fU >> more);
+    for (int i = 1; i <= more; i++, ++*text) {
+        if ((at[i] & 0xc0) != 0x80) return REPLACEMENT;
+        code = code << 6 | (at[i] & 0x3fU);
+    }
+    return code < least[more] || code > 0x10ffff || code >> 11 == 0x1b ? REPLACEMENT : code;
+}
+
+/* A soft hyphen, a joiner, a mark of direction, a variation selector or a byte-order mark. */
+static bool is_invisible(uint32_t code)
+{
+    return code == 0xad || (code >= 0x200b && code <= 0x200f) || code == 0x2060 ||
+           code >> 4 == 0xfe0 || code == 0xfeff;
+}
+
+/* The next character to draw. Some systems store an accented letter as two. */
+static uint32_t read_code(const char **text)
+{
+    uint32_t code = decode(text);
+    while (is_invisible(code))
+        code = decode(text);
+    const char *after = *text;
+    const uint32_t composed = tw2_compose(code, decode(&after));
+    if (composed) *text = after;
+    return composed ? composed : code;
+}
+
+/* In ems. It leaves `text` at the line's end. */
+static float measure_line(const tw2_font *font, const char **text)
+{
+    float width = 0;
+    for (uint32_t code = read_code(text), next; code; code = next) {
+        next = read_code(text);
+        width += font->advance(font, code, next);
+    }
+    return width;
+}
+
+static float height_of(const tw2_font *font, const char *text)
+{
+    int breaks = 0;
+    for (; *text; text++)
+        breaks += *text == '\n';
+    return font->cap_height + (float)breaks * font->line_height;
+}
+
+typedef struct setter {
+    const tw2_pen *pen;
+    const tw2_font *font;
+    float size;   /* of the em, in the pen's space */
+    float texels; /* to the em */
+    bool exact;   /* a texel is a pixel, so glyphs can be fitted to them */
+} setter;
+
+static const tw2_stamp *stamp_of(const setter *by, uint32_t code, float shift)
+{
+    const tw2_glyph_shape glyph = {code, by->texels, shift};
+    tw2_atlas *atlas = &by->pen->renderer->atlas;
+    const uint64_t key =
+        tw_hash_bytes(tw_hash_word(by->font->fingerprint, 0), &glyph, sizeof glyph);
+    const tw2_stamp *known = tw2_atlas_find(atlas, key);
+    return known ? known : by->font->draw(by->font, glyph, atlas, key);
+}
+
+/* `start` is the line's, and `along` is in ems. An exact line begins on a whole pixel, so it does
+ * not shimmer as it moves, and its glyphs fall on thirds of one. */
+static void set_glyph(const setter *by, uint32_t code, tkw_point start, float along)
+{
+    const tw2_pen *pen = by->pen;
+    const tkw_point at = {start.x + along * by->size, start.y};
+    if (!tw2_in_view(pen, (tkw_point){at.x - by->size, at.y - 2 * by->size},
+                     (tkw_point){at.x + 3 * by->size, at.y + by->size}))
+        return;
+    const tkw_point origin = tw2_apply(pen->matrix, start.x, start.y);
+    const float thirds = roundf(along * by->size * pen->matrix.xx * 3), whole = floorf(thirds / 3);
+    const tw2_stamp *stamp = stamp_of(by, code, by->exact ? fmodf(fabsf(thirds), 3) / 3 : 0);
+    if (!stamp) return;
+    const float texel = by->size / by->texels;
+    tw2_put_quad(pen, stamp,
+                 by->exact ? (tkw_matrix){1, 0, 0, 1, roundf(origin.x) + whole + (float)stamp->x,
+                                          roundf(origin.y) + (float)stamp->y}
+                           : tw2_stamp_matrix(pen, stamp, at, (tkw_point){texel, texel}));
+}
+
+static void set_line(const setter *by, const char *text, tkw_point start)
+{
+    float along = 0;
+    for (uint32_t code = read_code(&text), next; code; code = next) {
+        next = read_code(&text);
+        if (code != ' ') set_glyph(by, code, start, along);
+        along += by->font->advance(by->font, code, next);
+    }
+}
+
+void tw2_draw_text(const tw2_pen *pen)
+{
+    const tkw_render_target2d *target = pen->target;
+    const char *text = target->text.text;
+    const tw2_font *font = tw2_find_font(pen->renderer->assets, target->font.text, NULL);
+    if (!font || !*text || !(target->size > 0)) return;
+
+    const tkw_matrix m = pen->matrix;
+    const float own = pen->renderer->scale, size = target->size;
+    const float scale = tw2_stamp_scale(pen, fmaxf(hypotf(m.xx, m.yx), hypotf(m.xy, m.yy)));
+    const float texels = roundf(size * scale * 4) / 4;
+    const setter by = {pen, font, size, fminf(fmaxf(texels, 2), LARGEST_EM),
+                       tw2_is_upright(m) && m.xx == own && m.yy == own && texels >= 2 &&
+                           texels <= LARGEST_EM};
+
+    float baseline = (font->cap_height - target->pivot_y * height_of(font, text)) * size;
+    for (;; text++) {
+        const char *line = text;
+        const float width = measure_line(font, &text) * size;
+        set_line(&by, line, (tkw_point){-target->pivot_x * width, baseline});
+        if (!*text) return;
+        baseline += font->line_height * size;
+    }
+}
+
+tkw_point tw2_measure_text(tw2_assets *assets, const tkw_render_target2d *target)
+{
+    const tw2_font *font = tw2_find_font(assets, target->font.text, NULL);
+    const char *text = target->text.text;
+    if (!font || !text || !*text) return (tkw_point){0, 0};
+    float width = measure_line(font, &text);
+    while (*text++)
+        width = fmaxf(width, measure_line(font, &text));
+    return (tkw_point){width * target->size, height_of(font, target->text.text) * target->size};
+}
