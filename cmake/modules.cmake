@@ -84,6 +84,8 @@ function(tickwork_add_module name)
     set(tickwork_${name}_dependencies ${dependencies} PARENT_SCOPE)
 endfunction()
 
+include(src/json/json.cmake)
+
 foreach(module IN LISTS tickwork_known_modules)
     file(GLOB recipe CONFIGURE_DEPENDS src/${module}/module.cmake)
     if(recipe)

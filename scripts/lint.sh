@@ -4,7 +4,7 @@
 all_checks="format shell layers macros headers manual web gcc clang mingw tidy"
 
 # A folder of src/ may include only from itself and from those before it.
-layers="base world time schedule wiring action persist scene 2d sdl inspect"
+layers="base world time schedule wiring action persist json scene 2d sdl inspect"
 
 # sources EXTENSION...
 sources() {

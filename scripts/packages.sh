@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson pixman libpng freetype sdl2 civetweb)
+module_needs=(jansson utf8proc pixman libpng freetype sdl2 civetweb)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -34,6 +34,7 @@ asan          $runtime                    llvm          libasan,libubsan   gcc
 tsan          $runtime                    llvm          libtsan            gcc
 libfuzzer     libclang-rt-dev             llvm          compiler-rt        compiler-rt
 jansson       libjansson-dev              jansson       jansson-devel      jansson
+utf8proc      libutf8proc-dev             utf8proc      utf8proc-devel     libutf8proc
 pixman        libpixman-1-dev             pixman        pixman-devel       pixman
 libpng        libpng-dev                  libpng        libpng-devel       libpng
 freetype      libfreetype-dev             freetype      freetype-devel     freetype2
@@ -102,6 +103,7 @@ is_met() {
     make) have ninja || have make ;;
     libfuzzer) can_link clang c stdio.h -fsanitize=fuzzer-no-link,address,undefined ;;
     cmocka | jansson | civetweb) has_library "$1" "$1" ;;
+    utf8proc) has_library utf8proc libutf8proc ;;
     pixman) has_library pixman-1 pixman-1 ;;
     libpng) has_library png libpng ;;
     freetype) has_library freetype freetype2 ;;

@@ -1,10 +1,9 @@
 tickwork_declare_dependency(pixman HEADER pixman.h FOLDER pixman-1 LIBRARY pixman-1 PC pixman-1)
 tickwork_declare_dependency(libpng HEADER png.h FOLDER libpng16 LIBRARY png png16 libpng16 PC libpng)
 tickwork_declare_dependency(freetype HEADER ft2build.h FOLDER freetype2 LIBRARY freetype PC freetype2)
-tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson)
 tickwork_declare_dependency(libm HEADER math.h LIBRARY m)
 
-set(needs pixman libpng freetype jansson)
+set(needs pixman libpng freetype jansson utf8proc)
 if(UNIX AND NOT APPLE)
     list(APPEND needs libm)
 endif()
@@ -13,6 +12,7 @@ tickwork_add_module(2d
     HEADERS 2d.h animation.h assets.h canvas.h draw_list.h input.h motion.h overlap.h particles.h
             recording.h render.h transform.h
     NEEDS ${needs})
+tickwork_add_json_reader(2d tw2)
 
 # The shared core does not export its arrays and maps.
 if(TARGET tickwork-2d-shared)

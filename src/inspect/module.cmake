@@ -1,5 +1,4 @@
 tickwork_declare_dependency(civetweb HEADER civetweb.h LIBRARY civetweb)
-tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson)
 
 set(uses scene)
 if(2d IN_LIST tickwork_modules)
@@ -9,7 +8,7 @@ tickwork_add_module(inspect
     DESCRIPTION "An inspector in the browser for Tickwork"
     HEADERS inspect.h
     USES ${uses}
-    NEEDS civetweb jansson)
+    NEEDS civetweb jansson utf8proc)
 if(NOT inspect IN_LIST tickwork_modules)
     return()
 endif()

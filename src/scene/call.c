@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "scene/unicode.h"
 #include "world/report.h"
+#include "json/unicode.h"
 
 bool tws_begin_call(tws_call *call, tkw_world *world, const char *name)
 {
@@ -14,21 +14,10 @@ bool tws_begin_call(tws_call *call, tkw_world *world, const char *name)
     return !status || tws_fail_call(call, status, "%s: refused in this callback", name);
 }
 
-/* A message quotes the file, and may be cut short, yet must be one line of UTF-8. */
-static void make_printable(char *message)
-{
-    for (size_t left = strlen(message), step; left; left -= step, message += step) {
-        step = tws_character_size(message, left);
-        if (step && (unsigned char)*message >= ' ' && *message != 0x7f) continue;
-        *message = '?';
-        step = 1;
-    }
-}
-
 tkw_status tws_end_call(tws_call *call, tkw_error *error)
 {
     tkw_divert_(call->world, call->outer);
-    make_printable(call->error.message);
+    twj_make_printable(call->error.message);
     if (error)
         *error = call->error;
     else if (call->error.status && call->error.status != TKW_ERROR_BUSY) /* the core logs that */

@@ -1,4 +1,4 @@
-/* Saying where a fault is. Jansson keeps no positions, so a place is traced through the text. */
+/* Messages that say where in a scene a fault is. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -6,28 +6,8 @@
 
 enum { PATH_SIZE = 160, LONGEST_SOURCE = 160 };
 
-static size_t position_among_siblings(const tws_place *place)
-{
-    size_t position = 0;
-    if (!place->key) return place->index;
-    for (tws_place item = {.outer = place->outer};
-         tws_next(&item) && strcmp(item.key, place->key) != 0;)
-        position++;
-    return position;
-}
-
-/* A key that is absent is found at its object. */
-static tws_token locate(tws_span text, const tws_place *place, bool key)
-{
-    if (!place->outer) return tws_token_at(text, 0);
-    const tws_token outer = locate(text, place->outer, false);
-    if (!place->json) return outer;
-    const tws_token first = tws_item_token(text, outer, position_among_siblings(place));
-    return !place->key || key ? first : tws_token_at(text, tws_token_at(text, first.end).end);
-}
-
 /* As in "entities[2].components.Health". One that is too long loses its start. */
-static void write_path(const tws_place *place, char path[PATH_SIZE])
+static void write_path(const twj_place *place, char path[PATH_SIZE])
 {
     char *start = path + PATH_SIZE - 1;
     *start = 0;
@@ -57,7 +37,7 @@ static void record(tws_reader *reader, size_t offset, const char *path, tkw_stat
     const char *source = reader->source ? reader->source : "";
     const size_t cut = strlen(source) > LONGEST_SOURCE ? strlen(source) - LONGEST_SOURCE : 0;
     if (offset != TWS_NONE) {
-        tws_line_and_column(reader->text, offset, &error->line, &error->column);
+        twj_line_and_column(reader->text, offset, &error->line, &error->column);
         snprintf(position, sizeof position, "%s%d:%d", *source ? ":" : "", error->line,
                  error->column);
     }
@@ -66,15 +46,15 @@ static void record(tws_reader *reader, size_t offset, const char *path, tkw_stat
 }
 
 TW_PRINTF(5, 0)
-static void record_place(tws_reader *reader, const tws_place *place, bool key, tkw_status status,
+static void record_place(tws_reader *reader, const twj_place *place, bool key, tkw_status status,
                          const char *format, va_list arguments)
 {
     char path[PATH_SIZE];
     write_path((key || !place->json) && place->outer ? place->outer : place, path);
-    record(reader, locate(reader->text, place, key).start, path, status, format, arguments);
+    record(reader, twj_locate(reader->text, place, key).start, path, status, format, arguments);
 }
 
-bool tws_fail(tws_reader *reader, const tws_place *place, tkw_status status, const char *format,
+bool tws_fail(tws_reader *reader, const twj_place *place, tkw_status status, const char *format,
               ...)
 {
     va_list arguments;
@@ -84,7 +64,7 @@ bool tws_fail(tws_reader *reader, const tws_place *place, tkw_status status, con
     return false;
 }
 
-bool tws_fail_key(tws_reader *reader, const tws_place *place, tkw_status status, const char *format,
+bool tws_fail_key(tws_reader *reader, const twj_place *place, tkw_status status, const char *format,
                   ...)
 {
     va_list arguments;
@@ -108,20 +88,20 @@ bool tws_fail_memory(tws_reader *reader)
     return tws_fail_at(reader, TWS_NONE, TKW_ERROR_MEMORY, "out of memory");
 }
 
-bool tws_fail_kind(tws_reader *reader, const tws_place *place, const char *wanted)
+bool tws_fail_kind(tws_reader *reader, const twj_place *place, const char *wanted)
 {
     if (!place->json)
         return tws_fail(reader, place, TKW_ERROR_DATA, "the key \"%s\" is missing; give it %s",
                         place->key, wanted);
-    const tws_token token = locate(reader->text, place, false);
-    tws_span found = tws_token_text(reader->text, token);
-    if (token.kind == '{') found = (tws_span){"an object", strlen("an object")};
-    if (token.kind == '[') found = (tws_span){"an array", strlen("an array")};
+    const twj_token token = twj_locate(reader->text, place, false);
+    twj_span found = twj_token_text(reader->text, token);
+    if (token.kind == '{') found = (twj_span){"an object", strlen("an object")};
+    if (token.kind == '[') found = (twj_span){"an array", strlen("an array")};
     return tws_fail(reader, place, TKW_ERROR_DATA, "expected %s, but found %.*s", wanted,
                     (int)TW_MIN(found.size, 60), found.at);
 }
 
-bool tws_check(tws_reader *reader, const tws_place *place, tkw_status status)
+bool tws_check(tws_reader *reader, const twj_place *place, tkw_status status)
 {
     return !status || tws_fail(reader, place, status, "%s", tws_core_message(reader->call, status));
 }

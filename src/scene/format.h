@@ -4,11 +4,11 @@
 
 #include <stdint.h>
 
+#include "json/parse.h" /* for the limits of all JSON */
+
 enum {
     TWS_VERSION = 1,
     TWS_MOST_TEXT = 512 << 20,
-    TWS_MOST_VALUES = 50000000,
-    TWS_MOST_NESTING = 256,
     TWS_MOST_ENTITIES = 10000000,
     TWS_MOST_GROUPS = 4096,
     TWS_MOST_PREFAB_DEPTH = 200, /* of inheriting and children together */

@@ -10,10 +10,10 @@ static bool check_version(tws_reader *reader)
 {
     static const char *const keys[] = {"tickwork", "prefabs", "entities", "lists",
                                        "actions",  "$schema", NULL};
-    const tws_place *root = &reader->root, place = tws_member(root, "tickwork");
+    const twj_place *root = &reader->root, place = twj_member(root, "tickwork");
     if (!place.json) {
         tws_guess guess = {.written = "tickwork"};
-        for (tws_place member = {.outer = root}; json_is_object(root->json) && tws_next(&member);)
+        for (twj_place member = {.outer = root}; json_is_object(root->json) && twj_next(&member);)
             tws_consider(&guess, member.key);
         if (guess.nearest && !tws_expect_keys(reader, root, "a scene", keys)) return false;
         return tws_fail(reader, root, TKW_ERROR_DATA,
@@ -35,8 +35,8 @@ static bool check_version(tws_reader *reader)
 static bool check(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
-    loader->prefab_list = tws_member(&reader->root, "prefabs");
-    loader->entity_list = tws_member(&reader->root, "entities");
+    loader->prefab_list = twj_member(&reader->root, "prefabs");
+    loader->entity_list = twj_member(&reader->root, "entities");
     if (!(reader->names = json_object()) || !(reader->ids = json_object()) ||
         !(loader->prefab_names = json_object()) || !(loader->groups = json_object()))
         return tws_fail_memory(reader);
@@ -77,8 +77,9 @@ static void load_text(tws_call *call, const tkw_scene_desc *desc, const void *te
     }
     memset(loader, 0, sizeof *loader);
     loader->replace_prefabs = desc->replace_prefabs;
-    if (tws_open_reader(&loader->reader, call, desc->path, text, size) && check(loader) &&
-        (desc->check_only || build(loader)) && desc->size)
+    if (tws_open_reader(&loader->reader, call, desc->path, text, size) &&
+        tws_parse(&loader->reader) && check(loader) && (desc->check_only || build(loader)) &&
+        desc->size)
         *desc->size =
             (tkw_scene_size){loader->expanded_count, json_object_size(loader->prefab_list.json)};
     json_decref(loader->prefab_names);

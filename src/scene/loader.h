@@ -39,12 +39,12 @@ typedef struct tws_loader {
     tws_reader reader;
     bool replace_prefabs;
 
-    tws_place prefab_list;
+    twj_place prefab_list;
     tws_prefab *prefabs;
     json_t *prefab_names; /* to indices */
     size_t prefab_depth;  /* how many are begun */
 
-    tws_place entity_list;
+    twj_place entity_list;
     tws_entity *entities;
     size_t entity_count;
     size_t *order; /* in which they get their components */
@@ -72,25 +72,25 @@ static inline bool tws_shape_has(const tws_shape *shape, const tkw_type *type)
 /* read_recipe.c: the keys that entities and prefabs share. `desc` comes with .inherits set, and
  * `shape` with that prefab's, and both are completed. The values hold until the next call. */
 #define TWS_RECIPE_KEYS "components", "tags", "groups", "without", "actions"
-bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc *desc,
+bool tws_read_recipe(tws_loader *loader, const twj_place *place, tkw_prefab_desc *desc,
                      tws_shape *shape);
 
 /* read_prefabs.c. The second reads the name of a prefab, the scene's or the world's, if one is
  * given. With none, the shape is that of an empty entity. It may read a recipe. */
 bool tws_read_prefabs(tws_loader *loader);
-bool tws_use_prefab(tws_loader *loader, const tws_place *place, const char **name,
+bool tws_use_prefab(tws_loader *loader, const twj_place *place, const char **name,
                     tws_shape *shape);
 
 /* The name of one of those, which is not read for it. */
-const char *tws_read_prefab_name(tws_loader *loader, const tws_place *place);
+const char *tws_read_prefab_name(tws_loader *loader, const twj_place *place);
 
 /* read_actions.c. The first leaves *actions alone if none are given. They hold as values do. */
-bool tws_read_actions(tws_loader *loader, const tws_place *place, const tkw_action_desc **actions);
+bool tws_read_actions(tws_loader *loader, const twj_place *place, const tkw_action_desc **actions);
 bool tws_read_world_actions(tws_loader *loader);
 
 /* read_action.c. The first takes the value of the key that gives an action its kind. */
-bool tws_read_deed(tws_loader *loader, const tws_place *place, tkw_action_desc *desc);
-const tkw_action_type *tws_read_action_type(tws_reader *reader, const tws_place *place);
+bool tws_read_deed(tws_loader *loader, const twj_place *place, tkw_action_desc *desc);
+const tkw_action_type *tws_read_action_type(tws_reader *reader, const twj_place *place);
 
 /* read_entities.c */
 bool tws_index_entities(tws_loader *loader);
@@ -99,8 +99,8 @@ bool tws_name_entities(tws_loader *loader);
 bool tws_build_entities(tws_loader *loader);
 
 /* needs.c */
-bool tws_add_own_needs(tws_loader *loader, const tws_place *place, tws_shape *shape);
-bool tws_add_child_needs(tws_loader *loader, const tws_place *place, tws_shape *shape,
+bool tws_add_own_needs(tws_loader *loader, const twj_place *place, tws_shape *shape);
+bool tws_add_child_needs(tws_loader *loader, const twj_place *place, tws_shape *shape,
                          const tws_shape *child);
 
 /* order.c: refuses cycles of parents and needs that nothing meets, and fills in .order. */

@@ -3,7 +3,7 @@
 
 /* Lists are shared between shapes, so each is copied to grow. They are as short as the program's
  * injected fields are few. */
-static bool add_need(tws_loader *loader, const tws_place *place, tws_shape *shape, tws_need need)
+static bool add_need(tws_loader *loader, const twj_place *place, tws_shape *shape, tws_need need)
 {
     const size_t count = shape->need_count;
     for (size_t i = 0; i < count; i++)
@@ -20,7 +20,7 @@ static bool add_need(tws_loader *loader, const tws_place *place, tws_shape *shap
     return true;
 }
 
-bool tws_add_child_needs(tws_loader *loader, const tws_place *place, tws_shape *shape,
+bool tws_add_child_needs(tws_loader *loader, const twj_place *place, tws_shape *shape,
                          const tws_shape *child)
 {
     tws_shape own = *child;
@@ -40,7 +40,7 @@ static bool is_sibling(const tws_loader *loader, const tws_shape *shape, const t
     return !field->source && wanted != holder && tws_shape_has(shape, wanted);
 }
 
-bool tws_add_own_needs(tws_loader *loader, const tws_place *place, tws_shape *shape)
+bool tws_add_own_needs(tws_loader *loader, const twj_place *place, tws_shape *shape)
 {
     for (size_t i = 0; i < shape->type_count; i++) {
         const tkw_type *holder = shape->types[i];

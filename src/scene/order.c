@@ -11,8 +11,8 @@ static bool check_parents(tws_loader *loader)
         for (; at != TWS_NONE && !reached_from[at]; at = loader->entities[at].parent)
             reached_from[at] = start + 1;
         if (at == TWS_NONE || reached_from[at] != start + 1) continue;
-        const tws_place item = tws_item(&loader->entity_list, at);
-        const tws_place parent = tws_member(&item, "parent");
+        const twj_place item = twj_item(&loader->entity_list, at);
+        const twj_place parent = twj_member(&item, "parent");
         return tws_fail(&loader->reader, &parent, TKW_ERROR_DATA,
                         "this entity would be its own ancestor, which is a cycle; name another");
     }
@@ -44,7 +44,7 @@ static bool is_pressing(tws_reader *reader, const tws_shape *shape, const tws_ne
 
 static bool fail_need(tws_loader *loader, size_t entity, const tws_need *need, const char *remedy)
 {
-    const tws_place item = tws_item(&loader->entity_list, entity);
+    const twj_place item = twj_item(&loader->entity_list, entity);
     const char *source = need->field->source;
     return tws_fail(&loader->reader, &item, TKW_ERROR_MISSING, "%s%.60s needs a %.60s%s%.60s%s; %s",
                     need->of_child ? "a child's " : "", need->holder->name, need->field->type->name,

@@ -7,12 +7,12 @@
 
 enum { MOST_SUGGESTIONS = 1024 };
 
-static bool read_span(tws_reader *reader, const tws_place *place, const char *key,
+static bool read_span(tws_reader *reader, const twj_place *place, const char *key,
                       tkw_action_desc *desc)
 {
-    const tws_place span = tws_member(place, key), elapsed = tws_member(place, "elapsed");
+    const twj_place span = twj_member(place, key), elapsed = twj_member(place, "elapsed");
     return tws_read_duration(reader, &span, &desc->span) &&
-           (!tws_is_given(&elapsed) || tws_read_duration(reader, &elapsed, &desc->elapsed));
+           (!twj_is_given(&elapsed) || tws_read_duration(reader, &elapsed, &desc->elapsed));
 }
 
 static bool is_prefix(const char *name, const char *dot)
@@ -22,7 +22,7 @@ static bool is_prefix(const char *name, const char *dot)
 }
 
 /* "Transform2D.x". A type's name may have dots of its own. */
-static const tkw_field *read_path(tws_reader *reader, const tws_place *place, tkw_action_desc *desc)
+static const tkw_field *read_path(tws_reader *reader, const twj_place *place, tkw_action_desc *desc)
 {
     static const char wanted[] = "a component and its field, as in \"Transform2D.x\"";
     const char *text = tws_read_name(reader, place, wanted);
@@ -49,10 +49,10 @@ static const tkw_field *read_path(tws_reader *reader, const tws_place *place, tk
 }
 
 /* With the units that the field takes. */
-static bool read_amount(tws_reader *reader, const tws_place *place, const tkw_field *field,
+static bool read_amount(tws_reader *reader, const twj_place *place, const tkw_field *field,
                         double *amount)
 {
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     if (field->meaning != TKW_MEANS_TIME)
         return tws_read_scalar(
             reader, place, &(tkw_field){.kind = TKW_KIND_F64, .meaning = field->meaning}, amount);
@@ -62,9 +62,9 @@ static bool read_amount(tws_reader *reader, const tws_place *place, const tkw_fi
     return good;
 }
 
-static bool read_ease(tws_reader *reader, const tws_place *place, tkw_ease *ease)
+static bool read_ease(tws_reader *reader, const twj_place *place, tkw_ease *ease)
 {
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     tws_guess guess = {.written = tws_read_name(reader, place, "a curve, such as \"out_quad\"")};
     if (!guess.written) return false;
     for (*ease = 0; tkw_ease_name(*ease); ++*ease)
@@ -77,30 +77,30 @@ static bool read_ease(tws_reader *reader, const tws_place *place, tkw_ease *ease
                                "cubic, quart, quint, sine, expo, circ, back, elastic or bounce"));
 }
 
-static bool read_tween(tws_reader *reader, const tws_place *place, tkw_action_desc *desc)
+static bool read_tween(tws_reader *reader, const twj_place *place, tkw_action_desc *desc)
 {
     static const char *const keys[] = {"field", "to",   "from",    "by",
                                        "over",  "ease", "elapsed", NULL};
     if (!tws_expect_keys(reader, place, "an object with \"field\", \"to\" and \"over\"", keys))
         return false;
-    const tws_place path = tws_member(place, "field"), ease = tws_member(place, "ease");
-    const tws_place to = tws_member(place, "to"), from = tws_member(place, "from"),
-                    by = tws_member(place, "by");
+    const twj_place path = twj_member(place, "field"), ease = twj_member(place, "ease");
+    const twj_place to = twj_member(place, "to"), from = twj_member(place, "from"),
+                    by = twj_member(place, "by");
     const tkw_field *field = read_path(reader, &path, desc);
     if (!field) return false;
-    if (tws_is_given(&by) == (tws_is_given(&to) || tws_is_given(&from)))
+    if (twj_is_given(&by) == (twj_is_given(&to) || twj_is_given(&from)))
         return tws_fail(
             reader, place, TKW_ERROR_DATA,
             "a tween has \"to\", \"from\" or both, or else \"by\"; give it one of those");
-    if (tws_is_given(&by)) desc->way = TKW_WAY_BY;
-    if (tws_is_given(&from)) desc->way = tws_is_given(&to) ? TKW_WAY_BETWEEN : TKW_WAY_FROM;
+    if (twj_is_given(&by)) desc->way = TKW_WAY_BY;
+    if (twj_is_given(&from)) desc->way = twj_is_given(&to) ? TKW_WAY_BETWEEN : TKW_WAY_FROM;
     return read_amount(reader, &to, field, &desc->to) &&
            read_amount(reader, &from, field, &desc->from) &&
            read_amount(reader, &by, field, &desc->by) && read_span(reader, place, "over", desc) &&
            read_ease(reader, &ease, &desc->ease);
 }
 
-static bool read_value(tws_reader *reader, const tws_place *place, tkw_action_desc *desc)
+static bool read_value(tws_reader *reader, const twj_place *place, tkw_action_desc *desc)
 {
     void *value = tws_new_value(reader, place, desc->type, NULL);
     desc->value = desc->type->size ? value : NULL;
@@ -108,15 +108,15 @@ static bool read_value(tws_reader *reader, const tws_place *place, tkw_action_de
 }
 
 /* {"Health": {"points": 3}} */
-static bool read_typed_value(tws_reader *reader, const tws_place *place, tkw_action_desc *desc)
+static bool read_typed_value(tws_reader *reader, const twj_place *place, tkw_action_desc *desc)
 {
-    tws_place member = {.outer = place};
-    if (json_object_size(place->json) != 1 || !tws_next(&member))
+    twj_place member = {.outer = place};
+    if (json_object_size(place->json) != 1 || !twj_next(&member))
         return tws_fail_kind(reader, place, "one type with its value, as in {\"Health\": {}}");
     return (desc->type = tws_read_type(reader, &member, true)) && read_value(reader, &member, desc);
 }
 
-const tkw_action_type *tws_read_action_type(tws_reader *reader, const tws_place *place)
+const tkw_action_type *tws_read_action_type(tws_reader *reader, const twj_place *place)
 {
     tws_guess guess = {.written = tws_read_name(reader, place, "the name of an action type")};
     const tkw_action_type *type = tkw_action_type_find(reader->world, guess.written);
@@ -131,30 +131,30 @@ const tkw_action_type *tws_read_action_type(tws_reader *reader, const tws_place 
     return NULL;
 }
 
-static bool read_call(tws_reader *reader, const tws_place *name, tkw_action_desc *desc)
+static bool read_call(tws_reader *reader, const twj_place *name, tkw_action_desc *desc)
 {
     const tkw_action_type *type = tws_read_action_type(reader, name);
     if (!type) return false;
-    const tws_place state = tws_member(name->outer, "state");
+    const twj_place state = twj_member(name->outer, "state");
     desc->name = type->name;
-    if (!tws_is_given(&state)) return true;
+    if (!twj_is_given(&state)) return true;
     if (!(desc->type = type->state))
         return tws_fail_key(reader, &state, TKW_ERROR_DATA, "\"%.60s\" has no state; remove this",
                             type->name);
     return read_value(reader, &state, desc);
 }
 
-static bool read_spawn(tws_loader *loader, const tws_place *name, tkw_action_desc *desc)
+static bool read_spawn(tws_loader *loader, const twj_place *name, tkw_action_desc *desc)
 {
     tws_reader *reader = &loader->reader;
-    const tws_place with = tws_member(name->outer, "with");
+    const twj_place with = twj_member(name->outer, "with");
     if (!(desc->name = tws_read_prefab_name(loader, name))) return false;
-    if (!tws_is_given(&with)) return true;
+    if (!twj_is_given(&with)) return true;
     return json_is_string(with.json) ? (desc->type = tws_read_type(reader, &with, false)) != NULL
                                      : read_typed_value(reader, &with, desc);
 }
 
-bool tws_read_deed(tws_loader *loader, const tws_place *place, tkw_action_desc *desc)
+bool tws_read_deed(tws_loader *loader, const twj_place *place, tkw_action_desc *desc)
 {
     tws_reader *reader = &loader->reader;
     switch (desc->kind) {
@@ -162,7 +162,7 @@ bool tws_read_deed(tws_loader *loader, const tws_place *place, tkw_action_desc *
     case TKW_ACTION_WAIT_STEPS:
         return tws_read_scalar(reader, place, &(tkw_field){.kind = TKW_KIND_I64}, &desc->count);
     case TKW_ACTION_WAIT_FOR:
-        return !tws_is_given(place) ||
+        return !twj_is_given(place) ||
                (desc->name = tws_read_name(reader, place, "the \"label\" of another action"));
     case TKW_ACTION_TWEEN: return read_tween(reader, place, desc);
     case TKW_ACTION_WAIT_UNTIL:

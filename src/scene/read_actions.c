@@ -20,9 +20,9 @@ typedef struct reading {
     size_t count;
 } reading;
 
-static bool fail_no_kind(tws_reader *reader, const tws_place *place)
+static bool fail_no_kind(tws_reader *reader, const twj_place *place)
 {
-    for (tws_place member = {.outer = place}; tws_next(&member);) {
+    for (twj_place member = {.outer = place}; twj_next(&member);) {
         if (tkw_action_type_find(reader->world, member.key))
             return tws_fail_key(reader, &member, TKW_ERROR_NAME,
                                 "an action of the program's is written {\"call\": \"%.60s\"}, with "
@@ -42,12 +42,12 @@ static bool fail_no_kind(tws_reader *reader, const tws_place *place)
         "set, add, remove, send, spawn and destroy");
 }
 
-static bool read_kind(tws_reader *reader, const tws_place *place, tkw_action_kind *found)
+static bool read_kind(tws_reader *reader, const twj_place *place, tkw_action_kind *found)
 {
     if (!json_is_object(place->json))
         return tws_fail_kind(reader, place, "an action, such as {\"wait\": \"1s\"}");
     for (tkw_action_kind kind = TKW_ACTION_SERIAL; tkw_action_kind_name(kind); kind++) {
-        const tws_place member = tws_member(place, tkw_action_kind_name(kind));
+        const twj_place member = twj_member(place, tkw_action_kind_name(kind));
         if (member.json && *found)
             return tws_fail_key(reader, &member, TKW_ERROR_DATA,
                                 "this action is a \"%s\" already; put each in braces of its own",
@@ -60,15 +60,15 @@ static bool read_kind(tws_reader *reader, const tws_place *place, tkw_action_kin
     return tws_expect_keys(reader, place, "an action", keys);
 }
 
-static bool read_flag(tws_reader *reader, const tws_place *place, const char *key, bool *flag)
+static bool read_flag(tws_reader *reader, const twj_place *place, const char *key, bool *flag)
 {
-    const tws_place member = tws_member(place, key);
-    return !tws_is_given(&member) || tws_read_bool(reader, &member, flag);
+    const twj_place member = twj_member(place, key);
+    return !twj_is_given(&member) || tws_read_bool(reader, &member, flag);
 }
 
-static bool read_clock(tws_reader *reader, const tws_place *place, const char **clock)
+static bool read_clock(tws_reader *reader, const twj_place *place, const char **clock)
 {
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     if (!(*clock = tws_read_name(reader, place, "the name of a clock"))) return false;
     tws_guess guess = {.written = *clock};
     const char *names[MOST_CLOCKS];
@@ -82,24 +82,24 @@ static bool read_clock(tws_reader *reader, const tws_place *place, const char **
                     tws_advice(&guess, "the program must add it, with tkw_clock_add"));
 }
 
-static bool read_options(tws_reader *reader, const tws_place *place, tkw_action_desc *desc,
+static bool read_options(tws_reader *reader, const twj_place *place, tkw_action_desc *desc,
                          bool *has_target)
 {
-    const tws_place lanes = tws_member(place, "lanes"), clock = tws_member(place, "clock");
-    const tws_place label = tws_member(place, "label"), target = tws_member(place, "target");
-    const tws_place listener = tws_member(place, "listener");
+    const twj_place lanes = twj_member(place, "lanes"), clock = twj_member(place, "clock");
+    const twj_place label = twj_member(place, "label"), target = twj_member(place, "target");
+    const twj_place listener = twj_member(place, "listener");
     tws_reference reference;
     if (!tws_read_reference(reader, &target, &reference)) return false;
     desc->target = reference.entity;
-    *has_target |= tws_is_given(&target);
-    if (tws_is_given(&listener)) {
+    *has_target |= twj_is_given(&target);
+    if (twj_is_given(&listener)) {
         const tkw_action_type *type = tws_read_action_type(reader, &listener);
         if (!type) return false;
         desc->listener = type->name;
     }
-    return (!tws_is_given(&lanes) ||
+    return (!twj_is_given(&lanes) ||
             tws_read_scalar(reader, &lanes, &(tkw_field){.kind = TKW_KIND_U32}, &desc->lanes)) &&
-           (!tws_is_given(&label) || (desc->label = tws_read_name(reader, &label, "a label"))) &&
+           (!twj_is_given(&label) || (desc->label = tws_read_name(reader, &label, "a label"))) &&
            read_clock(reader, &clock, &desc->clock) &&
            read_flag(reader, place, "blocking", &desc->blocking) &&
            read_flag(reader, place, "paused", &desc->paused) &&
@@ -108,11 +108,11 @@ static bool read_options(tws_reader *reader, const tws_place *place, tkw_action_
            read_flag(reader, place, "attach", &desc->attach);
 }
 
-static bool read_rounds(tws_reader *reader, const tws_place *place, int64_t *count)
+static bool read_rounds(tws_reader *reader, const twj_place *place, int64_t *count)
 {
-    const tws_place member = tws_member(place, "count");
+    const twj_place member = twj_member(place, "count");
     *count = TKW_FOREVER;
-    return !tws_is_given(&member) ||
+    return !twj_is_given(&member) ||
            tws_read_scalar(reader, &member, &(tkw_field){.kind = TKW_KIND_I64}, count);
 }
 
@@ -125,7 +125,7 @@ static bool needs_target(const tkw_action_desc *desc)
 }
 
 /* Asks the core about this action alone, so that a fault is reported in its place. */
-static bool check_action(tws_reader *reader, const tws_place *place, tkw_action_desc desc,
+static bool check_action(tws_reader *reader, const twj_place *place, tkw_action_desc desc,
                          bool has_target)
 {
     static const tkw_action_desc stand_in[] = {{.kind = TKW_ACTION_WAIT},
@@ -137,10 +137,10 @@ static bool check_action(tws_reader *reader, const tws_place *place, tkw_action_
     return tws_check(reader, place, tkw_action_check_(reader->world, &desc));
 }
 
-static bool read_array(reading *work, const tws_place *place, bool has_target,
+static bool read_array(reading *work, const twj_place *place, bool has_target,
                        const tkw_action_desc **actions);
 
-static bool read_action(reading *work, const tws_place *place, bool has_target,
+static bool read_action(reading *work, const twj_place *place, bool has_target,
                         tkw_action_desc *desc)
 {
     tws_reader *reader = work->reader;
@@ -150,28 +150,28 @@ static bool read_action(reading *work, const tws_place *place, bool has_target,
     if (!read_kind(reader, place, &desc->kind) || !read_options(reader, place, desc, &has_target) ||
         (desc->kind == TKW_ACTION_REPEAT && !read_rounds(reader, place, &desc->count)))
         return false;
-    const tws_place own = tws_member(place, tkw_action_kind_name(desc->kind));
+    const twj_place own = twj_member(place, tkw_action_kind_name(desc->kind));
     if (desc->kind <= TKW_ACTION_REPEAT ? !read_array(work, &own, has_target, &desc->actions)
                                         : !tws_read_deed(work->loader, &own, desc))
         return false;
     return tws_is_building(work->loader) || check_action(reader, &own, *desc, has_target);
 }
 
-static bool read_array(reading *work, const tws_place *place, bool has_target,
+static bool read_array(reading *work, const twj_place *place, bool has_target,
                        const tkw_action_desc **actions)
 {
     if (!tws_expect_array(work->reader, place, "an array of actions")) return false;
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     const size_t size = (json_array_size(place->json) + 1) * sizeof(tkw_action_desc);
     tkw_action_desc *descs = tws_scratch(work->reader, place, size);
     if (!descs) return false;
     *actions = memset(descs, 0, size);
-    for (tws_place item = {.outer = place}; tws_next(&item);)
+    for (twj_place item = {.outer = place}; twj_next(&item);)
         if (!read_action(work, &item, has_target, &descs[item.index])) return false;
     return true;
 }
 
-bool tws_read_actions(tws_loader *loader, const tws_place *place, const tkw_action_desc **actions)
+bool tws_read_actions(tws_loader *loader, const twj_place *place, const tkw_action_desc **actions)
 {
     return read_array(&(reading){loader, &loader->reader, 0}, place, true, actions);
 }
@@ -179,7 +179,7 @@ bool tws_read_actions(tws_loader *loader, const tws_place *place, const tkw_acti
 bool tws_read_world_actions(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
-    const tws_place place = tws_member(&reader->root, "actions");
+    const twj_place place = twj_member(&reader->root, "actions");
     const tkw_action_desc *descs = NULL;
     tws_arena_clear(&reader->scratch);
     if (!read_array(&(reading){loader, reader, 0}, &place, false, &descs)) return false;

@@ -9,7 +9,7 @@ static const struct tie {
     tkw_status (*make)(tkw_world *world, tkw_entity entity, tkw_entity other);
 } ties[] = {{"parent", tkw_attach}, {"owner", tkw_set_owner}, {"team", tkw_set_team}};
 
-static bool index_entity(tws_reader *reader, const tws_place *place, json_t *table, const char *key)
+static bool index_entity(tws_reader *reader, const twj_place *place, json_t *table, const char *key)
 {
     const size_t earlier = tws_index_get(table, key);
     return earlier == TWS_NONE ? tws_index_put(reader, table, key, place->outer->index)
@@ -18,9 +18,9 @@ static bool index_entity(tws_reader *reader, const tws_place *place, json_t *tab
                                           earlier, place->key, key);
 }
 
-static bool index_name(tws_reader *reader, const tws_place *place)
+static bool index_name(tws_reader *reader, const twj_place *place)
 {
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     const char *name = tws_read_name(reader, place, "a name in double quotes");
     if (name && tkw_named(reader->world, name).index)
         return tws_fail(reader, place, TKW_ERROR_NAME,
@@ -29,10 +29,10 @@ static bool index_name(tws_reader *reader, const tws_place *place)
     return name && index_entity(reader, place, reader->names, name);
 }
 
-static bool index_id(tws_reader *reader, const tws_place *place)
+static bool index_id(tws_reader *reader, const twj_place *place)
 {
     char id[TWS_ID_SIZE];
-    return !tws_is_given(place) ||
+    return !twj_is_given(place) ||
            (tws_read_id(reader, place, id) && index_entity(reader, place, reader->ids, id));
 }
 
@@ -40,9 +40,9 @@ bool tws_index_entities(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
     if (!tws_expect_array(reader, &loader->entity_list, "an array of entities")) return false;
-    for (tws_place item = {.outer = &loader->entity_list}; tws_next(&item);) {
-        const tws_place name = tws_member(&item, "name"), id = tws_member(&item, "id");
-        const tws_place children = tws_member(&item, "children");
+    for (twj_place item = {.outer = &loader->entity_list}; twj_next(&item);) {
+        const twj_place name = twj_member(&item, "name"), id = twj_member(&item, "id");
+        const twj_place children = twj_member(&item, "children");
         if (children.json)
             return tws_fail_key(
                 reader, &children, TKW_ERROR_NAME,
@@ -57,13 +57,13 @@ bool tws_index_entities(tws_loader *loader)
 }
 
 /* What an entity has before any hook runs: its ties to others, and whether it is disabled. */
-static bool read_ties(tws_loader *loader, const tws_place *place)
+static bool read_ties(tws_loader *loader, const twj_place *place)
 {
     tws_reader *reader = &loader->reader;
     const bool building = tws_is_building(loader);
     const tkw_entity entity = building ? reader->handles[place->index] : (tkw_entity){0, 0};
     for (const struct tie *tie = ties; tie < ties + TW_LENGTH(ties); tie++) {
-        const tws_place member = tws_member(place, tie->key);
+        const twj_place member = twj_member(place, tie->key);
         tws_reference other;
         if (!tws_read_reference(reader, &member, &other)) return false;
         if (tie->make == tkw_attach) loader->entities[place->index].parent = other.index;
@@ -71,17 +71,17 @@ static bool read_ties(tws_loader *loader, const tws_place *place)
             !tws_check(reader, &member, tie->make(reader->world, entity, other.entity)))
             return false;
     }
-    const tws_place member = tws_member(place, "disabled");
+    const twj_place member = twj_member(place, "disabled");
     bool disabled = false;
-    if (tws_is_given(&member) && !tws_read_bool(reader, &member, &disabled)) return false;
+    if (twj_is_given(&member) && !tws_read_bool(reader, &member, &disabled)) return false;
     return !building || !disabled ||
            tws_check(reader, &member, tkw_enable(reader->world, entity, false));
 }
 
-static bool read_contents(tws_loader *loader, const tws_place *place, tws_shape *shape)
+static bool read_contents(tws_loader *loader, const twj_place *place, tws_shape *shape)
 {
     tws_reader *reader = &loader->reader;
-    const tws_place prefab = tws_member(place, "prefab");
+    const twj_place prefab = twj_member(place, "prefab");
     tkw_prefab_desc desc = {0};
     if (!tws_use_prefab(loader, &prefab, &desc.inherits, shape) ||
         !tws_spend(reader, place, shape->bytes) || !tws_read_recipe(loader, place, &desc, shape))
@@ -96,7 +96,7 @@ bool tws_check_entities(tws_loader *loader)
     tws_reader *reader = &loader->reader;
     if (!(loader->entities = tws_keep(reader, loader->entity_count, sizeof(tws_entity))))
         return false;
-    for (tws_place item = {.outer = &loader->entity_list}; tws_next(&item);) {
+    for (twj_place item = {.outer = &loader->entity_list}; twj_next(&item);) {
         tws_shape *shape = &loader->entities[item.index].shape;
         if (!read_ties(loader, &item) || !read_contents(loader, &item, shape) ||
             !tws_add_own_needs(loader, &item, shape))
@@ -112,9 +112,9 @@ bool tws_check_entities(tws_loader *loader)
 bool tws_name_entities(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
-    for (tws_place item = {.outer = &loader->entity_list}; tws_next(&item);) {
-        const tws_place name = tws_member(&item, "name");
-        if (tws_is_given(&name) &&
+    for (twj_place item = {.outer = &loader->entity_list}; twj_next(&item);) {
+        const twj_place name = twj_member(&item, "name");
+        if (twj_is_given(&name) &&
             !tws_check(reader, &name,
                        tkw_set_name(reader->world, reader->handles[item.index],
                                     json_string_value(name.json))))
@@ -128,7 +128,7 @@ bool tws_name_entities(tws_loader *loader)
 bool tws_build_entities(tws_loader *loader)
 {
     for (size_t i = 0; i < loader->entity_count; i++) {
-        const tws_place item = tws_item(&loader->entity_list, loader->order[i]);
+        const twj_place item = twj_item(&loader->entity_list, loader->order[i]);
         tws_shape shape;
         if (tkw_alive(loader->reader.world, loader->reader.handles[item.index]) &&
             !read_contents(loader, &item, &shape))

@@ -5,7 +5,7 @@
 #include "scene/loader.h"
 
 /* "Item.slot". A type's name may have dots of its own. */
-static bool read_node(tws_reader *reader, const tws_place *place, tkw_key *node)
+static bool read_node(tws_reader *reader, const twj_place *place, tkw_key *node)
 {
     static const char wanted[] = "a component and its TKW_NODE field, as in \"Item.slot\"";
     const char *text = tws_read_name(reader, place, wanted),
@@ -22,7 +22,7 @@ static bool read_node(tws_reader *reader, const tws_place *place, tkw_key *node)
 }
 
 /* `linked` is the set of nodes that are in a list so far. */
-static bool check_member(tws_loader *loader, const tws_place *item, tkw_key node, size_t index,
+static bool check_member(tws_loader *loader, const twj_place *item, tkw_key node, size_t index,
                          json_t *linked)
 {
     tws_reader *reader = &loader->reader;
@@ -39,12 +39,12 @@ static bool check_member(tws_loader *loader, const tws_place *item, tkw_key node
                           "this entity is in such a list already; list it once");
 }
 
-static bool read_list(tws_loader *loader, const tws_place *place, json_t *linked)
+static bool read_list(tws_loader *loader, const twj_place *place, json_t *linked)
 {
     static const char *const keys[] = {"node", "owner", "members", NULL};
     tws_reader *reader = &loader->reader;
-    const tws_place node = tws_member(place, "node"), owner = tws_member(place, "owner");
-    const tws_place members = tws_member(place, "members");
+    const twj_place node = twj_member(place, "node"), owner = twj_member(place, "owner");
+    const twj_place members = twj_member(place, "members");
     tkw_list list = {0};
     tws_reference reference;
     if (!tws_expect_keys(reader, place, "a list, in braces", keys) ||
@@ -53,7 +53,7 @@ static bool read_list(tws_loader *loader, const tws_place *place, json_t *linked
         return false;
     list.owner = reference.entity;
 
-    for (tws_place item = {.outer = &members}; tws_next(&item);) {
+    for (twj_place item = {.outer = &members}; twj_next(&item);) {
         if (!tws_read_reference(reader, &item, &reference)) return false;
         if (!tws_is_building(loader)) {
             if (!check_member(loader, &item, list.node, reference.index, linked)) return false;
@@ -69,11 +69,11 @@ static bool read_list(tws_loader *loader, const tws_place *place, json_t *linked
 bool tws_read_lists(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
-    const tws_place lists = tws_member(&reader->root, "lists");
+    const twj_place lists = twj_member(&reader->root, "lists");
     json_t *linked = json_object();
     bool good =
         linked ? tws_expect_array(reader, &lists, "an array of lists") : tws_fail_memory(reader);
-    for (tws_place item = {.outer = &lists}; good && tws_next(&item);)
+    for (twj_place item = {.outer = &lists}; good && twj_next(&item);)
         good = read_list(loader, &item, linked);
     json_decref(linked);
     return good;

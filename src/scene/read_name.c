@@ -47,7 +47,7 @@ const tkw_type *tws_find_type(const tws_reader *reader, const char *name)
     return index == TWS_NONE ? NULL : reader->types[index];
 }
 
-const tkw_type *tws_read_type(tws_reader *reader, const tws_place *place, bool from_key)
+const tkw_type *tws_read_type(tws_reader *reader, const twj_place *place, bool from_key)
 {
     const char *name =
         from_key ? place->key : tws_read_name(reader, place, "the name of a component or a tag");
@@ -56,7 +56,7 @@ const tkw_type *tws_read_type(tws_reader *reader, const tws_place *place, bool f
     return type;
 }
 
-void tws_fail_type(tws_reader *reader, const tws_place *place, const char *name, bool from_key)
+void tws_fail_type(tws_reader *reader, const twj_place *place, const char *name, bool from_key)
 {
     tws_guess guess = {.written = name};
     const bool in_full = strncmp(name, TWS_BUILT_IN, strlen(TWS_BUILT_IN)) == 0;
@@ -70,7 +70,7 @@ void tws_fail_type(tws_reader *reader, const tws_place *place, const char *name,
             : "the program must register it, with tkw_register, before it loads the scene");
 }
 
-bool tws_read_id(tws_reader *reader, const tws_place *place, char id[TWS_ID_SIZE])
+bool tws_read_id(tws_reader *reader, const twj_place *place, char id[TWS_ID_SIZE])
 {
     uint64_t number;
     if (!json_is_integer(place->json)) return tws_fail_kind(reader, place, "a whole number");
@@ -79,11 +79,11 @@ bool tws_read_id(tws_reader *reader, const tws_place *place, char id[TWS_ID_SIZE
     return true;
 }
 
-static bool fail_unknown_entity(tws_reader *reader, const tws_place *place, const char *name)
+static bool fail_unknown_entity(tws_reader *reader, const twj_place *place, const char *name)
 {
     tws_guess guess = {.written = name};
-    const tws_place names = {.json = reader->names};
-    for (tws_place known = {.outer = &names}; tws_next(&known);)
+    const twj_place names = {.json = reader->names};
+    for (twj_place known = {.outer = &names}; twj_next(&known);)
         tws_consider(&guess, known.key);
     for (tkw_iter it = tkw_iterate(reader->world, &(tkw_query){.disabled_too = true});
          tkw_next(&it);)
@@ -93,7 +93,7 @@ static bool fail_unknown_entity(tws_reader *reader, const tws_place *place, cons
                     tws_advice(&guess, "give one that \"name\", or write null"));
 }
 
-static bool read_by_name(tws_reader *reader, const tws_place *place, tws_reference *reference)
+static bool read_by_name(tws_reader *reader, const twj_place *place, tws_reference *reference)
 {
     const char *name = json_string_value(place->json);
     reference->index = tws_index_get(reader->names, name);
@@ -102,7 +102,7 @@ static bool read_by_name(tws_reader *reader, const tws_place *place, tws_referen
     return reference->entity.index || fail_unknown_entity(reader, place, name);
 }
 
-static bool read_by_id(tws_reader *reader, const tws_place *place, tws_reference *reference)
+static bool read_by_id(tws_reader *reader, const twj_place *place, tws_reference *reference)
 {
     char id[TWS_ID_SIZE];
     if (!tws_read_id(reader, place, id)) return false;
@@ -111,11 +111,11 @@ static bool read_by_id(tws_reader *reader, const tws_place *place, tws_reference
            tws_fail(reader, place, TKW_ERROR_NAME, "no entity has the \"id\" %s", id);
 }
 
-static bool read_handle(tws_reader *reader, const tws_place *place, tkw_entity *entity)
+static bool read_handle(tws_reader *reader, const twj_place *place, tkw_entity *entity)
 {
     static const char *const keys[] = {"index", "generation", NULL};
     static const tkw_field half = {.kind = TKW_KIND_U32};
-    const tws_place index = tws_member(place, keys[0]), generation = tws_member(place, keys[1]);
+    const twj_place index = twj_member(place, keys[0]), generation = twj_member(place, keys[1]);
     return tws_expect_keys(reader, place, "an entity's name, its handle, or null", keys) &&
            tws_read_scalar(reader, &index, &half, &entity->index) &&
            tws_read_scalar(reader, &generation, &half, &entity->generation) &&
@@ -123,10 +123,10 @@ static bool read_handle(tws_reader *reader, const tws_place *place, tkw_entity *
             tws_fail(reader, place, TKW_ERROR_HANDLE, "that entity is not alive"));
 }
 
-bool tws_read_reference(tws_reader *reader, const tws_place *place, tws_reference *reference)
+bool tws_read_reference(tws_reader *reader, const twj_place *place, tws_reference *reference)
 {
     *reference = (tws_reference){.index = TWS_NONE};
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     bool found;
     if (json_is_string(place->json))
         found = read_by_name(reader, place, reference);

@@ -5,14 +5,14 @@
 
 static const tws_shape empty_shape = {.entities = 1, .levels = 1};
 
-static bool read_prefab(tws_loader *loader, const tws_place *place, const char *name,
+static bool read_prefab(tws_loader *loader, const twj_place *place, const char *name,
                         const char *base_key, tws_shape *shape);
 
-static bool fail_unknown(tws_loader *loader, const tws_place *place, const char *name)
+static bool fail_unknown(tws_loader *loader, const twj_place *place, const char *name)
 {
     tws_reader *reader = &loader->reader;
     tws_guess guess = {.written = name};
-    for (tws_place known = {.outer = &loader->prefab_list}; tws_next(&known);)
+    for (twj_place known = {.outer = &loader->prefab_list}; twj_next(&known);)
         tws_consider(&guess, known.key);
     const char *names[1024];
     const size_t count = tkw_world_prefabs(reader->world, names, TW_LENGTH(names));
@@ -22,7 +22,7 @@ static bool fail_unknown(tws_loader *loader, const tws_place *place, const char 
                     tws_advice(&guess, "define it in \"prefabs\""));
 }
 
-const char *tws_read_prefab_name(tws_loader *loader, const tws_place *place)
+const char *tws_read_prefab_name(tws_loader *loader, const twj_place *place)
 {
     const char *name = tws_read_name(&loader->reader, place, "the name of a prefab");
     if (!name || tws_index_get(loader->prefab_names, name) != TWS_NONE ||
@@ -31,7 +31,7 @@ const char *tws_read_prefab_name(tws_loader *loader, const tws_place *place)
     return fail_unknown(loader, place, name), NULL;
 }
 
-static bool measure_world_prefab(tws_loader *loader, const tws_place *place, const char *name,
+static bool measure_world_prefab(tws_loader *loader, const twj_place *place, const char *name,
                                  tws_shape *shape)
 {
     tws_reader *reader = &loader->reader;
@@ -57,18 +57,18 @@ static bool measure_world_prefab(tws_loader *loader, const tws_place *place, con
 static bool need_prefab(tws_loader *loader, const char *name, tws_prefab *prefab)
 {
     if (prefab->progress == TWS_DONE) return true;
-    const tws_place place = tws_member(&loader->prefab_list, name);
+    const twj_place place = twj_member(&loader->prefab_list, name);
     prefab->progress = TWS_BEGUN;
     if (!read_prefab(loader, &place, name, "inherits", &prefab->shape)) return false;
     prefab->progress = TWS_DONE;
     return true;
 }
 
-bool tws_use_prefab(tws_loader *loader, const tws_place *place, const char **name, tws_shape *shape)
+bool tws_use_prefab(tws_loader *loader, const twj_place *place, const char **name, tws_shape *shape)
 {
     *name = NULL;
     *shape = empty_shape;
-    if (!tws_is_given(place)) return true;
+    if (!twj_is_given(place)) return true;
     if (!(*name = tws_read_name(&loader->reader, place, "the name of a prefab"))) return false;
     const size_t index = tws_index_get(loader->prefab_names, *name);
     if (index == TWS_NONE) return measure_world_prefab(loader, place, *name, shape);
@@ -84,7 +84,7 @@ bool tws_use_prefab(tws_loader *loader, const tws_place *place, const char **nam
 }
 
 /* A child that is written in place is a prefab too, named as in "car[2]". */
-static bool read_inline_child(tws_loader *loader, const tws_place *place, const char *parent,
+static bool read_inline_child(tws_loader *loader, const twj_place *place, const char *parent,
                               const char **name, tws_shape *shape)
 {
     const size_t size = strlen(parent) + TWS_ID_SIZE;
@@ -101,14 +101,14 @@ static bool read_inline_child(tws_loader *loader, const tws_place *place, const 
 }
 
 /* Adds what they come to to `sum`. */
-static bool read_children(tws_loader *loader, const tws_place *list, tkw_prefab_desc *desc,
+static bool read_children(tws_loader *loader, const twj_place *list, tkw_prefab_desc *desc,
                           tws_shape *sum)
 {
     tws_reader *reader = &loader->reader;
     if (!tws_expect_array(reader, list, "an array of prefabs")) return false;
     const char **names = tws_keep(reader, json_array_size(list->json) + 1, sizeof *names);
     if (!(desc->more_children = names)) return false;
-    for (tws_place item = {.outer = list}; tws_next(&item);) {
+    for (twj_place item = {.outer = list}; twj_next(&item);) {
         tws_shape child = empty_shape;
         if (!(json_is_string(item.json)
                   ? tws_use_prefab(loader, &item, &names[item.index], &child)
@@ -129,13 +129,13 @@ static bool read_children(tws_loader *loader, const tws_place *list, tkw_prefab_
     return true;
 }
 
-static bool fail_depth(tws_reader *reader, const tws_place *place)
+static bool fail_depth(tws_reader *reader, const twj_place *place)
 {
     return tws_fail(reader, place, TKW_ERROR_LIMIT,
                     "prefabs are built on each other more than %d deep", TWS_MOST_PREFAB_DEPTH);
 }
 
-static bool check_name(tws_loader *loader, const tws_place *place, const char *name)
+static bool check_name(tws_loader *loader, const twj_place *place, const char *name)
 {
     tws_reader *reader = &loader->reader;
     if (!*name) return tws_fail_key(reader, place, TKW_ERROR_NAME, "a prefab needs a name");
@@ -146,7 +146,7 @@ static bool check_name(tws_loader *loader, const tws_place *place, const char *n
                         name);
 }
 
-static bool read_prefab(tws_loader *loader, const tws_place *place, const char *name,
+static bool read_prefab(tws_loader *loader, const twj_place *place, const char *name,
                         const char *base_key, tws_shape *shape)
 {
     tws_reader *reader = &loader->reader;
@@ -157,7 +157,7 @@ static bool read_prefab(tws_loader *loader, const tws_place *place, const char *
 
     /* The world keeps a list of children for each prefab, inherited ones included. */
     tkw_prefab_desc desc = {.name = name, .replace = loader->replace_prefabs};
-    const tws_place base = tws_member(place, base_key), children = tws_member(place, "children");
+    const twj_place base = twj_member(place, base_key), children = twj_member(place, "children");
     if (!tws_use_prefab(loader, &base, &desc.inherits, shape) ||
         !tws_spend(reader, place, (shape->entities + shape->type_count) * 2 * sizeof(void *)) ||
         !read_children(loader, &children, &desc, shape) ||
@@ -172,15 +172,15 @@ static bool read_prefab(tws_loader *loader, const tws_place *place, const char *
 bool tws_read_prefabs(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
-    const tws_place *list = &loader->prefab_list;
+    const twj_place *list = &loader->prefab_list;
     if (!tws_expect_object(reader, list, "an object, with a key for each prefab") ||
         !(loader->prefabs = tws_keep(reader, json_object_size(list->json), sizeof(tws_prefab))))
         return false;
     size_t count = 0;
-    for (tws_place member = {.outer = list}; tws_next(&member);)
+    for (twj_place member = {.outer = list}; twj_next(&member);)
         if (!tws_index_put(reader, loader->prefab_names, member.key, count++)) return false;
     count = 0;
-    for (tws_place member = {.outer = list}; tws_next(&member);)
+    for (twj_place member = {.outer = list}; twj_next(&member);)
         if (!need_prefab(loader, member.key, &loader->prefabs[count++])) return false;
     return true;
 }

@@ -9,7 +9,7 @@ typedef struct recipe {
     size_t value_count, inherited_count;
 } recipe;
 
-static bool fail_too_many(tws_reader *reader, const tws_place *place)
+static bool fail_too_many(tws_reader *reader, const twj_place *place)
 {
     return tws_fail(reader, place, TKW_ERROR_LIMIT,
                     "one entity can have %d components, tags and groups", TW_PREFAB_COMPONENTS);
@@ -22,7 +22,7 @@ static bool has_value(const recipe *made, const tkw_type *type)
     return false;
 }
 
-static bool add_value(recipe *made, const tws_place *place, const tkw_type *type, const void *value)
+static bool add_value(recipe *made, const twj_place *place, const tkw_type *type, const void *value)
 {
     tws_reader *reader = &made->loader->reader;
     if (has_value(made, type))
@@ -36,11 +36,11 @@ static bool add_value(recipe *made, const tws_place *place, const tkw_type *type
     return true;
 }
 
-static bool read_without(recipe *made, const tws_place *list)
+static bool read_without(recipe *made, const twj_place *list)
 {
     tws_reader *reader = &made->loader->reader;
     if (!tws_expect_array(reader, list, "an array of components and tags")) return false;
-    for (tws_place item = {.outer = list}; tws_next(&item);) {
+    for (twj_place item = {.outer = list}; twj_next(&item);) {
         if (item.index == TKW_MAX_TYPES)
             return tws_fail(reader, &item, TKW_ERROR_LIMIT,
                             "at most %d can be left out; inherit from a smaller prefab",
@@ -68,12 +68,12 @@ static const void *inherited_value(const recipe *made, const tkw_type *type)
     return NULL;
 }
 
-static bool read_components(recipe *made, const tws_place *components)
+static bool read_components(recipe *made, const twj_place *components)
 {
     tws_reader *reader = &made->loader->reader;
     if (!tws_expect_object(reader, components, "an object, with a key for each component"))
         return false;
-    for (tws_place member = {.outer = components}; tws_next(&member);) {
+    for (twj_place member = {.outer = components}; twj_next(&member);) {
         const tkw_type *type = tws_read_type(reader, &member, true);
         void *value =
             type ? tws_new_value(reader, &member, type, inherited_value(made, type)) : NULL;
@@ -84,11 +84,11 @@ static bool read_components(recipe *made, const tws_place *components)
     return true;
 }
 
-static bool read_tags(recipe *made, const tws_place *list)
+static bool read_tags(recipe *made, const twj_place *list)
 {
     tws_reader *reader = &made->loader->reader;
     if (!tws_expect_array(reader, list, "an array of tags")) return false;
-    for (tws_place item = {.outer = list}; tws_next(&item);) {
+    for (twj_place item = {.outer = list}; twj_next(&item);) {
         const tkw_type *type = tws_read_type(reader, &item, false);
         if (type && type->size)
             return tws_fail(reader, &item, TKW_ERROR_DATA,
@@ -100,7 +100,7 @@ static bool read_tags(recipe *made, const tws_place *list)
 }
 
 /* A group is made only once the scene is known to be good. */
-static bool read_group(recipe *made, const tws_place *item)
+static bool read_group(recipe *made, const twj_place *item)
 {
     tws_loader *loader = made->loader;
     tws_reader *reader = &loader->reader;
@@ -120,10 +120,10 @@ static bool read_group(recipe *made, const tws_place *item)
     return true;
 }
 
-static bool read_groups(recipe *made, const tws_place *list)
+static bool read_groups(recipe *made, const twj_place *list)
 {
     if (!tws_expect_array(&made->loader->reader, list, "an array of names")) return false;
-    for (tws_place item = {.outer = list}; tws_next(&item);)
+    for (twj_place item = {.outer = list}; twj_next(&item);)
         if (!read_group(made, &item)) return false;
     return true;
 }
@@ -142,7 +142,7 @@ static bool keep_types(const recipe *made, tws_shape *shape)
     return true;
 }
 
-bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc *desc,
+bool tws_read_recipe(tws_loader *loader, const twj_place *place, tkw_prefab_desc *desc,
                      tws_shape *shape)
 {
     tws_reader *reader = &loader->reader;
@@ -156,10 +156,10 @@ bool tws_read_recipe(tws_loader *loader, const tws_place *place, tkw_prefab_desc
     tws_arena_clear(&reader->scratch);
 
     const uint64_t spent = reader->spent;
-    const tws_place without = tws_member(place, "without"), tags = tws_member(place, "tags");
-    const tws_place components = tws_member(place, "components"),
-                    groups = tws_member(place, "groups");
-    const tws_place actions = tws_member(place, "actions");
+    const twj_place without = twj_member(place, "without"), tags = twj_member(place, "tags");
+    const twj_place components = twj_member(place, "components"),
+                    groups = twj_member(place, "groups");
+    const twj_place actions = twj_member(place, "actions");
     if (!read_without(&made, &without) || !read_components(&made, &components) ||
         !read_tags(&made, &tags) || !read_groups(&made, &groups) ||
         !tws_read_actions(loader, &actions, &desc->actions) ||

@@ -6,22 +6,22 @@
 #include "scene/read_value.h"
 #include "scene/unit.h"
 
-static bool fail_range(tws_reader *reader, const tws_place *place, const char *range)
+static bool fail_range(tws_reader *reader, const twj_place *place, const char *range)
 {
-    const tws_span text = tws_scalar_text(reader, place);
+    const twj_span text = twj_scalar_text(reader->text, place);
     return tws_fail(reader, place, TKW_ERROR_DATA, "%.*s does not fit; it must be %s",
                     (int)TW_MIN(text.size, 60), text.at, range);
 }
 
-bool tws_read_bool(tws_reader *reader, const tws_place *place, bool *value)
+bool tws_read_bool(tws_reader *reader, const twj_place *place, bool *value)
 {
     *value = json_is_true(place->json);
     return json_is_boolean(place->json) || tws_fail_kind(reader, place, "true or false");
 }
 
-bool tws_read_duration(tws_reader *reader, const tws_place *place, tkw_time *value)
+bool tws_read_duration(tws_reader *reader, const twj_place *place, tkw_time *value)
 {
-    const tws_outcome outcome = tws_parse_duration(tws_scalar_text(reader, place), value);
+    const tws_outcome outcome = tws_parse_duration(twj_scalar_text(reader->text, place), value);
     if (outcome == TWS_TOO_LARGE) return fail_range(reader, place, "under 414 years, or \"never\"");
     return outcome == TWS_GOOD ||
            tws_fail_kind(
@@ -30,12 +30,12 @@ bool tws_read_duration(tws_reader *reader, const tws_place *place, tkw_time *val
                "min, h or d), or \"never\"");
 }
 
-static bool read_real(tws_reader *reader, const tws_place *place, const tkw_field *field, void *at)
+static bool read_real(tws_reader *reader, const twj_place *place, const tkw_field *field, void *at)
 {
     const bool single = field->kind == TKW_KIND_F32, angle = field->meaning == TKW_MEANS_ANGLE;
     double value;
     const tws_outcome outcome =
-        tws_parse_real(tws_scalar_text(reader, place), angle, single, &value);
+        tws_parse_real(twj_scalar_text(reader->text, place), angle, single, &value);
     if (outcome == TWS_TOO_LARGE)
         return fail_range(reader, place,
                           single ? "from -3.4e38 to 3.4e38, for a float"
@@ -52,18 +52,18 @@ static bool read_real(tws_reader *reader, const tws_place *place, const tkw_fiel
     return true;
 }
 
-static bool is_whole_number(tws_span text, tws_decimal *number)
+static bool is_whole_number(twj_span text, twj_decimal *number)
 {
     text = tws_trim(text);
-    return text.size && tws_scan_decimal(text, number) == text.size && number->form == TWS_FINITE &&
+    return text.size && twj_scan_decimal(text, number) == text.size && number->form == TWJ_FINITE &&
            number->exponent >= 0;
 }
 
-static bool read_integer(tws_reader *reader, const tws_place *place, const tkw_field *field,
+static bool read_integer(tws_reader *reader, const twj_place *place, const tkw_field *field,
                          void *at)
 {
-    tws_decimal number;
-    if (!is_whole_number(tws_scalar_text(reader, place), &number))
+    twj_decimal number;
+    if (!is_whole_number(twj_scalar_text(reader->text, place), &number))
         return tws_fail_kind(reader, place,
                              field->meaning == TKW_MEANS_ENUM ? "the name of a constant"
                                                               : "a whole number");
@@ -71,7 +71,7 @@ static bool read_integer(tws_reader *reader, const tws_place *place, const tkw_f
     const uint64_t most = UINT64_MAX >> (64 - 8 * tkw_element_size(field) + is_signed);
     const uint64_t least = is_signed ? most + 1 : 0;
     uint64_t magnitude;
-    if (!tws_round_decimal(&number, &magnitude) || magnitude > (number.negative ? least : most)) {
+    if (!twj_round_decimal(&number, &magnitude) || magnitude > (number.negative ? least : most)) {
         char range[64];
         snprintf(range, sizeof range, "from %s%" PRIu64 " to %" PRIu64, least ? "-" : "", least,
                  most);
@@ -81,7 +81,7 @@ static bool read_integer(tws_reader *reader, const tws_place *place, const tkw_f
     return true;
 }
 
-static bool read_constant(tws_reader *reader, const tws_place *place, const tkw_field *field,
+static bool read_constant(tws_reader *reader, const twj_place *place, const tkw_field *field,
                           void *at)
 {
     const char *name = json_string_value(place->json);
@@ -98,7 +98,7 @@ static bool read_constant(tws_reader *reader, const tws_place *place, const tkw_
                     field->type->name, name, tws_advice(&guess, "write it as it is in C"));
 }
 
-bool tws_read_scalar(tws_reader *reader, const tws_place *place, const tkw_field *field, void *at)
+bool tws_read_scalar(tws_reader *reader, const twj_place *place, const tkw_field *field, void *at)
 {
     if (field->kind == TKW_KIND_BOOL) return tws_read_bool(reader, place, at);
     if (field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64)

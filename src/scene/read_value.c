@@ -11,7 +11,7 @@ static void fill_defaults(void *value, const tkw_type *type, size_t size)
         memset(value, 0, size);
 }
 
-void *tws_new_value(tws_reader *reader, const tws_place *place, const tkw_type *type,
+void *tws_new_value(tws_reader *reader, const twj_place *place, const tkw_type *type,
                     const void *base)
 {
     void *value = tws_scratch(reader, place, type->size);
@@ -20,14 +20,14 @@ void *tws_new_value(tws_reader *reader, const tws_place *place, const tkw_type *
     return value;
 }
 
-static bool read_element(tws_reader *reader, const tws_place *place, const tkw_field *field,
+static bool read_element(tws_reader *reader, const twj_place *place, const tkw_field *field,
                          void *at)
 {
     return field->kind == TKW_KIND_STRUCT ? tws_read_value(reader, place, field->type, at)
                                           : tws_read_scalar(reader, place, field, at);
 }
 
-static bool read_elements(tws_reader *reader, const tws_place *place, const tkw_field *field,
+static bool read_elements(tws_reader *reader, const twj_place *place, const tkw_field *field,
                           unsigned char *at, size_t room)
 {
     if (!json_is_array(place->json)) return tws_fail_kind(reader, place, "an array");
@@ -36,13 +36,13 @@ static bool read_elements(tws_reader *reader, const tws_place *place, const tkw_
                         "it has %zu items, and there is room for %zu", json_array_size(place->json),
                         room);
     const size_t size = tkw_element_size(field);
-    for (tws_place item = {.outer = place}; tws_next(&item);)
+    for (twj_place item = {.outer = place}; twj_next(&item);)
         if (!read_element(reader, &item, field, at + item.index * size)) return false;
     return true;
 }
 
 /* Text that is not UTF-8, or that leaves no room for a zero, is written as an array of bytes. */
-static bool read_text(tws_reader *reader, const tws_place *place, unsigned char *at, size_t room)
+static bool read_text(tws_reader *reader, const twj_place *place, unsigned char *at, size_t room)
 {
     memset(at, 0, room);
     if (json_is_array(place->json))
@@ -57,7 +57,7 @@ static bool read_text(tws_reader *reader, const tws_place *place, unsigned char 
     return true;
 }
 
-static bool read_growable_text(tws_reader *reader, const tws_place *place, void *at)
+static bool read_growable_text(tws_reader *reader, const twj_place *place, void *at)
 {
     const size_t room = json_array_size(place->json) + json_string_length(place->json) + 1;
     unsigned char *text = tws_scratch(reader, place, room);
@@ -67,7 +67,7 @@ static bool read_growable_text(tws_reader *reader, const tws_place *place, void 
     return true;
 }
 
-static bool read_growable(tws_reader *reader, const tws_place *place, const tkw_field *field,
+static bool read_growable(tws_reader *reader, const twj_place *place, const tkw_field *field,
                           void *at)
 {
     const size_t size = tkw_element_size(field), count = json_array_size(place->json);
@@ -82,7 +82,7 @@ static bool read_growable(tws_reader *reader, const tws_place *place, const tkw_
 }
 
 /* A description cannot tell an array of one from a single element, so either form serves. */
-bool tws_read_field(tws_reader *reader, const tws_place *place, const tkw_field *field, void *at)
+bool tws_read_field(tws_reader *reader, const twj_place *place, const tkw_field *field, void *at)
 {
     if (field->kind == TKW_KIND_STRING)
         return field->growable ? read_growable_text(reader, place, at)
@@ -100,7 +100,7 @@ static int hex_digit(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
 }
 
-static bool read_raw(tws_reader *reader, const tws_place *place, const tkw_type *type,
+static bool read_raw(tws_reader *reader, const twj_place *place, const tkw_type *type,
                      unsigned char *value)
 {
     if (json_is_object(place->json) && !json_object_size(place->json)) return true;
@@ -125,7 +125,7 @@ static bool read_raw(tws_reader *reader, const tws_place *place, const tkw_type 
                             type->name, 2 * type->size);
 }
 
-static bool fail_field(tws_reader *reader, const tws_place *member, const tkw_type *type)
+static bool fail_field(tws_reader *reader, const twj_place *member, const tkw_type *type)
 {
     char why[400];
     tws_explain_field(type, member->key, why, sizeof why);
@@ -133,11 +133,11 @@ static bool fail_field(tws_reader *reader, const tws_place *member, const tkw_ty
 }
 
 /* A key that is an old name may stand for the same field as another. */
-static bool is_only_key(tws_reader *reader, const tws_place *member, const tkw_type *type,
+static bool is_only_key(tws_reader *reader, const twj_place *member, const tkw_type *type,
                         const tkw_field *field)
 {
     if (strcmp(member->key, field->name) == 0) return true;
-    for (tws_place other = {.outer = member->outer}; tws_next(&other);)
+    for (twj_place other = {.outer = member->outer}; twj_next(&other);)
         if (other.key != member->key && tws_find_field(type, other.key) == field)
             return tws_fail_key(reader, member, TKW_ERROR_DATA,
                                 "\"%.60s\" and \"%.60s\" are the same field; keep one of them",
@@ -145,12 +145,12 @@ static bool is_only_key(tws_reader *reader, const tws_place *member, const tkw_t
     return true;
 }
 
-bool tws_read_value(tws_reader *reader, const tws_place *place, const tkw_type *type, void *value)
+bool tws_read_value(tws_reader *reader, const twj_place *place, const tkw_type *type, void *value)
 {
     if (!type->fields) return read_raw(reader, place, type, value);
     if (!json_is_object(place->json))
         return tws_fail_kind(reader, place, "an object of fields, or {}");
-    for (tws_place member = {.outer = place}; tws_next(&member);) {
+    for (twj_place member = {.outer = place}; twj_next(&member);) {
         const tkw_field *field = tws_find_field(type, member.key);
         if (!field || !tws_is_written(field)) return fail_field(reader, &member, type);
         if (!is_only_key(reader, &member, type, field) ||

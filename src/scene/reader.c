@@ -1,41 +1,18 @@
 #include "scene/reader.h"
 
-tws_place tws_member(const tws_place *object, const char *key)
+bool tws_expect_array(tws_reader *reader, const twj_place *place, const char *wanted)
 {
-    return (tws_place){object, json_object_get(object->json, key), key, 0};
-}
-
-tws_place tws_item(const tws_place *array, size_t index)
-{
-    return (tws_place){array, json_array_get(array->json, index), NULL, index};
-}
-
-bool tws_next(tws_place *item)
-{
-    json_t *outer = item->outer->json;
-    if (json_is_object(outer)) {
-        void *at = item->key ? json_object_iter_next(outer, json_object_key_to_iter(item->key))
-                             : json_object_iter(outer);
-        *item = (tws_place){item->outer, json_object_iter_value(at), json_object_iter_key(at), 0};
-    } else {
-        *item = tws_item(item->outer, item->json ? item->index + 1 : 0);
-    }
-    return item->json != NULL;
-}
-
-bool tws_expect_array(tws_reader *reader, const tws_place *place, const char *wanted)
-{
-    return !tws_is_given(place) || json_is_array(place->json) ||
+    return !twj_is_given(place) || json_is_array(place->json) ||
            tws_fail_kind(reader, place, wanted);
 }
 
-bool tws_expect_object(tws_reader *reader, const tws_place *place, const char *wanted)
+bool tws_expect_object(tws_reader *reader, const twj_place *place, const char *wanted)
 {
-    return !tws_is_given(place) || json_is_object(place->json) ||
+    return !twj_is_given(place) || json_is_object(place->json) ||
            tws_fail_kind(reader, place, wanted);
 }
 
-static bool fail_unknown_key(tws_reader *reader, const tws_place *member, const char *const *keys)
+static bool fail_unknown_key(tws_reader *reader, const twj_place *member, const char *const *keys)
 {
     tws_guess guess = {.written = member->key};
     while (*keys)
@@ -44,11 +21,11 @@ static bool fail_unknown_key(tws_reader *reader, const tws_place *member, const 
                         tws_advice(&guess, "remove it"));
 }
 
-bool tws_expect_keys(tws_reader *reader, const tws_place *place, const char *wanted,
+bool tws_expect_keys(tws_reader *reader, const twj_place *place, const char *wanted,
                      const char *const *keys)
 {
     if (!json_is_object(place->json)) return tws_fail_kind(reader, place, wanted);
-    for (tws_place member = {.outer = place}; tws_next(&member);) {
+    for (twj_place member = {.outer = place}; twj_next(&member);) {
         assert(member.key);
         const char *const *key = keys;
         while (*key && strcmp(*key, member.key) != 0)
@@ -58,20 +35,11 @@ bool tws_expect_keys(tws_reader *reader, const tws_place *place, const char *wan
     return true;
 }
 
-const char *tws_read_name(tws_reader *reader, const tws_place *place, const char *wanted)
+const char *tws_read_name(tws_reader *reader, const twj_place *place, const char *wanted)
 {
     if (json_string_length(place->json)) return json_string_value(place->json);
     tws_fail_kind(reader, place, wanted);
     return NULL;
-}
-
-tws_span tws_scalar_text(const tws_reader *reader, const tws_place *place)
-{
-    if (json_is_string(place->json))
-        return (tws_span){json_string_value(place->json), json_string_length(place->json)};
-    if (!json_is_integer(place->json)) return (tws_span){"", 0};
-    return tws_token_text(reader->text,
-                          tws_token_at(reader->text, (size_t)json_integer_value(place->json)));
 }
 
 void *tws_keep(tws_reader *reader, size_t count, size_t size)
@@ -82,7 +50,7 @@ void *tws_keep(tws_reader *reader, size_t count, size_t size)
     return NULL;
 }
 
-bool tws_spend(tws_reader *reader, const tws_place *place, uint64_t bytes)
+bool tws_spend(tws_reader *reader, const twj_place *place, uint64_t bytes)
 {
     if (bytes > TWS_MOST_BYTES - reader->spent)
         return tws_fail(reader, place, TKW_ERROR_LIMIT,
@@ -92,7 +60,7 @@ bool tws_spend(tws_reader *reader, const tws_place *place, uint64_t bytes)
     return true;
 }
 
-void *tws_scratch(tws_reader *reader, const tws_place *place, uint64_t bytes)
+void *tws_scratch(tws_reader *reader, const twj_place *place, uint64_t bytes)
 {
     if (!tws_spend(reader, place, bytes)) return NULL;
     void *block = tws_arena_take(&reader->scratch, (size_t)bytes);

@@ -129,7 +129,7 @@ tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value
 static bool set_value(tws_reader *reader, tkw_entity entity, const tkw_type *type,
                       const char *field)
 {
-    const tws_place *root = &reader->root;
+    const twj_place *root = &reader->root;
     void *value = tws_new_value(reader, root, type, tkw_get_value(reader->world, entity, type));
     spot here = {.call = reader->call, .path = field, .reader = reader};
     if (!value || !(field ? follow(&here, type, value) &&
@@ -151,7 +151,7 @@ tkw_status tkw_set_json(tkw_world *world, tkw_entity entity, const tkw_type *typ
         return tws_end_call(&call, error);
     if (!json) json = "";
     tws_reader reader;
-    if (tws_open_reader(&reader, &call, NULL, json, strlen(json)))
+    if (tws_open_reader(&reader, &call, NULL, json, strlen(json)) && tws_parse(&reader))
         set_value(&reader, entity, type, field);
     tws_close_reader(&reader);
     return tws_end_call(&call, error);

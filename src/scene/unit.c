@@ -41,55 +41,55 @@ static size_t blank_size(const char *at, size_t size)
     return size >= 3 && memcmp(at, "\xe2\x80\xaf", 3) == 0 ? 3 : 0;
 }
 
-static tws_span after(tws_span text, size_t size)
+static twj_span after(twj_span text, size_t size)
 {
     for (size_t blank; (blank = blank_size(text.at + size, text.size - size));)
         size += blank;
-    return (tws_span){text.at + size, text.size - size};
+    return (twj_span){text.at + size, text.size - size};
 }
 
-tws_span tws_trim(tws_span text)
+twj_span tws_trim(twj_span text)
 {
     while (text.size && blank_size(text.at + text.size - 1, 1))
         text.size--;
     return after(text, 0);
 }
 
-static bool take_decimal(tws_span *text, tws_decimal *number)
+static bool take_decimal(twj_span *text, twj_decimal *number)
 {
-    const size_t size = tws_scan_decimal(*text, number);
+    const size_t size = twj_scan_decimal(*text, number);
     *text = after(*text, size);
     return size > 0;
 }
 
-static bool is_one_of(tws_span text, const char *const names[6])
+static bool is_one_of(twj_span text, const char *const names[6])
 {
     for (int i = 0; i < 6 && names[i]; i++)
-        if (tws_is_word(text, names[i])) return true;
+        if (twj_is_word(text, names[i])) return true;
     return false;
 }
 
 /* The 60 of "1/60", or one. */
-static bool take_divisor(tws_span *text, uint64_t *divisor)
+static bool take_divisor(twj_span *text, uint64_t *divisor)
 {
     *divisor = 1;
     if (!text->size || *text->at != '/') return true;
     *text = after(*text, 1);
-    tws_decimal number;
+    twj_decimal number;
     return take_decimal(text, &number) && !number.negative && number.exponent >= 0 &&
-           tws_round_decimal(&number, divisor) && *divisor;
+           twj_round_decimal(&number, divisor) && *divisor;
 }
 
-tws_outcome tws_parse_duration(tws_span text, tkw_time *duration)
+tws_outcome tws_parse_duration(twj_span text, tkw_time *duration)
 {
     text = tws_trim(text);
-    if (tws_is_word(text, "never")) {
+    if (twj_is_word(text, "never")) {
         *duration = TKW_NEVER;
         return TWS_GOOD;
     }
-    tws_decimal number;
+    twj_decimal number;
     uint64_t divisor, ticks;
-    if (!take_decimal(&text, &number) || number.form != TWS_FINITE ||
+    if (!take_decimal(&text, &number) || number.form != TWJ_FINITE ||
         !take_divisor(&text, &divisor))
         return TWS_MALFORMED;
     const struct time_unit *unit = time_units;
@@ -97,8 +97,8 @@ tws_outcome tws_parse_duration(tws_span text, tkw_time *duration)
         if (++unit == time_units + TW_LENGTH(time_units)) return TWS_MALFORMED;
 
     number.exponent += unit->exponent;
-    tws_multiply_decimal(&number, (uint64_t)unit->ticks);
-    if (!tws_round_decimal(&number, &ticks)) return TWS_TOO_LARGE;
+    twj_multiply_decimal(&number, (uint64_t)unit->ticks);
+    if (!twj_round_decimal(&number, &ticks)) return TWS_TOO_LARGE;
     ticks = ticks / divisor + (ticks % divisor > (divisor - 1) / 2);
     if (ticks > (uint64_t)INT64_MAX + number.negative) return TWS_TOO_LARGE;
     *duration = number.negative && ticks ? -(tkw_time)(ticks - 1) - 1 : (tkw_time)ticks;
@@ -108,38 +108,38 @@ tws_outcome tws_parse_duration(tws_span text, tkw_time *duration)
 bool tkw_parse_duration(const char *text, tkw_time *duration)
 {
     return text && duration && strlen(text) < INT32_MAX / 2 &&
-           tws_parse_duration((tws_span){text, strlen(text)}, duration) == TWS_GOOD;
+           tws_parse_duration((twj_span){text, strlen(text)}, duration) == TWS_GOOD;
 }
 
-tws_outcome tws_parse_real(tws_span text, bool angle, bool single, double *value)
+tws_outcome tws_parse_real(twj_span text, bool angle, bool single, double *value)
 {
     text = tws_trim(text);
-    tws_decimal number;
+    twj_decimal number;
     if (!take_decimal(&text, &number) || (text.size && !angle)) return TWS_MALFORMED;
     const struct angle_unit *unit = angle_units;
     while (!is_one_of(text, unit->names))
         if (++unit == angle_units + TW_LENGTH(angle_units)) return TWS_MALFORMED;
 
-    *value = unit == angle_units ? tws_decimal_to_real(&number, single)
-                                 : tws_decimal_to_real(&number, false) / unit->half_turn * PI;
+    *value = unit == angle_units ? twj_decimal_to_real(&number, single)
+                                 : twj_decimal_to_real(&number, false) / unit->half_turn * PI;
     const double most = single ? FLT_MAX : DBL_MAX;
-    return number.form == TWS_FINITE && (*value > most || *value < -most) ? TWS_TOO_LARGE
+    return number.form == TWJ_FINITE && (*value > most || *value < -most) ? TWS_TOO_LARGE
                                                                           : TWS_GOOD;
 }
 
 /* A tick is longer than a nanosecond, so nine decimals are always enough. */
-void tws_format_seconds(char text[TWS_NUMBER_SIZE], tkw_time time)
+void tws_format_seconds(char text[TWJ_NUMBER_SIZE], tkw_time time)
 {
     const uint64_t second = TKW_SECOND, ticks = time < 0 ? 0 - (uint64_t)time : (uint64_t)time;
     const uint64_t rest = ticks % second;
     const int length =
-        snprintf(text, TWS_NUMBER_SIZE, "%s%" PRIu64, time < 0 ? "-" : "", ticks / second);
+        snprintf(text, TWJ_NUMBER_SIZE, "%s%" PRIu64, time < 0 ? "-" : "", ticks / second);
     uint64_t scale = 10;
     for (int decimals = 1; rest && decimals <= 9; decimals++, scale *= 10) {
         const uint64_t fraction = (rest * scale + second / 2) / second;
         if ((fraction * second + scale / 2) / scale != rest) continue;
         /* Adding the scale keeps the zeros in front, and its 1 gives way to the point. */
-        snprintf(text + length, (size_t)(TWS_NUMBER_SIZE - length), "%" PRIu64, scale + fraction);
+        snprintf(text + length, (size_t)(TWJ_NUMBER_SIZE - length), "%" PRIu64, scale + fraction);
         text[length] = '.';
         return;
     }

@@ -3,20 +3,20 @@
 #include <math.h>
 
 #include "scene/field.h"
-#include "scene/unicode.h"
 #include "scene/unit.h"
 #include "scene/writer.h"
+#include "json/unicode.h"
 
 void tws_write_unsigned(tws_writer *writer, uint64_t number)
 {
-    char text[TWS_NUMBER_SIZE];
+    char text[TWJ_NUMBER_SIZE];
     snprintf(text, sizeof text, "%" PRIu64, number);
     tws_write_plain(writer, text);
 }
 
 void tws_write_duration(tws_writer *writer, tkw_time time)
 {
-    char text[TWS_NUMBER_SIZE] = "\"never\"";
+    char text[TWJ_NUMBER_SIZE] = "\"never\"";
     if (time != TKW_NEVER) tws_format_seconds(text, time);
     tws_write_plain(writer, text);
 }
@@ -50,8 +50,8 @@ static void write_real(tws_writer *writer, const void *at, bool single)
         value = *(float *)memcpy(&narrow, at, sizeof narrow);
     else
         memcpy(&value, at, sizeof value);
-    char text[TWS_NUMBER_SIZE];
-    if (isfinite(value)) tws_format_real(text, value, single);
+    char text[TWJ_NUMBER_SIZE];
+    if (isfinite(value)) twj_format_real(text, value, single);
     tws_write_plain(writer, isfinite(value) ? text
                             : isnan(value)  ? "\"nan\""
                             : value > 0     ? "\"inf\""
@@ -113,7 +113,7 @@ static void write_text(tws_writer *writer, const char *text, size_t room)
 {
     const char *end = memchr(text, 0, room);
     const size_t length = end ? (size_t)(end - text) : room;
-    if (end && tws_is_utf8(text, length))
+    if (end && twj_is_utf8(text, length))
         tws_write_string(writer, text, length);
     else
         write_elements(writer, &(tkw_field){.kind = TKW_KIND_U8}, text, length);

@@ -3,7 +3,7 @@
 #include <tickwork/world.h>
 
 #include "scene/format.h"
-#include "scene/unicode.h"
+#include "json/unicode.h"
 
 void tws_empty(tkw_buffer *buffer)
 {
@@ -15,7 +15,7 @@ static bool fail_limit(tws_writer *writer)
 {
     return tws_fail_call(writer->call, TKW_ERROR_LIMIT,
                          "%s: a scene can have %d MiB and %d values, %d deep; use a save instead",
-                         writer->source, TWS_MOST_TEXT >> 20, TWS_MOST_VALUES, TWS_MOST_NESTING);
+                         writer->source, TWS_MOST_TEXT >> 20, TWJ_MOST_VALUES, TWJ_MOST_NESTING);
 }
 
 static bool grow(tws_writer *writer, size_t length)
@@ -36,7 +36,7 @@ static void append(tws_writer *writer, const char *text, size_t size)
 {
     if (writer->marking || writer->call->error.status) return;
     const size_t length = writer->out.size + size;
-    if (length > TWS_MOST_TEXT || writer->values >= TWS_MOST_VALUES) {
+    if (length > TWS_MOST_TEXT || writer->values >= TWJ_MOST_VALUES) {
         fail_limit(writer);
     } else if (length < writer->out.room || grow(writer, length)) {
         memcpy(writer->out.bytes + writer->out.size, text, size);
@@ -59,7 +59,7 @@ static void new_line(tws_writer *writer)
 void tws_open(tws_writer *writer, char bracket, tws_layout layout)
 {
     append(writer, &bracket, 1);
-    if (++writer->depth > TWS_MOST_NESTING) fail_limit(writer);
+    if (++writer->depth > TWJ_MOST_NESTING) fail_limit(writer);
     if (layout == TWS_ONE_LINE && !writer->line_depth) writer->line_depth = writer->depth;
     writer->has_items = false;
 }
@@ -131,7 +131,7 @@ void tws_write_path(tws_writer *writer, const char *type, const char *field)
 void tws_write_name(tws_writer *writer, const char *name)
 {
     if (writer->marking) return;
-    if (!tws_is_utf8(name, strlen(name)))
+    if (!twj_is_utf8(name, strlen(name)))
         tws_fail_call(writer->call, TKW_ERROR_DATA,
                       "%s: the name \"%.60s\" is not UTF-8, so JSON cannot hold it; change it",
                       writer->source, name);

@@ -229,6 +229,37 @@ TEST(a_sheet_may_have_a_byte_order_mark_and_name_its_image_badly_or_not_at_all)
     assert_ok(add_sheet("{'frames': [{'frame': {'x': 0.0, 'y': '0', 'w': 8, 'h': 8}}]}"));
 }
 
+TEST(a_sheet_may_have_comments_and_trailing_commas_as_a_scene_may)
+{
+    add_2d();
+    assert_ok(add_sheet("// by hand\n{'frames': [ # one\n"
+                        "{'frame': {'x': /* second */ +8, 'y': 0, 'w': 8, 'h': 8,},},],}"));
+    spawn_look(4, 4, tkw_sprite("it", NULL));
+    draw_plainly();
+    assert_pixel(4, 4, GREEN);
+}
+
+TEST(a_fault_in_a_sheet_has_its_line_and_column)
+{
+    static const struct {
+        const char *text, *words;
+        int line, column;
+    } cases[] = {
+        {"{'frames': [\r\n/* é */ {'frame': {'x': 1.5}}]}", ":2:25: frame 0", 2, 25},
+        {"{'frames': [\n {'frame': {'x': NaN}}]}", "frame.x", 2, 18},
+        {"{'frames': [\n {'frame': {'x': 0}}]}", "frame.y", 2, 12},
+        {"{'frames': [{" FRAME "}], 'meta': {'frameTags':\n[{'name': 'a', 'from': 0, 'to': 1}]}}",
+         "0 to 0", 2, 2},
+        {"{'frames': []\n 'meta': {}}", ":2:2: expected a comma or }", 2, 2},
+        {"{'caf\xe9': 1}", "\"caf?\" is not valid Unicode", 1, 2},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        assert_fails(add_sheet(cases[i].text), TKW_ERROR_DATA, "sheet.json", cases[i].words);
+        assert_int_equal(failure.line, cases[i].line);
+        assert_int_equal(failure.column, cases[i].column);
+    }
+}
+
 TEST(a_hash_sheet_whose_keys_were_sorted_goes_by_its_numbers_and_any_other_by_the_file)
 {
     static const struct {

@@ -1,6 +1,7 @@
 #include "2d/assets/assets.h"
 
 #include "base/hash.h"
+#include "json/token.h"
 
 /* An image, a font, or why a path gave neither. */
 typedef struct asset {
@@ -51,7 +52,8 @@ static bool is_sheet(const char *path, const tw_bytes *file)
 {
     const char *text = (const char *)file->at, *dot = strrchr(path, '.');
     if (strncmp(text, "\x89PNG", 4) == 0) return false;
-    return (dot && strcmp(dot, ".json") == 0) || text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '{';
+    return (dot && strcmp(dot, ".json") == 0) ||
+           twj_token_at((twj_span){text, file->count}, 0).kind == '{';
 }
 
 static void locate(const tw2_assets *assets, const tkw_image_desc *desc, char *path)

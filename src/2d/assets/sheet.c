@@ -1,110 +1,136 @@
 /* Aseprite's sprite-sheet JSON, in its hash and array forms. */
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "2d/assets/image.h"
+#include "json/number.h"
+#include "json/parse.h"
+#include "json/place.h"
+#include "json/unicode.h"
 
 typedef struct reader {
     tkw_world *world;
     tw2_image *image;
     const char *path;
-    tkw_error *error;
-    char place[200]; /* such as: frame 3 ("hero 3.aseprite") */
-    tkw_status status;
+    twj_span text;
+    char subject[200]; /* such as: frame 3 ("hero 3.aseprite") */
+    tkw_error failure; /* the first */
 } reader;
 
-/* Only the first failure is reported. */
-TW_PRINTF(2, 3) static void refuse(reader *in, const char *format, ...)
+static void fail_at(reader *in, size_t offset, tkw_status status, const char *cause)
 {
+    int line, column;
+    twj_line_and_column(in->text, offset, &line, &column);
+    tw2_say(in->world, &in->failure, status, "%s:%d:%d: %s%s%s", in->path, line, column,
+            in->subject, *in->subject ? ": " : "", cause);
+    in->failure.line = line;
+    in->failure.column = column;
+}
+
+TW_PRINTF(3, 4) static void refuse(reader *in, const twj_place *place, const char *format, ...)
+{
+    if (in->failure.status) return;
     char cause[400];
     va_list arguments;
     va_start(arguments, format);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start between files */
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    if (!in->status)
-        in->status = tw2_fail(in->world, in->error, TKW_ERROR_DATA, "%s: %s%s%s", in->path,
-                              in->place, *in->place ? ": " : "", cause);
+    fail_at(in, twj_locate(in->text, place, false).start, TKW_ERROR_DATA, cause);
 }
 
-/* NULL for a null too. */
-static json_t *member(const json_t *object, const char *key)
+static bool has(const twj_place *object, const char *key)
 {
-    json_t *value = json_object_get(object, key);
-    return json_is_null(value) ? NULL : value;
+    const twj_place member = twj_member(object, key);
+    return twj_is_given(&member);
+}
+
+/* NULL unless the member is a string. */
+static const char *string_in(const twj_place *object, const char *key)
+{
+    return json_string_value(twj_member(object, key).json);
 }
 
 /* Aseprite itself writes a tag's "repeat" as a string. */
-static bool is_whole(const json_t *value, int *whole)
+static bool read_number(const reader *in, const twj_place *place, double *number)
 {
-    double number = json_number_value(value);
-    const char *text = json_string_value(value);
-    if (text) {
+    const twj_span text = twj_scalar_text(in->text, place);
+    if (json_is_string(place->json)) {
         char *end;
-        number = (double)strtoll(text, &end, 10);
-        if (end == text || *end) return false;
-    } else if (!json_is_number(value)) {
-        return false;
+        *number = (double)strtoll(text.at, &end, 10);
+        return end != text.at && !*end;
     }
-    if (number < -1e9 || number > 1e9) return false;
-    *whole = (int)number;
-    return *whole == number;
+    twj_decimal decimal;
+    if (!twj_scan_decimal(text, &decimal) || decimal.form != TWJ_FINITE) return false;
+    *number = twj_decimal_to_real(&decimal, false);
+    return true;
 }
 
-static int read_whole(reader *in, const json_t *object, const char *group, const char *key,
+/* Reads `key` in the member `group` of `object`, or with no group in the object itself. */
+static int read_whole(reader *in, const twj_place *object, const char *group, const char *key,
                       int least)
 {
-    int whole = least;
-    if (is_whole(member(group ? member(object, group) : object, key), &whole) && whole >= least)
-        return whole;
-    refuse(in, "\"%s%s%s\" is missing or wrong; make it a whole number from %d to a billion",
+    const twj_place outer = group ? twj_member(object, group) : *object;
+    const twj_place place = twj_member(&outer, key);
+    double number;
+    if (read_number(in, &place, &number) && number >= least && number <= 1e9 &&
+        (int)number == number)
+        return (int)number;
+    refuse(in, &place,
+           "\"%s%s%s\" is missing or wrong; make it a whole number from %d to a billion",
            group ? group : "", group ? "." : "", key, least);
     return least;
 }
 
 /* Padding makes a frame larger than its "spriteSourceSize" by the same amount on each side. */
-static tkw_rect read_whole_frame(reader *in, const json_t *json, tkw_rect source)
+static tkw_rect read_whole_frame(reader *in, const twj_place *place, tkw_rect source)
 {
     static const char trim[] = "spriteSourceSize";
     tkw_rect whole = {0, 0, source.width, source.height};
-    if (!member(json, trim) && !json_is_true(member(json, "trimmed"))) return whole;
-    whole.x = read_whole(in, json, trim, "x", -TKW_MAX_IMAGE_SIDE);
-    whole.y = read_whole(in, json, trim, "y", -TKW_MAX_IMAGE_SIDE);
-    whole.x -= (source.width - read_whole(in, json, trim, "w", 0)) / 2;
-    whole.y -= (source.height - read_whole(in, json, trim, "h", 0)) / 2;
-    whole.width = read_whole(in, json, "sourceSize", "w", 1);
-    whole.height = read_whole(in, json, "sourceSize", "h", 1);
+    if (!has(place, trim) && !json_is_true(twj_member(place, "trimmed").json)) return whole;
+    whole.x = read_whole(in, place, trim, "x", -TKW_MAX_IMAGE_SIDE);
+    whole.y = read_whole(in, place, trim, "y", -TKW_MAX_IMAGE_SIDE);
+    whole.x -= (source.width - read_whole(in, place, trim, "w", 0)) / 2;
+    whole.y -= (source.height - read_whole(in, place, trim, "h", 0)) / 2;
+    whole.width = read_whole(in, place, "sourceSize", "w", 1);
+    whole.height = read_whole(in, place, "sourceSize", "h", 1);
     return whole;
 }
 
-static void add_tag(reader *in, tkw_frame_tag tag)
+/* `place` is an item of "frames" or "frameTags". */
+static void add_tag(reader *in, const twj_place *place, tkw_frame_tag tag)
 {
-    if (!in->status) in->status = tw2_image_tag(in->world, in->image, in->path, &tag, in->error);
+    tkw_error error;
+    if (in->failure.status || !tw2_image_tag(in->world, in->image, place->outer->key, &tag, &error))
+        return;
+    in->subject[0] = 0; /* the message names the tag */
+    fail_at(in, twj_locate(in->text, place, false).start, error.status, error.message);
 }
 
-static void read_frame(reader *in, const json_t *json, const char *name)
+static void read_frame(reader *in, const twj_place *place, const char *name)
 {
     tw2_image *image = in->image;
     const int index = (int)image->frames.count;
-    (void)snprintf(in->place, sizeof in->place, "frame %d (\"%.150s\")", index, name ? name : "");
+    (void)snprintf(in->subject, sizeof in->subject, "frame %d (\"%.150s\")", index,
+                   name ? name : "");
     tw2_frame frame = {.duration = TW2_DEFAULT_FRAME_TIME};
     tkw_rect *at = &frame.source;
-    at->x = read_whole(in, json, "frame", "x", 0);
-    at->y = read_whole(in, json, "frame", "y", 0);
-    at->width = read_whole(in, json, "frame", "w", 0);
-    at->height = read_whole(in, json, "frame", "h", 0);
+    at->x = read_whole(in, place, "frame", "x", 0);
+    at->y = read_whole(in, place, "frame", "y", 0);
+    at->width = read_whole(in, place, "frame", "w", 0);
+    at->height = read_whole(in, place, "frame", "h", 0);
     if (at->x + at->width > image->width || at->y + at->height > image->height)
-        refuse(in,
+        refuse(in, place,
                "it is %d x %d at (%d, %d), which is outside the sheet's %d x %d pixels; export the "
                "image and the JSON together",
                at->width, at->height, at->x, at->y, image->width, image->height);
-    if (member(json, "rotated") && !json_is_false(member(json, "rotated")))
-        refuse(in, "\"rotated\" is not false; pack the sheet without rotation");
-    frame.whole = read_whole_frame(in, json, *at);
-    if (member(json, "duration"))
-        frame.duration = read_whole(in, json, NULL, "duration", 1) * TKW_MILLISECOND;
+    const twj_place rotated = twj_member(place, "rotated");
+    if (twj_is_given(&rotated) && !json_is_false(rotated.json))
+        refuse(in, &rotated, "\"rotated\" is not false; pack the sheet without rotation");
+    frame.whole = read_whole_frame(in, place, *at);
+    if (has(place, "duration"))
+        frame.duration = read_whole(in, place, NULL, "duration", 1) * TKW_MILLISECOND;
     TW_PUSH(image->frames, frame);
-    if (name) add_tag(in, (tkw_frame_tag){.name = name, .first = index, .last = index});
+    if (name) add_tag(in, place, (tkw_frame_tag){.name = name, .first = index, .last = index});
 }
 
 /* A name such as "hero 12.aseprite", cut at its last number. */
@@ -150,62 +176,70 @@ static bool order_by_number(json_t *frames, const char **names)
     return true;
 }
 
-static void read_hash(reader *in, json_t *frames)
+static void read_hash(reader *in, const twj_place *frames)
 {
     const tkw_allocator *allocator = tkw_world_allocator(in->world);
-    const size_t count = json_object_size(frames);
+    const size_t count = json_object_size(frames->json);
     const char **names = tw_alloc_zeroed(allocator, count * sizeof *names);
     if (!names) {
-        in->status = tw2_fail_memory(in->world, in->error, in->path);
+        tw2_fail_memory(in->world, &in->failure, in->path);
         return;
     }
-    const bool ordered = order_by_number(frames, names);
-    void *it = json_object_iter(frames);
-    for (size_t i = 0; i < count && !in->status; i++, it = json_object_iter_next(frames, it)) {
-        const char *name = ordered ? names[i] : json_object_iter_key(it);
-        read_frame(in, json_object_get(frames, name), name);
+    const bool ordered = order_by_number(frames->json, names);
+    twj_place written = {.outer = frames};
+    for (size_t i = 0; !in->failure.status && twj_next(&written); i++) {
+        const twj_place frame = ordered ? twj_member(frames, names[i]) : written;
+        read_frame(in, &frame, frame.key);
     }
     tw_free(allocator, names, count * sizeof *names);
 }
 
-static void read_frames(reader *in, json_t *frames)
+static size_t count_frames(const twj_place *frames)
 {
-    const size_t count = json_array_size(frames) + json_object_size(frames);
-    if (!TW_RESERVE(tkw_world_allocator(in->world), in->image->frames, count))
-        in->status = tw2_fail_memory(in->world, in->error, in->path);
-    if (json_is_object(frames) && !in->status) read_hash(in, frames);
-    for (size_t i = 0; i < json_array_size(frames) && !in->status; i++) {
-        const json_t *frame = json_array_get(frames, i);
-        read_frame(in, frame, json_string_value(member(frame, "filename")));
-    }
+    return json_array_size(frames->json) + json_object_size(frames->json);
 }
 
-static tkw_direction read_direction(reader *in, const json_t *value)
+static void read_frames(reader *in, const twj_place *frames)
+{
+    if (!TW_RESERVE(tkw_world_allocator(in->world), in->image->frames, count_frames(frames)))
+        tw2_fail_memory(in->world, &in->failure, in->path);
+    else if (json_is_object(frames->json))
+        read_hash(in, frames);
+    else
+        for (twj_place frame = {.outer = frames}; !in->failure.status && twj_next(&frame);)
+            read_frame(in, &frame, string_in(&frame, "filename"));
+}
+
+static tkw_direction read_direction(reader *in, const twj_place *tag)
 {
     static const char *const names[] = {"forward", "reverse", "pingpong", "pingpong_reverse"};
-    const char *text = value ? json_string_value(value) : names[0];
+    const twj_place place = twj_member(tag, "direction");
+    const char *text = twj_is_given(&place) ? json_string_value(place.json) : names[0];
     for (size_t i = 0; text && i < TW_LENGTH(names); i++)
         if (strcmp(text, names[i]) == 0) return (tkw_direction)i;
-    refuse(in, "\"direction\" is unknown; use forward, reverse, pingpong or pingpong_reverse");
+    refuse(in, &place,
+           "\"direction\" is unknown; use forward, reverse, pingpong or pingpong_reverse");
     return TKW_FORWARD;
 }
 
 /* From the back, so that the first of a name wins. */
-static void read_tags(reader *in, const json_t *tags)
+static void read_tags(reader *in, const twj_place *meta)
 {
-    in->place[0] = 0;
-    if (tags && !json_is_array(tags)) refuse(in, "\"frameTags\" is not a list; make it one");
-    for (size_t i = json_array_size(tags); i-- && !in->status;) {
-        const json_t *json = json_array_get(tags, i);
-        tkw_frame_tag tag = {.name = json_string_value(member(json, "name"))};
-        (void)snprintf(in->place, sizeof in->place, "tag %d (\"%.150s\")", (int)i,
+    const twj_place tags = twj_member(meta, "frameTags");
+    in->subject[0] = 0;
+    if (twj_is_given(&tags) && !json_is_array(tags.json))
+        refuse(in, &tags, "\"frameTags\" is not a list; make it one");
+    for (size_t i = json_array_size(tags.json); i-- && !in->failure.status;) {
+        const twj_place place = twj_item(&tags, i);
+        tkw_frame_tag tag = {.name = string_in(&place, "name")};
+        (void)snprintf(in->subject, sizeof in->subject, "tag %d (\"%.150s\")", (int)i,
                        tag.name ? tag.name : "");
-        if (!tag.name) refuse(in, "it has no \"name\"; give it one");
-        tag.first = read_whole(in, json, NULL, "from", 0);
-        tag.last = read_whole(in, json, NULL, "to", 0);
-        tag.direction = read_direction(in, member(json, "direction"));
-        if (member(json, "repeat")) tag.passes = read_whole(in, json, NULL, "repeat", 0);
-        add_tag(in, tag);
+        if (!tag.name) refuse(in, &place, "it has no \"name\"; give it one");
+        tag.first = read_whole(in, &place, NULL, "from", 0);
+        tag.last = read_whole(in, &place, NULL, "to", 0);
+        tag.direction = read_direction(in, &place);
+        if (has(&place, "repeat")) tag.passes = read_whole(in, &place, NULL, "repeat", 0);
+        add_tag(in, &place, tag);
     }
 }
 
@@ -243,47 +277,50 @@ static void read_image(reader *in, const char *name)
     tkw_status status = load_beside(in, name, &failure);
     if (status == TKW_ERROR_FILE && last_part(name) != name)
         status = load_beside(in, last_part(name), &failure);
-    if (status)
-        in->status = tw2_fail(in->world, in->error, status, "%s: %s", in->path, failure.message);
+    if (status) tw2_say(in->world, &in->failure, status, "%s: %s", in->path, failure.message);
+}
+
+static void fail_to_parse(reader *in, const twj_fault *fault)
+{
+    if (fault->status == TKW_ERROR_MEMORY) {
+        tw2_fail_memory(in->world, &in->failure, in->path);
+        return;
+    }
+    char cause[400];
+    (void)snprintf(cause, sizeof cause, "%s (%s)", fault->cause,
+                   fault->is_duplicate_key
+                       ? "give each frame its own name, or export the array form"
+                       : "mend the JSON, or export the sheet again");
+    fail_at(in, fault->offset, fault->status, cause);
 }
 
 static json_t *parse(reader *in, const tw_bytes *file)
 {
-    const char *text = (const char *)file->at;
-    if (!file->count) {
-        refuse(in, "the file is empty; export the sheet again");
-        return NULL;
-    }
     if (file->count >= 2 && (file->at[0] >= 0xfe || !file->at[0] || !file->at[1])) {
-        refuse(in, "the sheet is in UTF-16; save it as UTF-8");
+        tw2_say(in->world, &in->failure, TKW_ERROR_DATA,
+                "%s: the sheet is in UTF-16; save it as UTF-8", in->path);
         return NULL;
     }
-    const size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    json_error_t fault;
-    json_t *root = json_loadb(text + mark, file->count - mark, JSON_REJECT_DUPLICATES, &fault);
-    if (root) return root;
-    in->status = tw2_fail(in->world, in->error, TKW_ERROR_DATA, "%s:%d:%d: %s; %s", in->path,
-                          fault.line, fault.column, fault.text,
-                          json_error_code(&fault) == json_error_duplicate_key
-                              ? "give each frame its own name, or export the array form"
-                              : "mend the JSON, or export the sheet again");
-    if (in->error) in->error->line = TW_MAX(fault.line, 0);
-    if (in->error) in->error->column = TW_MAX(fault.column, 0);
-    return NULL;
+    in->text = twj_skip_mark((twj_span){(const char *)file->at, file->count});
+    twj_fault fault;
+    json_t *root = twj_parse(in->text, tkw_world_allocator(in->world), &fault);
+    if (!root) fail_to_parse(in, &fault);
+    return root;
 }
 
 tkw_status tw2_sheet_decode(tkw_world *world, tw2_image *image, const char *path,
                             const tw_bytes *file, tkw_error *error)
 {
-    reader in = {world, image, path, error, "", TKW_OK};
-    json_t *root = parse(&in, file), *frames = member(root, "frames");
-    const json_t *meta = member(root, "meta");
-    if (!json_array_size(frames) && !json_object_size(frames))
-        refuse(&in,
+    reader in = {.world = world, .image = image, .path = path};
+    const twj_place root = {.json = parse(&in, file)};
+    const twj_place frames = twj_member(&root, "frames"), meta = twj_member(&root, "meta");
+    if (!count_frames(&frames))
+        refuse(&in, &frames,
                "there are no \"frames\"; give the JSON data of Aseprite's Export Sprite Sheet");
-    if (!in.status) read_image(&in, json_string_value(member(meta, "image")));
-    if (!in.status) read_frames(&in, frames);
-    if (!in.status) read_tags(&in, member(meta, "frameTags"));
-    json_decref(root);
-    return in.status;
+    if (!in.failure.status) read_image(&in, string_in(&meta, "image"));
+    if (!in.failure.status) read_frames(&in, &frames);
+    if (!in.failure.status) read_tags(&in, &meta);
+    json_decref(root.json);
+    twj_make_printable(in.failure.message);
+    return tw2_pass_on(world, error, &in.failure);
 }

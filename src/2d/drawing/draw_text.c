@@ -1,5 +1,6 @@
 /* Laying out text, from left to right and with no shaping. */
 #include <math.h>
+#include <utf8proc.h>
 
 #include "2d/assets/glyphs.h"
 #include "2d/drawing/renderer.h"
@@ -8,23 +9,28 @@
 /* Larger text is drawn at this many pixels to the em, and stretched. */
 enum { LARGEST_EM = 512, REPLACEMENT = 0xfffd };
 
+/* The size of a sequence that is not UTF-8: its first byte, and as many of the bytes that this one
+ * calls for as do follow it. */
+static size_t broken_size(const utf8proc_uint8_t *at)
+{
+    size_t size = 1;
+    while ((int)size < utf8proc_utf8class[*at] && (at[size] & 0xc0) == 0x80)
+        size++;
+    return size;
+}
+
 /* The next character, or zero at the end of the line. What is not UTF-8 is a replacement mark. */
 static uint32_t decode(const char **text)
 {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)*text;
-    while (*at == '\r')
-        at++;
-    *text = (const char *)at + (*at && *at != '\n');
-    if (*at < 0x80) return *at == '\n' ? 0 : *at == '\t' ? ' ' : *at;
-    if (*at < 0xc0 || *at > 0xf7) return REPLACEMENT;
-    const int more = 1 + (*at >= 0xe0) + (*at >= 0xf0);
-    uint32_t code = *at & (0x3fU >> more);
-    for (int i = 1; i <= more; i++, ++*text) {
-        if ((at[i] & 0xc0) != 0x80) return REPLACEMENT;
-        code = code << 6 | (at[i] & 0x3fU);
-    }
-    return code < least[more] || code > 0x10ffff || code >> 11 == 0x1b ? REPLACEMENT : code;
+    while (**text == '\r')
+        ++*text;
+    if (!**text || **text == '\n') return 0;
+    const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)*text;
+    utf8proc_int32_t code;
+    const utf8proc_ssize_t size = utf8proc_iterate(at, -1, &code);
+    *text += size > 0 ? (size_t)size : broken_size(at);
+    if (size <= 0) return REPLACEMENT;
+    return code == '\t' ? ' ' : (uint32_t)code;
 }
 
 /* A soft hyphen, a joiner, a mark of direction, a variation selector or a byte-order mark. */

@@ -1,8 +1,10 @@
-#include "scene/token.h"
+#include "json/token.h"
 
 #include <string.h>
 
-static bool has_at(tws_span text, size_t at, const char *wanted)
+#include "json/unicode.h"
+
+static bool has_at(twj_span text, size_t at, const char *wanted)
 {
     return text.size - at >= strlen(wanted) && memcmp(text.at + at, wanted, strlen(wanted)) == 0;
 }
@@ -13,7 +15,7 @@ static bool ends_line(char c)
 }
 
 /* Text pasted from a page or typed in an input method brings other spaces than JSON's. */
-static size_t space_size(tws_span text, size_t at)
+static size_t space_size(twj_span text, size_t at)
 {
     static const char *const wide[] = {"\xc2\xa0", "\xe2\x80\x8b", "\xe3\x80\x80", "\xef\xbb\xbf"};
     const char c = text.at[at];
@@ -23,14 +25,14 @@ static size_t space_size(tws_span text, size_t at)
     return 0;
 }
 
-static bool begins_comment(tws_span text, size_t at)
+static bool begins_comment(twj_span text, size_t at)
 {
     return text.at[at] == '#' ||
            (text.at[at] == '/' && (has_at(text, at, "//") || has_at(text, at, "/*")));
 }
 
 /* Zero if it has no end. */
-static size_t comment_end(tws_span text, size_t at)
+static size_t comment_end(twj_span text, size_t at)
 {
     if (!has_at(text, at, "/*")) {
         while (at < text.size && !ends_line(text.at[at]))
@@ -47,26 +49,26 @@ static bool is_punctuation(char c)
     return c == '{' || c == '}' || c == '[' || c == ']' || c == ':' || c == ',';
 }
 
-static tws_token string_at(tws_span text, size_t start)
+static twj_token string_at(twj_span text, size_t start)
 {
     size_t at = start + 1;
     for (bool escaped = false; at < text.size && !ends_line(text.at[at]); at++) {
-        if (text.at[at] == '"' && !escaped) return (tws_token){TWS_STRING, start, at + 1};
+        if (text.at[at] == '"' && !escaped) return (twj_token){TWJ_STRING, start, at + 1};
         escaped = !escaped && text.at[at] == '\\';
     }
-    return (tws_token){TWS_OPEN_STRING, start, at};
+    return (twj_token){TWJ_OPEN_STRING, start, at};
 }
 
-static tws_token word_at(tws_span text, size_t start)
+static twj_token word_at(twj_span text, size_t start)
 {
     size_t at = start + 1;
     while (at < text.size && !is_punctuation(text.at[at]) && text.at[at] != '"' &&
            !space_size(text, at) && !begins_comment(text, at))
         at++;
-    return (tws_token){TWS_WORD, start, at};
+    return (twj_token){TWJ_WORD, start, at};
 }
 
-tws_token tws_token_at(tws_span text, size_t at)
+twj_token twj_token_at(twj_span text, size_t at)
 {
     while (at < text.size) {
         const char c = text.at[at];
@@ -75,37 +77,39 @@ tws_token tws_token_at(tws_span text, size_t at)
             at += space;
         } else if (begins_comment(text, at)) {
             const size_t end = comment_end(text, at);
-            if (!end) return (tws_token){TWS_OPEN_COMMENT, at, text.size};
+            if (!end) return (twj_token){TWJ_OPEN_COMMENT, at, text.size};
             at = end;
         } else if (is_punctuation(c)) {
-            return (tws_token){c, at, at + 1};
+            return (twj_token){c, at, at + 1};
         } else {
             return c == '"' ? string_at(text, at) : word_at(text, at);
         }
     }
-    return (tws_token){TWS_END, text.size, text.size};
+    return (twj_token){TWJ_END, text.size, text.size};
 }
 
-tws_token tws_item_token(tws_span text, tws_token container, size_t index)
+twj_token twj_item_token(twj_span text, twj_token container, size_t index)
 {
-    tws_token token = tws_token_at(text, container.end);
-    for (int depth = 0; index && token.kind; token = tws_token_at(text, token.end)) {
-        depth +=
-            (token.kind == '{' || token.kind == '[') - (token.kind == '}' || token.kind == ']');
+    twj_token token = twj_token_at(text, container.end);
+    for (int depth = 0; index && token.kind; token = twj_token_at(text, token.end)) {
+        depth += twj_opens(token) - twj_closes(token);
+        if (depth < 0) break;
         index -= !depth && token.kind == ',';
     }
     return token;
 }
 
-void tws_line_and_column(tws_span text, size_t offset, int *line, int *column)
+void twj_line_and_column(twj_span text, size_t offset, int *line, int *column)
 {
     *line = *column = 1;
-    for (size_t at = 0; at < offset; at++) {
+    for (size_t at = 0; at < offset;) {
         if (ends_line(text.at[at]) && !has_at(text, at, "\r\n")) {
             ++*line;
             *column = 1;
         } else {
-            *column += ((unsigned char)text.at[at] & 0xc0) != 0x80;
+            ++*column;
         }
+        const size_t size = twj_character_size(text.at + at, text.size - at);
+        at += size ? size : 1;
     }
 }

@@ -1,6 +1,6 @@
 /* The C library does the rounding, but is never shown a decimal point, which is the only part of a
  * number that depends on the locale. */
-#include "scene/number.h"
+#include "json/number.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,7 +17,7 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-bool tws_is_word(tws_span text, const char *word)
+bool twj_is_word(twj_span text, const char *word)
 {
     if (text.size != strlen(word)) return false;
     for (size_t i = 0; i < text.size; i++)
@@ -27,7 +27,7 @@ bool tws_is_word(tws_span text, const char *word)
     return true;
 }
 
-static void trim_zeros(tws_decimal *number)
+static void trim_zeros(twj_decimal *number)
 {
     while (number->count && number->digits[number->count - 1] == '0') {
         number->count--;
@@ -37,17 +37,17 @@ static void trim_zeros(tws_decimal *number)
 }
 
 /* Past the last digit that is kept, it only matters whether any is not a zero. */
-static void add_digit(tws_decimal *number, char digit)
+static void add_digit(twj_decimal *number, char digit)
 {
-    if (number->count == TWS_DIGITS) {
-        if (digit != '0') number->digits[TWS_DIGITS - 1] = '1';
+    if (number->count == TWJ_DIGITS) {
+        if (digit != '0') number->digits[TWJ_DIGITS - 1] = '1';
         number->exponent++;
     } else if (number->count || digit != '0') {
         number->digits[number->count++] = digit;
     }
 }
 
-static size_t scan_exponent(tws_span text, size_t start, tws_decimal *number)
+static size_t scan_exponent(twj_span text, size_t start, twj_decimal *number)
 {
     if (start == text.size || (text.at[start] != 'e' && text.at[start] != 'E')) return start;
     size_t at = start + 1;
@@ -61,17 +61,17 @@ static size_t scan_exponent(tws_span text, size_t start, tws_decimal *number)
     return at;
 }
 
-size_t tws_scan_decimal(tws_span text, tws_decimal *number)
+size_t twj_scan_decimal(twj_span text, twj_decimal *number)
 {
     number->negative = text.size && text.at[0] == '-';
     number->count = number->exponent = 0;
     size_t at = text.size && (number->negative || text.at[0] == '+'), digits = 0;
 
-    const tws_span rest = {text.at + at, text.size - at};
-    number->form = tws_is_word(rest, "nan")                                    ? TWS_NAN
-                   : tws_is_word(rest, "inf") || tws_is_word(rest, "infinity") ? TWS_INFINITE
-                                                                               : TWS_FINITE;
-    if (number->form != TWS_FINITE) return text.size;
+    const twj_span rest = {text.at + at, text.size - at};
+    number->form = twj_is_word(rest, "nan")                                    ? TWJ_NAN
+                   : twj_is_word(rest, "inf") || twj_is_word(rest, "infinity") ? TWJ_INFINITE
+                                                                               : TWJ_FINITE;
+    if (number->form != TWJ_FINITE) return text.size;
 
     for (bool fraction = false; at < text.size; at++) {
         if (text.at[at] == '.' && !fraction) {
@@ -89,7 +89,7 @@ size_t tws_scan_decimal(tws_span text, tws_decimal *number)
     return at;
 }
 
-void tws_multiply_decimal(tws_decimal *number, uint64_t factor)
+void twj_multiply_decimal(twj_decimal *number, uint64_t factor)
 {
     uint64_t carry = 0;
     for (int i = number->count - 1; i >= 0; i--, carry /= 10) {
@@ -103,7 +103,7 @@ void tws_multiply_decimal(tws_decimal *number, uint64_t factor)
     trim_zeros(number);
 }
 
-bool tws_round_decimal(const tws_decimal *number, uint64_t *magnitude)
+bool twj_round_decimal(const twj_decimal *number, uint64_t *magnitude)
 {
     const int whole = number->count + number->exponent;
     *magnitude = 0;
@@ -114,14 +114,14 @@ bool tws_round_decimal(const tws_decimal *number, uint64_t *magnitude)
     }
     if (whole >= 0 && whole < number->count && number->digits[whole] >= '5' && !++*magnitude)
         return false;
-    return number->form == TWS_FINITE;
+    return number->form == TWJ_FINITE;
 }
 
-static double real_magnitude(const tws_decimal *number, bool single)
+static double real_magnitude(const twj_decimal *number, bool single)
 {
-    if (number->form != TWS_FINITE) return number->form == TWS_NAN ? NAN : INFINITY;
+    if (number->form != TWJ_FINITE) return number->form == TWJ_NAN ? NAN : INFINITY;
     uint64_t whole;
-    if (number->exponent >= 0 && tws_round_decimal(number, &whole) && whole < 1U << FLT_MANT_DIG)
+    if (number->exponent >= 0 && twj_round_decimal(number, &whole) && whole < 1U << FLT_MANT_DIG)
         return (double)whole;
 
     char text[sizeof number->digits + 16];
@@ -130,13 +130,13 @@ static double real_magnitude(const tws_decimal *number, bool single)
     return single ? strtof(text, NULL) : strtod(text, NULL);
 }
 
-double tws_decimal_to_real(const tws_decimal *number, bool single)
+double twj_decimal_to_real(const twj_decimal *number, bool single)
 {
     const double magnitude = real_magnitude(number, single);
-    return number->negative && number->form != TWS_NAN ? -magnitude : magnitude;
+    return number->negative && number->form != TWJ_NAN ? -magnitude : magnitude;
 }
 
-static void round_to_digits(tws_decimal *number, double magnitude, int digits)
+static void round_to_digits(twj_decimal *number, double magnitude, int digits)
 {
     char text[64];
     snprintf(text, sizeof text, "%.*e", digits - 1, magnitude);
@@ -148,7 +148,7 @@ static void round_to_digits(tws_decimal *number, double magnitude, int digits)
     trim_zeros(number);
 }
 
-static void write_decimal(char *text, const tws_decimal *number)
+static void write_decimal(char *text, const twj_decimal *number)
 {
     const int whole = number->count + number->exponent;
     const bool scientific = whole > 15 || whole < -5;
@@ -161,7 +161,7 @@ static void write_decimal(char *text, const tws_decimal *number)
     if (scientific) snprintf(text, 8, "e%d", (short)(whole - 1));
 }
 
-void tws_format_real(char text[TWS_NUMBER_SIZE], double value, bool single)
+void twj_format_real(char text[TWJ_NUMBER_SIZE], double value, bool single)
 {
     uint64_t bits;
     const bool negative = *(uint64_t *)memcpy(&bits, &value, sizeof bits) >> 63;
@@ -175,8 +175,8 @@ void tws_format_real(char text[TWS_NUMBER_SIZE], double value, bool single)
 
     /* Where a normal number can do with fewer than *_DIG digits, the rest of those are zeros. */
     int digits = magnitude < (single ? FLT_MIN : DBL_MIN) ? 1 : single ? FLT_DIG : DBL_DIG;
-    tws_decimal number;
-    number.form = TWS_FINITE;
+    twj_decimal number;
+    number.form = TWJ_FINITE;
     do
         round_to_digits(&number, magnitude, digits);
     while (digits++ < (single ? 9 : 17) && real_magnitude(&number, single) != magnitude);

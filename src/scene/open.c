@@ -1,0 +1,39 @@
+/* A reader's beginning and end: from the bytes of a file to a tree. */
+#include <tickwork/save.h>
+
+#include "scene/reader.h"
+
+bool tws_open_reader(tws_reader *reader, tws_call *call, const char *source, const void *bytes,
+                     size_t size)
+{
+    const tws_arena arena = {.allocator = tkw_world_allocator(call->world)};
+    *reader = (tws_reader){
+        .world = call->world, .call = call, .source = source, .lasting = arena, .scratch = arena};
+    if (size > TWS_MOST_TEXT)
+        return tws_fail_at(reader, TWS_NONE, TKW_ERROR_LIMIT,
+                           "it is larger than %d MiB; split the scene", TWS_MOST_TEXT >> 20);
+    if (size >= sizeof TKW_SAVE_MAGIC &&
+        memcmp(bytes, TKW_SAVE_MAGIC, sizeof TKW_SAVE_MAGIC - 1) == 0)
+        return tws_fail_at(reader, TWS_NONE, TKW_ERROR_DATA,
+                           "it is a save, and not a scene; load it with tkw_load");
+    return tws_decode(reader, (twj_span){bytes, size});
+}
+
+bool tws_parse(tws_reader *reader)
+{
+    twj_fault fault;
+    reader->root.json = twj_parse(reader->text, tkw_world_allocator(reader->world), &fault);
+    if (reader->root.json) return true;
+    if (fault.status == TKW_ERROR_MEMORY) return tws_fail_memory(reader);
+    return tws_fail_at(reader, fault.offset, fault.status, "%s", fault.cause);
+}
+
+void tws_close_reader(tws_reader *reader)
+{
+    json_decref(reader->root.json);
+    json_decref(reader->type_names);
+    json_decref(reader->names);
+    json_decref(reader->ids);
+    tws_arena_release(&reader->lasting);
+    tws_arena_release(&reader->scratch);
+}
