@@ -9,7 +9,7 @@ enum { DEFAULT_LIMIT = 100, LARGEST_LIMIT = 1000, TYPES_SHOWN = 16, FEW = 8192 }
 
 typedef struct listing {
     tkw_world *world;
-    twi_text *json;
+    json_t *found; /* an array */
     char search[TWI_LONGEST_PARAMETER];
     const tkw_type *component;
     bool roots;
@@ -50,6 +50,19 @@ static bool fits(const listing *list, tkw_entity entity)
     return name && contains(name, list->search);
 }
 
+static json_t *summarise(tkw_world *world, tkw_entity entity)
+{
+    const tkw_type *types[TYPES_SHOWN];
+    const size_t count = tkw_types_of(world, entity, types, TYPES_SHOWN);
+    json_t *json = twi_reference(world, entity), *names = json_array();
+    for (size_t i = 0; i < TW_MIN(count, TYPES_SHOWN); i++)
+        twi_push(&names, twi_string(types[i]->name));
+    twi_set(&json, "enabled", json_boolean(tkw_enabled(world, entity)));
+    twi_set(&json, "children", twi_count(tkw_child_count(world, entity)));
+    twi_set(&json, "components", names);
+    return json;
+}
+
 /* `place` is its value of "from". False once the page is full. */
 static bool offer(listing *list, tkw_entity entity, uint32_t place)
 {
@@ -59,17 +72,7 @@ static bool offer(listing *list, tkw_entity entity, uint32_t place)
         return false;
     }
     list->written++;
-    const tkw_type *types[TYPES_SHOWN];
-    const size_t count = tkw_types_of(list->world, entity, types, TYPES_SHOWN);
-    twi_open(list->json, NULL, '{');
-    twi_identity(list->json, list->world, entity);
-    twi_bool(list->json, "enabled", tkw_enabled(list->world, entity));
-    twi_count(list->json, "children", tkw_child_count(list->world, entity));
-    twi_open(list->json, "components", '[');
-    for (size_t i = 0; i < TW_MIN(count, TYPES_SHOWN); i++)
-        twi_string(list->json, NULL, types[i]->name);
-    twi_close(list->json, ']');
-    twi_close(list->json, '}');
+    twi_push(&list->found, summarise(list->world, entity));
     return true;
 }
 
@@ -100,8 +103,10 @@ static int by_index(const void *a, const void *b)
 static void list_few(listing *list, const tkw_query *query, size_t most)
 {
     tkw_entity *found = calloc(most + 1, sizeof *found);
-    list->json->failed |= !found;
-    if (!found) return;
+    if (!found) {
+        twi_push(&list->found, NULL); /* which marks it as out of memory */
+        return;
+    }
     list->counted = true;
     for (tkw_iter it = tkw_iterate(list->world, query); tkw_next(&it);)
         if (fits(list, it.entity)) found[list->total++] = it.entity;
@@ -153,23 +158,16 @@ static bool read_listing(twi_request *request, listing *list)
 
 void twi_list_entities(twi_inspector *inspector, twi_request *request)
 {
-    twi_text *json = &request->reply;
-    listing list = {.world = inspector->world, .json = json, .limit = DEFAULT_LIMIT};
+    listing list = {.world = inspector->world, .limit = DEFAULT_LIMIT};
     if (!read_listing(request, &list)) return;
-    twi_open(json, NULL, '{');
-    twi_open(json, "entities", '[');
+    list.found = json_array();
     if (tkw_alive(list.world, list.parent))
         list_children(&list);
     else
         list_by_index(&list);
-    twi_close(json, ']');
-    if (list.next)
-        twi_count(json, "next", list.next);
-    else
-        twi_raw(json, "next", "null");
-    if (list.counted)
-        twi_count(json, "total", list.total);
-    else
-        twi_raw(json, "total", "null");
-    twi_close(json, '}');
+    json_t *json = json_object();
+    twi_set(&json, "entities", list.found);
+    twi_set(&json, "next", list.next ? twi_count(list.next) : json_null());
+    twi_set(&json, "total", list.counted ? twi_count(list.total) : json_null());
+    twi_reply(request, json);
 }

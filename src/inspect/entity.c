@@ -32,6 +32,7 @@ static bool check_presence(twi_request *request, tkw_world *world, const target 
            twi_refuse(request, 404, "that entity has no %.100s", found->type->name);
 }
 
+/* The scene library's text is sent as it is, since Jansson has no integers from 2^63 up. */
 static void write_value(twi_request *request, tkw_world *world, const target *found)
 {
     tkw_buffer text = {0};
@@ -44,51 +45,51 @@ static void write_value(twi_request *request, tkw_world *world, const target *fo
     tkw_buffer_free(&text);
 }
 
-static void write_relations(twi_text *json, tkw_world *world, tkw_entity entity)
+static json_t *list_groups(tkw_world *world, tkw_entity entity)
 {
-    twi_reference(json, "parent", world, tkw_parent(world, entity));
-    twi_reference(json, "owner", world, tkw_owner(world, entity));
-    twi_reference(json, "team", world, tkw_team(world, entity));
-    twi_count(json, "children", tkw_child_count(world, entity));
-
     const char *groups[MOST_GROUPS];
     const size_t count = tkw_groups_of(world, entity, groups, MOST_GROUPS);
-    twi_open(json, "groups", '[');
+    json_t *json = json_array();
     for (size_t i = 0; i < TW_MIN(count, MOST_GROUPS); i++)
-        twi_string(json, NULL, groups[i]);
-    twi_close(json, ']');
-
-    twi_open(json, "referrers", '[');
-    tkw_iter it = tkw_referrers(world, (tkw_key){0}, entity);
-    for (int i = 0; i < MOST_REFERRERS && tkw_next(&it); i++)
-        twi_reference(json, NULL, world, it.entity);
-    twi_close(json, ']');
+        twi_push(&json, twi_string(groups[i]));
+    return json;
 }
 
-static void write_entity(twi_inspector *inspector, twi_request *request, tkw_entity entity)
+static json_t *list_referrers(tkw_world *world, tkw_entity entity)
+{
+    json_t *json = json_array();
+    tkw_iter it = tkw_referrers(world, (tkw_key){0}, entity);
+    for (int i = 0; i < MOST_REFERRERS && tkw_next(&it); i++)
+        twi_push(&json, twi_reference(world, it.entity));
+    return json;
+}
+
+static json_t *list_components(twi_inspector *inspector, twi_request *request, tkw_entity entity)
+{
+    const size_t count = tkw_types_of(inspector->world, entity, NULL, 0);
+    const tkw_type **types = twi_allocate(request, count, sizeof *types);
+    if (!types) return NULL;
+    tkw_types_of(inspector->world, entity, types, count);
+    json_t *json = json_array();
+    for (size_t i = 0; i < count; i++)
+        twi_push(&json, twi_describe_component(inspector, entity, types[i]));
+    free(types);
+    return json;
+}
+
+static json_t *describe_entity(twi_inspector *inspector, twi_request *request, tkw_entity entity)
 {
     tkw_world *world = inspector->world;
-    twi_text *json = &request->reply;
-    const size_t count = tkw_types_of(world, entity, NULL, 0);
-    const tkw_type **types = twi_allocate(request, count, sizeof *types);
-    if (!types) return;
-    tkw_types_of(world, entity, types, count);
-
-    twi_open(json, NULL, '{');
-    twi_identity(json, world, entity);
-    twi_bool(json, "enabled", tkw_enabled(world, entity));
-    write_relations(json, world, entity);
-    twi_open(json, "components", '[');
-    for (size_t i = 0; i < count; i++) {
-        twi_open(json, NULL, '{');
-        twi_string(json, "name", types[i]->name);
-        twi_count(json, "size", types[i]->size);
-        twi_write_fields(inspector, json, entity, types[i]);
-        twi_close(json, '}');
-    }
-    twi_close(json, ']');
-    twi_close(json, '}');
-    free(types);
+    json_t *json = twi_reference(world, entity);
+    twi_set(&json, "enabled", json_boolean(tkw_enabled(world, entity)));
+    twi_set(&json, "parent", twi_reference(world, tkw_parent(world, entity)));
+    twi_set(&json, "owner", twi_reference(world, tkw_owner(world, entity)));
+    twi_set(&json, "team", twi_reference(world, tkw_team(world, entity)));
+    twi_set(&json, "children", twi_count(tkw_child_count(world, entity)));
+    twi_set(&json, "groups", list_groups(world, entity));
+    twi_set(&json, "referrers", list_referrers(world, entity));
+    twi_set(&json, "components", list_components(inspector, request, entity));
+    return json;
 }
 
 void twi_get_entity(twi_inspector *inspector, twi_request *request)
@@ -96,7 +97,7 @@ void twi_get_entity(twi_inspector *inspector, twi_request *request)
     target found;
     if (!read_target(request, inspector->world, false, &found)) return;
     if (!found.type)
-        write_entity(inspector, request, found.entity);
+        twi_reply(request, describe_entity(inspector, request, found.entity));
     else if (check_presence(request, inspector->world, &found))
         write_value(request, inspector->world, &found);
 }
@@ -108,7 +109,7 @@ static void confirm_change(twi_request *request, tkw_world *world, const target 
     if (tkw_has_type(world, found->entity, found->type))
         write_value(request, world, found);
     else
-        twi_raw(&request->reply, NULL, "null");
+        twi_reply(request, json_null());
 }
 
 void twi_put_component(twi_inspector *inspector, twi_request *request)

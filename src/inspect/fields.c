@@ -9,7 +9,7 @@ enum { MOST_FIELDS = 256, MOST_ITEMS = 64, LONGEST_VALUE = 4096 };
 
 typedef struct walk {
     tkw_world *world;
-    twi_text *json;
+    json_t *fields; /* an array */
     const tkw_type *type;
     const void *value, *before, *present; /* the last two may be NULL */
     char path[TWI_LONGEST_PARAMETER];
@@ -40,51 +40,73 @@ static tkw_buffer text_of(const walk *at, const void *value)
     return text;
 }
 
-/* JavaScript would round a 64-bit integer, so one is written as a string. */
-static void write_text(const walk *at, const char *key, const tkw_field *field, const char *text)
+/* Jansson would refuse a whole float from 2^63 up as an integer, and take -0 for 0. */
+static json_t *parse_value(const char *text)
 {
-    const bool wide = field->kind == TKW_KIND_I64 || field->kind == TKW_KIND_U64;
-    if (text && wide && field->meaning != TKW_MEANS_TIME && *text != '"')
-        twi_string(at->json, key, text);
-    else
-        twi_raw(at->json, key, text ? text : "null");
+    json_t *json = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+    if (!json_is_real(json)) {
+        json_decref(json);
+        return json_loads(text, JSON_DECODE_ANY, NULL);
+    }
+    const double number = json_real_value(json);
+    json_decref(json);
+    return twi_number(number);
 }
 
-static void write_other(const walk *at, const char *key, const tkw_field *field, const void *other,
-                        const char *own)
+/* JavaScript would round a 64-bit integer, so one is written as a string. */
+static json_t *value_of(const tkw_field *field, const char *text)
+{
+    const bool wide = field->kind == TKW_KIND_I64 || field->kind == TKW_KIND_U64;
+    if (!text) return json_null();
+    if (wide && field->meaning != TKW_MEANS_TIME && *text != '"') return twi_string(text);
+    return parse_value(text);
+}
+
+static void set_other(json_t **json, const walk *at, const char *key, const tkw_field *field,
+                      const void *other, const char *own)
 {
     tkw_buffer text = text_of(at, other);
     if (other && (!text.bytes || strcmp(text.bytes, own) != 0))
-        write_text(at, key, field, text.bytes);
+        twi_set(json, key, value_of(field, text.bytes));
     tkw_buffer_free(&text);
+}
+
+static json_t *list_constants(const tkw_type *type)
+{
+    json_t *json = json_array();
+    for (const tkw_constant *constant = type->constants; constant->name; constant++)
+        twi_push(&json, twi_string(constant->name));
+    return json;
+}
+
+static json_t *describe_leaf(const walk *at, const tkw_field *field, const unsigned char *bytes,
+                             const char *text)
+{
+    json_t *json = json_object();
+    twi_set(&json, "path", twi_string(at->path));
+    twi_set(&json, "kind", twi_string(kind_name(field)));
+    twi_set(&json, "value", value_of(field, text));
+    set_other(&json, at, "before", field, at->before, text);
+    set_other(&json, at, "present", field, at->present, text);
+    if (field->kind == TKW_KIND_ENTITY) {
+        tkw_entity entity;
+        memcpy(&entity, bytes, sizeof entity);
+        twi_set(&json, "target", twi_reference(at->world, entity));
+    } else if (field->meaning == TKW_MEANS_ENUM) {
+        twi_set(&json, "constants", list_constants(field->type));
+    }
+    return json;
 }
 
 static void write_leaf(walk *at, const tkw_field *field, const unsigned char *bytes)
 {
     tkw_buffer text = text_of(at, at->value);
-    if (!text.bytes || text.size > LONGEST_VALUE) {
+    if (text.bytes && text.size <= LONGEST_VALUE) {
+        at->written++;
+        twi_push(&at->fields, describe_leaf(at, field, bytes, text.bytes));
+    } else {
         at->partial = true;
-        tkw_buffer_free(&text);
-        return;
     }
-    at->written++;
-    twi_open(at->json, NULL, '{');
-    twi_string(at->json, "path", at->path);
-    twi_string(at->json, "kind", kind_name(field));
-    write_text(at, "value", field, text.bytes);
-    write_other(at, "before", field, at->before, text.bytes);
-    write_other(at, "present", field, at->present, text.bytes);
-    if (field->kind == TKW_KIND_ENTITY) {
-        tkw_entity entity;
-        memcpy(&entity, bytes, sizeof entity);
-        twi_reference(at->json, "target", at->world, entity);
-    } else if (field->meaning == TKW_MEANS_ENUM) {
-        twi_open(at->json, "constants", '[');
-        for (const tkw_constant *constant = field->type->constants; constant->name; constant++)
-            twi_string(at->json, NULL, constant->name);
-        twi_close(at->json, ']');
-    }
-    twi_close(at->json, '}');
     tkw_buffer_free(&text);
 }
 
@@ -136,21 +158,23 @@ static void walk_struct(walk *at, const tkw_type *type, const unsigned char *byt
     }
 }
 
-void twi_write_fields(twi_inspector *inspector, twi_text *json, tkw_entity entity,
-                      const tkw_type *type)
+json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, const tkw_type *type)
 {
     tkw_world *world = inspector->world;
     const bool kept = tkw_snapshot_steps(tkw_history_snapshot(world, 0)) == tkw_steps(world);
     const tkw_snapshot *before = tkw_history_snapshot(world, kept);
     walk at = {.world = world,
-               .json = json,
+               .fields = json_array(),
                .type = type,
                .value = tkw_get_value(world, entity, type),
                .before = tkw_snapshot_get_value(before, entity, type),
                .present = tkw_snapshot_get_value(inspector->present, entity, type)};
-    twi_open(json, "fields", '[');
     if (at.value) walk_struct(&at, type, at.value);
-    twi_close(json, ']');
-    twi_bool(json, "partial", at.partial);
-    twi_bool(json, "added", before && at.value && !at.before);
+    json_t *json = json_object();
+    twi_set(&json, "name", twi_string(type->name));
+    twi_set(&json, "size", twi_count(type->size));
+    twi_set(&json, "fields", at.fields);
+    twi_set(&json, "partial", json_boolean(at.partial));
+    twi_set(&json, "added", json_boolean(before && at.value && !at.before));
+    return json;
 }

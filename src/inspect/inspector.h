@@ -45,12 +45,11 @@ twi_answer twi_get_time, twi_post_time;
 twi_answer twi_get_timeline;
 twi_answer twi_get_frame;
 
-/* Writes the member "fields": each number, text and reference in a component. */
-void twi_write_fields(twi_inspector *inspector, twi_text *json, tkw_entity entity,
-                      const tkw_type *type);
+/* A component of an entity, with each number, text and reference in it. */
+json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, const tkw_type *type);
 
-/* Writes the members "lists" and "list_count", for one owner if that is an entity. */
-void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner, tkw_time within);
+/* Sets the members "lists" and "list_count", for one owner if that is an entity. */
+void twi_set_lanes(json_t **json, tkw_world *world, tkw_entity owner, tkw_time within);
 
 /* Makes the inspector's own history as long as its memory allows. */
 void twi_fit_history(twi_inspector *inspector);

@@ -6,7 +6,7 @@ enum { MOST_LISTS = 24, MOST_ACTIONS = 64, MOST_AT_TOP = 16, DEEPEST = 32, LANES
 
 typedef struct forecast {
     tkw_world *world;
-    twi_text *json;
+    json_t *actions; /* an array */
     tkw_time within;
     int visited; /* in this one of the owner's actions */
     bool partial;
@@ -23,17 +23,17 @@ static tkw_time foresee_leaf(forecast *cast, const tkw_action_info *info, tkw_ti
     static const char *const states[] = {"ended", "pending", "running", "paused", "held"};
     const tkw_action_desc *desc = &info->desc;
     const tkw_time end = later(start, info->left);
-    twi_open(cast->json, NULL, '{');
-    twi_string(cast->json, "kind", tkw_action_kind_name(desc->kind));
-    twi_string(cast->json, "label", desc->label);
-    twi_string(cast->json, "name", desc->name);
-    twi_string(cast->json, "component", desc->type ? desc->type->name : NULL);
-    twi_string(cast->json, "field", desc->field);
-    twi_string(cast->json, "state", states[info->state]);
-    twi_count(cast->json, "lanes", lanes);
-    twi_seconds(cast->json, "start", start);
-    twi_seconds(cast->json, "end", end);
-    twi_close(cast->json, '}');
+    json_t *json = json_object();
+    twi_set(&json, "kind", twi_string(tkw_action_kind_name(desc->kind)));
+    twi_set(&json, "label", twi_string(desc->label));
+    twi_set(&json, "name", twi_string(desc->name));
+    twi_set(&json, "component", twi_string(desc->type ? desc->type->name : NULL));
+    twi_set(&json, "field", twi_string(desc->field));
+    twi_set(&json, "state", twi_string(states[info->state]));
+    twi_set(&json, "lanes", twi_count(lanes));
+    twi_set(&json, "start", twi_seconds(start));
+    twi_set(&json, "end", twi_seconds(end));
+    twi_push(&cast->actions, json);
     return end;
 }
 
@@ -83,23 +83,26 @@ static tkw_time foresee(forecast *cast, const tkw_action_info *info, tkw_time st
     return info->state == TKW_ACTION_PAUSED || info->desc.keep_open ? TKW_NEVER : end;
 }
 
-void twi_write_lanes(twi_text *json, tkw_world *world, tkw_entity owner, tkw_time within)
+static json_t *describe_list(tkw_world *world, tkw_action list, tkw_time within)
+{
+    const tkw_action_info info = tkw_action_get(world, list);
+    forecast cast = {.world = world, .actions = json_array(), .within = within};
+    foresee(&cast, &info, 0, 0, 0);
+    json_t *json = json_object();
+    twi_set(&json, "owner", twi_reference(world, info.owner));
+    twi_set(&json, "actions", cast.actions);
+    twi_set(&json, "partial", json_boolean(cast.partial));
+    return json;
+}
+
+void twi_set_lanes(json_t **json, tkw_world *world, tkw_entity owner, tkw_time within)
 {
     tkw_action lists[MOST_LISTS] = {tkw_actions_of(world, owner)};
     const size_t count =
         owner.generation ? lists[0].generation != 0 : tkw_world_actions_(world, lists, MOST_LISTS);
-    twi_count(json, "list_count", count);
-    twi_open(json, "lists", '[');
-    for (size_t i = 0; i < TW_MIN(count, MOST_LISTS); i++) {
-        const tkw_action_info info = tkw_action_get(world, lists[i]);
-        forecast cast = {.world = world, .json = json, .within = within};
-        twi_open(json, NULL, '{');
-        twi_reference(json, "owner", world, info.owner);
-        twi_open(json, "actions", '[');
-        foresee(&cast, &info, 0, 0, 0);
-        twi_close(json, ']');
-        twi_bool(json, "partial", cast.partial);
-        twi_close(json, '}');
-    }
-    twi_close(json, ']');
+    json_t *described = json_array();
+    for (size_t i = 0; i < TW_MIN(count, MOST_LISTS); i++)
+        twi_push(&described, describe_list(world, lists[i], within));
+    twi_set(json, "list_count", twi_count(count));
+    twi_set(json, "lists", described);
 }

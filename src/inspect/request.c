@@ -5,6 +5,23 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+void twi_drop_reply(twi_request *request)
+{
+    json_decref(request->json);
+    request->json = NULL;
+    twi_release(&request->reply);
+}
+
+void twi_reply(twi_request *request, json_t *json)
+{
+    if (request->status)
+        json_decref(json);
+    else if (json)
+        request->json = json;
+    else
+        twi_refuse(request, 503, "out of memory");
+}
+
 bool twi_refuse(twi_request *request, int status, const char *format, ...)
 {
     if (request->status) return false;
@@ -16,10 +33,9 @@ bool twi_refuse(twi_request *request, int status, const char *format, ...)
     va_end(arguments);
     request->status = status;
     request->type = NULL;
-    twi_release(&request->reply);
-    twi_open(&request->reply, NULL, '{');
-    twi_string(&request->reply, "error", message);
-    twi_close(&request->reply, '}');
+    twi_drop_reply(request);
+    request->json = json_object();
+    twi_set(&request->json, "error", twi_string(message));
     return false;
 }
 
@@ -122,23 +138,15 @@ const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char
     return found;
 }
 
-void twi_identity(twi_text *json, tkw_world *world, tkw_entity entity)
+json_t *twi_reference(tkw_world *world, tkw_entity entity)
 {
+    if (!tkw_alive(world, entity)) return json_null();
     char id[24];
     snprintf(id, sizeof id, "%" PRIu32 "v%" PRIu32, entity.index, entity.generation);
-    twi_string(json, "id", id);
-    twi_string(json, "name", tkw_name(world, entity));
-}
-
-void twi_reference(twi_text *json, const char *key, tkw_world *world, tkw_entity entity)
-{
-    if (!tkw_alive(world, entity)) {
-        twi_raw(json, key, "null");
-        return;
-    }
-    twi_open(json, key, '{');
-    twi_identity(json, world, entity);
-    twi_close(json, '}');
+    json_t *json = json_object();
+    twi_set(&json, "id", twi_string(id));
+    twi_set(&json, "name", twi_string(tkw_name(world, entity)));
+    return json;
 }
 
 void *twi_allocate(twi_request *request, size_t count, size_t size)

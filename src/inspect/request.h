@@ -2,9 +2,7 @@
 #ifndef TW_INSPECT_REQUEST_H
 #define TW_INSPECT_REQUEST_H
 
-#include <jansson.h>
-
-#include "inspect/text.h"
+#include "inspect/values.h"
 #include "world/tools.h"
 
 typedef struct twi_request {
@@ -12,15 +10,22 @@ typedef struct twi_request {
     const char *rest; /* what follows the route's own part of the path */
     twi_text body;
 
-    int status;       /* zero: 200 */
-    const char *type; /* NULL: JSON */
-    twi_text reply;
+    int status;           /* zero: 200 */
+    const char *type;     /* NULL: JSON */
+    json_t *json;         /* the reply, which the server's thread turns into text */
+    twi_text reply;       /* or the reply as bytes */
     uint64_t nanoseconds; /* that the world's thread spent on it */
 
     bool awaits_steps; /* it is to be answered again once the single steps have been taken */
     enum { TWI_QUEUED, TWI_TAKEN, TWI_ANSWERED } state;
     struct twi_request *next;
 } twi_request;
+
+/* Takes over `json` as the reply, unless the request has been refused. NULL: out of memory. */
+void twi_reply(twi_request *request, json_t *json);
+
+/* Frees the reply, so that there is none. */
+void twi_drop_reply(twi_request *request);
 
 /* Replaces the reply by an error, unless it is one already. Returns false. */
 TW_PRINTF(3, 4) bool twi_refuse(twi_request *request, int status, const char *format, ...);
@@ -50,9 +55,8 @@ bool twi_read_entity(twi_request *request, tkw_world *world, const char *id, siz
                      tkw_entity *entity);
 const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char *name);
 
-/* The members "id" and "name"; and an object of those, or null if the entity is not alive. */
-void twi_identity(twi_text *json, tkw_world *world, tkw_entity entity);
-void twi_reference(twi_text *json, const char *key, tkw_world *world, tkw_entity entity);
+/* An object with the entity's "id" and "name", or null if it is not alive. */
+json_t *twi_reference(tkw_world *world, tkw_entity entity);
 
 /* Room for a listing, for free. NULL if the request is refused. */
 void *twi_allocate(twi_request *request, size_t count, size_t size);

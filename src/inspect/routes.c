@@ -48,7 +48,7 @@ static bool check_parameters(const route *way, twi_request *request)
 
 void twi_route(twi_inspector *inspector, twi_request *request)
 {
-    twi_release(&request->reply);
+    twi_drop_reply(request);
     const route *near = NULL;
     for (const route *way = routes; way < routes + TW_LENGTH(routes); way++) {
         if (!has_path(way, request->path)) continue;

@@ -190,10 +190,20 @@ static void serve_file(const twi_server *server, twi_request *request)
                                            : "text/html; charset=utf-8";
 }
 
+/* Leaves the whole reply in .reply. */
+static void finish_reply(twi_request *request)
+{
+    if (request->json) twi_write_json(&request->reply, request->json);
+    if (!request->reply.failed) return;
+    twi_drop_reply(request);
+    twi_refuse(request, 503, "out of memory");
+    twi_write_json(&request->reply, request->json);
+}
+
 static int send_reply(const twi_server *server, struct mg_connection *connection,
                       twi_request *request)
 {
-    if (request->reply.failed) twi_refuse(request, 503, "out of memory");
+    finish_reply(request);
     const int status = request->status ? request->status : 200;
     mg_printf(connection,
               "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %lu\r\nConnection: close\r\n"
@@ -235,7 +245,7 @@ static int serve(struct mg_connection *connection)
     }
     const int status = send_reply(server, connection, &request);
     twi_release(&request.body);
-    twi_release(&request.reply);
+    twi_drop_reply(&request);
     return status;
 }
 
@@ -246,7 +256,7 @@ static int refuse_unreadable(struct mg_connection *connection, int status, const
     twi_refuse(&request, status < 500 ? status : 400,
                "the request is not HTTP/1.1, or its headers are over 16384 bytes: %.100s", message);
     send_reply(mg_get_user_data(mg_get_context(connection)), connection, &request);
-    twi_release(&request.reply);
+    twi_drop_reply(&request);
     return 0;
 }
 

@@ -5,57 +5,52 @@
 
 #include "inspect/inspector.h"
 
-static void write_types(twi_text *json, const char *key, const tkw_types *types)
+static json_t *list_types(const tkw_types *types)
 {
-    twi_open(json, key, '[');
+    json_t *json = json_array();
     for (size_t i = 0; i < TKW_MAX_TYPES && types->items[i]; i++)
-        twi_string(json, NULL, types->items[i]->name);
-    twi_close(json, ']');
+        twi_push(&json, twi_string(types->items[i]->name));
+    return json;
 }
 
-static void write_system(twi_text *json, tkw_world *world, tkw_system system,
-                         const tw_system_info *info)
+static json_t *describe_system(tkw_world *world, tkw_system system, const tw_system_info *info)
 {
     const tkw_profile profile = tkw_system_profile(world, system);
-    twi_open(json, NULL, '{');
-    twi_count(json, "id", system.id);
-    twi_string(json, "name", info->name);
-    twi_string(json, "kind", info->kind);
-    twi_count(json, "stage", info->stage.id);
-    twi_string(json, "clock", info->clock);
-    write_types(json, "all", &info->query.all);
-    write_types(json, "any", &info->query.any);
-    write_types(json, "none", &info->query.none);
-    write_types(json, "writes", &info->writes);
-    twi_count(json, "matches", tkw_system_count(world, system));
-    twi_bool(json, "enabled", tkw_system_enabled(world, system));
-    twi_bool(json, "passive", info->passive);
-    twi_bool(json, "every_step", info->every_step);
-    twi_seconds(json, "interval", info->interval);
-    twi_seconds(json, "wakes", info->wakes);
-    twi_count(json, "runs", profile.runs);
-    twi_count(json, "nanoseconds", profile.nanoseconds);
-    twi_close(json, '}');
+    json_t *json = json_object();
+    twi_set(&json, "id", twi_count(system.id));
+    twi_set(&json, "name", twi_string(info->name));
+    twi_set(&json, "kind", twi_string(info->kind));
+    twi_set(&json, "stage", twi_count(info->stage.id));
+    twi_set(&json, "clock", twi_string(info->clock));
+    twi_set(&json, "all", list_types(&info->query.all));
+    twi_set(&json, "any", list_types(&info->query.any));
+    twi_set(&json, "none", list_types(&info->query.none));
+    twi_set(&json, "writes", list_types(&info->writes));
+    twi_set(&json, "matches", twi_count(tkw_system_count(world, system)));
+    twi_set(&json, "enabled", json_boolean(tkw_system_enabled(world, system)));
+    twi_set(&json, "passive", json_boolean(info->passive));
+    twi_set(&json, "every_step", json_boolean(info->every_step));
+    twi_set(&json, "interval", twi_seconds(info->interval));
+    twi_set(&json, "wakes", twi_seconds(info->wakes));
+    twi_set(&json, "runs", twi_count(profile.runs));
+    twi_set(&json, "nanoseconds", twi_count(profile.nanoseconds));
+    return json;
 }
 
-/* Writes a phase with the systems at the front of `systems` that are in it, and returns the rest.
- */
-static const tkw_system *write_phase(twi_text *json, tkw_world *world, const char *name,
-                                     const tkw_system *systems)
+/* Takes the phase's systems from the front of `*systems`. */
+static json_t *describe_phase(tkw_world *world, const char *name, const tkw_system **systems)
 {
-    const tkw_phase_desc phase = tkw_phase_get(world, name);
-    twi_open(json, NULL, '{');
-    twi_string(json, "name", name);
-    twi_seconds(json, "period", phase.fixed ? phase.period : TKW_NEVER);
-    twi_open(json, "systems", '[');
-    for (; systems->id; systems++) {
-        const tw_system_info info = tkw_system_get_(world, *systems);
+    json_t *json = json_object(), *own = json_array();
+    for (; (*systems)->id; ++*systems) {
+        const tw_system_info info = tkw_system_get_(world, **systems);
         if (strcmp(info.phase, name) != 0) break;
-        write_system(json, world, *systems, &info);
+        twi_push(&own, describe_system(world, **systems, &info));
     }
-    twi_close(json, ']');
-    twi_close(json, '}');
-    return systems;
+    const tkw_phase_desc phase = tkw_phase_get(world, name);
+    twi_set(&json, "name", twi_string(name));
+    twi_set(&json, "period", twi_seconds(phase.fixed ? phase.period : TKW_NEVER));
+    twi_set(&json, "systems", own);
+    return json;
 }
 
 /* It ends at a zero handle. */
@@ -67,31 +62,35 @@ static tkw_system *list_systems(twi_request *request, tkw_world *world)
     return systems;
 }
 
-void twi_get_systems(twi_inspector *inspector, twi_request *request)
+static json_t *list_phases(twi_request *request, tkw_world *world)
 {
-    tkw_world *world = inspector->world;
-    twi_text *json = &request->reply;
-    inspector->timing_wanted = tw_nanoseconds();
-    tkw_time_systems_(world, true);
-
     tkw_system *systems = list_systems(request, world);
     const size_t count = tkw_world_phases_(world, NULL, 0);
     const char **phases = twi_allocate(request, count, sizeof *phases);
+    json_t *json = json_array();
     if (systems && phases) {
         tkw_world_phases_(world, phases, count);
-        twi_open(json, NULL, '{');
-        twi_count(json, "steps", inspector->timed_steps);
-        twi_count(json, "nanoseconds", inspector->timed_nanoseconds);
-        twi_bool(json, "tracing", tkw_tracing_(world));
-        twi_open(json, "phases", '[');
         const tkw_system *rest = systems;
         for (size_t i = 0; i < count; i++)
-            rest = write_phase(json, world, phases[i], rest);
-        twi_close(json, ']');
-        twi_close(json, '}');
+            twi_push(&json, describe_phase(world, phases[i], &rest));
     }
     free(phases);
     free(systems);
+    return json;
+}
+
+void twi_get_systems(twi_inspector *inspector, twi_request *request)
+{
+    tkw_world *world = inspector->world;
+    inspector->timing_wanted = tw_nanoseconds();
+    tkw_time_systems_(world, true);
+
+    json_t *json = json_object();
+    twi_set(&json, "steps", twi_count(inspector->timed_steps));
+    twi_set(&json, "nanoseconds", twi_count(inspector->timed_nanoseconds));
+    twi_set(&json, "tracing", json_boolean(tkw_tracing_(world)));
+    twi_set(&json, "phases", list_phases(request, world));
+    twi_reply(request, json);
 }
 
 /* Reads the body {"enabled": true}. */
@@ -107,9 +106,9 @@ static bool read_switch(twi_request *request, bool *on)
 
 static void confirm_switch(twi_request *request, tkw_status status, bool on)
 {
-    twi_open(&request->reply, NULL, '{');
-    twi_bool(&request->reply, "enabled", on);
-    twi_close(&request->reply, '}');
+    json_t *json = json_object();
+    twi_set(&json, "enabled", json_boolean(on));
+    twi_reply(request, json);
     if (status) twi_refuse_for(request, status, NULL);
 }
 
@@ -157,33 +156,31 @@ void twi_get_trace(twi_inspector *inspector, twi_request *request)
     if (status) twi_refuse_for(request, status, NULL);
 }
 
-static void write_footprint(twi_text *json, const char *key, tkw_world *world, const tkw_type *type)
+static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
 {
     const tw_footprint footprint = tkw_footprint_(world, type);
-    twi_open(json, key, '{');
-    if (type) twi_string(json, "name", type->name);
-    if (type) twi_count(json, "size", type->size);
-    twi_count(json, "count", footprint.count);
-    twi_count(json, "used", footprint.used);
-    twi_count(json, "reserved", footprint.reserved);
-    twi_close(json, '}');
+    json_t *json = json_object();
+    if (type) twi_set(&json, "name", twi_string(type->name));
+    if (type) twi_set(&json, "size", twi_count(type->size));
+    twi_set(&json, "count", twi_count(footprint.count));
+    twi_set(&json, "used", twi_count(footprint.used));
+    twi_set(&json, "reserved", twi_count(footprint.reserved));
+    return json;
 }
 
 void twi_get_components(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
-    twi_text *json = &request->reply;
     const size_t count = tkw_world_types(world, NULL, 0);
     const tkw_type **types = twi_allocate(request, count, sizeof *types);
     if (!types) return;
     tkw_world_types(world, types, count);
-    twi_open(json, NULL, '{');
-    write_footprint(json, "entities", world, NULL);
-    twi_open(json, "components", '[');
+    json_t *json = json_object(), *components = json_array();
     for (size_t i = 0; i < count; i++)
-        write_footprint(json, NULL, world, types[i]);
-    twi_close(json, ']');
-    twi_close(json, '}');
+        twi_push(&components, describe_footprint(world, types[i]));
+    twi_set(&json, "entities", describe_footprint(world, NULL));
+    twi_set(&json, "components", components);
+    twi_reply(request, json);
     free(types);
 }
 
@@ -191,8 +188,8 @@ void twi_get_hash(twi_inspector *inspector, twi_request *request)
 {
     char hash[20];
     snprintf(hash, sizeof hash, "%016" PRIx64, tkw_hash(inspector->world));
-    twi_open(&request->reply, NULL, '{');
-    twi_count(&request->reply, "step", tkw_steps(inspector->world));
-    twi_string(&request->reply, "hash", hash);
-    twi_close(&request->reply, '}');
+    json_t *json = json_object();
+    twi_set(&json, "step", twi_count(tkw_steps(inspector->world)));
+    twi_set(&json, "hash", twi_string(hash));
+    twi_reply(request, json);
 }

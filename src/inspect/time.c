@@ -98,47 +98,46 @@ static tkw_status scrub_to(twi_inspector *inspector, uint64_t step, bool or_late
     return status;
 }
 
-static void write_clocks(twi_request *request, tkw_world *world)
+static json_t *describe_clock(tkw_world *world, const char *name)
 {
-    twi_text *json = &request->reply;
+    json_t *json = json_object();
+    twi_set(&json, "name", twi_string(name));
+    twi_set(&json, "now", twi_seconds(tkw_clock_now(world, name)));
+    twi_set(&json, "scale", twi_rounded(tkw_clock_scale(world, name)));
+    twi_set(&json, "paused", json_boolean(tkw_clock_paused(world, name)));
+    return json;
+}
+
+static json_t *list_clocks(twi_request *request, tkw_world *world)
+{
     const size_t count = tkw_world_clocks(world, NULL, 0);
-    const char **names = calloc(count, sizeof *names);
-    if ((json->failed |= !names)) {
-        free(names);
-        return;
-    }
+    const char **names = twi_allocate(request, count, sizeof *names);
+    if (!names) return NULL;
     tkw_world_clocks(world, names, count);
-    twi_open(json, "clocks", '[');
-    for (size_t i = 0; i < count; i++) {
-        twi_open(json, NULL, '{');
-        twi_string(json, "name", names[i]);
-        twi_seconds(json, "now", tkw_clock_now(world, names[i]));
-        twi_real(json, "scale", tkw_clock_scale(world, names[i]));
-        twi_bool(json, "paused", tkw_clock_paused(world, names[i]));
-        twi_close(json, '}');
-    }
-    twi_close(json, ']');
+    json_t *json = json_array();
+    for (size_t i = 0; i < count; i++)
+        twi_push(&json, describe_clock(world, names[i]));
     free(names);
+    return json;
 }
 
 void twi_get_time(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
-    twi_text *json = &request->reply;
     want_history(inspector);
-    twi_open(json, NULL, '{');
-    twi_count(json, "step", tkw_steps(world));
-    twi_count(json, "oldest", oldest_step(world));
-    twi_count(json, "present", present_step(inspector));
-    twi_count(json, "kept", (uint64_t)tkw_history_get(world).kept);
-    twi_seconds(json, "now", tkw_now(world));
-    twi_seconds(json, "slept", inspector->present ? 0 : inspector->slept);
-    twi_bool(json, "paused", inspector->paused);
-    twi_real(json, "speed", inspector->speed);
-    twi_count(json, "entities", tkw_count(world, &(tkw_query){.disabled_too = true}));
-    twi_bool(json, "frame", twi_can_draw(inspector));
-    write_clocks(request, world);
-    twi_close(json, '}');
+    json_t *json = json_object();
+    twi_set(&json, "step", twi_count(tkw_steps(world)));
+    twi_set(&json, "oldest", twi_count(oldest_step(world)));
+    twi_set(&json, "present", twi_count(present_step(inspector)));
+    twi_set(&json, "kept", twi_count((uint64_t)tkw_history_get(world).kept));
+    twi_set(&json, "now", twi_seconds(tkw_now(world)));
+    twi_set(&json, "slept", twi_seconds(inspector->present ? 0 : inspector->slept));
+    twi_set(&json, "paused", json_boolean(inspector->paused));
+    twi_set(&json, "speed", twi_rounded(inspector->speed));
+    twi_set(&json, "entities", twi_count(tkw_count(world, &(tkw_query){.disabled_too = true})));
+    twi_set(&json, "frame", json_boolean(twi_can_draw(inspector)));
+    twi_set(&json, "clocks", list_clocks(request, world));
+    twi_reply(request, json);
 }
 
 /* A request's members, each NULL if it is absent. */

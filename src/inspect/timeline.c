@@ -60,12 +60,13 @@ static void note(const tw_due *due, void *user)
     look->soonest_count += look->soonest_count < MOST_SOONEST;
 }
 
-static void open_due(twi_text *json, const tw_due *due)
+static json_t *describe_due(const tw_due *due)
 {
-    twi_open(json, NULL, '{');
-    twi_string(json, "kind", due->is_timer ? "timer" : "deadline");
-    twi_string(json, "name", due->name);
-    twi_string(json, "clock", due->clock);
+    json_t *json = json_object();
+    twi_set(&json, "kind", twi_string(due->is_timer ? "timer" : "deadline"));
+    twi_set(&json, "name", twi_string(due->name));
+    twi_set(&json, "clock", twi_string(due->clock));
+    return json;
 }
 
 static int by_name(const void *a, const void *b)
@@ -76,32 +77,37 @@ static int by_name(const void *a, const void *b)
     return order ? order : strcmp(x->clock, y->clock);
 }
 
-static void write_outlook(twi_text *json, tkw_world *world, outlook *look)
+static json_t *describe_source(const source *from)
+{
+    json_t *json = describe_due(&from->like), *buckets = json_array();
+    for (size_t i = 0; i < BUCKETS; i++)
+        twi_push(&buckets, twi_count(from->buckets[i]));
+    twi_set(&json, "count", twi_count(from->count));
+    twi_set(&json, "paused", twi_count(from->paused));
+    twi_set(&json, "buckets", buckets);
+    return json;
+}
+
+static json_t *describe_soon(tkw_world *world, const tw_due *due)
+{
+    json_t *json = describe_due(due);
+    twi_set(&json, "left", twi_seconds(due->left));
+    twi_set(&json, "period", twi_seconds(due->period ? due->period : TKW_NEVER));
+    twi_set(&json, "paused", json_boolean(due->paused));
+    twi_set(&json, "entity", twi_reference(world, tkw_entity_at_(world, due->entity)));
+    return json;
+}
+
+static void set_outlook(json_t **json, tkw_world *world, outlook *look)
 {
     qsort(look->sources, look->source_count, sizeof *look->sources, by_name);
-    twi_open(json, "sources", '[');
-    for (const source *from = look->sources; from < look->sources + look->source_count; from++) {
-        open_due(json, &from->like);
-        twi_count(json, "count", from->count);
-        twi_count(json, "paused", from->paused);
-        twi_open(json, "buckets", '[');
-        for (size_t i = 0; i < BUCKETS; i++)
-            twi_count(json, NULL, from->buckets[i]);
-        twi_close(json, ']');
-        twi_close(json, '}');
-    }
-    twi_close(json, ']');
-
-    twi_open(json, "soonest", '[');
-    for (const tw_due *due = look->soonest; due < look->soonest + look->soonest_count; due++) {
-        open_due(json, due);
-        twi_seconds(json, "left", due->left);
-        twi_seconds(json, "period", due->period ? due->period : TKW_NEVER);
-        twi_bool(json, "paused", due->paused);
-        twi_reference(json, "entity", world, tkw_entity_at_(world, due->entity));
-        twi_close(json, '}');
-    }
-    twi_close(json, ']');
+    json_t *sources = json_array(), *soonest = json_array();
+    for (size_t i = 0; i < look->source_count; i++)
+        twi_push(&sources, describe_source(&look->sources[i]));
+    for (size_t i = 0; i < look->soonest_count; i++)
+        twi_push(&soonest, describe_soon(world, &look->soonest[i]));
+    twi_set(json, "sources", sources);
+    twi_set(json, "soonest", soonest);
 }
 
 void twi_get_timeline(twi_inspector *inspector, twi_request *request)
@@ -124,10 +130,10 @@ void twi_get_timeline(twi_inspector *inspector, twi_request *request)
     look->only = only;
     tkw_visit_due_(world, within, note, look);
 
-    twi_open(&request->reply, NULL, '{');
-    twi_seconds(&request->reply, "within", within);
-    write_outlook(&request->reply, world, look);
-    twi_write_lanes(&request->reply, world, only, within);
-    twi_close(&request->reply, '}');
+    json_t *json = json_object();
+    twi_set(&json, "within", twi_seconds(within));
+    set_outlook(&json, world, look);
+    twi_set_lanes(&json, world, only, within);
+    twi_reply(request, json);
     free(look);
 }

@@ -91,6 +91,27 @@ TEST(pages_list_each_entity_once_however_they_are_filtered)
     assert_true(strtol(reply_at("components.2.reserved"), NULL, 10) >= 72000);
 }
 
+typedef struct {
+    double values[4];
+} Reals;
+TKW_COMPONENT(Reals, TKW_FIELDS(Reals, values));
+
+TEST(numbers_read_back_exactly_and_are_short_where_they_can_be)
+{
+    const tkw_entity entity = tkw_spawn(world);
+    assert_ok(tkw_set(world, entity, Reals, {{0.1, -0.0, 1e19, 3}}));
+    start_inspector();
+    get("/api/entities/%s", id_of(entity));
+    assert_non_null(strstr(reply.body, "\"value\":0.1}"));
+    assert_reply("components.0.fields.1.value", "-0.0");
+    assert_true(strtod(reply_at("components.0.fields.2.value"), NULL) == 1e19);
+    assert_reply("components.0.fields.3.value", "3");
+
+    value_of(entity, Reals).values[0] = 0.30000000000000004;
+    get("/api/entities/%s", id_of(entity));
+    assert_non_null(strstr(reply.body, "\"value\":0.30000000000000004}"));
+}
+
 TEST(fields_are_read_and_changed_by_their_types_and_bad_values_change_nothing)
 {
     const tkw_entity hero = with_name("hero", tkw_spawn(world)),
