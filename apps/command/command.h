@@ -57,6 +57,9 @@ bool was_interrupted(void);
 /* Says so if there is nothing to draw in `what`. */
 void explain_emptiness(const session *run, const char *what);
 
+/* Whether writing to one of these paths would overwrite the other. "-" is stdout. */
+bool is_same_output(const char *a, const char *b);
+
 bool outputs_check(const options *chosen);
 bool outputs_write(const session *run);
 

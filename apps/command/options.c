@@ -142,7 +142,7 @@ static bool are_outputs_apart(const options *chosen)
 {
     const char *const paths[] = {chosen->dump, chosen->save, chosen->png};
     for (int i = 0; i < 3; i++)
-        if (paths[i] && paths[(i + 1) % 3] && is(paths[i], paths[(i + 1) % 3]))
+        if (paths[i] && paths[(i + 1) % 3] && is_same_output(paths[i], paths[(i + 1) % 3]))
             return complain("two outputs go to \"%s\"; give each its own file", paths[i]);
     return true;
 }

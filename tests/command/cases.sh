@@ -151,6 +151,24 @@ case_bad_usage_is_explained_with_status_2() {
     done
 }
 
+case_two_outputs_to_one_file_are_refused_however_it_is_spelt() {
+    local other run=(run "$scenes/falling.json" --headless)
+    mkdir sub
+    ln -s . here
+    ln -s ../a sub/link
+    for other in ./a sub/../a "$PWD/a" here/a sub/link; do
+        refuses 2 "two outputs" "${run[@]}" --save a --dump "$other"
+        [[ ! -e a ]] || fail "a refusal wrote a file"
+    done
+    runs "$scenes/falling.json" --save a --dump sub/a
+    cp a before
+    for other in ./a here/a sub/link; do
+        refuses 2 "two outputs" "${run[@]}" --png "$other" --save a
+    done
+    cmp a before || fail "the save was overwritten"
+    refuses 2 "two outputs" "${run[@]}" --save out --dump -
+}
+
 case_a_bad_file_is_named_with_its_cause_and_status_1() {
     refuses 1 "none.json: cannot read it" check none.json
     refuses 1 ".: cannot read it" check .
