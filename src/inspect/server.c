@@ -5,6 +5,13 @@
 #include <civetweb.h>
 #include <stdlib.h>
 
+#if defined(_WIN32)
+#include <process.h>
+#define getpid _getpid
+#else
+#include <unistd.h>
+#endif
+
 enum { LARGEST_BODY = 64 << 10, PATIENCE_SECONDS = 5 };
 
 static bool make_token(char token[TWI_TOKEN_DIGITS + 1])
@@ -280,6 +287,7 @@ static tkw_status fail_to_start(twi_server *server, tkw_error *error, const char
 tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_error *error)
 {
     server->world = world;
+    server->process = getpid();
     tw_mutex_init(&server->lock);
     tw_signal_init(&server->changed);
     mg_init_library(0);
@@ -308,33 +316,55 @@ tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_
     return TKW_OK;
 }
 
-static void stop_context(void *context)
+static void stop_context(void *user)
 {
-    mg_stop(context);
+    twi_server *server = user;
+    mg_stop(server->context);
+    tw_lock(&server->lock);
+    server->stopped = true;
+    tw_signal_all(&server->changed);
+    tw_unlock(&server->lock);
 }
 
-/* CivetWeb's listener looks for a stop only every two seconds, or when someone connects. */
+static bool stops_within(twi_server *server, uint64_t nanoseconds)
+{
+    tw_lock(&server->lock);
+    if (!server->stopped) tw_signal_wait_for(&server->changed, &server->lock, nanoseconds);
+    const bool stopped = server->stopped;
+    tw_unlock(&server->lock);
+    return stopped;
+}
+
+/* Connects to the server's own port. False if nothing listens there. */
+static bool knock(const twi_server *server)
+{
+    char unused[128];
+    struct mg_connection *connection =
+        mg_connect_client("127.0.0.1", server->port, 0, unused, sizeof unused);
+    if (connection) mg_close_connection(connection);
+    return connection != NULL;
+}
+
+/* CivetWeb's listener looks for a stop only every two seconds, or when someone connects. A child
+ * process may hold the port open after that, and accept nothing. So the knocks are few, since one
+ * would block once the port's queue was full. */
 static void stop_promptly(twi_server *server)
 {
     tw_thread stopper;
-    if (!server->port || !tw_thread_start(&stopper, stop_context, server->context)) {
+    if (!server->port || !tw_thread_start(&stopper, stop_context, server)) {
         mg_stop(server->context);
         return;
     }
-    for (bool open = true; open;) {
-        tw_lock(&server->lock);
-        tw_signal_wait_for(&server->changed, &server->lock, 10000000);
-        tw_unlock(&server->lock);
-        char unused[128];
-        struct mg_connection *knock =
-            mg_connect_client("127.0.0.1", server->port, 0, unused, sizeof unused);
-        if ((open = knock != NULL)) mg_close_connection(knock);
-    }
+    const uint64_t first_wait = 10000000, last_wait = 1000000000;
+    for (uint64_t wait = first_wait; wait < last_wait; wait *= 2)
+        if (stops_within(server, wait) || !knock(server)) break;
     tw_thread_join(&stopper);
 }
 
 void twi_server_stop(twi_server *server)
 {
+    /* A forked child has none of the server's threads, and would wait for them for ever. */
+    if (server->process != getpid()) return;
     tw_lock(&server->lock);
     server->closing = true;
     tw_signal_all(&server->changed);

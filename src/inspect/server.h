@@ -13,13 +13,14 @@ typedef struct twi_server {
     tkw_world *world; /* only to ask for its attention */
     struct mg_context *context;
     int port;
+    long process; /* the id of the one that started it */
     char token[TWI_TOKEN_DIGITS + 1], url[96];
 
     tw_mutex lock; /* for the rest */
     tw_signal changed;
     twi_request *queue;
     _Atomic int queued; /* how many. It may be read with no lock */
-    bool closing;
+    bool closing, stopped;
     char complaint[200]; /* CivetWeb's first */
 } twi_server;
 

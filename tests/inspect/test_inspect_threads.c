@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/thread.h"
@@ -244,6 +245,45 @@ TEST(a_sleeping_loop_answers_without_taking_a_step)
     tkw_stop(world);
     tw_thread_join(&thread);
     assert_int_equal(tkw_steps(world), 1);
+}
+
+TEST(a_stop_is_quick_while_a_forked_child_holds_the_socket)
+{
+    start_inspector();
+    get("/api/time");
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (!child) {
+        char byte;
+        close(ends[1]);
+        _exit((int)read(ends[0], &byte, 1)); /* until the parent closes its end */
+    }
+    const uint64_t start = tw_nanoseconds();
+    tkw_inspect_stop(world);
+    const uint64_t milliseconds = (tw_nanoseconds() - start) / 1000000;
+    close(ends[0]);
+    close(ends[1]);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_in_range(milliseconds, 0, 1500);
+}
+
+TEST(a_forked_child_can_stop_its_inspector_and_the_parents_goes_on)
+{
+    start_inspector();
+    get("/api/time");
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (!child) {
+        alarm(10);
+        tkw_inspect_stop(world);
+        _exit(0);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    get("/api/time");
 }
 
 int main(int argc, char **argv)
