@@ -1,5 +1,6 @@
 /* Writing a world as a scene. */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "base/file.h"
 #include "scene/arena.h"
@@ -15,6 +16,7 @@ typedef struct dumper {
     bool with_prefabs;
     tkw_entity *entities; /* in the order of the file */
     size_t entity_count;
+    uint32_t *positions; /* in that order, by entity index */
 
     /* Of one entity or prefab. */
     const tkw_type **types;
@@ -46,7 +48,8 @@ static bool list_entities(dumper *dump)
     tkw_entity *roots = take(dump, end, sizeof *roots);
     dump->entities = take(dump, count, sizeof *dump->entities);
     dump->writer.ids = take(dump, end, sizeof *dump->writer.ids);
-    if (!roots || !dump->entities || !dump->writer.ids) return false;
+    dump->positions = take(dump, end, sizeof *dump->positions);
+    if (!roots || !dump->entities || !dump->positions || !dump->writer.ids) return false;
 
     for (tkw_iter it = tkw_iterate(dump->world, &everything); tkw_next(&it);)
         if (!tkw_parent(dump->world, it.entity).index) roots[it.entity.index] = it.entity;
@@ -57,6 +60,8 @@ static bool list_entities(dumper *dump)
         for (tkw_iter it = tkw_descendants(dump->world, roots[i]); tkw_next(&it);)
             dump->entities[dump->entity_count++] = it.entity;
     }
+    for (size_t i = 0; i < dump->entity_count; i++)
+        dump->positions[dump->entities[i].index] = (uint32_t)i;
     return true;
 }
 
@@ -180,6 +185,28 @@ static const tkw_node *node_of(const dumper *dump, tkw_entity entity, tkw_key ke
     return value ? (const tkw_node *)(const void *)(value + key.offset) : NULL;
 }
 
+static int by_position(const void *a, const void *b)
+{
+    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* The positions of the entities that come first in a list of this node field, in order. */
+static const uint32_t *find_firsts(dumper *dump, tkw_key key, size_t *count)
+{
+    const tkw_query holders = {.all = {{key.type}}, .disabled_too = true};
+    uint32_t *firsts = take(dump, tkw_count(dump->world, &holders), sizeof *firsts);
+    *count = 0;
+    if (!firsts) return NULL;
+    for (tkw_iter it = tkw_iterate(dump->world, &holders); tkw_next(&it);) {
+        const tkw_node *node = node_of(dump, it.entity, key);
+        if (node && node->self.index && !node->previous.index)
+            firsts[(*count)++] = dump->positions[it.entity.index];
+    }
+    qsort(firsts, *count, sizeof *firsts, by_position);
+    return firsts;
+}
+
 /* Those of one node field, in the order of their first members. */
 static void write_lists_of(dumper *dump, const tkw_type *type, const tkw_field *field,
                            size_t *count)
@@ -191,9 +218,10 @@ static void write_lists_of(dumper *dump, const tkw_type *type, const tkw_field *
     if (!name) return;
     snprintf(name, size, "%s.%s", tws_short_name(dump->world, type), field->name);
 
-    for (size_t i = 0; i < dump->entity_count; i++) {
-        const tkw_node *first = node_of(dump, dump->entities[i], key);
-        if (!first || !first->self.index || first->previous.index) continue;
+    size_t list_count;
+    const uint32_t *firsts = find_firsts(dump, key, &list_count);
+    for (size_t i = 0; i < list_count; i++) {
+        const tkw_node *first = node_of(dump, dump->entities[firsts[i]], key);
         if (!(*count)++) {
             tws_write_key(writer, "lists");
             tws_open(writer, '[', TWS_LINE_EACH);

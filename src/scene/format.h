@@ -10,6 +10,7 @@ enum {
     TWS_VERSION = 1,
     TWS_MOST_TEXT = 512 << 20,
     TWS_MOST_ENTITIES = 10000000,
+    TWS_MOST_ACTIONS = 500000, /* in one "actions", with those inside them */
     TWS_MOST_GROUPS = 4096,
     TWS_MOST_PREFAB_DEPTH = 200, /* of inheriting and children together */
     TWS_LONGEST_GROUP = 255,

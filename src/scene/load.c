@@ -32,6 +32,11 @@ static bool check_version(tws_reader *reader)
     return tws_expect_keys(reader, root, "a scene", keys);
 }
 
+static bool parse(tws_reader *reader)
+{
+    return tws_check_counts(reader) && tws_parse(reader);
+}
+
 static bool check(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
@@ -77,9 +82,8 @@ static void load_text(tws_call *call, const tkw_scene_desc *desc, const void *te
     }
     memset(loader, 0, sizeof *loader);
     loader->replace_prefabs = desc->replace_prefabs;
-    if (tws_open_reader(&loader->reader, call, desc->path, text, size) &&
-        tws_parse(&loader->reader) && check(loader) && (desc->check_only || build(loader)) &&
-        desc->size)
+    if (tws_open_reader(&loader->reader, call, desc->path, text, size) && parse(&loader->reader) &&
+        check(loader) && (desc->check_only || build(loader)) && desc->size)
         *desc->size =
             (tkw_scene_size){loader->expanded_count, json_object_size(loader->prefab_list.json)};
     json_decref(loader->prefab_names);

@@ -92,6 +92,9 @@ bool tws_read_world_actions(tws_loader *loader);
 bool tws_read_deed(tws_loader *loader, const twj_place *place, tkw_action_desc *desc);
 const tkw_action_type *tws_read_action_type(tws_reader *reader, const twj_place *place);
 
+/* counts.c: refuses a text that lists too many entities or actions, before it is parsed. */
+bool tws_check_counts(tws_reader *reader);
+
 /* read_entities.c */
 bool tws_index_entities(tws_loader *loader);
 bool tws_check_entities(tws_loader *loader);

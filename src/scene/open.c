@@ -32,6 +32,7 @@ void tws_close_reader(tws_reader *reader)
 {
     json_decref(reader->root.json);
     json_decref(reader->type_names);
+    json_decref(reader->clocks);
     json_decref(reader->names);
     json_decref(reader->ids);
     tws_arena_release(&reader->lasting);

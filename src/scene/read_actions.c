@@ -2,8 +2,6 @@
 #include "action/path.h"
 #include "scene/loader.h"
 
-enum { MOST_ACTIONS = 500000, MOST_CLOCKS = 256 };
-
 #define SHARED_KEYS "lanes", "blocking", "paused", "clock", "target", "label", "listener"
 
 /* The keys that each kind takes beside its own and the shared ones. */
@@ -66,19 +64,30 @@ static bool read_flag(tws_reader *reader, const twj_place *place, const char *ke
     return !twj_is_given(&member) || tws_read_bool(reader, &member, flag);
 }
 
+static bool index_clocks(tws_reader *reader)
+{
+    const size_t count = tkw_world_clocks(reader->world, NULL, 0);
+    const char **names = tws_keep(reader, count, sizeof *names);
+    if (!names) return false;
+    if (!(reader->clocks = json_object())) return tws_fail_memory(reader);
+    tkw_world_clocks(reader->world, names, count);
+    for (size_t i = 0; i < count; i++)
+        if (!tws_index_put(reader, reader->clocks, names[i], i)) return false;
+    return true;
+}
+
 static bool read_clock(tws_reader *reader, const twj_place *place, const char **clock)
 {
     if (!twj_is_given(place)) return true;
-    if (!(*clock = tws_read_name(reader, place, "the name of a clock"))) return false;
+    if (!(*clock = tws_read_name(reader, place, "the name of a clock")) ||
+        (!reader->clocks && !index_clocks(reader)))
+        return false;
+    if (tws_index_get(reader->clocks, *clock) != TWS_NONE) return true;
     tws_guess guess = {.written = *clock};
-    const char *names[MOST_CLOCKS];
-    const size_t count = tkw_world_clocks(reader->world, names, TW_LENGTH(names));
-    for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
-        if (strcmp(names[i], *clock) == 0) return true;
-    for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
-        tws_consider(&guess, names[i]);
-    return count > TW_LENGTH(names) || /* the core will know */
-           tws_fail(reader, place, TKW_ERROR_NAME, "unknown clock \"%.60s\"; %s", *clock,
+    const twj_place clocks = {.json = reader->clocks};
+    for (twj_place known = {.outer = &clocks}; twj_next(&known);)
+        tws_consider(&guess, known.key);
+    return tws_fail(reader, place, TKW_ERROR_NAME, "unknown clock \"%.60s\"; %s", *clock,
                     tws_advice(&guess, "the program must add it, with tkw_clock_add"));
 }
 
@@ -144,9 +153,9 @@ static bool read_action(reading *work, const twj_place *place, bool has_target,
                         tkw_action_desc *desc)
 {
     tws_reader *reader = work->reader;
-    if (++work->count > MOST_ACTIONS)
+    if (++work->count > TWS_MOST_ACTIONS)
         return tws_fail(reader, place, TKW_ERROR_LIMIT, "one \"actions\" can hold %d; split it",
-                        MOST_ACTIONS);
+                        TWS_MOST_ACTIONS);
     if (!read_kind(reader, place, &desc->kind) || !read_options(reader, place, desc, &has_target) ||
         (desc->kind == TKW_ACTION_REPEAT && !read_rounds(reader, place, &desc->count)))
         return false;

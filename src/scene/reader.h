@@ -26,6 +26,7 @@ typedef struct tws_reader {
     const tkw_type **types; /* the world's */
     size_t type_count;
     json_t *type_names; /* every name for one, to its index */
+    json_t *clocks;     /* the set of the world's, once an action has named one */
 
     /* The scene's entities by name and by id, to their indices. NULL where there is no scene. */
     json_t *names, *ids;

@@ -273,6 +273,43 @@ static void load_from_system(tkw_ctx *ctx)
     seen.status = tkw_scene_load(ctx->world, &(tkw_scene_desc){.path = V1_SCENE}, &failure);
 }
 
+/* `count` empty objects after `start`. The brackets stay open, so only a count that is made before
+ * parsing can give the limit as the fault. */
+static void assert_too_many(const char *start, size_t count, const char *words)
+{
+    const size_t length = strlen(start);
+    char *text = malloc(length + 3 * count + 1);
+    assert_non_null(text);
+    memcpy(text, quoted(start), length + 1);
+    for (size_t i = 0; i < count; i++)
+        memcpy(text + length + 3 * i, "{},", 4);
+    assert_status(try_load(.text = text), TKW_ERROR_LIMIT);
+    free(text);
+    assert_says(words);
+    assert_int_equal(failure.column, length + 3 * (count - 1) + 1);
+}
+
+TEST(too_many_entities_or_actions_are_refused_before_the_text_is_parsed)
+{
+    fresh_world();
+    assert_too_many("{'tickwork': 1, 'entities': [", 10000001, "more than 10000000 entities");
+    assert_too_many("{'tickwork': 1, 'actions': [", 500001, "can hold 500000");
+    assert_too_many("{'tickwork': 1, 'prefabs': {'p': {'actions': [", 500001, "can hold 500000");
+}
+
+TEST(an_action_may_name_any_of_many_clocks_and_no_other)
+{
+    fresh_world();
+    for (int i = 0; i < 300; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "clock%d", i);
+        assert_ok(tkw_clock_add(world, name));
+    }
+    assert_bad(SCENE("'actions': [{'wait': 1, 'clock': 'clok299'}]"), NAME,
+               "did you mean 'clock299'?");
+    load_more(SCENE("'actions': [{'wait': 1, 'clock': 'clock299'}]"));
+}
+
 TEST(a_system_can_load_a_scene)
 {
     fresh_world();

@@ -60,6 +60,20 @@ TEST(utf16_and_utf32_are_read_in_either_order_with_or_without_a_mark)
     assert_says("not valid Unicode");
 }
 
+TEST(half_a_utf16_pair_is_passed_over_in_a_comment_and_reported_in_a_string)
+{
+    static const char *const scenes[] = {"{'tickwork': 1 /* @ */}", "{'tickwork':\n '@'}"};
+    fresh_world();
+    for (size_t i = 0; i < LENGTH(scenes); i++) {
+        unsigned char text[64];
+        size_t size = 0;
+        for (const char *at = quoted(scenes[i]); *at; at++)
+            size += put_unit(text + size, *at == '@' ? 0xd83d : (uint32_t)*at, 2, false);
+        assert_status(try_load(.text = text, .length = size), i ? TKW_ERROR_DATA : TKW_OK);
+    }
+    assert_says("2:2: '?' is not valid Unicode");
+}
+
 TEST(durations_are_exact)
 {
     static const struct {
