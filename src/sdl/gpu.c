@@ -1,4 +1,6 @@
 /* The GPU back end: one SDL_RenderGeometry for each run of quads with the same texture. */
+#include <stdlib.h>
+
 #include "sdl/window.h"
 
 enum { QUAD_VERTICES = 6, MOST_VERTICES = QUAD_VERTICES * 8192 };
@@ -24,14 +26,24 @@ void tw2_gpu_forget(tkw_window *window, uint64_t pictures)
     window->uploads.count = kept;
 }
 
-/* There must be room for another upload. NULL on failure. */
-static SDL_Texture *upload(tkw_window *window, const tkw_texture *texture)
+static int by_key(const void *a, const void *b)
 {
-    for (uint32_t i = 0; i < window->uploads.count; i++) {
-        if (window->uploads.at[i].key != texture->key) continue;
-        window->uploads.at[i].used = window->pictures;
-        return window->uploads.at[i].texture;
-    }
+    const uint64_t x = ((const tw2_upload *)a)->key, y = ((const tw2_upload *)b)->key;
+    return (x > y) - (x < y);
+}
+
+/* Binds those of the list's textures that earlier pictures have uploaded. */
+static void bind_uploaded(tkw_window *window, const tkw_draw_list *list)
+{
+    for (size_t i = 0; window->uploads.count && i < list->texture_count; i++)
+        window->bound.at[i] =
+            bsearch(&(tw2_upload){.key = list->textures[i].key}, window->uploads.at,
+                    window->uploads.count, sizeof(tw2_upload), by_key);
+}
+
+/* There must be room for another upload. NULL on failure. */
+static tw2_upload *upload(tkw_window *window, const tkw_texture *texture)
+{
     SDL_Texture *made =
         SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STATIC,
                           texture->width, texture->height);
@@ -44,7 +56,7 @@ static SDL_Texture *upload(tkw_window *window, const tkw_texture *texture)
         return NULL;
     }
     TW_PUSH(window->uploads, ((tw2_upload){texture->key, made, window->pictures}));
-    return made;
+    return &window->uploads.at[window->uploads.count - 1];
 }
 
 static SDL_Color colour_of(uint32_t argb)
@@ -75,7 +87,10 @@ static bool draw_run(tkw_window *window, const tkw_draw_list *list, size_t *at)
     if (index >= 0) {
         const tkw_texture *from = &list->textures[index];
         if (!window->bound.at[index]) window->bound.at[index] = upload(window, from);
-        if (!(texture = window->bound.at[index])) return false;
+        tw2_upload *bound = window->bound.at[index];
+        if (!bound) return false;
+        bound->used = window->pictures;
+        texture = bound->texture;
         texel = (SDL_FPoint){1 / (float)from->width, 1 / (float)from->height};
     }
     int count = 0;
@@ -107,8 +122,12 @@ tkw_status tw2_gpu_draw(tkw_window *window, const tkw_draw_list *list)
         !TW_RESERVE(allocator, window->vertices,
                     TW_MIN(list->quad_count * QUAD_VERTICES, MOST_VERTICES)))
         return tw2_fail_memory(window->world, NULL, "tkw_window_draw");
+    bind_uploaded(window, list);
+    const uint32_t uploaded = window->uploads.count;
     bool drawn = begin_picture(window->renderer, list);
     for (size_t at = 0; at < list->quad_count && drawn;)
         drawn = draw_run(window, list, &at);
+    if (window->uploads.count > uploaded)
+        qsort(window->uploads.at, window->uploads.count, sizeof(tw2_upload), by_key);
     return drawn ? TKW_OK : tw2_sdl_fail(window, NULL, "draw");
 }

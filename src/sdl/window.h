@@ -32,8 +32,8 @@ struct tkw_window {
 
     /* On the GPU. */
     SDL_BlendMode blending;
-    TW_ARRAY(tw2_upload) uploads;
-    TW_ARRAY(SDL_Texture *) bound; /* for each of the list's textures, or NULL */
+    TW_ARRAY(tw2_upload) uploads; /* between draws, in the order of their keys */
+    TW_ARRAY(tw2_upload *) bound; /* during a draw: for each of the list's textures, or NULL */
     TW_ARRAY(SDL_Vertex) vertices;
 
     /* Or on the CPU. */

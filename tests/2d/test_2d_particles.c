@@ -28,6 +28,26 @@ TEST(a_rate_gives_an_even_stream_whatever_the_step)
     }
 }
 
+TEST(each_emitter_of_a_long_chain_emits_where_it_is_in_that_step)
+{
+    static tkw_entity chain[200];
+    add_2d();
+    for (size_t i = 0; i < LENGTH(chain); i++) {
+        chain[i] = spawn_emitter(1, 0);
+        if (i) assert_ok(tkw_attach(world, chain[i], chain[i - 1]));
+    }
+    for (int step = 0; step < 2; step++) {
+        pose_of(chain[0]).y = (float)step;
+        for (size_t i = 0; i < LENGTH(chain); i++)
+            emitter_of(chain[i]).burst = 1;
+        assert_ok(tkw_step(world, MS(1)));
+        for (size_t i = 0; i < LENGTH(chain); i++) {
+            assert_exactly(emitter_of(chain[i]).particles.items[step].x, (double)i + 1);
+            assert_exactly(emitter_of(chain[i]).particles.items[step].y, step);
+        }
+    }
+}
+
 TEST(a_moving_emitter_leaves_an_even_trail_but_none_along_a_teleport)
 {
     add_2d();

@@ -15,6 +15,7 @@ struct tw2_assets {
     char *folder;
     tw_map images, fonts; /* from a name's hash */
     tw_map told;          /* what the log has heard of */
+    bool has_failures;    /* among the images and fonts, since the folder was last set */
 };
 
 static void free_asset(const tw2_assets *assets, asset *loaded)
@@ -136,6 +137,7 @@ static asset *load(tw2_assets *assets, tw_map *map, loader *read, const tkw_imag
     tw_slot *slot = tw_map_put(map, tw_hash_name(desc->name));
     free_asset(assets, slot->pointer);
     slot->pointer = loaded;
+    assets->has_failures |= status != TKW_OK;
     return status ? NULL : loaded;
 }
 
@@ -183,6 +185,8 @@ tkw_status tkw_assets_folder(tkw_world *world, const char *folder)
     if (!copy) return tw2_fail_memory(world, NULL, "tkw_assets_folder");
     tw_string_free(assets->resource.allocator, assets->folder);
     assets->folder = copy;
+    if (!assets->has_failures) return TKW_OK;
+    assets->has_failures = false;
     forget_failures(assets, &assets->images);
     forget_failures(assets, &assets->fonts);
     return TKW_OK;

@@ -1,4 +1,5 @@
 /* Particles' births and deaths. draw_particles.c works out the rest. */
+#include "2d/common/resource.h"
 #include "2d/space/place.h"
 #include "2d/space/systems.h"
 #include "base/hash.h"
@@ -90,6 +91,41 @@ static tkw_point follow(tkw_emitter2d *emitter, tkw_point at)
     return known ? moved : (tkw_point){0, 0};
 }
 
+/* A batch places an emitter by going through all its ancestors, which for a long chain of emitters
+ * is quadratic. So those that lie deep are placed together, before the batches. */
+typedef struct deep_emitters {
+    tw2_resource resource;
+    tw2_placer placer;
+} deep_emitters;
+
+static void release_deep_emitters(void *resource)
+{
+    tw2_placer_release(&((deep_emitters *)resource)->placer);
+}
+
+static bool lies_deep(const tkw_world *world, tkw_entity entity)
+{
+    enum { DEEP = 32 };
+    for (int level = 0; level < DEEP && entity.index; level++)
+        entity = tkw_parent(world, entity);
+    return entity.index != 0;
+}
+
+static void place_deep_emitters(tkw_ctx *ctx)
+{
+    tw2_placer *placer = &((deep_emitters *)ctx->user)->placer;
+    tw2_placer_begin(placer);
+    const tkw_query emitters = {.all = TKW_TYPES(tkw_emitter2d)};
+    for (tkw_iter it = tkw_iterate(ctx->world, &emitters); tkw_next(&it);)
+        if (lies_deep(ctx->world, it.entity)) tw2_place(placer, it.entity);
+}
+
+static tkw_matrix place_emitter(const tkw_batch *batch, tkw_entity entity)
+{
+    const tw2_placed *known = tw2_recall(&((const deep_emitters *)batch->user)->placer, entity);
+    return known ? known->matrix : tkw_world_matrix(batch->world, entity);
+}
+
 static void give_birth(tkw_batch *batch, int row, tkw_emitter2d *emitter)
 {
     const uint32_t limit = emitter->limit ? TW_MIN(emitter->limit, HIGHEST_LIMIT) : DEFAULT_LIMIT;
@@ -100,7 +136,7 @@ static void give_birth(tkw_batch *batch, int row, tkw_emitter2d *emitter)
     if (!count && !emitter->streaming && !(emitter->rate > 0)) return;
 
     const tkw_entity entity = tkw_batch_entity(batch, row);
-    const tkw_matrix matrix = tkw_world_matrix(batch->world, entity);
+    const tkw_matrix matrix = place_emitter(batch, entity);
     const tkw_point at = {matrix.x, matrix.y}, moved = follow(emitter, at);
     if (!count || !tw2_is_sound(matrix) ||
         tkw_resize(batch->world, &emitter->particles, first + count))
@@ -134,7 +170,14 @@ static void emit(tkw_batch *batch)
 
 bool tw2_add_particles(tw2_setup *setup)
 {
+    static const tw2_resource_kind kind = {
+        {.name = "tkw.DeepEmitters"}, sizeof(deep_emitters), release_deep_emitters};
+    deep_emitters *deep = tw2_resource_need(setup->world, &kind, NULL);
+    if (!deep) return false;
+    deep->placer.world = setup->world;
     return tw2_add_system(setup, (tkw_system_desc){.name = "tkw.Particles2D",
+                                                   .user = deep,
+                                                   .begin = place_deep_emitters,
                                                    .writes = TKW_TYPES(tkw_emitter2d),
                                                    .looks_up = TKW_TYPES(tkw_transform2d),
                                                    .batch = emit});

@@ -26,6 +26,9 @@ void tw2_placer_begin(tw2_placer *placer);
 void tw2_placer_release(tw2_placer *placer);
 tkw_matrix tw2_place(tw2_placer *placer, tkw_entity entity);
 
+/* What it has kept of an entity since tw2_placer_begin, or NULL. It only reads. */
+const tw2_placed *tw2_recall(const tw2_placer *placer, tkw_entity entity);
+
 static inline tkw_matrix tw2_multiply(tkw_matrix a, tkw_matrix b)
 {
     return (tkw_matrix){a.xx * b.xx + a.xy * b.yx,     a.yx * b.xx + a.yy * b.yx,

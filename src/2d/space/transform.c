@@ -75,7 +75,7 @@ static tw2_placed place_within(const tw2_placer *placer, const tw2_placed *paren
     return (tw2_placed){compose(&own, rotation), rotation, 0};
 }
 
-static const tw2_placed *recall(const tw2_placer *placer, tkw_entity entity)
+const tw2_placed *tw2_recall(const tw2_placer *placer, tkw_entity entity)
 {
     return entity.index < placer->known.count &&
                    placer->known.at[entity.index].round == placer->round
@@ -99,7 +99,7 @@ static tkw_matrix place_line(tw2_placer *placer, tkw_entity entity, tkw_entity *
     for (size_t i = 0; i < count; i++, entity = tkw_parent(placer->world, entity))
         line[i] = entity;
     bool has_parent = entity.index != 0;
-    tw2_placed placed = has_parent ? *recall(placer, entity) : origin;
+    tw2_placed placed = has_parent ? *tw2_recall(placer, entity) : origin;
     for (; count--; has_parent = true) {
         placed = place_within(placer, has_parent ? &placed : NULL, line[count]);
         keep(placer, line[count], placed);
@@ -114,7 +114,7 @@ tkw_matrix tw2_place(tw2_placer *placer, tkw_entity entity)
     if (!above.index) return place_within(placer, NULL, entity).matrix;
 
     size_t count = 1;
-    for (; above.index && !recall(placer, above); above = tkw_parent(world, above))
+    for (; above.index && !tw2_recall(placer, above); above = tkw_parent(world, above))
         count++;
     if (count <= TW_LENGTH(near)) return place_line(placer, entity, near, count);
 
