@@ -1,9 +1,6 @@
 /* Render targets: their description, and ready-made values. */
 #include "2d/drawing/renderer.h"
 
-TKW_DESCRIBE(tkw_colour, .name = "tkw.Colour", TKW_FIELDS(tkw_colour, r, g, b, a),
-             TKW_DEFAULTS(tkw_colour, {1, 1, 1, 1}));
-
 static const tkw_type tkw_type_of_tkw_look = {
     .name = "tkw.Look",
     .size = sizeof(tkw_look),
@@ -31,12 +28,6 @@ TKW_COMPONENT(tkw_render_target2d, .name = "tkw.RenderTarget2D", .defaults = &de
                          TKW_STRING(tag), corner, stroke, softness,
                          TKW_GROWABLE_STRUCT(points, tkw_point), size, TKW_STRING(text),
                          TKW_STRING(font)));
-
-tkw_colour tkw_rgb(uint32_t rgb)
-{
-    return (tkw_colour){(float)(rgb >> 16 & 255) / 255, (float)(rgb >> 8 & 255) / 255,
-                        (float)(rgb & 255) / 255, 1};
-}
 
 static tkw_render_target2d sized(tkw_look kind, float width, float height, tkw_colour colour)
 {
