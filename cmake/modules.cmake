@@ -84,7 +84,34 @@ function(tickwork_add_module name)
     set(tickwork_${name}_dependencies ${dependencies} PARENT_SCOPE)
 endfunction()
 
-include(src/json/json.cmake)
+# tickwork_compile_into(MODULE PREFIX PATTERN...) compiles sources that several libraries share, such
+# as the JSON reader and base's arrays, into a module, if that is built. Their functions are renamed
+# to begin with PREFIX. So the module needs nothing private of another library, and a program can
+# link every object of two static libraries.
+function(tickwork_compile_into module prefix)
+    if(NOT module IN_LIST tickwork_modules)
+        return()
+    endif()
+    list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/src/")
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
+    set(renames "")
+    foreach(source IN LISTS sources)
+        file(READ "${source}" text)
+        string(REGEX MATCHALL "\n[a-z][^\n(;=]*[ *]twj?_[a-z0-9_]+\\(" heads "${text}")
+        list(FILTER heads EXCLUDE REGEX "^\nstatic ")
+        list(TRANSFORM heads REPLACE ".*[ *](twj?_[a-z0-9_]+)\\($" "\\1=${prefix}_\\1")
+        list(APPEND renames ${heads})
+    endforeach()
+    foreach(kind static shared)
+        target_sources(tickwork-${module}-${kind} PRIVATE ${sources})
+        target_compile_definitions(tickwork-${module}-${kind} PRIVATE ${renames})
+    endforeach()
+endfunction()
+
+# What json/*.c needs.
+tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson)
+tickwork_declare_dependency(utf8proc HEADER utf8proc.h LIBRARY utf8proc PC libutf8proc)
 
 foreach(module IN LISTS tickwork_known_modules)
     file(GLOB recipe CONFIGURE_DEPENDS src/${module}/module.cmake)

@@ -1,10 +1,12 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from the other parts
 # Part of ./dev: `lint` and `format`. Each check is a function that runs in the checkout's root.
 
-all_checks="format shell layers macros headers manual web gcc clang mingw tidy"
+all_checks="format shell layers macros headers manual web gcc symbols clang mingw tidy"
 
-# A folder of src/ may include only from itself and from those before it.
-layers="base world time schedule wiring action persist json scene 2d sdl inspect"
+# A folder of src/ may use only itself and those before it.
+core_layers="base fields world state time schedule services relations prefabs events action persist"
+core_layers+=" assembly"
+layers="$core_layers json scene 2d sdl inspect"
 
 # sources EXTENSION...
 sources() {
@@ -73,6 +75,7 @@ lint_headers() {
         gcc -x c -std=c11 "${flags[@]}" - <<<"$program" || status=1
         g++ -x c++ -std=c++17 "${flags[@]}" - <<<"$program" || status=1
     done
+    from_headers comments || status=1
     return "$status"
 }
 
@@ -107,6 +110,21 @@ configure_strict() {
 lint_gcc() {
     configure_strict lint-gcc gcc g++ Release
     build lint-gcc all
+}
+
+# Includes alone cannot show a call upward, as any file can declare any function.
+lint_symbols() {
+    local folder=$builds/lint-gcc object source
+    configure_strict lint-gcc gcc g++ Release
+    build lint-gcc tickwork-inspect-static
+    build lint-gcc tickwork-sdl-static
+    {
+        cat include/tickwork/*.h | tr -cs '[:alnum:]_' '\n' | sed 's/^/public: /'
+        find "$folder"/CMakeFiles/tickwork*-static.dir -name '*.o' | while read -r object; do
+            source=${object#*-static.dir/}
+            [[ ! -f ${source%.o} ]] || nm -A -g -P "$object"
+        done
+    } | awk -v layers="$layers" -f scripts/awk/symbols.awk
 }
 
 lint_clang() {
@@ -159,6 +177,7 @@ command_lint() {
         format) needs+=(clang-format) ;;
         shell) needs+=(shellcheck) ;;
         macros | headers | manual) needs+=(gcc) ;;
+        symbols) needs+=(gcc cmake make cmocka "${module_needs[@]}") ;;
         gcc | clang) needs+=("$check" cmake make cmocka "${module_needs[@]}") ;;
         mingw) needs+=(mingw cmake make) ;;
         tidy) needs+=(clang-tidy clang mingw cmake make cmocka "${module_needs[@]}") ;;

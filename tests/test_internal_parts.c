@@ -1,5 +1,5 @@
 /* Every part that a busy world has, copied, written and read through the part interface alone. */
-#include "world/stored.h"
+#include "state/stored.h"
 
 #include "support/fixture.h"
 
@@ -133,10 +133,10 @@ TEST(copying_every_part_back_restores_the_hash)
 {
     make_busy_world();
     void *copies[32];
-    const uint32_t count = world->parts.count;
+    const uint32_t count = world->state->parts.count;
     assert_in_range(count, 10, LENGTH(copies));
     for (uint32_t i = 0; i < count; i++) {
-        const tw_part *part = world->parts.at[i];
+        const tw_part *part = world->state->parts.at[i];
         assert_ok(
             tw_part_copy(part, copies[i] = blank_state(part), part->state, &world->allocator));
     }
@@ -150,7 +150,7 @@ TEST(copying_every_part_back_restores_the_hash)
     assert_int_not_equal(tkw_hash(world), before);
 
     for (uint32_t i = 0; i < count; i++) {
-        const tw_part *part = world->parts.at[i];
+        const tw_part *part = world->state->parts.at[i];
         assert_ok(tw_part_copy(part, part->state, copies[i], &world->allocator));
         discard(part, copies[i]);
     }
@@ -161,8 +161,8 @@ TEST(every_part_reads_back_what_it_wrote)
 {
     make_busy_world();
     tw_loading *loading = begin_loading();
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        const tw_part *part = world->parts.at[i];
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        const tw_part *part = world->state->parts.at[i];
         tkw_writer out = written(part, loading);
         tkw_reader in = {.at = out.bytes.at, .left = out.bytes.count, .loading = loading};
         void *state = blank_state(part);
@@ -179,8 +179,8 @@ TEST(every_part_refuses_data_that_is_cut_short_anywhere)
 {
     make_busy_world();
     tw_loading *loading = begin_loading();
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        const tw_part *part = world->parts.at[i];
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        const tw_part *part = world->state->parts.at[i];
         tkw_writer out = written(part, loading);
         for (uint32_t length = 0; length < out.bytes.count; length += 7) {
             void *state = blank_state(part);

@@ -51,25 +51,25 @@ static bool is_stamped(const uint32_t *value, tkw_entity entity, size_t type)
 static void check_column(const tw_page *page, const tw_column *column)
 {
     const tw_store *store = column->store;
-    const bool restless = tw_test(world->restless.at, page->index);
+    const bool needs_review = tw_test(world->needs_review.at, page->index);
     CHECK(store->columns.at[page->index] == column);
     CHECK(column->count == tw_count_set(column->bits, TW_PAGE_WORDS));
     CHECK(tw_test(store->pages.at, page->index) == (column->count > 0));
     CHECK(!column->array || (column->room >= page->capacity && !store->stable));
     CHECK(!column->cells || column->count <= column->room);
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        CHECK(tw_test(world->haunted.at, page->index) ||
+        CHECK(tw_test(world->needs_purge.at, page->index) ||
               !(column->bits[word] & ~page->alive[word]));
     if (store->size && store->whole.at[page->index]) {
         CHECK(tw_whole_value(store, page->index << TW_ROW_BITS) == column->array && !column->quick);
         for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
             CHECK(!(page->alive[word] & ~column->bits[word]));
     }
-    CHECK(store->size || restless || !tw_count_set(column->flipped, TW_PAGE_WORDS));
+    CHECK(store->size || needs_review || !tw_count_set(column->flipped, TW_PAGE_WORDS));
     if (!column->quick) return;
     CHECK(column->count && !store->reactive);
     if (store->key && page->home)
-        CHECK(column->quick == page->changed && restless && !page->census);
+        CHECK(column->quick == page->changed && needs_review && !page->census);
 }
 
 static void check_settled_row(const tw_page *page, uint32_t row)
@@ -78,7 +78,7 @@ static void check_settled_row(const tw_page *page, uint32_t row)
     for (uint32_t i = 0; i < page->column_count; i++)
         if (tw_test(page->columns[i]->bits, row)) key += page->columns[i]->store->key;
     CHECK(key == (page->census ? page->census[row].key : page->home->key));
-    if (!page->census && !tw_test(world->restless.at, page->index))
+    if (!page->census && !tw_test(world->needs_review.at, page->index))
         CHECK(tw_branch_for(tw_root_of(page->home), page->index, row) == page->home);
     if (!page->census) return;
     uint32_t at = 0;
@@ -102,7 +102,7 @@ static uint32_t check_page(const tw_page *page)
         CHECK(row < page->end);
         CHECK(world->records.at[page->entities[row]].place == (page->index << TW_ROW_BITS | row));
         if (!page->home) continue;
-        CHECK(tw_is_settled(page, row) || tw_test(world->restless.at, page->index));
+        CHECK(tw_is_settled(page, row) || tw_test(world->needs_review.at, page->index));
         if (tw_is_settled(page, row)) check_settled_row(page, row);
         counted += page->census && tw_is_settled(page, row);
     }
@@ -115,8 +115,8 @@ static uint32_t check_page(const tw_page *page)
         listed += open == page;
     }
     CHECK(listed == (page->count < TW_PAGE_ROWS));
-    CHECK((page->count && page->count == page->end) || tw_test(world->holed.at, page->index) ||
-          tw_test(world->haunted.at, page->index));
+    CHECK((page->count && page->count == page->end) || tw_test(world->has_holes.at, page->index) ||
+          tw_test(world->needs_purge.at, page->index));
     return counted;
 }
 

@@ -1,6 +1,6 @@
 /* The wheel from inside: its order, how it spreads its work, and what it is like as a part. */
+#include "state/part.h"
 #include "time/wheel.h"
-#include "world/part.h"
 
 #include "support/fixture.h"
 

@@ -184,6 +184,23 @@ TEST(only_a_serial_batch_draws_from_the_worlds_stream)
     assert_int_not_equal(tkw_world_rng(world)->state, state);
 }
 
+TEST(a_loops_batch_gives_each_entity_a_stream_that_changes_with_the_step)
+{
+    const tkw_entity *entities = spawn_numbered(2, TKW_TYPES(Enemy));
+    int32_t rolls[3][2];
+    for (int round = 0; round < 3; round++) {
+        if (round == 2) run_steps(1);
+        for (tkw_batch_iter it = tkw_batches(world, QUERY(.all = TKW_TYPES(Number)));
+             tkw_next_batch(&it);)
+            roll(&it.batch);
+        for (int i = 0; i < 2; i++)
+            rolls[round][i] = value_of(entities[i], Number).value;
+    }
+    assert_int_not_equal(rolls[0][0], rolls[0][1]);
+    assert_int_equal(rolls[0][0], rolls[1][0]);
+    assert_int_not_equal(rolls[0][0], rolls[2][0]);
+}
+
 static void seed_in_batch(tkw_batch *batch)
 {
     seen.status = tkw_seed(batch->world, 1);

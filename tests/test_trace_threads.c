@@ -13,7 +13,7 @@ static void save_trace(void)
 {
     tw_bytes bytes = {0};
     assert_ok(tkw_trace_save(world, path, NULL));
-    assert_int_equal(tkw_file_read_(path, sizeof text - 1, &tw_system_allocator, &bytes), 0);
+    assert_int_equal(tw_file_read(path, sizeof text - 1, &tw_system_allocator, &bytes), 0);
     memcpy(text, bytes.at, bytes.count + 1);
     TW_RELEASE(&tw_system_allocator, bytes);
     remove(path);

@@ -32,17 +32,19 @@ enum {
     TKW_2D_ALL = (1 << 7) - 1
 };
 
+/* Which systems tkw_2d_add adds, and where they run. */
 typedef struct tkw_2d_desc {
     unsigned systems;  /* zero: TKW_2D_ALL */
     const char *phase; /* NULL: TKW_PHASE_LATE */
     const char *clock; /* NULL: the phase's */
 } tkw_2d_desc;
 
-/* Registers the components, and adds the systems. Call it again with others to give those another
- * phase or clock. `desc` may be NULL.
+/* Registers the 2D components, and adds the systems that `desc` chooses. Call it again with other
+ * systems to give them another phase or clock. `desc` may be NULL.
  *
  * In a fixed phase, TKW_2D_INPUT also provides tkw_fixed_input, and TKW_2D_MOTION has pictures
- * blend between the phase's runs. Both should come before the phase's other systems. */
+ * blend between the phase's runs. Add them before the phase's other systems.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_2d_add(tkw_world *world, const tkw_2d_desc *desc);
 
 #endif

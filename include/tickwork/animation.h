@@ -14,6 +14,7 @@ typedef struct tkw_animation2d {
     int64_t shown;  /* how many frames have gone by */
 } tkw_animation2d;
 
+/* The descriptor of tkw_animation2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_animation2d);
 
 /* "tkw.AnimationEnd": an event with no value, sent to the entity when its last frame's time is up.
@@ -21,7 +22,8 @@ TKW_EXTERN_API(TKW_EXPORT_, tkw_animation2d);
 TKW_EXTERN_API(TKW_EXPORT_, tkw_animation_end);
 
 /* Plays a tag of the entity's image from its start, or with NULL all the frames. An animation that
- * it has keeps its .speed and .destroys. Not for batches. */
+ * the entity has keeps its .speed and .destroys. An entity with no render target is
+ * TKW_ERROR_MISSING. In a batch: refused. */
 TKW_API tkw_status tkw_animate(tkw_world *world, tkw_entity entity, const char *tag, int passes);
 
 #endif

@@ -13,7 +13,8 @@
 
 #include <tickwork/type.h>
 
-/* The alignment gives it one layout whatever the size of a pointer, so that saves travel. */
+/* The type of a growable array of T. The alignment gives it one layout whatever the size of a
+ * pointer, so that saves travel. */
 #define TKW_ARRAY_OF(T)                 \
     struct {                            \
         T *items;                       \
@@ -21,34 +22,49 @@
         uint32_t room;                  \
     }
 
-/* In a value that is given to the world, .text is enough, and NULL is empty. In a stored one, .text
- * is never NULL and .length is in bytes. */
+/* A growable string. In a value that is given to the world, .text is enough, and NULL is empty. In
+ * a stored one, .text is never NULL and .length is in bytes. */
 typedef struct tkw_string {
     const char *text;
     TKW_ALIGNAS_(8) uint32_t length;
     uint32_t room;
 } tkw_string;
 
-/* These take the address of a field of a value that the world stores. In a batch, that must come
- * from tkw_write. Growing may move the items, and new ones are zeros. */
+/* Sets the number of items in a growable array. `array` is the address of a field of a value that
+ * the world stores. Growing may move the items, and new ones are zeros. In a batch: allowed, if the
+ * value comes from tkw_write. */
 TKW_API tkw_status tkw_array_resize(tkw_world *world, void *array, size_t item_size, size_t count);
+
+/* tkw_array_resize, with the item size taken from the array. In a batch: allowed, if the value
+ * comes from tkw_write. */
 #define tkw_resize(world, array, count) \
     tkw_array_resize(world, array, sizeof *(array)->items, count)
 
-/* tkw_push(world, &route->path, Point, {1, 2}) */
+/* Adds a copy of `item` to the end of a growable array, which may move the items. `array` is the
+ * address of a field of a value that the world stores. In a batch: allowed, if the value comes from
+ * tkw_write. */
 TKW_API tkw_status tkw_array_push(tkw_world *world, void *array, size_t item_size,
                                   const void *item);
+
+/* tkw_array_push for an item of type T: tkw_push(world, &route->path, Point, {1, 2}).
+ * In a batch: allowed, if the value comes from tkw_write. */
 #define tkw_push(world, array, T, ...)             \
     ((void)sizeof((array)->items == TKW_NULL_(T)), \
      tkw_array_push(world, array, sizeof(T), TKW_ADDRESS_(T, __VA_ARGS__)))
 
+/* Replaces a growable string's text with a copy of `text`. `string` is the address of a field of a
+ * value that the world stores. In a batch: allowed, if the value comes from tkw_write. */
 TKW_API tkw_status tkw_string_set(tkw_world *world, tkw_string *string, const char *text);
 
 /* clang-format off */
 
-/* Marks for TKW_FIELDS. TKW_GROWABLE is for numbers, bools and entities. */
+/* A mark for TKW_FIELDS: the field is a tkw_string. */
 #define TKW_STRING(field) (TKW_FIELD_GROWS_, field, TKW_KIND_STRING, NULL)
+
+/* A mark for TKW_FIELDS: the field is a TKW_ARRAY_OF numbers, bools or entities. */
 #define TKW_GROWABLE(field) (TKW_FIELD_GROWS_PLAIN_, field)
+
+/* A mark for TKW_FIELDS: the field is a TKW_ARRAY_OF the described struct S. */
 #define TKW_GROWABLE_STRUCT(field, S) (TKW_FIELD_GROWS_, field, TKW_KIND_STRUCT, TKW_TYPE_OF(S))
 
 #define TKW_FIELD_GROWS_PLAIN_(T, x) TKW_FIELD_GROWS_(T, x, TKW_KIND_OF_(T, x.items[0]), NULL)

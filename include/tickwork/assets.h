@@ -2,15 +2,17 @@
  *
  * They are definitions and not simulation state, so a component holds only a name. A name that has
  * not been added is a path, which is loaded when it is first needed; if that fails, the cause is
- * logged once and nothing is drawn. The world frees them. These calls are not for batches.
+ * logged once and nothing is drawn. The world frees them.
  */
 #ifndef TICKWORK_ASSETS_H
 #define TICKWORK_ASSETS_H
 
 #include <tickwork/base.h>
 
+/* The largest image: its width or height, and its number of pixels. */
 enum { TKW_MAX_IMAGE_SIDE = 16000, TKW_MAX_IMAGE_PIXELS = 1 << 26 };
 
+/* The order in which a tag's frames are played. */
 typedef enum tkw_direction {
     TKW_FORWARD,
     TKW_REVERSE,
@@ -26,6 +28,7 @@ typedef struct tkw_frame_tag {
     int passes; /* zero: for ever. A ping-pong there and back is two */
 } tkw_frame_tag;
 
+/* An image or a sprite sheet, for tkw_image_add. */
 typedef struct tkw_image_desc {
     const char *name;
     const char *path; /* of a PNG, or of a sheet in Aseprite's JSON. NULL: .name */
@@ -41,17 +44,22 @@ typedef struct tkw_image_desc {
     const tkw_frame_tag *tags; /* besides a sheet's own; ends at a NULL name */
 } tkw_image_desc;
 
-/* Each replaces any of the same name, unless it fails. A font is any scalable one that FreeType
- * reads. `error` may be NULL. */
+/* Adds an image or a sprite sheet. It replaces any of the same name, unless it fails. `error` may
+ * be NULL. In a batch: refused. */
 TKW_API tkw_status tkw_image_add(tkw_world *world, const tkw_image_desc *desc, tkw_error *error);
+
+/* Adds a font, which may be any scalable one that FreeType reads. It replaces any of the same name,
+ * unless it fails. `error` may be NULL. In a batch: refused. */
 TKW_API tkw_status tkw_font_add(tkw_world *world, const char *name, const char *path,
                                 tkw_error *error);
 
-/* Where relative paths begin from now on: a folder, such as a scene's. NULL: the working one. */
+/* Sets the folder in which the relative paths of images and fonts begin from now on, such as a
+ * scene's. NULL: the working folder. In a batch: refused. */
 TKW_API tkw_status tkw_assets_folder(tkw_world *world, const char *folder);
 
 /* Loads all that the render targets of entities and prefabs name, and gives the first thing wrong:
- * a file, a tag, a frame, or an entity's sprite that has a size, points or text but no image. */
+ * a file, a tag, a frame, or an entity's sprite that has a size, points or text but no image.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_assets_check(tkw_world *world, tkw_error *error);
 
 #endif

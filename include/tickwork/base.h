@@ -6,8 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The major part of the library's version. */
 #define TKW_VERSION_MAJOR 0
+
+/* The minor part of the library's version. */
 #define TKW_VERSION_MINOR 1
+
+/* The patch part of the library's version. */
 #define TKW_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(TKW_BUILD_SHARED)
@@ -24,8 +29,10 @@
 #define TKW_EXTERN_C_ extern
 #endif
 
+/* Marks a function that the library exports. */
 #define TKW_API TKW_EXTERN_C_ TKW_EXPORT_
 
+/* Holds entities, their components, the systems and time. tkw_world_new makes one. */
 typedef struct tkw_world tkw_world;
 
 /* All zero means no entity. A dead handle never comes alive again. */
@@ -33,7 +40,7 @@ typedef struct tkw_entity {
     uint32_t index, generation;
 } tkw_entity;
 
-/* Zero means no system. A world never issues the same id twice. */
+/* The handle of a system. Zero means no system. A world never issues the same id twice. */
 typedef struct tkw_system {
     uint32_t id;
 } tkw_system;
@@ -41,6 +48,7 @@ typedef struct tkw_system {
 /* A moment or a span, at TKW_SECOND to the second. */
 typedef int64_t tkw_time;
 
+/* What a call returns: TKW_OK, which is zero, or why it failed. */
 typedef enum tkw_status {
     TKW_OK,
     TKW_ERROR_ARGUMENT, /* a missing, out-of-range or contradictory argument */
@@ -99,10 +107,10 @@ typedef struct tkw_buffer {
     tkw_allocator allocator; /* that of the world which first filled it */
 } tkw_buffer;
 
-/* Leaves it all zeros. NULL is ignored. */
+/* Frees a buffer's bytes, and leaves it all zeros. NULL is ignored. In a batch: allowed. */
 TKW_API void tkw_buffer_free(tkw_buffer *buffer);
 
-/* The constant's name, such as "TKW_ERROR_HANDLE". The string is static. */
+/* The name of a status, such as "TKW_ERROR_HANDLE". The string is static. In a batch: allowed. */
 TKW_API const char *tkw_status_name(tkw_status status);
 
 #endif

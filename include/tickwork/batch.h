@@ -4,9 +4,9 @@
  * A system's batches run on several threads at once. Inside one, on `batch->world`:
  * - tkw_alive, tkw_has, tkw_count, iterators and tkw_now see the world as the stage found it.
  * - tkw_get reads the components in the system's .looks_up.
- * - Spawn, instantiate, destroy, set, add, remove, touch, enable, attach and events are queued.
- *   They apply when the stage ends, by system, then batch, then call. A command whose entity has
- *   died by then is dropped.
+ * - Spawn, instantiate, destroy, set, add, remove, touch, enable, attach, detach and events are
+ *   queued. They apply when the stage ends, by system, then batch, then call. A command whose
+ * entity has died by then is dropped.
  * - A spawn gives a provisional handle. It is good in this batch's queued calls, and in the entity
  *   fields of their values.
  * - A type that is not registered yet is registered when its command applies, so its descriptor
@@ -23,7 +23,7 @@
 /* No batch has more entities than this. */
 #define TKW_MAX_BATCH 1024
 
-/* It and its arrays hold for one call, or for one turn of a loop. */
+/* A run of matching entities. It and its arrays hold for one call, or for one turn of a loop. */
 typedef struct tkw_batch {
     tkw_world *world;
     void *user;
@@ -46,46 +46,72 @@ typedef struct tkw_batch {
     } private_;
 } tkw_batch;
 
-/* The batch's values of a component in .writes, or for tkw_read in .reads or .optional too. NULL
- * for an optional one that this batch's entities lack.
+/* The batch's array of a component in .writes, or NULL for an optional one that this batch's
+ * entities lack. It holds as long as the batch does.
  *
  * An undeclared access is logged, makes the step return TKW_ERROR_ACCESS, and gets a throwaway
- * array, so that the loop neither crashes nor changes the world. */
+ * array, so that the loop neither crashes nor changes the world. In a batch: allowed, if the type
+ * is in .writes. */
 TKW_API void *tkw_write_values(tkw_batch *batch, const tkw_type *type);
+
+/* The batch's array of a component, for reading, or NULL for an optional one that this batch's
+ * entities lack. It holds as long as the batch does. An undeclared access is logged, makes the step
+ * return TKW_ERROR_ACCESS, and gets a throwaway array. In a batch: allowed, if the type is in
+ * .reads, .writes or .optional. */
 TKW_API const void *tkw_read_values(tkw_batch *batch, const tkw_type *type);
+
+/* The batch's array of T, as a T *; see tkw_write_values. In a batch: allowed, if T is in
+ * .writes. */
 #define tkw_write(batch, T) TKW_CAST_(T, TKW_KEYED_(tkw_write_values, T, batch, TKW_TYPE_OF(T)))
+
+/* The batch's array of T, as a const T *; see tkw_read_values. In a batch: allowed, if T is in
+ * .reads, .writes or .optional. */
 #define tkw_read(batch, T) TKW_CAST_(const T, TKW_KEYED_(tkw_read_values, T, batch, TKW_TYPE_OF(T)))
 
-/* Whether the batch's entities have an optional component or tag. They all do, or none does. */
+/* Whether the batch's entities have an optional component or tag. They all do, or none does.
+ * In a batch: allowed, if the system declares the type. */
 TKW_API bool tkw_batch_has_type(tkw_batch *batch, const tkw_type *type);
+
+/* Whether the batch's entities have T; see tkw_batch_has_type. In a batch: allowed, if the system
+ * declares T. */
 #define tkw_batch_has(batch, T) tkw_batch_has_type(batch, TKW_TYPE_OF(T))
 
 /* The entity at `index` in the arrays. Out of range, it is no entity, with a message. In a loop's
- * batch, it is no entity once the loop has destroyed it. */
+ * batch, it is no entity once the loop has destroyed it. In a batch: allowed. */
 TKW_API tkw_entity tkw_batch_entity(tkw_batch *batch, int index);
 #define tkw_batch_entity(...) tkw_batch_entity_(__VA_ARGS__)
 
 /* Does tkw_add to each of the batch's entities for which which[i] is true, or with a NULL `which`
- * to all of them. `which` has .count flags. In a system's batch: queued, all or none. In a loop's:
- * done at once, up to the first failure, and entities that have died are passed over. */
+ * to all of them. `which` has .count flags. In a loop from tkw_batches it is done at once, up to
+ * the first failure, and entities that have died are passed over. In a batch: queued, all or
+ * none. */
 TKW_API tkw_status tkw_batch_add_type(tkw_batch *batch, const tkw_type *type, const bool *which);
+
+/* Adds T to the entities that `which` picks; see tkw_batch_add_type. In a batch: queued. */
 #define tkw_batch_add(batch, T, which) tkw_batch_add_type(batch, TKW_TYPE_OF(T), which)
 
-/* As tkw_batch_add, for tkw_remove. */
+/* Does tkw_remove to the batch's entities that `which` picks, by the rules of tkw_batch_add_type.
+ * In a batch: queued, all or none. */
 TKW_API tkw_status tkw_batch_remove_type(tkw_batch *batch, const tkw_type *type, const bool *which);
+
+/* Removes T from the entities that `which` picks; see tkw_batch_remove_type. In a batch: queued. */
 #define tkw_batch_remove(batch, T, which) tkw_batch_remove_type(batch, TKW_TYPE_OF(T), which)
 
-/* As tkw_batch_add, for tkw_set. They all get the one value, which is copied:
- * tkw_batch_set(batch, Poison, bitten, {.rate = 2}). */
+/* Does tkw_set to the batch's entities that `which` picks, by the rules of tkw_batch_add_type. They
+ * all get the one value, which is copied. In a batch: queued, all or none. */
 TKW_API tkw_status tkw_batch_set_value(tkw_batch *batch, const tkw_type *type, const bool *which,
                                        const void *value);
+
+/* tkw_batch_set_value for the type T: tkw_batch_set(batch, Poison, bitten, {.rate = 2}).
+ * In a batch: queued. */
 #define tkw_batch_set(batch, T, which, ...) \
     tkw_batch_set_value(batch, TKW_TYPE_OF(T), which, TKW_ADDRESS_(T, __VA_ARGS__))
 
-/* As tkw_batch_add, for tkw_destroy. */
+/* Does tkw_destroy to the batch's entities that `which` picks, by the rules of tkw_batch_add_type.
+ * In a batch: queued, all or none. */
 TKW_API tkw_status tkw_batch_destroy(tkw_batch *batch, const bool *which);
 
-/* Lives on the stack, nests, and needs no clean-up. */
+/* A loop over batches. It lives on the stack, nests, and needs no clean-up. */
 typedef struct tkw_batch_iter {
     tkw_batch batch; /* set by tkw_next_batch: .world and .count, with zeros for the rest */
     struct {
@@ -96,23 +122,25 @@ typedef struct tkw_batch_iter {
     } private_;
 } tkw_batch_iter;
 
-/*     for (tkw_batch_iter it = tkw_batches(world, &query); tkw_next_batch(&it);)
+/* Begins a loop over the entities that tkw_iterate would yield, in the same order, as arrays.
+ *
+ *     for (tkw_batch_iter it = tkw_batches(world, &query); tkw_next_batch(&it);)
  *         draw(tkw_read(&it.batch, Position), it.batch.count);
  *
- * The entities that tkw_iterate would yield, in the same order, as arrays. tkw_read and tkw_write
- * take the components in the query's .all, and those in its .any as optional ones. The arrays are
- * the world's own storage, so a loop that ends early loses no write.
+ * tkw_read and tkw_write take the components in the query's .all, and those in its .any as optional
+ * ones. The arrays are the world's own storage, so a loop that ends early loses no write.
  *
- * The loop may change the world. A change applies at once. The batch at hand keeps its entities
- * and its arrays, though a value that has been removed must be left alone. Later ones leave out
- * those that have stopped matching. Observers, links and systems with .changed hear of a tkw_write
- * at the next tkw_next_batch or, if the loop is left early, at the next boundary.
+ * The loop may change the world. A change applies at once. The batch at hand keeps its entities and
+ * its arrays, though a value that has been removed must be left alone. Later ones leave out those
+ * that have stopped matching. Observers, links and systems with .changed hear of a tkw_write at the
+ * next tkw_next_batch or, if the loop is left early, at the next boundary.
  *
- * Inside a system's batch, the loop may only read, and only what is in that system's .looks_up. */
+ * In a batch: allowed, but the loop may only read, and only what is in the system's .looks_up. */
 TKW_API tkw_batch_iter tkw_batches(tkw_world *world, const tkw_query *query);
 
-/* False when there is none left. A loop that is used across a step, a settle or a restore ends,
- * with a message. */
+/* Moves a loop on to its next batch, which holds for one turn. False when there is none left. A
+ * loop that is used across a step, a settle or a restore ends, with a message.
+ * In a batch: allowed. */
 TKW_API bool tkw_next_batch(tkw_batch_iter *iter);
 
 TKW_API void *tkw_access_keyed_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);

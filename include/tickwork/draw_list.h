@@ -5,10 +5,12 @@
 
 #include <tickwork/transform.h>
 
+/* A rectangle of whole pixels or texels. */
 typedef struct tkw_rect {
     int x, y, width, height;
 } tkw_rect;
 
+/* An image that quads take their texels from. */
 typedef struct tkw_texture {
     uint64_t key;           /* equal keys, even from two worlds, mean equal textures. Never zero */
     const uint32_t *pixels; /* 0xAARRGGBB, premultiplied, in rows from the top */
@@ -17,8 +19,9 @@ typedef struct tkw_texture {
     bool white;  /* each texel has four equal channels, which may allow a short cut */
 } tkw_texture;
 
-/* Each pixel whose centre is inside it becomes s + pixel * (1 - s.alpha), where s is the texel
- * times the colour. So a colour with no alpha adds light, and one way of blending serves all. */
+/* One textured shape with four corners. Each pixel whose centre is inside it becomes s + pixel * (1
+ * - s.alpha), where s is the texel times the colour. So a colour with no alpha adds light, and one
+ * way of blending serves all. */
 typedef struct tkw_quad {
     tkw_matrix matrix; /* takes (0, 0) to (source.width, source.height) into the picture */
     tkw_rect source;   /* in texels. A texel all round it repeats its edge */
@@ -26,6 +29,7 @@ typedef struct tkw_quad {
     int texture;       /* an index, or -1 for plain white. A plain quad is never rotated */
 } tkw_quad;
 
+/* One picture, as tkw_render gives it. */
 typedef struct tkw_draw_list {
     int width, height;     /* in pixels */
     bool clears;           /* begin with black, and the view filled with .background */

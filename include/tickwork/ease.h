@@ -4,8 +4,9 @@
 
 #include <tickwork/base.h>
 
-/* IN starts slowly, OUT ends slowly, and IN_OUT does both. BACK and ELASTIC overshoot. */
 /* clang-format off */
+/* An easing curve. IN starts slowly, OUT ends slowly, and IN_OUT starts and ends slowly. BACK and
+ * ELASTIC overshoot. */
 typedef enum tkw_ease {
     TKW_EASE_LINEAR,
     TKW_EASE_IN_QUAD,    TKW_EASE_OUT_QUAD,    TKW_EASE_IN_OUT_QUAD,
@@ -22,10 +23,11 @@ typedef enum tkw_ease {
 /* clang-format on */
 
 /* How far a curve has come when `fraction` of its time has passed. It is exactly 0 up to 0, and
- * exactly 1 from 1 on. An unknown curve is linear. */
+ * exactly 1 from 1 on. An unknown curve is linear. In a batch: allowed. */
 TKW_API double tkw_ease_at(tkw_ease ease, double fraction);
 
-/* As a scene writes it, such as "in_out_quad". NULL past the last. The string is static. */
+/* The name of a curve as a scene writes it, such as "in_out_quad". NULL past the last curve. The
+ * string is static. In a batch: allowed. */
 TKW_API const char *tkw_ease_name(tkw_ease ease);
 
 #endif

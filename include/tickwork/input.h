@@ -8,9 +8,9 @@
 
 #include <tickwork/type.h>
 
-/* Keys go by where they are on a US keyboard, whatever the layout. Their numbers are USB's usages,
- * and any below 256 works. */
 /* clang-format off */
+/* The buttons of the keyboard, the mouse and gamepads. Keys go by where they are on a US keyboard,
+ * whatever the layout. Their numbers are USB's usages, and any below 256 works. */
 enum {
     TKW_KEY_A = 4, TKW_KEY_B, TKW_KEY_C, TKW_KEY_D, TKW_KEY_E, TKW_KEY_F, TKW_KEY_G, TKW_KEY_H,
     TKW_KEY_I, TKW_KEY_J, TKW_KEY_K, TKW_KEY_L, TKW_KEY_M, TKW_KEY_N, TKW_KEY_O, TKW_KEY_P,
@@ -40,6 +40,7 @@ enum {
 };
 /* clang-format on */
 
+/* A gamepad's sticks and triggers. */
 typedef struct tkw_pad {
     float left_x, left_y, right_x, right_y; /* from -1 to 1, with no dead zone. y points down */
     float left_trigger, right_trigger;      /* from 0 to 1 */
@@ -55,26 +56,47 @@ typedef struct tkw_input {
     tkw_pad pads[TKW_MAX_PADS];
 } tkw_input;
 
+/* The descriptor of tkw_input. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_input);
 
-/* This step's input; that since the last run of the fixed phase, for its systems; and what the next
- * step would take, for code outside the simulation. Each is NULL if tkw_2d_add has not provided it,
- * and otherwise holds until the next step. A batch may read the first two. */
+/* This step's input. It is NULL if tkw_2d_add has not provided it, and otherwise holds until the
+ * next step. In a batch: allowed. */
 TKW_API const tkw_input *tkw_step_input(tkw_world *world);
+
+/* The input since the last run of the fixed phase, for that phase's systems. It is NULL if
+ * tkw_2d_add has not provided it, and otherwise holds until the next step. In a batch: allowed. */
 TKW_API const tkw_input *tkw_fixed_input(tkw_world *world);
+
+/* The input that the next step would take, for code outside the simulation. It is NULL if
+ * tkw_2d_add has not provided it, and otherwise holds until the next step. In a batch: allowed. */
 TKW_API const tkw_input *tkw_pending_input(tkw_world *world);
 
-/* A button that went down and up between two steps is both pressed and released, but not down.
- * With a NULL input or an unknown button, these are false. */
+/* Whether a button is held down. One that went down and up between two steps is not. False with a
+ * NULL input or an unknown button. In a batch: allowed. */
 TKW_API bool tkw_down(const tkw_input *input, int button);
+
+/* Whether a button went down since the last step, even if it came up again. False with a NULL input
+ * or an unknown button. In a batch: allowed. */
 TKW_API bool tkw_pressed(const tkw_input *input, int button);
+
+/* Whether a button came up since the last step, even if it was only down between two steps. False
+ * with a NULL input or an unknown button. In a batch: allowed. */
 TKW_API bool tkw_released(const tkw_input *input, int button);
 
-/* What is fed is not simulation state until a step takes it, so a restore leaves it alone. Feeding
- * a button the state that it has does nothing. Not for batches. */
+/* Feeds the world a button's state. Feeding the state that it has does nothing. What is fed is not
+ * simulation state until a step takes it, so a restore leaves it alone. A world that takes no input
+ * is TKW_ERROR_MISSING. In a batch: refused. */
 TKW_API tkw_status tkw_feed_button(tkw_world *world, int button, bool down);
+
+/* Feeds the world the mouse's place in the view; see tkw_feed_button. In a batch: refused. */
 TKW_API tkw_status tkw_feed_mouse(tkw_world *world, float x, float y);
+
+/* Feeds the world a turn of the mouse's wheel, in notches; see tkw_feed_button. In a batch:
+ * refused. */
 TKW_API tkw_status tkw_feed_wheel(tkw_world *world, float x, float y);
+
+/* Feeds the world the sticks and triggers of a gamepad, counted from zero; see tkw_feed_button.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_feed_pad(tkw_world *world, int pad, const tkw_pad *axes);
 
 #endif

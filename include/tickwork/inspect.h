@@ -9,11 +9,13 @@
 
 #include <tickwork/loop.h>
 
+/* A picture of the world, for the inspector to show. */
 typedef struct tkw_picture {
     const uint32_t *pixels; /* 0xffRRGGBB, in rows from the top. NULL: there is none */
     int width, height;
 } tkw_picture;
 
+/* The inspector's settings, for tkw_inspect. */
 typedef struct tkw_inspect_desc {
     int port;    /* zero: any that is free */
     bool paused; /* wait before the next step */
@@ -33,17 +35,18 @@ typedef struct tkw_inspect_desc {
 
 /* Starts the inspector, and prints its URL. Returns that URL, which holds until it stops, or NULL
  * on failure. A port that cannot be had is TKW_ERROR_FILE, and a second inspector for one world is
- * TKW_ERROR_LIMIT. `desc` and `error` may be NULL. Refused inside a callback. */
+ * TKW_ERROR_LIMIT. `desc` and `error` may be NULL. Inside any callback, and in a batch: refused. */
 TKW_API const char *tkw_inspect(tkw_world *world, const tkw_inspect_desc *desc, tkw_error *error);
 
 /* For a loop with no window, whose steps are all `delta` long: true if one is due, in real time and
  * at the inspector's pace. Otherwise it answers requests for up to a twentieth of a second, so the
  * loop can look for a signal. With a delta of zero, a step is due unless the world is paused; with
- * no inspector, always. It calls tkw_attend. */
+ * no inspector, always. It calls tkw_attend. Inside any callback, and in a batch: refused, as
+ * tkw_attend is, if there is an inspector. */
 TKW_API bool tkw_inspect_due(tkw_world *world, tkw_time delta);
 
-/* Stops it, if there is one, as tkw_world_free does. A world that had been scrubbed back returns to
- * the present. Refused inside a callback. */
+/* Stops the inspector, if there is one, as tkw_world_free does. A world that had been scrubbed back
+ * returns to the present. Inside any callback, and in a batch: refused. */
 TKW_API void tkw_inspect_stop(tkw_world *world);
 
 #endif

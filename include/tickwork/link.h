@@ -19,8 +19,9 @@
  * by then. */
 #define TKW_LINK(field, action) (TKW_FIELD_MEANS_, field, TKW_MEANS_LINK_##action, NULL)
 
-/* The entities whose link `field` is `target`, in the order in which they came to be. With a zero
- * key, those of every link field, in order of its name; one with two such fields comes twice. */
+/* Begins a loop over the entities whose link `field` is `target`, in the order in which they came
+ * to be. With a zero key, it yields those of every link field, in order of the field's name; an
+ * entity with two such fields comes twice. In a batch: allowed. */
 TKW_API tkw_iter tkw_referrers(tkw_world *world, tkw_key field, tkw_entity target);
 
 /* A field, marked TKW_NODE, that puts its entity in a list. It is the world's to write: read it,
@@ -31,6 +32,7 @@ typedef struct tkw_node {
     tkw_entity self; /* no entity while it is in no list */
 } tkw_node;
 
+/* A mark for TKW_FIELDS: the field is a tkw_node. */
 #define TKW_NODE(field) (TKW_FIELD_NODE_, field)
 #define TKW_FIELD_NODE_(T, x) \
     {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), TKW_KIND_ENTITY, TKW_MEANS_NODE, NULL, false, NULL},
@@ -42,19 +44,41 @@ typedef struct tkw_list {
     tkw_entity owner;
 } tkw_list;
 
-/* All take constant time, and are refused in a batch. An entity that lacks the component is
- * TKW_ERROR_MISSING, and one that is in a list already is TKW_ERROR_ARGUMENT. Unlinking one that is
- * in none does nothing. */
+/* Puts an entity at the back of a list, in constant time. An entity that lacks the component is
+ * TKW_ERROR_MISSING, and one that is in a list already is TKW_ERROR_ARGUMENT.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_list_push_back(tkw_world *world, tkw_list list, tkw_entity entity);
+
+/* Puts an entity at the front of a list, in constant time. An entity that lacks the component is
+ * TKW_ERROR_MISSING, and one that is in a list already is TKW_ERROR_ARGUMENT.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_list_push_front(tkw_world *world, tkw_list list, tkw_entity entity);
+
+/* Puts an entity just before `next` in its list, in constant time. An entity that lacks the
+ * component is TKW_ERROR_MISSING, and one that is in a list already is TKW_ERROR_ARGUMENT.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_list_insert_before(tkw_world *world, tkw_key node, tkw_entity entity,
                                           tkw_entity next);
+
+/* Puts an entity just after `previous` in its list, in constant time. An entity that lacks the
+ * component is TKW_ERROR_MISSING, and one that is in a list already is TKW_ERROR_ARGUMENT.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_list_insert_after(tkw_world *world, tkw_key node, tkw_entity entity,
                                          tkw_entity previous);
+
+/* Takes an entity out of its list, in constant time. If it is in none, this does nothing. A dead
+ * entity is TKW_ERROR_HANDLE. In a batch: refused. */
 TKW_API tkw_status tkw_list_unlink(tkw_world *world, tkw_key node, tkw_entity entity);
 
+/* How many entities a list has. In a batch: allowed. */
 TKW_API size_t tkw_list_count(tkw_world *world, tkw_list list);
+
+/* Begins a loop over a list, from front to back. In a batch: allowed, if the node's component is in
+ * .looks_up. */
 TKW_API tkw_iter tkw_list_forward(tkw_world *world, tkw_list list);
+
+/* Begins a loop over a list, from back to front. In a batch: allowed, if the node's component is in
+ * .looks_up. */
 TKW_API tkw_iter tkw_list_backward(tkw_world *world, tkw_list list);
 
 #endif

@@ -24,33 +24,45 @@ typedef struct tkw_lookup {
 
 TKW_API tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type);
 
-/*     const tkw_lookup positions = tkw_lookup_of(batch->world, Position);
+/* Finds the type T in a world, and returns a tkw_lookup for it.
+ *
+ *     const tkw_lookup positions = tkw_lookup_of(batch->world, Position);
  *     const Position *goal = tkw_lookup_peek(&positions, chase[i].target, Position);
  *
  * A batch's .looks_up is checked once, here. Its gets then make no call, where tkw_get in a batch
- * makes one each time. */
+ * makes one each time. In a batch: allowed, if T is in .looks_up. */
 #define tkw_lookup_of(world, T) tkw_lookup_of_(TKW_KEY_OF_(T), world, TKW_TYPE_OF(T))
 
-/* As tkw_get. If T is not the look-up's type, the result is still right, only slower. */
+/* As tkw_get, through a look-up: a T * that holds as long, or NULL. If T is not the look-up's type,
+ * the result is still right, only slower. In a batch: allowed, for reading only, if T is in
+ * .looks_up. */
 #define tkw_lookup_get(lookup, entity, T) \
     TKW_CAST_(T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T)))
 
-/* As tkw_peek. */
+/* As tkw_peek, through a look-up: a const T * that holds as long, or NULL. In a batch: allowed, if
+ * T is in .looks_up. */
 #define tkw_lookup_peek(lookup, entity, T) \
     TKW_CAST_(const T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T)))
 
-/* Sets values[i] to what tkw_get gives for entities[i], and returns how many are not NULL. The
- * cache misses of all of them overlap, and the values are fetched too. So in a large world it is
- * several times as fast as a loop of gets, if a few hundred are asked for at a time and then used.
- * The macro takes an array of T *, and the function an array of any type of object pointer. */
+/* Sets values[i] to what tkw_get gives for entities[i], and returns how many are not NULL. `values`
+ * is an array of any type of object pointer. The cache misses of all of them overlap, and the
+ * values are fetched too. So in a large world it is several times as fast as a loop of gets, if a
+ * few hundred are asked for at a time and then used. The pointers hold as long as tkw_get's.
+ * In a batch: allowed, for reading only, if the type is in .looks_up. */
 TKW_API size_t tkw_get_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
                               size_t count, void *values);
+
+/* tkw_get_values, into an array of T *. In a batch: allowed, for reading only, if T is in
+ * .looks_up. */
 #define tkw_get_many(world, T, entities, count, values) \
     tkw_get_values(world, TKW_TYPE_OF(T), entities, count, TKW_POINTERS_TO_(T, values))
 
-/* The same for reading, as tkw_peek. The macro takes an array of const T *. */
+/* As tkw_get_values, for values that will only be read. In a batch: allowed, if the type is in
+ * .looks_up. */
 TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
                                size_t count, void *values);
+
+/* tkw_peek_values, into an array of const T *. In a batch: allowed, if T is in .looks_up. */
 #define tkw_peek_many(world, T, entities, count, values) \
     tkw_peek_values(world, TKW_TYPE_OF(T), entities, count, TKW_POINTERS_TO_(const T, values))
 

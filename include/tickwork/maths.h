@@ -10,13 +10,27 @@
 
 #include <tickwork/base.h>
 
+/* Half a turn, in radians. */
 #define TKW_PI 3.14159265358979323846
 
+/* The sine of an angle in radians, with the same bits on every platform. In a batch: allowed. */
 TKW_API double tkw_sin(double angle);
+
+/* The cosine of an angle in radians, with the same bits on every platform. In a batch: allowed. */
 TKW_API double tkw_cos(double angle);
-TKW_API double tkw_atan2(double y, double x); /* from -TKW_PI to TKW_PI */
+
+/* The angle of the point (x, y), from -TKW_PI to TKW_PI, with the same bits on every platform.
+ * In a batch: allowed. */
+TKW_API double tkw_atan2(double y, double x);
+
+/* The square root of x, correctly rounded. NaN if x is below zero. In a batch: allowed. */
 TKW_API double tkw_sqrt(double x);
+
+/* Two to the power of x, with the same bits on every platform. In a batch: allowed. */
 TKW_API double tkw_exp2(double x);
+
+/* The logarithm of x to base two, with the same bits on every platform. NaN if x is below zero.
+ * In a batch: allowed. */
 TKW_API double tkw_log2(double x);
 
 #endif

@@ -22,17 +22,22 @@ typedef struct tkw_overlap2d {
     float depth;
 } tkw_overlap2d;
 
+/* The descriptor of tkw_collider2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_collider2d);
+
+/* The descriptor of tkw_overlap2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_overlap2d);
 
-/* Tests two colliders where they are now, whatever their layers. `overlap`, unless NULL, gets what
- * `entity` would be sent. It needs no system. In a batch, both components must be in .looks_up. */
+/* Whether two colliders overlap where they are now, whatever their layers. `overlap`, unless NULL,
+ * gets what `entity` would be sent. It needs no system. In a batch: allowed, if tkw_collider2d and
+ * tkw_transform2d are in .looks_up. */
 TKW_API bool tkw_overlap(tkw_world *world, tkw_entity entity, tkw_entity other,
                          tkw_overlap2d *overlap);
 
 /* Finds the living colliders that overlap `shape`, which is in the world's space, where the system
  * last saw them. A .seeks of zero finds every layer, and a shape with no size is a point. Writes up
- * to `most`, in a repeatable order, and returns how many there are. A batch may call it. */
+ * to `most`, in a repeatable order, and returns how many there are: zero, with a message, if the
+ * world lacks TKW_2D_OVERLAPS. In a batch: allowed. */
 TKW_API size_t tkw_overlapping(tkw_world *world, const tkw_collider2d *shape, tkw_entity *found,
                                size_t most);
 

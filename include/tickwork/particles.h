@@ -4,7 +4,7 @@
 
 #include <tickwork/render.h>
 
-/* How one began, in the world's space. Where it is now is worked out when it is drawn. */
+/* How a particle began, in the world's space. Where it is now is worked out when it is drawn. */
 typedef struct tkw_particle {
     float x, y, rotation;
     float vx, vy, spin;
@@ -27,7 +27,7 @@ typedef struct tkw_emitter2d {
     float radius;            /* of the disc in which they are born */
     float spin;              /* the fastest, either way */
 
-    /* These act on all its particles, from their births. */
+    /* What acts on all its particles, from their births. */
     float gravity_x, gravity_y, drag;
     float size, size_end;          /* times the render target's */
     tkw_colour colour, colour_end; /* times its tint */
@@ -42,6 +42,7 @@ typedef struct tkw_emitter2d {
     TKW_ARRAY_OF(tkw_particle) particles;
 } tkw_emitter2d;
 
+/* The descriptor of tkw_emitter2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_emitter2d);
 
 #endif

@@ -5,7 +5,17 @@
 
 #include <tickwork/action.h>
 
+/* The length of a prefab's .children. For more, use .more_children. */
 #define TKW_MAX_CHILDREN 16
+
+/* The most components and tags that a prefab can have, with those that it inherits. */
+#define TKW_MAX_PREFAB_COMPONENTS 1024
+
+/* The most levels of children that a prefab can have. */
+#define TKW_MAX_PREFAB_LEVELS 64
+
+/* The most entities that one instance of a prefab can be. */
+#define TKW_MAX_PREFAB_ENTITIES 1000000
 
 /* A component with its value, or with NULL for its defaults, or a tag. */
 typedef struct tkw_value {
@@ -13,17 +23,21 @@ typedef struct tkw_value {
     const void *value;
 } tkw_value;
 
-/* .values = {TKW_WITH(Position, {1, 2}), TKW_JUST(Enemy)}. The second is for a tag, or a component
- * with its defaults. In C++, a value lasts only to the end of the statement. */
+/* A tkw_value for a tag, or for a component with its defaults: .values = {TKW_JUST(Enemy)}.
+ * In a batch: allowed. */
 #define TKW_JUST(T)          \
     {                        \
         TKW_TYPE_OF(T), NULL \
     }
+
+/* A tkw_value for a component with a value: .values = {TKW_WITH(Position, {1, 2})}. In C++, the
+ * value lasts only to the end of the statement. In a batch: allowed. */
 #define TKW_WITH(T, ...)                             \
     {                                                \
         TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__) \
     }
 
+/* What each instance of a prefab gets. */
 typedef struct tkw_prefab_desc {
     const char *name;
     const char *inherits; /* a prefab whose components and children this one starts with */
@@ -42,10 +56,12 @@ typedef struct tkw_prefab_desc {
     const tkw_action_desc *actions;
 } tkw_prefab_desc;
 
-/* The prefabs that it names must exist, which rules out cycles. The values are copied. A prefab can
- * have 1,024 components, be 64 levels deep, and make a million entities. Refused in a batch. */
+/* Adds a prefab. The prefabs that it names must exist, which rules out cycles. The values are
+ * copied. A prefab can have 1,024 components, be 64 levels deep, and make a million entities.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc);
 
+/* The instances that tkw_instantiate_many makes. */
 typedef struct tkw_instance_desc {
     const char *prefab;
     size_t count;
@@ -53,10 +69,14 @@ typedef struct tkw_instance_desc {
     tkw_entity *entities;            /* receives .count handles, unless NULL */
 } tkw_instance_desc;
 
-/* A parent is whole before its children are spawned, and a child is attached before its hooks run.
- * After a failure, none of them is left. The first returns no entity then. In a batch: queued, with
- * copies of the name and the values, and the handles are provisional. */
+/* Makes an instance of a prefab. A parent is whole before its children are spawned, and a child is
+ * attached before its hooks run. On failure it returns no entity, and nothing of the instance is
+ * left. In a batch: queued, with a copy of the name, and the handle is provisional. */
 TKW_API tkw_entity tkw_instantiate(tkw_world *world, const char *prefab);
+
+/* Makes .count instances of a prefab, each as tkw_instantiate does. After a failure, none of them
+ * is left. In a batch: queued, with copies of the name and the values, and the handles are
+ * provisional. */
 TKW_API tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <tickwork/inline.h>
 
-/* An empty query, or a NULL one, matches every entity. */
+/* Which entities to find. An empty query, or a NULL one, matches every entity. */
 typedef struct tkw_query {
     tkw_types all;     /* each of these */
     tkw_types any;     /* at least one of these, if any are listed */
@@ -20,13 +20,13 @@ typedef struct tkw_filter_ {
     bool impossible;
 } tkw_filter_;
 
-/* Lives on the stack, nests, and needs no clean-up. */
+/* A loop over entities. It lives on the stack, nests, and needs no clean-up. */
 typedef struct tkw_iter {
     tkw_entity entity; /* set by tkw_next */
     struct {
         tkw_world *world;
         const uint32_t *indices;
-        uint64_t rows, changes, upheavals, spawns;
+        uint64_t rows, changes, iterator_epoch, spawns;
         uint32_t upcoming, page, word, types;
         bool unresolved;
         bool (*advance)(struct tkw_iter *); /* for a loop that is not over a query's pages */
@@ -38,21 +38,29 @@ typedef struct tkw_iter {
     } private_;
 } tkw_iter;
 
+/* How many entities match a query. In a batch: allowed. */
 TKW_API size_t tkw_count(tkw_world *world, const tkw_query *query);
 
-/*     for (tkw_iter it = tkw_iterate(world, &query); tkw_next(&it);) use(it.entity);
+/* Begins a loop over the entities that match a query.
+ *
+ *     for (tkw_iter it = tkw_iterate(world, &query); tkw_next(&it);) use(it.entity);
  *
  * The loop may change the world. It never yields an entity that has stopped matching, one that it
  * has yielded already, or one spawned since it began. The order is unspecified but repeatable. An
- * iterator that is used across a step, a settle or a restore ends, with a message. */
+ * iterator that is used across a step, a settle or a restore ends, with a message.
+ * In a batch: allowed. */
 TKW_API tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query);
+
+/* Moves a loop on, and sets its .entity. False when there is none left. In a batch: allowed. */
 TKW_API bool tkw_next(tkw_iter *iter);
 #define tkw_next(...) tkw_next_(__VA_ARGS__)
 
-/* What any loop would yield first, or no entity: tkw_first(tkw_children(world, tank)). */
+/* What any loop would yield first, or no entity: tkw_first(tkw_children(world, tank)).
+ * In a batch: allowed. */
 TKW_API tkw_entity tkw_first(tkw_iter iter);
 
-/* Destroys each entity that such a loop yields. */
+/* Destroys each entity that tkw_iterate yields for the query. It stops at a failure, and returns
+ * it. In a batch: queued. */
 TKW_API tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query);
 
 #ifdef TKW_INLINE_

@@ -5,17 +5,18 @@
 #include <tickwork/array.h>
 #include <tickwork/draw_list.h>
 
-/* From 0 to 1, not premultiplied. */
+/* Red, green, blue and alpha, each from 0 to 1, not premultiplied. */
 typedef struct tkw_colour {
     float r, g, b, a;
 } tkw_colour;
 
+/* The descriptor of tkw_colour. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_colour);
 
-/* tkw_rgb(0xff8800), opaque. */
+/* The opaque colour for a number such as 0xff8800. In a batch: allowed. */
 TKW_API tkw_colour tkw_rgb(uint32_t rgb);
 
-/* In a scene: "sprite", "box" and so on. */
+/* What a render target is drawn as. In a scene: "sprite", "box" and so on. */
 typedef enum tkw_look {
     TKW_SPRITE,
     TKW_BOX,
@@ -26,7 +27,7 @@ typedef enum tkw_look {
 } tkw_look;
 
 /* "tkw.RenderTarget2D". It is drawn by the entity's world matrix, in order of .z and then of
- * adding. A braced list is invisible, so begin with one of the functions below, or with tkw_add. */
+ * adding. A braced list is invisible, so begin with a function such as tkw_sprite, or tkw_add. */
 typedef struct tkw_render_target2d {
     tkw_look kind;
     float z;
@@ -57,17 +58,30 @@ typedef struct tkw_render_target2d {
     tkw_string font; /* see assets.h. Empty: the built-in one, whose bold is "tkw.bold" */
 } tkw_render_target2d;
 
+/* The descriptor of tkw_render_target2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_render_target2d);
 
-/* Values for tkw_set, which borrow their strings and points until then. */
+/* A render target for tkw_set that shows an image. It borrows the strings until it is set.
+ * In a batch: allowed. */
 TKW_API tkw_render_target2d tkw_sprite(const char *image, const char *tag);
+
+/* A render target for tkw_set that shows a box. In a batch: allowed. */
 TKW_API tkw_render_target2d tkw_box(float width, float height, tkw_colour colour);
+
+/* A render target for tkw_set that shows a circle. In a batch: allowed. */
 TKW_API tkw_render_target2d tkw_circle(float radius, tkw_colour colour);
+
+/* A render target for tkw_set that shows a polygon. It borrows the points until it is set.
+ * In a batch: allowed. */
 TKW_API tkw_render_target2d tkw_polygon(const tkw_point *points, size_t count, tkw_colour colour);
+
+/* A render target for tkw_set that shows a text. It borrows the string until it is set.
+ * In a batch: allowed. */
 TKW_API tkw_render_target2d tkw_label(const char *text, float size, tkw_colour colour);
 
-/* Its width and height before any transform. A text's height is from the top of its first capitals
- * to its last baseline. That depends on the font's file, so keep it out of the simulation. */
+/* A render target's width and height before any transform, or zeros on failure. A text's height is
+ * from the top of its first capitals to its last baseline. That depends on the font's file, so keep
+ * it out of the simulation. In a batch: refused. */
 TKW_API tkw_point tkw_measure(tkw_world *world, const tkw_render_target2d *target);
 
 /* "tkw.Camera2D": the entity's origin is the middle of the view, which turns and grows with it. */
@@ -76,8 +90,10 @@ typedef struct tkw_camera2d {
     tkw_colour background; /* replaces the picture's, by its alpha */
 } tkw_camera2d;
 
+/* The descriptor of tkw_camera2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_camera2d);
 
+/* The size, the camera and the background of a picture. */
 typedef struct tkw_render_desc {
     int width, height; /* of the view, in the units of .screen and of the mouse. Zero: 1280, 720 */
 
@@ -91,20 +107,22 @@ typedef struct tkw_render_desc {
     float lag;             /* from 0 to 1: how far back to draw, towards tkw_remember_poses */
 } tkw_render_desc;
 
-/* Lists what is in view, for a back end to draw. It may be called between steps or from a system,
- * but not from a batch. The list holds until the next call. `desc` may be NULL. Returns NULL on
- * failure. What has a transform that is zero-scaled or not finite is left out. */
+/* Lists what is in view, for a back end to draw. It may be called between steps or from a system.
+ * The list holds until the next call. `desc` may be NULL. Returns NULL on failure. What has a
+ * transform that is zero-scaled or not finite is left out. In a batch: refused. */
 TKW_API const tkw_draw_list *tkw_render(tkw_world *world, const tkw_render_desc *desc);
 
-/* Takes a point of the view, such as the mouse, into the world, by the camera as it is now. */
+/* Takes a point of the view, such as the mouse, into the world, by the camera as it is now.
+ * In a batch: allowed, if tkw_camera2d and tkw_transform2d are in .looks_up. */
 TKW_API tkw_point tkw_view_to_world(tkw_world *world, const tkw_render_desc *desc, tkw_point point);
 
-/* For a loop that steps by a fixed delta and draws at another rate: call it before a step, then
- * draw with a .lag. A fixed phase needs neither. */
+/* Remembers where entities are, for pictures to blend from. For a loop that steps by a fixed delta
+ * and draws at another rate: call it before a step, then draw with a .lag. A fixed phase needs
+ * neither. In a batch: refused. */
 TKW_API void tkw_remember_poses(tkw_world *world);
 
-/* Moves an entity, so that no picture shows it on the way, and it leaves no particles there. Not
- * for batches. */
+/* Moves an entity, so that no picture shows it on the way, and it leaves no particles there. An
+ * entity with no transform is TKW_ERROR_MISSING. In a batch: refused. */
 TKW_API tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y);
 
 #endif

@@ -1,7 +1,7 @@
 /* Saves: all simulation state, or some entities, in a file or in memory. See docs/saves.md.
  *
  * A program loads into a world that it has set up as usual: its types registered, and its systems,
- * clocks, parts and callbacks added. These calls are refused inside a callback; see tkw_after_step.
+ * clocks, parts and callbacks added. To save or load from a callback, use tkw_after_step.
  * Paths are UTF-8.
  */
 #ifndef TICKWORK_SAVE_H
@@ -12,17 +12,22 @@
 /* The eight bytes that every save begins with. */
 #define TKW_SAVE_MAGIC "\x89TKW\r\n\x1a\n"
 
-/* It is written beside `path`, flushed and renamed, so a failure leaves the old file whole. */
+/* Saves all simulation state to a file. It is written beside `path`, flushed and renamed, so a
+ * failure leaves the old file whole. `error` may be NULL. Inside a callback other than that of
+ * tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error);
 
-/* Replaces the world's state, as a restore does. After a failure the world is as it was. */
+/* Replaces the world's state with a file's, as a restore does. After a failure the world is as it
+ * was. `error` may be NULL. Inside a callback other than that of tkw_after_step, and
+ * in a batch: refused. */
 TKW_API tkw_status tkw_load(tkw_world *world, const char *path, tkw_error *error);
 
+/* What tkw_save_with saves, and where to. */
 typedef struct tkw_save_desc {
-    const char *path; /* one of these two */
+    const char *path; /* set .path or .buffer */
     tkw_buffer *buffer;
 
-    /* With either of these, only the entities that match or are listed are saved, and their
+    /* With .query or .entities, only the entities that match or are listed are saved, and their
      * descendants: their components, names and groups, and the relations among them. A reference to
      * any other becomes no entity. Time, deadlines, timers, actions and services are left out. */
     const tkw_query *query;
@@ -30,8 +35,11 @@ typedef struct tkw_save_desc {
     size_t count;
 } tkw_save_desc;
 
+/* As tkw_save, but it can save to a buffer, and can save only some entities. Inside a callback
+ * other than that of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error *error);
 
+/* What tkw_load_with loads, and how. */
 typedef struct tkw_load_desc {
     const char *path; /* or the bytes of a save */
     const void *bytes;
@@ -49,13 +57,15 @@ typedef struct tkw_load_desc {
     void *user;
 } tkw_load_desc;
 
+/* As tkw_load, but it can load from memory, leave out what is unknown, and merge. Inside a callback
+ * other than that of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error *error);
 
 /* For hot reload. It calls `define`, in which a type, a system, a prefab or a named callback
  * replaces the one of the same name. tkw_register then migrates the live values, as a load would; a
  * system keeps its members, state and deadlines, and may change only its callbacks and .user. Keep
  * the old code loaded until this returns, and free older snapshots first. Returns the first
- * failure. */
+ * failure. Inside a callback other than that of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *user),
                               void *user);
 

@@ -15,6 +15,7 @@ typedef struct tkw_scene_size {
     size_t entities, prefabs;
 } tkw_scene_size;
 
+/* The scene that tkw_scene_load reads, and how. */
 typedef struct tkw_scene_desc {
     const char *path; /* the file; or with .text, only what messages call it */
     const void *text;
@@ -26,10 +27,11 @@ typedef struct tkw_scene_desc {
 
 /* Adds a scene's prefabs and entities to those that the world has. The whole scene is checked
  * first, so a fault in it leaves the world, and its hash, as they were. If memory runs out after
- * that, or a hook causes a failure, what had been added is destroyed. */
+ * that, or a hook causes a failure, what had been added is destroyed. A failure goes to `error`, or
+ * if that is NULL to the log. In a batch: refused. */
 TKW_API tkw_status tkw_scene_load(tkw_world *world, const tkw_scene_desc *desc, tkw_error *error);
 
-/* Set one of the first three. */
+/* Where tkw_scene_dump writes. Set one of .path, .file and .buffer. */
 typedef struct tkw_dump_desc {
     const char *path; /* replaced whole or not at all */
     FILE *file;       /* written and flushed */
@@ -37,25 +39,29 @@ typedef struct tkw_dump_desc {
     bool prefabs; /* write the world's prefabs too */
 } tkw_dump_desc;
 
-/* Writes every entity as a scene, in which each component lists all its fields. */
+/* Writes every entity as a scene, in which each component lists all its fields. A failure goes to
+ * `error`, or if that is NULL to the log. In a batch: refused. */
 TKW_API tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error *error);
 
-/* One value as a line of JSON, as in a scene. `field` is NULL for the whole value, or a path such
- * as "bounds.min[1]". An entity with no name is {"index": 7, "generation": 1}. */
+/* Writes one value as a line of JSON, as in a scene. `field` is NULL for the whole value, or a path
+ * such as "bounds.min[1]". An entity with no name is {"index": 7, "generation": 1}. A failure goes
+ * to `error`, or if that is NULL to the log. In a batch: refused. */
 TKW_API tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value,
                                const char *field, tkw_buffer *json, tkw_error *error);
 
-/* The reverse, as one tkw_set. What `json` leaves out keeps its value, or has its default if the
- * entity lacks the component. */
+/* Sets an entity's component, or one field of it, from JSON such as tkw_to_json writes. It is one
+ * tkw_set. What `json` leaves out keeps its value, or has its default if the entity lacks the
+ * component. A failure goes to `error`, or if that is NULL to the log. In a batch: refused. */
 TKW_API tkw_status tkw_set_json(tkw_world *world, tkw_entity entity, const tkw_type *type,
                                 const char *field, const char *json, tkw_error *error);
 
-/* Reads a duration as scenes have it: "1.5", "250ms", "1/60 s", "never". False if it is not one. */
+/* Reads a duration as scenes have it: "1.5", "250ms", "1/60 s", "never". False if it is not one.
+ * In a batch: allowed. */
 TKW_API bool tkw_parse_duration(const char *text, tkw_time *duration);
 
 /* Writes the path of a file that the scene at `scene_path` names. A relative `name` is taken from
- * the scene's folder, and a backslash in it is a slash. Like snprintf, it returns the whole
- * length, and `size` may be zero. */
+ * the scene's folder, and a backslash in it is a slash. Like snprintf, it returns the whole length,
+ * and `size` may be zero. In a batch: allowed. */
 TKW_API size_t tkw_scene_resolve(const char *scene_path, const char *name, char *path, size_t size);
 
 #endif

@@ -9,7 +9,10 @@
 /* A repeating deadline fires at most this often in one run. The rest carries over. */
 #define TKW_MAX_REPEATS 100000
 
+/* The most names in a system's .before, and in its .after. */
 #define TKW_MAX_CONSTRAINTS 8
+
+/* The most names in a system's .old_names. */
 #define TKW_MAX_OLD_NAMES 4
 
 /* A system is of one kind: it has .update, .each, .batch, or .delay with .expired. Any kind may
@@ -43,7 +46,7 @@ typedef struct tkw_system_desc {
     void (*init)(tkw_ctx *ctx);    /* inside tkw_system_add, before any other callback */
     void (*dispose)(tkw_ctx *ctx); /* after every other callback */
 
-    tkw_types reads, writes; /* these add to .query.all, unless they are in .optional */
+    tkw_types reads, writes; /* each type adds to .query.all, unless it is in .optional */
 
     /* For batch systems only. */
     tkw_types optional; /* members may lack these. Readable, and writable if also in .writes */
@@ -111,47 +114,60 @@ typedef struct tkw_system_desc {
     const char *old_names[TKW_MAX_OLD_NAMES]; /* under which a save may know it */
 } tkw_system_desc;
 
-/* Within a phase, systems run in the order in which they were added, except that one moves up
- * to just before the first that must follow it. One added during a step first runs in the
+/* Adds a system. Within a phase, systems run in the order in which they were added, except that one
+ * moves up to just before the first that must follow it. One added during a step first runs in the
  * next. Entities that match already are announced at the next boundary. Returns a zero handle on
- * failure; the log callback gets the status. Refused in a batch. */
+ * failure; the log callback gets the status. In a batch: refused. */
 TKW_API tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc);
 
-/* The system never runs again, and its handle and name are free at once. Its `removed` is called
- * for every member and then its `dispose`: now, or from inside a callback, when the step ends or
- * the next one begins. Refused in a batch. */
+/* Removes a system. It never runs again, and its handle and name are free at once. Its `removed` is
+ * called for every member and then its `dispose`: now, or from inside a callback, when the step
+ * ends or the next one begins. A handle that is no system's is TKW_ERROR_HANDLE.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_system_remove(tkw_world *world, tkw_system system);
 
-/* A zero handle if there is none, which is not an error. */
+/* The system with this name. A zero handle if there is none, which is not an error.
+ * In a batch: allowed. */
 TKW_API tkw_system tkw_system_find(const tkw_world *world, const char *name);
 
-/* A disabled system does not run, but still hears of its members, and its deadlines still fall due.
- * Enabling it starts its interval afresh. Refused in a batch. */
+/* Enables or disables a system. A disabled system does not run, but still hears of its members, and
+ * its deadlines still fall due. Enabling it starts its interval afresh. In a batch: refused. */
 TKW_API tkw_status tkw_system_enable(tkw_world *world, tkw_system system, bool enabled);
+
+/* Whether a system is enabled. False, with a message, for a handle that is no system's.
+ * In a batch: allowed. */
 TKW_API bool tkw_system_enabled(tkw_world *world, tkw_system system);
 
 /* Runs one system now, passive or not, with `delta` and `arguments` for its callbacks. Members are
  * announced before and after. No clock moves, and its interval and countdown are left alone. It is
- * skipped if it is disabled or its condition is false. Refused inside a callback. */
+ * skipped if it is disabled or its condition is false. Inside any callback, and
+ * in a batch: refused. */
 TKW_API tkw_status tkw_system_run(tkw_world *world, tkw_system system, tkw_time delta,
                                   void *arguments);
 #define tkw_system_run(world, system, delta, ...) \
     tkw_system_run(world, system, TKW_WHOLE_TIME_(delta), __VA_ARGS__)
 
-/* The entities that match the system's query now, whether or not they have been announced.
- * With .order_by, the loop is refused in a batch, and ends with a message if another that begins
- * inside it has to sort again. */
+/* How many entities match the system's query now, whether or not they have been announced. Zero,
+ * with a message, for a handle that is no system's. In a batch: allowed. */
 TKW_API size_t tkw_system_count(tkw_world *world, tkw_system system);
+
+/* Begins a loop over the entities that match the system's query now, whether or not they have been
+ * announced. With .order_by, the loop ends with a message if another that begins inside it has to
+ * sort again. In a batch: allowed, but refused for a system with .order_by. */
 TKW_API tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system);
 
-/* Wall time, which is not simulation state. */
+/* What a system has cost. It is wall time, which is not simulation state. */
 typedef struct tkw_profile {
     uint64_t runs;
     uint64_t nanoseconds; /* in its runs and announcements, summed over all threads */
 } tkw_profile;
 
-/* Starts or stops timing the systems. It is off at first, as it reads the clock for every page. */
+/* Starts or stops timing the systems. It is off at first, as it reads the clock for every page.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_set_profiling(tkw_world *world, bool on);
+
+/* What a system has cost so far; see tkw_set_profiling. Zeros, with a message, for a handle that is
+ * no system's. In a batch: allowed. */
 TKW_API tkw_profile tkw_system_profile(tkw_world *world, tkw_system system);
 
 #endif

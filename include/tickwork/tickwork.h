@@ -1,9 +1,12 @@
 /* Tickwork: an entity-component-system in which time is part of the world.
  *
- * These hold for every function unless its comment says otherwise:
+ * The following hold for every function unless its comment says otherwise:
  * - A world is used from one thread at a time. Batch callbacks are the exception; see batch.h.
  * - Descriptors default from zero and are copied, strings too.
  * - A call that fails changes nothing, and sends one line to the world's log callback.
+ *
+ * Each function's comment ends by saying what a call from a system's batch does: it is allowed, it
+ * is queued until the stage ends, or it is refused.
  */
 #ifndef TICKWORK_TICKWORK_H
 #define TICKWORK_TICKWORK_H
@@ -17,11 +20,13 @@
 #include <tickwork/ease.h>
 #include <tickwork/entity.h>
 #include <tickwork/event.h>
+#include <tickwork/field.h>
 #include <tickwork/hierarchy.h>
 #include <tickwork/link.h>
 #include <tickwork/lookup.h>
 #include <tickwork/loop.h>
 #include <tickwork/maths.h>
+#include <tickwork/module.h>
 #include <tickwork/name.h>
 #include <tickwork/part.h>
 #include <tickwork/phase.h>
@@ -35,6 +40,7 @@
 #include <tickwork/system.h>
 #include <tickwork/time.h>
 #include <tickwork/timer.h>
+#include <tickwork/tools.h>
 #include <tickwork/trace.h>
 #include <tickwork/type.h>
 #include <tickwork/world.h>

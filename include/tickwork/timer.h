@@ -8,14 +8,17 @@
 
 #include <tickwork/type.h>
 
+/* The most bytes in a timer's payload. */
 #define TKW_MAX_PAYLOAD 48
 
-/* All zero means no timer. The handle of one that has ended never comes alive again. */
+/* The handle of a timer. All zero means no timer. The handle of one that has ended never comes
+ * alive again. */
 typedef struct tkw_timer {
     uint32_t index, generation;
 } tkw_timer;
 
-/* A timer holds its callback's name and not its address, so that it can be saved. */
+/* What a timer calls. A timer holds its callback's name and not its address, so that it can be
+ * saved. */
 typedef struct tkw_timer_callback {
     const char *name;
     /* `payload` holds for the call, and is NULL if there is none. */
@@ -25,8 +28,11 @@ typedef struct tkw_timer_callback {
                                 and skipped fields arrive as zeros */
 } tkw_timer_callback;
 
+/* Adds a callback, so that timers can name it. It needs a .name and .fire. A name that is taken is
+ * TKW_ERROR_NAME. In a batch: refused. */
 TKW_API tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callback);
 
+/* When a timer fires, and what it calls. */
 typedef struct tkw_timer_desc {
     const char *callback; /* a registered name */
     tkw_time delay;       /* until it first fires. Zero: the next step */
@@ -37,15 +43,22 @@ typedef struct tkw_timer_desc {
     const void *payload;  /* a value of the callback's .payload type. NULL: its defaults */
 } tkw_timer_desc;
 
-/* Returns no timer on failure; the log callback gets the status. */
+/* Starts a timer. Returns no timer on failure; the log callback gets the status.
+ * In a batch: refused. */
 TKW_API tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc);
 
-/* Cancelling no timer, or one that has ended, does nothing. Pausing one is TKW_ERROR_HANDLE. */
+/* Ends a timer. With no timer, or one that has ended, it does nothing. In a batch: refused. */
 TKW_API tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer);
+
+/* Pauses a timer, or lets it go on. No timer, or one that has ended, is TKW_ERROR_HANDLE.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_timer_pause(tkw_world *world, tkw_timer timer, bool paused);
 
-/* Until it next fires: zero if it is overdue, and TKW_NEVER if it never will. */
+/* The time until a timer next fires: zero if it is overdue, and TKW_NEVER if it never will.
+ * In a batch: allowed. */
 TKW_API tkw_time tkw_timer_left(const tkw_world *world, tkw_timer timer);
+
+/* Whether a timer is paused. False if it has ended. In a batch: allowed. */
 TKW_API bool tkw_timer_paused(const tkw_world *world, tkw_timer timer);
 
 #endif

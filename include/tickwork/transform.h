@@ -4,10 +4,12 @@
 
 #include <tickwork/type.h>
 
+/* A place or a size in two dimensions. */
 typedef struct tkw_point {
     float x, y;
 } tkw_point;
 
+/* The descriptor of tkw_point. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_point);
 
 /* Takes (px, py) to (xx * px + xy * py + x, yx * px + yy * py + y). */
@@ -23,17 +25,25 @@ typedef struct tkw_transform2d {
     bool own_scale; /* its ancestors place it and turn it, but do not stretch or mirror it */
 } tkw_transform2d;
 
+/* The descriptor of tkw_transform2d. */
 TKW_EXTERN_API(TKW_EXPORT_, tkw_transform2d);
 
-/* tkw_set(world, e, tkw_transform2d, tkw_at(10, 20)) */
+/* A transform at (x, y), with a scale of one: tkw_set(world, e, tkw_transform2d, tkw_at(10, 20)).
+ * In a batch: allowed. */
 TKW_API tkw_transform2d tkw_at(float x, float y);
 
-/* From the entity's own space to the world's, by the fields as they are now. An entity with no
- * transform is where its parent is. In a batch, the transform must be in .looks_up. */
+/* The matrix from the entity's own space to the world's, by the fields as they are now. An entity
+ * with no transform is where its parent is. In a batch: allowed, if tkw_transform2d is in
+ * .looks_up. */
 TKW_API tkw_matrix tkw_world_matrix(tkw_world *world, tkw_entity entity);
 
+/* Where a matrix takes a point. In a batch: allowed. */
 TKW_API tkw_point tkw_matrix_apply(tkw_matrix matrix, tkw_point point);
+
+/* The matrix that applies `inner` and then `outer`. In a batch: allowed. */
 TKW_API tkw_matrix tkw_matrix_multiply(tkw_matrix outer, tkw_matrix inner);
-TKW_API tkw_matrix tkw_matrix_invert(tkw_matrix matrix); /* zeros if it has no inverse */
+
+/* The matrix that undoes this one, or zeros if it has no inverse. In a batch: allowed. */
+TKW_API tkw_matrix tkw_matrix_invert(tkw_matrix matrix);
 
 #endif

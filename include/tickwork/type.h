@@ -46,8 +46,10 @@ typedef enum tkw_meaning {
     TKW_MEANS_WANTS
 } tkw_meaning;
 
+/* The descriptor of a component, a tag, or any other described value. */
 typedef struct tkw_type tkw_type;
 
+/* The description of one field of a type. */
 typedef struct tkw_field {
     const char *name;
     size_t offset;
@@ -59,6 +61,7 @@ typedef struct tkw_field {
     const char *source;   /* the name to inject by, or NULL */
 } tkw_field;
 
+/* One named value of an enum. */
 typedef struct tkw_constant {
     const char *name;
     int64_t value;
@@ -99,10 +102,10 @@ struct tkw_type {
     const char *c_name;
     const tkw_constant *constants; /* of an enum; ends at a NULL name */
 
-    /* For a value that owns outside memory; both or neither. Whenever the world takes in a value,
-     * it copies the bytes and then calls `copy`, which gives `to` memory of its own. The caller
-     * keeps what it passed. `drop` frees that memory, after `dispose`. They must not call the
-     * world, and may run on any thread. */
+    /* For a value that owns outside memory; give `copy` and `drop` together, or neither. Whenever
+     * the world takes in a value, it copies the bytes and then calls `copy`, which gives `to`
+     * memory of its own. The caller keeps what it passed. `drop` frees that memory, after
+     * `dispose`. They must not call the world, and may run on any thread. */
     tkw_status (*copy)(void *to, const void *from, const tkw_allocator *allocator);
     void (*drop)(void *value, const tkw_allocator *allocator);
 
@@ -113,10 +116,15 @@ struct tkw_type {
 };
 
 /* Where one of an old value's fields is, or NULL if it had none of that name. The name may be a
- * path, as "bounds.min[1]". The second gives a number of any kind, or zero. */
+ * path, as "bounds.min[1]". The pointer holds as long as the old value does.
+ * In a batch: allowed. */
 TKW_API const void *tkw_old_field(const tkw_old_value *old, const char *name);
+
+/* One of an old value's fields, which may be a number of any kind, as a double. Zero if it had no
+ * such number. The name may be a path. In a batch: allowed. */
 TKW_API double tkw_old_number(const tkw_old_value *old, const char *name);
 
+/* The most types in a tkw_types. */
 #define TKW_MAX_TYPES 16
 
 /* A list of types, held by value. It ends at the first NULL. */
@@ -132,39 +140,52 @@ typedef struct tkw_key {
 
 /* Makes a type known to the world. A write, or a system that names the type, does so too; a read
  * never does. A second descriptor with the same name and layout stands for the same component, and
- * one with another layout is TKW_ERROR_TYPE. Refused in a batch. */
+ * one with another layout is TKW_ERROR_TYPE. In a batch: refused. */
 TKW_API tkw_status tkw_register_type(tkw_world *world, const tkw_type *type);
+
+/* Makes the type T known to the world; see tkw_register_type. In a batch: refused. */
 #define tkw_register(world, T) tkw_register_type(world, TKW_TYPE_OF(T))
 
 /* Has the world forget where the program's descriptors are, so that each is checked in full when it
  * is next used. Call it before unloading a library that holds some. The types and their values
- * stay. Refused in a batch. */
+ * stay. In a batch: refused. */
 TKW_API tkw_status tkw_forget_descriptors(tkw_world *world);
 
 /* The world's own copy of a registered type, or NULL. It holds until the world is freed, and serves
- * wherever a descriptor does. A type made at run time is registered once, then used by this. */
+ * wherever a descriptor does. A type made at run time is registered once, then used by this.
+ * In a batch: allowed. */
 TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 
 /* clang-format off */
 
-/* Define a descriptor, at file scope and in one file only. After T come any of TKW_FIELDS,
- * TKW_DEFAULTS, .name, .stable and the hooks. TKW_DESCRIBE is for a struct that is nested in
- * a component or is a system's state. TKW_DESCRIBE_ENUM takes the enum, then its constants. */
+/* Defines the descriptor of a component T, at file scope and in one file only. After T come any of
+ * TKW_FIELDS, TKW_DEFAULTS, .name, .stable and the hooks. */
 #define TKW_COMPONENT(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
+
+/* As TKW_COMPONENT, for a struct that is nested in a component or is a system's state. */
 #define TKW_DESCRIBE(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
+
+/* As TKW_COMPONENT, for a tag, which has no value. */
 #define TKW_TAG(...) TKW_DEFINE_(__VA_ARGS__, .constants = NULL)
+
+/* Defines the descriptor of an enum, at file scope and in one file only. It takes the enum, then
+ * its constants. */
 #define TKW_DESCRIBE_ENUM(T, ...) TKW_STRUCT_TYPE_(T, .constants = \
     TKW_ARRAY_(tkw_constant, TKW_EACH_(TKW_CONSTANT_, ~, __VA_ARGS__) {NULL, 0}))
 
-/* Declare, in a header, a descriptor that another file defines. The second form takes a shared
- * library's export or import attribute. */
+/* Declares, in a header, a descriptor that another file defines. */
 #define TKW_EXTERN(T) TKW_EXTERN_C_ const tkw_type tkw_type_of_##T
+
+/* As TKW_EXTERN, with a shared library's export or import attribute. */
 #define TKW_EXTERN_API(attribute, T) TKW_EXTERN_C_ attribute const tkw_type tkw_type_of_##T
 
-/* The address of T's descriptor, and a tkw_types of up to TKW_MAX_TYPES of them. */
+/* The address of T's descriptor. In a batch: allowed. */
 #define TKW_TYPE_OF(T) (&tkw_type_of_##T)
+
+/* A tkw_types of up to TKW_MAX_TYPES types: TKW_TYPES(Position, Velocity). In a batch: allowed. */
 #define TKW_TYPES(...) TKW_VALUE_(tkw_types, {TKW_EACH_(TKW_ITEM_, ~, __VA_ARGS__)})
 
+/* The tkw_key of one field of the component T. In a batch: allowed. */
 #define TKW_KEY(T, field) TKW_VALUE_(tkw_key, TKW_TYPE_OF(T), offsetof(T, field))
 
 /* Lists every field of T, up to 64. Numbers, bools, entities, arrays of those, and char arrays
@@ -172,21 +193,34 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_FIELDS(T, ...) .fields = TKW_ARRAY_(tkw_field, TKW_EACH_(TKW_FIELD_, T, __VA_ARGS__) \
     {NULL, 0, 0, TKW_KIND_UNKNOWN, TKW_MEANS_NUMBER, NULL, false, NULL})
 
-/* Each mark also serves for a fixed array. TKW_AS names the element's tkw_kind outright, as an
- * array of several dimensions needs. */
+/* A mark for TKW_FIELDS: the field is a tkw_time, or a fixed array of them. */
 #define TKW_TIME(field) (TKW_FIELD_MEANS_, field, TKW_MEANS_TIME, NULL)
+
+/* A mark for TKW_FIELDS: the field is an angle in radians, or a fixed array of them. */
 #define TKW_ANGLE(field) (TKW_FIELD_MEANS_, field, TKW_MEANS_ANGLE, NULL)
+
+/* A mark for TKW_FIELDS: the field is of the described enum E, or a fixed array of it. */
 #define TKW_ENUM(field, E) (TKW_FIELD_MEANS_, field, TKW_MEANS_ENUM, TKW_TYPE_OF(E))
+
+/* A mark for TKW_FIELDS: the field is of the described struct S, or a fixed array of it. */
 #define TKW_STRUCT(field, S) (TKW_FIELD_IS_, field, TKW_KIND_STRUCT, TKW_TYPE_OF(S))
+
+/* A mark for TKW_FIELDS: the field, which may be a fixed array, is copied with the value, but
+ * neither hashed nor saved. */
 #define TKW_SKIP(field) (TKW_FIELD_IS_, field, TKW_KIND_SKIP, NULL)
+
+/* A mark for TKW_FIELDS that names the element's tkw_kind outright, as an array of several
+ * dimensions needs. */
 #define TKW_AS(field, kind) (TKW_FIELD_IS_, field, kind, NULL)
 
-/* TKW_DEFAULTS(Scale, {1, 1}) */
+/* The value that tkw_add gives, in a descriptor: TKW_DEFAULTS(Scale, {1, 1}). */
 #define TKW_DEFAULTS(T, ...) .defaults = TKW_ARRAY_(T, __VA_ARGS__)
 
 /* The type's old names, and its fields': TKW_OLD_NAMES("Life", TKW_WAS(points, "hp")) */
 #define TKW_OLD_NAMES(...) .old_names = \
     TKW_ARRAY_(tkw_old_name, TKW_EACH_(TKW_OLD_NAME_, ~, __VA_ARGS__) {NULL, NULL})
+
+/* A field's old name, for TKW_OLD_NAMES. */
 #define TKW_WAS(field, old_name) (old_name, #field)
 
 #define TKW_OLD_NAME_(unused, x) TKW_JOIN_(TKW_OLD_FORM_, TKW_IS_LIST_(x))(x)

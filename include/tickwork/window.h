@@ -8,8 +8,10 @@
 
 #include <tickwork/2d.h>
 
+/* An open window. tkw_window_open makes one. */
 typedef struct tkw_window tkw_window;
 
+/* How a window opens, and how tkw_window_run steps its world. */
 typedef struct tkw_window_desc {
     const char *title;
     tkw_render_desc
@@ -34,32 +36,39 @@ typedef struct tkw_window_desc {
 
 /* Opens a window, and steps and draws the world in real time, until the window is closed, tkw_stop
  * is called, or a step or a picture fails. With no display it is TKW_ERROR_MISSING. `desc` and
- * `error` may be NULL. */
+ * `error` may be NULL. In a batch: refused. */
 TKW_API tkw_status tkw_window_run(tkw_world *world, const tkw_window_desc *desc, tkw_error *error);
 
-/* The rest is for a loop of your own. Opening returns NULL on failure. Close a window before its
- * world is freed. */
+/* Opens a window for a loop of your own. Returns NULL on failure. Close it before its world is
+ * freed. `desc` and `error` may be NULL. In a batch: refused. */
 TKW_API tkw_window *tkw_window_open(tkw_world *world, const tkw_window_desc *desc,
                                     tkw_error *error);
+
+/* Closes a window and frees it. NULL is ignored. In a batch: refused. */
 TKW_API void tkw_window_close(tkw_window *window);
 
-/* Feeds the world what the devices have done. False once the user has asked to close the window. */
+/* Feeds the world what the devices have done. False once the user has asked to close the window.
+ * In a batch: refused. */
 TKW_API bool tkw_window_poll(tkw_window *window);
 
-/* The descriptor's .view with the window's present size in pixels, for tkw_render. */
+/* The descriptor's .view with the window's present size in pixels, for tkw_render.
+ * In a batch: refused. */
 TKW_API tkw_render_desc tkw_window_view(tkw_window *window);
 
-/* Draws a list, of any world. A NULL one is TKW_ERROR_ARGUMENT with no further message. */
+/* Draws a list, of any world. A NULL one is TKW_ERROR_ARGUMENT with no further message.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_window_draw(tkw_window *window, const tkw_draw_list *list);
 
-/* Shows what has been drawn, and waits until the display is ready for another picture. */
+/* Shows what has been drawn, and waits until the display is ready for another picture.
+ * In a batch: refused. */
 TKW_API void tkw_window_show(tkw_window *window);
 
 /* Copies what has been drawn and not yet shown. Free the result with tkw_canvas_free. NULL on
- * failure. */
+ * failure. In a batch: refused. */
 TKW_API tkw_canvas *tkw_window_read(tkw_window *window);
 
-/* What draws: SDL's name for its GPU driver, such as "opengl", or "cpu". */
+/* What draws: SDL's name for its GPU driver, such as "opengl", or "cpu". The string holds while the
+ * window is open. In a batch: allowed. */
 TKW_API const char *tkw_window_driver(const tkw_window *window);
 
 #endif

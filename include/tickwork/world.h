@@ -4,7 +4,10 @@
 
 #include <tickwork/type.h>
 
+/* As a world's .threads: one thread for each core. */
 #define TKW_ALL_CORES (-1)
+
+/* The most threads that a world can have. */
 #define TKW_MAX_THREADS 256
 
 /* Receives each failure as one line with no newline. `message` holds for the call. It can run on a
@@ -22,6 +25,7 @@ typedef struct tkw_jobs {
     void *user;
 } tkw_jobs;
 
+/* A world's threads, memory and log. */
 typedef struct tkw_world_desc {
     int threads; /* that run batches, counting the one that steps. Zero: one. Or TKW_ALL_CORES */
     tkw_jobs jobs;
@@ -30,37 +34,42 @@ typedef struct tkw_world_desc {
     void *user;              /* for the log callback and component hooks */
 } tkw_world_desc;
 
-/* `desc` may be NULL. Returns NULL on failure, after logging why. */
+/* Makes a world. `desc` may be NULL. Returns NULL on failure, after logging why.
+ * In a batch: allowed. */
 TKW_API tkw_world *tkw_world_new(const tkw_world_desc *desc);
 
-/* Destroys every entity, which runs `removed` callbacks and `dispose` hooks, then disposes the
- * systems from the last added to the first. NULL is ignored. Refused inside a callback. */
+/* Frees a world. It destroys every entity, which runs `removed` callbacks and `dispose` hooks, then
+ * disposes the systems from the last added to the first. NULL is ignored. Inside any callback, and
+ * in a batch: refused. */
 TKW_API void tkw_world_free(tkw_world *world);
 
 /* Moves every entity to its home and fills every hole, with no budget. A step does the same a
  * little at a time, so only a program that never steps needs this; it also suits the end of a
- * level's loading. It ends iterators and pointers to values that are not .stable. Refused inside a
- * callback. After TKW_ERROR_MEMORY the world is whole, but only partly settled. */
+ * level's loading. It ends iterators and pointers to values that are not .stable. After
+ * TKW_ERROR_MEMORY the world is whole, but only partly settled. Inside a callback other than that
+ * of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_settle(tkw_world *world);
 
 /* Has settling store the entities that have all of `types` side by side, even where a tag or a
  * great variety of other components would scatter them. It changes speed and the order of loops,
  * and nothing else. Where an entity fits several such lists, the longest wins, then the first.
- * Refused in a batch. */
+ * In a batch: refused. */
 TKW_API tkw_status tkw_keep_together(tkw_world *world, tkw_types types);
 
 /* A hash of all simulation state: entities, their order, their values by field, time, deadlines,
- * system state and parts. It is the same on any number of threads. Refused in a batch, with 0. */
+ * system state and parts. It is the same on any number of threads. In a batch: refused, with 0. */
 TKW_API uint64_t tkw_hash(tkw_world *world);
 
 /* Rises with each release in which the same calls give another hash. Store it beside a hash that
  * must be compared later. */
 #define TKW_HASH_VERSION 2
 
-/* The allocator for what a part's state or a module owns. It holds until the world is freed. */
+/* The allocator for what a part's state or a module owns. It holds until the world is freed.
+ * In a batch: allowed. */
 TKW_API const tkw_allocator *tkw_world_allocator(const tkw_world *world);
 
-/* Sends a module's own failure to the world's log callback, and returns `status`. */
+/* Sends a module's own failure to the world's log callback, and returns `status`.
+ * In a batch: allowed. */
 TKW_API tkw_status tkw_report(tkw_world *world, tkw_status status, const char *message);
 
 #endif

@@ -4,7 +4,6 @@
 #include "2d/drawing/systems.h"
 #include "2d/input/systems.h"
 #include "2d/space/systems.h"
-#include "world/report.h"
 
 static const char call[] = "tkw_2d_add";
 
@@ -66,9 +65,9 @@ tkw_status tkw_2d_add(tkw_world *world, const tkw_2d_desc *desc)
 
     /* Most of the calls that can fail give no status, so it is taken from their message. */
     tkw_error failure = {0};
-    tkw_error *outer = tkw_divert_(world, &failure);
+    tkw_error *outer = tkw_divert_errors(world, &failure);
     const bool added = add_systems(&setup);
-    tkw_divert_(world, outer);
+    tkw_divert_errors(world, outer);
     if (added) return TKW_OK;
     while (setup.count)
         tkw_system_remove(world, setup.added[--setup.count]);

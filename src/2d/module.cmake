@@ -12,9 +12,4 @@ tickwork_add_module(2d
     HEADERS 2d.h animation.h assets.h canvas.h draw_list.h input.h motion.h overlap.h particles.h
             recording.h render.h transform.h
     NEEDS ${needs})
-tickwork_add_json_reader(2d tw2)
-
-# The shared core does not export its arrays and maps.
-if(TARGET tickwork-2d-shared)
-    target_sources(tickwork-2d-shared PRIVATE src/base/memory.c src/base/map.c)
-endif()
+tickwork_compile_into(2d tw2 json/*.c base/memory.c base/map.c)

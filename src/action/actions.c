@@ -4,10 +4,10 @@
 
 #include "action/ending.h"
 #include "base/hash.h"
-#include "world/describe.h"
+#include "fields/describe.h"
+#include "state/part.h"
 #include "world/hook.h"
 #include "world/listen.h"
-#include "world/part.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -48,6 +48,7 @@ tw_actions *tw_need_actions(tkw_world *world)
         .table = part->state,
         .on_disabling = {TW_WAS_ADDED | TW_WAS_REMOVED, owner_disabled_or_enabled, actions, NULL}};
     (void)tw_listen(world, world->disabled, &actions->on_disabling);
+    tw_switch_module(world, &tw_running_actions_module, true);
     return world->actions = actions;
 }
 
@@ -81,7 +82,7 @@ bool tw_remember(tw_actions *actions, const char *name, uint64_t *hash)
 {
     *hash = name ? tw_hash_name(name) : 0;
     if (!name || tw_recall(actions, *hash)) return true;
-    char *copy = tw_glossary_add(&actions->world->glossary, actions->allocator, name) &&
+    char *copy = tw_glossary_add(&actions->world->state->glossary, actions->allocator, name) &&
                          tw_map_reserve(&actions->texts, actions->allocator, 1)
                      ? tw_string_copy(actions->allocator, name)
                      : NULL;
@@ -152,7 +153,7 @@ tkw_status tw_check_state(tkw_world *world, const char *call, const tkw_action_t
 tkw_status tkw_action_register(tkw_world *world, const tkw_action_type *type)
 {
     static const char call[] = "tkw_action_register";
-    tkw_status status = tw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
     if (status) return status;
     if (!type || !type->name || !*type->name ||
         !(type->start || type->update || type->finish || type->condition || type->signal))

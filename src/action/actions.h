@@ -3,11 +3,14 @@
 #define TW_ACTION_ACTIONS_H
 
 #include "action/table.h"
-#include "world/acting.h"
+#include "fields/path.h"
+#include "state/part.h"
+#include "world/module.h"
 
 #define TW_ACTION_OWNER "tkw.ActionOwner"
 
-extern const struct tw_module tw_action_module;
+/* The second has the hooks of a world that uses actions, and is off until then. */
+extern const tw_module tw_action_module, tw_running_actions_module;
 
 /* One action of a plan; see plan.h. */
 typedef struct tw_draft {
@@ -95,12 +98,18 @@ TW_COLD tkw_status tw_fail_act(const tw_actions *actions, const tw_act *act, tkw
 /* The first of those under `top` that has this label and can run, or zero. */
 uint32_t tw_find_label(const tw_table *table, uint32_t top, uint64_t label);
 
-/* A tween's path as it must be written now that fields may have been renamed: `path` itself, or
- * `buffer`, or NULL if it leads to no number. */
-enum { TW_LONGEST_PATH = 1024 };
-const char *tw_present_path(const tkw_type *type, const char *path, char buffer[TW_LONGEST_PATH]);
+/* Follows a tween's path to a number. Returns what is wrong with it, or NULL. */
+const char *tw_follow_tween_path(const tkw_type *type, const char *path, tkw_path_end *end);
 
 /* Frees a value of a prefab's action. */
 void tw_script_drop_value(tkw_world *world, const tkw_type *type, const void *value);
+
+/* The modules' hooks. */
+tkw_status tw_script_copy(tkw_world *world, const char *call, struct tw_prefab *prefab);
+void tw_script_release(tkw_world *world, struct tw_prefab *prefab);
+tkw_status tw_script_give(tkw_world *world, const char *call, const struct tw_prefab *prefab,
+                          const tkw_entity *entities, size_t count);
+void tw_actions_close(tkw_world *world);
+void tw_actions_release(tkw_world *world);
 
 #endif

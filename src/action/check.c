@@ -2,12 +2,11 @@
 #include <stdio.h>
 
 #include "action/ease.h"
-#include "action/path.h"
 #include "action/plan.h"
 #include "base/maths.h"
-#include "wiring/event.h"
-#include "wiring/prefab.h"
-#include "world/describe.h"
+#include "events/event.h"
+#include "fields/describe.h"
+#include "prefabs/prefab.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -121,14 +120,14 @@ static tkw_status check_change(const checking *check)
 
 static const char *tween_fault(const tkw_action_desc *desc, const tkw_type *type)
 {
-    tw_path_end end;
+    tkw_path_end end;
     if (!desc->field) return "it needs a .field";
     if (desc->span == TKW_NEVER) return "it would never end; give it a span";
     if ((unsigned)desc->ease >= TW_EASES) return ".ease is not a tkw_ease";
     if ((unsigned)desc->way > TKW_WAY_BETWEEN) return ".way is not a tkw_way";
     if (!tw_is_finite(desc->to - desc->from) || !tw_is_finite(desc->by))
         return "a value is infinite or not a number";
-    return tkw_follow_path_(type, desc->field, &end);
+    return tw_follow_tween_path(type, desc->field, &end);
 }
 
 static tkw_status check_tween(const checking *check)

@@ -8,7 +8,7 @@ static const tkw_action no_action = {0, 0};
 
 static tkw_status check_call(tkw_world *world, const char *call)
 {
-    const tkw_status status = tw_refuse_in_batch(world, call);
+    const tkw_status status = tkw_refuse_in_batch(world, call);
     return status || !(world->guards & TW_REFUSING) ? status : tw_fail_runaway(world, call, NULL);
 }
 

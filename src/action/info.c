@@ -2,7 +2,6 @@
 #include "action/actions.h"
 #include "action/wait.h"
 #include "base/hash.h"
-#include "world/tools.h"
 
 const char *tkw_action_kind_name(tkw_action_kind kind)
 {
@@ -42,7 +41,7 @@ tkw_action tkw_actions_of(const tkw_world *world, tkw_entity owner)
     return list ? tw_action_at(world->actions->table, *list) : (tkw_action){0, 0};
 }
 
-size_t tkw_world_actions_(const tkw_world *world, tkw_action *lists, size_t most)
+size_t tkw_world_actions(const tkw_world *world, tkw_action *lists, size_t most)
 {
     const tw_table *table = world->actions ? world->actions->table : NULL;
     size_t count = 0;

@@ -1,12 +1,12 @@
-/* How actions take part in restoring, loading and reloading. */
-#include "world/module.h"
+/* How actions take part in prefabs, restoring, loading and reloading. */
 #include "action/actions.h"
-#include "wiring/prefab.h"
-#include "world/migrate.h"
-#include "world/own.h"
+#include "fields/own.h"
+#include "prefabs/prefab.h"
+#include "state/image.h"
+#include "state/migrate.h"
 #include "world/report.h"
 
-static tkw_status revive(tkw_world *world, const char **name, tw_store *store)
+static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
     (void)store;
     const bool is_owners = strcmp(*name, TW_ACTION_OWNER) == 0;
@@ -72,8 +72,8 @@ typedef struct script_walk {
 
 static tkw_action_desc *next_naming(const tkw_world *world, const tkw_type *type, script_walk *walk)
 {
-    for (; walk->prefab < world->wiring->prefab_list.count; walk->prefab++, walk->at = 0) {
-        const tw_script *script = &world->wiring->prefab_list.at[walk->prefab]->script;
+    for (; walk->prefab < world->prefabs->all.count; walk->prefab++, walk->at = 0) {
+        const tw_script *script = &world->prefabs->all.at[walk->prefab]->script;
         while (walk->at < script->count)
             if (script->at[walk->at++].type == type) return &script->at[walk->at - 1];
     }
@@ -117,8 +117,9 @@ static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *
 static void rename_field(tkw_world *world, tkw_action_desc *desc)
 {
     char path[TW_LONGEST_PATH];
-    const char *present = tw_present_path(desc->type, desc->field, path);
-    char *copy = present == path ? tw_string_copy(&world->allocator, path) : NULL;
+    const bool renamed =
+        tw_present_path(desc->type, desc->field, path) && strcmp(path, desc->field) != 0;
+    char *copy = renamed ? tw_string_copy(&world->allocator, path) : NULL;
     if (!copy) return;
     tw_string_free(&world->allocator, (char *)(uintptr_t)desc->field);
     desc->field = copy;
@@ -144,7 +145,11 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
     TW_RELEASE(actions->allocator, actions->migrated);
 }
 
-const tw_module tw_action_module = {.revive = revive,
+const tw_module tw_action_module = {.release = tw_actions_release,
+                                    .prefab_added = tw_script_copy,
+                                    .prefab_freed = tw_script_release,
+                                    .instantiated = tw_script_give,
+                                    .make_named = make_named,
                                     .check = check,
                                     .restored = restored,
                                     .abandoned = empty_spare,

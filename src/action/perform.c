@@ -4,10 +4,11 @@
 #include "action/plan.h"
 #include "action/tween.h"
 #include "action/wait.h"
-#include "wiring/service.h"
+#include "fields/own.h"
+#include "services/service.h"
 #include "world/hook.h"
-#include "world/own.h"
 #include "world/report.h"
+#include "world/store.h"
 
 static void arm(tw_actions *actions, uint32_t index, tw_wait wait)
 {
@@ -33,9 +34,10 @@ void tw_park(tw_actions *actions, uint32_t index)
 void tw_put_off(tw_actions *actions, uint32_t index, tkw_status status)
 {
     tw_park(actions, index);
-    if (actions->world->trouble == status) return;
-    tw_trouble(actions->world, status, "tkw_step: %s, so some actions are put off to the next step",
-               status == TKW_ERROR_MEMORY ? "out of memory" : "the copy hook of a value failed");
+    if (actions->world->step_failure == status) return;
+    tw_fail_step(actions->world, status,
+                 "tkw_step: %s, so some actions are put off to the next step",
+                 status == TKW_ERROR_MEMORY ? "out of memory" : "the copy hook of a value failed");
 }
 
 static bool has_lost_target(const tw_actions *actions, const tw_act *act)

@@ -3,10 +3,10 @@
 #include "action/ease.h"
 #include "action/stored.h"
 #include "base/maths.h"
-#include "world/describe.h"
+#include "fields/describe.h"
+#include "state/stored.h"
 #include "world/report.h"
 #include "world/store.h"
-#include "world/stored.h"
 
 typedef struct reading {
     tkw_reader *in;
@@ -118,7 +118,9 @@ static bool fit_tween(const reading *read, const char *path)
 {
     tw_actions *actions = read->world->actions;
     char buffer[TW_LONGEST_PATH];
-    path = tw_present_path(tw_store_of(actions, read->spec)->type, path, buffer);
+    const tkw_type *type = tw_store_of(actions, read->spec)->type;
+    if (tw_present_path(type, path, buffer)) path = buffer;
+    if (tw_follow_tween_path(type, path, &(tkw_path_end){0})) path = NULL;
     return path && has_memory(read, tw_remember(actions, path, &read->spec->name));
 }
 

@@ -3,6 +3,7 @@
 #include "action/perform.h"
 #include "action/tween.h"
 #include "action/wait.h"
+#include "world/hook.h"
 #include "world/report.h"
 
 /* What a turn may do beyond one thing for each action that it began with. */
@@ -28,9 +29,10 @@ static bool admit(tw_actions *actions, uint32_t index)
     if (act->turn == table->turn && ++actions->work > actions->budget) {
         tw_park(actions, index);
         if (!actions->exhausted)
-            tw_trouble(actions->world, TKW_ERROR_LIMIT,
-                       "tkw_step: actions have kept making work for each other, so the rest is put "
-                       "off to the next step; look for a chain of them that takes no time");
+            tw_fail_step(
+                actions->world, TKW_ERROR_LIMIT,
+                "tkw_step: actions have kept making work for each other, so the rest is put "
+                "off to the next step; look for a chain of them that takes no time");
         actions->exhausted = true;
         return false;
     }
@@ -113,7 +115,7 @@ static void look_at_marked(tw_actions *actions)
     }
 }
 
-void tw_actions_boundary(tkw_world *world)
+static void take_turn_at_boundary(tkw_world *world)
 {
     tw_actions *actions = world->actions;
     if (!actions->table->marked) return;
@@ -154,9 +156,9 @@ static void wake_due(tw_actions *actions, const tw_clock *clock, uint32_t track)
         const tw_deadline deadline = tw_wheel_take(wheel);
         wake(actions, clock, deadline.id, deadline.due);
     }
-    if (actions->world->trouble != TKW_ERROR_MEMORY)
-        tw_trouble(actions->world, TKW_ERROR_MEMORY,
-                   "tkw_step: out of memory, so some actions are put off to the next step");
+    if (actions->world->step_failure != TKW_ERROR_MEMORY)
+        tw_fail_step(actions->world, TKW_ERROR_MEMORY,
+                     "tkw_step: out of memory, so some actions are put off to the next step");
 }
 
 static void begin_step(tw_actions *actions, const tw_clock *clock, uint32_t track)
@@ -213,7 +215,7 @@ static void for_each_track(tw_actions *actions,
                 visit(actions, clocks->all.at[i], track);
 }
 
-void tw_actions_run(tkw_world *world)
+static void run_in_step(tkw_world *world)
 {
     tw_actions *actions = world->actions;
     begin_turn(actions);
@@ -232,7 +234,7 @@ void tw_actions_run(tkw_world *world)
     actions->tweens_ahead = actions->in_turn = false;
 }
 
-void tw_actions_hear(tkw_world *world, const tw_store *event, tkw_entity target)
+static void hear_event(tkw_world *world, const tw_store *event, tkw_entity target)
 {
     tw_table *table = world->actions->table;
     if (!table->keys.count) return;
@@ -241,7 +243,7 @@ void tw_actions_hear(tkw_world *world, const tw_store *event, tkw_entity target)
     tw_ask_for_turn(world->actions);
 }
 
-tkw_time tw_actions_until_due(tkw_world *world)
+static tkw_time until_due(tkw_world *world)
 {
     tw_actions *actions = world->actions;
     tkw_time until = TKW_NEVER;
@@ -256,7 +258,7 @@ tkw_time tw_actions_until_due(tkw_world *world)
     return until;
 }
 
-bool tw_actions_want_every_step(const tkw_world *world)
+static bool wants_every_step(const tkw_world *world)
 {
     const tw_actions *actions = world->actions;
     for (uint32_t i = 0; i < actions->table->tracks.count; i++) {
@@ -267,3 +269,19 @@ bool tw_actions_want_every_step(const tkw_world *world)
     }
     return false;
 }
+
+static bool boundary(tkw_world *world, const tw_rounds *rounds)
+{
+    (void)rounds;
+    take_turn_at_boundary(world);
+    return true;
+}
+
+const tw_module tw_running_actions_module = {.closing = tw_actions_close,
+                                             .clocks_moved = run_in_step,
+                                             .boundary = boundary,
+                                             .until_due = until_due,
+                                             .wants_every_step = wants_every_step,
+                                             .event_delivered = hear_event,
+                                             .name = "actions",
+                                             .starts_off = true};

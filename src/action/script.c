@@ -1,9 +1,9 @@
 /* The actions of prefabs, which are kept as descriptions, and those of scenes. */
-#include "action/path.h"
 #include "action/plan.h"
+#include "fields/own.h"
+#include "prefabs/prefab.h"
 #include "schedule/schedule.h"
 #include "world/hook.h"
-#include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -72,9 +72,10 @@ static tw_actions *plan_script(tkw_world *world, const char *call, const tkw_act
     return *status ? NULL : actions;
 }
 
-tkw_status tw_script_copy(tkw_world *world, const char *call, const tkw_action_desc *descs,
-                          tw_script *script)
+tkw_status tw_script_copy(tkw_world *world, const char *call, tw_prefab *prefab)
 {
+    const tkw_action_desc *descs = prefab->actions;
+    tw_script *script = &prefab->script;
     tkw_status status;
     const tw_actions *actions = plan_script(world, call, descs, &status);
     if (!actions) return status;
@@ -83,6 +84,7 @@ tkw_status tw_script_copy(tkw_world *world, const char *call, const tkw_action_d
         count += actions->plan.at[at].contents ? 2 : 1;
     if (!TW_RESERVE(&world->allocator, *script, count)) return tw_fail_memory(world, call, NULL);
 
+    prefab->actions = script->at;
     status = append_list(world, script, descs);
     for (uint32_t at = 0; at < script->count && !status; at++) {
         const tkw_action_desc *contents = script->at[at].actions;
@@ -99,8 +101,9 @@ void tw_script_drop_value(tkw_world *world, const tkw_type *type, const void *va
     tw_free(&world->allocator, (void *)(uintptr_t)value, type->size);
 }
 
-void tw_script_release(tkw_world *world, tw_script *script)
+void tw_script_release(tkw_world *world, tw_prefab *prefab)
 {
+    tw_script *script = &prefab->script;
     for (uint32_t at = 0; at < script->count; at++) {
         tkw_action_desc *desc = &script->at[at];
         for (int i = 0; i < TEXTS; i++)
@@ -110,9 +113,10 @@ void tw_script_release(tkw_world *world, tw_script *script)
     TW_RELEASE(&world->allocator, *script);
 }
 
-tkw_status tw_script_give(tkw_world *world, const char *call, const tkw_action_desc *descs,
+tkw_status tw_script_give(tkw_world *world, const char *call, const tw_prefab *prefab,
                           const tkw_entity *entities, size_t count)
 {
+    const tkw_action_desc *descs = prefab->actions;
     tkw_status status = TKW_OK;
     if (!descs->kind || world->schedule->closing) return status;
     tw_actions *actions = plan_script(world, call, descs, &status);
@@ -122,18 +126,25 @@ tkw_status tw_script_give(tkw_world *world, const char *call, const tkw_action_d
     return status;
 }
 
-tkw_status tkw_action_check_(tkw_world *world, const tkw_action_desc *desc)
+static tkw_status check_call(tkw_world *world, const char *call, const tkw_action_desc *desc)
 {
-    tkw_status status;
-    plan_script(world, "tkw_act", (const tkw_action_desc[]){*desc, {.kind = TKW_ACTION_NONE}},
-                &status);
+    return desc ? tkw_refuse_in_batch(world, call)
+                : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the description is NULL", call);
+}
+
+tkw_status tkw_action_check(tkw_world *world, const tkw_action_desc *desc)
+{
+    tkw_status status = check_call(world, "tkw_action_check", desc);
+    if (!status)
+        plan_script(world, "tkw_act", (const tkw_action_desc[]){*desc, {.kind = TKW_ACTION_NONE}},
+                    &status);
     return status;
 }
 
-tkw_status tkw_world_script_(tkw_world *world, const tkw_action_desc *descs)
+tkw_status tkw_act_all(tkw_world *world, const tkw_action_desc *descs)
 {
-    tkw_status status = TKW_OK;
-    if (!descs->kind || world->schedule->closing) return status;
+    tkw_status status = check_call(world, "tkw_act_all", descs);
+    if (status || !descs->kind || world->schedule->closing) return status;
     tw_actions *actions = plan_script(world, "tkw_act", descs, &status);
     return actions ? tw_enact_for(actions, "tkw_act", (tkw_entity){0, 0}, false) : status;
 }

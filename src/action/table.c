@@ -1,7 +1,7 @@
 #include "action/table.h"
 
-#include "world/describe.h"
-#include "world/own.h"
+#include "fields/describe.h"
+#include "fields/own.h"
 
 uint32_t tw_walk_on(const tw_table *table, uint32_t index, uint32_t top)
 {

@@ -1,8 +1,8 @@
 /* The table of actions as a part. */
 #include "action/stored.h"
 #include "base/maths.h"
-#include "world/describe.h"
-#include "world/stored.h"
+#include "fields/describe.h"
+#include "state/stored.h"
 
 static void drop_track(tw_track *track, const tkw_allocator *allocator)
 {

@@ -1,21 +1,36 @@
 #include "action/tween.h"
 
 #include "action/ease.h"
-#include "action/path.h"
 #include "action/wait.h"
 #include "base/maths.h"
-#include "world/describe.h"
+#include "fields/describe.h"
 
 #define SHAPE(kind, ease) ((uint32_t)(kind) << 8 | (uint32_t)(ease))
+
+const char *tw_follow_tween_path(const tkw_type *type, const char *path, tkw_path_end *end)
+{
+    static const char not_a_number[] =
+        "the field is not a number, a time or an angle; use a set or a call";
+    const char *fault = tkw_follow_path(type, NULL, path, end);
+    const tkw_field *field = &end->field;
+    if (fault && !end->named) return fault;
+    const bool is_number = field->kind >= TKW_KIND_I8 && field->kind <= TKW_KIND_F64 &&
+                           field->meaning <= TKW_MEANS_ANGLE;
+    if (field->growable ||
+        (is_number ? strchr(end->name, '.') != NULL : !fault || field->kind != TKW_KIND_STRUCT))
+        return not_a_number;
+    if (fault || field->size == tw_element_size(field)) return fault;
+    return "the field is an array; add an index, as in [0]";
+}
 
 /* Its store is NULL if the program has no such field. */
 static tw_binding bind(const tw_actions *actions, const tw_act *act)
 {
     const tw_store *store = tw_store_of(actions, &act->spec);
     const char *path = tw_recall(actions, act->spec.name);
-    tw_path_end end;
-    if (!store || !path || tkw_follow_path_(store->type, path, &end)) return (tw_binding){0};
-    return (tw_binding){store, tw_target(act), (uint32_t)end.offset, end.field->kind, NULL};
+    tkw_path_end end;
+    if (!store || !path || tw_follow_tween_path(store->type, path, &end)) return (tw_binding){0};
+    return (tw_binding){store, tw_target(act), (uint32_t)end.offset, end.field.kind, NULL};
 }
 
 TW_INLINE void *address_of(const tkw_world *world, const tw_binding *binding)
@@ -51,18 +66,6 @@ static uint64_t encode(tkw_kind kind, double value)
     uint32_t bits;
     memcpy(&bits, &(float){(float)value}, sizeof bits);
     return bits;
-}
-
-static double decode(tkw_kind kind, const void *address)
-{
-    uint64_t bits = 0;
-    float single;
-    const size_t size = size_of(kind);
-    memcpy(&bits, address, size);
-    if (kind == TKW_KIND_F64) return tw_double_of(bits);
-    if (kind == TKW_KIND_F32) return (double)*(float *)memcpy(&single, &bits, sizeof single);
-    const uint64_t sign = (kind - TKW_KIND_I8) % 2 ? 0 : UINT64_C(1) << (8 * size - 1);
-    return bits & sign ? -(double)(2 * sign - bits) : (double)bits;
 }
 
 static bool holds(const void *address, tkw_kind kind, double value)
@@ -118,7 +121,7 @@ bool tw_tween_begin(const tw_actions *actions, tw_act *act)
         return false;
     }
     tw_spec *spec = &act->spec;
-    const double present = decode(binding.kind, address);
+    const double present = tkw_number_to_double(tkw_number_read(binding.kind, address));
     if (spec->way == TKW_WAY_FROM) spec->to = present;
     if (spec->way == TKW_WAY_BY) spec->to += present;
     if (spec->way == TKW_WAY_BY || spec->way == TKW_WAY_TO) spec->from = present;
@@ -153,8 +156,8 @@ bool tw_tween_arrive(const tw_actions *actions, const tw_act *act)
 static void touch(tkw_world *world, const tw_store *store, tkw_entity entity)
 {
     if (store && store->hears_changes && tw_has(world, entity, store) &&
-        tkw_touch_type(world, entity, store->type) == TKW_ERROR_MEMORY && !world->trouble)
-        world->trouble = TKW_ERROR_MEMORY;
+        tkw_touch_type(world, entity, store->type) == TKW_ERROR_MEMORY && !world->step_failure)
+        world->step_failure = TKW_ERROR_MEMORY;
 }
 
 void tw_tween_touch(tw_actions *actions, uint32_t index)
@@ -195,12 +198,11 @@ static uint32_t next_moved(const tkw_world *world, const tw_binding *bindings, u
     return at;
 }
 
-/* Finds the addresses of new tweens, or of all if any value has come, gone or moved. Every step
- * settles, which by itself is no such change. */
+/* Finds the addresses of new tweens, or of all if any value has come, gone or moved. */
 static void place(tw_actions *actions, tw_track *track, tkw_time now)
 {
     const tkw_world *world = actions->world;
-    if (track->placed_at != world->front.changes - world->settles) track->placed = 0;
+    if (track->placed_at != tw_addresses_version(world)) track->placed = 0;
     const uint32_t count = track->tweens.count;
     for (uint32_t at = track->placed;
          (at = next_moved(world, track->bindings.at, at, count)) < count; at++) {
@@ -216,7 +218,7 @@ static void place(tw_actions *actions, tw_track *track, tkw_time now)
         if (!tween->address) lose(actions->table, tween->act, now);
     }
     track->placed = track->tweens.count;
-    track->placed_at = world->front.changes - world->settles;
+    track->placed_at = tw_addresses_version(world);
 }
 
 /* Each of these writes a run of tweens of one shape, and returns its end. */

@@ -132,7 +132,7 @@ static int read_all(int file, size_t limit, const tkw_allocator *allocator, tw_b
     }
 }
 
-int tkw_file_read_(const char *path, size_t limit, const tkw_allocator *allocator, tw_bytes *bytes)
+int tw_file_read(const char *path, size_t limit, const tkw_allocator *allocator, tw_bytes *bytes)
 {
     *bytes = (tw_bytes){0};
     const int file = open_file(path, O_RDONLY);
@@ -158,7 +158,7 @@ static int write_and_close(int file, const unsigned char *bytes, size_t size, bo
     return error;
 }
 
-int tkw_file_replace_(const char *path, const void *bytes, size_t size)
+int tkw_file_replace(const char *path, const void *bytes, size_t size)
 {
     char resolved[LONGEST_PATH], beside[LONGEST_PATH];
     int permissions = -1, file = -1;
@@ -178,4 +178,13 @@ int tkw_file_replace_(const char *path, const void *bytes, size_t size)
     if (!error) error = rename_file(beside, path);
     if (error) remove_file(beside);
     return error;
+}
+
+int tkw_file_read(const char *path, size_t limit, const tkw_allocator *allocator, tkw_file *file)
+{
+    if (!path || !allocator || !file) return EINVAL;
+    tw_bytes bytes = {0};
+    const int problem = tw_file_read(path, limit, allocator, &bytes);
+    *file = problem ? (tkw_file){0} : (tkw_file){bytes.at, bytes.count, bytes.room};
+    return problem;
 }

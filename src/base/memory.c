@@ -85,10 +85,3 @@ bool tw_assign(const tkw_allocator *allocator, void *at, uint32_t *count, uint32
     *count = wanted;
     return true;
 }
-
-void tkw_buffer_free(tkw_buffer *buffer)
-{
-    if (!buffer) return;
-    tw_free(&buffer->allocator, buffer->bytes, buffer->room);
-    *buffer = (tkw_buffer){0};
-}

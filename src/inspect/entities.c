@@ -88,7 +88,7 @@ static void list_children(listing *list)
 static void scan_indices(listing *list, uint32_t from, uint32_t end)
 {
     for (uint32_t index = from; index < end; index++) {
-        const tkw_entity entity = tkw_entity_at_(list->world, index);
+        const tkw_entity entity = tkw_entity_at(list->world, index);
         if (entity.generation && fits(list, entity) && !offer(list, entity, index)) return;
     }
 }
@@ -125,7 +125,7 @@ static void list_by_index(listing *list)
         list->total = list->written;
         return;
     }
-    const tkw_type *named = *list->search ? tkw_name_type_(list->world) : NULL;
+    const tkw_type *named = *list->search ? tkw_name_type(list->world) : NULL;
     tkw_query query = {.all = {{list->component}}, .disabled_too = true};
     query.all.items[list->component != NULL] = named;
     const size_t most = *list->search && !named ? 0 : tkw_count(list->world, &query);
@@ -134,7 +134,7 @@ static void list_by_index(listing *list)
     } else if (most <= FEW) {
         list_few(list, &query, most);
     } else {
-        scan_indices(list, list->from, tkw_index_end_(list->world));
+        scan_indices(list, list->from, tkw_index_end(list->world));
         list->counted = !list->roots && !*list->search;
         list->total = most;
     }

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "world/report.h"
-
 /* How long the history and the timing outlast the last request for them, in nanoseconds. */
 #define LINGER UINT64_C(10000000000)
 
@@ -16,15 +14,15 @@ static void drop_what_nobody_wants(twi_inspector *self)
     const uint64_t now = tw_nanoseconds();
     if (self->timing_wanted && now - self->timing_wanted > LINGER) {
         self->timing_wanted = 0;
-        tkw_time_systems_(self->world, false);
+        tkw_time_systems(self->world, false);
     }
     if (self->history_wanted && now - self->history_wanted > LINGER && !self->paused) {
         self->history_wanted = 0;
-        (void)tkw_history_lend_(self->world, 0);
+        (void)tkw_history_lend(self->world, 0);
     }
 }
 
-static tkw_pace attend(void *user, tw_turn turn)
+static tkw_pace attend(void *user, tkw_turn turn)
 {
     twi_inspector *self = user;
     self->slept = turn.slept;
@@ -57,7 +55,7 @@ static void stepped(void *user, uint64_t nanoseconds)
     }
     if (self->history_wanted && tkw_history_get(self->world).kept &&
         (++self->steps_since_measured >= STEPS_BETWEEN_MEASURES ||
-         tkw_index_end_(self->world) / 2 > self->entities_measured))
+         tkw_index_end(self->world) / 2 > self->entities_measured))
         twi_fit_history(self);
 }
 
@@ -67,7 +65,7 @@ static void let_go_of_the_past(void *user)
     (void)twi_return_to_present(self);
     twi_forget_present(self);
     self->history_wanted = 0;
-    (void)tkw_history_lend_(self->world, 0);
+    (void)tkw_history_lend(self->world, 0);
 }
 
 static void dismissed(void *user)
@@ -100,11 +98,11 @@ static twi_inspector *start(tkw_world *world, tkw_inspect_desc desc, tkw_error *
     twi_inspector *self = malloc(sizeof *self);
     if (!self) return fail(error, TKW_ERROR_MEMORY, "out of memory");
     *self = (twi_inspector){.world = world, .desc = desc, .paused = desc.paused, .speed = 1};
-    tkw_error *outer = tkw_divert_(world, error);
+    tkw_error *outer = tkw_divert_errors(world, error);
     const tkw_status status =
-        tkw_supervise_(world, "tkw_inspect",
-                       &(tw_supervisor){attend, stepped, let_go_of_the_past, dismissed, self});
-    tkw_divert_(world, outer);
+        tkw_supervise(world, "tkw_inspect",
+                      &(tkw_supervisor){attend, stepped, let_go_of_the_past, dismissed, self});
+    tkw_divert_errors(world, outer);
     if (status) {
         free(self);
         return error->status ? NULL : fail(error, status, "refused inside a callback");
@@ -130,7 +128,8 @@ const char *tkw_inspect(tkw_world *world, const tkw_inspect_desc *desc, tkw_erro
 bool tkw_inspect_due(tkw_world *world, tkw_time delta)
 {
     static const double longest_frame = 0.25, longest_wait = 0.05;
-    twi_inspector *self = tkw_supervisor_(world);
+    if (tkw_refuse_in_batch(world, "tkw_inspect_due")) return true;
+    twi_inspector *self = tkw_supervisor_get(world).user;
     if (!self) return true;
     const tkw_pace pace = tkw_attend(world);
     const uint64_t now = tw_nanoseconds();
@@ -156,5 +155,5 @@ bool tkw_inspect_due(tkw_world *world, tkw_time delta)
 
 void tkw_inspect_stop(tkw_world *world)
 {
-    (void)tkw_supervise_(world, "tkw_inspect_stop", NULL);
+    (void)tkw_supervise(world, "tkw_inspect_stop", NULL);
 }

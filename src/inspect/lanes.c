@@ -99,7 +99,7 @@ void twi_set_lanes(json_t **json, tkw_world *world, tkw_entity owner, tkw_time w
 {
     tkw_action lists[MOST_LISTS] = {tkw_actions_of(world, owner)};
     const size_t count =
-        owner.generation ? lists[0].generation != 0 : tkw_world_actions_(world, lists, MOST_LISTS);
+        owner.generation ? lists[0].generation != 0 : tkw_world_actions(world, lists, MOST_LISTS);
     json_t *described = json_array();
     for (size_t i = 0; i < TW_MIN(count, MOST_LISTS); i++)
         twi_push(&described, describe_list(world, lists[i], within));

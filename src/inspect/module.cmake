@@ -37,8 +37,7 @@ foreach(kind static shared)
     endif()
 endforeach()
 
-# The shared core does not export its locks.
-target_sources(tickwork-inspect-shared PRIVATE src/base/thread_posix.c src/base/thread_win32.c)
+tickwork_compile_into(inspect twi base/thread_*.c)
 if(NOT WIN32)
     target_link_libraries(tickwork-inspect-shared PRIVATE Threads::Threads)
 endif()

@@ -2,8 +2,9 @@
 #ifndef TW_INSPECT_REQUEST_H
 #define TW_INSPECT_REQUEST_H
 
+#include <tickwork/tickwork.h>
+
 #include "inspect/values.h"
-#include "world/tools.h"
 
 typedef struct twi_request {
     const char *method, *path, *query;

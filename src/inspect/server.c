@@ -117,7 +117,7 @@ static bool ask_world(twi_server *server, twi_request *request)
     server->queued++;
     tw_signal_all(&server->changed);
     tw_unlock(&server->lock);
-    tkw_ask_attention_(server->world);
+    tkw_ask_attention(server->world);
 
     tw_lock(&server->lock);
     for (uint64_t now; request->state == TWI_QUEUED && !server->closing;) {

@@ -13,7 +13,7 @@ static json_t *list_types(const tkw_types *types)
     return json;
 }
 
-static json_t *describe_system(tkw_world *world, tkw_system system, const tw_system_info *info)
+static json_t *describe_system(tkw_world *world, tkw_system system, const tkw_system_info *info)
 {
     const tkw_profile profile = tkw_system_profile(world, system);
     json_t *json = json_object();
@@ -42,7 +42,7 @@ static json_t *describe_phase(tkw_world *world, const char *name, const tkw_syst
 {
     json_t *json = json_object(), *own = json_array();
     for (; (*systems)->id; ++*systems) {
-        const tw_system_info info = tkw_system_get_(world, **systems);
+        const tkw_system_info info = tkw_system_describe(world, **systems);
         if (strcmp(info.phase, name) != 0) break;
         twi_push(&own, describe_system(world, **systems, &info));
     }
@@ -56,20 +56,20 @@ static json_t *describe_phase(tkw_world *world, const char *name, const tkw_syst
 /* It ends at a zero handle. */
 static tkw_system *list_systems(twi_request *request, tkw_world *world)
 {
-    const size_t count = tkw_world_systems_(world, NULL, 0);
+    const size_t count = tkw_world_systems(world, NULL, 0);
     tkw_system *systems = twi_allocate(request, count, sizeof *systems);
-    if (systems) tkw_world_systems_(world, systems, count);
+    if (systems) tkw_world_systems(world, systems, count);
     return systems;
 }
 
 static json_t *list_phases(twi_request *request, tkw_world *world)
 {
     tkw_system *systems = list_systems(request, world);
-    const size_t count = tkw_world_phases_(world, NULL, 0);
+    const size_t count = tkw_world_phases(world, NULL, 0);
     const char **phases = twi_allocate(request, count, sizeof *phases);
     json_t *json = json_array();
     if (systems && phases) {
-        tkw_world_phases_(world, phases, count);
+        tkw_world_phases(world, phases, count);
         const tkw_system *rest = systems;
         for (size_t i = 0; i < count; i++)
             twi_push(&json, describe_phase(world, phases[i], &rest));
@@ -83,12 +83,12 @@ void twi_get_systems(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
     inspector->timing_wanted = tw_nanoseconds();
-    tkw_time_systems_(world, true);
+    tkw_time_systems(world, true);
 
     json_t *json = json_object();
     twi_set(&json, "steps", twi_count(inspector->timed_steps));
     twi_set(&json, "nanoseconds", twi_count(inspector->timed_nanoseconds));
-    twi_set(&json, "tracing", json_boolean(tkw_tracing_(world)));
+    twi_set(&json, "tracing", json_boolean(tkw_tracing(world)));
     twi_set(&json, "phases", list_phases(request, world));
     twi_reply(request, json);
 }
@@ -145,12 +145,12 @@ void twi_put_trace(twi_inspector *inspector, twi_request *request)
 
 void twi_get_trace(twi_inspector *inspector, twi_request *request)
 {
-    if (!tkw_tracing_(inspector->world)) {
+    if (!tkw_tracing(inspector->world)) {
         twi_refuse(request, 404, "there is no trace; PUT {\"enabled\": true} here to begin one");
         return;
     }
     tkw_buffer buffer = {0};
-    const tkw_status status = tkw_trace_write_(inspector->world, &buffer);
+    const tkw_status status = tkw_trace_write(inspector->world, &buffer);
     twi_append(&request->reply, buffer.bytes, buffer.size);
     tkw_buffer_free(&buffer);
     if (status) twi_refuse_for(request, status, NULL);
@@ -158,7 +158,7 @@ void twi_get_trace(twi_inspector *inspector, twi_request *request)
 
 static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
 {
-    const tw_footprint footprint = tkw_footprint_(world, type);
+    const tkw_footprint footprint = tkw_footprint_of(world, type);
     json_t *json = json_object();
     if (type) twi_set(&json, "name", twi_string(type->name));
     if (type) twi_set(&json, "size", twi_count(type->size));

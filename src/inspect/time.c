@@ -19,9 +19,9 @@ void twi_fit_history(twi_inspector *inspector)
 {
     tkw_world *world = inspector->world;
     inspector->steps_since_measured = 0;
-    inspector->entities_measured = tkw_index_end_(world);
-    if (inspector->desc.history_steps < 0 || tkw_history_is_programs_(world)) return;
-    const size_t bytes = tkw_snapshot_measure_(world);
+    inspector->entities_measured = tkw_index_end(world);
+    if (inspector->desc.history_steps < 0 || tkw_history_is_programs(world)) return;
+    const size_t bytes = tkw_snapshot_measure(world);
     const size_t fits = bytes ? inspector->desc.history_bytes / bytes : 0;
     const size_t least = inspector->paused ? 1 : SHORTEST_HISTORY;
     const int steps =
@@ -29,7 +29,7 @@ void twi_fit_history(twi_inspector *inspector)
 
     /* A new length begins the history afresh, so a small difference is let be. */
     const int kept = tkw_history_get(world).kept;
-    if (kept > steps + steps / 2 || kept * 4 < steps) (void)tkw_history_lend_(world, steps);
+    if (kept > steps + steps / 2 || kept * 4 < steps) (void)tkw_history_lend(world, steps);
 }
 
 static void want_history(twi_inspector *inspector)
@@ -49,8 +49,8 @@ tkw_status twi_return_to_present(twi_inspector *inspector)
     if (!inspector->present) return TKW_OK;
     const bool restored_since = inspector->epoch != tkw_epoch(inspector->world);
     const tkw_status status = restored_since ? TKW_OK
-                                             : tkw_rewind_to_(inspector->world, inspector->present,
-                                                              inspector->present_back);
+                                             : tkw_rewind_to(inspector->world, inspector->present,
+                                                             inspector->present_back);
     if (!status) twi_forget_present(inspector);
     return status;
 }

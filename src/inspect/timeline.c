@@ -8,7 +8,7 @@
 enum { BUCKETS = 120, MOST_SOURCES = 64, MOST_SOONEST = 50 };
 
 typedef struct source {
-    tw_due like;
+    tkw_due like;
     uint32_t count, paused, buckets[BUCKETS];
 } source;
 
@@ -17,11 +17,11 @@ typedef struct outlook {
     tkw_entity only;
     size_t source_count, soonest_count;
     source sources[MOST_SOURCES];
-    tw_due soonest[MOST_SOONEST];
+    tkw_due soonest[MOST_SOONEST];
 } outlook;
 
 /* The names are the world's own copies, so their addresses tell them apart. */
-static source *source_of(outlook *look, const tw_due *due)
+static source *source_of(outlook *look, const tkw_due *due)
 {
     for (size_t i = look->source_count; i-- > 0;) {
         source *known = &look->sources[i];
@@ -33,7 +33,7 @@ static source *source_of(outlook *look, const tw_due *due)
 }
 
 /* A timer that repeats counts once in each bucket that it will reach. */
-static void fill_buckets(source *from, const tw_due *due, tkw_time span)
+static void fill_buckets(source *from, const tkw_due *due, tkw_time span)
 {
     from->buckets[TW_MIN(due->left / span, BUCKETS - 1)]++;
     const tkw_time stride = TW_MAX(due->period, span), end = BUCKETS * span;
@@ -43,7 +43,7 @@ static void fill_buckets(source *from, const tw_due *due, tkw_time span)
     }
 }
 
-static void note(const tw_due *due, void *user)
+static void note(const tkw_due *due, void *user)
 {
     outlook *look = user;
     if (look->only.generation && look->only.index != due->entity) return;
@@ -60,7 +60,7 @@ static void note(const tw_due *due, void *user)
     look->soonest_count += look->soonest_count < MOST_SOONEST;
 }
 
-static json_t *describe_due(const tw_due *due)
+static json_t *describe_due(const tkw_due *due)
 {
     json_t *json = json_object();
     twi_set(&json, "kind", twi_string(due->is_timer ? "timer" : "deadline"));
@@ -71,7 +71,7 @@ static json_t *describe_due(const tw_due *due)
 
 static int by_name(const void *a, const void *b)
 {
-    const tw_due *x = &((const source *)a)->like, *y = &((const source *)b)->like;
+    const tkw_due *x = &((const source *)a)->like, *y = &((const source *)b)->like;
     const int order =
         x->is_timer != y->is_timer ? x->is_timer - y->is_timer : strcmp(x->name, y->name);
     return order ? order : strcmp(x->clock, y->clock);
@@ -88,13 +88,13 @@ static json_t *describe_source(const source *from)
     return json;
 }
 
-static json_t *describe_soon(tkw_world *world, const tw_due *due)
+static json_t *describe_soon(tkw_world *world, const tkw_due *due)
 {
     json_t *json = describe_due(due);
     twi_set(&json, "left", twi_seconds(due->left));
     twi_set(&json, "period", twi_seconds(due->period ? due->period : TKW_NEVER));
     twi_set(&json, "paused", json_boolean(due->paused));
-    twi_set(&json, "entity", twi_reference(world, tkw_entity_at_(world, due->entity)));
+    twi_set(&json, "entity", twi_reference(world, tkw_entity_at(world, due->entity)));
     return json;
 }
 
@@ -128,7 +128,7 @@ void twi_get_timeline(twi_inspector *inspector, twi_request *request)
     if (!look) return;
     look->bucket_span = within / BUCKETS;
     look->only = only;
-    tkw_visit_due_(world, within, note, look);
+    tkw_visit_due(world, within, note, look);
 
     json_t *json = json_object();
     twi_set(&json, "within", twi_seconds(within));

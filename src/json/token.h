@@ -5,8 +5,6 @@
 
 #include <tickwork/base.h>
 
-#include "json/names.h"
-
 typedef struct twj_span {
     const char *at;
     size_t size;

@@ -1,7 +1,8 @@
 /* Copying a world into an image. */
-#include "persist/keeping.h"
+#include "fields/own.h"
+#include "persist/persist.h"
+#include "schedule/schedule.h"
 #include "world/home.h"
-#include "world/own.h"
 #include "world/report.h"
 
 static size_t values_size(const tw_page *page, const tw_column *column)
@@ -90,9 +91,9 @@ static void copy_page(const tkw_world *world, tw_image *image, const tw_page *pa
                             .next_open = page->home && page->count < TW_PAGE_ROWS
                                              ? index_of(page->next_open)
                                              : TW_NO_PAGE,
-                            .holed = tw_test(world->holed.at, page->index),
-                            .haunted = tw_test(world->haunted.at, page->index),
-                            .restless = tw_test(world->restless.at, page->index),
+                            .has_holes = tw_test(world->has_holes.at, page->index),
+                            .needs_purge = tw_test(world->needs_purge.at, page->index),
+                            .needs_review = tw_test(world->needs_review.at, page->index),
                             .has_births = page->births != NULL};
     memcpy(copy->alive, page->alive, sizeof copy->alive);
     memcpy(copy->changed, page->changed, sizeof copy->changed);
@@ -128,7 +129,7 @@ static bool copy_storage(tkw_world *world, tw_image *image)
         image->types.at[i].common_in_newborns = world->stores.at[i]->common_in_newborns;
     }
     image->nursery = index_of(world->nursery);
-    image->progress = (tw_progress){.steps = world->steps,
+    image->progress = (tw_progress){.steps = world->schedule->steps,
                                     .settles = world->settles,
                                     .stages = world->stages,
                                     .newborns = world->spawns - world->spawns_at_settle,
@@ -141,8 +142,7 @@ static bool copy_storage(tkw_world *world, tw_image *image)
 
 static tkw_status copy_owned_memory(const tkw_world *world, tw_image *image)
 {
-    TW_FOR_IMAGE(walk, image, TW_OWNING_TYPES)
-    {
+    TW_FOR_IMAGE (walk, image, TW_OWNING_TYPES) {
         const tw_store *store = world->stores.at[walk.type];
         const tkw_status status = tw_own_copy(&image->recycler.allocator, store->type, walk.value,
                                               tw_value_of(world, walk.entity, store));
@@ -155,12 +155,12 @@ static tkw_status copy_owned_memory(const tkw_world *world, tw_image *image)
 static tkw_status copy_parts(const tkw_world *world, tw_image *image)
 {
     uint32_t same = 0;
-    while (same < image->parts.count && same < world->parts.count &&
-           tw_parts_alike(image->parts.at[same], world->parts.at[same]))
+    while (same < image->parts.count && same < world->state->parts.count &&
+           tw_parts_alike(image->parts.at[same], world->state->parts.at[same]))
         same++;
     tw_image_drop_parts(image, same);
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        const tw_part *part = world->parts.at[i];
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        const tw_part *part = world->state->parts.at[i];
         tw_part *copy = i < same ? image->parts.at[i] : tw_image_add_part(image, part);
         const tkw_status status =
             copy ? tw_part_fill(copy, part->state, &image->recycler) : TKW_ERROR_MEMORY;
@@ -175,7 +175,7 @@ tkw_status tw_capture(tkw_world *world, const char *call, tw_image *image)
     tw_image_empty(image);
     tkw_status status = TKW_ERROR_MEMORY;
     if (tw_image_take_types(image, world) && copy_storage(world, image) &&
-        tw_glossary_assign(&image->glossary, &world->glossary, &image->allocator))
+        tw_glossary_assign(&image->glossary, &world->state->glossary, &image->allocator))
         status = copy_owned_memory(world, image);
     if (!status) status = copy_parts(world, image);
     tw_recycler_trim(&image->recycler);

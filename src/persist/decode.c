@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "persist/format.h"
-#include "persist/keeping.h"
+#include "persist/persist.h"
 #include "world/report.h"
 
 bool tw_decoder_has_memory(tw_decoder *decoder, bool got)
@@ -89,7 +89,7 @@ static const tw_part *find_part(tw_decoder *decoder, const char *name, uint8_t f
     if (!part) {
         const tw_stored_type *stored = flags & TW_TYPED ? tw_take_type(&contents) : NULL;
         const char *present = name;
-        const tkw_status status = tw_revive(world, &present, stored ? stored->store : NULL);
+        const tkw_status status = tw_make_named(world, &present, stored ? stored->store : NULL);
         if (status != TKW_ERROR_NAME)
             tw_fail_read(&decoder->in, status);
         else if (!(flags & TW_BLANK) && !decoder->for_merge)
@@ -142,8 +142,7 @@ static tkw_status decode(tw_decoder *decoder)
         return decoder->loading.status
                    ? decoder->loading.status
                    : tw_fail_damaged(world, "its contents do not fit their sizes");
-    TW_FOR_MODULES(module, world, check)
-    {
+    TW_FOR_MODULES (module, world, check) {
         const tkw_status status = module->check(world, image);
         if (status) return status;
     }
@@ -178,8 +177,7 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
 
 void tw_abandon(tkw_world *world)
 {
-    TW_FOR_MODULES(module, world, abandoned)
-    module->abandoned(world);
+    TW_CALL_HOOK(world, abandoned, world);
 }
 
 tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsigned how)

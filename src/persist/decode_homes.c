@@ -126,7 +126,7 @@ static void dissolve_homes(const tw_image *image)
         tw_image_page *page = &image->pages.at[index];
         if (!page->capacity || page->home == TW_NO_PAGE) continue;
         memcpy(page->waiting, page->alive, sizeof page->waiting);
-        page->restless = true;
+        page->needs_review = true;
     }
 }
 

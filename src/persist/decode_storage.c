@@ -136,9 +136,9 @@ static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index
     tw_image *image = decoder->loading.image;
     const tw_stored_type *stored = tw_take_type(in);
     tw_image_column column = {.dense = tw_take_u8(in)};
-    take_rows(decoder, page, column.bits, page->haunted);
-    if (stored && !stored->type->size && page->restless && decoder->version > 1)
-        take_rows(decoder, page, column.flipped, page->haunted);
+    take_rows(decoder, page, column.bits, page->needs_purge);
+    if (stored && !stored->type->size && page->needs_review && decoder->version > 1)
+        take_rows(decoder, page, column.flipped, page->needs_purge);
     if (in->failed || !stored) return;
     const tw_store *store = stored->store;
     if (!store) {
@@ -176,9 +176,9 @@ static void take_page(tw_decoder *decoder, uint32_t index)
     const uint8_t flags = tw_take_u8(in);
     if (!flags) return;
     *page = (tw_image_page){.first_column = image->columns.count,
-                            .holed = flags & TW_HOLED,
-                            .haunted = flags & TW_HAUNTED,
-                            .restless = flags & TW_RESTLESS,
+                            .has_holes = flags & TW_HAS_HOLES,
+                            .needs_purge = flags & TW_NEEDS_PURGE,
+                            .needs_review = flags & TW_NEEDS_REVIEW,
                             .has_births = flags & TW_HAS_BIRTHS};
     page->capacity = tw_take_u32(in);
     page->end = tw_take_u32(in);
@@ -188,14 +188,14 @@ static void take_page(tw_decoder *decoder, uint32_t index)
     if (!tw_decoder_finds(
             decoder,
             page->capacity == tw_capacity_for(page->capacity) && page->end <= page->capacity &&
-                (page->haunted || !page->has_births) &&
-                (newborn ? !page->holed && !page->has_births : page->home < image->homes.count),
+                (page->needs_purge || !page->has_births) &&
+                (newborn ? !page->has_holes && !page->has_births : page->home < image->homes.count),
             bad_page))
         return;
     take_rows(decoder, page, page->alive, true);
-    take_rows(decoder, page, page->changed, page->haunted);
-    take_rows(decoder, page, page->waiting, page->haunted);
-    if (!tw_decoder_finds(decoder, !has_unsettled_rows(page) || (page->restless && !newborn),
+    take_rows(decoder, page, page->changed, page->needs_purge);
+    take_rows(decoder, page, page->waiting, page->needs_purge);
+    if (!tw_decoder_finds(decoder, !has_unsettled_rows(page) || (page->needs_review && !newborn),
                           bad_page))
         return;
     take_entities(decoder, page, index);

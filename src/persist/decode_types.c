@@ -1,7 +1,7 @@
 /* Reading a save's types, and finding the world's for them. */
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "persist/format.h"
-#include "world/describe.h"
-#include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -61,26 +61,19 @@ static const tkw_type *take_type(tw_decoder *decoder, int depth)
     return type;
 }
 
-static bool is_sound(tkw_world *world, const tkw_type *type)
-{
-    tkw_error ignored = {0}, *outer = tkw_divert_(world, &ignored);
-    const tkw_status status = tw_type_check(world, type);
-    tkw_divert_(world, outer);
-    return !status;
-}
-
 /* A call that ran out of memory can have left a store half made. So the modules are asked even
- * about one that is there, and one that is not wired is finished first. */
+ * about one that is there, and one that is not set up is finished first. */
 static void find_store(tw_decoder *decoder, tw_stored_type *stored)
 {
     tkw_world *world = decoder->loading.world;
     const char *name = stored->type->name;
-    tkw_status status = tw_revive(world, &name, NULL);
+    tkw_status status = tw_make_named(world, &name, NULL);
     if (status != TKW_ERROR_NAME && !tw_fail_read(&decoder->in, status)) return;
     tw_store *store = tw_store_known_as(world, stored->type->name);
     if (!store && !status) store = tw_store_named(world, name);
     stored->expendable = !store && !status && !name;
-    status = store && !store->wired ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
+    status =
+        store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 
@@ -122,7 +115,8 @@ void tw_decode_types(tw_decoder *decoder)
         flags[i] = tw_take_u8(in);
         stored->type = take_type(decoder, 0);
         if (in->failed ||
-            !tw_decoder_finds(decoder, is_sound(world, stored->type), "a type makes no sense"))
+            !tw_decoder_finds(decoder, tw_type_is_sound(stored->type, &(tkw_error){0}),
+                              "a type makes no sense"))
             return;
         stored->grows = tw_type_owns(stored->type);
         find_store(decoder, stored);

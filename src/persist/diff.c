@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "base/hash.h"
-#include "persist/keeping.h"
-#include "world/describe.h"
-#include "world/number.h"
+#include "fields/describe.h"
+#include "fields/number.h"
+#include "persist/persist.h"
 #include "world/report.h"
 
 enum { SHOWN = 64 };
@@ -33,7 +33,7 @@ static void show(char *text, const tkw_field *field, const unsigned char *at)
 {
     if (field->kind == TKW_KIND_STRING) {
         tkw_field items = *field;
-        if (field->growable) at = tw_items_of(field, at, &items);
+        if (field->growable) at = tkw_items_of(field, at, &items);
         append(text, SHOWN, "\"%.*s\"", (int)TW_MIN(tw_text_length(at, items.size), SHOWN - 3),
                at ? (const char *)at : "");
     } else if (field->kind == TKW_KIND_ENTITY) {
@@ -41,7 +41,7 @@ static void show(char *text, const tkw_field *field, const unsigned char *at)
         memcpy(&entity, at, sizeof entity);
         append(text, SHOWN, "%" PRIu32 "v%" PRIu32, entity.index, entity.generation);
     } else {
-        const tw_number number = tw_read_number(field->kind, at);
+        const tkw_number number = tkw_number_read(field->kind, at);
         if (number.is_real)
             append(text, SHOWN, "%.*g", field->kind == TKW_KIND_F32 ? 9 : 17, number.real);
         else
@@ -65,8 +65,8 @@ static bool find_in_field(finding *found, const tkw_field *field, const unsigned
     const size_t room = sizeof found->difference->field;
     tkw_field element = *field, other = *field;
     if (field->growable && field->kind != TKW_KIND_STRING) {
-        a = tw_items_of(field, a, &element);
-        b = tw_items_of(field, b, &other);
+        a = tkw_items_of(field, a, &element);
+        b = tkw_items_of(field, b, &other);
     }
     const size_t size = field->kind == TKW_KIND_STRING ? field->size : tw_element_size(field);
     const size_t counts[2] = {element.size / size, other.size / size};

@@ -1,7 +1,7 @@
 /* Writing an image as a save. */
 #include "base/hash.h"
+#include "fields/describe.h"
 #include "persist/format.h"
-#include "world/describe.h"
 #include "world/report.h"
 
 /* Returns false if it has too many fields. */
@@ -120,7 +120,7 @@ static void put_column(tkw_writer *out, const tw_image *image, const tw_image_pa
     tw_put_u32(out, column->type);
     tw_put_u8(out, column->dense);
     put_rows(out, page, column->bits);
-    if (!type->size && page->restless) put_rows(out, page, column->flipped);
+    if (!type->size && page->needs_review) put_rows(out, page, column->flipped);
     if (!type->size) return;
     tw_rows rows;
     tw_image_rows(image, page, column, &rows);
@@ -129,9 +129,10 @@ static void put_column(tkw_writer *out, const tw_image *image, const tw_image_pa
 
 static void put_page(tkw_writer *out, const tw_image *image, const tw_image_page *page)
 {
-    tw_put_u8(out, (uint8_t)((page->capacity ? TW_EXISTS : 0) | page->holed * TW_HOLED |
-                             page->haunted * TW_HAUNTED | page->restless * TW_RESTLESS |
-                             page->has_births * TW_HAS_BIRTHS));
+    tw_put_u8(out,
+              (uint8_t)((page->capacity ? TW_EXISTS : 0) | page->has_holes * TW_HAS_HOLES |
+                        page->needs_purge * TW_NEEDS_PURGE | page->needs_review * TW_NEEDS_REVIEW |
+                        page->has_births * TW_HAS_BIRTHS));
     if (!page->capacity) return;
     tw_put_u32(out, page->capacity);
     tw_put_u32(out, page->end);

@@ -1,9 +1,9 @@
 /* Cutting an image down to some of its entities. What is left is a world of its own, in which they
  * are newborn and numbered from one. */
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "persist/format.h"
-#include "world/describe.h"
 #include "world/filter.h"
-#include "world/own.h"
 #include "world/report.h"
 
 static tkw_status choose(tkw_world *world, const tkw_save_desc *desc, uint64_t *chosen)
@@ -17,8 +17,7 @@ static tkw_status choose(tkw_world *world, const tkw_save_desc *desc, uint64_t *
     if (status) return status;
     for (tkw_iter iter = tkw_iterate(world, desc->query); desc->query && tkw_next(&iter);)
         tw_set(chosen, iter.entity.index);
-    TW_FOR_MODULES(module, world, choose)
-    module->choose(world, chosen);
+    TW_CALL_HOOK(world, choose, world, chosen);
     return TKW_OK;
 }
 
@@ -46,7 +45,7 @@ static bool cut_page(const tkw_world *world, tw_image *image, tw_image_page *pag
                             .end = old.end,
                             .home = TW_NO_PAGE,
                             .next_open = TW_NO_PAGE,
-                            .haunted = true};
+                            .needs_purge = true};
     memcpy(page->alive, old.alive, sizeof page->alive);
     for (uint32_t i = 0; i < old.column_count; i++) {
         tw_image_column column = image->columns.at[old.first_column + i];
@@ -75,10 +74,8 @@ static void keep_portable_parts(tw_image *image)
 
 static void cut(const tkw_world *world, tw_image *image, const tkw_entity *handles, uint32_t count)
 {
-    TW_FOR_MODULES(module, world, extract)
-    module->extract(world, image, handles);
-    TW_FOR_IMAGE(walk, image, TW_EVERY_TYPE)
-    {
+    TW_CALL_HOOK(world, extract, world, image, handles);
+    TW_FOR_IMAGE (walk, image, TW_EVERY_TYPE) {
         const tw_store *store = world->stores.at[walk.type];
         if (!handles[walk.entity.index].index || !stays(world, walk.type)) {
             if (store->owns) tw_own_drop(&image->allocator, store->type, walk.value);

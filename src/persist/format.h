@@ -2,7 +2,7 @@
 #ifndef TW_PERSIST_FORMAT_H
 #define TW_PERSIST_FORMAT_H
 
-#include "world/stored.h"
+#include "state/stored.h"
 
 enum {
     TW_FORMAT_VERSION = 2,
@@ -17,7 +17,13 @@ enum {
 enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2 };
 enum { TW_GROWABLE = 1, TW_HAS_TYPE = 2 };
 enum { TW_LACKS = 1, TW_WIDE = 2 };
-enum { TW_EXISTS = 1, TW_HOLED = 2, TW_HAUNTED = 4, TW_RESTLESS = 8, TW_HAS_BIRTHS = 16 };
+enum {
+    TW_EXISTS = 1,
+    TW_HAS_HOLES = 2,
+    TW_NEEDS_PURGE = 4,
+    TW_NEEDS_REVIEW = 8,
+    TW_HAS_BIRTHS = 16
+};
 enum { TW_TYPED = 1, TW_BLANK = 2 };
 
 /* Failures are logged. */

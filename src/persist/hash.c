@@ -2,8 +2,8 @@
  * types that are registered but unused, do not count. A column is hashed one field at a time. */
 #include "base/hash.h"
 
-#include "persist/keeping.h"
-#include "world/describe.h"
+#include "fields/describe.h"
+#include "persist/persist.h"
 #include "world/report.h"
 
 typedef struct column_hasher {
@@ -89,12 +89,12 @@ uint64_t tw_hash_world(const tkw_world *world)
         for (uint32_t i = 0; i < page->column_count; i++)
             hash += hash_column(page, page->columns[i]);
     }
-    for (uint32_t i = 0; i < world->parts.count; i++)
-        hash += tw_part_hash(world->parts.at[i], world->parts.at[i]->state);
+    for (uint32_t i = 0; i < world->state->parts.count; i++)
+        hash += tw_part_hash(world->state->parts.at[i], world->state->parts.at[i]->state);
     return tw_hash_word(hash, 0);
 }
 
 uint64_t tkw_hash(tkw_world *world)
 {
-    return tw_refuse_in_batch(world, "tkw_hash") ? 0 : tw_hash_world(world);
+    return tkw_refuse_in_batch(world, "tkw_hash") ? 0 : tw_hash_world(world);
 }

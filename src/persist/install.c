@@ -1,9 +1,10 @@
 /* Putting an image in place. All that can fail comes first: the copies that own memory, and room in
  * every pool. Then the pages are freed and made anew. Freeing goes backwards, so that a world which
  * has not changed shape gets the same blocks back, which its caches still hold. */
-#include "persist/keeping.h"
+#include "fields/own.h"
+#include "persist/persist.h"
+#include "schedule/schedule.h"
 #include "world/module.h"
-#include "world/own.h"
 #include "world/page.h"
 #include "world/report.h"
 
@@ -108,25 +109,24 @@ static bool reserve_tables(tkw_world *world, const tw_image *image)
     tw_publish_records(world);
     return (!image->pages.count || tw_make_room_for_page(world, image->pages.count - 1)) &&
            TW_RESERVE(allocator, world->clusters, image->clusters.count) &&
-           TW_RESERVE(allocator, world->keeping->homes, homes) &&
+           TW_RESERVE(allocator, world->persist->homes, homes) &&
            tw_map_reserve(&world->homes, allocator, homes - TW_MIN(homes, world->homes.count)) &&
            tw_map_reserve(&world->census, allocator, sets - TW_MIN(sets, world->census.count));
 }
 
 static tkw_status copy_values(tkw_world *world, const tw_image *image)
 {
-    tw_keeping *keeping = world->keeping;
-    TW_FOR_IMAGE(walk, image, TW_OWNING_TYPES)
-    {
+    tw_persist *persist = world->persist;
+    TW_FOR_IMAGE (walk, image, TW_OWNING_TYPES) {
         tw_store *store = world->stores.at[walk.type];
-        void *copy = TW_MAKE_ROOM(&world->allocator, keeping->copies)
+        void *copy = TW_MAKE_ROOM(&world->allocator, persist->copies)
                          ? tw_pool_take(&store->values, &world->allocator)
                          : NULL;
         if (!copy) return TKW_ERROR_MEMORY;
         const tkw_status status =
-            tw_own_copy(&world->recycler.allocator, store->type, copy, walk.value);
+            tw_own_copy(&world->state->recycler.allocator, store->type, copy, walk.value);
         if (status) return tw_pool_give(&store->values, copy), status;
-        TW_PUSH(keeping->copies, copy);
+        TW_PUSH(persist->copies, copy);
     }
     return TKW_OK;
 }
@@ -135,16 +135,16 @@ static tkw_status copy_values(tkw_world *world, const tw_image *image)
 static void use_copies(tkw_world *world, const tw_image *image, bool keep)
 {
     tw_image_walk walk = {.image = image, .only = TW_OWNING_TYPES};
-    for (uint32_t i = 0; i < world->keeping->copies.count && tw_image_next(&walk); i++) {
+    for (uint32_t i = 0; i < world->persist->copies.count && tw_image_next(&walk); i++) {
         tw_store *store = world->stores.at[walk.type];
-        void *copy = world->keeping->copies.at[i];
+        void *copy = world->persist->copies.at[i];
         if (keep)
             tw_copy(tw_value_of(world, walk.entity, store), copy, store->size);
         else
-            tw_own_drop(&world->recycler.allocator, store->type, copy);
+            tw_own_drop(&world->state->recycler.allocator, store->type, copy);
         tw_pool_give(&store->values, copy);
     }
-    world->keeping->copies.count = 0;
+    world->persist->copies.count = 0;
 }
 
 /* Otherwise its state is copied with memcpy, which cannot fail. */
@@ -155,13 +155,13 @@ static bool needs_spare(const tw_part *part)
 
 static tkw_status copy_parts(tkw_world *world, const tw_image *image)
 {
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        tw_part *part = world->parts.at[i];
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        tw_part *part = world->state->parts.at[i];
         const void *state = needs_spare(part) ? tw_image_state(image, part) : NULL;
         if (!state) continue;
         if (!part->spare && !(part->spare = tw_part_clone(part, &world->allocator)))
             return TKW_ERROR_MEMORY;
-        const tkw_status status = tw_part_fill(part->spare, state, &world->recycler);
+        const tkw_status status = tw_part_fill(part->spare, state, &world->state->recycler);
         if (status) return status;
     }
     return TKW_OK;
@@ -180,8 +180,8 @@ static void swap_bytes(unsigned char *a, unsigned char *b, size_t size)
 
 static void place_parts(tkw_world *world, const tw_image *image)
 {
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        const tw_part *part = world->parts.at[i];
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        const tw_part *part = world->state->parts.at[i];
         const void *state = tw_image_state(image, part);
         if (state && needs_spare(part))
             swap_bytes(part->state, part->spare->state, part->desc.size);
@@ -201,7 +201,7 @@ static void discard_page(tkw_world *world, tw_page *page)
         const tw_store *store = column->store;
         TW_FOR_BITS (row, column->bits, store->owns ? TW_PAGE_WORDS : 0)
             if (tw_test(page->alive, row))
-                tw_own_drop(&world->recycler.allocator, store->type,
+                tw_own_drop(&world->state->recycler.allocator, store->type,
                             tw_value_at(column, row, store->size));
         tw_column_erase_rows(world, column, page->index, rows, TW_ALL_WORDS, false);
     }
@@ -220,7 +220,7 @@ static void discard_storage(tkw_world *world)
 
 static void build_homes(tkw_world *world, const tw_image *image)
 {
-    tw_home **homes = world->keeping->homes.at;
+    tw_home **homes = world->persist->homes.at;
     homes[0] = &world->commons;
     for (uint32_t i = 1; i < image->homes.count; i++) {
         homes[i] = tw_pool_take(&world->home_pool, &world->allocator);
@@ -269,7 +269,7 @@ static void build_column(tkw_world *world, const tw_image *image, tw_page *page,
 static void build_page(tkw_world *world, const tw_image *image, uint32_t index)
 {
     const tw_image_page *from = &image->pages.at[index];
-    tw_home *home = from->home == TW_NO_PAGE ? NULL : world->keeping->homes.at[from->home];
+    tw_home *home = from->home == TW_NO_PAGE ? NULL : world->persist->homes.at[from->home];
     tw_page *page = tw_page_create_at(world, index, home, from->capacity);
     memcpy(page->alive, from->alive, sizeof page->alive);
     memcpy(page->changed, from->changed, sizeof page->changed);
@@ -282,16 +282,16 @@ static void build_page(tkw_world *world, const tw_image *image, uint32_t index)
     if (from->has_births)
         page->births = memset(tw_block_take(world, page->capacity * sizeof *page->births), 0,
                               page->end * sizeof *page->births);
-    if (from->holed) tw_set(world->holed.at, index);
-    if (from->haunted) tw_set(world->haunted.at, index);
-    if (from->restless) tw_set(world->restless.at, index);
+    if (from->has_holes) tw_set(world->has_holes.at, index);
+    if (from->needs_purge) tw_set(world->needs_purge.at, index);
+    if (from->needs_review) tw_set(world->needs_review.at, index);
 
     page->column_room = column_room(from->column_count);
     if (page->column_room)
         page->columns = tw_block_take(world, page->column_room * sizeof(tw_column *));
     for (uint32_t i = 0; i < from->column_count; i++)
         build_column(world, image, page, &image->columns.at[from->first_column + i]);
-    if (home && !from->haunted) tw_page_publish(page);
+    if (home && !from->needs_purge) tw_page_publish(page);
 }
 
 static tw_page *page_at(const tkw_world *world, uint32_t index)
@@ -302,7 +302,7 @@ static tw_page *page_at(const tkw_world *world, uint32_t index)
 static void link_open_pages(tkw_world *world, const tw_image *image)
 {
     for (uint32_t i = 0; i < image->homes.count; i++) {
-        tw_home *home = world->keeping->homes.at[i];
+        tw_home *home = world->persist->homes.at[i];
         home->filling = page_at(world, image->homes.at[i].filling);
         home->open = page_at(world, image->homes.at[i].open);
         for (tw_page *page = home->open, *previous = NULL; page; page = page->next_open) {
@@ -318,7 +318,7 @@ static void link_open_pages(tkw_world *world, const tw_image *image)
 static void restore_progress(tkw_world *world, const tw_image *image)
 {
     const tw_progress *progress = &image->progress;
-    world->steps = progress->steps;
+    world->schedule->steps = progress->steps;
     world->settles = progress->settles;
     world->stages = progress->stages;
     world->spawns_at_settle = world->spawns + TW_PAGE_ROWS;
@@ -331,8 +331,8 @@ static void restore_progress(tkw_world *world, const tw_image *image)
     if (world->nursery) world->nursery->first_spawn = world->spawns - world->nursery->end;
     world->first_unused_page = 0;
     world->needs_survey = true;
-    world->upheavals++;
-    world->front.changes += 2;
+    world->iterator_epoch++;
+    world->front.changes++;
     world->layout++;
 }
 
@@ -365,21 +365,20 @@ tkw_status tw_install(tkw_world *world, const tw_image *image)
     if (!status && !(reserve_tables(world, image) && reserve_blocks(world, image)))
         status = TKW_ERROR_MEMORY;
     if (!status) {
-        world->keeping->frontier = TW_MAX(world->keeping->frontier, world->steps);
-        world->keeping->epoch++;
+        world->persist->frontier = TW_MAX(world->persist->frontier, world->schedule->steps);
+        world->persist->epoch++;
         discard_storage(world);
         build_storage(world, image);
         place_parts(world, image);
     }
     use_copies(world, image, !status);
-    for (uint32_t i = 0; i < world->parts.count; i++)
-        if (world->parts.at[i]->spare)
-            tw_part_vacate(world->parts.at[i]->spare, &world->recycler.allocator);
-    tw_recycler_trim(&world->recycler);
+    for (uint32_t i = 0; i < world->state->parts.count; i++)
+        if (world->state->parts.at[i]->spare)
+            tw_part_vacate(world->state->parts.at[i]->spare, &world->state->recycler.allocator);
+    tw_recycler_trim(&world->state->recycler);
     if (status)
         return tw_fail(world, status, "%s; nothing was changed",
                        status == TKW_ERROR_MEMORY ? "out of memory" : "a copy hook failed");
-    TW_FOR_MODULES(module, world, restored)
-    module->restored(world, image);
+    TW_CALL_HOOK(world, restored, world, image);
     return TKW_OK;
 }

@@ -1,13 +1,15 @@
 /* Adding an image's entities to a world. Every entity is there, with its plain values, its name and
  * its parent, before the first hook runs. A callback may destroy any of them meanwhile. */
+#include "fields/own.h"
 #include "persist/format.h"
 #include "world/bulk.h"
 #include "world/change.h"
 #include "world/entity.h"
-#include "world/extension.h"
 #include "world/hook.h"
-#include "world/own.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
+#include "world/store.h"
 
 static const char call[] = "merging";
 
@@ -25,8 +27,7 @@ static tkw_status put_value(tkw_world *world, const tw_merging *merging, tkw_ent
 
 static tkw_status put_plain_values(tkw_world *world, const tw_merging *merging)
 {
-    TW_FOR_IMAGE(walk, merging->image, TW_EVERY_TYPE)
-    {
+    TW_FOR_IMAGE (walk, merging->image, TW_EVERY_TYPE) {
         tw_store *store = world->stores.at[walk.type];
         const tkw_status status =
             store->hidden || store->managed
@@ -56,7 +57,8 @@ static tkw_status put_managed_values(tkw_world *world, const tw_merging *merging
     }
     if (!any) return TKW_OK;
     tw_put_hooks_last(supplies, bulk.supply_count);
-    tkw_status status = world->extension->order_supplies(world, &bulk);
+    tkw_status status = TKW_OK;
+    TW_TRY_HOOK(status, world, order_supplies, world, &bulk);
     for (uint32_t i = 0; i < bulk.supply_count && !status; i++)
         if (supplies[i].store->managed)
             status = put_value(world, merging, merging->handles[index], supplies[i].store,
@@ -66,8 +68,7 @@ static tkw_status put_managed_values(tkw_world *world, const tw_merging *merging
 
 static tkw_status merge_modules(tkw_world *world, const tw_merging *merging)
 {
-    TW_FOR_MODULES(module, world, merge)
-    {
+    TW_FOR_MODULES (module, world, merge) {
         const tkw_status status = module->merge(world, merging);
         if (status) return status;
     }

@@ -1,12 +1,12 @@
 /* Hot reload. A changed type is migrated by saving the world with the old one and loading it with
  * the new, so every value of it, wherever it lies, goes through the code that loads use. */
+#include "events/event.h"
+#include "fields/describe.h"
 #include "persist/format.h"
-#include "persist/keeping.h"
-#include "schedule/supervisor.h"
+#include "persist/persist.h"
 #include "schedule/system.h"
-#include "wiring/event.h"
-#include "world/describe.h"
-#include "world/extension.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -29,8 +29,8 @@ static void trade_types(tkw_world *world, tw_store *store, tw_store *other, tw_s
 /* Each part that holds one value of the type trades states with its spare. */
 static void trade_states(const tkw_world *world, const tkw_type *from, const tkw_type *to)
 {
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        tw_part *part = world->parts.at[i], *spare = part->spare;
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        tw_part *part = world->state->parts.at[i], *spare = part->spare;
         if (part->type != from) continue;
         void *state = part->state;
         part->state = spare->state;
@@ -51,13 +51,13 @@ static void drop_spare(tkw_world *world, tw_part *part)
 /* The spares then hold the new type's defaults. */
 static tkw_status make_states(tkw_world *world, const tkw_type *old, const tkw_type *type)
 {
-    for (uint32_t i = 0; i < world->parts.count; i++) {
-        tw_part *part = world->parts.at[i];
+    for (uint32_t i = 0; i < world->state->parts.count; i++) {
+        tw_part *part = world->state->parts.at[i];
         if (part->type != old) continue;
         drop_spare(world, part);
         const tw_part like = {.desc = {.name = part->name, .size = type->size}, .type = type};
         part->spare = tw_part_clone(&like, &world->allocator);
-        if (!part->spare || tw_part_fill(part->spare, NULL, &world->recycler))
+        if (!part->spare || tw_part_fill(part->spare, NULL, &world->state->recycler))
             return tw_fail_memory(world, call, type);
     }
     return TKW_OK;
@@ -68,11 +68,11 @@ static tkw_status load_with_new_states(tkw_world *world, tw_store *store, const 
                                        const tw_bytes *save)
 {
     TW_ARRAY(tw_part *) kept = {0};
-    if (!TW_EXTEND(&world->allocator, kept, world->parts.count))
+    if (!TW_EXTEND(&world->allocator, kept, world->state->parts.count))
         return tw_fail_memory(world, call, store->type);
     trade_states(world, old, store->type);
     for (uint32_t i = 0; i < kept.count; i++) {
-        tw_part *part = world->parts.at[i];
+        tw_part *part = world->state->parts.at[i];
         if (part->type != store->type) continue;
         kept.at[i] = part->spare;
         part->spare = NULL;
@@ -80,8 +80,8 @@ static tkw_status load_with_new_states(tkw_world *world, tw_store *store, const 
     const tkw_status status = tw_load_bytes(world, save->at, save->count, TW_VERBATIM);
     for (uint32_t i = 0; i < kept.count; i++) {
         if (!kept.at[i]) continue;
-        drop_spare(world, world->parts.at[i]);
-        world->parts.at[i]->spare = kept.at[i];
+        drop_spare(world, world->state->parts.at[i]);
+        world->state->parts.at[i]->spare = kept.at[i];
     }
     if (status) trade_states(world, store->type, old);
     TW_RELEASE(&world->allocator, kept);
@@ -95,14 +95,13 @@ static tkw_status migrate_store(tkw_world *world, tw_store *store, tw_store *gon
     const tkw_type *old = store->type;
     trade_types(world, store, gone, gone);
     tkw_status status = make_states(world, old, store->type);
-    TW_FOR_MODULES(module, world, redefining)
-    status = status ? status : module->redefining(world, store, old);
+    TW_TRY_HOOK(status, world, redefining, world, store, old);
     if (!status) status = load_with_new_states(world, store, old, save);
     if (status) trade_types(world, store, gone, store);
-    TW_FOR_MODULES(module, world, redefined)
-    module->redefined(world, store, gone, !status);
-    for (uint32_t i = 0; i < world->parts.count; i++)
-        if (world->parts.at[i]->type == store->type) drop_spare(world, world->parts.at[i]);
+    TW_CALL_HOOK(world, redefined, world, store, gone, !status);
+    for (uint32_t i = 0; i < world->state->parts.count; i++)
+        if (world->state->parts.at[i]->type == store->type)
+            drop_spare(world, world->state->parts.at[i]);
     tw_pool_release(&gone->values, &world->allocator);
     tw_pool_release(&gone->arrays, &world->allocator);
     return status;
@@ -113,12 +112,12 @@ static tkw_status replace_type(tkw_world *world, tw_store *store, const tkw_type
 {
     tw_store gone = {.values = {.size = type->size, .align = type->align},
                      .arrays = {.size = type->size * TW_PAGE_ROWS, .align = type->align}};
-    if (!TW_MAKE_ROOM(&world->allocator, world->retired) ||
+    if (!TW_MAKE_ROOM(&world->allocator, world->state->retired) ||
         !tw_map_reserve(&world->addresses, &world->allocator, 1) ||
         !(gone.definition = tw_definition_make(&world->allocator, type)))
         return tw_fail_memory(world, call, type);
     const tkw_status status = migrate_store(world, store, &gone, save);
-    TW_PUSH(world->retired, gone.definition);
+    TW_PUSH(world->state->retired, gone.definition);
     tw_forget_addresses(world);
     tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
     return status;
@@ -163,9 +162,9 @@ static tkw_status refuse_renaming(tkw_world *world, const tkw_type *type)
     return TKW_OK;
 }
 
-static tkw_status redefine(tkw_world *world, const tkw_type *type)
+tkw_status tw_redefine(tkw_world *world, const tkw_type *type)
 {
-    if (!type) return TKW_OK;
+    if (!type || !world->reloading) return TKW_OK;
     tw_store *store = tw_store_named(world, tw_type_name(type));
     if (!store) return refuse_renaming(world, type);
     if (!has_changed(store->type, type)) return TKW_OK;
@@ -200,18 +199,18 @@ tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *u
     if (!define || world->reloading)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "tkw_reload: it needs a function, and does not nest");
-    tw_warn_of_reload(world);
+    TW_CALL_HOOK(world, reloading, world);
     tw_history_forget(world);
     tw_sync_release(world);
-    world->extension->step_begins(world); /* which frees the services that have been removed */
+    TW_CALL_HOOK(world, sweep, world);
     tw_forget_addresses(world);
 
-    tw_reloading reloading = {redefine, TKW_OK};
-    world->reloading = &reloading;
+    tkw_status first_failure = TKW_OK;
+    world->reloading = &first_failure;
     define(world, user);
     world->reloading = NULL;
-    world->keeping->epoch++;
+    world->persist->epoch++;
     status = tw_history_restart(world);
     tw_tell_of_restore(world);
-    return reloading.status ? reloading.status : status;
+    return first_failure ? first_failure : status;
 }

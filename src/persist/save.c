@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "persist/format.h"
-#include "persist/keeping.h"
+#include "persist/persist.h"
 #include "world/report.h"
 
 /* A call's messages begin with its file, and go to its error if it has one. */
@@ -31,14 +31,14 @@ static tkw_status begin(reporting *report, tkw_world *world, const char *call, c
     (void)snprintf(report->subject, sizeof report->subject, "%s%s", skipped ? "..." : "",
                    path && *path ? path + skipped : call);
     report->world = world;
-    report->outer = tkw_divert_(world, error);
+    report->outer = tkw_divert_errors(world, error);
     world->subject = report->subject;
     return TKW_OK;
 }
 
 static void end(const reporting *report)
 {
-    tkw_divert_(report->world, report->outer);
+    tkw_divert_errors(report->world, report->outer);
     report->world->subject = NULL;
 }
 
@@ -59,8 +59,7 @@ static tkw_status save_image(tkw_world *world, const tw_image *image, const tkw_
     buffer->bytes = (char *)out.bytes.at;
     buffer->size = status ? 0 : out.bytes.count;
     buffer->room = out.bytes.room;
-    const int error =
-        status || !desc->path ? 0 : tkw_file_replace_(desc->path, own.bytes, own.size);
+    const int error = status || !desc->path ? 0 : tkw_file_replace(desc->path, own.bytes, own.size);
     if (error) status = fail_file(world, "write", error);
     tkw_buffer_free(&own);
     return status;
@@ -117,7 +116,7 @@ static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
                        "give a .path or .bytes but not both, and with .merged set .merge");
     if (desc->bytes) return load_bytes(world, desc->bytes, desc->size, desc);
     tw_bytes file;
-    const int error = tkw_file_read_(desc->path, UINT32_MAX, &world->allocator, &file);
+    const int error = tw_file_read(desc->path, UINT32_MAX, &world->allocator, &file);
     if (error == EFBIG) return tw_fail(world, TKW_ERROR_LIMIT, "a save is less than 4 GiB");
     if (error) return fail_file(world, "read", error);
     const tkw_status status = load_bytes(world, file.at, file.count, desc);
@@ -133,7 +132,7 @@ tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error 
     status = load(world, desc);
     end(&report);
     if (status || desc->merge) return status;
-    world->keeping->frontier = 0;
+    world->persist->frontier = 0;
     tw_announce_restore(world);
     return TKW_OK;
 }

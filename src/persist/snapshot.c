@@ -1,12 +1,11 @@
 /* Taking and restoring snapshots. */
 #include "base/hash.h"
+#include "events/event.h"
+#include "fields/describe.h"
 #include "persist/format.h"
-#include "persist/keeping.h"
-#include "wiring/event.h"
-#include "world/describe.h"
+#include "persist/persist.h"
 #include "world/report.h"
 #include "world/store.h"
-#include "world/tools.h"
 
 tkw_snapshot *tkw_snapshot_take(tkw_world *world, tkw_snapshot *reuse)
 {
@@ -47,12 +46,14 @@ static void metered_free(void *block, size_t size, void *user)
     counted->source->free(block, size, counted->source->user);
 }
 
-size_t tkw_snapshot_measure_(tkw_world *world)
+size_t tkw_snapshot_measure(tkw_world *world)
 {
+    static const char call[] = "tkw_snapshot_measure";
+    if (tw_refuse_in_callback(world, call)) return 0;
     tw_image image;
     meter counted = {&world->allocator, sizeof image};
     tw_image_init(&image, &(tkw_allocator){metered_alloc, metered_free, &counted});
-    const size_t bytes = tw_capture(world, "the inspector", &image) ? 0 : counted.bytes;
+    const size_t bytes = tw_capture(world, call, &image) ? 0 : counted.bytes;
     tw_image_release(&image);
     return bytes;
 }
@@ -73,8 +74,8 @@ static tkw_status revive_parts(tkw_world *world, const tw_image *image)
     for (uint32_t i = 0; i < image->parts.count; i++) {
         const tw_part *part = image->parts.at[i];
         const char *name = part->name;
-        if (!part->type || tw_map_get(&world->part_names, part->name_hash)) continue;
-        const tkw_status status = tw_revive(world, &name, tw_known_store(world, part->type));
+        if (!part->type || tw_map_get(&world->state->part_names, part->name_hash)) continue;
+        const tkw_status status = tw_make_named(world, &name, tw_known_store(world, part->type));
         if (status && status != TKW_ERROR_NAME) return status;
     }
     return TKW_OK;
@@ -86,7 +87,7 @@ static tkw_status register_types(tkw_world *world, const char *call, const tw_im
         const tkw_type *type = tw_image_type_of(image, i);
         const char *name = type->name;
         tw_store *store = tw_store_known_as(world, name);
-        tkw_status status = store ? TKW_OK : tw_revive(world, &name, NULL);
+        tkw_status status = store ? TKW_OK : tw_make_named(world, &name, NULL);
         if (status == TKW_ERROR_NAME) status = tw_store_like(world, call, type, &store);
         if (status) return status;
     }
@@ -140,5 +141,5 @@ tkw_status tkw_snapshot_restore(tkw_world *world, const tkw_snapshot *snapshot)
 
 uint64_t tkw_epoch(const tkw_world *world)
 {
-    return world->keeping->epoch;
+    return world->persist->epoch;
 }

@@ -2,10 +2,10 @@
  * replay is compared with those. */
 #include <stdio.h>
 
-#include "persist/keeping.h"
+#include "events/event.h"
+#include "persist/persist.h"
 #include "schedule/schedule.h"
 #include "schedule/step.h"
-#include "wiring/event.h"
 #include "world/report.h"
 
 static const char call[] = "the sync test";
@@ -23,7 +23,7 @@ static const tw_image *keep_image(tkw_world *world, tw_sync_test *test)
 static void note(tkw_world *world, const char *system)
 {
     (void)system;
-    tw_sync_test *test = &world->keeping->sync;
+    tw_sync_test *test = &world->persist->sync;
     if (test->status) return;
     const uint64_t hash = tw_hash_world(world);
     const uint32_t count = test->checkpoints.count;
@@ -35,7 +35,7 @@ static void note(tkw_world *world, const char *system)
 
 static void compare(tkw_world *world, const char *system)
 {
-    tw_sync_test *test = &world->keeping->sync;
+    tw_sync_test *test = &world->persist->sync;
     if (test->status) return;
     const tw_sync_point *first =
         &test->checkpoints.at[TW_MIN(test->passed, test->checkpoints.count - 1)];
@@ -55,45 +55,51 @@ static void compare(tkw_world *world, const char *system)
                 culprit, difference.message);
 }
 
-static tkw_status run(tkw_world *world, tkw_time delta,
-                      void (*checkpoint)(tkw_world *, const char *))
+static void turn_ended(tkw_world *world, const char *system)
 {
-    world->checkpoint = checkpoint;
+    (world->persist->sync.replaying ? compare : note)(world, system);
+}
+
+const tw_module tw_sync_module = {.turn_ended = turn_ended, .starts_off = true};
+
+static tkw_status run(tkw_world *world, tkw_time delta, bool replaying)
+{
+    world->persist->sync.replaying = replaying;
+    tw_switch_module(world, &tw_sync_module, true);
     const tkw_status status = tw_run_step(world, delta);
-    checkpoint(world, NULL);
-    world->checkpoint = NULL;
+    turn_ended(world, NULL);
+    tw_switch_module(world, &tw_sync_module, false);
+    world->persist->sync.replaying = false;
     return status;
 }
 
 /* A step that adds or removes a system cannot be had again, and so is not checked. */
 tkw_status tw_sync_step(tkw_world *world, tkw_time delta)
 {
-    tw_keeping *keeping = world->keeping;
-    tw_sync_test *test = &keeping->sync;
+    tw_persist *persist = world->persist;
+    tw_sync_test *test = &persist->sync;
     const tw_schedule *schedule = world->schedule;
     const uint32_t last_id = schedule->last_id, systems = schedule->systems.count;
-    const uint64_t steps = world->steps;
+    const uint64_t steps = world->schedule->steps;
     test->status = TKW_OK;
     test->images_used = test->passed = test->checkpoints.count = 0;
     const tw_image *start = keep_image(world, test);
-    tkw_status status = run(world, delta, note);
-    if (test->status || world->steps == steps || last_id != schedule->last_id ||
+    tkw_status status = run(world, delta, false);
+    if (test->status || world->schedule->steps == steps || last_id != schedule->last_id ||
         systems != schedule->systems.count)
         return status ? status : test->status;
 
-    const uint32_t errands = keeping->errands.count;
-    const uint64_t frontier = keeping->frontier;
+    const uint64_t frontier = persist->frontier;
     if ((status = tw_restore(world, call, start))) return status;
     tw_tell_of_restore(world);
-    status = run(world, delta, compare);
-    keeping->errands.count = errands;
-    keeping->frontier = frontier;
+    status = run(world, delta, true);
+    persist->frontier = frontier;
     return test->status ? test->status : status;
 }
 
 void tw_sync_release(tkw_world *world)
 {
-    tw_sync_test *test = &world->keeping->sync;
+    tw_sync_test *test = &world->persist->sync;
     for (uint32_t i = 0; i < test->images.count; i++)
         tkw_snapshot_free(test->images.at[i]);
     TW_RELEASE(&world->allocator, test->images);
@@ -104,7 +110,7 @@ tkw_status tkw_set_sync_test(tkw_world *world, bool on)
 {
     const tkw_status status = tw_refuse_in_callback(world, "tkw_set_sync_test");
     if (status) return status;
-    world->keeping->sync.on = on;
+    world->persist->sync.on = on;
     if (!on) tw_sync_release(world);
     return TKW_OK;
 }

@@ -2,21 +2,21 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <tickwork/tickwork.h>
 
-#include "world/report.h"
 #include "json/unicode.h"
 
 bool tws_begin_call(tws_call *call, tkw_world *world, const char *name)
 {
     *call = (tws_call){.world = world};
-    call->outer = tkw_divert_(world, &call->core);
-    const tkw_status status = tkw_refuse_in_batch_(world, name);
+    call->outer = tkw_divert_errors(world, &call->core);
+    const tkw_status status = tkw_refuse_in_batch(world, name);
     return !status || tws_fail_call(call, status, "%s: refused in this callback", name);
 }
 
 tkw_status tws_end_call(tws_call *call, tkw_error *error)
 {
-    tkw_divert_(call->world, call->outer);
+    tkw_divert_errors(call->world, call->outer);
     twj_make_printable(call->error.message);
     if (error)
         *error = call->error;

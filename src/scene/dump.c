@@ -2,12 +2,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "scene/arena.h"
 #include "scene/field.h"
 #include "scene/format.h"
 #include "scene/writer.h"
-#include "wiring/prefab.h"
 
 typedef struct dumper {
     tws_writer writer;
@@ -123,12 +121,12 @@ static void write_heading(dumper *dump, tkw_entity entity)
 static void write_entity(dumper *dump, tkw_entity entity)
 {
     tws_writer *writer = &dump->writer;
-    const size_t count = tkw_types_of(dump->world, entity, dump->types, TW_PREFAB_COMPONENTS);
-    if (count + tkw_groups_of(dump->world, entity, NULL, 0) > TW_PREFAB_COMPONENTS) {
+    const size_t count = tkw_types_of(dump->world, entity, dump->types, TKW_MAX_PREFAB_COMPONENTS);
+    if (count + tkw_groups_of(dump->world, entity, NULL, 0) > TKW_MAX_PREFAB_COMPONENTS) {
         tws_fail_call(writer->call, TKW_ERROR_LIMIT,
                       "%s: in a scene an entity can have %d components, tags and groups; use a "
                       "save instead",
-                      writer->source, TW_PREFAB_COMPONENTS);
+                      writer->source, TKW_MAX_PREFAB_COMPONENTS);
         return;
     }
     for (size_t i = 0; i < count; i++)
@@ -139,7 +137,7 @@ static void write_entity(dumper *dump, tkw_entity entity)
     write_heading(dump, entity);
     write_components_and_tags(dump, count);
     write_names(writer, "groups", dump->names,
-                tkw_groups_of(dump->world, entity, dump->names, TW_PREFAB_COMPONENTS));
+                tkw_groups_of(dump->world, entity, dump->names, TKW_MAX_PREFAB_COMPONENTS));
     tws_write_actions_of(writer, entity);
     tws_close(writer, '}');
 }
@@ -147,7 +145,8 @@ static void write_entity(dumper *dump, tkw_entity entity)
 static void write_prefab(dumper *dump, const char *name)
 {
     tws_writer *writer = &dump->writer;
-    const size_t count = tkw_prefab_values(dump->world, name, dump->values, TW_PREFAB_COMPONENTS);
+    const size_t count =
+        tkw_prefab_values(dump->world, name, dump->values, TKW_MAX_PREFAB_COMPONENTS);
     const size_t child_count = tkw_prefab_children(dump->world, name, NULL, 0);
     const char **children = take(dump, child_count, sizeof *children);
     if (!children) return;
@@ -278,9 +277,9 @@ static void write_scene(dumper *dump)
 
 static void compose(dumper *dump)
 {
-    dump->types = take(dump, TW_PREFAB_COMPONENTS, sizeof *dump->types);
-    dump->names = take(dump, TW_PREFAB_COMPONENTS, sizeof *dump->names);
-    dump->values = take(dump, TW_PREFAB_COMPONENTS, sizeof *dump->values);
+    dump->types = take(dump, TKW_MAX_PREFAB_COMPONENTS, sizeof *dump->types);
+    dump->names = take(dump, TKW_MAX_PREFAB_COMPONENTS, sizeof *dump->names);
+    dump->values = take(dump, TKW_MAX_PREFAB_COMPONENTS, sizeof *dump->values);
     if (!dump->types || !dump->names || !dump->values || !list_entities(dump)) return;
 
     dump->writer.marking = true;
@@ -297,7 +296,7 @@ static void compose(dumper *dump)
 /* Returns zero, or a value of errno. */
 static int deliver(const tkw_dump_desc *desc, const tkw_buffer *text)
 {
-    if (desc->path) return tkw_file_replace_(desc->path, text->bytes, text->size);
+    if (desc->path) return tkw_file_replace(desc->path, text->bytes, text->size);
     if (!desc->file) return 0;
     errno = 0;
     if (fwrite(text->bytes, 1, text->size, desc->file) == text->size && fflush(desc->file) == 0)

@@ -46,17 +46,36 @@ const char *tws_short_name(const tkw_world *world, const tkw_type *type)
                : type->name;
 }
 
-/* The library is for little-endian machines, where a number's first bytes are its lowest. */
-uint64_t tws_load_integer(const tkw_field *field, const void *at)
+/* True, with the reason, if the path's last name is not that of a field that scenes have. */
+static bool explain_name(const tkw_path_end *end, char *why, size_t size)
 {
-    const size_t size = tkw_element_size(field);
-    const uint64_t sign = tws_is_signed(field->kind) ? UINT64_C(1) << (8 * size - 1) : 0;
-    uint64_t bits = 0;
-    memcpy(&bits, at, size);
-    return (bits ^ sign) - sign;
+    if (!end->holder || (end->named && tws_is_written(end->named))) return false;
+    char name[128];
+    snprintf(name, sizeof name, "%.*s", (int)TW_MIN(strcspn(end->name, ".["), 100), end->name);
+    tws_explain_field(end->holder, name, why, size);
+    return true;
 }
 
-void tws_store_integer(const tkw_field *field, void *at, uint64_t bits)
+bool tws_follow_path(const tkw_type *type, const void *value, const char *path, tkw_path_end *end,
+                     char *why, size_t size)
 {
-    memcpy(at, &bits, tkw_element_size(field));
+    const char *fault = tkw_follow_path(type, value, path, end);
+    if (explain_name(end, why, size)) return false;
+    if (end->named && end->named->kind == TKW_KIND_STRING && strchr(end->name, '['))
+        fault = "text has no items";
+    if (fault) snprintf(why, size, "%s", fault);
+    return !fault;
+}
+
+bool tws_is_one_number(const tkw_field *field)
+{
+    return field->kind >= TKW_KIND_I8 && field->kind <= TKW_KIND_F64 &&
+           field->meaning <= TKW_MEANS_ANGLE && !field->growable &&
+           field->size == tkw_element_size(field);
+}
+
+tkw_number tws_constant_number(const tkw_field *field, const tkw_constant *constant)
+{
+    return tkw_number_read(field->kind == TKW_KIND_U64 ? TKW_KIND_U64 : TKW_KIND_I64,
+                           &constant->value);
 }

@@ -31,8 +31,14 @@ void tws_explain_field(const tkw_type *type, const char *name, char *text, size_
 /* What scenes call a registered type. */
 const char *tws_short_name(const tkw_world *world, const tkw_type *type);
 
-/* An integer field's element. A signed one is extended, so that it casts to int64_t. */
-uint64_t tws_load_integer(const tkw_field *field, const void *at);
-void tws_store_integer(const tkw_field *field, void *at, uint64_t bits);
+/* tkw_follow_path, through the fields that scenes have. If it fails, `why` says what is wrong. */
+bool tws_follow_path(const tkw_type *type, const void *value, const char *path, tkw_path_end *end,
+                     char *why, size_t size);
+
+/* Whether a tween can move it. */
+bool tws_is_one_number(const tkw_field *field);
+
+/* What one of an enum field's constants stands for. */
+tkw_number tws_constant_number(const tkw_field *field, const tkw_constant *constant);
 
 #endif

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <tickwork/scene.h>
 
-#include "base/file.h"
 #include "scene/loader.h"
 
 /* This comes before any other key is judged, since a newer version may have more of them. */
@@ -60,7 +59,7 @@ static bool build(tws_loader *loader)
     if (!spawn.entities || !tws_check(reader, &reader->root, tkw_spawn_many(reader->world, &spawn)))
         return false;
 
-    const size_t mark = tkw_prefabs_mark_(reader->world);
+    const size_t mark = tkw_prefabs_mark(reader->world);
     reader->spent = 0;
     if (tws_read_prefabs(loader) && tws_name_entities(loader) && tws_build_entities(loader) &&
         tws_read_lists(loader) && tws_read_world_actions(loader))
@@ -68,7 +67,7 @@ static bool build(tws_loader *loader)
     for (size_t i = spawn.count; i--;)
         if (tkw_alive(reader->world, spawn.entities[i]))
             tkw_destroy(reader->world, spawn.entities[i]);
-    tkw_prefabs_revert_(reader->world, mark);
+    tkw_prefabs_revert(reader->world, mark);
     return false;
 }
 
@@ -95,8 +94,8 @@ static void load_text(tws_call *call, const tkw_scene_desc *desc, const void *te
 static void load_file(tws_call *call, const tkw_scene_desc *desc)
 {
     const tkw_allocator *allocator = tkw_world_allocator(call->world);
-    tw_bytes bytes = {0};
-    const int cause = tkw_file_read_(desc->path, TWS_MOST_TEXT, allocator, &bytes);
+    tkw_file file;
+    const int cause = tkw_file_read(desc->path, TWS_MOST_TEXT, allocator, &file);
     if (cause == EFBIG) {
         tws_fail_call(call, TKW_ERROR_LIMIT, "%.500s: it is larger than %d MiB; split the scene",
                       desc->path, TWS_MOST_TEXT >> 20);
@@ -104,8 +103,8 @@ static void load_file(tws_call *call, const tkw_scene_desc *desc)
         tws_fail_call(call, cause == ENOMEM ? TKW_ERROR_MEMORY : TKW_ERROR_FILE,
                       "%.500s: cannot read it: %s", desc->path, strerror(cause));
     } else {
-        load_text(call, desc, bytes.at, bytes.count);
-        allocator->free(bytes.at, bytes.room, allocator->user);
+        load_text(call, desc, file.bytes, file.size);
+        allocator->free(file.bytes, file.room, allocator->user);
     }
 }
 

@@ -4,7 +4,6 @@
 #define TW_SCENE_LOADER_H
 
 #include "scene/read_value.h"
-#include "wiring/prefab.h"
 
 typedef struct tws_need {
     const tkw_type *holder;
@@ -53,8 +52,8 @@ typedef struct tws_loader {
     json_t *groups; /* a set of names */
 
     /* For the recipe that is being read. */
-    tkw_value values[TW_PREFAB_COMPONENTS + 1], inherited[TW_PREFAB_COMPONENTS];
-    const tkw_type *types[2 * TW_PREFAB_COMPONENTS];
+    tkw_value values[TKW_MAX_PREFAB_COMPONENTS + 1], inherited[TKW_MAX_PREFAB_COMPONENTS];
+    const tkw_type *types[2 * TKW_MAX_PREFAB_COMPONENTS];
 } tws_loader;
 
 static inline bool tws_is_building(const tws_loader *loader)

@@ -1,7 +1,6 @@
 /* Reading what one action is to do, unless it is a list. */
 #include <stdio.h>
 
-#include "action/path.h"
 #include "scene/field.h"
 #include "scene/loader.h"
 
@@ -37,15 +36,19 @@ static const tkw_field *read_path(tws_reader *reader, const twj_place *place, tk
     }
     if (!desc->type) return tws_fail_type(reader, place, name, false), NULL;
 
-    tw_path_end end;
+    tkw_path_end end;
+    char why[400];
     desc->field = text + strlen(name) + 1;
-    const char *fault = tkw_follow_path_(desc->type, desc->field, &end);
-    if (!fault) return end.field;
-    if (end.field) return tws_fail(reader, place, TKW_ERROR_DATA, "%s", fault), NULL;
-    char missing[128], why[400];
-    snprintf(missing, sizeof missing, "%.*s", (int)TW_MIN(strcspn(end.rest, ".["), 100), end.rest);
-    tws_explain_field(end.holder, missing, why, sizeof why);
-    return tws_fail(reader, place, TKW_ERROR_NAME, "%s", why), NULL;
+    if (!tws_follow_path(desc->type, NULL, desc->field, &end, why, sizeof why))
+        return tws_fail(reader, place, end.named ? TKW_ERROR_DATA : TKW_ERROR_NAME, "%s", why),
+               NULL;
+    if (tws_is_one_number(&end.field)) return end.named;
+    const bool is_array = !end.field.growable && end.field.kind != TKW_KIND_STRING &&
+                          end.field.size != tkw_element_size(&end.field);
+    tws_fail(reader, place, TKW_ERROR_DATA, "%s",
+             is_array ? "the field is an array; add an index, as in [0]"
+                      : "the field is not a number, a time or an angle; use a set or a call");
+    return NULL;
 }
 
 /* With the units that the field takes. */

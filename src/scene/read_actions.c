@@ -1,5 +1,4 @@
 /* Reading arrays of actions: each one's kind, and what all kinds share. */
-#include "action/path.h"
 #include "scene/loader.h"
 
 #define SHARED_KEYS "lanes", "blocking", "paused", "clock", "target", "label", "listener"
@@ -143,7 +142,7 @@ static bool check_action(tws_reader *reader, const twj_place *place, tkw_action_
         return tws_fail(reader, place, TKW_ERROR_DATA,
                         "this has no entity to act on; give it a \"target\"");
     if (desc.actions && desc.actions->kind) desc.actions = stand_in;
-    return tws_check(reader, place, tkw_action_check_(reader->world, &desc));
+    return tws_check(reader, place, tkw_action_check(reader->world, &desc));
 }
 
 static bool read_array(reading *work, const twj_place *place, bool has_target,
@@ -193,5 +192,5 @@ bool tws_read_world_actions(tws_loader *loader)
     tws_arena_clear(&reader->scratch);
     if (!read_array(&(reading){loader, reader, 0}, &place, false, &descs)) return false;
     return !descs || !tws_is_building(loader) ||
-           tws_check(reader, &place, tkw_world_script_(reader->world, descs));
+           tws_check(reader, &place, tkw_act_all(reader->world, descs));
 }

@@ -88,7 +88,7 @@ static bool read_contents(tws_loader *loader, const twj_place *place, tws_shape 
         return false;
     return !tws_is_building(loader) ||
            tws_check(reader, place,
-                     tkw_prefab_apply_(reader->world, reader->handles[place->index], &desc));
+                     tkw_prefab_apply(reader->world, reader->handles[place->index], &desc));
 }
 
 bool tws_check_entities(tws_loader *loader)

@@ -38,7 +38,7 @@ static bool measure_world_prefab(tws_loader *loader, const twj_place *place, con
     const tkw_prefab_size size = tkw_prefab_measure(reader->world, name);
     if (!size.entities) return fail_unknown(loader, place, name);
     const size_t count =
-        tkw_prefab_values(reader->world, name, loader->inherited, TW_PREFAB_COMPONENTS);
+        tkw_prefab_values(reader->world, name, loader->inherited, TKW_MAX_PREFAB_COMPONENTS);
     *shape = (tws_shape){.types = tws_keep(reader, count, sizeof *shape->types),
                          .entities = size.entities,
                          .levels = size.levels};
@@ -119,12 +119,13 @@ static bool read_children(tws_loader *loader, const twj_place *list, tkw_prefab_
         sum->bytes += child.bytes;
         sum->levels = TW_MAX(sum->levels, child.levels + 1);
         sum->depth = TW_MAX(sum->depth, child.depth);
-        if (sum->entities > TW_PREFAB_ENTITIES || sum->levels > TW_PREFAB_LEVELS ||
+        if (sum->entities > TKW_MAX_PREFAB_ENTITIES || sum->levels > TKW_MAX_PREFAB_LEVELS ||
             sum->bytes > TWS_MOST_BYTES)
             return tws_fail(reader, &item, TKW_ERROR_LIMIT,
                             "with this child the prefab has more than %d entities, %d levels or "
                             "%d GiB of values",
-                            TW_PREFAB_ENTITIES, TW_PREFAB_LEVELS, (int)(TWS_MOST_BYTES >> 30));
+                            TKW_MAX_PREFAB_ENTITIES, TKW_MAX_PREFAB_LEVELS,
+                            (int)(TWS_MOST_BYTES >> 30));
     }
     return true;
 }

@@ -12,7 +12,8 @@ typedef struct recipe {
 static bool fail_too_many(tws_reader *reader, const twj_place *place)
 {
     return tws_fail(reader, place, TKW_ERROR_LIMIT,
-                    "one entity can have %d components, tags and groups", TW_PREFAB_COMPONENTS);
+                    "one entity can have %d components, tags and groups",
+                    TKW_MAX_PREFAB_COMPONENTS);
 }
 
 static bool has_value(const recipe *made, const tkw_type *type)
@@ -29,7 +30,7 @@ static bool add_value(recipe *made, const twj_place *place, const tkw_type *type
         return tws_fail_key(reader, place, TKW_ERROR_DATA, "%.60s is listed twice; keep one",
                             type->name);
     if (!tws_shape_has(&made->shape, type)) made->shape.types[made->shape.type_count++] = type;
-    if (made->shape.type_count + made->shape.group_count > TW_PREFAB_COMPONENTS)
+    if (made->shape.type_count + made->shape.group_count > TKW_MAX_PREFAB_COMPONENTS)
         return fail_too_many(reader, place);
     made->shape.has_hook |= type->init != NULL;
     made->loader->values[made->value_count++] = (tkw_value){type, value};
@@ -110,7 +111,7 @@ static bool read_group(recipe *made, const twj_place *item)
         return tws_fail(reader, item, TKW_ERROR_LIMIT,
                         "a scene can have %d groups, with names of up to %d bytes", TWS_MOST_GROUPS,
                         TWS_LONGEST_GROUP);
-    if (made->shape.type_count + ++made->shape.group_count > TW_PREFAB_COMPONENTS)
+    if (made->shape.type_count + ++made->shape.group_count > TKW_MAX_PREFAB_COMPONENTS)
         return fail_too_many(reader, item);
     if (!tws_is_building(loader)) return true;
 
@@ -152,7 +153,7 @@ bool tws_read_recipe(tws_loader *loader, const twj_place *place, tkw_prefab_desc
         memcpy(loader->types, shape->types, shape->type_count * sizeof *shape->types);
     if (tws_is_building(loader))
         made.inherited_count = tkw_prefab_values(reader->world, desc->inherits, loader->inherited,
-                                                 TW_PREFAB_COMPONENTS);
+                                                 TKW_MAX_PREFAB_COMPONENTS);
     tws_arena_clear(&reader->scratch);
 
     const uint64_t spent = reader->spent;

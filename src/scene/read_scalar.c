@@ -77,8 +77,8 @@ static bool read_integer(tws_reader *reader, const twj_place *place, const tkw_f
                  most);
         return fail_range(reader, place, range);
     }
-    tws_store_integer(field, at, number.negative ? 0 - magnitude : magnitude);
-    return true;
+    return tkw_number_write(field->kind, at,
+                            (tkw_number){.negative = number.negative, .magnitude = magnitude});
 }
 
 static bool read_constant(tws_reader *reader, const twj_place *place, const tkw_field *field,
@@ -87,8 +87,7 @@ static bool read_constant(tws_reader *reader, const twj_place *place, const tkw_
     const char *name = json_string_value(place->json);
     for (const tkw_constant *constant = field->type->constants; constant->name; constant++) {
         if (strcmp(constant->name, name) != 0) continue;
-        tws_store_integer(field, at, (uint64_t)constant->value);
-        return tws_load_integer(field, at) == (uint64_t)constant->value ||
+        return tkw_number_write(field->kind, at, tws_constant_number(field, constant)) ||
                fail_range(reader, place, "a constant that is within the field's range");
     }
     tws_guess guess = {.written = name};

@@ -1,7 +1,6 @@
 /* Writing what remains of live actions, and a prefab's descriptions, in the same form. */
 #include <math.h>
 
-#include "action/path.h"
 #include "scene/field.h"
 #include "scene/writer.h"
 
@@ -92,16 +91,16 @@ static void write_amount(tws_writer *writer, const char *key, const tkw_field *f
 
 static void write_tween(tws_writer *writer, const tkw_action_desc *desc)
 {
-    tw_path_end end;
-    (void)tkw_follow_path_(desc->type, desc->field, &end);
+    tkw_path_end end;
+    (void)tkw_follow_path(desc->type, NULL, desc->field, &end);
     tws_open(writer, '{', TWS_ONE_LINE);
     tws_write_key(writer, "field");
     tws_write_path(writer, tws_short_name(writer->call->world, desc->type), desc->field);
     if (desc->way == TKW_WAY_FROM || desc->way == TKW_WAY_BETWEEN)
-        write_amount(writer, "from", end.field, desc->from);
+        write_amount(writer, "from", &end.field, desc->from);
     if (desc->way == TKW_WAY_TO || desc->way == TKW_WAY_BETWEEN)
-        write_amount(writer, "to", end.field, desc->to);
-    if (desc->way == TKW_WAY_BY) write_amount(writer, "by", end.field, desc->by);
+        write_amount(writer, "to", &end.field, desc->to);
+    if (desc->way == TKW_WAY_BY) write_amount(writer, "by", &end.field, desc->by);
     write_time(writer, "over", desc->span);
     if (desc->elapsed) write_time(writer, "elapsed", desc->elapsed);
     if (desc->ease) write_text(writer, "ease", tkw_ease_name(desc->ease));
@@ -176,7 +175,7 @@ static void write_deed(tws_writer *writer, const entry *own)
 static bool is_void(const tkw_world *world, const tkw_action_desc *desc)
 {
     const tkw_action_kind kind = desc->kind;
-    tw_path_end end;
+    tkw_path_end end;
     if (kind <= TKW_ACTION_WAIT_STEPS || kind == TKW_ACTION_WAIT_FOR) return false;
     if (desc->target.index && !tkw_alive(world, desc->target) &&
         !(kind == TKW_ACTION_WAIT_EVENT && desc->any_target))
@@ -186,7 +185,8 @@ static bool is_void(const tkw_world *world, const tkw_action_desc *desc)
     if (kind == TKW_ACTION_SPAWN) return !tkw_prefab_measure(world, desc->name).entities;
     if (kind != TKW_ACTION_DESTROY && !desc->type) return true;
     return kind == TKW_ACTION_TWEEN &&
-           (!isfinite(desc->to - desc->from) || tkw_follow_path_(desc->type, desc->field, &end));
+           (!isfinite(desc->to - desc->from) ||
+            tkw_follow_path(desc->type, NULL, desc->field, &end) || !tws_is_one_number(&end.field));
 }
 
 static void write_items(tws_writer *writer, cursor at, const tkw_action_desc *outer);

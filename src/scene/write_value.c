@@ -58,28 +58,32 @@ static void write_real(tws_writer *writer, const void *at, bool single)
                                             : "\"-inf\"");
 }
 
-static const char *constant_name(const tkw_field *field, uint64_t bits)
+static const char *constant_name(const tkw_field *field, tkw_number number)
 {
     if (field->meaning != TKW_MEANS_ENUM) return NULL;
-    for (const tkw_constant *constant = field->type->constants; constant->name; constant++)
-        if ((uint64_t)constant->value == bits) return constant->name;
+    for (const tkw_constant *constant = field->type->constants; constant->name; constant++) {
+        const tkw_number own = tws_constant_number(field, constant);
+        if (own.negative == number.negative && own.magnitude == number.magnitude)
+            return constant->name;
+    }
     return NULL;
 }
 
 static void write_integer(tws_writer *writer, const tkw_field *field, const void *at)
 {
-    const uint64_t bits = tws_load_integer(field, at);
-    const char *constant = constant_name(field, bits);
+    const tkw_number number = tkw_number_read(field->kind, at);
+    const char *constant = constant_name(field, number);
     if (constant) {
         tws_write_name(writer, constant);
     } else if (field->meaning == TKW_MEANS_TIME) {
-        tws_write_duration(writer, (tkw_time)bits);
+        tkw_time time = 0;
+        tkw_number_write(TKW_KIND_I64, &time, number);
+        tws_write_duration(writer, time);
     } else if (field->kind == TKW_KIND_BOOL) {
-        tws_write_plain(writer, bits ? "true" : "false");
+        tws_write_plain(writer, number.magnitude ? "true" : "false");
     } else {
-        const bool negative = tws_is_signed(field->kind) && bits >> 63;
-        if (negative) tws_write_plain(writer, "-");
-        tws_write_unsigned(writer, negative ? 0 - bits : bits);
+        if (number.negative) tws_write_plain(writer, "-");
+        tws_write_unsigned(writer, number.magnitude);
     }
 }
 

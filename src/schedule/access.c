@@ -1,7 +1,7 @@
 /* What a batch is asked: its arrays, its optional types and its entities. */
+#include "fields/describe.h"
 #include "schedule/batch.h"
 #include "schedule/batch_loop.h"
-#include "world/describe.h"
 #include "world/filter.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -31,16 +31,18 @@ static TW_COLD void *refuse_access(tw_batch *batch, const tkw_type *type, uint32
     const tw_system *system = batch->system;
     tkw_world *world = system->ctx.world;
     if (access == system->access_count) {
-        tw_trouble(world, TKW_ERROR_ACCESS, "%s %s but does not declare it; add it to %s",
-                   writes ? "writes" : "reads", tw_type_name(type), writes ? ".writes" : ".reads");
-        return tw_decoy_for(world, &batch->worker->queue.decoys, type, batch->count, NULL);
+        tw_fail_step(world, TKW_ERROR_ACCESS, "%s %s but does not declare it; add it to %s",
+                     writes ? "writes" : "reads", tw_type_name(type),
+                     writes ? ".writes" : ".reads");
+        return tw_throwaway_for(world, &batch->worker->queue.throwaways, type, batch->count, NULL);
     }
     const bool optional = system->optional >> access & 1;
-    tw_trouble(world, TKW_ERROR_ACCESS, "writes %s but declares it only in %s; %s .writes",
-               tw_type_name(type), optional ? ".optional" : ".reads",
-               optional ? "add it to" : "move it to");
+    tw_fail_step(world, TKW_ERROR_ACCESS, "writes %s but declares it only in %s; %s .writes",
+                 tw_type_name(type), optional ? ".optional" : ".reads",
+                 optional ? "add it to" : "move it to");
     const void *values = batch->values[access];
-    return values ? tw_decoy_for(world, &batch->worker->queue.decoys, type, batch->count, values)
+    return values ? tw_throwaway_for(world, &batch->worker->queue.throwaways, type, batch->count,
+                                     values)
                   : NULL;
 }
 
@@ -94,9 +96,9 @@ bool tkw_batch_has_type(tkw_batch *batch, const tkw_type *type)
     if (access < system->access_count) return !(own->absent >> access & 1);
     if (tw_filter_lists(filter, 0, filter->all_end, store)) return true;
     if (!tw_filter_lists(filter, filter->any_end, filter->none_end, store))
-        tw_trouble(system->ctx.world, TKW_ERROR_ACCESS,
-                   "asks whether its batch has %s but does not declare it; add it to .optional",
-                   tw_type_name(type));
+        tw_fail_step(system->ctx.world, TKW_ERROR_ACCESS,
+                     "asks whether its batch has %s but does not declare it; add it to .optional",
+                     tw_type_name(type));
     return false;
 }
 

@@ -14,7 +14,7 @@ static TW_NOINLINE void finish_with_care(tw_batch *batch)
     const size_t scratch_size = batch->system->desc.scratch_size;
     if (queue->world->hearing_stores) tw_queue_touches(batch);
     if (scratch_size) tw_queue_note(queue, batch->worker->scratch + TW_GATHER_BYTES, scratch_size);
-    tw_decoys_free(queue->world, &queue->decoys);
+    tw_throwaways_free(queue->world, &queue->throwaways);
     tw_queue_close(queue);
 }
 
@@ -40,7 +40,7 @@ TW_INLINE void call_system(tw_batch *batch, const tw_system *system)
         seen->scratch =
             memset(batch->worker->scratch + TW_GATHER_BYTES, 0, system->desc.scratch_size);
     system->desc.batch(seen);
-    if (TW_UNLIKELY(queue->open || queue->decoys || system->desc.scratch_size ||
+    if (TW_UNLIKELY(queue->open || queue->throwaways || system->desc.scratch_size ||
                     queue->world->hearing_stores))
         finish_with_care(batch);
 }

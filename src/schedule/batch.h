@@ -5,7 +5,7 @@
 #include "base/pack.h"
 #include "schedule/schedule.h"
 #include "schedule/workers.h"
-#include "world/decoy.h"
+#include "world/throwaway.h"
 
 enum { TW_GATHER_BYTES = 32 << 10 };
 

@@ -1,8 +1,8 @@
 /* One change to all of a batch's entities, or to those that the user picks. */
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "schedule/batch_loop.h"
 #include "world/change.h"
-#include "world/describe.h"
-#include "world/own.h"
 #include "world/report.h"
 #include "world/rows.h"
 #include "world/series.h"
@@ -75,7 +75,7 @@ static tkw_status queue_all(tkw_world *world, const char *call, change *work)
     const tw_store *store = work->rows.store;
     const tw_queue_mark mark = tw_queue_position(queue);
     tkw_status status = TKW_OK;
-    if ((!work->type || (store && store->wired)) &&
+    if ((!work->type || (store && store->is_set_up)) &&
         tw_suits_series(queue, store, work->rows.values))
         status = queue_series(queue, work);
     else
@@ -114,7 +114,7 @@ tkw_status tw_batch_change(tkw_batch *batch, const char *call, tw_operation oper
     const tkw_status status =
         operation == TW_DESTROY ? TKW_OK : tw_find_store(world, call, type, &work.rows.store);
     if (status) return status;
-    if (work.rows.store && !work.rows.store->wired) work.rows.store = NULL;
+    if (work.rows.store && !work.rows.store->is_set_up) work.rows.store = NULL;
     if (operation == TW_SET && !type->size) work.rows.operation = TW_ADD;
     if (work.rows.operation == TW_SET) work.rows.values = value;
     return world->guards & TW_IN_STAGE ? queue_all(world, call, &work)

@@ -2,11 +2,11 @@
  * side. It holds no memory, and gives out only addresses in storage. */
 #include "schedule/batch_loop.h"
 
-#include "world/describe.h"
+#include "fields/describe.h"
+#include "schedule/written.h"
 #include "world/filter.h"
 #include "world/query.h"
 #include "world/report.h"
-#include "world/written.h"
 
 tkw_batch_iter tkw_batches(tkw_world *world, const tkw_query *query)
 {
@@ -25,8 +25,8 @@ static const tw_filter *filter_of(const tkw_batch_iter *iter)
 
 static bool is_current(const tkw_batch_iter *iter)
 {
-    return iter->private_.count &&
-           iter->private_.rows.private_.upheavals == iter->batch.private_.world->upheavals;
+    return iter->private_.count && iter->private_.rows.private_.iterator_epoch ==
+                                       iter->batch.private_.world->iterator_epoch;
 }
 
 /* The callbacks may do anything but settle, so the page stays. */
@@ -152,24 +152,24 @@ static bool is_unresolved(const tkw_batch_iter *iter, const tkw_type *type, bool
 }
 
 /* It lasts until the next settle, or inside a system's batch until that ends. */
-static TW_COLD void *give_decoy(tkw_batch *batch, const tkw_type *type)
+static TW_COLD void *give_throwaway(tkw_batch *batch, const tkw_type *type)
 {
     tkw_world *world = batch->private_.world;
     const uint32_t count = TW_MAX(tw_batch_count(batch), 1);
     if (!(world->guards & TW_IN_STAGE))
-        return tw_decoy_for(world, &world->decoys, type, count, NULL);
+        return tw_throwaway_for(world, &world->throwaways, type, count, NULL);
     tw_queue *queue = tw_current_queue(world);
-    return queue ? tw_decoy_for(world, &queue->decoys, type, count, NULL) : NULL;
+    return queue ? tw_throwaway_for(world, &queue->throwaways, type, count, NULL) : NULL;
 }
 
 static TW_COLD bool may_access_in_stage(tkw_world *world, const tw_store *store,
                                         const tkw_type *type, bool writes)
 {
     if (!writes) return tw_may_look_up(world, "tkw_read", type, store);
-    tw_trouble(world, TKW_ERROR_ACCESS,
-               "tkw_write(%s) in a loop inside a batch, where it may only read; use tkw_read, or "
-               "another kind of system",
-               tw_type_name(type));
+    tw_fail_step(world, TKW_ERROR_ACCESS,
+                 "tkw_write(%s) in a loop inside a batch, where it may only read; use tkw_read, or "
+                 "another kind of system",
+                 tw_type_name(type));
     return false;
 }
 
@@ -179,24 +179,24 @@ void *tw_looped_values(tkw_batch *batch, tw_store *store, const tkw_type *type, 
     tkw_world *world = batch->private_.world;
     const char *call = writes ? "tkw_write" : "tkw_read";
     tw_page *page = tw_looped_page(batch, call);
-    if (!page) return give_decoy(batch, type);
+    if (!page) return give_throwaway(batch, type);
     const uint32_t term = find_term(filter_of(iter), store);
     if (TW_UNLIKELY(term >= filter_of(iter)->any_end)) {
         if (is_unresolved(iter, type, false)) return NULL;
         tw_fail(world, TKW_ERROR_ACCESS,
                 "%s(%s): the loop's query does not ask for it; add it to .all or .any", call,
                 tw_type_name(type));
-        return give_decoy(batch, type);
+        return give_throwaway(batch, type);
     }
     if (!store->size || iter->private_.absent >> term & 1) return NULL;
     if (TW_UNLIKELY(world->guards & TW_IN_STAGE) &&
         !may_access_in_stage(world, store, type, writes))
-        return give_decoy(batch, type);
+        return give_throwaway(batch, type);
 
     const uint32_t first = iter->private_.first;
     const tw_column *column = store->columns.at[page->index];
     if (TW_UNLIKELY(column->cells && !tw_test(column->bits, first)))
-        return give_decoy(batch, type); /* the loop has removed it, and its cell has gone */
+        return give_throwaway(batch, type); /* the loop has removed it, and its cell has gone */
     if (TW_UNLIKELY(writes && store->hears_changes) && !(batch->private_.written >> term & 1)) {
         batch->private_.written |= tw_bit(term);
         if (!tw_note_written(world, store, page, first, iter->private_.count))

@@ -13,8 +13,8 @@ static void mark_entity(void *data, tkw_entity entity)
     if (system->removed || (world->running == system->name && tw_same(world->own_change, entity)))
         return;
     if (!tw_add_quietly(world, entity, system->mark))
-        tw_trouble(world, TKW_ERROR_MEMORY, "out of memory, so system \"%s\" will miss a change",
-                   system->name);
+        tw_fail_step(world, TKW_ERROR_MEMORY, "out of memory, so system \"%s\" will miss a change",
+                     system->name);
 }
 
 static void unmark_if_none_left(void *data, tkw_entity entity)

@@ -18,7 +18,7 @@ static tkw_status find_delayed(tkw_world *world, const char *call, tkw_system ha
 static tkw_status check_handles(tkw_world *world, const char *call, tkw_system handle,
                                 tkw_entity entity, tw_system **system)
 {
-    tkw_status status = tw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
     if (!status) status = find_delayed(world, call, handle, system);
     if (status) return status;
     return tw_is_alive(world, entity) ? TKW_OK : tw_fail_handle(world, call, NULL, entity);

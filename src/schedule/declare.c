@@ -1,7 +1,7 @@
 /* Checking what a system declares, and putting it in the world's terms. */
 #include "base/hash.h"
+#include "fields/describe.h"
 #include "schedule/system.h"
-#include "world/describe.h"
 #include "world/filter.h"
 #include "world/report.h"
 #include "world/store.h"

@@ -185,10 +185,11 @@ bool tw_delays_advance(tw_system *system)
 {
     tkw_world *world = system->ctx.world;
     if (!tw_wheel_advance(system->delays.wheel, &world->allocator, *system->now))
-        tw_trouble(world, TKW_ERROR_MEMORY,
-                   "tkw_step: out of memory, so the deadlines of system \"%s\" are put off to the "
-                   "next step",
-                   system->name);
+        tw_fail_step(
+            world, TKW_ERROR_MEMORY,
+            "tkw_step: out of memory, so the deadlines of system \"%s\" are put off to the "
+            "next step",
+            system->name);
     return tw_wheel_has_due(system->delays.wheel);
 }
 

@@ -2,11 +2,11 @@
 
 #include "schedule/delayed.h"
 #include "schedule/trace.h"
-#include "world/acting.h"
-#include "world/extension.h"
+#include "schedule/written.h"
 #include "world/hook.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
-#include "world/written.h"
 
 static void call_for(const tw_system *system, void (*callback)(tkw_ctx *, tkw_entity),
                      tkw_entity entity)
@@ -77,30 +77,30 @@ void tw_announce_pending(tkw_world *world)
 {
     const tw_schedule *schedule = world->schedule;
     tw_rounds rounds = {0};
-    const tw_system *starved = NULL;
+    const tw_system *short_of_memory = NULL;
     bool delivered = true;
-    while (world->has_pending && !starved && delivered) {
+    while (world->has_pending && !short_of_memory && delivered) {
         world->has_pending = false;
-        if (world->has_written) tw_tell_of_all_written(world);
+        if (world->schedule->has_written) tw_tell_of_all_written(world);
         for (uint32_t i = 0; i < schedule->watching.count; i++) {
             tw_system *system = schedule->watching.at[i];
             if (!tw_has_pending(system->watcher.members)) continue;
             const uint64_t start = tw_profile_start(world);
-            if (!tw_announce(world, &system->watcher, &rounds)) starved = system;
+            if (!tw_announce(world, &system->watcher, &rounds)) short_of_memory = system;
             if (TW_UNLIKELY(start)) tw_timed_turn(world, system, start, false);
-            tw_checkpoint(world, system);
+            tw_end_turn(world, system);
         }
-        delivered = world->extension->boundary(world, &rounds);
-        if (world->actions) tw_actions_boundary(world);
-        tw_checkpoint(world, NULL);
+        TW_FOR_MODULES (module, world, boundary)
+            delivered &= module->boundary(world, &rounds);
+        tw_end_turn(world, NULL);
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);
-    world->has_pending |= starved || !delivered;
-    if (!starved) return;
-    if (world->trouble != TKW_ERROR_MEMORY)
-        tw_trouble(
+    world->has_pending |= short_of_memory || !delivered;
+    if (!short_of_memory) return;
+    if (world->step_failure != TKW_ERROR_MEMORY)
+        tw_fail_step(
             world, TKW_ERROR_MEMORY,
             "tkw_step: out of memory, so some members of system \"%s\" are still to be announced",
-            starved->name);
+            short_of_memory->name);
 }

@@ -93,7 +93,7 @@ static const char *phase_fault(const tkw_phase_desc *desc)
 
 tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc)
 {
-    const tkw_status status = tw_refuse_in_batch(world, phase_add);
+    const tkw_status status = tkw_refuse_in_batch(world, phase_add);
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a phase needs a .name", phase_add);
@@ -140,7 +140,7 @@ int64_t tw_phase_take_time(tkw_world *world, const tw_phase *phase)
     fixed->runs = TW_MIN(paid_for, phase->max_runs);
     fixed->dropped = (paid_for - fixed->runs) * phase->period;
     fixed->owed = owed % phase->period;
-    world->behind |= fixed->dropped > 0;
+    world->schedule->behind |= fixed->dropped > 0;
     return fixed->runs;
 }
 

@@ -16,7 +16,7 @@ bool tw_random_create(tkw_world *world)
 
 tkw_status tkw_seed(tkw_world *world, uint64_t seed)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_seed");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_seed");
     if (status) return status;
     world->schedule->random->seed = seed;
     world->schedule->random->stream.state = tw_hash_word(0, seed);
@@ -29,8 +29,8 @@ tkw_rng *tkw_world_rng(tkw_world *world)
     const tw_queue *queue = world->guards & TW_IN_STAGE ? tw_current_queue(world) : NULL;
     if (!(world->guards & TW_IN_STAGE) || (queue && ((const tw_system *)queue->owner)->desc.serial))
         return &world->schedule->random->stream;
-    tw_trouble(world, TKW_ERROR_ACCESS,
-               "tkw_world_rng in a batch; use tkw_batch_rng, or set .serial");
+    tw_fail_step(world, TKW_ERROR_ACCESS,
+                 "tkw_world_rng in a batch; use tkw_batch_rng, or set .serial");
     throwaway.state = 0;
     return &throwaway;
 }
@@ -38,12 +38,14 @@ tkw_rng *tkw_world_rng(tkw_world *world)
 /* The system's own time tells apart the runs of a fixed phase within one step. */
 tkw_rng tkw_batch_rng(tkw_batch *batch, int index)
 {
-    const tw_system *system = ((const tw_batch *)batch)->system;
-    const tw_random *random = system->ctx.world->schedule->random;
+    const tw_random *random = batch->private_.world->schedule->random;
     const tkw_entity entity = tkw_batch_entity(batch, index);
     uint64_t key = tw_hash_word(random->seed, random->steps);
-    key = tw_hash_word(tw_hash_word(key, system->parts[TW_TIMING_PART]->name_hash),
-                       (uint64_t)system->ctx.now);
+    if (!batch->private_.in_loop) {
+        const tw_system *system = ((const tw_batch *)batch)->system;
+        key = tw_hash_word(tw_hash_word(key, system->parts[TW_TIMING_PART]->name_hash),
+                           (uint64_t)system->ctx.now);
+    }
     return (tkw_rng){tw_hash_word(key, (uint64_t)entity.generation << 32 | entity.index)};
 }
 

@@ -4,8 +4,8 @@
 #include "schedule/delayed.h"
 #include "schedule/system.h"
 #include "schedule/timing.h"
+#include "state/migrate.h"
 #include "world/filter.h"
-#include "world/migrate.h"
 #include "world/report.h"
 
 tw_system *tw_system_known_as(const tkw_world *world, const char *name)
@@ -19,7 +19,7 @@ tw_system *tw_system_known_as(const tkw_world *world, const char *name)
     return system;
 }
 
-static tkw_status revive(tkw_world *world, const char **name, tw_store *store)
+static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
     static const char *const prefixes[TW_SYSTEM_PARTS] = {
         [TW_TIMING_PART] = "tkw.timing/",   [TW_STATE_PART] = "tkw.state/",
@@ -196,7 +196,9 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
     }
 }
 
-const tw_module tw_schedule_module = {.revive = revive,
+const tw_module tw_schedule_module = {.create = tw_schedule_create,
+                                      .release = tw_schedule_release,
+                                      .make_named = make_named,
                                       .check = check,
                                       .restored = restored,
                                       .redefining = redefining,

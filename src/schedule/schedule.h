@@ -4,9 +4,9 @@
 
 #include <stdatomic.h>
 
+#include "state/image.h"
 #include "time/clock.h"
 #include "world/listen.h"
-#include "world/module.h"
 #include "world/view.h"
 
 typedef struct tw_system tw_system;
@@ -102,10 +102,10 @@ struct tw_system {
     tw_store *accesses[TW_MAX_ACCESSES];
     tw_filter filter; /* what it runs on */
     tw_filter looks_up;
-    void (*inject)(const tw_system *system); /* refreshes its state's injected fields */
-    tw_filter members;                       /* the same without `mark` */
-    uint64_t shape;                          /* a hash of that, and of its order */
-    uint64_t ties;                           /* a hash of its .events, .before and .after */
+    bool injects;      /* its state has injected fields */
+    tw_filter members; /* the same without `mark` */
+    uint64_t shape;    /* a hash of that, and of its order */
+    uint64_t ties;     /* a hash of its .events, .before and .after */
     tw_filter changed;
     tw_store *mark; /* with .changed: the tag on the entities that it has yet to see */
     tw_listener on_change, on_loss;
@@ -138,13 +138,22 @@ typedef struct tw_schedule {
     TW_ARRAY(tw_phase *) phases;
     tw_map ids, names;
     uint32_t last_id, constraints, removals;
+    uint64_t steps;   /* how many have ended */
+    bool behind;      /* this step had to drop time */
+    bool has_written; /* some store's .written may be on an entity */
     bool reorder, profiling, closing;
     uint8_t timed_for; /* who wants profiling */
     struct tw_trace *trace;
     struct tw_workers *workers;
-    struct tw_loop *loop;
     struct tw_random *random;
 } tw_schedule;
+
+/* The first two are false if memory runs out. The systems are freed before any module is released,
+ * as the modules hear of each. */
+bool tw_schedule_create(tkw_world *world);
+bool tw_schedule_start_workers(tkw_world *world, int threads, tkw_jobs jobs);
+void tw_schedule_free_systems(tkw_world *world);
+void tw_schedule_release(tkw_world *world);
 
 /* Logs a handle that is not a system's. */
 tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle);
@@ -152,9 +161,10 @@ tw_system *tw_system_named(const tkw_world *world, const char *name);
 tw_system *tw_system_known_as(const tkw_world *world, const char *name); /* by an old name too */
 
 /* After a system's turn, or with NULL after callbacks that are no system's. */
-static inline void tw_checkpoint(tkw_world *world, const tw_system *system)
+static inline void tw_end_turn(tkw_world *world, const tw_system *system)
 {
-    if (TW_UNLIKELY(world->checkpoint)) world->checkpoint(world, system ? system->name : NULL);
+    if (TW_UNLIKELY(TW_MODULES_WITH(world, turn_ended)))
+        TW_CALL_HOOK(world, turn_ended, world, system ? system->name : NULL);
 }
 
 /* For a callback that is not part of a run. */
@@ -169,7 +179,7 @@ static inline tkw_ctx tw_idle_ctx(const tw_system *system)
 
 static inline void tw_inject(const tw_system *system)
 {
-    if (TW_UNLIKELY(system->inject)) system->inject(system);
+    if (TW_UNLIKELY(system->injects)) TW_CALL_HOOK(system->ctx.world, inject, system);
 }
 
 /* Around a system's callbacks, so that messages name it. */

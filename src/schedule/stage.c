@@ -137,17 +137,18 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
     tw_publish_records(world);
     for (uint32_t count; first < end; first += count) {
         tw_pass *pass = &order[first]->pass;
-        count = world->checkpoint ? 1 : TW_MIN(TW_MAX(pass->systems, 1), end - first);
+        count =
+            TW_MODULES_WITH(world, turn_ended) ? 1 : TW_MIN(TW_MAX(pass->systems, 1), end - first);
         const uint64_t start = tw_trace_start(world);
         if (reserve_scratch(world, scratch_size) && plan_pass(world, pass, order + first, count))
             run_pass(world->schedule->workers, pass, order[first]->desc.serial);
         else
-            whole = !tw_trouble(
+            whole = !tw_fail_step(
                 world, TKW_ERROR_MEMORY,
                 "tkw_step: out of memory, so the pass that begins with system \"%s\" did not run",
                 order[first]->name);
         if (TW_UNLIKELY(start)) tw_trace_pass(world, start, order + first, count);
-        tw_checkpoint(world, order[first]);
+        tw_end_turn(world, order[first]);
     }
     world->guards &= ~(uint32_t)TW_IN_STAGE;
     tw_publish_records(world);
@@ -184,8 +185,8 @@ static void apply_queues(tkw_world *world)
         for (uint32_t i = 0; i < pool->count; i++)
             tw_queue_list(&pool->all[i].queue, pool->segments.at, &count);
     } else {
-        tw_trouble(world, TKW_ERROR_MEMORY,
-                   "tkw_step: out of memory, so a stage's queued changes were dropped");
+        tw_fail_step(world, TKW_ERROR_MEMORY,
+                     "tkw_step: out of memory, so a stage's queued changes were dropped");
     }
     tw_sort(pool->segments.at, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -193,7 +194,7 @@ static void apply_queues(tkw_world *world)
         apply_segment(world, segment);
         if (i + 1 == count ||
             ((tw_segment *)pool->segments.at[i + 1].item)->owner != segment->owner)
-            tw_checkpoint(world, segment->owner);
+            tw_end_turn(world, segment->owner);
     }
     for (uint32_t i = 0; i < pool->count; i++)
         tw_queue_rewind(&pool->all[i].queue, (tw_queue_mark){0});
@@ -209,9 +210,9 @@ void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occas
     for (uint32_t at = first; at < end; at++) {
         tw_system *system = schedule->order.at[at];
         any_active |= system->active = tw_wake(system, occasion);
-        if (!system->plain) tw_checkpoint(world, system);
+        if (!system->plain) tw_end_turn(world, system);
         any_end |= (uintptr_t)system->desc.end;
-        any_injects |= (uintptr_t)system->inject;
+        any_injects |= system->injects;
         scratch_size = TW_MAX(scratch_size, system->desc.scratch_size);
     }
     tw_boundary(world);
@@ -228,7 +229,7 @@ void tw_run_stage(tkw_world *world, uint32_t first, uint32_t end, const tw_occas
         if (!system->active) continue;
         system->runs += schedule->profiling;
         tw_call(system, system->desc.end, system->ctx);
-        tw_checkpoint(world, system);
+        tw_end_turn(world, system);
     }
     tw_boundary(world);
 }

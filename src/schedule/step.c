@@ -10,11 +10,11 @@
 #include "schedule/system.h"
 #include "schedule/trace.h"
 #include "time/timer.h"
-#include "world/acting.h"
 #include "world/change.h"
-#include "world/extension.h"
 #include "world/filter.h"
+#include "world/keeper.h"
 #include "world/lifecycle.h"
+#include "world/module.h"
 #include "world/report.h"
 #include "world/settle.h"
 
@@ -52,7 +52,7 @@ static void run_each(tkw_world *world, tw_system *system)
 static void run_system(tkw_world *world, tw_system *system, const tw_occasion *occasion)
 {
     if (tw_wake(system, occasion)) {
-        tw_checkpoint(world, system);
+        tw_end_turn(world, system);
         tw_boundary(world);
         const uint64_t start = tw_profile_start(world);
         const char *outer = tw_enter_system(system);
@@ -66,7 +66,7 @@ static void run_system(tkw_world *world, tw_system *system, const tw_occasion *o
         if (system->desc.end) tw_call(system, system->desc.end, system->ctx);
         if (TW_UNLIKELY(start)) tw_timed_turn(world, system, start, true);
     }
-    tw_checkpoint(world, system);
+    tw_end_turn(world, system);
     tw_boundary(world);
 }
 
@@ -102,8 +102,8 @@ static void run_phase(tkw_world *world, const tw_phase *phase)
 /* All that runs between these two is a callback, as far as the user can tell. */
 static void begin_running(tkw_world *world)
 {
-    world->trouble = TKW_OK;
-    world->behind = false;
+    world->step_failure = TKW_OK;
+    world->schedule->behind = false;
     if (world->schedule->removals) tw_finish_removals(world);
     if (world->schedule->reorder) tw_reorder(world);
     world->callbacks++;
@@ -114,7 +114,7 @@ static tkw_status end_running(tkw_world *world)
 {
     world->callbacks--;
     if (world->schedule->removals) tw_finish_removals(world);
-    return !world->trouble && world->behind ? TKW_ERROR_BEHIND : world->trouble;
+    return !world->step_failure && world->schedule->behind ? TKW_ERROR_BEHIND : world->step_failure;
 }
 
 TW_INLINE void run_work(tkw_world *world, void (*work)(tkw_world *), const char *name, bool traced)
@@ -138,12 +138,13 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
         return status;
     }
     run_work(world, tw_settle_some, "settle", traced);
-    world->extension->step_begins(world);
+    TW_CALL_HOOK(world, sweep, world);
     tw_random_step(world);
     tw_clocks_advance(world, delta);
-    if (world->actions) run_work(world, tw_actions_run, "actions", traced);
+    TW_FOR_MODULES (module, world, clocks_moved)
+        run_work(world, module->clocks_moved, module->name, traced);
     if (world->clocks->timers) run_work(world, tw_timers_fire, "timers", traced);
-    tw_checkpoint(world, NULL);
+    tw_end_turn(world, NULL);
     tw_boundary(world);
 
     /* A phase that a callback adds can shift the others along. */
@@ -158,7 +159,7 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
     }
     tw_destroy_doomed(world);
     status = end_running(world);
-    world->steps++;
+    world->schedule->steps++;
     return status;
 }
 
@@ -174,13 +175,6 @@ tkw_status tw_run_step(tkw_world *world, tkw_time delta)
 {
     return TW_UNLIKELY(world->schedule->trace != NULL) ? run_traced_step(world, delta)
                                                        : run_step(world, delta, false);
-}
-
-tkw_status(tkw_step)(tkw_world *world, tkw_time delta)
-{
-    tkw_status status = tw_refuse_in_step(world, "tkw_step");
-    if (!status) status = tw_clocks_check(world, "tkw_step", delta);
-    return status ? status : world->stepper(world, delta);
 }
 
 static tkw_status check_by_hand(tkw_world *world, const char *call, tkw_time delta)
@@ -218,4 +212,9 @@ tkw_status(tkw_system_run)(tkw_world *world, tkw_system system, tkw_time delta, 
     begin_running(world);
     run_systems(world, found->position, found->position + 1, &occasion);
     return end_running(world);
+}
+
+uint64_t tkw_steps(const tkw_world *world)
+{
+    return world->schedule->steps;
 }

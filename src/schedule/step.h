@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-/* The step itself, which tkw_step has checked and world->stepper wraps. */
+/* The step itself, which tkw_step has checked. */
 tkw_status tw_run_step(tkw_world *world, tkw_time delta);
 
 #endif

@@ -4,9 +4,10 @@
 #include "base/hash.h"
 #include "schedule/changes.h"
 #include "schedule/delayed.h"
-#include "world/extension.h"
 #include "world/filter.h"
 #include "world/hook.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
 
 tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle)
@@ -42,7 +43,7 @@ size_t tkw_system_count(tkw_world *world, tkw_system system)
 tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system)
 {
     tw_system *found = tw_system_of(world, "tkw_system_iterate", system);
-    if (!found || (found->view.state && tw_refuse_in_batch(world, "tkw_system_iterate")))
+    if (!found || (found->view.state && tkw_refuse_in_batch(world, "tkw_system_iterate")))
         return (tkw_iter){0};
     return found->view.state ? tw_view_iterate(world, &found->view)
                              : tw_filter_iterate(world, &found->members);
@@ -50,7 +51,7 @@ tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system)
 
 tkw_status tkw_set_profiling(tkw_world *world, bool on)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_set_profiling");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_set_profiling");
     if (!status) tw_want_timing(world, TW_TIMED_FOR_PROGRAM, on);
     return status;
 }
@@ -69,7 +70,7 @@ void tw_system_free(tkw_world *world, tw_system *system)
     if (system->watcher.members) tw_watch_stop(world, &system->watcher);
     tw_delays_release(world, system);
     tw_changes_release(world, system);
-    world->extension->system_removed(world, system);
+    TW_CALL_HOOK(world, system_removed, world, system);
     world->views_ended += system->view.state != NULL;
     TW_RELEASE(allocator, system->view.scratch);
     for (int i = 0; i < TW_SYSTEM_PARTS; i++)
@@ -118,14 +119,14 @@ void tw_finish_removals(tkw_world *world)
 
 tkw_status tkw_system_remove(tkw_world *world, tkw_system system)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_system_remove");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_system_remove");
     if (status) return status;
     tw_system *found = tw_system_of(world, "tkw_system_remove", system);
     if (!found) return TKW_ERROR_HANDLE;
 
     tw_schedule *schedule = world->schedule;
     found->removed = true;
-    world->extension->system_removed(world, found);
+    TW_CALL_HOOK(world, system_removed, world, found);
     schedule->removals++;
     tw_map_erase(&schedule->ids, system.id);
     tw_map_erase(&schedule->names, tw_hash_name(found->name));

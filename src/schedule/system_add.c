@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
+#include "fields/describe.h"
 #include "schedule/changes.h"
 #include "schedule/delayed.h"
 #include "schedule/members.h"
@@ -9,10 +10,10 @@
 #include "schedule/phase.h"
 #include "schedule/system.h"
 #include "schedule/timing.h"
-#include "world/describe.h"
-#include "world/extension.h"
 #include "world/filter.h"
 #include "world/hook.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -108,7 +109,8 @@ static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_sy
         !tw_timing_create(world, system) || !tw_delays_create(world, system) ||
         !tw_members_create(world, system))
         return tw_fail_memory(world, add_call, NULL);
-    status = world->extension->system_added(world, system);
+    status = TKW_OK;
+    TW_TRY_HOOK(status, world, system_added, world, system);
     if (!status) status = tw_changes_create(world, system);
     if (!status) status = list_system(world, system, constraints);
     if (!status) tw_mark_all(world, system);
@@ -117,7 +119,7 @@ static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_sy
 
 static tkw_status check_adding(tkw_world *world, const char *name)
 {
-    const tkw_status status = tw_refuse_in_batch(world, add_call);
+    const tkw_status status = tkw_refuse_in_batch(world, add_call);
     if (status) return status;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, add_call, NULL);
     if (world->schedule->closing)

@@ -109,7 +109,7 @@ tkw_time tw_next_wake(const tw_system *system)
 static tkw_status changeable(tkw_world *world, const char *call, tkw_system handle,
                              tw_system **system)
 {
-    const tkw_status status = tw_refuse_in_batch(world, call);
+    const tkw_status status = tkw_refuse_in_batch(world, call);
     if (status) return status;
     *system = tw_system_of(world, call, handle);
     return *system ? TKW_OK : TKW_ERROR_HANDLE;

@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "schedule/workers.h"
 #include "world/report.h"
-#include "world/tools.h"
 
 enum { DEFAULT_EVENTS = 1 << 18, MOST_EVENTS = 1 << 24 };
 
@@ -103,7 +102,7 @@ tkw_status tkw_trace_end(tkw_world *world)
     return status;
 }
 
-bool tkw_tracing_(const tkw_world *world)
+bool tkw_tracing(const tkw_world *world)
 {
     return world->schedule->trace != NULL;
 }

@@ -7,7 +7,6 @@
 #include "schedule/trace.h"
 #include "schedule/workers.h"
 #include "world/report.h"
-#include "world/tools.h"
 
 static void put(tkw_writer *out, const char *text)
 {
@@ -82,7 +81,7 @@ static tkw_status save_trace(tkw_world *world, const char *call, const char *pat
 {
     tkw_buffer buffer = {0};
     const tkw_status status = write_trace(world, call, &buffer);
-    const int error = status ? 0 : tkw_file_replace_(path, buffer.bytes, buffer.size);
+    const int error = status ? 0 : tkw_file_replace(path, buffer.bytes, buffer.size);
     tkw_buffer_free(&buffer);
     if (!error) return status;
     return tw_fail(world, TKW_ERROR_FILE, "%.300s: cannot write it: %s", path, strerror(error));
@@ -97,14 +96,18 @@ tkw_status tkw_trace_save(tkw_world *world, const char *path, tkw_error *error)
         snprintf(error->message, sizeof error->message, "%s: refused inside a callback", call);
     if (status) return error ? error->status = status : status;
 
-    tkw_error *outer = tkw_divert_(world, error);
+    tkw_error *outer = tkw_divert_errors(world, error);
     status = path ? save_trace(world, call, path)
                   : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the path is NULL", call);
-    tkw_divert_(world, outer);
+    tkw_divert_errors(world, outer);
     return status;
 }
 
-tkw_status tkw_trace_write_(tkw_world *world, tkw_buffer *buffer)
+tkw_status tkw_trace_write(tkw_world *world, tkw_buffer *buffer)
 {
-    return write_trace(world, "the inspector", buffer);
+    static const char call[] = "tkw_trace_write";
+    const tkw_status status =
+        buffer ? tkw_refuse_in_batch(world, call)
+               : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the buffer is NULL", call);
+    return status ? status : write_trace(world, call, buffer);
 }

@@ -107,6 +107,7 @@ static void feed(tkw_window *window, const SDL_Event *event)
 
 bool tkw_window_poll(tkw_window *window)
 {
+    if (tkw_refuse_in_batch(window->world, "tkw_window_poll")) return !window->closed;
     const bool feeds = !window->desc.no_input && tkw_pending_input(window->world);
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) window->closed = true;

@@ -5,8 +5,4 @@ tickwork_add_module(sdl
     HEADERS window.h
     USES 2d
     NEEDS sdl2)
-
-# The shared core does not export its arrays.
-if(TARGET tickwork-sdl-shared)
-    target_sources(tickwork-sdl-shared PRIVATE src/base/memory.c)
-endif()
+tickwork_compile_into(sdl twl base/memory.c)

@@ -59,6 +59,7 @@ static bool draw(runner *run)
 
 tkw_status tkw_window_run(tkw_world *world, const tkw_window_desc *desc, tkw_error *error)
 {
+    if (tw2_refuse_in_batch(world, "tkw_window_run", error)) return TKW_ERROR_BUSY;
     if (!tkw_system_find(world, "tkw.Renderer2D").id)
         return tw2_fail(
             world, error, TKW_ERROR_MISSING,

@@ -81,6 +81,7 @@ static tkw_status start(tkw_window *window, tkw_error *error)
 tkw_window *tkw_window_open(tkw_world *world, const tkw_window_desc *desc, tkw_error *error)
 {
     tw2_succeed(error);
+    if (tw2_refuse_in_batch(world, "tkw_window_open", error)) return NULL;
     const tkw_allocator *allocator = tkw_world_allocator(world);
     tkw_window *window = tw_alloc(allocator, sizeof *window);
     if (!window) {
@@ -96,6 +97,7 @@ tkw_window *tkw_window_open(tkw_world *world, const tkw_window_desc *desc, tkw_e
 void tkw_window_close(tkw_window *window)
 {
     if (!window) return;
+    if (tkw_refuse_in_batch(window->world, "tkw_window_close")) return;
     tw2_close_pads(window);
     if (window->renderer) SDL_DestroyRenderer(window->renderer); /* and its textures */
     if (window->window) SDL_DestroyWindow(window->window);
@@ -115,6 +117,7 @@ const char *tkw_window_driver(const tkw_window *window)
 
 tkw_render_desc tkw_window_view(tkw_window *window)
 {
+    if (tkw_refuse_in_batch(window->world, "tkw_window_view")) return window->desc.view;
     tkw_render_desc view = window->desc.view;
     int width = 0, height = 0;
     SDL_GetRendererOutputSize(window->renderer, &width, &height);
@@ -144,6 +147,7 @@ static tkw_status draw_on_cpu(tkw_window *window, const tkw_draw_list *list)
 
 tkw_status tkw_window_draw(tkw_window *window, const tkw_draw_list *list)
 {
+    if (tkw_refuse_in_batch(window->world, "tkw_window_draw")) return TKW_ERROR_BUSY;
     if (!list) return TKW_ERROR_ARGUMENT;
     return window->canvas ? draw_on_cpu(window, list) : tw2_gpu_draw(window, list);
 }
@@ -163,6 +167,7 @@ static void keep_pace(tkw_window *window)
 
 void tkw_window_show(tkw_window *window)
 {
+    if (tkw_refuse_in_batch(window->world, "tkw_window_show")) return;
     SDL_RenderPresent(window->renderer);
     window->pictures++;
     tw2_gpu_forget(window, TEXTURE_PICTURES);
@@ -171,6 +176,7 @@ void tkw_window_show(tkw_window *window)
 
 tkw_canvas *tkw_window_read(tkw_window *window)
 {
+    if (tkw_refuse_in_batch(window->world, "tkw_window_read")) return NULL;
     const tkw_render_desc view = tkw_window_view(window);
     tkw_canvas *canvas = tkw_canvas_new(window->world, view.pixel_width, view.pixel_height);
     if (!canvas) return NULL;

@@ -1,7 +1,7 @@
 #include "time/clock.h"
 
 #include "base/hash.h"
-#include "world/part.h"
+#include "state/part.h"
 #include "world/report.h"
 
 enum { MAIN_CLOCK, REAL_CLOCK };
@@ -45,13 +45,13 @@ static bool add_clock(tkw_world *world, const char *name)
     return true;
 }
 
-bool tw_clocks_create(tkw_world *world)
+static bool create(tkw_world *world)
 {
     world->clocks = tw_alloc_zeroed(&world->allocator, sizeof *world->clocks);
     return world->clocks && add_clock(world, TKW_CLOCK_MAIN) && add_clock(world, TKW_CLOCK_REAL);
 }
 
-void tw_clocks_release(tkw_world *world)
+static void release(tkw_world *world)
 {
     if (!world->clocks) return;
     for (uint32_t i = 0; i < world->clocks->all.count; i++)
@@ -86,7 +86,7 @@ tw_clock *tw_clock_named(tkw_world *world, const char *call, const char *name)
 
 tkw_status tkw_clock_add(tkw_world *world, const char *name)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_clock_add");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_clock_add");
     if (status) return status;
     if (!name || !*name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_clock_add: a clock needs a name");
@@ -183,7 +183,7 @@ tkw_time tkw_clock_now(tkw_world *world, const char *clock)
 static tkw_status adjustable(tkw_world *world, const char *call, const char *name,
                              tw_clock_state **state)
 {
-    const tkw_status status = tw_refuse_in_batch(world, call);
+    const tkw_status status = tkw_refuse_in_batch(world, call);
     if (status) return status;
     const tw_clock *clock = tw_clock_named(world, call, name);
     if (!clock) return TKW_ERROR_NAME;
@@ -251,3 +251,12 @@ bool tkw_clock_paused(tkw_world *world, const char *clock)
     const tw_clock *found = tw_clock_named(world, "tkw_clock_paused", clock);
     return found && found->state->paused;
 }
+
+size_t tkw_world_clocks(const tkw_world *world, const char **names, size_t most)
+{
+    for (size_t i = 0; names && i < most && i < world->clocks->all.count; i++)
+        names[i] = world->clocks->all.at[i]->name;
+    return world->clocks->all.count;
+}
+
+const tw_module tw_clock_module = {.create = create, .release = release};

@@ -28,8 +28,7 @@ typedef struct tw_clocks {
     struct tw_timers *timers; /* NULL until a callback is registered */
 } tw_clocks;
 
-bool tw_clocks_create(tkw_world *world);
-void tw_clocks_release(tkw_world *world);
+extern const struct tw_module tw_clock_module;
 
 /* NULL if there is none. */
 tw_clock *tw_find_clock(const tkw_world *world, const char *name);

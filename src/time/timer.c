@@ -1,10 +1,10 @@
 #include "time/timer.h"
 
 #include "base/hash.h"
+#include "fields/describe.h"
+#include "state/part.h"
 #include "time/wheel.h"
-#include "world/describe.h"
 #include "world/listen.h"
-#include "world/part.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -126,15 +126,15 @@ const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t nam
     return world->clocks->timers ? tw_map_get(&world->clocks->timers->names, name_hash) : NULL;
 }
 
-tw_due tw_describe_timer(const tkw_world *world, uint32_t index)
+tkw_due tw_describe_timer(const tkw_world *world, uint32_t index)
 {
     const tw_timer_slot *slot = slot_at(world, index);
     const tkw_timer_callback *callback = tw_timer_callback(world, slot->callback);
-    return (tw_due){.entity = slot->owner.index,
-                    .is_timer = true,
-                    .name = callback ? callback->name : "",
-                    .clock = clock_of(world, index)->name,
-                    .period = slot->period};
+    return (tkw_due){.entity = slot->owner.index,
+                     .is_timer = true,
+                     .name = callback ? callback->name : "",
+                     .clock = clock_of(world, index)->name,
+                     .period = slot->period};
 }
 
 static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
@@ -144,7 +144,7 @@ static bool add_callback(tkw_world *world, const tkw_timer_callback *callback,
     tw_timers *timers = need_timers(world);
     if (!timers || !TW_MAKE_ROOM(allocator, timers->callbacks) ||
         !tw_map_reserve(&timers->names, allocator, 1) ||
-        !tw_glossary_add(&world->glossary, allocator, callback->name))
+        !tw_glossary_add(&world->state->glossary, allocator, callback->name))
         return false;
     tkw_timer_callback *copy = tw_alloc(allocator, callback_size(callback->name));
     if (!copy) return false;
@@ -176,7 +176,7 @@ static tkw_status check_payload(tkw_world *world, const char *call, const char *
 tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callback)
 {
     static const char call[] = "tkw_timer_register";
-    tkw_status status = tw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
     if (status) return status;
     if (!callback || !callback->name || !*callback->name || !callback->fire)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a callback needs a .name and .fire", call);
@@ -238,7 +238,7 @@ static const char timer_start[] = "tkw_timer_start";
 /* Returns the timer's clock, or NULL after logging what is wrong. */
 static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
 {
-    if (tw_refuse_in_batch(world, timer_start)) return NULL;
+    if (tkw_refuse_in_batch(world, timer_start)) return NULL;
     if (!desc || !desc->callback) {
         tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a timer needs a .callback", timer_start);
         return NULL;
@@ -340,7 +340,7 @@ static tkw_status fail_timer(tkw_world *world, const char *call, tkw_timer timer
 
 tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_timer_cancel");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_timer_cancel");
     if (status || (!timer.index && !timer.generation)) return status;
     if (!was_issued(world, timer)) return fail_timer(world, "tkw_timer_cancel", timer);
     if (is_active(world, timer)) tw_end_timer(world, timer.index);
@@ -349,7 +349,7 @@ tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer)
 
 tkw_status tkw_timer_pause(tkw_world *world, tkw_timer timer, bool paused)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_timer_pause");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_timer_pause");
     if (status) return status;
     if (!is_active(world, timer)) return fail_timer(world, "tkw_timer_pause", timer);
     pause_timer(world, timer.index, TW_PAUSED_BY_CALL, paused);
@@ -402,8 +402,8 @@ void tw_timers_fire(tkw_world *world)
         tw_wheel *wheel = clocks->all.at[i]->timers;
         if (!wheel || !clocks->all.at[i]->ticked) continue;
         if (!tw_wheel_advance(wheel, &world->allocator, clocks->all.at[i]->state->now))
-            tw_trouble(world, TKW_ERROR_MEMORY,
-                       "tkw_step: out of memory, so timers are put off to the next step");
+            tw_fail_step(world, TKW_ERROR_MEMORY,
+                         "tkw_step: out of memory, so timers are put off to the next step");
         tw_wheel_begin_run(wheel);
     }
     for (uint32_t i = 0; i < clocks->all.count; i++) {

@@ -2,9 +2,8 @@
 #ifndef TW_TIME_TIMER_H
 #define TW_TIME_TIMER_H
 
+#include "state/image.h"
 #include "time/clock.h"
-#include "world/module.h"
-#include "world/tools.h"
 
 /* The name of the component that holds the index of an entity's first timer. */
 #define TW_TIMER_OWNER "tkw.TimerOwner"
@@ -40,7 +39,7 @@ tkw_time tw_timers_until_due(const tkw_world *world);
 const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t name_hash);
 
 /* All but its time left, and whether it is paused. */
-tw_due tw_describe_timer(const tkw_world *world, uint32_t index);
+tkw_due tw_describe_timer(const tkw_world *world, uint32_t index);
 
 /* Makes the table, and a clock's wheel unless that is NULL. False if memory runs out. */
 bool tw_need_timers(tkw_world *world, tw_clock *clock);

@@ -1,11 +1,11 @@
 /* The table of timers as a part, and checking one that comes from a file. */
 #include "base/hash.h"
+#include "fields/describe.h"
+#include "state/stored.h"
 #include "time/timer.h"
 #include "time/wheel.h"
-#include "world/describe.h"
 #include "world/report.h"
 #include "world/store.h"
-#include "world/stored.h"
 
 _Static_assert(sizeof(tw_timer_slot) == 56 + TKW_MAX_PAYLOAD, "a timer slot must have no padding");
 
@@ -54,7 +54,7 @@ static const tkw_timer_callback *find_callback(tkw_reader *in, uint64_t hash)
     if (!name) return NULL;
     tkw_world *world = in->loading->world;
     if (tw_timer_callback(world, hash)) return tw_timer_callback(world, hash);
-    const tkw_status status = tw_revive(world, &present, NULL);
+    const tkw_status status = tw_make_named(world, &present, NULL);
     const tkw_timer_callback *callback =
         !status && present ? tw_timer_callback(world, tw_hash_name(present)) : NULL;
     if (!callback && (status == TKW_ERROR_NAME || tw_fail_read(in, status)))
@@ -114,7 +114,7 @@ const tkw_part_desc tw_timer_table_part = {
     .drop = drop_table,
 };
 
-static tkw_status revive(tkw_world *world, const char **name, tw_store *store)
+static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
     (void)store;
     if (strcmp(*name, TW_TIMER_OWNER) == 0)
@@ -202,7 +202,8 @@ static void restored(tkw_world *world, const tw_image *image)
         if (table->slots.at[index].orphaned) tw_end_timer(world, index);
 }
 
-const tw_module tw_timer_module = {.revive = revive,
+const tw_module tw_timer_module = {.release = tw_timers_release,
+                                   .make_named = make_named,
                                    .check = check,
                                    .restored = restored,
                                    .redefining = tw_timers_redefining,

@@ -1,6 +1,6 @@
 /* A wheel as a part. It is written as a list by id, so its layout never shows. */
+#include "state/stored.h"
 #include "time/wheel.h"
-#include "world/stored.h"
 
 enum { WRITTEN_SIZE = 3 * 8 };
 

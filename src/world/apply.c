@@ -1,6 +1,6 @@
 /* Applying the commands that a batch has queued. */
+#include "fields/describe.h"
 #include "world/change.h"
-#include "world/describe.h"
 #include "world/page.h"
 #include "world/report.h"
 #include "world/series.h"

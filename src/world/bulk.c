@@ -2,12 +2,14 @@
  * undone if memory runs out. Only then are the handles issued. */
 #include "world/bulk.h"
 
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "world/change.h"
-#include "world/describe.h"
 #include "world/entity.h"
-#include "world/extension.h"
-#include "world/own.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
+#include "world/store.h"
 #include "world/watch.h"
 
 static const void *value_for(const tw_supply *supply, size_t entity)
@@ -105,7 +107,7 @@ static bool note_births(tkw_world *world, tw_page *page)
     page->births = tw_block_take(world, page->capacity * sizeof *page->births);
     if (!page->births) return false;
     memset(page->births, 0, page->end * sizeof *page->births);
-    tw_set(world->haunted.at, page->index); /* so that the next settle frees them */
+    tw_set(world->needs_purge.at, page->index); /* so that the next settle frees them */
     world->front.changes++;
     tw_page_withdraw(page);
     return true;
@@ -276,7 +278,8 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
     bool reactive = world->open_watchers.count || spawn->begin;
     for (uint32_t i = 0; i < spawn->supply_count; i++)
         reactive |= spawn->supplies[i].store->reactive;
-    tkw_status status = reactive ? world->extension->order_supplies(world, spawn) : TKW_OK;
+    tkw_status status = TKW_OK;
+    if (reactive) TW_TRY_HOOK(status, world, order_supplies, world, spawn);
     if (status || !spawn->count) return status;
     spawn->pages = NULL;
     spawn->ready = NULL;

@@ -1,10 +1,11 @@
 #include "world/change.h"
 
-#include "world/describe.h"
-#include "world/extension.h"
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "world/hook.h"
+#include "world/keeper.h"
 #include "world/listen.h"
-#include "world/own.h"
+#include "world/module.h"
 #include "world/page.h"
 #include "world/queue.h"
 #include "world/report.h"
@@ -71,7 +72,7 @@ void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *stor
     if (column) erase(world, place, column);
 }
 
-void tw_let_go(tkw_world *world, tkw_entity entity, const tw_store *store)
+void tw_tell_keeper_of_removal(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
     if (store->keeper && store->keeper->gone)
         store->keeper->gone(world, store, entity, tw_value_of(world, entity, store));
@@ -82,7 +83,7 @@ static void end_value(tkw_world *world, tkw_entity entity, const tw_store *store
     if (replaced && store->keeper && store->keeper->replaced)
         store->keeper->replaced(world, store, entity, tw_value_of(world, entity, store));
     else
-        tw_let_go(world, entity, store);
+        tw_tell_keeper_of_removal(world, entity, store);
     if (store->owns)
         tw_own_drop(&world->stage_allocator, store->type, tw_value_of(world, entity, store));
 }
@@ -189,18 +190,18 @@ TW_NOINLINE tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const t
 }
 
 /* Runs the callbacks that come before a removal. They may do the rest of it themselves. */
-static void say_goodbye(tkw_world *world, tkw_entity entity, const tw_store *store)
+static void announce_removal(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
     tw_watch_removing(world, entity, store);
     if (!tw_has(world, entity, store) || (!store->type->dispose && !store->listeners.count)) return;
     tw_teardown frame;
     tw_begin_teardown(world, &frame, entity, store);
-    tw_see_off(world, &frame);
+    tw_run_removal_callbacks(world, &frame);
     if (tw_is_alive(world, entity)) tw_watch_removing(world, entity, store);
     tw_end_teardown(world, &frame);
 }
 
-void tw_see_off(tkw_world *world, tw_teardown *frame)
+void tw_run_removal_callbacks(tkw_world *world, tw_teardown *frame)
 {
     const tw_store *store = frame->store;
     while (frame->told < store->listeners.count && tw_is_alive(world, frame->entity)) {
@@ -229,7 +230,7 @@ static TW_NOINLINE tkw_status take_now(tkw_world *world, tkw_entity entity, cons
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_remove", type);
 
     if (store->reactive) {
-        say_goodbye(world, entity, store);
+        announce_removal(world, entity, store);
         if (!tw_is_alive(world, entity) || !tw_holding(store, place)) return TKW_OK;
         end_value(world, entity, store, false);
     }

@@ -40,8 +40,8 @@ void tw_tell_of_put(tkw_world *world, tkw_entity entity, const tw_store *store, 
 
 /* The ends of a value's life: whichever of its listeners and `dispose` the frame has not called
  * yet, and then its keeper. A callback that destroys the entity finishes the first for it. */
-void tw_see_off(tkw_world *world, tw_teardown *frame);
-void tw_let_go(tkw_world *world, tkw_entity entity, const tw_store *store);
+void tw_run_removal_callbacks(tkw_world *world, tw_teardown *frame);
+void tw_tell_keeper_of_removal(tkw_world *world, tkw_entity entity, const tw_store *store);
 
 /* Like memmove. They return TKW_OK, so that a quick way can end with a jump to them. */
 tkw_status tw_move_bytes(void *to, const void *from, size_t size);

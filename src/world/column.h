@@ -95,8 +95,8 @@ static inline void tw_column_speed_up(tkw_world *world, tw_page *page, tw_column
     if (column->store->reactive || !column->count) return;
     uint64_t *marks = tw_marks_for(page, column);
     if (!marks)
-        column->quick = world->unheeded;
-    else if (!page->census && tw_test(world->restless.at, page->index))
+        column->quick = world->unused_marks;
+    else if (!page->census && tw_test(world->needs_review.at, page->index))
         column->quick = marks;
 }
 
@@ -119,7 +119,7 @@ static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t 
     if (TW_UNLIKELY(!column->count && count)) {
         column->quick = NULL;
         tw_clear(column->store->pages.at, page);
-        tw_stir(world, page);
+        tw_ask_for_review(world, page);
         world->layout++;
     }
 }

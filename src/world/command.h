@@ -67,7 +67,7 @@ tw_command *tw_find_spawn(const tkw_world *world, tw_segment *segment, tkw_entit
 /* Has the step return a queued change's failure, unless its entity had only died. */
 static inline void tw_note_failure(tkw_world *world, tkw_status status)
 {
-    if (status && status != TKW_ERROR_HANDLE && !world->trouble) world->trouble = status;
+    if (status && status != TKW_ERROR_HANDLE && !world->step_failure) world->step_failure = status;
 }
 
 #endif

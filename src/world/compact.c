@@ -18,15 +18,15 @@ static bool plan_filling(tkw_world *world, tw_moves *moves, uint32_t row, tw_pag
     if (to_row == TW_NO_BIT) return false;
 
     /* The row's tags may not belong in this branch, and only a review would notice. */
-    if (tw_is_split(to->home) && tw_test(world->restless.at, from->index))
-        tw_stir(world, to->index);
+    if (tw_is_split(to->home) && tw_test(world->needs_review.at, from->index))
+        tw_ask_for_review(world, to->index);
     if (tw_is_settled(from, row)) {
         if (from->census) to->census[to_row] = from->census[row];
         return true;
     }
     if (tw_test(from->changed, row)) tw_set(to->changed, to_row);
     if (tw_test(from->waiting, row)) tw_set(to->waiting, to_row);
-    tw_stir(world, to->index);
+    tw_ask_for_review(world, to->index);
     return true;
 }
 
@@ -47,7 +47,7 @@ static uint32_t rank_open_pages(tkw_world *world, const tw_home *home)
 static bool finish_last_page(tkw_world *world, tw_page *page)
 {
     tw_home *home = page->home;
-    tw_clear(world->holed.at, page->index);
+    tw_clear(world->has_holes.at, page->index);
     if (home->page_count > 1) return true;
     if (home->key && !tw_is_split(home) && page->count < TW_DISSOLVING_COUNT)
         tw_home_dissolve(world, home);
@@ -67,7 +67,7 @@ static tw_page *page_to_fill(tkw_world *world, compaction *work)
 {
     tw_page *page = work->pages[work->end - 1].item;
     while (page->count == TW_PAGE_ROWS && work->end - 1 > work->emptiest) {
-        tw_clear(world->holed.at, page->index);
+        tw_clear(world->has_holes.at, page->index);
         page = work->pages[--work->end - 1].item;
     }
     return page;
@@ -107,10 +107,10 @@ static bool compact(tkw_world *world, const tw_home *home, compaction *work)
 bool tw_fill_holes(tkw_world *world, uint64_t budget)
 {
     compaction work = {.pages = world->ranked.at, .budget = budget};
-    TW_FOR_BITS (index, world->holed.at, world->holed.count) {
+    TW_FOR_BITS (index, world->has_holes.at, world->has_holes.count) {
         const tw_page *page = world->pages.at[index];
         if (page->count == TW_PAGE_ROWS)
-            tw_clear(world->holed.at, index);
+            tw_clear(world->has_holes.at, index);
         else if (!compact(world, page->home, &work))
             return false;
         if (!work.budget) break;

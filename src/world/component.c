@@ -3,9 +3,9 @@
  * They are as few instructions as can be, call nothing that they must come back from, and are cut
  * into pieces that need no stack. With shuffled handles, that decides how many calls' cache misses
  * the processor can overlap: on some, a load from the stack waits for every earlier store. */
+#include "fields/describe.h"
 #include "world/change.h"
 #include "world/column.h"
-#include "world/describe.h"
 #include "world/report.h"
 #include "world/series.h"
 

@@ -1,10 +1,11 @@
 #include "world/entity.h"
 
+#include "fields/own.h"
 #include "world/change.h"
-#include "world/extension.h"
 #include "world/filter.h"
 #include "world/hook.h"
-#include "world/own.h"
+#include "world/keeper.h"
+#include "world/module.h"
 #include "world/report.h"
 #include "world/series.h"
 #include "world/watch.h"
@@ -92,7 +93,7 @@ static void tear_down(tkw_world *world, tkw_entity entity)
 {
     tw_teardown frame;
     tw_begin_teardown(world, &frame, entity, NULL);
-    world->extension->dying(world, entity);
+    TW_CALL_HOOK(world, dying, world, entity);
     tw_watch_destroying(world, entity);
 
     const tw_page *page = tw_page_of(world, entity.index);
@@ -101,10 +102,10 @@ static void tear_down(tkw_world *world, tkw_entity entity)
     for (const tw_store *store = first; store; store = next_store(page, row, store)) {
         tw_teardown own = {.entity = entity, .store = store},
                     *begun = tw_in_teardown(world, entity, store);
-        tw_see_off(world, begun ? begun : &own);
+        tw_run_removal_callbacks(world, begun ? begun : &own);
     }
     for (const tw_store *store = first; store; store = next_store(page, row, store))
-        tw_let_go(world, entity, store);
+        tw_tell_keeper_of_removal(world, entity, store);
     for (uint32_t i = 0; first && i < page->column_count; i++) {
         const tw_store *store = page->columns[i]->store;
         if (store->owns && tw_test(page->columns[i]->bits, row))
@@ -119,7 +120,7 @@ TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
     tw_page *page = tw_page_of(world, entity.index);
     const uint32_t row = tw_row_of(world, entity.index);
     tw_row_vacate(world, page, row);
-    if (!tw_test(world->haunted.at, page->index)) tw_set(world->haunted.at, page->index);
+    if (!tw_test(world->needs_purge.at, page->index)) tw_set(world->needs_purge.at, page->index);
     world->alive--;
     world->front.changes++;
 

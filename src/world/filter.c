@@ -1,7 +1,7 @@
 #include "world/filter.h"
 
 #include "base/hash.h"
-#include "world/describe.h"
+#include "fields/describe.h"
 #include "world/store.h"
 
 bool tw_filter_lists(const tw_filter *filter, uint32_t from, uint32_t to, const tw_store *store)

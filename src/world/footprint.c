@@ -1,23 +1,22 @@
 /* Telling tools what is in storage, and how much memory it takes. */
 #include "world/store.h"
-#include "world/tools.h"
 
-uint32_t tkw_index_end_(const tkw_world *world)
+uint32_t tkw_index_end(const tkw_world *world)
 {
     return world->records.count;
 }
 
-tkw_entity tkw_entity_at_(const tkw_world *world, uint32_t index)
+tkw_entity tkw_entity_at(const tkw_world *world, uint32_t index)
 {
     if (index >= world->records.count || world->records.at[index].place & TW_FREE)
         return (tkw_entity){0, 0};
     return tw_handle(world, index);
 }
 
-static tw_footprint footprint_of_entities(const tkw_world *world)
+static tkw_footprint footprint_of_entities(const tkw_world *world)
 {
-    tw_footprint footprint = {world->alive, world->alive * (sizeof(tw_record) + sizeof(uint32_t)),
-                              world->records.room * sizeof(tw_record)};
+    tkw_footprint footprint = {world->alive, world->alive * (sizeof(tw_record) + sizeof(uint32_t)),
+                               world->records.room * sizeof(tw_record)};
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         const tw_page *page = world->pages.at[index];
         const size_t row = sizeof *page->entities + (page->census ? sizeof *page->census : 0);
@@ -34,12 +33,12 @@ static size_t column_bytes(const tw_column *column)
     return sizeof *column + cells + column->count * store->size;
 }
 
-tw_footprint tkw_footprint_(tkw_world *world, const tkw_type *type)
+tkw_footprint tkw_footprint_of(tkw_world *world, const tkw_type *type)
 {
     if (!type) return footprint_of_entities(world);
-    tw_footprint footprint = {0};
+    tkw_footprint footprint = {0};
     tw_store *store = NULL;
-    if (tw_find_store(world, "the inspector", type, &store) || !store) return footprint;
+    if (tw_find_store(world, "tkw_footprint_of", type, &store) || !store) return footprint;
     for (uint32_t page = 0; page < store->columns.count; page++) {
         const tw_column *column = store->columns.at[page];
         if (!column) continue;

@@ -1,6 +1,6 @@
 /* Getting components by handle. The macros try the store's whole arrays first, inline, and come
  * here for the rest. */
-#include "world/describe.h"
+#include "fields/describe.h"
 #include "world/queue.h"
 #include "world/report.h"
 #include "world/store.h"

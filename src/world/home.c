@@ -1,6 +1,6 @@
 #include "world/home.h"
 
-#include "world/describe.h"
+#include "fields/describe.h"
 #include "world/filter.h"
 #include "world/page.h"
 #include "world/report.h"
@@ -185,7 +185,8 @@ uint64_t tw_skip_commons(const tkw_world *world, const tw_filter *filter, uint32
     bool clustered = false;
     for (uint32_t i = 0; i < world->clusters.count && !clustered; i++)
         clustered = requires_all_of(filter, &world->clusters.at[i].filter);
-    for (uint64_t left = clustered ? pages & ~world->restless.at[word] : 0; left; left &= left - 1)
+    for (uint64_t left = clustered ? pages & ~world->needs_review.at[word] : 0; left;
+         left &= left - 1)
         if (world->pages.at[word * 64 + tw_lowest(left)]->home == &world->commons)
             pages &= ~tw_bit(tw_lowest(left));
     return pages;
@@ -195,7 +196,7 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
 {
     static const char call[] = "tkw_keep_together";
     tw_filter filter;
-    tkw_status status = tw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
     if (!status)
         status = tw_filter_register(world, call, &(tkw_query){.all = types, .disabled_too = true},
                                     &filter);

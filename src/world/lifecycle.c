@@ -1,12 +1,12 @@
 /* Disabling, cloning, moving a component, and destroying later. */
 #include "world/lifecycle.h"
 
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "world/bulk.h"
 #include "world/change.h"
-#include "world/describe.h"
 #include "world/entity.h"
 #include "world/listen.h"
-#include "world/own.h"
 #include "world/report.h"
 #include "world/store.h"
 #include "world/watch.h"
@@ -110,7 +110,7 @@ tkw_entity tkw_clone(tkw_world *world, tkw_entity entity)
 {
     tkw_entity clone = {0, 0};
     tw_bulk bulk = {.call = "tkw_clone", .count = 1, .entities = &clone};
-    if (tw_refuse_in_batch(world, bulk.call)) return clone;
+    if (tkw_refuse_in_batch(world, bulk.call)) return clone;
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, bulk.call, NULL, entity), clone;
     const size_t size = (tw_page_of(world, entity.index)->column_count + 1) * sizeof(tw_supply);
     bulk.supplies = tw_block_take(world, size);

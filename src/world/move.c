@@ -8,7 +8,7 @@ static TW_NOINLINE bool copy_with_care(tkw_world *world, const tw_column *source
     tw_page *to = world->pages.at[place >> TW_ROW_BITS];
     const uint32_t to_row = place % TW_PAGE_ROWS;
     tw_column *target = tw_column_at(store, to->index);
-    if (!target || target->cells) tw_stir(world, to->index); /* to review its shape */
+    if (!target || target->cells) tw_ask_for_review(world, to->index); /* to review its shape */
     if (!target) target = tw_column_attach(world, to, store, going_home && !to->home->shared);
     if (!target || !tw_column_reserve(world, target, 1)) return false;
 
@@ -66,7 +66,7 @@ static void clear_rows(tkw_world *world, tw_page *page, const uint64_t *rows, ui
     page->count = tw_count_set(page->alive, TW_PAGE_WORDS);
     page->free_words = TW_ALL_WORDS;
     if (!page->home) return;
-    tw_set(world->holed.at, page->index);
+    tw_set(world->has_holes.at, page->index);
     if (was_full && page->count < TW_PAGE_ROWS) tw_home_open(page);
 }
 

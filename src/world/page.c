@@ -14,10 +14,11 @@ bool tw_make_room_for_page(tkw_world *world, uint32_t index)
     return index < TW_MAX_PAGES && TW_EXTEND(allocator, world->pages, pages) &&
            TW_RESERVE(allocator, world->ranked, pages) &&
            TW_EXTEND(allocator, world->newborn, words) &&
-           TW_EXTEND(allocator, world->holed, words) &&
+           TW_EXTEND(allocator, world->has_holes, words) &&
            TW_EXTEND(allocator, world->touched, words) &&
-           TW_EXTEND(allocator, world->haunted, words) &&
-           TW_EXTEND(allocator, world->restless, words) && TW_EXTEND(allocator, world->used, words);
+           TW_EXTEND(allocator, world->needs_purge, words) &&
+           TW_EXTEND(allocator, world->needs_review, words) &&
+           TW_EXTEND(allocator, world->used, words);
 }
 
 static void give_row_tables(tkw_world *world, const tw_page *page)
@@ -79,7 +80,7 @@ static void forget_births(tkw_world *world, tw_page *page)
     if (page->births && page->home->filling == page) page->home->filling = NULL;
     tw_block_give(world, page->births, page->capacity * sizeof *page->births);
     page->births = NULL;
-    tw_clear(world->haunted.at, page->index);
+    tw_clear(world->needs_purge.at, page->index);
 }
 
 void tw_page_free(tkw_world *world, tw_page *page)
@@ -94,9 +95,9 @@ void tw_page_free(tkw_world *world, tw_page *page)
 
     tw_clear(world->used.at, page->index);
     tw_clear(world->newborn.at, page->index);
-    tw_clear(world->holed.at, page->index);
+    tw_clear(world->has_holes.at, page->index);
     tw_clear(world->touched.at, page->index);
-    tw_clear(world->restless.at, page->index);
+    tw_clear(world->needs_review.at, page->index);
     world->pages.at[page->index] = NULL;
     world->first_unused_page = TW_MIN(world->first_unused_page, page->index);
     world->layout++;
@@ -116,7 +117,7 @@ void tw_page_purge(tkw_world *world, tw_page *page)
     for (uint32_t i = 0; i < page->column_count; i++)
         tw_column_erase_rows(world, page->columns[i], page->index, dead, words, false);
     forget_births(world, page);
-    if (page->home) tw_set(world->holed.at, page->index);
+    if (page->home) tw_set(world->has_holes.at, page->index);
     tw_set(world->touched.at, page->index);
 }
 

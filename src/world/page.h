@@ -62,7 +62,7 @@ static inline bool tw_is_settled(const tw_page *page, uint32_t row)
 static inline void tw_make_wait(tkw_world *world, tw_page *page, uint32_t row)
 {
     tw_set(page->waiting, row);
-    tw_stir(world, page->index);
+    tw_ask_for_review(world, page->index);
 }
 
 /* Notes that a row's set of components is no longer the one that it settled with. */
@@ -71,7 +71,7 @@ static inline void tw_mark_changed(tkw_world *world, tw_page *page, uint32_t row
     if (!page->home) return;
     if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
     tw_set(page->changed, row);
-    tw_stir(world, page->index);
+    tw_ask_for_review(world, page->index);
 }
 
 /* Notes that a row has gained or lost a column. */
@@ -82,7 +82,7 @@ static inline void tw_mark_flip(tkw_world *world, tw_page *page, tw_column *colu
         tw_mark_changed(world, page, row);
     } else if (marks) {
         tw_set(marks, row);
-        tw_stir(world, page->index);
+        tw_ask_for_review(world, page->index);
     }
 }
 

@@ -19,7 +19,7 @@ static void begin_loop(tkw_iter *iter, tkw_world *world)
     memset(iter, 0, offsetof(tkw_iter, private_.filter));
     iter->private_.world = world;
     iter->private_.changes = world->front.changes;
-    iter->private_.upheavals = world->upheavals;
+    iter->private_.iterator_epoch = world->iterator_epoch;
     iter->private_.spawns = world->spawns;
     iter->private_.types = world->stores.count;
     iter->private_.page = BEFORE_FIRST_PAGE;
@@ -60,7 +60,7 @@ tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query)
 static bool catch_up(tkw_iter *iter, const char *call)
 {
     tkw_world *world = iter->private_.world;
-    if (iter->private_.upheavals != world->upheavals) {
+    if (iter->private_.iterator_epoch != world->iterator_epoch) {
         tw_fail(world, TKW_ERROR_ARGUMENT,
                 "%s: the iterator was used across a step, a settle or a restore, so it has ended; "
                 "begin the loop again afterwards",

@@ -2,8 +2,8 @@
 #include "world/queue.h"
 
 #include "base/hash.h"
-#include "world/describe.h"
-#include "world/own.h"
+#include "fields/describe.h"
+#include "fields/own.h"
 #include "world/report.h"
 #include "world/series.h"
 #include "world/store.h"
@@ -51,8 +51,8 @@ tw_queue *tw_own_queue(tkw_world *world, const char *call)
 bool tw_queue_reserve(tw_queue *queue, size_t size, tw_operation operation)
 {
     if (TW_RESERVE(&queue->world->stage_allocator, queue->bytes, size)) return true;
-    tw_trouble(queue->world, TKW_ERROR_MEMORY, "%s: out of memory, so it was not queued",
-               call_names[operation]);
+    tw_fail_step(queue->world, TKW_ERROR_MEMORY, "%s: out of memory, so it was not queued",
+                 call_names[operation]);
     return false;
 }
 
@@ -192,11 +192,12 @@ static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tw_operation operation
     }
     if (!status) tw_own_drop(allocator, type, copy);
     tw_free(allocator, copy, type->size);
-    return status ? tw_trouble(queue->world, status,
-                               "%s(%s): it could not be copied, for want of memory or by its hook, "
-                               "so it was not queued",
-                               call_names[operation], tw_type_name(type))
-                  : TKW_ERROR_MEMORY;
+    return status
+               ? tw_fail_step(queue->world, status,
+                              "%s(%s): it could not be copied, for want of memory or by its hook, "
+                              "so it was not queued",
+                              call_names[operation], tw_type_name(type))
+               : TKW_ERROR_MEMORY;
 }
 
 /* *store is NULL if the type is sound, but not registered yet. */
@@ -235,7 +236,7 @@ tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity 
     tw_store *store;
     const tkw_status status = check_type(world, operation, type, &store);
     if (status) return status;
-    if (tw_is_provisional(entity) || (type && !(store && store->wired)) ||
+    if (tw_is_provisional(entity) || (type && !(store && store->is_set_up)) ||
         !tw_suits_series(queue, store, value))
         return push_change(queue, operation, entity, store, type, value);
 
@@ -312,9 +313,9 @@ bool tw_may_look_up(tkw_world *world, const char *call, const tkw_type *type, co
 {
     const tw_queue *queue = tw_own_queue(world, call);
     if (!queue || tw_looks_up(queue, store)) return queue != NULL;
-    tw_trouble(world, TKW_ERROR_ACCESS,
-               "%s(%s) in a batch, but the system does not declare it; add it to .looks_up", call,
-               tw_type_name(type));
+    tw_fail_step(world, TKW_ERROR_ACCESS,
+                 "%s(%s) in a batch, but the system does not declare it; add it to .looks_up", call,
+                 tw_type_name(type));
     return false;
 }
 

@@ -50,8 +50,8 @@ typedef struct tw_queue {
     void *owner;
     const char *system;
     const tw_filter *looks_up;
-    struct tw_decoy *decoys; /* see decoy.h */
-    const tw_store *mark;    /* what the members that it runs on have, if it has .changed */
+    struct tw_throwaway *throwaways; /* see throwaway.h */
+    const tw_store *mark;            /* what the members that it runs on have, if it has .changed */
 } tw_queue;
 
 /* Batches use the world's own address, so it is the thread that tells whose call this is. */

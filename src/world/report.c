@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/hash.h"
-#include "world/describe.h"
+#include "fields/describe.h"
 #include "world/hook.h"
 #include "world/queue.h"
 
@@ -46,7 +46,7 @@ static void deliver_in_stage(tkw_world *world, tkw_status status, bool trouble, 
     if (delivering) return;
     delivering = true;
     tw_lock(&world->log_lock);
-    if (trouble && !world->trouble) world->trouble = status;
+    if (trouble && !world->step_failure) world->step_failure = status;
     if (is_news(world, message)) world->log(status, message, world->user);
     tw_unlock(&world->log_lock);
     delivering = false;
@@ -67,9 +67,9 @@ static void deliver(tkw_world *world, tkw_status status, bool trouble, const cha
         if (queue) queue->logging = was_logging;
         return;
     }
-    if (trouble && !world->trouble) world->trouble = status;
+    if (trouble && !world->step_failure) world->step_failure = status;
     if (world->logging) return;
-    if (world->reloading && !world->reloading->status) world->reloading->status = status;
+    if (world->reloading && !*world->reloading) *world->reloading = status;
     compose(message, world->running, world->callbacks ? NULL : world->subject, format, arguments);
     if (world->error && !world->callbacks) {
         if (!world->error->status) memcpy(world->error->message, message, strlen(message) + 1);
@@ -92,7 +92,7 @@ tkw_status tw_fail(tkw_world *world, tkw_status status, const char *format, ...)
     return status;
 }
 
-tkw_status tw_trouble(tkw_world *world, tkw_status status, const char *format, ...)
+tkw_status tw_fail_step(tkw_world *world, tkw_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -106,7 +106,7 @@ tkw_status tkw_report(tkw_world *world, tkw_status status, const char *message)
     return tw_fail(world, status, "%s", message ? message : "");
 }
 
-tkw_error *tkw_divert_(tkw_world *world, tkw_error *error)
+tkw_error *tkw_divert_errors(tkw_world *world, tkw_error *error)
 {
     if (world->callbacks) return NULL;
     tkw_error *outer = world->error;
@@ -155,16 +155,16 @@ tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *t
                        CALL_WORDS(call, type));
     if (world->runaway_logged) return TKW_ERROR_LIMIT;
     world->runaway_logged = true;
-    return tw_trouble(world, TKW_ERROR_LIMIT,
-                      CALL_FORMAT ": refused%s%s, as are all further changes by this chain of "
-                                  "callbacks, which %s; make sure that it ends",
-                      CALL_WORDS(call, type), world->hooked ? " in a hook of " : "",
-                      world->hooked ? world->hooked->type->name : "",
-                      world->guards & TW_TOO_DEEP ? "has nested too deep"
-                                                  : "keeps making more work");
+    return tw_fail_step(world, TKW_ERROR_LIMIT,
+                        CALL_FORMAT ": refused%s%s, as are all further changes by this chain of "
+                                    "callbacks, which %s; make sure that it ends",
+                        CALL_WORDS(call, type), world->hooked ? " in a hook of " : "",
+                        world->hooked ? world->hooked->type->name : "",
+                        world->guards & TW_TOO_DEEP ? "has nested too deep"
+                                                    : "keeps making more work");
 }
 
-tkw_status tw_refuse_in_batch(tkw_world *world, const char *call)
+tkw_status tkw_refuse_in_batch(tkw_world *world, const char *call)
 {
     if (!(world->guards & TW_IN_STAGE))
         return world->guards & TW_FROZEN ? tw_fail_runaway(world, call, NULL) : TKW_OK;
@@ -173,14 +173,9 @@ tkw_status tw_refuse_in_batch(tkw_world *world, const char *call)
         "%s: refused inside a batch; call it from .reduce or from another kind of system", call);
 }
 
-tkw_status tkw_refuse_in_batch_(tkw_world *world, const char *call)
-{
-    return tw_refuse_in_batch(world, call);
-}
-
 tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity)
 {
-    const tkw_status status = tw_refuse_in_batch(world, call);
+    const tkw_status status = tkw_refuse_in_batch(world, call);
     if (status) return status;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, NULL);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, NULL, entity);
@@ -197,7 +192,14 @@ tkw_status tw_refuse_in_callback(tkw_world *world, const char *call)
 
 tkw_status tw_refuse_in_step(tkw_world *world, const char *call)
 {
-    if (!world->callbacks && !world->after_step && !world->reloading) return TKW_OK;
+    if (!world->callbacks && !world->between_steps && !world->reloading) return TKW_OK;
     return tw_fail(world, TKW_ERROR_BUSY, "%s: refused inside a callback; call it between steps",
                    call);
+}
+
+tkw_status tw_type_check(tkw_world *world, const tkw_type *type)
+{
+    tkw_error error;
+    return tw_type_is_sound(type, &error) ? TKW_OK
+                                          : tw_fail(world, error.status, "%s", error.message);
 }

@@ -12,12 +12,7 @@ TW_COLD TW_PRINTF(3, 4) tkw_status
 
 /* The same, for a failure that the step must return too. */
 TW_COLD TW_PRINTF(3, 4) tkw_status
-    tw_trouble(tkw_world *world, tkw_status status, const char *format, ...);
-
-/* Has the first failure go to `error`, and no more to the log, while its status is TKW_OK; NULL
- * ends that. It returns what to put back. Callbacks' own failures are still logged, and inside one
- * this does nothing. It is exported for the optional libraries, and is not API. */
-TKW_API tkw_error *tkw_divert_(tkw_world *world, tkw_error *error);
+    tw_fail_step(tkw_world *world, tkw_status status, const char *format, ...);
 
 /* `call` is a public function's name, and `type` may be NULL. */
 TW_COLD tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type);
@@ -29,14 +24,14 @@ TW_COLD tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw
  * being destroyed is TKW_ERROR_HANDLE with no message. */
 tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity);
 
-/* TKW_OK, or a logged TKW_ERROR_BUSY. */
-tkw_status tw_refuse_in_batch(tkw_world *world, const char *call);
+/* As tkw_refuse_in_batch, for any callback that runs in the middle of a change or a step. */
 tkw_status tw_refuse_in_callback(tkw_world *world, const char *call);
 
-/* The first of those, exported for the optional libraries. It is not API. */
-TKW_API tkw_status tkw_refuse_in_batch_(tkw_world *world, const char *call);
 /* The same, and also from tkw_after_step and tkw_reload: for what runs systems or frees the world.
  */
 tkw_status tw_refuse_in_step(tkw_world *world, const char *call);
+
+/* Logs the first fault in a descriptor. */
+tkw_status tw_type_check(tkw_world *world, const tkw_type *type);
 
 #endif

@@ -1,6 +1,6 @@
 #include "world/rows.h"
 
-#include "world/describe.h"
+#include "fields/describe.h"
 #include "world/page.h"
 
 /* Fills an array with one value, by copying what has been filled so far. */
@@ -35,7 +35,7 @@ static void mark_rows(tkw_world *world, tw_page *page, tw_column *column, const 
     if (!marks) return;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
         marks[word] |= rows[word];
-    tw_stir(world, page->index);
+    tw_ask_for_review(world, page->index);
 }
 
 static bool put_rows(tkw_world *world, const tw_rows_change *change, const uint64_t *rows)

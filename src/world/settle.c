@@ -1,13 +1,13 @@
 #include "world/settle.h"
 
-#include "world/decoy.h"
 #include "world/move.h"
 #include "world/page.h"
 #include "world/report.h"
 #include "world/split.h"
+#include "world/throwaway.h"
 
-/* A restless page is reviewed once in this many steps. A row moves at the second review after its
- * set last changed, so effects that come and go never move at all. */
+/* A page that needs it is reviewed once in this many steps. A row moves at the second review after
+ * its set last changed, so effects that come and go never move at all. */
 enum { REVIEW_PERIOD = 16 };
 #define REVIEW_PATTERN 0x0001000100010001U
 
@@ -80,7 +80,7 @@ static bool adopt(tkw_world *world, tw_page *page, tw_home *home)
     memset(page->waiting, 0, sizeof page->waiting);
     if (page->home != home) tw_home_take_page(world, home, page);
     tw_clear(world->newborn.at, page->index);
-    if (page->count < TW_PAGE_ROWS) tw_set(world->holed.at, page->index);
+    if (page->count < TW_PAGE_ROWS) tw_set(world->has_holes.at, page->index);
     return tidy_columns(world, page);
 }
 
@@ -174,7 +174,7 @@ static bool is_worth_moving(const tkw_world *world, const tw_page *page)
            (world->settles / REVIEW_PERIOD + page->index / REVIEW_PERIOD) % PATIENCE == 0;
 }
 
-/* The page keeps its `restless` bit for as long as any of its rows is unsettled. */
+/* The page keeps its `needs_review` bit for as long as any of its rows is unsettled. */
 static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once, uint64_t *budget)
 {
     const uint64_t moves = at_once || is_worth_moving(world, page) ? UINT64_MAX : 0;
@@ -190,7 +190,7 @@ static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once
     world->needs_survey = true;
     if (!send_rows_home(world, page, keys, budget) || !tidy_columns(world, page)) return false;
     if (!unsettled && tw_next_set(page->waiting, TW_PAGE_WORDS, 0) == TW_NO_BIT) {
-        tw_clear(world->restless.at, page->index);
+        tw_clear(world->needs_review.at, page->index);
         world->layout += world->clusters.count > 0;
     }
     return true;
@@ -199,8 +199,8 @@ static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once
 static bool review_pages(tkw_world *world, row_keys *keys, bool at_once, uint64_t budget)
 {
     const uint64_t due = at_once ? UINT64_MAX : REVIEW_PATTERN << world->settles % REVIEW_PERIOD;
-    for (uint32_t word = 0; word < world->restless.count; word++)
-        for (uint64_t pages = world->restless.at[word] & due; pages; pages &= pages - 1) {
+    for (uint32_t word = 0; word < world->needs_review.count; word++)
+        for (uint64_t pages = world->needs_review.at[word] & due; pages; pages &= pages - 1) {
             if (at_once && !budget) return true;
             if (!review(world, world->pages.at[word * 64 + tw_lowest(pages)], keys, at_once,
                         &budget))
@@ -220,15 +220,16 @@ static bool move_rows(tkw_world *world, bool at_once, uint64_t newborns)
 {
     const uint64_t budget =
         BASE_BUDGET + (at_once ? world->alive / 32 : world->alive / 256 + 2 * newborns);
-    TW_FOR_BITS (index, world->haunted.at, world->haunted.count) {
+    TW_FOR_BITS (index, world->needs_purge.at, world->needs_purge.count) {
         tw_page_purge(world, world->pages.at[index]);
         world->needs_survey = true;
     }
     world->needs_survey |= newborns > 0;
     row_keys keys;
     if (!house_newborns(world, &keys)) return false;
-    const bool surveys = at_once ? !has_any(&world->restless) : world->settles % REVIEW_PERIOD == 0;
-    if (surveys && (world->needs_survey || has_any(&world->restless)) && !tw_survey(world))
+    const bool surveys =
+        at_once ? !has_any(&world->needs_review) : world->settles % REVIEW_PERIOD == 0;
+    if (surveys && (world->needs_survey || has_any(&world->needs_review)) && !tw_survey(world))
         return false;
     return review_pages(world, &keys, at_once, budget) &&
            tw_fill_holes(world, at_once ? UINT64_MAX : budget);
@@ -251,15 +252,16 @@ static bool settle(tkw_world *world, bool at_once)
 
 static void end_iterators(tkw_world *world)
 {
-    if (TW_UNLIKELY(world->decoys)) tw_decoys_free(world, &world->decoys);
+    if (TW_UNLIKELY(world->throwaways)) tw_throwaways_free(world, &world->throwaways);
     world->settles++;
-    world->upheavals++;
+    world->iterator_epoch++;
     world->front.changes++;
+    world->idle_changes++;
 }
 
 static bool has_work(const tkw_world *world)
 {
-    return world->needs_survey || has_any(&world->restless) || has_any(&world->holed);
+    return world->needs_survey || has_any(&world->needs_review) || has_any(&world->has_holes);
 }
 
 void tw_settle_some(tkw_world *world)
@@ -269,8 +271,9 @@ void tw_settle_some(tkw_world *world)
                         !world->lent_bytes;
     end_iterators(world);
     if (!rested && !settle(world, false))
-        tw_trouble(world, TKW_ERROR_MEMORY,
-                   "tkw_step: out of memory while settling; the rest is put off to the next step");
+        tw_fail_step(
+            world, TKW_ERROR_MEMORY,
+            "tkw_step: out of memory while settling; the rest is put off to the next step");
     else if (rested || !has_work(world))
         world->rested_at = world->front.changes;
 }

@@ -1,6 +1,6 @@
 /* tkw_spawn_many: checking it, and queueing it in a batch. */
+#include "fields/describe.h"
 #include "world/bulk.h"
-#include "world/describe.h"
 #include "world/queue.h"
 #include "world/report.h"
 #include "world/store.h"

@@ -54,7 +54,7 @@ bool tw_find_strays(const tw_home *home, const tw_page *page, bool lasting_only,
     return tw_next_set(rows, TW_PAGE_WORDS, 0) != TW_NO_BIT;
 }
 
-/* The rows of a restless page that are settled, and in the right branch. */
+/* The rows of a page under review that are settled, and in the right branch. */
 static void find_staying(const tw_page *page, uint64_t *rows)
 {
     tw_find_strays(page->home, page, false, rows);
@@ -69,9 +69,9 @@ static uint32_t count_staying(const tw_page *page)
     return tw_count_set(rows, TW_PAGE_WORDS);
 }
 
-static bool is_restless(const tkw_world *world, const tw_page *page)
+static bool needs_review(const tkw_world *world, const tw_page *page)
 {
-    return tw_test(world->restless.at, page->index);
+    return tw_test(world->needs_review.at, page->index);
 }
 
 /* NULL for a page that is in a shared or a dissolved home. */
@@ -94,7 +94,7 @@ static tw_home *count_rows(tkw_world *world)
             root->tally.next_root = roots;
             roots = root;
         }
-        page->home->tally.staying += is_restless(world, page) ? count_staying(page) : page->count;
+        page->home->tally.staying += needs_review(world, page) ? count_staying(page) : page->count;
         page->home->tally.rows += page->count;
         root->tally.tree_rows += page->count;
     }
@@ -130,7 +130,7 @@ static void count_tag_in(const tkw_world *world, const tw_page *page, const tw_c
     if (tree->tree_tag != column->store) tree->tree_holders = tree->moving = tree->mixed = 0;
     tree->tree_tag = column->store;
     tree->tree_holders += column->count;
-    if (!is_restless(world, page)) {
+    if (!needs_review(world, page)) {
         own->holders += column->count;
         return;
     }
@@ -213,15 +213,15 @@ static bool add_branch(tkw_world *world, tw_home *home, tw_store *tag)
 }
 
 /* The rows that belong in the new branches go there at their pages' next review. */
-static void stir_split_homes(tkw_world *world, const tw_store *tag)
+static void review_split_homes(tkw_world *world, const tw_store *tag)
 {
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         const tw_page *page = world->pages.at[index];
         const tw_home *home = own_home(page);
         uint64_t rows[TW_PAGE_WORDS];
-        if (home && home->tally.has_split && home->tally.tag == tag && !is_restless(world, page) &&
+        if (home && home->tally.has_split && home->tally.tag == tag && !needs_review(world, page) &&
             tw_find_strays(home, page, false, rows))
-            tw_stir(world, index);
+            tw_ask_for_review(world, index);
     }
 }
 
@@ -240,7 +240,7 @@ static bool split_on(tkw_world *world, tw_store *tag)
         room = add_branch(world, home, tag);
         any = world->needs_survey = true;
     }
-    if (any) stir_split_homes(world, tag);
+    if (any) review_split_homes(world, tag);
     return room;
 }
 

@@ -29,7 +29,7 @@ bool tw_find_strays(const tw_home *home, const tw_page *page, bool lasting_only,
                     uint64_t rows[TW_PAGE_WORDS]);
 
 /* Counts the tags in every home, makes the branches that are worth having, and dissolves those that
- * have shrunk. It moves no row, but leaves the pages restless. False if memory runs out. */
+ * have shrunk. It moves no row, but has the pages reviewed. False if memory runs out. */
 bool tw_survey(tkw_world *world);
 
 #endif

@@ -2,10 +2,10 @@
 #ifndef TW_WORLD_STORAGE_H
 #define TW_WORLD_STORAGE_H
 
-#include <stdatomic.h>
 #include <tickwork/query.h>
 
 #include "base/pool.h"
+#include "fields/describe.h"
 
 enum {
     TW_ROW_BITS = TKW_ROW_BITS_,
@@ -15,10 +15,9 @@ enum {
     TW_SMALLEST_PAGE = 64,
     TW_MAX_PAGES = 1 << 21,
     TW_OWN_CELLS = 16,
-    TW_FEW_CELLS = 13,      /* a column with no more than this goes back to its own */
-    TW_TINY_VALUE = 8,      /* bytes; an array of these is no larger than a table of cells */
-    TW_SMALL_VALUE = 256,   /* bytes; larger values are never gathered */
-    TW_MAX_VALUE = 1 << 20, /* bytes */
+    TW_FEW_CELLS = 13,    /* a column with no more than this goes back to its own */
+    TW_TINY_VALUE = 8,    /* bytes; an array of these is no larger than a table of cells */
+    TW_SMALL_VALUE = 256, /* bytes; larger values are never gathered */
 };
 
 typedef struct tw_store tw_store;
@@ -64,14 +63,6 @@ typedef struct tw_listener {
     struct tw_store *mark; /* a tag that `heard` adds, which changes reserve first; or NULL */
 } tw_listener;
 
-/* A world's copy of a type, which follows this in one block. */
-typedef struct tw_definition {
-    _Atomic uint32_t holders;
-    tkw_allocator allocator;
-    size_t bytes;
-    tkw_type *type;
-} tw_definition;
-
 /* Everything that a world keeps for one type. */
 struct tw_store {
     tkw_arrays_ whole;             /* first, for the inline gets; see tw_page_publish */
@@ -85,7 +76,7 @@ struct tw_store {
     bool managed;    /* something must run when a value comes or goes: a hook, a keeper or a copy */
     bool tears_down; /* destroying an entity that has it calls something */
     bool hears_changes; /* a listener or a keeper wants to know of a batch's writes */
-    bool wired;         /* the extension has set it up */
+    bool is_set_up;     /* the extension has set it up */
     bool hidden;        /* the library's own note on an entity, which a clone does not get */
     tw_words pages;     /* a bit for each page whose column is not empty */
 

@@ -1,10 +1,11 @@
 #include "world/store.h"
 
 #include "base/hash.h"
-#include "world/describe.h"
-#include "world/extension.h"
+#include "fields/describe.h"
+#include "fields/own.h"
+#include "world/keeper.h"
 #include "world/listen.h"
-#include "world/own.h"
+#include "world/module.h"
 #include "world/report.h"
 
 static tkw_status find_by_name(tkw_world *world, const char *call, const tkw_type *type,
@@ -108,7 +109,7 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     return store;
 }
 
-/* A store is known by no address until it is wired, so nothing can be written to it before. */
+/* A store is known by no address until it is set up, so nothing can be written to it before. */
 tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *type, tw_store **store)
 {
     tkw_status status = find_by_name(world, call, type, store);
@@ -116,12 +117,11 @@ tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *typ
     if (status) return status;
     if (!*store) *store = create_store(world, type);
     if (!*store) return tw_fail_memory(world, call, type);
-    if (!(*store)->wired && world->extension &&
-        (status = world->extension->wire_store(world, *store)))
-        return status;
+    if (!(*store)->is_set_up) TW_TRY_HOOK(status, world, store_added, world, *store);
+    if (status) return status;
     if (!tw_map_reserve(&world->addresses, &world->allocator, 2))
         return tw_fail_memory(world, call, type);
-    (*store)->wired = true;
+    (*store)->is_set_up = true;
     bind_address(world, (*store)->type, *store);
     return TKW_OK;
 }
@@ -166,8 +166,8 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
 tkw_status tkw_register_type(tkw_world *world, const tkw_type *type)
 {
     tw_store *store;
-    tkw_status status = tw_refuse_in_batch(world, "tkw_register");
-    if (!status && world->reloading) status = world->reloading->redefine(world, type);
+    tkw_status status = tkw_refuse_in_batch(world, "tkw_register");
+    TW_TRY_HOOK(status, world, registering, world, type);
     return status ? status : bind_store(world, "tkw_register", type, &store);
 }
 
@@ -189,7 +189,7 @@ void tw_forget_addresses(tkw_world *world)
 
 tkw_status tkw_forget_descriptors(tkw_world *world)
 {
-    const tkw_status status = tw_refuse_in_batch(world, "tkw_forget_descriptors");
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_forget_descriptors");
     if (!status) tw_forget_addresses(world);
     return status;
 }
@@ -238,9 +238,27 @@ void tw_stores_release(tkw_world *world)
         tw_free(allocator, store, sizeof *store);
     }
     TW_RELEASE(allocator, world->stores);
-    for (uint32_t i = 0; i < world->retired.count; i++)
-        tw_definition_drop(world->retired.at[i]);
-    TW_RELEASE(allocator, world->retired);
     tw_map_release(&world->names, allocator);
     tw_map_release(&world->addresses, allocator);
+}
+
+tkw_status tw_borrow_copy(tkw_world *world, const char *call, tw_store *store, const void *from,
+                          void **copy)
+{
+    *copy = tw_pool_take(&store->values, &world->allocator);
+    if (!*copy) return tw_fail_memory(world, call, store->type);
+    const tkw_status status = tw_own_copy(&world->stage_allocator, store->type, *copy, from);
+    if (!status) return TKW_OK;
+    tw_pool_give(&store->values, *copy);
+    *copy = NULL;
+    if (status == TKW_ERROR_MEMORY) return tw_fail_memory(world, call, store->type);
+    return tw_fail(world, status, "%s(%s): its copy hook failed; nothing was changed", call,
+                   store->type->name);
+}
+
+void tw_discard_copy(tkw_world *world, tw_store *store, void *copy)
+{
+    if (!copy) return;
+    if (store->owns) tw_own_drop(&world->stage_allocator, store->type, copy);
+    tw_pool_give(&store->values, copy);
 }

@@ -38,4 +38,10 @@ void tw_store_slow_down(const tw_store *store);
 
 void tw_stores_release(tkw_world *world);
 
+/* A copy of a value, with memory of its own, in a block of the store's pool. A failure is logged.
+ */
+tkw_status tw_borrow_copy(tkw_world *world, const char *call, tw_store *store, const void *from,
+                          void **copy);
+void tw_discard_copy(tkw_world *world, tw_store *store, void *copy);
+
 #endif

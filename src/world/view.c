@@ -1,7 +1,7 @@
 #include "world/view.h"
 
 #include "base/hash.h"
-#include "world/describe.h"
+#include "fields/describe.h"
 #include "world/filter.h"
 #include "world/report.h"
 
@@ -40,7 +40,7 @@ static const char *text_of(const tkw_field *field, const unsigned char *value, s
 {
     tkw_field items = *field;
     const char *text = (const char *)value + field->offset;
-    if (field->growable) text = tw_items_of(field, text, &items);
+    if (field->growable) text = tkw_items_of(field, text, &items);
     *length = tw_text_length(text, items.size);
     return text;
 }
@@ -256,8 +256,8 @@ bool tw_view_sort(tkw_world *world, tw_view *view)
     const bool admitted = tw_admit_pending(world, view->watcher);
     if (admitted) notice_new_keys(world, view);
     if (admitted && sort_stale(world, view)) return true;
-    tw_trouble(world, TKW_ERROR_MEMORY, "out of memory while sorting by %s, so the loop is empty",
-               view->store->type->name);
+    tw_fail_step(world, TKW_ERROR_MEMORY, "out of memory while sorting by %s, so the loop is empty",
+                 view->store->type->name);
     return false;
 }
 

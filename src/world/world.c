@@ -1,10 +1,9 @@
 #include "world/world.h"
 
-#include "world/decoy.h"
 #include "world/home.h"
-#include "world/part.h"
 #include "world/report.h"
 #include "world/store.h"
+#include "world/throwaway.h"
 
 static void *locked_alloc(size_t size, size_t align, void *user)
 {
@@ -39,7 +38,6 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
     world->column_pool = (tw_pool){.size = sizeof(tw_column)};
     world->home_pool = (tw_pool){.size = sizeof(tw_home)};
     tw_blocks_init(&world->blocks);
-    tw_recycler_init(&world->recycler, &world->allocator);
     tw_mutex_init(&world->allocator_lock);
     tw_mutex_init(&world->log_lock);
 
@@ -55,17 +53,16 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
 void tw_world_release(tkw_world *world)
 {
     const tkw_allocator allocator = world->allocator;
-    tw_decoys_free(world, &world->decoys);
-    tw_parts_release(world);
+    tw_throwaways_free(world, &world->throwaways);
     tw_stores_release(world);
     tw_homes_release(world);
     TW_RELEASE(&allocator, world->records);
     TW_RELEASE(&allocator, world->pages);
     TW_RELEASE(&allocator, world->used);
     TW_RELEASE(&allocator, world->newborn);
-    TW_RELEASE(&allocator, world->holed);
-    TW_RELEASE(&allocator, world->haunted);
-    TW_RELEASE(&allocator, world->restless);
+    TW_RELEASE(&allocator, world->has_holes);
+    TW_RELEASE(&allocator, world->needs_purge);
+    TW_RELEASE(&allocator, world->needs_review);
     TW_RELEASE(&allocator, world->touched);
     TW_RELEASE(&allocator, world->ranked);
     TW_RELEASE(&allocator, world->open_watchers);
@@ -73,8 +70,6 @@ void tw_world_release(tkw_world *world)
     tw_pool_release(&world->page_pool, &allocator);
     tw_pool_release(&world->column_pool, &allocator);
     tw_blocks_release(&world->blocks, &allocator);
-    tw_recycler_release(&world->recycler);
-    tw_glossary_release(&world->glossary, &allocator);
     tw_mutex_release(&world->allocator_lock);
     tw_mutex_release(&world->log_lock);
     tw_free(&allocator, world, sizeof *world);

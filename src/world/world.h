@@ -4,8 +4,7 @@
 
 #include <tickwork/tickwork.h>
 
-#include "base/glossary.h"
-#include "base/recycler.h"
+#include "base/map.h"
 #include "base/sort.h"
 #include "base/thread.h"
 #include "world/storage.h"
@@ -20,7 +19,7 @@ enum {
     TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_FROZEN,
 };
 
-enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16 };
+enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16, TW_MOST_HOOKS = 32 };
 
 /* An entity that is being destroyed, or a value that is being disposed. It lives on the stack. */
 typedef struct tw_teardown {
@@ -36,12 +35,6 @@ typedef struct tw_cluster {
     tw_filter filter;
     tw_home *home;
 } tw_cluster;
-
-/* A tkw_reload in progress. It lives on the stack. */
-typedef struct tw_reloading {
-    tkw_status (*redefine)(tkw_world *world, const tkw_type *type); /* if it has changed */
-    tkw_status status;                                              /* of the first failure */
-} tw_reloading;
 
 struct tkw_world {
     tkw_front_ front; /* first, for the inline calls */
@@ -61,19 +54,19 @@ struct tkw_world {
 
     /* A bit for each page. */
     tw_words used, newborn;
-    tw_words holed;    /* it may have holes to fill */
-    tw_words haunted;  /* its columns still hold what destroyed entities had */
-    tw_words restless; /* it is due for a review */
-    tw_words touched;  /* this settle has changed it */
+    tw_words has_holes;    /* it may have holes to fill */
+    tw_words needs_purge;  /* its columns still hold what destroyed entities had */
+    tw_words needs_review; /* it is due for a review */
+    tw_words touched;      /* this settle has changed it */
     uint32_t first_unused_page;
     uint64_t layout; /* rises when a filter's candidate pages may have changed */
 
     uint64_t views_ended;
     uint64_t stages; /* how many have run */
-    uint64_t steps;  /* how many have ended */
     uint64_t settles;
-    uint64_t
-        upheavals; /* settles and restores, each of which ends iterators; it is never rewound */
+    uint64_t iterator_epoch; /* settles and restores, each of which ends iterators; it is never
+                                rewound */
+    uint64_t idle_changes;   /* how many of front.changes only told iterators of a settle */
     uint64_t spawns_at_settle;
     uint64_t rested_at; /* `changes`, after the last settle that left nothing to do */
     uint64_t surveys;
@@ -89,32 +82,25 @@ struct tkw_world {
     TW_ARRAY(tw_store *) stores;
     tw_map names;                                   /* name hash to store */
     const tkw_type *shortcut_types[TKW_SHORTCUTS_]; /* whose each of the front's is */
-    TW_ARRAY(struct tw_part *) parts;
-    tw_map part_names;
-    TW_ARRAY(tw_definition *) retired; /* those that a reload has replaced */
-    tw_glossary glossary;              /* every name that state may hold as a hash */
-    bool begun;              /* it has been stepped, copied or loaded, so its set-up is over */
-    bool has_pending;        /* some watcher may have members to announce */
-    bool has_written;        /* some store's .written may be on an entity */
-    struct tw_decoy *decoys; /* of loops; see decoy.h */
+    bool begun;       /* it has been stepped, copied or loaded, so its set-up is over */
+    bool has_pending; /* some watcher may have members to announce */
+    struct tw_throwaway *throwaways; /* of loops; see throwaway.h */
 
     uint32_t callbacks, hook_depth; /* how many are running */
     uint64_t other_work;            /* systems added and events posted, counted as so many spawns */
     tkw_entity own_change; /* what the running system does to this entity is no news to it */
     tw_teardown *teardown;
-    const char *running;    /* the system whose callback this is */
-    const tw_store *hooked; /* the component whose hook this is */
-    tkw_status trouble;     /* the first work that this step had to drop */
-    bool behind;            /* this step had to drop time */
+    const char *running;     /* the system whose callback this is */
+    const tw_store *hooked;  /* the component whose hook this is */
+    tkw_status step_failure; /* the first work that this step had to drop */
 
     tkw_allocator allocator;
     tkw_allocator stage_allocator; /* the same, behind a lock */
     tw_mutex allocator_lock;
     tw_pool page_pool, column_pool, home_pool;
     tw_blocks blocks;
-    tw_recycler recycler;             /* for what values own, across restores */
-    uint64_t unheeded[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
-    TW_ARRAY(tw_ranked) ranked;       /* scratch, with room for every page or every store */
+    uint64_t unused_marks[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
+    TW_ARRAY(tw_ranked) ranked;           /* scratch, with room for every page or every store */
 
     tkw_log *log;
     void *user;
@@ -125,20 +111,23 @@ struct tkw_world {
     uint32_t message_count;
     uint64_t messages[TW_MESSAGES_PER_STAGE]; /* hashes of those logged in this stage */
 
-    /* The later layers'. */
-    struct tw_actions *actions; /* NULL until they are used */
+    uint32_t between_steps; /* how many callbacks are running that may do anything but step */
+    tkw_status *reloading;  /* during a tkw_reload, where its first failure is kept */
+
+    const struct tw_module *const *modules; /* ends at NULL */
+    uint32_t modules_with[TW_MOST_HOOKS];   /* see module.h */
+
+    /* What each of the later folders keeps for itself. This one never follows them. */
+    struct tw_state *state;
     struct tw_clocks *clocks;
     struct tw_schedule *schedule;
-    struct tw_wiring *wiring;
-    struct tw_keeping *keeping;
-    const struct tw_extension *extension;
-    const struct tw_module *const *modules; /* ends at NULL */
-    tw_reloading *reloading;
-    bool after_step; /* the calls that waited for the step's end are running */
-
-    /* These two are set once something must happen around each step, and in a sync test. */
-    tkw_status (*stepper)(tkw_world *world, tkw_time delta);
-    void (*checkpoint)(tkw_world *world, const char *system);
+    struct tw_services *services;
+    struct tw_relations *relations;
+    struct tw_prefabs *prefabs;
+    struct tw_events *events;
+    struct tw_actions *actions; /* NULL until they are used */
+    struct tw_persist *persist;
+    struct tw_loop *loop;
 };
 
 /* A world of storage alone. The later layers add themselves in tkw_world_new. */
@@ -150,6 +139,13 @@ static inline void tw_publish_records(tkw_world *world)
 {
     world->front.records = world->records.at;
     world->front.reach = world->guards & TW_IN_STAGE ? 0 : world->records.count;
+}
+
+/* Changes whenever a value may have come, gone or moved. Addresses that were found at one version
+ * hold until the next. */
+static inline uint64_t tw_addresses_version(const tkw_world *world)
+{
+    return world->front.changes - world->idle_changes;
 }
 
 static inline bool tw_is_alive(const tkw_world *world, tkw_entity entity)
@@ -210,11 +206,11 @@ static inline bool tw_is_none(tkw_entity entity)
     return !entity.index && !entity.generation;
 }
 
-/* Makes a page restless. */
-static inline void tw_stir(tkw_world *world, uint32_t page)
+/* Has settling review a page, when its turn next comes. */
+static inline void tw_ask_for_review(tkw_world *world, uint32_t page)
 {
-    if (tw_test(world->restless.at, page)) return;
-    tw_set(world->restless.at, page);
+    if (tw_test(world->needs_review.at, page)) return;
+    tw_set(world->needs_review.at, page);
     world->layout += world->clusters.count > 0;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "persist/keeping.h"
+#include "persist/persist.h"
 
 #include "inspect/client.h"
 #include "support/timeline.h"
@@ -34,7 +34,7 @@ static tkw_entity with_name(const char *name, tkw_entity entity)
 /* The program is not shown the inspector's own history. */
 static uint32_t snapshots_kept(void)
 {
-    return world->keeping->history.count;
+    return world->persist->history.count;
 }
 
 static size_t count_by_pages(const char *parameters)

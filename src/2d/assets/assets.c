@@ -153,6 +153,7 @@ static tkw_status add(tkw_world *world, const tkw_image_desc *desc, loader *read
 
 tkw_status tkw_image_add(tkw_world *world, const tkw_image_desc *desc, tkw_error *error)
 {
+    if (tw2_refuse_in_batch(world, "tkw_image_add", error)) return TKW_ERROR_BUSY;
     if (!desc || !desc->name || !*desc->name || (desc->path && desc->pixels))
         return tw2_fail(world, error, TKW_ERROR_ARGUMENT,
                         "tkw_image_add: give a .name, and a .path or .pixels but not both");
@@ -161,6 +162,7 @@ tkw_status tkw_image_add(tkw_world *world, const tkw_image_desc *desc, tkw_error
 
 tkw_status tkw_font_add(tkw_world *world, const char *name, const char *path, tkw_error *error)
 {
+    if (tw2_refuse_in_batch(world, "tkw_font_add", error)) return TKW_ERROR_BUSY;
     if (!name || tw2_builtin_font(name))
         return tw2_fail(world, error, TKW_ERROR_ARGUMENT,
                         "tkw_font_add: give a name that is not a built-in font's");
@@ -179,6 +181,7 @@ static void forget_failures(const tw2_assets *assets, tw_map *map)
 
 tkw_status tkw_assets_folder(tkw_world *world, const char *folder)
 {
+    if (tkw_refuse_in_batch(world, "tkw_assets_folder")) return TKW_ERROR_BUSY;
     tw2_assets *assets = tw2_assets_of(world, NULL);
     if (!assets) return TKW_ERROR_MEMORY;
     char *copy = tw_string_copy(assets->resource.allocator, folder ? folder : "");

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <tickwork/module.h>
 #include <tickwork/world.h>
 
 #include "base/compiler.h"
@@ -43,6 +44,14 @@ static inline tkw_status tw2_status(tkw_status status)
 
 #define tw2_fail_memory(world, error, what) \
     tw2_fail(world, error, TKW_ERROR_MEMORY, "%s: out of memory", what)
+
+/* For calls that change what a world keeps outside its storage. The core logs the refusal. */
+static inline tkw_status tw2_refuse_in_batch(tkw_world *world, const char *call, tkw_error *error)
+{
+    const tkw_status status = tkw_refuse_in_batch(world, call);
+    if (status && error) tw2_say(world, error, status, "%s: refused in a batch", call);
+    return status;
+}
 
 /* Hands on a failure that was kept in a tkw_error. */
 static inline tkw_status tw2_pass_on(tkw_world *world, tkw_error *error, const tkw_error *failure)

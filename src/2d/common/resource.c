@@ -2,9 +2,6 @@
 
 #include <errno.h>
 
-#include "base/file.h"
-#include "world/report.h"
-
 enum { LARGEST_FILE = 512 << 20 };
 
 static void release_resource(void *block)
@@ -31,11 +28,11 @@ void *tw2_resource_need(tkw_world *world, const tw2_resource_kind *kind, tkw_err
     }
     *resource = (tw2_resource){world, allocator, kind};
 
-    tkw_error *outer = tkw_divert_(world, error);
+    tkw_error *outer = tkw_divert_errors(world, error);
     void *added = tkw_service_add(
         world,
         &(tkw_service_desc){.type = &kind->tag, .resource = resource, .release = release_resource});
-    tkw_divert_(world, outer);
+    tkw_divert_errors(world, outer);
     if (added) return added;
     tw_free(allocator, resource, kind->size);
     if (error && !error->status) tw2_fail_memory(world, error, kind->tag.name);
@@ -45,7 +42,9 @@ void *tw2_resource_need(tkw_world *world, const tw2_resource_kind *kind, tkw_err
 tkw_status tw2_read(tkw_world *world, const char *what, const char *path, tw_bytes *bytes,
                     tkw_error *error)
 {
-    const int cause = tkw_file_read_(path, LARGEST_FILE, tkw_world_allocator(world), bytes);
+    tkw_file file = {0};
+    const int cause = tkw_file_read(path, LARGEST_FILE, tkw_world_allocator(world), &file);
+    *bytes = (tw_bytes){file.bytes, (uint32_t)file.size, (uint32_t)file.room};
     if (!cause) return TKW_OK;
     if (cause == ENOMEM) return tw2_fail_memory(world, error, path);
     if (cause == EFBIG)
@@ -61,7 +60,7 @@ tkw_status tw2_write(tkw_world *world, const char *what, const char *path, const
 {
     if (!path || !*path)
         return tw2_fail(world, error, TKW_ERROR_ARGUMENT, "the %s has no path; give one", what);
-    const int cause = tkw_file_replace_(path, bytes, size);
+    const int cause = tkw_file_replace(path, bytes, size);
     if (!cause) return TKW_OK;
     return tw2_fail(world, error, TKW_ERROR_FILE,
                     "%s: cannot write the %s: %s; check that its folder is there and has room",

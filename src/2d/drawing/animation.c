@@ -82,6 +82,7 @@ bool tw2_add_animation(tw2_setup *setup)
 
 tkw_status tkw_animate(tkw_world *world, tkw_entity entity, const char *tag, int passes)
 {
+    if (tkw_refuse_in_batch(world, "tkw_animate")) return TKW_ERROR_BUSY;
     tkw_render_target2d *target = tkw_get(world, entity, tkw_render_target2d);
     if (!target)
         return tw2_fail(world, NULL, TKW_ERROR_MISSING,

@@ -95,6 +95,7 @@ tkw_status tkw_canvas_save(tkw_canvas *canvas, const char *path, tkw_error *erro
 tkw_status tkw_screenshot(tkw_world *world, const tkw_render_desc *desc, const char *path,
                           tkw_error *error)
 {
+    if (tw2_refuse_in_batch(world, "tkw_screenshot", error)) return TKW_ERROR_BUSY;
     tkw_error failure = {0};
     const tkw_draw_list *list = tw2_render(world, desc, &failure);
     full_canvas full = {.world = world};

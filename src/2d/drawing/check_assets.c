@@ -71,6 +71,7 @@ static void check_prefabs(tkw_world *world, tw2_assets *assets, tkw_error *failu
 
 tkw_status tkw_assets_check(tkw_world *world, tkw_error *error)
 {
+    if (tw2_refuse_in_batch(world, "tkw_assets_check", error)) return TKW_ERROR_BUSY;
     tkw_error failure = {0};
     tw2_assets *assets = tw2_assets_of(world, &failure);
     if (assets) check_entities(world, assets, &failure);

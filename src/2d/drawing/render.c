@@ -191,5 +191,6 @@ const tkw_draw_list *tw2_render(tkw_world *world, const tkw_render_desc *desc, t
 
 const tkw_draw_list *tkw_render(tkw_world *world, const tkw_render_desc *desc)
 {
+    if (tkw_refuse_in_batch(world, "tkw_render")) return NULL;
     return tw2_render(world, desc, NULL);
 }

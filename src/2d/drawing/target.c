@@ -75,6 +75,7 @@ tkw_render_target2d tkw_label(const char *text, float size, tkw_colour colour)
 
 tkw_point tkw_measure(tkw_world *world, const tkw_render_target2d *target)
 {
+    if (tkw_refuse_in_batch(world, "tkw_measure")) return (tkw_point){0, 0};
     tw2_assets *assets = target ? tw2_assets_of(world, NULL) : NULL;
     if (!assets) return (tkw_point){0, 0};
     if (target->kind == TKW_SPRITE) return tw2_measure_sprite(assets, target);

@@ -145,6 +145,8 @@ bool tkw_released(const tkw_input *input, int button)
 static tw2_feed *begin_feeding(tkw_world *world, const char *call, const char *fault,
                                tkw_status *status)
 {
+    *status = tkw_refuse_in_batch(world, call);
+    if (*status) return NULL;
     tw2_feed *feed = tw2_feed_of(world, call, NULL);
     *status = feed ? TKW_OK : TKW_ERROR_MISSING;
     if (feed && fault) *status = tw2_fail(world, NULL, TKW_ERROR_ARGUMENT, "%s: %s", call, fault);

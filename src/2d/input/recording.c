@@ -78,6 +78,7 @@ static void erase(const tw2_feed *feed, tw2_tape *tape)
 
 tkw_status tkw_record_begin(tkw_world *world)
 {
+    if (tkw_refuse_in_batch(world, "tkw_record_begin")) return TKW_ERROR_BUSY;
     tw2_feed *feed = tw2_feed_of(world, "tkw_record_begin", NULL);
     if (!feed) return TKW_ERROR_MISSING;
     erase(feed, &feed->recording);
@@ -88,6 +89,7 @@ tkw_status tkw_record_begin(tkw_world *world)
 
 void tkw_record_end(tkw_world *world)
 {
+    if (tkw_refuse_in_batch(world, "tkw_record_end")) return;
     tw2_feed *feed = tw2_feed_of(world, NULL, NULL);
     if (feed) erase(feed, &feed->recording);
 }
@@ -96,6 +98,7 @@ tkw_status tkw_record_save(tkw_world *world, const char *path, tkw_error *error)
 {
     static const char call[] = "tkw_record_save";
     tw2_succeed(error);
+    if (tw2_refuse_in_batch(world, "tkw_record_save", error)) return TKW_ERROR_BUSY;
     const tw2_feed *feed = tw2_feed_of(world, call, error);
     if (!feed) return TKW_ERROR_MISSING;
     const tw2_tape *tape = &feed->recording;
@@ -163,6 +166,7 @@ static tkw_status check_file(tkw_world *world, const char *path, tw2_tape *tape,
 tkw_status tkw_playback_open(tkw_world *world, const char *path, tkw_error *error)
 {
     tw2_succeed(error);
+    if (tw2_refuse_in_batch(world, "tkw_playback_open", error)) return TKW_ERROR_BUSY;
     tw2_feed *feed = tw2_feed_of(world, "tkw_playback_open", error);
     if (!feed) return TKW_ERROR_MISSING;
     tw2_tape tape = {.next_step = tkw_steps(world)};
@@ -197,6 +201,7 @@ static tkw_status follow_rewinds(tkw_world *world, const tw2_tape *tape, int64_t
 
 tkw_status tkw_playback_step(tkw_world *world)
 {
+    if (tkw_refuse_in_batch(world, "tkw_playback_step")) return TKW_ERROR_BUSY;
     tw2_feed *feed = tw2_feed_of(world, "tkw_playback_step", NULL);
     if (!feed) return TKW_ERROR_MISSING;
     tw2_tape *tape = &feed->replay;
@@ -212,11 +217,16 @@ tkw_status tkw_playback_step(tkw_world *world)
 
     next.played++;
     next.next_step = tkw_steps(world) + 1;
+    const tw2_tape before = *tape;
     *tape = next;
     feed->replayed = &next.last.input;
     feed->fresh = true;
     status = tkw_step(world, next.last.delta);
     feed->replayed = NULL;
+    if (status == TKW_ERROR_BUSY && tkw_steps(world) != next.next_step) {
+        *tape = before; /* the step was refused, so it is still to be played */
+        return status;
+    }
     if (tape->played < tape->steps) return status;
     const tkw_status ending = follow_rewinds(world, tape, tape->rewound_after);
     return ending ? ending : status;

@@ -72,6 +72,7 @@ static void remember(tw2_poses *poses, past *then)
 
 void tkw_remember_poses(tkw_world *world)
 {
+    if (tkw_refuse_in_batch(world, "tkw_remember_poses")) return;
     tw2_poses *poses = tw2_resource_need(world, &poses_kind, NULL);
     if (poses) remember(poses, &poses->pasts[BEFORE_STEP]);
 }
@@ -163,6 +164,7 @@ static void break_stream(tkw_world *world, tkw_entity entity)
 
 tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
 {
+    if (tkw_refuse_in_batch(world, "tkw_teleport")) return TKW_ERROR_BUSY;
     tkw_transform2d *transform = tkw_get(world, entity, tkw_transform2d);
     if (!transform)
         return tw2_fail(world, NULL, TKW_ERROR_MISSING,

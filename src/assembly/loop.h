@@ -1,0 +1,33 @@
+/* The main loop's state, none of which is simulation state. */
+#ifndef TW_ASSEMBLY_LOOP_H
+#define TW_ASSEMBLY_LOOP_H
+
+#include "schedule/schedule.h"
+
+/* One that tkw_after_step was given. */
+typedef struct tw_waiting_call {
+    void (*call)(tkw_world *world, void *user);
+    void *user;
+} tw_waiting_call;
+
+typedef struct tw_loop {
+    TW_ARRAY(tw_waiting_call) waiting_calls;
+    tw_mutex lock;
+    tw_signal signal;
+    _Atomic bool woken, stopped, called; /* the last is by tkw_ask_attention */
+    tkw_supervisor supervisor;
+    bool self_paced;        /* the program calls tkw_attend */
+    bool cleared;           /* the supervisor has been asked about the next step */
+    bool stepping;          /* and that is a single step */
+    tkw_time_source source; /* while a loop runs on the user's; under the lock */
+    tkw_frame last, total;
+
+    /* The frame-rate system's. */
+    tkw_frame reported;
+    tkw_time report_every;
+    void (*report)(tkw_frame frames, void *user);
+} tw_loop;
+
+extern const tw_module tw_loop_module;
+
+#endif

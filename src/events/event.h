@@ -1,0 +1,63 @@
+/* Observers and events. */
+#ifndef TW_EVENTS_EVENT_H
+#define TW_EVENTS_EVENT_H
+
+#include "schedule/schedule.h"
+#include "state/image.h"
+
+typedef struct tw_observer {
+    tkw_world *world;
+    uint32_t id; /* zero once it has been removed */
+    tw_store *store;
+    tkw_observer_desc desc;
+    tw_listener on_add, on_change, on_going;
+} tw_observer;
+
+typedef struct tw_inbox {
+    const tw_system *system;
+    tw_part *part;
+} tw_inbox;
+
+/* Who gets the events of one type. */
+typedef struct tw_channel {
+    TW_ARRAY(tw_observer *) observers;
+    TW_ARRAY(tw_inbox) inboxes;
+    char *callback; /* the name under which timers deliver them */
+} tw_channel;
+
+/* What this folder keeps in a world. */
+typedef struct tw_events {
+    TW_ARRAY(tw_observer *) observers;
+    uint32_t last_observer, removed_observers;
+    struct tw_mailbox *posted; /* a part; NULL until an event is posted */
+} tw_events;
+
+/* Checks that a type can be an event. A failure is logged. */
+tkw_status tw_need_channel(tkw_world *world, const char *call, const tkw_type *type,
+                           tw_store **store);
+
+void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
+               const void *value);
+
+/* Frees those that have been removed, and with `all` the rest. No callback may be running. */
+void tw_observers_sweep(tkw_world *world, bool all);
+
+tkw_status tw_open_inboxes(tkw_world *world, tw_system *system);
+void tw_close_inboxes(tkw_world *world, const tw_system *system);
+
+/* Delivers the events that have been posted so far. False if memory ran out; the rest are kept. */
+bool tw_deliver_posted(tkw_world *world, const tw_rounds *rounds);
+
+void tw_channels_release(tkw_world *world);
+
+/* These make the mailbox for posted events, and a channel's timer callback. Only the second logs.
+ */
+bool tw_need_posted(tkw_world *world);
+tkw_status tw_need_delivery(tkw_world *world, tw_store *store);
+
+/* Runs the observers' .restored. */
+void tw_tell_of_restore(tkw_world *world);
+
+extern const tw_module tw_event_module;
+
+#endif

@@ -1,0 +1,136 @@
+/* Observers. */
+#include "events/event.h"
+#include "world/hook.h"
+#include "world/report.h"
+#include "world/store.h"
+
+void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
+               const void *value)
+{
+    tkw_world *world = observer->world;
+    if (!observer->id) return;
+    tkw_ctx ctx = {.world = world, .user = observer->desc.user, .now = tkw_now(world)};
+    const tw_store *outer = world->hooked;
+    world->hooked = observer->store;
+    notice(&ctx, entity, value);
+    world->hooked = outer;
+}
+
+static void notify_of_value(const tw_observer *observer, tkw_notice *notice, tkw_entity entity)
+{
+    tw_notify(observer, notice, entity, tw_value_of(observer->world, entity, observer->store));
+}
+
+static void heard_add(void *data, tkw_entity entity)
+{
+    notify_of_value(data, ((tw_observer *)data)->desc.added, entity);
+}
+
+static void heard_change(void *data, tkw_entity entity)
+{
+    notify_of_value(data, ((tw_observer *)data)->desc.changed, entity);
+}
+
+static void heard_going(void *data, tkw_entity entity)
+{
+    notify_of_value(data, ((tw_observer *)data)->desc.removed, entity);
+}
+
+static void start_observing(tkw_world *world, tw_observer *observer)
+{
+    const tkw_observer_desc *desc = &observer->desc;
+    tw_store *store = observer->store;
+    observer->on_add = (tw_listener){TW_WAS_ADDED, heard_add, observer, NULL};
+    observer->on_change = (tw_listener){TW_WAS_CHANGED, heard_change, observer, NULL};
+    observer->on_going = (tw_listener){TW_IS_GOING, heard_going, observer, NULL};
+    if (desc->added) (void)tw_listen(world, store, &observer->on_add);
+    if (desc->changed) (void)tw_listen(world, store, &observer->on_change);
+    if (desc->removed) (void)tw_listen(world, store, &observer->on_going);
+    if (desc->received) TW_PUSH(store->channel->observers, observer);
+    TW_PUSH(world->events->observers, observer);
+}
+
+tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
+{
+    static const char call[] = "tkw_observer_add";
+    const tkw_observer none = {0};
+    if (tkw_refuse_in_batch(world, call)) return none;
+    const bool typed = desc && (desc->added || desc->changed || desc->removed || desc->received);
+    if (!desc || (typed ? !desc->type : !desc->restored))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: an observer needs a .type, and one of .added, .changed, .removed and "
+                       ".received; or .restored",
+                       call),
+               none;
+    tw_store *store = world->disabled; /* which one with only .restored never listens to */
+    if (typed &&
+        (desc->received ? tw_need_channel : tw_need_store)(world, call, desc->type, &store))
+        return none;
+
+    const tkw_allocator *allocator = &world->allocator;
+    tw_events *events = world->events;
+    const bool room = events->last_observer < UINT32_MAX &&
+                      TW_MAKE_ROOM(allocator, events->observers) &&
+                      TW_RESERVE(allocator, store->listeners, (size_t)store->listeners.count + 3) &&
+                      (!desc->received || TW_MAKE_ROOM(allocator, store->channel->observers));
+    tw_observer *observer = room ? tw_alloc(allocator, sizeof *observer) : NULL;
+    if (!observer) return tw_fail_memory(world, call, desc->type), none;
+    *observer =
+        (tw_observer){.world = world, .id = ++events->last_observer, .store = store, .desc = *desc};
+    start_observing(world, observer);
+    return (tkw_observer){observer->id};
+}
+
+tkw_status tkw_observer_remove(tkw_world *world, tkw_observer observer)
+{
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_observer_remove");
+    if (status) return status;
+    tw_events *events = world->events;
+    for (uint32_t i = 0; observer.id && i < events->observers.count; i++) {
+        if (events->observers.at[i]->id != observer.id) continue;
+        events->observers.at[i]->id = 0;
+        events->removed_observers++;
+        if (!world->callbacks) tw_observers_sweep(world, false);
+        return TKW_OK;
+    }
+    return tw_fail(
+        world, TKW_ERROR_HANDLE,
+        "tkw_observer_remove: observer %u has been removed, or was never issued by this world",
+        (unsigned)observer.id);
+}
+
+void tw_tell_of_restore(tkw_world *world)
+{
+    const tw_events *events = world->events;
+    for (uint32_t i = 0, end = events->observers.count; i < end; i++) {
+        const tw_observer *observer = events->observers.at[i];
+        if (!observer->id || !observer->desc.restored) continue;
+        tw_enter_hook(world);
+        observer->desc.restored(
+            &(tkw_ctx){.world = world, .user = observer->desc.user, .now = tkw_now(world)});
+        tw_leave_hook(world);
+    }
+}
+
+static void free_observer(tkw_world *world, tw_observer *observer)
+{
+    tw_channel *channel = observer->store->channel;
+    tw_stop_listening(world, observer->store, &observer->on_add);
+    tw_stop_listening(world, observer->store, &observer->on_change);
+    tw_stop_listening(world, observer->store, &observer->on_going);
+    for (uint32_t i = channel ? channel->observers.count : 0; i-- > 0;)
+        if (channel->observers.at[i] == observer) TW_ERASE(channel->observers, i);
+    tw_free(&world->allocator, observer, sizeof *observer);
+}
+
+void tw_observers_sweep(tkw_world *world, bool all)
+{
+    tw_events *events = world->events;
+    for (uint32_t i = events->observers.count; i-- > 0;) {
+        if (events->observers.at[i]->id && !all) continue;
+        free_observer(world, events->observers.at[i]);
+        TW_ERASE(events->observers, i);
+    }
+    events->removed_observers = 0;
+    if (all) TW_RELEASE(&world->allocator, events->observers);
+}

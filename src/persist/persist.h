@@ -1,0 +1,75 @@
+/* What a world keeps for restoring, rewinding and checking itself. None of it is simulation state.
+ */
+#ifndef TW_PERSIST_PERSIST_H
+#define TW_PERSIST_PERSIST_H
+
+#include "state/image.h"
+
+/* The world after one system's turn, in the first run of a sync test's step. */
+typedef struct tw_sync_point {
+    uint64_t hash;
+    uint32_t image;
+} tw_sync_point;
+
+typedef TW_ARRAY(tw_image *) tw_images;
+
+typedef struct tw_sync_test {
+    bool on;
+    tkw_status status;
+    tw_images images; /* the first is of the step's start */
+    TW_ARRAY(tw_sync_point) checkpoints;
+    uint32_t images_used, passed;
+    bool replaying; /* this is the second run */
+} tw_sync_test;
+
+typedef struct tw_persist {
+    uint64_t epoch;
+    uint64_t frontier;       /* the most steps that had ended before a restore */
+    TW_ARRAY(void *) copies; /* scratch, for a restore */
+    TW_ARRAY(tw_home *) homes;
+
+    tw_images history;              /* a ring */
+    uint32_t oldest, held, present; /* the last counts from the oldest */
+    bool skip;                      /* the step that ends next is not to be kept */
+    bool lent;                      /* the history is kept only for a supervisor */
+    bool lent_shows;                /* one of its callbacks is running */
+
+    tw_sync_test sync;
+} tw_persist;
+
+/* The second is on only during a sync test's step. */
+extern const tw_module tw_persist_module, tw_sync_module;
+
+/* In a reload, migrates a type that has changed. */
+tkw_status tw_redefine(tkw_world *world, const tkw_type *type);
+
+/* Fills an image. After a failure, which is logged, it is empty. */
+tkw_status tw_capture(tkw_world *world, const char *call, tw_image *image);
+
+/* The same for one that is made if it is NULL. */
+tkw_status tw_capture_into(tkw_world *world, const char *call, tw_image **image);
+
+/* Puts an image of this world's types in place, or changes nothing. It tells no observer. */
+tkw_status tw_install(tkw_world *world, const tw_image *image);
+
+/* The same for any image, which is converted if need be. */
+tkw_status tw_restore(tkw_world *world, const char *call, const tw_image *image);
+
+/* Ends a restore or load that was not a rewind. */
+void tw_announce_restore(tkw_world *world);
+
+/* Both empty the history. The first frees its snapshots, and the second has it begin with now. */
+void tw_history_forget(tkw_world *world);
+tkw_status tw_history_restart(tkw_world *world);
+
+/* Adds the step that has just ended to the history, if one is kept. */
+tkw_status tw_history_record_step(tkw_world *world);
+
+/* Runs a step twice, and compares. */
+tkw_status tw_sync_step(tkw_world *world, tkw_time delta);
+void tw_sync_release(tkw_world *world);
+
+/* tkw_hash, which also works between the passes of a stage. */
+uint64_t tw_hash_world(const tkw_world *world);
+
+#endif

@@ -1,0 +1,443 @@
+#include "prefabs/prefab.h"
+
+#include "base/hash.h"
+#include "fields/describe.h"
+#include "fields/own.h"
+#include "services/service.h"
+#include "state/migrate.h"
+#include "world/change.h"
+#include "world/entity.h"
+#include "world/hook.h"
+#include "world/report.h"
+#include "world/store.h"
+
+static const char prefab_add[] = "tkw_prefab_add";
+
+const tw_prefab *tw_find_prefab(const tkw_world *world, const char *name)
+{
+    const tw_prefab *prefab = name ? tw_map_get(&world->prefabs->names, tw_hash_name(name)) : NULL;
+    return prefab && strcmp(prefab->name, name) == 0 ? prefab : NULL;
+}
+
+static tkw_status fail_unknown(tkw_world *world, const char *call, const char *name)
+{
+    return tw_fail(world, TKW_ERROR_NAME,
+                   "%s: there is no prefab \"%s\"; add it with tkw_prefab_add, or load its scene",
+                   call, name ? name : "");
+}
+
+static tkw_status find_other(tkw_world *world, const tw_prefab *prefab, const char *name,
+                             const tw_prefab **other)
+{
+    *other = tw_find_prefab(world, name);
+    if (strcmp(name, prefab->name) == 0)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: prefab \"%s\" names itself, which is a cycle; name another", prefab_add,
+                       name);
+    return *other ? TKW_OK : fail_unknown(world, prefab_add, name);
+}
+
+/* A descriptor's own array of values, followed by any more. */
+typedef struct value_list {
+    const tkw_value *own, *more;
+    size_t more_count;
+} value_list;
+
+static value_list values_of(const tkw_prefab_desc *desc)
+{
+    value_list list = {desc->values, desc->more_values, 0};
+    while (list.more && list.more[list.more_count].type)
+        list.more_count++;
+    return list;
+}
+
+static const tkw_value *value_at(const value_list *list, size_t i)
+{
+    return i < TKW_MAX_TYPES ? &list->own[i] : &list->more[i - TKW_MAX_TYPES];
+}
+
+static bool is_listed_before(const tkw_world *world, const value_list *list, size_t end,
+                             const tw_store *store)
+{
+    for (size_t i = 0; i < end; i++)
+        if (value_at(list, i)->type && tw_known_store(world, value_at(list, i)->type) == store)
+            return true;
+    return false;
+}
+
+/* Lays values over a list of supplies, which has room for them. With `copies`, it takes its own. */
+static tkw_status override(tkw_world *world, const char *call, const value_list *list,
+                           tw_supply *supplies, uint32_t *count, bool copies)
+{
+    for (size_t i = 0; i < TKW_MAX_TYPES + list->more_count; i++) {
+        const tkw_value *value = value_at(list, i);
+        if (!value->type && !value->value) continue;
+        tw_supply supply = {.values = value->value};
+        tkw_status status = tw_need_store(world, call, value->type, &supply.store);
+        if (status) return status;
+        uint32_t at = 0;
+        while (at < *count && supplies[at].store != supply.store)
+            at++;
+
+        if (at < *count && is_listed_before(world, list, i, supply.store))
+            return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: %s is in .values twice; list it once",
+                           call, supply.store->type->name);
+        if (supply.values && !supply.store->size)
+            return tw_fail(world, TKW_ERROR_ARGUMENT,
+                           "%s: %s is a tag, which has no value; leave that NULL", call,
+                           supply.store->type->name);
+        if (copies && supply.values &&
+            (status = tw_borrow_copy(world, call, supply.store, supply.values, &supply.copy)))
+            return status;
+        if (supply.copy) supply.values = supply.copy;
+        supplies[at] = supply;
+        *count += at == *count;
+    }
+    return TKW_OK;
+}
+
+static bool is_left_out(const tkw_types *without, const tw_store *store)
+{
+    for (int i = 0; i < tw_types_length(without); i++)
+        if (strcmp(tw_type_name(without->items[i]), store->type->name) == 0) return true;
+    return false;
+}
+
+static tkw_status adopt_child(tkw_world *world, tw_prefab *prefab, const tw_prefab *child)
+{
+    if (!TW_MAKE_ROOM(&world->allocator, prefab->children))
+        return tw_fail_memory(world, prefab_add, NULL);
+    TW_PUSH(prefab->children, child);
+    prefab->levels = TW_MAX(prefab->levels, child->levels + 1);
+    prefab->entities += child->entities;
+    return TKW_OK;
+}
+
+static tkw_status adopt_named(tkw_world *world, tw_prefab *prefab, const char *name)
+{
+    const tw_prefab *child;
+    const tkw_status status = find_other(world, prefab, name, &child);
+    return status || !child ? status : adopt_child(world, prefab, child);
+}
+
+static tkw_status adopt_children(tkw_world *world, tw_prefab *prefab, const tw_prefab *base,
+                                 const tkw_prefab_desc *desc)
+{
+    tkw_status status = TKW_OK;
+    for (uint32_t i = 0; i < base->children.count && !status; i++)
+        status = adopt_child(world, prefab, base->children.at[i]);
+    for (int i = 0; i < TKW_MAX_CHILDREN && !status; i++)
+        if (desc->children[i]) status = adopt_named(world, prefab, desc->children[i]);
+    for (const char *const *name = desc->more_children; name && *name && !status; name++)
+        status = adopt_named(world, prefab, *name);
+    return status;
+}
+
+static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_desc *desc,
+                          bool copies)
+{
+    static const tw_prefab nothing;
+    const tw_prefab *base = &nothing;
+    tkw_status status = desc->inherits ? find_other(world, prefab, desc->inherits, &base) : TKW_OK;
+    if (status || !base) return status;
+    const value_list values = values_of(desc);
+    if (!TW_RESERVE(&world->allocator, prefab->supplies,
+                    (size_t)base->supplies.count + TKW_MAX_TYPES + values.more_count))
+        return tw_fail_memory(world, prefab_add, NULL);
+
+    for (uint32_t i = 0; i < base->supplies.count; i++) {
+        const tw_supply *supply = &base->supplies.at[i];
+        if (!is_left_out(&desc->without, supply->store))
+            TW_PUSH(prefab->supplies,
+                    ((tw_supply){.store = supply->store, .values = supply->values}));
+    }
+    status = adopt_children(world, prefab, base, desc);
+    prefab->actions = desc->actions ? desc->actions : base->actions;
+    if (copies && desc->actions)
+        TW_TRY_HOOK(status, world, prefab_added, world, prefab_add, prefab);
+    if (!status)
+        status = override(world, prefab_add, &values, prefab->supplies.at, &prefab->supplies.count,
+                          copies);
+    if (status ||
+        (prefab->supplies.count <= TKW_MAX_PREFAB_COMPONENTS &&
+         prefab->levels <= TKW_MAX_PREFAB_LEVELS && prefab->entities <= TKW_MAX_PREFAB_ENTITIES))
+        return status;
+    return tw_fail(
+        world, TKW_ERROR_LIMIT,
+        "%s: prefab \"%s\" has more than 1024 components, 64 levels or a million entities; "
+        "split it",
+        prefab_add, prefab->name);
+}
+
+static void free_prefab(tkw_world *world, tw_prefab *prefab)
+{
+    for (uint32_t i = 0; i < prefab->supplies.count; i++)
+        tw_discard_copy(world, prefab->supplies.at[i].store, prefab->supplies.at[i].copy);
+    TW_RELEASE(&world->allocator, prefab->supplies);
+    TW_RELEASE(&world->allocator, prefab->children);
+    TW_CALL_HOOK(world, prefab_freed, world, prefab);
+    tw_string_free(&world->allocator, prefab->name);
+    tw_free(&world->allocator, prefab, sizeof *prefab);
+}
+
+tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
+{
+    tw_prefabs *prefabs = world->prefabs;
+    tkw_status status = tkw_refuse_in_batch(world, prefab_add);
+    if (status) return status;
+    if (!desc || !desc->name || !*desc->name)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a prefab needs a .name", prefab_add);
+    tw_prefab *namesake = tw_map_get(&prefabs->names, tw_hash_name(desc->name));
+    if (namesake &&
+        !((desc->replace || world->reloading) && strcmp(namesake->name, desc->name) == 0))
+        return tw_fail(world, TKW_ERROR_NAME,
+                       "%s: there is already a prefab \"%s\"; choose another name, or set .replace",
+                       prefab_add, desc->name);
+
+    const tkw_allocator *allocator = &world->allocator;
+    tw_prefab *prefab =
+        TW_MAKE_ROOM(allocator, prefabs->all) && tw_map_reserve(&prefabs->names, allocator, 1)
+            ? tw_alloc(allocator, sizeof *prefab)
+            : NULL;
+    if (!prefab) return tw_fail_memory(world, prefab_add, NULL);
+    *prefab = (tw_prefab){.name = tw_string_copy(allocator, desc->name),
+                          .replaced = namesake,
+                          .levels = 1,
+                          .entities = 1};
+    status =
+        prefab->name ? flatten(world, prefab, desc, true) : tw_fail_memory(world, prefab_add, NULL);
+    if (status) {
+        free_prefab(world, prefab);
+        return status;
+    }
+    TW_PUSH(prefabs->all, prefab);
+    tw_map_put(&prefabs->names, tw_hash_name(desc->name))->pointer = prefab;
+    return TKW_OK;
+}
+
+/* An earlier child's hook may have destroyed the parent. */
+static tkw_status attach_to_parent(tkw_world *world, tkw_entity child, size_t index, void *parents)
+{
+    const tkw_entity parent = ((const tkw_entity *)parents)[index];
+    if (tw_is_alive(world, parent)) return tkw_attach(world, child, parent);
+    tw_destroy(world, child);
+    return TKW_OK;
+}
+
+static size_t keep_living(const tkw_world *world, tkw_entity *entities, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (tw_is_alive(world, entities[i])) entities[kept++] = entities[i];
+    return kept;
+}
+
+static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
+                              tw_bulk bulk);
+
+/* Gives entities their actions and their children. */
+static tkw_status complete(tkw_world *world, const tw_prefab *prefab, const char *call,
+                           tkw_entity *parents, size_t count)
+{
+    tkw_status status = TKW_OK;
+    if (prefab->actions)
+        TW_TRY_HOOK(status, world, instantiated, world, call, prefab, parents, count);
+    for (uint32_t i = 0; i < prefab->children.count && !status; i++) {
+        count = keep_living(world, parents, count);
+        status = instantiate(
+            world, prefab->children.at[i], NULL,
+            (tw_bulk){.call = call, .count = count, .begin = attach_to_parent, .data = parents});
+    }
+    for (size_t i = 0; status && i < count; i++)
+        if (tw_is_alive(world, parents[i])) tw_destroy(world, parents[i]);
+    return status;
+}
+
+static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
+                              tw_bulk bulk)
+{
+    const size_t parent_count = prefab->children.count || prefab->actions ? bulk.count : 0;
+    const size_t supplies_size = (prefab->supplies.count + TKW_MAX_TYPES) * sizeof(tw_supply);
+    const size_t size = supplies_size + parent_count * sizeof(tkw_entity);
+    unsigned char *block = tw_block_take(world, size);
+    if (!block) return tw_fail_memory(world, bulk.call, NULL);
+    tkw_entity *results = bulk.entities, *parents = (void *)(block + supplies_size);
+    bulk.supplies = memcpy(block, prefab->supplies.at, prefab->supplies.count * sizeof(tw_supply));
+    bulk.supply_count = prefab->supplies.count;
+    bulk.homeward = true;
+    if (parent_count) bulk.entities = parents;
+
+    tkw_status status = values ? override(world, bulk.call, &(value_list){.own = values},
+                                          bulk.supplies, &bulk.supply_count, false)
+                               : TKW_OK;
+    tw_put_hooks_last(bulk.supplies, bulk.supply_count);
+    if (!status) status = tw_spawn_bulk(world, &bulk);
+    if (!status && parent_count) {
+        if (results) memcpy(results, parents, parent_count * sizeof *parents);
+        status = complete(world, prefab, bulk.call, parents, parent_count);
+    }
+    tw_block_give(world, block, size);
+    return status;
+}
+
+static tkw_status instantiate_named(tkw_world *world, const char *name, const tkw_value *values,
+                                    tw_bulk bulk)
+{
+    const bool queues = world->guards & TW_IN_STAGE;
+    const tkw_status status = queues ? TKW_OK : tkw_refuse_in_batch(world, bulk.call);
+    if (status) return status;
+    const tw_prefab *prefab = tw_find_prefab(world, name);
+    if (!prefab) return fail_unknown(world, bulk.call, name);
+    if (bulk.count >= (TW_FREE / 4 - TW_MIN(world->alive, TW_FREE / 4 - 1)) / prefab->entities)
+        return tw_fail(world, TKW_ERROR_LIMIT, "%s: %zu of prefab \"%s\" are too many entities",
+                       bulk.call, bulk.count, name);
+    if (!queues) return instantiate(world, prefab, values, bulk);
+    tkw_instance_desc desc = {.prefab = name, .count = bulk.count, .entities = bulk.entities};
+    if (values) memcpy(desc.values, values, sizeof desc.values);
+    return tw_queue_make(world, bulk.call, tkw_instantiate_many, &desc);
+}
+
+tkw_entity tkw_instantiate(tkw_world *world, const char *prefab)
+{
+    tkw_entity entity;
+    const tw_bulk bulk = {.call = "tkw_instantiate", .count = 1, .entities = &entity};
+    return instantiate_named(world, prefab, NULL, bulk) ? (tkw_entity){0, 0} : entity;
+}
+
+tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc)
+{
+    static const char call[] = "tkw_instantiate_many";
+    if (!desc) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the descriptor is NULL", call);
+    return instantiate_named(
+        world, desc->prefab, desc->values,
+        (tw_bulk){.call = call, .count = desc->count, .entities = desc->entities});
+}
+
+/* What nothing hears of goes first and what is managed last, so that callbacks see the most. */
+static tkw_status put_supplies(tkw_world *world, tkw_entity entity, const tw_bulk *bulk)
+{
+    tkw_status status = TKW_OK;
+    for (int turn = 0; turn < 3; turn++)
+        for (uint32_t i = 0; i < bulk->supply_count && !status; i++) {
+            tw_supply *supply = &bulk->supplies[i];
+            const tw_store *store = supply->store;
+            if (!store || store->reactive + store->managed > turn) continue;
+            supply->store = NULL;
+            if (tw_is_alive(world, entity))
+                status = tw_put(world, entity, store->type, supply->values);
+        }
+    return status;
+}
+
+tkw_status tkw_prefab_apply(tkw_world *world, tkw_entity entity, const tkw_prefab_desc *desc)
+{
+    static const char call[] = "tkw_prefab_apply";
+    const tkw_status refusal =
+        desc ? tw_check_change(world, call, entity)
+             : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the description is NULL", call);
+    if (refusal) return refusal;
+    char no_name[] = "";
+    tw_prefab prefab = {.name = no_name, .levels = 1, .entities = 1};
+    tkw_status status = flatten(world, &prefab, desc, false);
+    const tw_bulk bulk = {.supplies = prefab.supplies.at,
+                          .supply_count = prefab.supplies.count,
+                          .name = tkw_name(world, entity)};
+    tw_put_hooks_last(bulk.supplies, bulk.supply_count);
+    if (!status) status = tw_order_supplies(world, &bulk);
+    if (!status) status = put_supplies(world, entity, &bulk);
+    if (!status) status = complete(world, &prefab, "tkw_instantiate", &entity, 1);
+    TW_RELEASE(&world->allocator, prefab.supplies);
+    TW_RELEASE(&world->allocator, prefab.children);
+    return status;
+}
+
+size_t tkw_prefabs_mark(const tkw_world *world)
+{
+    return world->prefabs->all.count;
+}
+
+void tkw_prefabs_revert(tkw_world *world, size_t mark)
+{
+    if (tkw_refuse_in_batch(world, "tkw_prefabs_revert")) return;
+    tw_prefabs *prefabs = world->prefabs;
+    while (prefabs->all.count > mark) {
+        tw_prefab *prefab = prefabs->all.at[--prefabs->all.count];
+        if (prefab->replaced)
+            tw_map_find(&prefabs->names, tw_hash_name(prefab->name))->pointer = prefab->replaced;
+        else
+            tw_map_erase(&prefabs->names, tw_hash_name(prefab->name));
+        free_prefab(world, prefab);
+    }
+}
+
+static bool create(tkw_world *world)
+{
+    return (world->prefabs = tw_alloc_zeroed(&world->allocator, sizeof *world->prefabs)) != NULL;
+}
+
+static void release(tkw_world *world)
+{
+    tw_prefabs *prefabs = world->prefabs;
+    if (!prefabs) return;
+    tkw_prefabs_revert(world, 0);
+    TW_RELEASE(&world->allocator, prefabs->all);
+    TW_RELEASE(&world->allocator, prefabs->drafts);
+    tw_map_release(&prefabs->names, &world->allocator);
+    tw_free(&world->allocator, prefabs, sizeof *prefabs);
+}
+
+/* Its own value of a store, or NULL. */
+static tw_supply *own_supply(const tw_prefab *prefab, const tw_store *store)
+{
+    for (uint32_t i = 0; i < prefab->supplies.count; i++)
+        if (prefab->supplies.at[i].store == store && prefab->supplies.at[i].copy)
+            return &prefab->supplies.at[i];
+    return NULL;
+}
+
+static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *old)
+{
+    tw_prefabs *prefabs = world->prefabs;
+    for (uint32_t i = 0; i < prefabs->all.count; i++) {
+        const tw_supply *supply = own_supply(prefabs->all.at[i], store);
+        if (!supply) continue;
+        void *draft = TW_MAKE_ROOM(&world->allocator, prefabs->drafts)
+                          ? tw_pool_take(&store->values, &world->allocator)
+                          : NULL;
+        const tkw_status status =
+            draft ? tw_migrate(world, &world->allocator, store->type, draft,
+                               &(tkw_old_value){old, supply->copy}, true, (tkw_entity){0, 0})
+                  : tw_fail_memory(world, "tkw_register", store->type);
+        if (status) return status;
+        TW_PUSH(prefabs->drafts, draft);
+    }
+    return TKW_OK;
+}
+
+/* Those that inherit a value were added after it. */
+static void replace_value(const tw_prefabs *prefabs, uint32_t first, const void *old,
+                          const void *value)
+{
+    for (uint32_t i = first; i < prefabs->all.count; i++)
+        for (uint32_t at = 0; at < prefabs->all.at[i]->supplies.count; at++)
+            if (prefabs->all.at[i]->supplies.at[at].values == old)
+                prefabs->all.at[i]->supplies.at[at].values = value;
+}
+
+static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
+{
+    tw_prefabs *prefabs = world->prefabs;
+    for (uint32_t i = 0, used = 0; used < prefabs->drafts.count; i++) {
+        tw_supply *supply = own_supply(prefabs->all.at[i], store);
+        if (!supply) continue;
+        void *draft = prefabs->drafts.at[used++];
+        tw_discard_copy(world, gone, kept ? supply->copy : draft);
+        if (!kept) continue;
+        replace_value(prefabs, i, supply->copy, draft);
+        supply->copy = draft;
+    }
+    prefabs->drafts.count = 0;
+}
+
+const tw_module tw_prefab_module = {
+    .create = create, .release = release, .redefining = redefining, .redefined = redefined};

@@ -1,0 +1,221 @@
+#include "relations/relation.h"
+
+#include "world/change.h"
+#include "world/hook.h"
+#include "world/listen.h"
+#include "world/report.h"
+#include "world/store.h"
+
+static const tkw_entity nobody = {0, 0};
+
+bool tw_reserve_link(tkw_world *world, const tw_relation *relation, tkw_entity entity,
+                     tkw_entity owner)
+{
+    return tw_reserve_quietly(world, entity, relation->nodes) &&
+           (tw_is_none(owner) || tw_reserve_quietly(world, owner, relation->heads));
+}
+
+/* Makes two entities of a list neighbours. No entity stands for the list's end. A program can spoil
+ * a node by writing over it, so none is trusted to exist. */
+static void join(const tkw_world *world, const tw_relation *relation, tw_head *head,
+                 tkw_entity previous, tkw_entity next)
+{
+    tkw_node *before = tw_linked_node(world, relation, previous),
+             *after = tw_linked_node(world, relation, next);
+    *(before ? &before->next : &head->first) = after ? next : nobody;
+    *(after ? &after->previous : &head->last) = before ? previous : nobody;
+}
+
+void tw_unlink(tkw_world *world, tw_relation *relation, tkw_entity entity)
+{
+    tkw_node *node = tw_linked_node(world, relation, entity);
+    if (!node) return;
+    const tkw_node old = *node;
+    *node = (tkw_node){0};
+    tw_head *head = tw_head_of(world, relation, old.owner);
+    if (head) {
+        join(world, relation, head, old.previous, old.next);
+        head->count -= head->count > 0;
+    }
+    tw_relations *relations = world->relations;
+    relations->departures[relations->departure_count++ % TW_DEPARTURES] =
+        (tw_departure){relation, entity, old.owner, old.previous, old.next};
+    relation->version++;
+}
+
+bool tw_link(tkw_world *world, tw_relation *relation, tkw_entity entity, tkw_entity owner,
+             tkw_entity next)
+{
+    if (!tw_reserve_link(world, relation, entity, owner)) return false;
+    (void)tw_add_quietly(world, entity, relation->nodes);
+    if (!tw_is_none(owner)) (void)tw_add_quietly(world, owner, relation->heads);
+    tw_unlink(world, relation, entity);
+
+    tw_head *head = tw_head_of(world, relation, owner);
+    const tkw_node *after = tw_linked_node(world, relation, next);
+    const tkw_entity previous = after ? after->previous : head->last;
+    *tw_node_of(world, relation, entity) = (tkw_node){.owner = owner, .self = entity};
+    join(world, relation, head, previous, entity);
+    join(world, relation, head, entity, next);
+    head->count++;
+    relation->version++;
+    return true;
+}
+
+tkw_entity tw_first_member(const tkw_world *world, const tw_relation *relation, tkw_entity owner)
+{
+    const tw_head *head = tw_head_of(world, relation, owner);
+    const tkw_node *node = head ? tw_linked_node(world, relation, head->first) : NULL;
+    return node && tw_same(node->owner, owner) ? head->first : nobody;
+}
+
+static void node_gone(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
+{
+    (void)value;
+    tw_unlink(world, store->keeper_data, entity);
+}
+
+/* The field may have been pointed elsewhere without a touch, and then it is left alone. */
+static void break_link(tkw_world *world, const tw_relation *relation, tkw_entity entity,
+                       tkw_entity target)
+{
+    unsigned char *value = tw_value_of(world, entity, relation->holder);
+    tkw_entity *field = value ? (tkw_entity *)(void *)(value + relation->field->offset) : NULL;
+    if (!field || !tw_same(*field, target) || tw_in_teardown(world, entity, NULL)) return;
+    const bool refusing = world->guards & TW_REFUSING;
+    if (relation->fate == TKW_MEANS_LINK_REMOVE && !refusing) {
+        tw_take(world, entity, relation->holder->type);
+        return;
+    }
+    *field = nobody;
+    if (!refusing) tkw_touch_type(world, entity, relation->holder->type);
+}
+
+/* A head goes only with its entity, to which nothing more can be linked. */
+static void head_gone(tkw_world *world, const tw_store *store, tkw_entity owner, void *value)
+{
+    (void)value;
+    tw_relation *relation = store->keeper_data;
+    for (tkw_entity entity; (entity = tw_first_member(world, relation, owner)).index;) {
+        tw_unlink(world, relation, entity);
+        if (relation->holder && relation->fate != TKW_MEANS_NODE)
+            break_link(world, relation, entity, owner);
+    }
+}
+
+static const tw_keeper node_keeper = {.gone = node_gone}, head_keeper = {.gone = head_gone};
+
+static const tkw_type node_model = {
+    .name = "tkw.Node",
+    .size = sizeof(tkw_node),
+    .align = _Alignof(tkw_node),
+    .fields =
+        (const tkw_field[]){{.name = "links", .size = sizeof(tkw_node), .kind = TKW_KIND_ENTITY},
+                            {0}},
+};
+
+static const tkw_type head_model = {
+    .name = "tkw.Head",
+    .size = sizeof(tw_head),
+    .align = _Alignof(tw_head),
+    TKW_FIELDS(tw_head, first, last, count, TKW_SKIP(cascade), TKW_SKIP(above)),
+};
+
+static void keep(tkw_world *world, tw_store *store, const tw_keeper *keeper, tw_relation *relation)
+{
+    store->keeper = keeper;
+    store->portable = true;
+    store->keeper_data = relation;
+    tw_store_update_reactive(world, store);
+}
+
+/* An empty one adds nothing, so that registering a type leaves the hash alone. */
+static void hash_list(const void *state, tkw_writer *out)
+{
+    if (((const tw_head *)state)->count) tkw_put_bytes(out, state, offsetof(tw_head, cascade));
+}
+
+static tw_relation *add_relation(tkw_world *world, tw_relation relation)
+{
+    static const tkw_part_desc list_part = {
+        .name = "tkw.list", .size = sizeof(tw_head), .hash = hash_list};
+    tw_relations *relations = world->relations;
+    if (!relations->departures)
+        relations->departures = tw_alloc(&world->allocator, TW_DEPARTURES * sizeof(tw_departure));
+    if (!relations->departures || !TW_MAKE_ROOM(&world->allocator, relations->all)) return NULL;
+    tw_relation *added = tw_alloc(&world->allocator, sizeof *added);
+    if (!added) return NULL;
+    if (relation.nodes == relation.holder) {
+        relation.part = tw_part_create(world, &list_part, relation.heads->type->name, NULL);
+        if (!relation.part) return tw_free(&world->allocator, added, sizeof *added), NULL;
+        relation.part->portable = true;
+        relation.unowned = relation.part->state;
+    }
+
+    *added = relation;
+    uint32_t at = relations->all.count++;
+    for (;
+         at && strcmp(relations->all.at[at - 1]->heads->type->name, relation.heads->type->name) > 0;
+         at--)
+        relations->all.at[at] = relations->all.at[at - 1];
+    relations->all.at[at] = added;
+    keep(world, added->heads, &head_keeper, added);
+    if (added->nodes != added->holder) keep(world, added->nodes, &node_keeper, added);
+    return added;
+}
+
+tw_relation *tw_need_relation(tkw_world *world, const char *call, const char *name,
+                              tkw_meaning fate, tw_store *holder, const tkw_field *field)
+{
+    const char *field_name = field ? field->name : NULL;
+    tw_relation relation = {.fate = fate, .holder = holder, .field = field};
+    relation.heads = tw_hidden_store(world, call, &head_model, name, field_name);
+    if (!relation.heads || relation.heads->keeper)
+        return relation.heads ? relation.heads->keeper_data : NULL;
+
+    const bool is_list = field && fate == TKW_MEANS_NODE;
+    relation.nodes = is_list ? holder : tw_hidden_store(world, call, &node_model, name, field_name);
+    relation.offset = is_list ? field->offset : 0;
+    if (!relation.nodes) return NULL;
+    tw_relation *added = add_relation(world, relation);
+    if (!added) tw_fail_memory(world, call, NULL);
+    return added;
+}
+
+const char *const tw_own_relation_names[TW_OWN_RELATIONS] = {"tkw.children", "tkw.owned",
+                                                             "tkw.teams"};
+
+tw_relation **tw_own_relation_slot(tw_relations *relations, int which)
+{
+    return (tw_relation * *[]){&relations->children, &relations->owned, &relations->teams}[which];
+}
+
+tw_relation *tw_own_relation(tkw_world *world, const char *call, int which)
+{
+    tw_relation **slot = tw_own_relation_slot(world->relations, which);
+    if (!*slot)
+        *slot = tw_need_relation(world, call, tw_own_relation_names[which],
+                                 which == TW_CHILDREN ? TKW_MEANS_LINK_DESTROY : TKW_MEANS_NODE,
+                                 NULL, NULL);
+    return *slot;
+}
+
+bool tw_relations_create(tkw_world *world)
+{
+    return (world->relations = tw_alloc_zeroed(&world->allocator, sizeof *world->relations)) !=
+           NULL;
+}
+
+void tw_relations_release(tkw_world *world)
+{
+    tw_relations *relations = world->relations;
+    if (!relations) return;
+    for (uint32_t i = 0; i < relations->all.count; i++)
+        tw_free(&world->allocator, relations->all.at[i], sizeof(tw_relation));
+    TW_RELEASE(&world->allocator, relations->all);
+    TW_RELEASE(&world->allocator, relations->trees);
+    TW_RELEASE(&world->allocator, relations->inherited);
+    TW_RELEASE(&world->allocator, relations->pairs);
+    tw_free(&world->allocator, relations->departures, TW_DEPARTURES * sizeof(tw_departure));
+    tw_free(&world->allocator, relations, sizeof *relations);
+}

@@ -1,0 +1,31 @@
+/* Services, the look-up, and injection. A system's state is a service with no name. */
+#ifndef TW_SERVICES_SERVICE_H
+#define TW_SERVICES_SERVICE_H
+
+#include "schedule/schedule.h"
+#include "services/services.h"
+#include "world/bulk.h"
+
+/* What the look-up finds, as a reference. `scope` may be no entity, and `store` NULL. */
+tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *store,
+                   const char *name);
+
+/* With no check that a batch may have it. */
+void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store);
+
+/* Injection: into any value, whose holder `kind` and `who` name for a message, into a component's
+ * before it is placed, into a new system's state, and the order in which a bulk must set its
+ * components for that. */
+tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, const tkw_type *type,
+                          tkw_entity scope, void *value);
+tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
+tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *store);
+tkw_status tw_order_supplies(tkw_world *world, const tw_bulk *bulk);
+
+/* Points the injected fields of a system's state at what they name now. */
+void tw_refresh_state(const tw_system *system);
+
+/* After a migration, looks again for what a value's references lack. */
+void tw_rebind_refs(const tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
+
+#endif

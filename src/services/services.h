@@ -1,0 +1,20 @@
+/* What names and services keep in a world. Their simulation state lies in hidden components and
+ * parts; this is only the way to it. */
+#ifndef TW_SERVICES_SERVICES_H
+#define TW_SERVICES_SERVICES_H
+
+#include "state/image.h"
+#include "world/keeper.h"
+
+typedef struct tw_services {
+    tw_store *names;
+    tw_map *named; /* name hash to entity; a part */
+
+    tw_map services;
+    TW_ARRAY(struct tw_service *) service_list; /* with those that have been removed in this step */
+    uint32_t removed_services;
+} tw_services;
+
+extern const tw_module tw_name_module, tw_service_module;
+
+#endif

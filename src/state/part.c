@@ -1,0 +1,264 @@
+#include "state/part.h"
+
+#include "base/hash.h"
+#include "fields/describe.h"
+#include "fields/own.h"
+#include "world/report.h"
+
+static tw_part *named_part(const tkw_allocator *allocator, const char *name, const char *owner)
+{
+    const size_t length = strlen(name), more = owner ? strlen(owner) + 1 : 0;
+    tw_part *part = tw_alloc_zeroed(allocator, sizeof *part + length + more + 1);
+    if (!part) return NULL;
+    memcpy(part->name, name, length + 1);
+    if (owner) {
+        part->name[length] = '/';
+        memcpy(part->name + length + 1, owner, more);
+    }
+    part->name_hash = tw_hash_name(part->name);
+    return part;
+}
+
+static void free_shell(const tkw_allocator *allocator, tw_part *part)
+{
+    tw_free(allocator, part, sizeof *part + strlen(part->name) + 1);
+}
+
+/* Its state is zeros. */
+static tw_part *make_part(const tkw_allocator *allocator, const tkw_part_desc *desc,
+                          const char *owner, const tkw_type *type)
+{
+    tw_part *part = named_part(allocator, desc->name, owner);
+    if (!part) return NULL;
+    const size_t align = type ? TW_MAX(type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
+    part->state = allocator->alloc(desc->size, align, allocator->user);
+    if (!part->state) {
+        free_shell(allocator, part);
+        return NULL;
+    }
+    memset(part->state, 0, desc->size);
+    part->desc = *desc;
+    part->desc.name = part->name;
+    part->type = type;
+    part->vacant = type != NULL;
+    return part;
+}
+
+tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char *owner,
+                        const tkw_type *type)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    if (!TW_MAKE_ROOM(allocator, world->state->parts) ||
+        !tw_map_reserve(&world->state->part_names, allocator, 1))
+        return NULL;
+    tw_part *part = make_part(allocator, desc, owner, type);
+    if (!part || (type && tw_own_copy(&world->stage_allocator, type, part->state, NULL))) {
+        tw_part_destroy(part, allocator);
+        return NULL;
+    }
+    part->vacant = false;
+    TW_PUSH(world->state->parts, part);
+    tw_map_put(&world->state->part_names, part->name_hash)->pointer = part;
+    return part;
+}
+
+tw_part *tw_part_clone(const tw_part *like, const tkw_allocator *allocator)
+{
+    tw_part *part = make_part(allocator, &like->desc, NULL, like->type);
+    if (part) part->portable = like->portable;
+    return part;
+}
+
+void tw_part_destroy(tw_part *part, const tkw_allocator *allocator)
+{
+    if (!part) return;
+    tw_part_destroy(part->spare, allocator);
+    if (!part->vacant) tw_part_drop(part, part->state, allocator);
+    tw_free(allocator, part->state, part->desc.size);
+    free_shell(allocator, part);
+}
+
+void tw_part_vacate(tw_part *part, const tkw_allocator *allocator)
+{
+    if (part->type && !part->vacant) tw_own_drop(allocator, part->type, part->state);
+    part->vacant = part->type != NULL;
+}
+
+void tw_part_reset(tkw_world *world, const tw_part *part)
+{
+    tw_part_drop(part, part->state, &world->allocator);
+    memset(part->state, 0, part->desc.size);
+}
+
+tkw_status tw_part_fill(tw_part *clone, const void *from, tw_recycler *recycler)
+{
+    if (!clone->type) return tw_part_copy(clone, clone->state, from, recycler->source);
+    tw_part_vacate(clone, &recycler->allocator);
+    const tkw_status status = tw_own_copy(&recycler->allocator, clone->type, clone->state, from);
+    clone->vacant = status != TKW_OK;
+    return status;
+}
+
+bool tw_parts_alike(const tw_part *a, const tw_part *b)
+{
+    return a->name_hash == b->name_hash && a->type == b->type && a->desc.size == b->desc.size &&
+           a->desc.copy == b->desc.copy && a->desc.write == b->desc.write;
+}
+
+void tw_part_unlist(tkw_world *world, const tw_part *part)
+{
+    if (!part || tw_map_get(&world->state->part_names, part->name_hash) != part) return;
+    uint32_t at = world->state->parts.count - 1;
+    while (world->state->parts.at[at] != part)
+        at--;
+    TW_ERASE(world->state->parts, at);
+    tw_map_erase(&world->state->part_names, part->name_hash);
+}
+
+void tw_part_free(tkw_world *world, tw_part *part)
+{
+    if (!part) return;
+    tw_part_unlist(world, part);
+    tw_part_destroy(part, &world->allocator);
+}
+
+tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
+                        const tkw_allocator *allocator)
+{
+    if (part->desc.copy) return part->desc.copy(to, from, allocator);
+    if (!part->type) return memcpy(to, from, part->desc.size), TKW_OK;
+    tw_own_drop(allocator, part->type, to);
+    const tkw_status status = tw_own_copy(allocator, part->type, to, from);
+    if (status) memset(to, 0, part->desc.size);
+    return status;
+}
+
+void tw_part_write(const tw_part *part, const void *state, tkw_writer *out)
+{
+    if (part->type)
+        tkw_put_value(out, part->type, state);
+    else if (part->desc.write)
+        part->desc.write(state, out);
+    else
+        tkw_put_bytes(out, state, part->desc.size);
+}
+
+tkw_status tw_part_read(const tw_part *part, void *state, tkw_reader *in,
+                        const tkw_allocator *allocator)
+{
+    tkw_status status = TKW_OK;
+    if (part->type)
+        tkw_take_value(in, part->type, state);
+    else if (part->desc.read)
+        status = part->desc.read(state, in, allocator);
+    else
+        tkw_take_bytes(in, state, part->desc.size);
+    return in->failed ? TKW_ERROR_DATA : status;
+}
+
+uint64_t tw_part_hash(const tw_part *part, const void *state)
+{
+    if (part->type) return tw_hash_value(part->name_hash, part->type, state);
+    tkw_writer out = {.hash = part->name_hash};
+    if (part->desc.hash)
+        part->desc.hash(state, &out);
+    else
+        tw_part_write(part, state, &out);
+    return out.hash == part->name_hash ? 0 : out.hash;
+}
+
+void tw_part_drop(const tw_part *part, void *state, const tkw_allocator *allocator)
+{
+    if (part->desc.drop) part->desc.drop(state, allocator);
+    if (part->type) tw_own_drop(allocator, part->type, state);
+}
+
+static const char *part_fault(const tkw_part_desc *desc)
+{
+    if (!desc->size || desc->size > UINT32_MAX) return "needs a .size, above zero and below 4 GiB";
+    if (!desc->write != !desc->read) return "needs both .write and .read, or neither";
+    if (desc->drop && !(desc->copy && desc->write))
+        return "owns memory, as it has .drop, so it needs .copy, .write and .read too";
+    return NULL;
+}
+
+/* `old` is the part that a reload is defining again, or NULL. */
+static tkw_status check_part(tkw_world *world, const tkw_part_desc *desc, const tw_part *old)
+{
+    const tkw_status status = tkw_refuse_in_batch(world, "tkw_part_add");
+    if (status) return status;
+    if (!desc || !desc->name || !*desc->name)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: a part needs a .name");
+    if (strncmp(desc->name, "tkw.", 4) == 0 ||
+        (!old && tw_map_get(&world->state->part_names, tw_hash_name(desc->name))))
+        return tw_fail(
+            world, TKW_ERROR_NAME,
+            "tkw_part_add: the name \"%s\" is taken, as are all that begin with \"tkw.\"; "
+            "choose another",
+            desc->name);
+    const char *fault = part_fault(desc);
+    if (!fault && old && (old->desc.size != desc->size || !old->desc.drop != !desc->drop))
+        fault = "cannot change its .size, or gain or lose .drop, in a reload; save, start again "
+                "and load";
+    if (fault)
+        return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: part \"%s\" %s", desc->name,
+                       fault);
+    return TKW_OK;
+}
+
+static void *replace_callbacks(tkw_world *world, tw_part *part, const tkw_part_desc *desc)
+{
+    tw_part_destroy(part->spare, &world->allocator);
+    part->spare = NULL;
+    part->desc = *desc;
+    part->desc.name = part->name;
+    return part->state;
+}
+
+void *tkw_part_add(tkw_world *world, const tkw_part_desc *desc)
+{
+    tw_part *old = world->reloading && desc ? tw_part_named(world, desc->name) : NULL;
+    if (check_part(world, desc, old) || !desc) return NULL;
+    if (old) return replace_callbacks(world, old, desc);
+    tw_part *part = tw_part_create(world, desc, NULL, NULL);
+    if (!part) return tw_fail_memory(world, "tkw_part_add", NULL), NULL;
+    part->lasting = !world->begun;
+    return part->state;
+}
+
+tw_part *tw_part_named(const tkw_world *world, const char *name)
+{
+    tw_part *part = name ? tw_map_get(&world->state->part_names, tw_hash_name(name)) : NULL;
+    return part && strcmp(part->name, name) == 0 ? part : NULL;
+}
+
+void *tkw_part_find(const tkw_world *world, const char *name)
+{
+    const tw_part *part = tw_part_named(world, name);
+    return part ? part->state : NULL;
+}
+
+static bool create(tkw_world *world)
+{
+    world->state = tw_alloc_zeroed(&world->allocator, sizeof *world->state);
+    if (world->state) tw_recycler_init(&world->state->recycler, &world->allocator);
+    return world->state != NULL;
+}
+
+static void release(tkw_world *world)
+{
+    tw_state *state = world->state;
+    if (!state) return;
+    while (state->parts.count)
+        tw_part_free(world, state->parts.at[state->parts.count - 1]);
+    for (uint32_t i = 0; i < state->retired.count; i++)
+        tw_definition_drop(state->retired.at[i]);
+    TW_RELEASE(&world->allocator, state->parts);
+    TW_RELEASE(&world->allocator, state->retired);
+    tw_map_release(&state->part_names, &world->allocator);
+    tw_glossary_release(&state->glossary, &world->allocator);
+    tw_recycler_release(&state->recycler);
+    tw_free(&world->allocator, state, sizeof *state);
+}
+
+const tw_module tw_state_module = {.create = create, .release = release};

@@ -1,0 +1,74 @@
+/* The world's parts, and what can be done to any of them. */
+#ifndef TW_STATE_PART_H
+#define TW_STATE_PART_H
+
+#include "base/glossary.h"
+#include "base/recycler.h"
+#include "base/stream.h"
+#include "world/module.h"
+
+typedef struct tw_part {
+    tkw_part_desc desc;   /* its name is the one below */
+    const tkw_type *type; /* if set, the state is one value of it, and is hashed by its fields */
+    void *state;
+    struct tw_part *spare; /* where a restore gets the next state ready */
+    uint64_t name_hash;
+    bool lasting;  /* a restore that has nothing for it leaves it alone, and does not zero it */
+    bool portable; /* it goes with a save of some entities */
+    bool vacant;   /* it has a .type, but no value of it just now */
+    char name[];
+} tw_part;
+
+/* What this folder keeps in a world. */
+typedef struct tw_state {
+    TW_ARRAY(tw_part *) parts;
+    tw_map part_names;
+    tw_glossary glossary;              /* every name that state may hold as a hash */
+    tw_recycler recycler;              /* for what values own, across restores */
+    TW_ARRAY(tw_definition *) retired; /* those that a reload has replaced */
+} tw_state;
+
+extern const tw_module tw_state_module;
+
+/* Named desc->name, and then "/" and `owner` if that is not NULL. The name must be free. Returns
+ * NULL if memory runs out, and logs nothing. */
+tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char *owner,
+                        const tkw_type *type);
+
+/* The first takes a part out of the world and frees its name, but keeps its state. The second does
+ * that too, if need be. Both ignore NULL. */
+void tw_part_unlist(tkw_world *world, const tw_part *part);
+void tw_part_free(tkw_world *world, tw_part *part);
+
+/* A part of the same kind and name that is in no world. Its state is zeros, and it is vacant if it
+ * has a type. NULL if memory runs out. The second ignores NULL. */
+tw_part *tw_part_clone(const tw_part *like, const tkw_allocator *allocator);
+void tw_part_destroy(tw_part *part, const tkw_allocator *allocator);
+
+/* Drops the value of a part that has a type. */
+void tw_part_vacate(tw_part *part, const tkw_allocator *allocator);
+
+/* Makes the state of one with no type zeros again. */
+void tw_part_reset(tkw_world *world, const tw_part *part);
+
+/* Copies a state into a clone. A value gets its memory from the recycler. */
+tkw_status tw_part_fill(tw_part *clone, const void *from, tw_recycler *recycler);
+
+/* Whether one's state will do for the other. */
+bool tw_parts_alike(const tw_part *a, const tw_part *b);
+
+/* The world's part with this name, or NULL. */
+tw_part *tw_part_named(const tkw_world *world, const char *name);
+
+/* These work on any state of the part's kind, live or not. One with a .type is read into zeros. */
+tkw_status tw_part_copy(const tw_part *part, void *to, const void *from,
+                        const tkw_allocator *allocator);
+void tw_part_write(const tw_part *part, const void *state, tkw_writer *out);
+tkw_status tw_part_read(const tw_part *part, void *state, tkw_reader *in,
+                        const tkw_allocator *allocator);
+void tw_part_drop(const tw_part *part, void *state, const tkw_allocator *allocator);
+
+/* Zero if the part puts nothing, so that one which has never been used does not count. */
+uint64_t tw_part_hash(const tw_part *part, const void *state);
+
+#endif

@@ -1,0 +1,62 @@
+/* Values and names as a save holds them, for the library's own parts. See docs/formats.md. */
+#ifndef TW_STATE_STORED_H
+#define TW_STATE_STORED_H
+
+#include "state/image.h"
+#include "state/migrate.h"
+
+/* A type as a file describes it. */
+typedef struct tw_stored_type {
+    const tkw_type *type;
+    tw_store *store;    /* NULL if the program has none for it */
+    bool expendable;    /* nothing is lost without it */
+    bool same;          /* its layout and version are the store's */
+    uint32_t last_page; /* that had a column of it, plus one */
+    bool grows;         /* it has growable fields */
+} tw_stored_type;
+
+/* What a reader of a save knows. */
+typedef struct tw_loading {
+    tkw_world *world;
+    tw_image *image;
+    const tw_stored_type *types;
+    uint32_t type_count;
+    size_t file_size;
+    bool skip_unknown;
+    bool verbatim;     /* it was written by this process, with its skipped fields */
+    tkw_status status; /* of a failure that has been logged */
+    tw_bytes scratch;
+} tw_loading;
+
+/* Logs that the program lacks something, and fails the read, unless the caller chose to skip such
+ * things. `kind` is as "component", and `remedy` as "register it". Returns whether to go on. */
+bool tw_meet_unknown(tkw_reader *in, const char *kind, const char *name, const char *remedy);
+
+/* A part holds a registered name as its hash, and writes that. For a name that was added to
+ * the world's glossary, this gives the text back. NULL fails the read. */
+const char *tw_stored_name(tkw_reader *in, uint64_t hash);
+
+/* tkw_put_value, for a type that is known by the hash of its name. It may be a tag, and a NULL
+ * value is its defaults. */
+void tw_put_value_of(tkw_writer *out, uint64_t type_hash, const void *value);
+
+/* The store for the next value, which tkw_take_value then takes. NULL if the read has failed, or if
+ * its type is unknown; that has then been through tw_meet_unknown, and the value is still to skip.
+ */
+tw_store *tw_peek_store(tkw_reader *in);
+
+/* Fails the read with a status that has been logged, unless that is TKW_OK. Returns whether the
+ * read is still good. */
+bool tw_fail_read(tkw_reader *in, tkw_status status);
+
+/* The index of one of the file's types. NULL fails the read. */
+const tw_stored_type *tw_take_type(tkw_reader *in);
+
+/* A run of values, at ascending addresses, of a type that writer and reader have agreed on. The
+ * second returns how many it has filled, and with a NULL `to` only skips them. `entities`, which
+ * may be NULL, is for messages. */
+void tw_put_values(tkw_writer *out, const tkw_type *type, void *const *values, size_t count);
+size_t tw_take_values(tkw_reader *in, const tw_stored_type *stored, void *const *to, size_t count,
+                      const tkw_entity *entities);
+
+#endif
