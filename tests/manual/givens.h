@@ -39,6 +39,16 @@ extern tkw_entity troll;
 each_callback draw_bar;
 void record(tkw_entity target, Damage damage);
 
+#elif defined(PAGE_modules)
+typedef struct {
+    int32_t rain;
+} Weather;
+typedef struct {
+    bool paused;
+} Debugger;
+extern const tkw_type *type;
+extern const void *value;
+
 #elif defined(PAGE_order)
 GIVEN(Sprite, float depth;);
 each_callback draw;
@@ -97,7 +107,6 @@ GIVEN(Position, float x;);
 GIVEN(Velocity, float x;);
 GIVEN(Boost, float factor;);
 GIVEN(Mass, float kilograms;);
-GIVEN(Weather, float wind;);
 TKW_EXTERN(Frozen);
 extern float total;
 extern int pool;
