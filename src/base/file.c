@@ -1,4 +1,5 @@
 #define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE /* NOLINT: for F_FULLFSYNC */
 #include "base/file.h"
 
 #include <errno.h>
@@ -9,6 +10,23 @@
 #include <sys/stat.h>
 
 enum { PIECE = 1 << 30, LONGEST_PATH = 4096, MOST_ATTEMPTS = 1000 };
+
+/* Where a path leads, once its links have been followed. */
+typedef struct file_target {
+    char path[LONGEST_PATH];
+    int stream; /* already open, if the bytes go straight to it and replace nothing; or -1 */
+} file_target;
+
+/* The length of a path up to its last part. */
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+#ifdef _WIN32
+    const char *backslash = strrchr(slash ? slash : path, '\\');
+    if (backslash) slash = backslash;
+#endif
+    return slash ? (int)(slash - path) + 1 : 0;
+}
 
 #ifdef _WIN32
 
@@ -52,15 +70,15 @@ static int rename_file(const char *from, const char *to)
                : EACCES;
 }
 
-static bool find_target(const char **path, char *resolved, int *permissions)
+static int find_target(file_target *target)
 {
-    (void)path, (void)resolved, (void)permissions;
-    return true;
+    (void)target;
+    return 0;
 }
 
-static void set_permissions(int file, int permissions)
+static void copy_permissions(const char *from, int to)
 {
-    (void)file, (void)permissions;
+    (void)from, (void)to;
 }
 
 #else
@@ -70,7 +88,15 @@ static void set_permissions(int file, int permissions)
 typedef struct stat file_facts;
 typedef size_t piece_size;
 #define get_facts fstat
-#define flush_to_disk fsync
+
+/* On macOS, fsync leaves the data in the drive's own cache. Not every file system can do more. */
+static int flush_to_disk(int file)
+{
+#ifdef F_FULLFSYNC
+    if (fcntl(file, F_FULLFSYNC) == 0) return 0;
+#endif
+    return fsync(file);
+}
 
 static int open_file(const char *path, int flags)
 {
@@ -87,29 +113,84 @@ static int rename_file(const char *from, const char *to)
 {
     if (rename(from, to) != 0) return errno;
     char folder[LONGEST_PATH];
-    const char *slash = strrchr(to, '/');
-    (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - to) + 1 : 0, to);
+    (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(to), to);
     const int file = open_file(folder, O_RDONLY);
     if (file < 0) return 0;
-    (void)fsync(file);
+    (void)flush_to_disk(file);
     (void)close(file);
     return 0;
 }
 
-/* False if it exists, and is not a regular file. */
-static bool find_target(const char **path, char *resolved, int *permissions)
+/* Whether a path names one of a process's open files, as /dev/fd/1 does. *own says whose. */
+static bool names_open_file(const char *path, bool *own)
 {
     _Static_assert(PATH_MAX <= LONGEST_PATH, "realpath needs room for PATH_MAX bytes");
-    struct stat facts;
-    if (stat(*path, &facts) != 0) return true;
-    *permissions = (int)(facts.st_mode & 0777);
-    if (S_ISREG(facts.st_mode) && realpath(*path, resolved)) *path = resolved;
-    return S_ISREG(facts.st_mode);
+    char given[LONGEST_PATH], folder[LONGEST_PATH], process[32];
+    (void)snprintf(given, sizeof given, "%.*s.", folder_length(path), path);
+    if (!realpath(given, folder) || strcmp(folder + folder_length(folder), "fd") != 0) return false;
+    const int length = snprintf(process, sizeof process, "/proc/%d/", (int)getpid());
+    *own = strcmp(folder, "/dev/fd") == 0 || strncmp(folder, process, (size_t)length) == 0;
+    return *own || strncmp(folder, "/proc/", strlen("/proc/")) == 0;
 }
 
-static void set_permissions(int file, int permissions)
+/* A copy of the descriptor writes on from where the original is, so what came before is kept. */
+static int share_open_file(const char *path)
 {
-    if (permissions >= 0) (void)fchmod(file, (mode_t)permissions);
+    const char *name = path + folder_length(path);
+    char *end;
+    const long number = strtol(name, &end, 10);
+    if (end != name && !*end && number >= 0 && number <= INT_MAX)
+        return fcntl((int)number, F_DUPFD_CLOEXEC, 0);
+    errno = ENOENT;
+    return -1;
+}
+
+/* Replaces a link's path by the one that it holds, which need not exist. */
+static int follow_link(char *path)
+{
+    char held[LONGEST_PATH];
+    const ssize_t length = readlink(path, held, sizeof held);
+    if (length <= 0) return length ? errno : ENOENT;
+    const int kept = held[0] == '/' ? 0 : folder_length(path);
+    if (kept + length >= LONGEST_PATH) return ENAMETOOLONG;
+    memcpy(path + kept, held, (size_t)length);
+    path[kept + length] = 0;
+    return 0;
+}
+
+static int use_stream(file_target *target, int stream)
+{
+    target->stream = stream;
+    return stream < 0 ? errno : 0;
+}
+
+static int find_target(file_target *target)
+{
+    enum { MOST_LINKS = 40 };
+    char *path = target->path;
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        struct stat facts;
+        bool own;
+        if (names_open_file(path, &own))
+            return use_stream(target,
+                              own ? share_open_file(path) : open_file(path, O_WRONLY | O_APPEND));
+        if (lstat(path, &facts) != 0 || S_ISREG(facts.st_mode)) return 0;
+        if (!S_ISLNK(facts.st_mode)) return use_stream(target, open_file(path, O_WRONLY));
+        const int error = follow_link(path);
+        if (error) return error;
+    }
+    return ELOOP;
+}
+
+/* Only a privileged process can give a file away, but any may be able to keep its group. */
+static void copy_permissions(const char *from, int to)
+{
+    struct stat facts;
+    if (stat(from, &facts) != 0) return;
+    const bool group_kept =
+        fchown(to, facts.st_uid, facts.st_gid) == 0 || fchown(to, (uid_t)-1, facts.st_gid) == 0;
+    (void)group_kept;
+    (void)fchmod(to, facts.st_mode & 0777);
 }
 
 #endif
@@ -158,26 +239,48 @@ static int write_and_close(int file, const unsigned char *bytes, size_t size, bo
     return error;
 }
 
-int tkw_file_replace(const char *path, const void *bytes, size_t size)
+/* Makes a new file in the same folder, and puts its path in `beside`. It takes only the start of a
+ * long name, in whole characters, so that its own is not too long. -1 sets errno. */
+static int create_beside(const char *path, char *beside)
 {
-    char resolved[LONGEST_PATH], beside[LONGEST_PATH];
-    int permissions = -1, file = -1;
-    if (!find_target(&path, resolved, &permissions)) {
-        file = open_file(path, O_WRONLY);
-        return file < 0 ? errno : write_and_close(file, bytes, size, false);
+    enum { LONGEST_STEM = 64 };
+    const size_t folder = (size_t)folder_length(path);
+    size_t kept = TW_MIN(strlen(path), folder + LONGEST_STEM);
+    while (kept > folder && (path[kept] & 0xc0) == 0x80)
+        kept--;
+    for (int attempt = 0;; attempt++) {
+        if (snprintf(beside, LONGEST_PATH, "%.*s.%d-%d.tmp", (int)kept, path, (int)getpid(),
+                     attempt) >= LONGEST_PATH) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        const int file = open_file(beside, O_WRONLY | O_CREAT | O_EXCL);
+        if (file >= 0 || errno != EEXIST || attempt == MOST_ATTEMPTS) return file;
     }
-    for (int attempt = 0; file < 0; attempt++) {
-        if (snprintf(beside, sizeof beside, "%s.%d-%d.tmp", path, (int)getpid(), attempt) >=
-            (int)sizeof beside)
-            return ENAMETOOLONG;
-        file = open_file(beside, O_WRONLY | O_CREAT | O_EXCL);
-        if (file < 0 && (errno != EEXIST || attempt == MOST_ATTEMPTS)) return errno;
-    }
-    set_permissions(file, permissions);
+}
+
+static int replace_whole(const char *path, const void *bytes, size_t size)
+{
+    char beside[LONGEST_PATH];
+    const int file = create_beside(path, beside);
+    if (file < 0) return errno;
+    copy_permissions(path, file);
     int error = write_and_close(file, bytes, size, true);
     if (!error) error = rename_file(beside, path);
     if (error) remove_file(beside);
     return error;
+}
+
+int tkw_file_replace(const char *path, const void *bytes, size_t size)
+{
+    if (!path) return EINVAL;
+    if (strlen(path) >= LONGEST_PATH) return ENAMETOOLONG;
+    file_target target = {.stream = -1};
+    memcpy(target.path, path, strlen(path) + 1);
+    const int error = find_target(&target);
+    if (error) return error;
+    return target.stream < 0 ? replace_whole(target.path, bytes, size)
+                             : write_and_close(target.stream, bytes, size, false);
 }
 
 int tkw_file_read(const char *path, size_t limit, const tkw_allocator *allocator, tkw_file *file)
