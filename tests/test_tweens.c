@@ -232,6 +232,39 @@ TEST(a_tweens_writes_are_changes)
     assert_trace("10 20 :A 30 :A");
 }
 
+/* Runs `later` beside a tween that takes x from 0 to 64 in 400 ms, at several step lengths. */
+static void assert_x_at_600(tkw_action_desc later, double expected)
+{
+    static const int steps[] = {1, 40, 150, 200, 300, 600};
+    for (size_t i = 0; i < 4 * LENGTH(steps); i++) {
+        reopen_world();
+        const tkw_entity e = set_stage(), owner = i & 1 ? tkw_spawn(world) : e;
+        if (i & 2) act(e, later);
+        act(owner, TKW_TWEEN(Position, x, 0, 64, MS(400), .target = e));
+        if (!(i & 2)) act(e, later);
+        step_to(600, steps[i / 4]);
+        assert_x(e, expected);
+    }
+}
+
+TEST(a_tween_starts_from_its_fields_value_at_its_own_moment)
+{
+    const tkw_action_desc wait = TKW_WAIT(MS(200));
+    assert_x_at_600(TKW_SERIAL(wait, TKW_TWEEN_TO(Position, x, 0, MS(800))), 16);
+    assert_x_at_600(TKW_SERIAL(wait, TKW_TWEEN_BY(Position, x, 8, MS(800))), 36);
+    assert_x_at_600(TKW_SERIAL(wait, TKW_TWEEN_FROM(Position, x, 8, MS(800))), 20);
+    assert_x_at_600(TKW_SERIAL(TKW_WAIT(MS(400)), TKW_TWEEN_TO(Position, x, 0, MS(400))), 32);
+}
+
+TEST(a_write_counts_for_a_tweens_start_until_the_running_tween_moves_on)
+{
+    const tkw_action_desc set = TKW_SET(Position, {100, 0}), wait = TKW_WAIT(MS(100));
+    const tkw_action_desc by = TKW_TWEEN_BY(Position, x, 8, MS(800));
+    assert_x_at_600(TKW_SERIAL(wait, wait, set, by), 104);
+    assert_x_at_600(TKW_SERIAL(wait, set, wait, by), 36);
+    assert_x_at_600(TKW_SERIAL(wait, TKW_TWEEN_TO(Position, x, 100, MS(100)), by), 104);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -23,6 +23,15 @@ typedef struct tw_draft {
     uint32_t made;
 } tw_draft;
 
+/* What a turn may do, and has done; see runaway.h. */
+typedef struct tw_budget {
+    uint64_t work, most_work;
+    uint64_t spawn_limit;
+    uint64_t population; /* of entities and actions, when it began */
+    bool deep;           /* some chain has gone past the free depth */
+    bool spent, runaway;
+} tw_budget;
+
 typedef struct tw_actions {
     tkw_world *world;
     const tkw_allocator *allocator;
@@ -41,8 +50,8 @@ typedef struct tw_actions {
     bool in_turn;
     bool tweens_behind; /* in a run: the clocks have moved on, and the tweens have not */
     bool tweens_ahead;  /* they have */
-    bool exhausted;
-    uint64_t work, budget;
+    uint8_t depth;      /* of the action that is being seen to */
+    tw_budget budget;
     uint64_t first_order;  /* of the armings in this run */
     const tw_clock *clock; /* on which things are happening at .moment, before its now; or NULL */
     tkw_time moment;

@@ -2,6 +2,7 @@
 
 #include "action/ending.h"
 #include "action/plan.h"
+#include "action/runaway.h"
 #include "action/tween.h"
 #include "action/wait.h"
 #include "fields/own.h"
@@ -107,7 +108,7 @@ static void begin_round(tw_actions *actions, uint32_t index)
     repeat = tw_at(table, index);
     repeat->spec.left -= !endless;
     repeat->spec.span = moment;
-    repeat->turn = table->turn;
+    tw_note_turn(table, repeat);
 }
 
 static tw_fate perform_list(tw_actions *actions, uint32_t index)

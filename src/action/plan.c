@@ -1,5 +1,6 @@
 #include "action/plan.h"
 
+#include "action/runaway.h"
 #include "world/change.h"
 #include "world/report.h"
 
@@ -104,9 +105,11 @@ static void make(tw_actions *actions, uint32_t list, uint32_t previous)
 {
     tw_table *table = actions->table;
     const tkw_entity owner = tw_at(table, list)->owner;
+    const uint8_t depth = tw_depth_for_new(actions, tw_at(table, list));
     for (uint32_t at = 0; at < actions->plan.count; at++) {
         tw_draft *draft = &actions->plan.at[at];
         draft->made = tw_take_act(table, &draft->spec, owner);
+        tw_at(table, draft->made)->depth = depth;
         if (draft->list) {
             const uint32_t own = actions->plan.at[draft->list - 1].made;
             tw_enlist(table, own, tw_at(table, own)->last, draft->made);
@@ -118,7 +121,7 @@ static void make(tw_actions *actions, uint32_t list, uint32_t previous)
         if (tw_at(table, list)->life == TW_GOING && !(act->blocked & act->spec.lanes))
             tw_mark(table, draft->made);
     }
-    actions->work += actions->plan.count;
+    actions->budget.work += actions->plan.count;
     actions->world->other_work++;
     tw_ask_for_turn(actions);
 }

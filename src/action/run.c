@@ -1,23 +1,23 @@
 /* Running actions: starting and stopping those that are marked, and waking those that are due. */
 #include "action/ending.h"
 #include "action/perform.h"
+#include "action/runaway.h"
 #include "action/tween.h"
 #include "action/wait.h"
 #include "world/hook.h"
 #include "world/report.h"
 
-/* What a turn may do beyond one thing for each action that it began with. */
-enum { SPARE_WORK = 1 << 20, WORK_PER_ACTION = 16 };
-
 static void begin_turn(tw_actions *actions)
 {
-    tw_table *table = actions->table;
-    table->turn++;
+    actions->table->turn++;
     actions->in_turn = true;
-    actions->exhausted = false;
-    actions->work = 0;
-    actions->budget =
-        SPARE_WORK + (uint64_t)WORK_PER_ACTION * (table->acts.count - table->free_count);
+    tw_budget_begin(actions);
+}
+
+static void end_turn(tw_actions *actions)
+{
+    actions->in_turn = false;
+    if (actions->budget.runaway) tw_cut_off_runaway(actions);
 }
 
 /* Whether an action can act now. If not, it is parked. Once the budget is spent, only those that
@@ -26,17 +26,11 @@ static bool admit(tw_actions *actions, uint32_t index)
 {
     tw_table *table = actions->table;
     tw_act *act = tw_at(table, index);
-    if (act->turn == table->turn && ++actions->work > actions->budget) {
+    if (act->turn == table->turn && !tw_budget_allows(actions, act)) {
         tw_park(actions, index);
-        if (!actions->exhausted)
-            tw_fail_step(
-                actions->world, TKW_ERROR_LIMIT,
-                "tkw_step: actions have kept making work for each other, so the rest is put "
-                "off to the next step; look for a chain of them that takes no time");
-        actions->exhausted = true;
         return false;
     }
-    if (!tw_is_list(act->spec.kind) || act->life != TW_GOING) act->turn = table->turn;
+    if (!tw_is_list(act->spec.kind) || act->life != TW_GOING) tw_note_turn(table, act);
     if (tw_reserve_wait(table, actions->allocator, index)) return true;
     tw_put_off(actions, index, TKW_ERROR_MEMORY);
     return false;
@@ -52,6 +46,7 @@ static void set_going(tw_actions *actions, uint32_t index)
         return;
     }
     if (!admit(actions, index)) return;
+    tw_tweens_move_along(actions, act);
     if (starts && !tw_prepare(actions, act)) {
         tw_end(actions, index, TW_IS_CANCELLED);
         return;
@@ -93,6 +88,7 @@ static bool may_run(const tw_actions *actions, const tw_act *act)
 static void look_at(tw_actions *actions, uint32_t index)
 {
     const tw_act *act = tw_at(actions->table, index);
+    actions->depth = tw_depth_of(actions->table, act);
     if (!may_run(actions, act))
         halt(actions, index);
     else if (act->life == TW_GOING && act->fate)
@@ -121,7 +117,7 @@ static void take_turn_at_boundary(tkw_world *world)
     if (!actions->table->marked) return;
     begin_turn(actions);
     look_at_marked(actions);
-    actions->in_turn = false;
+    end_turn(actions);
 }
 
 /* What an action waited for has come, at `moment`. Then comes all that follows at that moment. */
@@ -131,6 +127,8 @@ static void wake(tw_actions *actions, const tw_clock *clock, uint32_t index, tkw
     actions->moment = TW_MIN(moment, clock->state->now);
     tw_disarm(actions->table, index, moment);
     const tw_act *act = tw_at(actions->table, index);
+    actions->depth = tw_depth_of(actions->table, act);
+    tw_tweens_move_along(actions, act);
     const bool ends = !act->spec.left &&
                       (act->spec.kind == TKW_ACTION_WAIT || act->spec.kind == TKW_ACTION_TWEEN);
     if (act->life != TW_GOING)
@@ -231,7 +229,8 @@ static void run_in_step(tkw_world *world)
     for_each_track(actions, touch_tweens);
     look_at_marked(actions);
     for_each_track(actions, wake_polled);
-    actions->tweens_ahead = actions->in_turn = false;
+    actions->tweens_ahead = false;
+    end_turn(actions);
 }
 
 static void hear_event(tkw_world *world, const tw_store *event, tkw_entity target)

@@ -71,6 +71,7 @@ typedef struct tw_act {
     tkw_entity owner;
     tkw_time moment; /* when it was last armed; in a wait for steps, its track's .steps then */
     uint64_t order;  /* of that arming */
+    tkw_time shown;  /* the last moment within a step that a tween was moved to; it never shows */
     uint32_t generation;
     uint32_t list, first, last, previous, next; /* `next` also links the free ones */
     struct {
@@ -81,9 +82,10 @@ typedef struct tw_act {
     uint32_t turn;    /* the last in which it was made or did something */
     uint8_t life, wait, fate;
     uint8_t told, pins;
-    bool dormant; /* it is a pattern, or in one */
-    bool begun;   /* its type's `finish` is owed a call */
-    bool changed; /* it wrote its field as it ended */
+    uint8_t depth; /* see runaway.h; it holds only for that turn */
+    bool dormant;  /* it is a pattern, or in one */
+    bool begun;    /* its type's `finish` is owed a call */
+    bool changed;  /* it wrote its field as it ended */
 } tw_act;
 
 /* What the loop over running tweens reads. */

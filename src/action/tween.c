@@ -104,6 +104,110 @@ static bool write_field(const tw_actions *actions, const tw_act *act, double val
     return true;
 }
 
+static const tw_clock *clock_of_tween(const tw_actions *actions, const tw_act *act)
+{
+    return tw_clock_of(actions, tw_track_of(actions->table, act));
+}
+
+/* Whether it has been moved since the step began, which nothing has been told of yet. */
+static bool has_moved_quietly(const tw_actions *actions, const tw_act *act)
+{
+    if (!actions->tweens_behind || !act->shown) return false;
+    const tw_clock *clock = clock_of_tween(actions, act);
+    return clock->ticked && act->shown > clock->state->now - clock->delta;
+}
+
+/* While the tweens are behind: the moment that a running one last wrote its field for. */
+static tkw_time last_shown(const tw_actions *actions, const tw_act *act)
+{
+    const tw_clock *clock = clock_of_tween(actions, act);
+    const tkw_time moved =
+        has_moved_quietly(actions, act) ? act->shown : clock->state->now - clock->delta;
+    return TW_MAX(act->moment, moved);
+}
+
+static double value_or_end(const tw_actions *actions, const tw_act *act, tkw_time moment)
+{
+    return tw_left_at(actions->table, act, moment) ? value_of(actions, act, moment) : act->spec.to;
+}
+
+/* The moment that things are happening at, on any clock: as far through the step as they are. */
+static tkw_time moment_on(const tw_actions *actions, const tw_clock *clock)
+{
+    const tw_clock *own = actions->clock;
+    if (own == clock) return actions->moment;
+    if (!own || own->delta <= 0) return clock->state->now;
+    const double left = (double)(own->state->now - actions->moment) / (double)own->delta;
+    return clock->state->now - (left < 1 ? (tkw_time)(left * (double)clock->delta) : clock->delta);
+}
+
+static void move_tween_to(const tw_actions *actions, tw_act *act, tkw_time moment)
+{
+    tw_binding binding = tw_track_of(actions->table, act)->bindings.at[act->tween];
+    if (!binding.store) binding = bind(actions, act);
+    void *address = address_of(actions->world, &binding);
+    if (address) put_number(address, binding.kind, value_or_end(actions, act, moment));
+    act->shown = moment;
+}
+
+/* They move together, so if the oldest is at the moment then all are. */
+static void move_track_along(const tw_actions *actions, const tw_track *track, tkw_entity target)
+{
+    const uint32_t first = tw_first_waiter(actions->table, tw_tweens_key(track, target));
+    if (!first) return;
+    const tw_clock *clock = tw_clock_of(actions, track);
+    const tkw_time moment = moment_on(actions, clock);
+    if (!clock->ticked || moment <= last_shown(actions, tw_at(actions->table, first))) return;
+    uint32_t at = first;
+    do {
+        tw_act *act = tw_at(actions->table, at);
+        if (moment >= act->moment) move_tween_to(actions, act, moment);
+        at = act->rings[TW_WAITING].next;
+    } while (at != first);
+}
+
+void tw_tweens_move_along(const tw_actions *actions, const tw_act *act)
+{
+    if (!actions->tweens_behind || act->spec.kind == TKW_ACTION_WAIT || tw_is_list(act->spec.kind))
+        return;
+    for (uint32_t i = 0; i < actions->table->tracks.count; i++)
+        move_track_along(actions, &actions->table->tracks.at[i], tw_target(act));
+}
+
+/* Once the tweens are at the step's end, an action can still begin earlier, with the time that an
+ * update has left over. This gives the running tween that then has its field, or NULL. */
+static const tw_act *tween_ahead_of(const tw_actions *actions, const tw_act *act)
+{
+    const tw_table *table = actions->table;
+    const uint32_t first =
+        tw_first_waiter(table, tw_tweens_key(tw_track_of(table, act), tw_target(act)));
+    for (uint32_t at = first; at;) {
+        at = tw_at(table, at)->rings[TW_WAITING].previous;
+        const tw_act *other = tw_at(table, at);
+        if (other->spec.type == act->spec.type && other->spec.name == act->spec.name &&
+            other->moment <= tw_moment_for(actions, act))
+            return other;
+        if (at == first) break;
+    }
+    return NULL;
+}
+
+/* The number in a tween's field, at the moment that it begins. */
+static double value_at_start(const tw_actions *actions, const tw_act *act, tkw_kind kind,
+                             const void *address)
+{
+    const tkw_time now = clock_of_tween(actions, act)->state->now;
+    const tkw_time moment = tw_moment_for(actions, act);
+    const tw_act *other =
+        actions->tweens_ahead && moment < now ? tween_ahead_of(actions, act) : NULL;
+    uint64_t earlier;
+    if (other && holds(address, kind, value_of(actions, other, now))) {
+        earlier = encode(kind, value_of(actions, other, moment));
+        address = &earlier;
+    }
+    return tkw_number_to_double(tkw_number_read(kind, address));
+}
+
 bool tw_tween_has_field(const tw_actions *actions, const tw_act *act)
 {
     const tw_binding binding = bind(actions, act);
@@ -121,7 +225,7 @@ bool tw_tween_begin(const tw_actions *actions, tw_act *act)
         return false;
     }
     tw_spec *spec = &act->spec;
-    const double present = tkw_number_to_double(tkw_number_read(binding.kind, address));
+    const double present = value_at_start(actions, act, binding.kind, address);
     if (spec->way == TKW_WAY_FROM) spec->to = present;
     if (spec->way == TKW_WAY_BY) spec->to += present;
     if (spec->way == TKW_WAY_BY || spec->way == TKW_WAY_TO) spec->from = present;
@@ -139,18 +243,17 @@ bool tw_tween_show(const tw_actions *actions, const tw_act *act)
 bool tw_tween_catch_up(const tw_actions *actions, const tw_act *act)
 {
     if (!actions->tweens_behind || act->wait != TW_ON_WHEEL) return false;
-    const tw_clock *clock = tw_clock_of(actions, tw_track_of(actions->table, act));
-    const tkw_time written = TW_MAX(act->moment, clock->state->now - clock->delta);
+    const tkw_time written = last_shown(actions, act);
     const tkw_time moment = tw_moment_for(actions, act);
     const double before = value_of(actions, act, written);
-    const double value =
-        tw_left_at(actions->table, act, moment) ? value_of(actions, act, moment) : act->spec.to;
-    return moment > written && write_field(actions, act, value, &before);
+    return (moment > written &&
+            write_field(actions, act, value_or_end(actions, act, moment), &before)) ||
+           has_moved_quietly(actions, act);
 }
 
 bool tw_tween_arrive(const tw_actions *actions, const tw_act *act)
 {
-    return write_field(actions, act, act->spec.to, NULL);
+    return write_field(actions, act, act->spec.to, NULL) || has_moved_quietly(actions, act);
 }
 
 static void touch(tkw_world *world, const tw_store *store, tkw_entity entity)

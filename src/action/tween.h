@@ -4,6 +4,10 @@
 
 #include "action/actions.h"
 
+/* A step moves the tweens only after it has woken the actions that are due. So before one of those
+ * acts, this moves the tweens of its target to the moment that it acts at. It runs no callback. */
+void tw_tweens_move_along(const tw_actions *actions, const tw_act *act);
+
 /* Fixes both ends of a tween that is starting. False, and logs why, if its field is not there. */
 bool tw_tween_begin(const tw_actions *actions, tw_act *act);
 

@@ -24,9 +24,17 @@ uint64_t tw_action_key(tkw_action action)
     return key_of_three(TKW_ACTION_WAIT_FOR, action.index, action.generation);
 }
 
+uint64_t tw_tweens_key(const tw_track *track, tkw_entity target)
+{
+    return key_of_three(TKW_ACTION_TWEEN, track->clock,
+                        (uint64_t)target.generation << 32 | target.index);
+}
+
 static uint64_t key_of(const tw_table *table, const tw_act *act)
 {
     const tw_spec *spec = &act->spec;
+    if (spec->kind == TKW_ACTION_TWEEN)
+        return tw_tweens_key(tw_track_of(table, act), tw_target(act));
     if (spec->kind == TKW_ACTION_WAIT_FOR) return tw_action_key(spec->other);
     if (spec->kind == TKW_ACTION_WAIT_STEPS)
         return tw_step_key(tw_track_of(table, act), tw_later(act->moment, spec->left));
@@ -60,7 +68,8 @@ bool tw_reserve_wait(tw_table *table, const tkw_allocator *allocator, uint32_t i
     case TKW_ACTION_WAIT_FOR: return tw_map_reserve(&table->keys, allocator, 1);
     case TKW_ACTION_TWEEN:
         if (track->tweens.count == track->tweens.room) tw_pack_tweens(table, track);
-        if (!TW_MAKE_ROOM(allocator, track->tweens) || !TW_MAKE_ROOM(allocator, track->bindings))
+        if (!TW_MAKE_ROOM(allocator, track->tweens) || !TW_MAKE_ROOM(allocator, track->bindings) ||
+            !tw_map_reserve(&table->keys, allocator, 1))
             return false;
         break;
     case TKW_ACTION_WAIT:
@@ -70,7 +79,21 @@ bool tw_reserve_wait(tw_table *table, const tkw_allocator *allocator, uint32_t i
     return tw_wheel_reserve(&track->wheel, allocator, index, (size_t)track->wheel.count + 1);
 }
 
-static void put_on_wheel(tw_track *track, tw_act *act, uint32_t index)
+static void file_by_key(tw_table *table, uint32_t index)
+{
+    tw_slot *slot = tw_map_put(&table->keys, key_of(table, tw_at(table, index)));
+    tw_ring_push(table, TW_WAITING, &slot->pair[0], index);
+}
+
+static void unfile_by_key(tw_table *table, uint32_t index)
+{
+    const uint64_t key = key_of(table, tw_at(table, index));
+    uint32_t *head = &tw_map_find(&table->keys, key)->pair[0];
+    tw_ring_remove(table, TW_WAITING, head, index);
+    if (!*head) tw_map_erase(&table->keys, key);
+}
+
+static void put_on_wheel(tw_table *table, tw_track *track, tw_act *act, uint32_t index)
 {
     const tw_spec *spec = &act->spec;
     const tkw_time due = tw_later(act->moment, spec->left);
@@ -84,6 +107,7 @@ static void put_on_wheel(tw_track *track, tw_act *act, uint32_t index)
                                        .change = spec->to - spec->from,
                                        .act = index}));
     TW_PUSH(track->bindings, (tw_binding){0});
+    file_by_key(table, index);
 }
 
 void tw_file(tw_table *table, uint32_t index)
@@ -91,13 +115,10 @@ void tw_file(tw_table *table, uint32_t index)
     tw_act *act = tw_at(table, index);
     tw_track *track = tw_track_of(table, act);
     switch (act->wait) {
-    case TW_ON_WHEEL: put_on_wheel(track, act, index); break;
+    case TW_ON_WHEEL: put_on_wheel(table, track, act, index); break;
     case TW_POLLED: tw_ring_push(table, TW_WAITING, &track->resting, index); break;
     case TW_PARKED: tw_ring_push(table, TW_WAITING, &track->parked, index); break;
-    default:
-        tw_ring_push(table, TW_WAITING, &tw_map_put(&table->keys, key_of(table, act))->pair[0],
-                     index);
-        track->counting += act->spec.kind == TKW_ACTION_WAIT_STEPS;
+    default: file_by_key(table, index); track->counting += act->spec.kind == TKW_ACTION_WAIT_STEPS;
     }
 }
 
@@ -128,11 +149,9 @@ static void unfile(tw_table *table, tw_act *act, uint32_t index)
         track->tweens.at[act->tween] = (tw_tween){0};
         track->bindings.at[act->tween] = (tw_binding){0};
         track->holes++;
+        unfile_by_key(table, index);
     } else if (act->wait == TW_BY_KEY) {
-        const uint64_t key = key_of(table, act);
-        uint32_t *head = &tw_map_find(&table->keys, key)->pair[0];
-        tw_ring_remove(table, TW_WAITING, head, index);
-        if (!*head) tw_map_erase(&table->keys, key);
+        unfile_by_key(table, index);
         track->counting -= act->spec.kind == TKW_ACTION_WAIT_STEPS;
     } else if (act->wait == TW_PARKED) {
         tw_ring_remove(table, TW_WAITING, &track->parked, index);

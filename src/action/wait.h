@@ -26,6 +26,9 @@ uint64_t tw_step_key(const tw_track *track, int64_t steps);
 uint64_t tw_event_key(uint64_t type, tkw_entity target);
 uint64_t tw_action_key(tkw_action action);
 
+/* A track's running tweens of one entity are filed under this too, in the order of their arming. */
+uint64_t tw_tweens_key(const tw_track *track, tkw_entity target);
+
 /* The first that waits under a key, or zero. */
 uint32_t tw_first_waiter(const tw_table *table, uint64_t key);
 
