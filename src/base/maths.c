@@ -8,6 +8,13 @@
 #include <arm_neon.h>
 #endif
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#pragma GCC warning "-ffast-math breaks Tickwork's determinism; build it with -fno-fast-math"
+#elif defined(_M_FP_FAST)
+#pragma message("warning: /fp:fast breaks Tickwork's determinism; build it with /fp:precise")
+#endif
+
 #define LN_2 0.693147180559945309417
 #define LOG2_E 1.44269504088896340736
 #define PI_REST 0x1.1a62633145c07p-53 /* what a double leaves out of pi */

@@ -50,6 +50,8 @@ void tw_signal_all(tw_signal *signal);
 /* The cores that this process may use. */
 int tw_core_count(void);
 
+uint64_t tw_process_id(void);
+
 /* From a clock that never goes back. */
 uint64_t tw_nanoseconds(void);
 

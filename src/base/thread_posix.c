@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/quota.h"
+
 static void *thread_main(void *data)
 {
     const tw_thread *thread = data;
@@ -95,7 +97,7 @@ void tw_signal_all(tw_signal *signal)
     pthread_cond_broadcast(&signal->native);
 }
 
-int tw_core_count(void)
+static int allowed_cores(void)
 {
 #if defined(__linux__)
     cpu_set_t allowed;
@@ -103,6 +105,21 @@ int tw_core_count(void)
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (int)online : 1;
+}
+
+int tw_core_count(void)
+{
+    const int cores = allowed_cores();
+#if defined(__linux__)
+    return tw_cores_within_quota(cores, "/proc/self/cgroup", "/sys/fs/cgroup");
+#else
+    return cores;
+#endif
+}
+
+uint64_t tw_process_id(void)
+{
+    return (uint64_t)getpid();
 }
 
 uint64_t tw_nanoseconds(void)

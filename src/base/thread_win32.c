@@ -87,6 +87,11 @@ int tw_core_count(void)
     return (int)info.dwNumberOfProcessors;
 }
 
+uint64_t tw_process_id(void)
+{
+    return GetCurrentProcessId();
+}
+
 uint64_t tw_nanoseconds(void)
 {
     LARGE_INTEGER count, frequency;

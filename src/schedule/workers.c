@@ -1,5 +1,7 @@
 #include "schedule/workers.h"
 
+#include "base/float_mode.h"
+
 #define GATE_ROUND ((uint64_t)1 << 32)
 #define GATE_OPEN ((uint64_t)1 << 31)
 #define GATE_INSIDE (GATE_OPEN - 1)
@@ -27,10 +29,14 @@ static void await_news(tw_workers *pool, uint64_t round)
     tw_unlock(&pool->lock);
 }
 
+/* The thread may be the host's, so it gets its own floating-point mode back. */
 static void work(void *data)
 {
     tw_worker *worker = data;
+    const uint64_t own_mode = tw_float_mode(), mode = worker->pool->float_mode;
+    if (own_mode != mode) tw_set_float_mode(mode);
     worker->pool->task(worker, worker->pool->data);
+    if (own_mode != mode) tw_set_float_mode(own_mode);
 }
 
 static void worker_main(void *data)
@@ -49,9 +55,15 @@ static void worker_main(void *data)
     }
 }
 
+/* A child of fork has none of the threads, and finds their lock and signal as they left them. */
+static bool has_lost_threads(const tw_workers *pool)
+{
+    return pool->started && pool->process != tw_process_id();
+}
+
 static void wake_sleepers(tw_workers *pool)
 {
-    if (!atomic_load(&pool->sleepers)) return;
+    if (!atomic_load(&pool->sleepers) || has_lost_threads(pool)) return;
     tw_lock(&pool->lock);
     tw_signal_all(&pool->signal);
     tw_unlock(&pool->lock);
@@ -85,6 +97,7 @@ void tw_workers_run(tw_workers *workers, uint32_t count, void (*task)(tw_worker 
 {
     workers->task = task;
     workers->data = data;
+    workers->float_mode = tw_float_mode();
     if (workers->jobs.start)
         run_on_host(workers, count);
     else
@@ -104,6 +117,7 @@ tw_workers *tw_workers_create(tkw_world *world, uint32_t count, tkw_jobs jobs)
     pool->all = (void *)(block + workers_size(0));
     pool->count = count;
     pool->jobs = jobs;
+    pool->process = tw_process_id();
     pool->packer = tw_packers()[0];
     pool->spins = count > 1 && (int)count <= tw_core_count();
     tw_mutex_init(&pool->lock);
@@ -118,19 +132,24 @@ tw_workers *tw_workers_create(tkw_world *world, uint32_t count, tkw_jobs jobs)
     return pool;
 }
 
-void tw_workers_free(tkw_world *world, tw_workers *workers)
+static void stop_threads(tw_workers *workers)
 {
-    if (!workers) return;
     atomic_store(&workers->stopping, true);
     wake_sleepers(workers);
     for (uint32_t i = 0; i < workers->started; i++)
         tw_thread_join(&workers->all[i + 1].thread);
+    tw_signal_release(&workers->signal);
+    tw_mutex_release(&workers->lock);
+}
+
+void tw_workers_free(tkw_world *world, tw_workers *workers)
+{
+    if (!workers) return;
+    if (!has_lost_threads(workers)) stop_threads(workers);
     for (uint32_t i = 0; i < workers->count; i++) {
         TW_RELEASE(&world->allocator, workers->all[i].queue.bytes);
         tw_free(&world->allocator, workers->all[i].scratch, workers->all[i].scratch_size);
     }
     TW_RELEASE(&world->allocator, workers->segments);
-    tw_signal_release(&workers->signal);
-    tw_mutex_release(&workers->lock);
     tw_free(&world->allocator, workers, workers_size(workers->count));
 }

@@ -31,6 +31,8 @@ struct tw_workers {
     const tw_packer *packer; /* the fastest that this processor has */
     void (*task)(tw_worker *worker, void *data);
     void *data;
+    uint64_t float_mode;          /* of the thread that steps, which the task must run in */
+    uint64_t process;             /* that started the threads */
     TW_ARRAY(tw_ranked) segments; /* scratch, for applying the queues */
 
     _Atomic uint64_t gate; /* the round, whether it is open, and how many are in it */
