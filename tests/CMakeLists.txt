@@ -44,6 +44,7 @@ endforeach()
 add_subdirectory(golden)
 add_subdirectory(macros)
 if(UNIX)
+    add_subdirectory(plugins)
     tickwork_add_test(api "${CMAKE_CURRENT_SOURCE_DIR}/api/check.sh")
 endif()
 

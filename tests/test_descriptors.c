@@ -98,6 +98,26 @@ TEST(forgetting_tells_apart_types_that_differ_only_in_their_saved_name)
     assert_int_equal(value_named(entity, "mod.First"), 2);
 }
 
+static void set_types_built_in_turn(tkw_batch *batch)
+{
+    char name[] = "a";
+    for (int32_t i = 0; i < 3; i++) {
+        name[0] = (char)('a' + i);
+        const tkw_type type = {.name = name, .size = i == 2 ? 8 : 4, .align = 4};
+        tkw_set_value(batch->world, tkw_batch_entity(batch, 0), &type, (int32_t[]){i, i});
+    }
+}
+
+TEST(a_batch_can_queue_types_that_it_builds_in_turn_in_one_variable)
+{
+    const tkw_entity entity = spawn_with(Number);
+    add_system(.reads = TKW_TYPES(Number), .batch = set_types_built_in_turn);
+    run_steps(2);
+    assert_int_equal(value_named(entity, "a"), 0);
+    assert_int_equal(value_named(entity, "b"), 1);
+    assert_int_equal(value_named(entity, "c"), 2);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

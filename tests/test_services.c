@@ -464,6 +464,28 @@ TEST(a_component_cannot_have_an_injected_pointer_nor_a_systems_state_a_reference
     assert_logged_once(TKW_ERROR_TYPE, "Egg.other", "make it a pointer");
 }
 
+typedef struct {
+    int32_t cells[300000];
+} Terrain;
+TKW_DESCRIBE(Terrain);
+
+TEST(a_resource_may_be_larger_than_any_component)
+{
+    static Terrain terrain;
+    const tkw_service_desc desc = {.type = TKW_TYPE_OF(Terrain), .resource = &terrain};
+    assert_ptr_equal(tkw_service_add(world, &desc), &terrain);
+    assert_refused(tkw_add(world, tkw_spawn(world), Terrain), TKW_ERROR_TYPE, "1 MiB");
+
+    tkw_buffer buffer = {0};
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
+    assert_ok(
+        tkw_load_with(world, &(tkw_load_desc){.bytes = buffer.bytes, .size = buffer.size}, NULL));
+    tkw_buffer_free(&buffer);
+    assert_ptr_equal(tkw_find_value(world, NO_ENTITY, desc.type, NULL), &terrain);
+    assert_ok(tkw_service_remove(world, desc.type, NULL));
+    assert_null(tkw_find_value(world, NO_ENTITY, desc.type, NULL));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

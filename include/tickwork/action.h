@@ -22,8 +22,8 @@
 #include <tickwork/time.h>
 #include <tickwork/type.h>
 
-/* The handle of an action. All zero means no action. The handle of one that has ended never comes
- * alive again. */
+/* The handle of an action. All zero means none. That of one that has ended stays dead, unless a
+ * restore, a load or a rewind goes back to before its end. */
 typedef struct tkw_action {
     uint32_t index, generation;
 } tkw_action;

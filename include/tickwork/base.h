@@ -35,7 +35,8 @@
 /* Holds entities, their components, the systems and time. tkw_world_new makes one. */
 typedef struct tkw_world tkw_world;
 
-/* All zero means no entity. A dead handle never comes alive again. */
+/* All zero means no entity. A dead handle stays dead, unless a restore, a load or a rewind goes
+ * back to before its death. */
 typedef struct tkw_entity {
     uint32_t index, generation;
 } tkw_entity;

@@ -46,7 +46,7 @@ typedef struct tkw_load_desc {
     size_t size;
 
     /* Leave out the components, systems, services and the like that this program does not have.
-     * Otherwise the first is TKW_ERROR_NAME. */
+     * Otherwise they are TKW_ERROR_NAME. */
     bool skip_unknown;
 
     /* Add the save's entities to the world, in place of replacing it. They get new handles, their
@@ -55,6 +55,10 @@ typedef struct tkw_load_desc {
     bool merge;
     void (*merged)(tkw_ctx *ctx, tkw_entity entity);
     void *user;
+
+    /* Keep the values of the types that this program has not named yet, as the save describes them.
+     * Each is migrated when the program first names it. It goes before .skip_unknown. */
+    bool adopt_unknown;
 } tkw_load_desc;
 
 /* As tkw_load, but it can load from memory, leave out what is unknown, and merge. Inside a callback

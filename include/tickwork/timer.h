@@ -11,8 +11,8 @@
 /* The most bytes in a timer's payload. */
 #define TKW_MAX_PAYLOAD 48
 
-/* The handle of a timer. All zero means no timer. The handle of one that has ended never comes
- * alive again. */
+/* The handle of a timer. All zero means none. That of one that has ended stays dead, unless a
+ * restore, a load or a rewind goes back to before its end. */
 typedef struct tkw_timer {
     uint32_t index, generation;
 } tkw_timer;

@@ -113,6 +113,9 @@ struct tkw_type {
     const tkw_old_name *old_names; /* ends at a NULL name */
     uint32_t version;              /* a value from a higher one is refused */
     tkw_migrate *migrate;
+
+    /* Not API. The macros set it where the compiler can tell padding from an unlisted field. */
+    void (*clear_padding_)(void *value);
 };
 
 /* Where one of an old value's fields is, or NULL if it had none of that name. The name may be a
@@ -226,8 +229,9 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_OLD_NAME_(unused, x) TKW_JOIN_(TKW_OLD_FORM_, TKW_IS_LIST_(x))(x)
 #define TKW_OLD_FORM_0_(x) {x, NULL},
 #define TKW_OLD_FORM_1_(x) {TKW_OPEN_ x},
-#define TKW_STRUCT_TYPE_(T, ...) \
-    TKW_DEFINE_(T, .size = sizeof(T), .align = TKW_ALIGNOF_(T), __VA_ARGS__)
+#define TKW_STRUCT_TYPE_(T, ...) TKW_DEFINE_CLEARER_(T) \
+    TKW_DEFINE_(T, .size = sizeof(T), .align = TKW_ALIGNOF_(T), \
+                .clear_padding_ = TKW_CLEARER_(T, #__VA_ARGS__), __VA_ARGS__)
 #define TKW_ITEM_(unused, T) TKW_TYPE_OF(T),
 #define TKW_CONSTANT_(unused, constant) {#constant, constant},
 #define TKW_FIELD_(T, x) TKW_JOIN_(TKW_FIELD_FORM_, TKW_IS_LIST_(x))(T, x)
@@ -238,6 +242,28 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
     {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), TKW_KIND_OF_(T, x), meaning, type, false, NULL},
 #define TKW_FIELD_IS_(T, x, kind, type) \
     {#x, offsetof(T, x), TKW_FIELD_SIZE_(T, x), kind, TKW_MEANS_NUMBER, type, false, NULL},
+
+#if defined(__has_builtin) && !defined(TKW_NO_PADDING_CHECK)
+#if __has_builtin(__builtin_clear_padding)
+#define TKW_KNOWS_PADDING_
+#endif
+#endif
+
+/* A function that clears T's padding. It is used only if `options` list fields, since it does not
+ * compile for a struct that ends in a flexible array. */
+#ifndef TKW_KNOWS_PADDING_
+#define TKW_DEFINE_CLEARER_(T)
+#define TKW_CLEARER_(T, options) NULL
+#elif defined(__cplusplus)
+#define TKW_DEFINE_CLEARER_(T)
+#define TKW_CLEARER_(T, options) \
+    (tkw_clearer_<std::remove_cv_t<T>, __builtin_strstr(options, ".fields") != nullptr>())
+#else
+#define TKW_DEFINE_CLEARER_(T) static inline void tkw_clear_padding_of_##T(void *tkw_value_) \
+    { __builtin_clear_padding((__typeof__((void)0, *(T *)tkw_value_) *)tkw_value_); }
+#define TKW_CLEARER_(T, options) \
+    __extension__(__builtin_strstr(options, ".fields") ? tkw_clear_padding_of_##T : NULL)
+#endif
 
 /* The kind of an integer type, from its size and whether it is unsigned. */
 #define TKW_INTEGER_KIND_(size, is_unsigned) \
@@ -283,6 +309,15 @@ template <class Field> constexpr tkw_kind tkw_kind_of_()
     else if constexpr (std::is_integral_v<E>) return tkw_kind(TKW_INTEGER_KIND_(sizeof(E), std::is_unsigned_v<E>));
     else return TKW_KIND_UNKNOWN;
 }
+
+#ifdef TKW_KNOWS_PADDING_
+template <class T, bool has_fields> constexpr auto tkw_clearer_() -> void (*)(void *)
+{
+    if constexpr (has_fields && std::is_trivially_copyable_v<T>)
+        return [](void *value) { __builtin_clear_padding(static_cast<T *>(value)); };
+    else return nullptr;
+}
+#endif
 
 template <class T> const T *tkw_address_(const T &value)
 {

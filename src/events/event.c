@@ -6,6 +6,7 @@
 #include "fields/own.h"
 #include "time/timer.h"
 #include "world/queue.h"
+#include "world/queued_type.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -164,8 +165,8 @@ static tkw_status check_event(tkw_world *world, const char *call, const tkw_type
                               int64_t when)
 {
     tw_store *store;
-    tkw_status status = tw_find_store(world, call, *type, &store);
-    if (!status && !store) status = tw_type_check(world, *type);
+    tkw_status status = tw_find_store_to_queue(world, call, *type, &store);
+    if (!status && !store) status = tw_check_new_type(world, type);
     if (status) return status;
     if (store ? store->owns : tw_type_owns(*type)) return fail_owning(world, call, *type);
     if (when >= 0 && ((*type)->size > TKW_MAX_PAYLOAD || (*type)->align > 16))

@@ -16,6 +16,7 @@ typedef struct tw_definition {
     tkw_allocator allocator;
     size_t bytes;
     tkw_type *type;
+    bool adopted; /* it comes from a save, and the program has not named the type yet */
 } tw_definition;
 
 /* For messages, so never NULL. */

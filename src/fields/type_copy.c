@@ -107,6 +107,7 @@ static tkw_type *copy_type(copier *to, const tkw_type *type)
 {
     tkw_type *copy = copy_bytes(to, type, sizeof *type, _Alignof(tkw_type));
     tkw_type filled = *type;
+    filled.clear_padding_ = NULL; /* its code may be unloaded */
     filled.name = copy_text(to, tw_type_name(type));
     filled.c_name = copy_text(to, type->c_name);
     filled.fields = copy_fields(to, type->fields);
@@ -126,6 +127,7 @@ tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type
     atomic_init(&definition->holders, 1);
     definition->allocator = *allocator;
     definition->bytes = to.used;
+    definition->adopted = false;
     definition->type =
         copy_type(&(copier){(unsigned char *)definition, sizeof *definition, 0}, type);
     return definition;

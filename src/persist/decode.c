@@ -142,6 +142,7 @@ static tkw_status decode(tw_decoder *decoder)
         return decoder->loading.status
                    ? decoder->loading.status
                    : tw_fail_damaged(world, "its contents do not fit their sizes");
+    if (tw_fail_unknowns(world, &decoder->loading.unknowns)) return TKW_ERROR_NAME;
     TW_FOR_MODULES (module, world, check) {
         const tkw_status status = module->check(world, image);
         if (status) return status;
@@ -164,7 +165,9 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
                                       .file_size = size,
                                       .skip_unknown = how & TW_SKIP_UNKNOWN,
                                       .verbatim = how & TW_VERBATIM},
-                          .for_merge = how & TW_FOR_MERGE};
+                          .for_merge = how & TW_FOR_MERGE,
+                          .adopts = how & TW_ADOPT_UNKNOWN};
+    tw_unknowns_init(&decoder.loading.unknowns, world);
     memcpy(&decoder.version, (const unsigned char *)bytes + TW_MAGIC_SIZE, sizeof decoder.version);
     status = decode(&decoder);
     for (uint32_t i = 0; i < decoder.blocks.count; i++)
@@ -172,6 +175,7 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
     TW_RELEASE(&world->allocator, decoder.blocks);
     TW_RELEASE(&world->allocator, decoder.types);
     TW_RELEASE(&world->allocator, decoder.loading.scratch);
+    tw_map_release(&decoder.loading.unknowns.noted, &world->allocator);
     return status;
 }
 

@@ -1,6 +1,7 @@
 /* Reading a save's types, and finding the world's for them. */
 #include "fields/describe.h"
 #include "fields/own.h"
+#include "persist/adopt.h"
 #include "persist/format.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -74,6 +75,8 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored)
     stored->expendable = !store && !status && !name;
     status =
         store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
+    const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
+    if (!status && may_adopt && !stored->expendable) status = tw_adopt(world, stored->type, &store);
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 

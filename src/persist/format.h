@@ -30,7 +30,7 @@ enum { TW_TYPED = 1, TW_BLANK = 2 };
 tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out);
 
 /* How to decode. For a merge, only what is portable is read. */
-enum { TW_VERBATIM = 1, TW_SKIP_UNKNOWN = 2, TW_FOR_MERGE = 4 };
+enum { TW_VERBATIM = 1, TW_SKIP_UNKNOWN = 2, TW_FOR_MERGE = 4, TW_ADOPT_UNKNOWN = 8 };
 
 /* Fills an empty image, of the world's types, that is safe to install. A failure is logged. Unless
  * the image is then installed, tw_abandon must follow. */
@@ -46,7 +46,7 @@ typedef struct tw_decoder {
     tkw_reader in;
     tw_loading loading;
     uint64_t version; /* of the format */
-    bool for_merge;
+    bool for_merge, adopts;
     bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
     TW_ARRAY(tw_stored_type) types;
     TW_ARRAY(tw_slab) blocks; /* that hold the file's descriptors */

@@ -1,5 +1,6 @@
 /* The history of steps, and the count of replays. */
 #include "events/event.h"
+#include "persist/adopt.h"
 #include "persist/persist.h"
 #include "schedule/step.h"
 #include "world/report.h"
@@ -191,4 +192,4 @@ static void release(tkw_world *world)
 }
 
 const tw_module tw_persist_module = {
-    .create = create, .release = release, .registering = tw_redefine};
+    .create = create, .release = release, .registering = tw_redefine, .claiming = tw_claim};

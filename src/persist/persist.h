@@ -40,7 +40,7 @@ typedef struct tw_persist {
 /* The second is on only during a sync test's step. */
 extern const tw_module tw_persist_module, tw_sync_module;
 
-/* In a reload, migrates a type that has changed. */
+/* Migrates a type that has changed, in a reload or if tw_claim_needs_reload says so. */
 tkw_status tw_redefine(tkw_world *world, const tkw_type *type);
 
 /* Fills an image. After a failure, which is logged, it is empty. */

@@ -2,6 +2,7 @@
  * the new, so every value of it, wherever it lies, goes through the code that loads use. */
 #include "events/event.h"
 #include "fields/describe.h"
+#include "persist/adopt.h"
 #include "persist/format.h"
 #include "persist/persist.h"
 #include "schedule/system.h"
@@ -114,6 +115,7 @@ static tkw_status replace_type(tkw_world *world, tw_store *store, const tkw_type
                      .arrays = {.size = type->size * TW_PAGE_ROWS, .align = type->align}};
     if (!TW_MAKE_ROOM(&world->allocator, world->state->retired) ||
         !tw_map_reserve(&world->addresses, &world->allocator, 1) ||
+        !tw_warn_of_unlisted_fields(world, type) ||
         !(gone.definition = tw_definition_make(&world->allocator, type)))
         return tw_fail_memory(world, call, type);
     const tkw_status status = migrate_store(world, store, &gone, save);
@@ -164,8 +166,9 @@ static tkw_status refuse_renaming(tkw_world *world, const tkw_type *type)
 
 tkw_status tw_redefine(tkw_world *world, const tkw_type *type)
 {
-    if (!type || !world->reloading) return TKW_OK;
-    tw_store *store = tw_store_named(world, tw_type_name(type));
+    tw_store *store = type ? tw_store_named(world, tw_type_name(type)) : NULL;
+    if (!type || !(world->reloading || (store && tw_claim_needs_reload(store, type))))
+        return TKW_OK;
     if (!store) return refuse_renaming(world, type);
     if (!has_changed(store->type, type)) return TKW_OK;
     tkw_status status = tw_refuse_in_callback(world, "tkw_register of a changed type");

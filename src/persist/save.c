@@ -98,7 +98,8 @@ tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error)
 static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,
                              const tkw_load_desc *desc)
 {
-    const unsigned how = desc->skip_unknown ? TW_SKIP_UNKNOWN : 0;
+    const unsigned how =
+        (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) | (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U);
     if (!desc->merge) return tw_load_bytes(world, bytes, size, how);
     tw_image image;
     tw_image_init(&image, &world->allocator);

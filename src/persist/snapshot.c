@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "events/event.h"
 #include "fields/describe.h"
+#include "persist/adopt.h"
 #include "persist/format.h"
 #include "persist/persist.h"
 #include "world/report.h"
@@ -88,7 +89,10 @@ static tkw_status register_types(tkw_world *world, const char *call, const tw_im
         const char *name = type->name;
         tw_store *store = tw_store_known_as(world, name);
         tkw_status status = store ? TKW_OK : tw_make_named(world, &name, NULL);
-        if (status == TKW_ERROR_NAME) status = tw_store_like(world, call, type, &store);
+        if (status == TKW_ERROR_NAME)
+            status = image->types.at[i].definition->adopted
+                         ? tw_adopt(world, type, &store)
+                         : tw_store_like(world, call, type, &store);
         if (status) return status;
     }
     return TKW_OK;

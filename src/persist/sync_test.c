@@ -60,7 +60,8 @@ static void turn_ended(tkw_world *world, const char *system)
     (world->persist->sync.replaying ? compare : note)(world, system);
 }
 
-const tw_module tw_sync_module = {.turn_ended = turn_ended, .starts_off = true};
+const tw_module tw_sync_module = {
+    .turn_ended = turn_ended, .name = "sync test", .starts_off = true};
 
 static tkw_status run(tkw_world *world, tkw_time delta, bool replaying)
 {

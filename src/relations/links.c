@@ -138,7 +138,7 @@ static void rewire_values(tkw_world *world, const tw_image *image)
 {
     for (uint32_t i = 0; image->migrated && i < world->stores.count; i++) {
         tw_store *store = world->stores.at[i];
-        if (store->keeper != &link_keeper && store->keeper != &plain_keeper) continue;
+        if (!store->keeper || !keeper_for(store->type)) continue;
         const tw_filter holders = {.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1};
         for (tkw_iter iter = tw_filter_iterate(world, &holders); tkw_next(&iter);) {
             void *value = tw_value_of(world, iter.entity, store);

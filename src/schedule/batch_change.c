@@ -111,8 +111,9 @@ tkw_status tw_batch_change(tkw_batch *batch, const char *call, tw_operation oper
     work.rows.page =
         batch->private_.in_loop ? tw_looped_page(batch, call) : ((tw_batch *)batch)->page;
     if (!work.rows.page) return TKW_ERROR_ARGUMENT;
-    const tkw_status status =
-        operation == TW_DESTROY ? TKW_OK : tw_find_store(world, call, type, &work.rows.store);
+    const tkw_status status = operation == TW_DESTROY
+                                  ? TKW_OK
+                                  : tw_find_store_to_queue(world, call, type, &work.rows.store);
     if (status) return status;
     if (work.rows.store && !work.rows.store->is_set_up) work.rows.store = NULL;
     if (operation == TW_SET && !type->size) work.rows.operation = TW_ADD;

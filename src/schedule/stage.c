@@ -6,6 +6,7 @@
 #include "schedule/trace.h"
 #include "world/filter.h"
 #include "world/home.h"
+#include "world/queued_type.h"
 #include "world/report.h"
 
 /* A pass that took less than this last time stays on the thread that steps. Wall time may decide
@@ -133,6 +134,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
     bool whole = true;
     world->stages++;
     world->message_count = 0;
+    world->entered_queue = tw_entered_queue;
     world->guards |= TW_IN_STAGE;
     tw_publish_records(world);
     for (uint32_t count; first < end; first += count) {
@@ -196,8 +198,11 @@ static void apply_queues(tkw_world *world)
             ((tw_segment *)pool->segments.at[i + 1].item)->owner != segment->owner)
             tw_end_turn(world, segment->owner);
     }
-    for (uint32_t i = 0; i < pool->count; i++)
-        tw_queue_rewind(&pool->all[i].queue, (tw_queue_mark){0});
+    for (uint32_t i = 0; i < pool->count; i++) {
+        tw_queue *queue = &pool->all[i].queue;
+        tw_queue_rewind(queue, (tw_queue_mark){0});
+        if (queue->types.count) tw_bind_queued_types(queue);
+    }
     tw_trace_stop(world, start, TW_TRACE_WORLD, "queued changes");
 }
 

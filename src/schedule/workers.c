@@ -1,6 +1,7 @@
 #include "schedule/workers.h"
 
 #include "base/float_mode.h"
+#include "world/queued_type.h"
 
 #define GATE_ROUND ((uint64_t)1 << 32)
 #define GATE_OPEN ((uint64_t)1 << 31)
@@ -148,6 +149,7 @@ void tw_workers_free(tkw_world *world, tw_workers *workers)
     if (!has_lost_threads(workers)) stop_threads(workers);
     for (uint32_t i = 0; i < workers->count; i++) {
         TW_RELEASE(&world->allocator, workers->all[i].queue.bytes);
+        tw_queued_types_release(&workers->all[i].queue);
         tw_free(&world->allocator, workers->all[i].scratch, workers->all[i].scratch_size);
     }
     TW_RELEASE(&world->allocator, workers->segments);

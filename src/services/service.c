@@ -179,7 +179,8 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
         return NULL;
     }
     tw_store *store;
-    tkw_status status = tw_need_store(world, call, desc->type, &store);
+    tkw_status status =
+        (desc->resource ? tw_need_resource_store : tw_need_store)(world, call, desc->type, &store);
     tw_service *old = !status && world->reloading
                           ? tw_map_get(&world->services->services, key_for(store, desc->name))
                           : NULL;

@@ -99,10 +99,17 @@ tkw_status tw_part_fill(tw_part *clone, const void *from, tw_recycler *recycler)
     return status;
 }
 
+/* Two copies of the library in one process have the same callbacks at different addresses. */
+static bool have_same_callbacks(const tw_part *a, const tw_part *b)
+{
+    return (a->desc.copy == b->desc.copy && a->desc.write == b->desc.write) ||
+           strncmp(a->name, "tkw.", strlen("tkw.")) == 0;
+}
+
 bool tw_parts_alike(const tw_part *a, const tw_part *b)
 {
     return a->name_hash == b->name_hash && a->type == b->type && a->desc.size == b->desc.size &&
-           a->desc.copy == b->desc.copy && a->desc.write == b->desc.write;
+           have_same_callbacks(a, b);
 }
 
 void tw_part_unlist(tkw_world *world, const tw_part *part)

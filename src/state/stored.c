@@ -30,10 +30,9 @@ bool tw_fail_read(tkw_reader *in, tkw_status status)
 bool tw_meet_unknown(tkw_reader *in, const char *kind, const char *name, const char *remedy)
 {
     if (in->failed || in->loading->skip_unknown) return !in->failed;
-    return tw_fail_read(in, tw_fail(in->loading->world, TKW_ERROR_NAME,
-                                    "the save has the %s \"%.200s\", which this program lacks; %s "
-                                    "before loading, or set .skip_unknown",
-                                    kind, name, remedy));
+    tkw_world *world = in->loading->world;
+    return tw_note_unknown(&in->loading->unknowns, &world->allocator, kind, name, remedy) ||
+           tw_fail_read(in, tw_fail(world, TKW_ERROR_MEMORY, "out of memory"));
 }
 
 const char *tw_stored_name(tkw_reader *in, uint64_t hash)
@@ -263,6 +262,7 @@ tw_store *tw_peek_store(tkw_reader *in)
     const tw_stored_type *stored = tw_take_type(&ahead);
     if (!tw_expect(in, stored) || !stored) return NULL;
     if (!stored->store) tw_meet_unknown(in, "type", stored->type->name, "register it");
+    if (stored->store) stored->store->outside_columns = true;
     return stored->store;
 }
 
@@ -270,6 +270,7 @@ bool tkw_take_value(tkw_reader *in, const tkw_type *type, void *value)
 {
     const tw_stored_type *stored = tw_take_type(in);
     if (!stored) return false;
+    if (stored->store) stored->store->outside_columns = true;
     if (value &&
         (!type || !stored->store || strcmp(stored->store->type->name, tw_type_name(type)) != 0 ||
          !tw_same_layout(stored->store->type, type)))

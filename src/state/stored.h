@@ -4,6 +4,7 @@
 
 #include "state/image.h"
 #include "state/migrate.h"
+#include "state/unknowns.h"
 
 /* A type as a file describes it. */
 typedef struct tw_stored_type {
@@ -23,13 +24,15 @@ typedef struct tw_loading {
     uint32_t type_count;
     size_t file_size;
     bool skip_unknown;
+    tw_unknowns unknowns;
     bool verbatim;     /* it was written by this process, with its skipped fields */
     tkw_status status; /* of a failure that has been logged */
     tw_bytes scratch;
 } tw_loading;
 
-/* Logs that the program lacks something, and fails the read, unless the caller chose to skip such
- * things. `kind` is as "component", and `remedy` as "register it". Returns whether to go on. */
+/* Notes that the program lacks something, which the reader then skips. Unless the caller chose
+ * that, the load fails once all such things are known. `kind` is as "component", and `remedy` as
+ * "register it". Returns whether the read is still good. */
 bool tw_meet_unknown(tkw_reader *in, const char *kind, const char *name, const char *remedy);
 
 /* A part holds a registered name as its hash, and writes that. For a name that was added to

@@ -26,6 +26,7 @@ typedef struct tw_clock {
 typedef struct tw_clocks {
     TW_ARRAY(tw_clock *) all; /* the main one, the real one, then the user's */
     struct tw_timers *timers; /* NULL until a callback is registered */
+    tw_store *timer_owners;   /* NULL until an entity has owned a timer */
 } tw_clocks;
 
 extern const struct tw_module tw_clock_module;

@@ -23,6 +23,13 @@ static const tkw_type owner_type = {.name = TW_TIMER_OWNER,
                                     .align = _Alignof(uint32_t),
                                     .dispose = end_owned_timers};
 
+/* The head of an entity's list of timers, or NULL. */
+static uint32_t *first_timer_of(const tkw_world *world, tkw_entity owner)
+{
+    const tw_store *owners = world->clocks->timer_owners;
+    return owners ? tw_value_of(world, owner, owners) : NULL;
+}
+
 static tw_timer_slot *slot_at(const tkw_world *world, uint32_t index)
 {
     return &world->clocks->timers->table->slots.at[index];
@@ -56,7 +63,7 @@ void tw_end_timer(tkw_world *world, uint32_t index)
     if (slot->previous)
         slot_at(world, slot->previous)->next = slot->next;
     else if (slot->owner.index)
-        *(uint32_t *)tkw_get_value(world, slot->owner, &owner_type) = slot->next;
+        *first_timer_of(world, slot->owner) = slot->next;
 
     *slot = (tw_timer_slot){.generation = slot->generation};
     if (slot->generation == UINT32_MAX) return; /* it retires */
@@ -83,7 +90,7 @@ static void pause_timer(const tkw_world *world, uint32_t index, uint32_t reason,
 
 static void owner_disabled_or_enabled(void *world, tkw_entity owner)
 {
-    const uint32_t *first = tkw_get_value(world, owner, &owner_type);
+    const uint32_t *first = first_timer_of(world, owner);
     for (uint32_t index = first ? *first : 0; index; index = slot_at(world, index)->next)
         pause_timer(world, index, TW_PAUSED_BY_COMPONENT, tw_is_disabled(world, owner));
 }
@@ -283,19 +290,18 @@ static uint32_t reserve_timer(tkw_world *world, tw_clock *clock)
 /* Owning a timer does not change an entity's home. */
 tw_store *tw_timer_owners(tkw_world *world)
 {
-    tw_store *store;
-    if (tw_need_store(world, timer_start, &owner_type, &store)) return NULL;
-    store->key = 0;
-    store->hidden = true;
-    return store;
+    tw_clocks *clocks = world->clocks;
+    if (!clocks->timer_owners)
+        clocks->timer_owners = tw_hidden_store(world, timer_start, &owner_type, NULL, NULL);
+    return clocks->timer_owners;
 }
 
 /* Returns the head of the owner's list. */
 static uint32_t *need_owner(tkw_world *world, tkw_entity owner)
 {
-    return !tw_timer_owners(world) || tkw_add_type(world, owner, &owner_type)
-               ? NULL
-               : tkw_get_value(world, owner, &owner_type);
+    const tw_store *owners = tw_timer_owners(world);
+    return !owners || tkw_add_type(world, owner, owners->type) ? NULL
+                                                               : first_timer_of(world, owner);
 }
 
 tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)

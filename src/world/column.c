@@ -191,6 +191,16 @@ static bool move_to_cells(tkw_world *world, const tw_page *page, tw_column *colu
     return true;
 }
 
+bool tw_column_to_cells(tkw_world *world, const tw_page *page, tw_column *column)
+{
+    if (!column->array) return true;
+    if (!move_to_cells(world, page, column)) return false;
+    column->store->whole.at[page->index] = 0;
+    column->quick = NULL;
+    if (column->count <= TW_FEW_CELLS) tw_cells_shrink(world, column);
+    return true;
+}
+
 bool tw_column_resize(tkw_world *world, const tw_page *page, tw_column *column, uint32_t capacity)
 {
     return !column->array || column->room == capacity ||

@@ -21,6 +21,9 @@ bool tw_store_reach_page(tkw_world *world, tw_store *store, uint32_t page);
 /* Frees the page's column at `position`, which must be empty. */
 void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position);
 
+/* For a type whose values nothing points to. False if memory runs out. */
+bool tw_column_to_cells(tkw_world *world, const tw_page *page, tw_column *column);
+
 /* These move values, so they are for settling only. The second turns a column that has become
  * common into an array, and one that has become rare into cells. */
 bool tw_column_resize(tkw_world *world, const tw_page *page, tw_column *column, uint32_t capacity);

@@ -17,8 +17,11 @@ void tw_use_modules(tkw_world *world, const tw_module *const *modules)
         switch_module_at(world, index, !modules[index]->starts_off);
 }
 
+/* It goes by name, as another copy of the library in the process has its modules elsewhere. */
 void tw_switch_module(tkw_world *world, const tw_module *module, bool on)
 {
-    for (uint32_t index = 0; world->modules[index]; index++)
-        if (world->modules[index] == module) switch_module_at(world, index, on);
+    for (uint32_t index = 0; world->modules[index]; index++) {
+        const char *name = world->modules[index]->name;
+        if (name && strcmp(name, module->name) == 0) switch_module_at(world, index, on);
+    }
 }

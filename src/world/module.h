@@ -31,6 +31,11 @@ typedef struct tw_module {
     /* Before tkw_register looks a type up. */
     tkw_status (*registering)(tkw_world *world, const tkw_type *type);
 
+    /* The program names a type that a load has adopted. Unless it fails, and logs why, the store
+     * can then be read with `type`. It may come in a batch. */
+    tkw_status (*claiming)(tkw_world *world, const char *call, tw_store *store,
+                           const tkw_type *type);
+
     /* For a new store. After a failure it is called again. */
     tkw_status (*store_added)(tkw_world *world, tw_store *store);
 
@@ -158,7 +163,7 @@ _Static_assert(TW_HOOK_NUMBER(name) <= TW_MOST_HOOKS, "the world has a set for e
 /* Gives a new world its modules. The list ends at NULL, and has at most 32. */
 void tw_use_modules(tkw_world *world, const tw_module *const *modules);
 
-/* Turns one of them on or off, so that a feature costs a step nothing until it is used. */
+/* Turns one that has a name on or off, so that a feature costs a step nothing until it is used. */
 void tw_switch_module(tkw_world *world, const tw_module *module, bool on);
 
 #endif

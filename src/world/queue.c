@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "fields/own.h"
+#include "world/queued_type.h"
 #include "world/report.h"
 #include "world/series.h"
 #include "world/store.h"
@@ -29,12 +30,18 @@ void tw_queue_leave(const tw_queue *queue)
     tw_innermost_queue = queue->outer;
 }
 
-tw_queue *tw_current_queue(const tkw_world *world)
+tw_queue *tw_entered_queue(const tkw_world *world)
 {
     tw_queue *queue = tw_innermost_queue;
     while (queue && queue->world != world)
         queue = queue->outer;
     return queue;
+}
+
+tw_queue *tw_current_queue(const tkw_world *world)
+{
+    tw_queue *queue = tw_entered_queue(world);
+    return queue || !(world->guards & TW_IN_STAGE) ? queue : world->entered_queue(world);
 }
 
 tw_queue *tw_own_queue(tkw_world *world, const char *call)
@@ -200,14 +207,14 @@ static TW_NOINLINE tkw_status push_owned(tw_queue *queue, tw_operation operation
                : TKW_ERROR_MEMORY;
 }
 
-/* *store is NULL if the type is sound, but not registered yet. */
-static tkw_status check_type(tkw_world *world, tw_operation operation, const tkw_type *type,
+/* *store is NULL if the type is sound, but not registered yet. *type is then the queue's copy. */
+static tkw_status check_type(tkw_world *world, tw_operation operation, const tkw_type **type,
                              tw_store **store)
 {
     *store = NULL;
     if (operation == TW_DESTROY) return TKW_OK;
-    const tkw_status status = tw_find_store(world, call_names[operation], type, store);
-    return status || *store ? status : tw_type_check(world, type);
+    const tkw_status status = tw_find_store_to_queue(world, call_names[operation], *type, store);
+    return status || *store ? status : tw_check_new_type(world, type);
 }
 
 /* The world's copy of the type is queued, if there is one. */
@@ -234,7 +241,7 @@ tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity 
     if (!is_usable(queue, entity))
         return tw_fail_handle(world, call_names[operation], type, entity);
     tw_store *store;
-    const tkw_status status = check_type(world, operation, type, &store);
+    const tkw_status status = check_type(world, operation, &type, &store);
     if (status) return status;
     if (tw_is_provisional(entity) || (type && !(store && store->is_set_up)) ||
         !tw_suits_series(queue, store, value))
@@ -278,10 +285,10 @@ static tkw_status push_make(tw_queue *queue, tw_maker *make, const tkw_instance_
     for (const tkw_value *value = desc->values; value < desc->values + TKW_MAX_TYPES; value++) {
         if (!value->type && !value->value) continue;
         tw_store *store;
-        tkw_status status = check_type(queue->world, TW_ARGUMENT, value->type, &store);
+        const tkw_type *type = value->type;
+        tkw_status status = check_type(queue->world, TW_ARGUMENT, &type, &store);
         if (!status)
-            status = push_change(queue, TW_ARGUMENT, (tkw_entity){0, 0}, store, value->type,
-                                 value->value);
+            status = push_change(queue, TW_ARGUMENT, (tkw_entity){0, 0}, store, type, value->value);
         if (status) return status;
     }
     for (size_t i = 0; i < desc->count; i++) {

@@ -34,6 +34,12 @@ typedef struct tw_series {
     uint32_t start, run;    /* the offsets of the command, or zero for none, and of that run */
 } tw_series;
 
+/* See queued_type.h. */
+typedef struct tw_queued_type {
+    tw_definition *definition;
+    const tkw_type *original; /* the address that it had in this stage, or NULL; never followed */
+} tw_queued_type;
+
 typedef struct tw_queue {
     tkw_world *world;
     struct tw_queue *outer; /* the queue of the batch, in another world, that stepped this one */
@@ -52,6 +58,8 @@ typedef struct tw_queue {
     const tw_filter *looks_up;
     struct tw_throwaway *throwaways; /* see throwaway.h */
     const tw_store *mark;            /* what the members that it runs on have, if it has .changed */
+
+    TW_ARRAY(tw_queued_type) types;
 } tw_queue;
 
 /* Batches use the world's own address, so it is the thread that tells whose call this is. */
@@ -60,6 +68,11 @@ extern _Thread_local tw_queue *tw_innermost_queue;
 /* Makes a queue the one that this thread's calls on its world go to, and undoes that. */
 void tw_queue_enter(tw_queue *queue);
 void tw_queue_leave(const tw_queue *queue);
+
+/* The queue that this thread has entered through this copy of the library, or NULL. A host and its
+ * plugins may each have a copy, with a tw_innermost_queue of its own. So the copy that runs a stage
+ * leaves this function in the world, for the others. */
+tw_queue *tw_entered_queue(const tkw_world *world);
 
 /* This thread's queue in a world, or NULL. The second logs why there is none. */
 tw_queue *tw_current_queue(const tkw_world *world);

@@ -52,26 +52,29 @@ static void deliver_in_stage(tkw_world *world, tkw_status status, bool trouble, 
     delivering = false;
 }
 
+typedef enum severity { ONLY_WARNS, FAILS_CALL, FAILS_STEP } severity;
+
 /* A failure inside the log callback is not logged, as that would never end. */
 TW_PRINTF(4, 0)
-static void deliver(tkw_world *world, tkw_status status, bool trouble, const char *format,
+static void deliver(tkw_world *world, tkw_status status, severity how, const char *format,
                     va_list arguments)
 {
+    const bool fails = how != ONLY_WARNS, trouble = how == FAILS_STEP;
     char message[MESSAGE_SIZE];
     if (world->guards & TW_IN_STAGE) {
         tw_queue *queue = tw_current_queue(world);
         compose(message, queue ? queue->system : NULL, NULL, format, arguments);
         const bool was_logging = queue && queue->logging;
         if (queue) queue->logging = true;
-        deliver_in_stage(world, status, trouble, message);
+        if (!was_logging) deliver_in_stage(world, status, trouble, message);
         if (queue) queue->logging = was_logging;
         return;
     }
     if (trouble && !world->step_failure) world->step_failure = status;
     if (world->logging) return;
-    if (world->reloading && !*world->reloading) *world->reloading = status;
+    if (fails && world->reloading && !*world->reloading) *world->reloading = status;
     compose(message, world->running, world->callbacks ? NULL : world->subject, format, arguments);
-    if (world->error && !world->callbacks) {
+    if (fails && world->error && !world->callbacks) {
         if (!world->error->status) memcpy(world->error->message, message, strlen(message) + 1);
         if (!world->error->status) world->error->status = status;
         return;
@@ -87,7 +90,7 @@ tkw_status tw_fail(tkw_world *world, tkw_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    deliver(world, status, false, format, arguments);
+    deliver(world, status, FAILS_CALL, format, arguments);
     va_end(arguments);
     return status;
 }
@@ -96,9 +99,17 @@ tkw_status tw_fail_step(tkw_world *world, tkw_status status, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    deliver(world, status, true, format, arguments);
+    deliver(world, status, FAILS_STEP, format, arguments);
     va_end(arguments);
     return status;
+}
+
+void tw_warn(tkw_world *world, tkw_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    deliver(world, status, ONLY_WARNS, format, arguments);
+    va_end(arguments);
 }
 
 tkw_status tkw_report(tkw_world *world, tkw_status status, const char *message)

@@ -14,6 +14,9 @@ TW_COLD TW_PRINTF(3, 4) tkw_status
 TW_COLD TW_PRINTF(3, 4) tkw_status
     tw_fail_step(tkw_world *world, tkw_status status, const char *format, ...);
 
+/* For what fails no call. It goes to the log, even where a failure would go to a tkw_error. */
+TW_COLD TW_PRINTF(3, 4) void tw_warn(tkw_world *world, tkw_status status, const char *format, ...);
+
 /* `call` is a public function's name, and `type` may be NULL. */
 TW_COLD tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type);
 TW_COLD tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *type,
@@ -33,5 +36,8 @@ tkw_status tw_refuse_in_step(tkw_world *world, const char *call);
 
 /* Logs the first fault in a descriptor. */
 tkw_status tw_type_check(tkw_world *world, const tkw_type *type);
+
+/* For a sound descriptor, and those nested in it. False if memory runs out. */
+bool tw_warn_of_unlisted_fields(tkw_world *world, const tkw_type *type);
 
 #endif

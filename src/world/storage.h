@@ -91,8 +91,9 @@ struct tw_store {
     struct tw_service *services; /* the newest of this type */
     tkw_type *type;              /* its definition's */
     tw_definition *definition;
-    uint32_t index; /* among the world's */
-    bool portable;  /* it is hidden, but goes with its entity into another world */
+    uint32_t index;       /* among the world's */
+    bool portable;        /* it is hidden, but goes with its entity into another world */
+    bool outside_columns; /* a load has put values of it in a service, an action or the like */
     uint64_t name_hash;
 };
 

@@ -8,6 +8,39 @@
 #include "world/module.h"
 #include "world/report.h"
 
+static bool is_too_large(const tkw_type *type)
+{
+    return type->size > TW_MAX_VALUE;
+}
+
+/* Whether a load has taken the store's type from a file, and `type` is the program's own. */
+static bool would_claim(const tw_store *store, const tkw_type *type)
+{
+    return store->definition->adopted && type != store->type &&
+           strcmp(store->type->name, tw_type_name(type)) == 0;
+}
+
+/* Its values would otherwise stay behind, under the old name. */
+static tkw_status refuse_late_renaming(tkw_world *world, const char *call, const tkw_type *type)
+{
+    for (const tkw_old_name *old = type->old_names; old && old->name; old++) {
+        const tw_store *store = old->field ? NULL : tw_store_named(world, old->name);
+        if (store && store->definition->adopted && tw_store_has_values(store))
+            return tw_fail(world, TKW_ERROR_TYPE,
+                           "%s: %s was loaded under its old name, %s; register it before loading",
+                           call, tw_type_name(type), old->name);
+    }
+    return TKW_OK;
+}
+
+static tkw_status claim_adopted(tkw_world *world, const char *call, tw_store *store,
+                                const tkw_type *type)
+{
+    tkw_status status = TKW_OK;
+    TW_TRY_HOOK(status, world, claiming, world, call, store, type);
+    return status;
+}
+
 static tkw_status find_by_name(tkw_world *world, const char *call, const tkw_type *type,
                                tw_store **store)
 {
@@ -15,7 +48,14 @@ static tkw_status find_by_name(tkw_world *world, const char *call, const tkw_typ
     if (!type) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the type is NULL", call);
     const char *name = tw_type_name(type);
     tw_store *found = tw_map_get(&world->names, tw_hash_name(name));
-    if (!found) return TKW_OK;
+    if (!found) return refuse_late_renaming(world, call, type);
+    if (would_claim(found, type)) {
+        const tkw_status status = claim_adopted(world, call, found, type);
+        if (!status) *store = found;
+        return status;
+    }
+    if (is_too_large(type) && !found->size && strcmp(found->type->name, name) == 0)
+        return *store = found, TKW_OK; /* see tw_need_resource_store */
 
     const char *difference = strcmp(found->type->name, name) != 0
                                  ? "names, whose hashes collide"
@@ -36,14 +76,30 @@ tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *typ
     return *store ? TKW_OK : find_by_name(world, call, type, store);
 }
 
-/* What the macros will work out for this descriptor. */
-static uint64_t key_of(const tkw_type *type)
+static TW_NOINLINE tkw_status find_by_name_to_queue(tkw_world *world, const char *call,
+                                                    const tkw_type *type, tw_store **store)
+{
+    const tw_store *found = type ? tw_store_named(world, tw_type_name(type)) : NULL;
+    if (found && (is_too_large(type) || (world->guards & TW_IN_STAGE && would_claim(found, type))))
+        return TKW_OK;
+    return find_by_name(world, call, type, store);
+}
+
+tkw_status tw_find_store_to_queue(tkw_world *world, const char *call, const tkw_type *type,
+                                  tw_store **store)
+{
+    *store = tw_known_store(world, type);
+    return *store ? TKW_OK : find_by_name_to_queue(world, call, type, store);
+}
+
+/* What the macros will work out for a descriptor like `type` that lies at `address`. */
+static uint64_t key_of(const tkw_type *address, const tkw_type *type)
 {
     if (!type->c_name) return 0;
     char name[TKW_NAME_KEY_BYTES_] = {0};
     const size_t length = strlen(type->c_name);
     memcpy(name, type->c_name, TW_MIN(length, sizeof name));
-    return tkw_key_(type, name, length);
+    return tkw_key_(type, name, length) - (uintptr_t)type + (uintptr_t)address;
 }
 
 static void set_shortcut(tkw_world *world, size_t index, const tkw_type *type,
@@ -53,7 +109,8 @@ static void set_shortcut(tkw_world *world, size_t index, const tkw_type *type,
     world->front.shortcuts[index] = shortcut;
 }
 
-static void bind_address(tkw_world *world, const tkw_type *type, tw_store *store)
+/* `type` is only an address, and `key` is zero if no macro names it. */
+static void bind_address(tkw_world *world, const tkw_type *type, uint64_t key, tw_store *store)
 {
     tw_map_put(&world->addresses, (uintptr_t)type)->pointer = store;
 
@@ -61,7 +118,6 @@ static void bind_address(tkw_world *world, const tkw_type *type, tw_store *store
      * moved next door if that is free, where only the inline calls do not look. */
     const size_t own = tkw_shortcut_index_(type), next = own ^ 1;
     const tkw_shortcut_ *shortcuts = world->front.shortcuts;
-    const uint64_t key = type == store->type ? 0 : key_of(type);
     if (world->shortcut_types[next] == type) set_shortcut(world, next, NULL, (tkw_shortcut_){0});
     if (world->shortcut_types[own] != type && shortcuts[own].key) {
         if (!key) return;
@@ -69,6 +125,13 @@ static void bind_address(tkw_world *world, const tkw_type *type, tw_store *store
             set_shortcut(world, next, world->shortcut_types[own], shortcuts[own]);
     }
     set_shortcut(world, own, type, (tkw_shortcut_){key, store});
+}
+
+void tw_bind_original(tkw_world *world, const tkw_type *original, const tkw_type *copy)
+{
+    tw_store *store = tw_known_store(world, copy);
+    if (store && original != store->type && tw_map_reserve(&world->addresses, &world->allocator, 1))
+        bind_address(world, original, key_of(original, copy), store);
 }
 
 void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definition)
@@ -109,20 +172,34 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     return store;
 }
 
+/* Injection goes by name alone, so the types that it asks for are named here. */
+static tkw_status claim_injected(tkw_world *world, const char *call, const tkw_type *type)
+{
+    tkw_status status = TKW_OK;
+    for (const tkw_field *field = type->fields; field && field->name && !status; field++) {
+        const bool described = tw_is_injected(field) && field->type->size;
+        tw_store *store = described ? tw_store_named(world, tw_type_name(field->type)) : NULL;
+        if (store && would_claim(store, field->type))
+            status = claim_adopted(world, call, store, field->type);
+    }
+    return status;
+}
+
 /* A store is known by no address until it is set up, so nothing can be written to it before. */
 tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *type, tw_store **store)
 {
     tkw_status status = find_by_name(world, call, type, store);
-    if (!status && !*store) status = tw_type_check(world, type);
-    if (status) return status;
-    if (!*store) *store = create_store(world, type);
+    if (!status && (!*store || is_too_large(type))) status = tw_type_check(world, type);
+    if (!status) status = claim_injected(world, call, type);
+    if (status) return *store = NULL, status;
+    if (!*store && tw_warn_of_unlisted_fields(world, type)) *store = create_store(world, type);
     if (!*store) return tw_fail_memory(world, call, type);
     if (!(*store)->is_set_up) TW_TRY_HOOK(status, world, store_added, world, *store);
     if (status) return status;
     if (!tw_map_reserve(&world->addresses, &world->allocator, 2))
         return tw_fail_memory(world, call, type);
     (*store)->is_set_up = true;
-    bind_address(world, (*store)->type, *store);
+    bind_address(world, (*store)->type, 0, *store);
     return TKW_OK;
 }
 
@@ -131,7 +208,8 @@ static tkw_status bind_store(tkw_world *world, const char *call, const tkw_type 
                              tw_store **store)
 {
     const tkw_status status = tw_store_like(world, call, type, store);
-    if (!status && *store) bind_address(world, type, *store);
+    if (!status && *store)
+        bind_address(world, type, type == (*store)->type ? 0 : key_of(type, type), *store);
     return status;
 }
 
@@ -161,6 +239,14 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
 {
     *store = tw_known_store(world, type);
     return *store ? TKW_OK : bind_store(world, call, type, store);
+}
+
+tkw_status tw_need_resource_store(tkw_world *world, const char *call, const tkw_type *type,
+                                  tw_store **store)
+{
+    if (!is_too_large(type)) return tw_need_store(world, call, type, store);
+    return tw_store_like(world, call, &(tkw_type){.name = type->name, .c_name = type->c_name},
+                         store);
 }
 
 tkw_status tkw_register_type(tkw_world *world, const tkw_type *type)
@@ -214,6 +300,12 @@ void tw_store_update_reactive(tkw_world *world, tw_store *store)
     world->teardown_stores += store->tears_down;
     world->hearing_stores += store->hears_changes;
     tw_store_slow_down(store);
+}
+
+bool tw_store_has_values(const tw_store *store)
+{
+    return store->outside_columns ||
+           tw_next_set(store->pages.at, store->pages.count, 0) != TW_NO_BIT;
 }
 
 void tw_store_slow_down(const tw_store *store)

@@ -4,10 +4,14 @@
 
 #include "world/world.h"
 
-/* For a read. *store is NULL if the type is not registered, which is no failure. It changes
- * nothing, so batches can use it. */
+/* For a read. *store is NULL if the type is not registered, which is no failure. In a batch it
+ * changes nothing. Elsewhere it may claim an adopted store; see persist/adopt.c. */
 tkw_status tw_find_store(tkw_world *world, const char *call, const tkw_type *type,
                          tw_store **store);
+
+/* For a write that may be queued. *store is also NULL if it is not ready for values of the type. */
+tkw_status tw_find_store_to_queue(tkw_world *world, const char *call, const tkw_type *type,
+                                  tw_store **store);
 
 /* For a write: registers the type if need be. */
 tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *type,
@@ -16,6 +20,14 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
 /* The same, but the world does not remember the descriptor's address. */
 tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *type,
                          tw_store **store);
+
+/* For a type that the world only points to. One that is too large to hold gets a tag's store. */
+tkw_status tw_need_resource_store(tkw_world *world, const char *call, const tkw_type *type,
+                                  tw_store **store);
+
+/* If the world knows `copy` by its address, it comes to know `original` too, and never follows it.
+ */
+void tw_bind_original(tkw_world *world, const tkw_type *original, const tkw_type *copy);
 
 /* Gives a store its type, and empty pools for it. */
 void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definition);
@@ -32,6 +44,9 @@ tw_store *tw_store_named(const tkw_world *world, const char *name);
 
 /* To be called when a store's keeper, watchers or listeners have changed. */
 void tw_store_update_reactive(tkw_world *world, tw_store *store);
+
+/* For an adopted store: whether the world may hold any. */
+bool tw_store_has_values(const tw_store *store);
 
 /* Makes none of its columns quick. */
 void tw_store_slow_down(const tw_store *store);

@@ -111,6 +111,8 @@ struct tkw_world {
     uint32_t message_count;
     uint64_t messages[TW_MESSAGES_PER_STAGE]; /* hashes of those logged in this stage */
 
+    struct tw_queue *(*entered_queue)(const tkw_world *world); /* in a stage; see queue.h */
+
     uint32_t between_steps; /* how many callbacks are running that may do anything but step */
     tkw_status *reloading;  /* during a tkw_reload, where its first failure is kept */
 

@@ -1,0 +1,283 @@
+#include "persist/adopt.h"
+
+#include "fields/own.h"
+#include "state/image.h"
+#include "state/migrate.h"
+#include "world/column.h"
+#include "world/module.h"
+#include "world/report.h"
+#include "world/store.h"
+
+/* The migration of one store's columns. */
+typedef struct claim {
+    tkw_world *world;
+    tw_store *store;
+    tw_store fresh;          /* in no world; it has the new type, and the drafts' pool */
+    TW_ARRAY(void *) drafts; /* a new value for each cell or row, in order of storage */
+} claim;
+
+/* Goes through the rows that have a store's type, dead ones too. Start with zeros. */
+typedef struct holder_walk {
+    uint32_t page, next_row;
+    tw_column *column;
+    uint32_t row;
+    tkw_entity entity; /* no entity if the row is dead */
+} holder_walk;
+
+static bool next_holder(const claim *work, holder_walk *walk)
+{
+    for (; walk->page < work->store->columns.count; walk->page++, walk->next_row = 0) {
+        walk->column = work->store->columns.at[walk->page];
+        if (!walk->column || walk->next_row == TW_PAGE_ROWS) continue;
+        walk->row = tw_next_set(walk->column->bits, TW_PAGE_WORDS, walk->next_row);
+        if (walk->row == TW_NO_BIT) continue;
+        const tw_page *page = work->world->pages.at[walk->page];
+        walk->entity = tw_test(page->alive, walk->row)
+                           ? tw_handle(work->world, page->entities[walk->row])
+                           : (tkw_entity){0, 0};
+        walk->next_row = walk->row + 1;
+        return true;
+    }
+    return false;
+}
+
+static bool lies_alike(const tkw_type *adopted, const tkw_type *type)
+{
+    return tw_same_layout(adopted, type) && (!type->size || adopted->align == type->align);
+}
+
+static bool make_cells(tkw_world *world, const tw_store *store)
+{
+    for (uint32_t page = 0; page < store->columns.count; page++)
+        if (store->columns.at[page] &&
+            !tw_column_to_cells(world, world->pages.at[page], store->columns.at[page]))
+            return false;
+    return true;
+}
+
+static tkw_status make_drafts(claim *work, const char *call)
+{
+    tkw_world *world = work->world;
+    const tw_store *store = work->store;
+    for (holder_walk walk = {0}; store->size && next_holder(work, &walk);) {
+        void *draft = TW_MAKE_ROOM(&world->allocator, work->drafts)
+                          ? tw_pool_take(&work->fresh.values, &world->allocator)
+                          : NULL;
+        if (!draft) return tw_fail_memory(world, call, store->type);
+        const tkw_old_value old = {store->type, tw_value_at(walk.column, walk.row, store->size)};
+        const tkw_status status = walk.entity.index
+                                      ? tw_migrate(world, &world->allocator, work->fresh.type,
+                                                   draft, &old, false, walk.entity)
+                                      : TKW_OK;
+        if (status) return status;
+        TW_PUSH(work->drafts, draft);
+    }
+    return TKW_OK;
+}
+
+static void drop_drafts(const claim *work)
+{
+    holder_walk walk = {0};
+    for (uint32_t i = 0; i < work->drafts.count && next_holder(work, &walk); i++)
+        if (walk.entity.index && tw_type_owns(work->fresh.type))
+            tw_own_drop(&work->world->allocator, work->fresh.type, work->drafts.at[i]);
+}
+
+/* Each draft is copied over the old value, or else takes its cell. */
+static void use_drafts(const claim *work, const tkw_type *old, bool in_place)
+{
+    holder_walk walk = {0};
+    const bool owns = tw_type_owns(old);
+    for (uint32_t i = 0; i < work->drafts.count && next_holder(work, &walk); i++) {
+        void *value = tw_value_at(walk.column, walk.row, old->size);
+        if (walk.entity.index && owns) tw_own_drop(&work->world->allocator, old, value);
+        if (!in_place)
+            walk.column->cells[tw_cell_index(walk.column, walk.row)] = work->drafts.at[i];
+        else if (walk.entity.index)
+            memcpy(value, work->drafts.at[i], old->size);
+    }
+}
+
+/* Gives the store another definition, with the pools that `pools` has. */
+static void define_with_pools(tkw_world *world, tw_store *store, tw_definition *definition,
+                              const tw_store *pools)
+{
+    tw_store_define(world, store, definition);
+    store->values = pools->values;
+    store->arrays = pools->arrays;
+}
+
+static void claim_in_place(claim *work)
+{
+    const tw_store old = *work->store;
+    define_with_pools(work->world, work->store, work->fresh.definition, &old);
+    use_drafts(work, old.type, true);
+    const tw_state *state = work->world->state;
+    for (uint32_t i = 0; old.outside_columns && i < state->parts.count; i++) {
+        tw_part *part = state->parts.at[i];
+        if (part->type != old.type) continue;
+        part->type = work->store->type;
+        if (part->spare) part->spare->type = part->type;
+    }
+}
+
+/* Afterwards .fresh has whichever pools are not in use. */
+static tkw_status claim_by_moving(claim *work)
+{
+    tkw_world *world = work->world;
+    tw_store *store = work->store, gone = *store;
+    define_with_pools(world, store, work->fresh.definition, &work->fresh);
+    tkw_status status = TKW_OK;
+    TW_TRY_HOOK(status, world, redefining, world, store, gone.type);
+    if (status) {
+        work->fresh = *store;
+        define_with_pools(world, store, gone.definition, &gone);
+    } else {
+        use_drafts(work, gone.type, false);
+        work->fresh = gone;
+    }
+    TW_CALL_HOOK(world, redefined, world, store, &work->fresh, !status);
+    return status;
+}
+
+static tkw_status migrate_columns(claim *work, const char *call)
+{
+    const tkw_type *type = work->fresh.type;
+    const bool in_place = lies_alike(work->store->type, type);
+    if ((!in_place || type->stable) && !make_cells(work->world, work->store))
+        return tw_fail_memory(work->world, call, type);
+    tkw_status status = make_drafts(work, call);
+    if (!status && in_place) claim_in_place(work);
+    if (!status && !in_place) status = claim_by_moving(work);
+    if (status) drop_drafts(work);
+    return status;
+}
+
+/* Snapshots and callers may still hold the old definition, so it is kept. */
+static tkw_status replace_adopted(tkw_world *world, const char *call, tw_store *store,
+                                  const tkw_type *type)
+{
+    tw_definition *old = store->definition, *definition = NULL;
+    if (!TW_MAKE_ROOM(&world->allocator, world->state->retired) ||
+        !tw_map_reserve(&world->addresses, &world->allocator, 1) ||
+        !(definition = tw_definition_make(&world->allocator, type)))
+        return tw_fail_memory(world, call, type);
+    claim work = {.world = world, .store = store};
+    tw_store_define(world, &work.fresh, definition);
+    world->teardown_stores -= work.fresh.tears_down; /* it is not one of the world's */
+
+    const tkw_status status = migrate_columns(&work, call);
+    TW_RELEASE(&world->allocator, work.drafts);
+    tw_pool_release(&work.fresh.values, &world->allocator);
+    tw_pool_release(&work.fresh.arrays, &world->allocator);
+    if (status) return tw_definition_drop(definition), status;
+    TW_PUSH(world->state->retired, old);
+    tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
+    if (!old->type->size != !store->size) store->key = store->size ? store->name_hash : 0;
+    world->front.changes++;
+    return TKW_OK;
+}
+
+static bool has_injected_field(const tkw_type *type)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (tw_is_injected(field)) return true;
+    return false;
+}
+
+static bool has_copy_hook(const tkw_type *type)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (field->kind == TKW_KIND_STRUCT && has_copy_hook(field->type)) return true;
+    return type->copy != NULL;
+}
+
+bool tw_claim_needs_reload(const tw_store *store, const tkw_type *type)
+{
+    if (!store->definition->adopted || !tw_store_has_values(store) ||
+        !tw_type_is_sound(type, &(tkw_error){0}))
+        return false;
+    if (lies_alike(store->type, type)) return store->outside_columns && has_copy_hook(type);
+    return store->outside_columns || has_injected_field(type);
+}
+
+static bool has_columns(const tw_store *store)
+{
+    for (uint32_t page = 0; page < store->columns.count; page++)
+        if (store->columns.at[page]) return true;
+    return store->outside_columns;
+}
+
+/* Returns what to do instead, or NULL if the store can be claimed now. A hook runs in the middle of
+ * a change, which may be holding the old values. */
+static const char *claim_fault(const tkw_world *world, const tw_store *store, const tkw_type *type)
+{
+    if (!store->size != !type->size && has_columns(store)) return "register it before loading";
+    const bool busy = world->guards & (TW_IN_STAGE | TW_FROZEN) ||
+                      (world->hook_depth && !lies_alike(store->type, type) && has_columns(store));
+    return busy || tw_claim_needs_reload(store, type) ? "call tkw_register for it between steps"
+                                                      : NULL;
+}
+
+tkw_status tw_claim(tkw_world *world, const char *call, tw_store *store, const tkw_type *type)
+{
+    const tkw_status status = tw_type_check(world, type);
+    if (status) return status;
+    if (world->guards & (TW_IN_STAGE | TW_FROZEN) && lies_alike(store->type, type)) return TKW_OK;
+    const char *remedy = claim_fault(world, store, type);
+    if (remedy)
+        return tw_fail(world, TKW_ERROR_TYPE,
+                       "%s: %s is not as the save described it, and cannot be migrated here; %s",
+                       call, store->type->name, remedy);
+    return tw_warn_of_unlisted_fields(world, type) ? replace_adopted(world, call, store, type)
+                                                   : tw_fail_memory(world, call, type);
+}
+
+/* An injected pointer would reach the values without the type being named. */
+static bool is_injected_by_pointer(const tkw_world *world, const char *name)
+{
+    for (uint32_t i = 0; i < world->stores.count; i++)
+        for (const tkw_field *field = world->stores.at[i]->type->fields; field && field->name;
+             field++)
+            if (tw_is_injected(field) && field->size != sizeof(tkw_ref) &&
+                strcmp(field->type->name, name) == 0)
+                return true;
+    return false;
+}
+
+/* The library follows links and nodes in place, and a file may say anything of where they lie. */
+static bool has_misplaced_field(const tkw_type *type)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++) {
+        const size_t align = tw_is_injected(field) ? _Alignof(tkw_ref) : _Alignof(tkw_entity);
+        if (field->meaning >= TKW_MEANS_LINK_CLEAR && (field->offset | type->align) % align)
+            return true;
+    }
+    return false;
+}
+
+/* Converting one file's values to another file's description could lose fields. */
+static tkw_status adopt_again(tkw_world *world, const tkw_type *type, tw_store *store)
+{
+    if (!store->definition->adopted || lies_alike(store->type, type)) return TKW_OK;
+    if (has_columns(store) || has_misplaced_field(type))
+        return tw_fail(world, TKW_ERROR_TYPE,
+                       "the save describes %.200s otherwise than the one that it was adopted "
+                       "from; register it before loading",
+                       type->name);
+    const tkw_status status = replace_adopted(world, "loading", store, type);
+    store->definition->adopted = true;
+    return status;
+}
+
+tkw_status tw_adopt(tkw_world *world, const tkw_type *type, tw_store **store)
+{
+    if (*store) return adopt_again(world, type, *store);
+    if (tw_after_prefix(type->name, "tkw.") || has_misplaced_field(type) ||
+        is_injected_by_pointer(world, type->name))
+        return TKW_OK;
+    const tkw_status status = tw_store_like(world, "loading", type, store);
+    tw_store *made = tw_store_named(world, type->name);
+    if (made) made->definition->adopted = true;
+    return status;
+}
