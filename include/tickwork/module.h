@@ -34,8 +34,8 @@ TKW_API int tkw_file_read(const char *path, size_t limit, const tkw_allocator *a
 
 /* Writes beside the target, flushes to the disk, and renames. So after a failure or a crash the old
  * file is whole. A symbolic link is followed, and a file's permissions are kept. What is not a
- * regular file, such as a pipe, is written directly. Returns zero, or a value of errno. In a batch:
- * allowed. */
+ * regular file, such as a pipe, is written directly, and so is a stream such as /dev/stdout.
+ * Returns zero, or a value of errno. In a batch: allowed. */
 TKW_API int tkw_file_replace(const char *path, const void *bytes, size_t size);
 
 /* Makes a live entity that has no components an instance of the prefab that `desc` describes, which

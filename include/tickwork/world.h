@@ -4,7 +4,7 @@
 
 #include <tickwork/type.h>
 
-/* As a world's .threads: one thread for each core. */
+/* As a world's .threads: one thread for each core that the process may use, within any quota. */
 #define TKW_ALL_CORES (-1)
 
 /* The most threads that a world can have. */
