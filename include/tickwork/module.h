@@ -44,11 +44,21 @@ TKW_API int tkw_file_replace(const char *path, const void *bytes, size_t size);
 TKW_API tkw_status tkw_prefab_apply(tkw_world *world, tkw_entity entity,
                                     const tkw_prefab_desc *desc);
 
-/* A mark for tkw_prefabs_revert. In a batch: allowed. */
-TKW_API size_t tkw_prefabs_mark(const tkw_world *world);
+/* Lists what tkw_prefab_values lists, but the values hold only until the prefab is replaced or
+ * reverted, so it can be freed then. In a batch: allowed. */
+TKW_API size_t tkw_prefab_peek(const tkw_world *world, const char *prefab, tkw_value *values,
+                               size_t most);
 
-/* Takes away the prefabs that have been added since the mark, and gives their names back to any
- * that they replaced. It is for a load that fails half way. In a batch: refused. */
+/* Opens a mark, which either tkw_prefabs_keep or tkw_prefabs_revert must close. Marks can nest.
+ * While one is open, the prefabs that are replaced stay in memory. In a batch: refused. */
+TKW_API size_t tkw_prefabs_mark(tkw_world *world);
+
+/* Closes the innermost mark, and keeps the prefabs that have been added since. In a batch: refused.
+ */
+TKW_API void tkw_prefabs_keep(tkw_world *world);
+
+/* Closes the innermost mark, and takes away the prefabs that have been added since. Any that they
+ * replaced get their names back. It is for a load that fails half way. In a batch: refused. */
 TKW_API void tkw_prefabs_revert(tkw_world *world, size_t mark);
 
 /* Logs and returns what tkw_prefab_add would refuse in an action, and adds nothing. In a batch:

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "action/ending.h"
+#include "action/names.h"
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "state/part.h"
@@ -34,7 +35,7 @@ static void owner_disabled_or_enabled(void *data, tkw_entity owner)
 tw_actions *tw_need_actions(tkw_world *world)
 {
     if (world->actions) return world->actions;
-    if (!TW_MAKE_ROOM(&world->allocator, world->disabled->listeners)) return NULL;
+    if (!tw_reserve_listeners(world, world->disabled, 1)) return NULL;
     tw_actions *actions = tw_alloc(&world->allocator, sizeof *actions);
     const tw_part *part = actions ? tw_part_create(world, &tw_table_part, NULL, NULL) : NULL;
     if (!part) {
@@ -78,23 +79,6 @@ tkw_time tw_moment_for(const tw_actions *actions, const tw_act *act)
     return clock == actions->clock ? actions->moment : clock->state->now;
 }
 
-bool tw_remember(tw_actions *actions, const char *name, uint64_t *hash)
-{
-    *hash = name ? tw_hash_name(name) : 0;
-    if (!name || tw_recall(actions, *hash)) return true;
-    char *copy = tw_glossary_add(&actions->world->state->glossary, actions->allocator, name) &&
-                         tw_map_reserve(&actions->texts, actions->allocator, 1)
-                     ? tw_string_copy(actions->allocator, name)
-                     : NULL;
-    if (copy) tw_map_put(&actions->texts, *hash)->pointer = copy;
-    return copy != NULL;
-}
-
-const char *tw_recall(const tw_actions *actions, uint64_t hash)
-{
-    return hash ? tw_map_get(&actions->texts, hash) : NULL;
-}
-
 const tkw_action_type *tkw_action_type_find(const tkw_world *world, const char *name)
 {
     const tkw_action_type *type =
@@ -119,6 +103,7 @@ static bool add_type(tkw_world *world, const tkw_action_type *type)
     uint64_t hash;
     if (!actions || !TW_MAKE_ROOM(actions->allocator, actions->types) ||
         !tw_map_reserve(&actions->type_names, actions->allocator, 1) ||
+        !tw_glossary_add(&world->state->glossary, actions->allocator, type->name) ||
         !tw_remember(actions, type->name, &hash))
         return false;
     tkw_action_type *copy = tw_alloc(actions->allocator, size_of_type(type->name));
@@ -239,15 +224,6 @@ tkw_status tw_fail_act(const tw_actions *actions, const tw_act *act, tkw_status 
     return tw_fail(actions->world, status, "action %s(%s%s%s) on %s was cancelled: %s",
                    tkw_action_kind_name(act->spec.kind), is_tween ? store->type->name : "",
                    is_tween ? "." : "", name, whose, what);
-}
-
-uint32_t tw_find_label(const tw_table *table, uint32_t top, uint64_t label)
-{
-    for (uint32_t index = top; index; index = tw_walk_on(table, index, top)) {
-        const tw_act *act = tw_at(table, index);
-        if (act->spec.label == label && !act->dormant && act->life < TW_ENDING) return index;
-    }
-    return 0;
 }
 
 void tw_actions_close(tkw_world *world)

@@ -2,6 +2,7 @@
 #ifndef TW_ACTION_ACTIONS_H
 #define TW_ACTION_ACTIONS_H
 
+#include "action/label.h"
 #include "action/table.h"
 #include "fields/path.h"
 #include "state/part.h"
@@ -42,6 +43,8 @@ typedef struct tw_actions {
     TW_ARRAY(tkw_action_type *) types;
     tw_map type_names;
     tw_map texts; /* the glossary's text moves, and what tkw_action_get points to must not */
+    uint32_t names_kept, slots_then; /* the texts and the actions, when names were last dropped */
+    bool has_dropped_names;
     TW_ARRAY(tw_draft) plan;
     TW_ARRAY(void *) migrated; /* in a reload, new values for the prefabs' actions */
     struct tw_ending *endings; /* the innermost */
@@ -75,10 +78,6 @@ static inline void tw_ask_for_turn(tw_actions *actions)
     if (!actions->in_turn && actions->table->marked) actions->world->has_pending = true;
 }
 
-/* The first makes sure that the second knows a name, and takes NULL for none. */
-bool tw_remember(tw_actions *actions, const char *name, uint64_t *hash);
-const char *tw_recall(const tw_actions *actions, uint64_t hash);
-
 static inline tw_store *tw_store_of(const tw_actions *actions, const tw_spec *spec)
 {
     return spec->type ? tw_map_get(&actions->world->names, spec->type) : NULL;
@@ -103,9 +102,6 @@ bool tw_give_signal(tw_actions *actions, uint32_t index, tkw_signal signal);
 /* Logs a failure as `the tween of Position.x on entity 3v1 ...`, and returns `status`. */
 TW_COLD tkw_status tw_fail_act(const tw_actions *actions, const tw_act *act, tkw_status status,
                                const char *what);
-
-/* The first of those under `top` that has this label and can run, or zero. */
-uint32_t tw_find_label(const tw_table *table, uint32_t top, uint64_t label);
 
 /* Follows a tween's path to a number. Returns what is wrong with it, or NULL. */
 const char *tw_follow_tween_path(const tkw_type *type, const char *path, tkw_path_end *end);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "action/ease.h"
+#include "action/names.h"
 #include "action/plan.h"
 #include "base/maths.h"
 #include "events/event.h"

@@ -1,5 +1,6 @@
 /* Looking at actions. Nothing here changes anything. */
 #include "action/actions.h"
+#include "action/names.h"
 #include "action/wait.h"
 #include "base/hash.h"
 

@@ -1,5 +1,6 @@
 /* How actions take part in prefabs, restoring, loading and reloading. */
 #include "action/actions.h"
+#include "action/names.h"
 #include "fields/own.h"
 #include "prefabs/prefab.h"
 #include "state/image.h"
@@ -53,10 +54,16 @@ static void empty_spare(tkw_world *world)
     if (spare) tw_drop_values(spare->state, &world->allocator);
 }
 
+static void tidy_up(tkw_world *world)
+{
+    empty_spare(world);
+    if (world->actions) tw_tidy_names(world->actions);
+}
+
 static void restored(tkw_world *world, const tw_image *image)
 {
     (void)image;
-    empty_spare(world);
+    tidy_up(world);
 }
 
 static void move_states(const tw_actions *actions, const tkw_type *from, const tkw_type *to)
@@ -73,8 +80,9 @@ typedef struct script_walk {
 static tkw_action_desc *next_naming(const tkw_world *world, const tkw_type *type, script_walk *walk)
 {
     for (; walk->prefab < world->prefabs->all.count; walk->prefab++, walk->at = 0) {
-        const tw_script *script = &world->prefabs->all.at[walk->prefab]->script;
-        while (walk->at < script->count)
+        const tw_prefab *prefab = world->prefabs->all.at[walk->prefab];
+        const tw_script *script = prefab ? &prefab->script : NULL;
+        while (script && walk->at < script->count)
             if (script->at[walk->at++].type == type) return &script->at[walk->at - 1];
     }
     return NULL;
@@ -152,6 +160,6 @@ const tw_module tw_action_module = {.release = tw_actions_release,
                                     .make_named = make_named,
                                     .check = check,
                                     .restored = restored,
-                                    .abandoned = empty_spare,
+                                    .abandoned = tidy_up,
                                     .redefining = redefining,
                                     .redefined = redefined};

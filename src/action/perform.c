@@ -1,6 +1,7 @@
 #include "action/perform.h"
 
 #include "action/ending.h"
+#include "action/names.h"
 #include "action/plan.h"
 #include "action/runaway.h"
 #include "action/tween.h"

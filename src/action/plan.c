@@ -1,5 +1,6 @@
 #include "action/plan.h"
 
+#include "action/names.h"
 #include "action/runaway.h"
 #include "world/change.h"
 #include "world/report.h"
@@ -61,6 +62,7 @@ tkw_status tw_plan(tw_actions *actions, const tkw_action_desc *descs, size_t mos
         pattern->spec.kind = TW_PATTERN;
         pattern->contents = contents;
     }
+    if (actions->texts.count) tw_tidy_names(actions);
     return status;
 }
 
@@ -86,7 +88,11 @@ bool tw_plan_round(tw_actions *actions, uint32_t pattern)
 static tkw_status get_ready(tw_actions *actions)
 {
     tw_table *table = actions->table;
-    if (!tw_reserve_acts(table, actions->allocator, (size_t)actions->plan.count + 1))
+    uint32_t labels = 0;
+    for (uint32_t at = 0; actions->texts.count && at < actions->plan.count; at++)
+        labels += actions->plan.at[at].spec.label != 0;
+    if (!tw_reserve_acts(table, actions->allocator, (size_t)actions->plan.count + 1) ||
+        (labels && !tw_map_reserve(&table->labels, actions->allocator, labels)))
         return TKW_ERROR_MEMORY;
     for (uint32_t at = 0; at < actions->plan.count; at++) {
         tw_draft *draft = &actions->plan.at[at];

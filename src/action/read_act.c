@@ -1,6 +1,7 @@
 /* Reading one action from a save, which may be forged or may come from an older program. */
 #include "action/actions.h"
 #include "action/ease.h"
+#include "action/names.h"
 #include "action/stored.h"
 #include "base/maths.h"
 #include "fields/describe.h"

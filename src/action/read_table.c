@@ -1,6 +1,7 @@
 /* Reading the table of actions. A save has only the slots and the shape of the trees. The links
  * back, the lanes that are held up and the filing of what waits are made anew, so they cannot be
  * forged. */
+#include "action/label.h"
 #include "action/stored.h"
 #include "action/wait.h"
 #include "base/sort.h"
@@ -89,6 +90,16 @@ static tkw_status file_waits(tw_table *table, const tkw_allocator *allocator)
     return sound ? TKW_OK : TKW_ERROR_DATA;
 }
 
+static bool list_labels(tw_table *table, const tkw_allocator *allocator)
+{
+    for (uint32_t at = 1; at < table->acts.count; at++) {
+        if (!tw_at(table, at)->spec.label) continue;
+        if (!tw_map_reserve(&table->labels, allocator, 1)) return false;
+        tw_list_label(table, at);
+    }
+    return true;
+}
+
 static void read_marks(tw_table *table, tkw_reader *in)
 {
     for (uint32_t index; (index = tw_take_u32(in)) && tw_expect(in, is_used(table, index));)
@@ -116,5 +127,5 @@ tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *alloc
     }
     if (in->failed || !count_free_slots(table) || !link_trees(table)) return TKW_ERROR_DATA;
     read_marks(table, in);
-    return file_waits(table, allocator);
+    return list_labels(table, allocator) ? file_waits(table, allocator) : TKW_ERROR_MEMORY;
 }

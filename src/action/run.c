@@ -1,5 +1,6 @@
 /* Running actions: starting and stopping those that are marked, and waking those that are due. */
 #include "action/ending.h"
+#include "action/names.h"
 #include "action/perform.h"
 #include "action/runaway.h"
 #include "action/tween.h"
@@ -206,11 +207,13 @@ static void for_each_track(tw_actions *actions,
                            void (*visit)(tw_actions *, const tw_clock *, uint32_t))
 {
     const tw_clocks *clocks = actions->world->clocks;
-    for (uint32_t i = 0; i < clocks->all.count; i++)
-        for (uint32_t track = 0; clocks->all.at[i]->ticked && track < actions->table->tracks.count;
-             track++)
-            if (track_at(actions, track)->clock == clocks->all.at[i]->name_hash)
-                visit(actions, clocks->all.at[i], track);
+    for (uint32_t i = 0, track, found = 0;
+         found < actions->table->tracks.count && i < clocks->all.count; i++) {
+        const tw_clock *clock = clocks->all.at[i];
+        if (!tw_find_track(actions->table, clock->name_hash, &track)) continue;
+        found++;
+        if (clock->ticked) visit(actions, clock, track);
+    }
 }
 
 static void run_in_step(tkw_world *world)
@@ -231,6 +234,8 @@ static void run_in_step(tkw_world *world)
     for_each_track(actions, wake_polled);
     actions->tweens_ahead = false;
     end_turn(actions);
+    actions->plan.count = 0;
+    tw_tidy_names(actions);
 }
 
 static void hear_event(tkw_world *world, const tw_store *event, tkw_entity target)
@@ -282,5 +287,7 @@ const tw_module tw_running_actions_module = {.closing = tw_actions_close,
                                              .until_due = until_due,
                                              .wants_every_step = wants_every_step,
                                              .event_delivered = hear_event,
+                                             .saving = tw_drop_unused_names,
+                                             .restoring = tw_remember_names_in,
                                              .name = "actions",
                                              .starts_off = true};

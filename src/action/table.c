@@ -1,5 +1,6 @@
 #include "action/table.h"
 
+#include "action/label.h"
 #include "fields/describe.h"
 #include "fields/own.h"
 
@@ -13,10 +14,13 @@ uint32_t tw_walk_on(const tw_table *table, uint32_t index, uint32_t top)
 
 bool tw_need_track(tw_table *table, const tkw_allocator *allocator, uint64_t clock, uint32_t *track)
 {
-    for (*track = 0; *track < table->tracks.count; ++*track)
-        if (table->tracks.at[*track].clock == clock) return true;
-    if (!TW_EXTEND(allocator, table->tracks, (size_t)*track + 1)) return false;
+    if (tw_find_track(table, clock, track)) return true;
+    *track = table->tracks.count;
+    if (!tw_map_reserve(&table->clocks, allocator, *track > 0) ||
+        !TW_EXTEND(allocator, table->tracks, (size_t)*track + 1))
+        return false;
     table->tracks.at[*track].clock = clock;
+    if (*track) tw_map_put(&table->clocks, clock)->pair[0] = *track;
     return true;
 }
 
@@ -42,12 +46,14 @@ uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner)
                                     .generation = generation + 1,
                                     .turn = table->turn,
                                     .life = TW_UNSTARTED};
+    if (spec->label) tw_list_label(table, index);
     return index;
 }
 
 void tw_give_act(tw_table *table, const tkw_allocator *allocator, uint32_t index)
 {
     tw_act *act = tw_at(table, index);
+    if (act->spec.label) tw_unlist_label(table, index);
     tw_drop_value(table, allocator, &act->spec);
     *act = (tw_act){.generation = act->generation};
     if (act->generation == UINT32_MAX) return; /* it retires */

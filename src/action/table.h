@@ -126,7 +126,9 @@ typedef struct tw_track {
 typedef struct tw_table {
     TW_ARRAY(tw_act) acts;
     TW_ARRAY(tw_track) tracks;
-    tw_map keys; /* to a ring */
+    tw_map clocks; /* a clock's name hash to the index of its track, for all but the first */
+    tw_map labels; /* see label.h */
+    tw_map keys;   /* to a ring */
     uint64_t orders;
     uint32_t free_index, free_count;
     uint32_t world_list;
@@ -191,12 +193,22 @@ static inline uint32_t tw_first_in(const tw_table *table, const tw_act *list)
 /* The next after `index` in a walk of all that is under `top`, lists first. */
 uint32_t tw_walk_on(const tw_table *table, uint32_t index, uint32_t top);
 
+/* False if the clock has no track. */
+static inline bool tw_find_track(const tw_table *table, uint64_t clock, uint32_t *track)
+{
+    *track = 0;
+    if (table->tracks.count && table->tracks.at[0].clock == clock) return true;
+    const tw_slot *slot = tw_map_find(&table->clocks, clock);
+    if (slot) *track = slot->pair[0];
+    return slot != NULL;
+}
+
 /* The track for a clock, which is added if need be. False if memory runs out. */
 bool tw_need_track(tw_table *table, const tkw_allocator *allocator, uint64_t clock,
                    uint32_t *track);
 
-/* Taking an action needs the room, and leaves it in no list. One that is given back has left its
- * list, and waits for nothing. */
+/* Taking an action needs the room, in .labels too if it has a label, and leaves it in no list. One
+ * that is given back has left its list, and waits for nothing. */
 bool tw_reserve_acts(tw_table *table, const tkw_allocator *allocator, size_t count);
 uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner);
 void tw_give_act(tw_table *table, const tkw_allocator *allocator, uint32_t index);

@@ -20,6 +20,8 @@ static void drop_table(void *state, const tkw_allocator *allocator)
         drop_track(&table->tracks.at[i], allocator);
     TW_RELEASE(allocator, table->acts);
     TW_RELEASE(allocator, table->tracks);
+    tw_map_release(&table->clocks, allocator);
+    tw_map_release(&table->labels, allocator);
     tw_map_release(&table->keys, allocator);
     tw_blocks_release(&table->values, allocator);
 }
@@ -43,7 +45,9 @@ static tkw_status copy_table(void *to, const void *from, const tkw_allocator *al
     bool room = TW_EXTEND(allocator, copy->tracks, table->tracks.count);
     for (uint32_t i = 0; room && i < table->tracks.count; i++)
         room = copy_track(&copy->tracks.at[i], &table->tracks.at[i], allocator);
-    if (!room || !tw_map_assign(&copy->keys, &table->keys, allocator) ||
+    if (!room || !tw_map_assign(&copy->clocks, &table->clocks, allocator) ||
+        !tw_map_assign(&copy->labels, &table->labels, allocator) ||
+        !tw_map_assign(&copy->keys, &table->keys, allocator) ||
         !TW_ASSIGN(allocator, copy->acts, table->acts))
         return TKW_ERROR_MEMORY;
 

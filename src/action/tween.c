@@ -1,6 +1,7 @@
 #include "action/tween.h"
 
 #include "action/ease.h"
+#include "action/names.h"
 #include "action/wait.h"
 #include "base/maths.h"
 #include "fields/describe.h"

@@ -36,8 +36,7 @@ tkw_time tkw_until_due(tkw_world *world)
         until = TW_MIN(until, step);
     }
     tw_enter_hook(world); /* a condition may call this in turn */
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        const tw_system *system = world->schedule->systems.at[i];
+    TW_FOR_ROSTER (const tw_system, system, world->schedule->systems) {
         const tkw_time step = can_run(system) ? until_system(system) : TKW_NEVER;
         if (step < until && tw_condition_holds(system, tw_idle_ctx(system))) until = step;
     }
@@ -47,8 +46,7 @@ tkw_time tkw_until_due(tkw_world *world)
 
 bool tw_wants_every_step(tkw_world *world)
 {
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        const tw_system *system = world->schedule->systems.at[i];
+    TW_FOR_ROSTER (const tw_system, system, world->schedule->systems) {
         if (can_run(system) && !system->phase->fixed && tw_runs_every_step(system) &&
             tw_condition_holds(system, tw_idle_ctx(system)))
             return true;
@@ -60,8 +58,7 @@ bool tw_wants_every_step(tkw_world *world)
 
 static bool pays_for_several_runs(const tkw_world *world, tkw_time delta)
 {
-    for (uint32_t i = 0; i < world->schedule->phases.count; i++) {
-        const tw_phase *phase = world->schedule->phases.at[i];
+    TW_FOR_PHASES (phase, world) {
         if (!phase->fixed) continue;
         const tkw_time two_runs = tw_later(phase->period - phase->fixed->owed, phase->period);
         if (tw_clock_step_for(phase->clock, two_runs) <= delta) return true;

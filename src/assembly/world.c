@@ -86,10 +86,8 @@ static bool has_closing_callbacks(const tkw_world *world)
         const tw_store *store = world->stores.at[i];
         if (store->managed || (store->tears_down && store->listeners.count)) return true;
     }
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        const tkw_system_desc *desc = &world->schedule->systems.at[i]->desc;
-        if (desc->removed || desc->dispose) return true;
-    }
+    TW_FOR_ROSTER (const tw_system, system, world->schedule->systems)
+        if (system->desc.removed || system->desc.dispose) return true;
     return TW_MODULES_WITH(world, closing) != 0;
 }
 

@@ -14,7 +14,19 @@ typedef struct tw_glossary {
 /* A name that is there already is no failure. False if memory runs out. */
 bool tw_glossary_add(tw_glossary *glossary, const tkw_allocator *allocator, const char *name);
 
-/* NULL if there is none. It holds until the next is added. */
+/* The same for a name that lasts only as long as each prune finds it marked. */
+bool tw_glossary_add_for_now(tw_glossary *glossary, const tkw_allocator *allocator,
+                             const char *name);
+
+/* Keeps a name through the next prune. One that is not there is ignored. */
+void tw_glossary_mark(const tw_glossary *glossary, uint64_t hash);
+
+/* Takes out the names that were added for now and are not marked. `dropped`, unless it is NULL, is
+ * told of each. */
+void tw_glossary_prune(tw_glossary *glossary, void (*dropped)(uint64_t hash, void *data),
+                       void *data);
+
+/* NULL if there is none. It holds until the glossary changes. */
 const char *tw_glossary_find(const tw_glossary *glossary, uint64_t hash);
 
 bool tw_glossary_assign(tw_glossary *to, const tw_glossary *from, const tkw_allocator *allocator);

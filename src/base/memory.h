@@ -57,11 +57,6 @@ bool tw_assign(const tkw_allocator *allocator, void *at, uint32_t *count, uint32
     tw_assign(allocator, &(to).at, &(to).count, &(to).room, (from).at, (from).count, \
               sizeof *(to).at)
 
-/* Takes out one item, and keeps the rest in order. */
-#define TW_ERASE(array, index)                              \
-    memmove((array).at + (index), (array).at + (index) + 1, \
-            (--(array).count - (index)) * sizeof *(array).at)
-
 #define TW_RELEASE(allocator, array)                                    \
     (tw_free(allocator, (array).at, (array).room * sizeof *(array).at), \
      (void)memset(&(array), 0, sizeof(array)))

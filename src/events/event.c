@@ -39,9 +39,9 @@ tkw_status tw_need_channel(tkw_world *world, const char *call, const tkw_type *t
 
 static bool reserve_inboxes(tkw_world *world, const tw_store *store)
 {
-    for (uint32_t i = 0; store->channel && i < store->channel->inboxes.count; i++)
-        if (!tw_mailbox_reserve(world, store->channel->inboxes.at[i].part->state, store))
-            return false;
+    if (!store->channel) return true;
+    TW_FOR_ROSTER (const tw_inbox, inbox, store->channel->inboxes)
+        if (!tw_mailbox_reserve(world, inbox->part->state, store)) return false;
     return true;
 }
 
@@ -60,14 +60,15 @@ static void deliver(tkw_world *world, tw_store *store, tkw_entity target, void *
     const tw_channel *channel = store->channel;
     const bool has_target = !tw_is_none(target);
     if (channel && (!has_target || tw_is_alive(world, target))) {
-        for (uint32_t i = 0; i < channel->inboxes.count; i++)
-            tw_mailbox_put(channel->inboxes.at[i].part->state, store, target, copy);
+        TW_FOR_ROSTER (const tw_inbox, inbox, channel->inboxes)
+            tw_mailbox_put(inbox->part->state, store, target, copy);
         TW_CALL_HOOK(world, event_delivered, world, store, target);
         for (uint32_t i = 0, end = channel->observers.count;
              i < end && (!has_target || tw_is_alive(world, target)); i++) {
+            const tw_observer *observer = channel->observers.at[i];
+            if (!observer) continue;
             tw_enter_hook(world);
-            tw_notify(channel->observers.at[i], channel->observers.at[i]->desc.received, target,
-                      copy);
+            tw_notify(observer, observer->desc.received, target, copy);
             tw_leave_hook(world);
         }
     }
@@ -220,12 +221,12 @@ tkw_status tkw_post_value_after(tkw_world *world, tkw_time delay, tkw_entity tar
     return emit(world, target, type, value, delay);
 }
 
-static tw_mailbox *inbox_of(const tw_store *store, tkw_system system)
+static tw_mailbox *inbox_of(const tkw_world *world, const tw_store *store, tkw_system system)
 {
-    for (uint32_t i = 0; store && store->channel && i < store->channel->inboxes.count; i++)
-        if (store->channel->inboxes.at[i].system->ctx.system.id == system.id)
-            return store->channel->inboxes.at[i].part->state;
-    return NULL;
+    const tw_inbox *inbox = tw_map_get(&world->events->inboxes, system.id);
+    while (inbox && inbox->store != store)
+        inbox = inbox->next;
+    return inbox ? inbox->part->state : NULL;
 }
 
 bool tkw_receive_value(tkw_ctx *ctx, const tkw_type *type, void *value, tkw_entity *target)
@@ -235,7 +236,7 @@ bool tkw_receive_value(tkw_ctx *ctx, const tkw_type *type, void *value, tkw_enti
     if (tkw_refuse_in_batch(world, "tkw_receive") ||
         tw_find_store(world, "tkw_receive", type, &store))
         return false;
-    tw_mailbox *inbox = inbox_of(store, ctx->system);
+    tw_mailbox *inbox = inbox_of(world, store, ctx->system);
     const bool was_removed = ctx->system.id && !tw_map_get(&world->schedule->ids, ctx->system.id);
     if (!inbox && !was_removed)
         tw_fail(world, TKW_ERROR_ACCESS,
@@ -250,6 +251,33 @@ bool tkw_receive_value(tkw_ctx *ctx, const tkw_type *type, void *value, tkw_enti
     return true;
 }
 
+/* NULL if memory runs out. */
+static tw_part *create_inbox_part(tkw_world *world, const tw_system *system, const tw_store *store)
+{
+    tkw_part_desc desc = tw_mailbox_part;
+    char *prefix = tw_join_names(&world->allocator, desc.name, store->type->name, NULL);
+    desc.name = prefix;
+    tw_part *part = prefix ? tw_part_create(world, &desc, system->name, NULL) : NULL;
+    tw_string_free(&world->allocator, prefix);
+    return part;
+}
+
+static bool open_inbox(tkw_world *world, const tw_system *system, const tw_store *store)
+{
+    const tkw_allocator *allocator = &world->allocator;
+    if (!tw_roster_reserve(&store->channel->inboxes.roster, allocator, 1) ||
+        !tw_map_reserve(&world->events->inboxes, allocator, 1))
+        return false;
+    tw_inbox *inbox = tw_alloc(allocator, sizeof *inbox);
+    tw_part *part = inbox ? create_inbox_part(world, system, store) : NULL;
+    if (!part) return tw_free(allocator, inbox, sizeof *inbox), false;
+    tw_slot *first = tw_map_put(&world->events->inboxes, system->ctx.system.id);
+    *inbox = (tw_inbox){store, part, first->pointer};
+    first->pointer = inbox;
+    tw_roster_add(&store->channel->inboxes.roster, inbox);
+    return true;
+}
+
 tkw_status tw_open_inboxes(tkw_world *world, tw_system *system)
 {
     static const char call[] = "tkw_system_add";
@@ -258,39 +286,32 @@ tkw_status tw_open_inboxes(tkw_world *world, tw_system *system)
         const tkw_status status =
             tw_need_channel(world, call, system->desc.events.items[i], &store);
         if (status) return status;
-        if (inbox_of(store, system->ctx.system)) continue;
-        tkw_part_desc desc = tw_mailbox_part;
-        char *prefix = TW_MAKE_ROOM(&world->allocator, store->channel->inboxes)
-                           ? tw_join_names(&world->allocator, desc.name, store->type->name, NULL)
-                           : NULL;
-        desc.name = prefix;
-        tw_part *part = prefix ? tw_part_create(world, &desc, system->name, NULL) : NULL;
-        tw_string_free(&world->allocator, prefix);
-        if (!part) return tw_fail_memory(world, call, NULL);
-        TW_PUSH(store->channel->inboxes, ((tw_inbox){system, part}));
+        if (!inbox_of(world, store, system->ctx.system) && !open_inbox(world, system, store))
+            return tw_fail_memory(world, call, NULL);
     }
     return TKW_OK;
 }
 
 void tw_close_inboxes(tkw_world *world, const tw_system *system)
 {
-    for (uint32_t i = 0; system->desc.events.items[0] && i < world->stores.count; i++) {
-        tw_channel *channel = world->stores.at[i]->channel;
-        for (uint32_t at = channel ? channel->inboxes.count : 0; at-- > 0;) {
-            if (channel->inboxes.at[at].system != system) continue;
-            tw_part_free(world, channel->inboxes.at[at].part);
-            TW_ERASE(channel->inboxes, at);
-        }
+    tw_map *inboxes = &world->events->inboxes;
+    for (tw_inbox *inbox = tw_map_get(inboxes, system->ctx.system.id), *next; inbox; inbox = next) {
+        next = inbox->next;
+        tw_roster_remove(&inbox->store->channel->inboxes.roster, inbox);
+        tw_part_free(world, inbox->part);
+        tw_free(&world->allocator, inbox, sizeof *inbox);
     }
+    tw_map_erase(inboxes, system->ctx.system.id);
 }
 
 void tw_channels_release(tkw_world *world)
 {
+    tw_map_release(&world->events->inboxes, &world->allocator);
     for (uint32_t i = 0; i < world->stores.count; i++) {
         tw_channel *channel = world->stores.at[i]->channel;
         if (!channel) continue;
-        TW_RELEASE(&world->allocator, channel->observers);
-        TW_RELEASE(&world->allocator, channel->inboxes);
+        tw_roster_release(&channel->observers.roster, &world->allocator);
+        tw_roster_release(&channel->inboxes.roster, &world->allocator);
         tw_string_free(&world->allocator, channel->callback);
         tw_free(&world->allocator, channel, sizeof *channel);
     }

@@ -11,24 +11,29 @@ typedef struct tw_observer {
     tw_store *store;
     tkw_observer_desc desc;
     tw_listener on_add, on_change, on_going;
+    struct tw_observer *next_removed;
 } tw_observer;
 
 typedef struct tw_inbox {
-    const tw_system *system;
+    const tw_store *store;
     tw_part *part;
+    struct tw_inbox *next; /* of the same system */
 } tw_inbox;
 
 /* Who gets the events of one type. */
 typedef struct tw_channel {
-    TW_ARRAY(tw_observer *) observers;
-    TW_ARRAY(tw_inbox) inboxes;
+    TW_ROSTER(tw_observer) observers;
+    TW_ROSTER(tw_inbox) inboxes;
     char *callback; /* the name under which timers deliver them */
 } tw_channel;
 
 /* What this folder keeps in a world. */
 typedef struct tw_events {
-    TW_ARRAY(tw_observer *) observers;
-    uint32_t last_observer, removed_observers;
+    TW_ROSTER(tw_observer) observers;
+    tw_map observer_ids;
+    tw_observer *removed_observers; /* they are still to be freed */
+    uint32_t last_observer;
+    tw_map inboxes;            /* a system's id to its first */
     struct tw_mailbox *posted; /* a part; NULL until an event is posted */
 } tw_events;
 
@@ -39,8 +44,9 @@ tkw_status tw_need_channel(tkw_world *world, const char *call, const tkw_type *t
 void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
                const void *value);
 
-/* Frees those that have been removed, and with `all` the rest. No callback may be running. */
-void tw_observers_sweep(tkw_world *world, bool all);
+/* Frees those that have been removed. No callback may be running. */
+void tw_observers_sweep(tkw_world *world);
+void tw_observers_release(tkw_world *world);
 
 tkw_status tw_open_inboxes(tkw_world *world, tw_system *system);
 void tw_close_inboxes(tkw_world *world, const tw_system *system);

@@ -4,16 +4,16 @@
 #include "state/migrate.h"
 #include "world/report.h"
 
+/* Either name may have slashes of its own, so each slash is tried as the one between them. */
 static const tw_part *find_inbox(const tkw_world *world, const char *type_and_system)
 {
-    for (uint32_t i = 0; i < world->stores.count; i++) {
-        const tw_store *store = world->stores.at[i];
-        const char *rest =
-            store->channel ? tw_after_type_name(type_and_system, store->type, "/") : NULL;
-        const tw_system *system = rest && *rest ? tw_system_known_as(world, rest + 1) : NULL;
-        for (uint32_t at = 0; system && at < store->channel->inboxes.count; at++)
-            if (store->channel->inboxes.at[at].system == system)
-                return store->channel->inboxes.at[at].part;
+    for (const char *slash = strchr(type_and_system, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const tw_system *system = tw_system_known_as(world, slash + 1);
+        const tw_inbox *inbox =
+            system ? tw_map_get(&world->events->inboxes, system->ctx.system.id) : NULL;
+        for (; inbox; inbox = inbox->next)
+            if (tw_after_type_name(type_and_system, inbox->store->type, "/") == slash)
+                return inbox->part;
     }
     return NULL;
 }
@@ -38,10 +38,10 @@ static tkw_status check(tkw_world *world, tw_image *image)
 {
     for (uint32_t i = 0; i < world->stores.count; i++) {
         const tw_store *store = world->stores.at[i];
-        for (uint32_t at = 0; store->channel && at < store->channel->inboxes.count; at++) {
-            const tw_mailbox none = {0},
-                             *inbox = tw_image_state(image, store->channel->inboxes.at[at].part);
-            TW_FOR_LETTERS (letter, inbox ? inbox : &none)
+        if (!store->channel) continue;
+        TW_FOR_ROSTER (const tw_inbox, inbox, store->channel->inboxes) {
+            const tw_mailbox none = {0}, *mailbox = tw_image_state(image, inbox->part);
+            TW_FOR_LETTERS (letter, mailbox ? mailbox : &none)
                 if (letter->type != store->name_hash)
                     return tw_fail_damaged(world, "an inbox holds an event of another type");
         }
@@ -71,21 +71,16 @@ static bool create(tkw_world *world)
 static void release(tkw_world *world)
 {
     if (!world->events) return;
-    tw_observers_sweep(world, true);
+    tw_observers_release(world);
     tw_channels_release(world);
     tw_free(&world->allocator, world->events, sizeof *world->events);
-}
-
-static void sweep(tkw_world *world)
-{
-    if (world->events->removed_observers) tw_observers_sweep(world, false);
 }
 
 const tw_module tw_event_module = {.create = create,
                                    .release = release,
                                    .system_added = tw_open_inboxes,
                                    .system_removed = tw_close_inboxes,
-                                   .sweep = sweep,
+                                   .sweep = tw_observers_sweep,
                                    .boundary = tw_deliver_posted,
                                    .make_named = make_named,
                                    .check = check,

@@ -46,8 +46,9 @@ static void start_observing(tkw_world *world, tw_observer *observer)
     if (desc->added) (void)tw_listen(world, store, &observer->on_add);
     if (desc->changed) (void)tw_listen(world, store, &observer->on_change);
     if (desc->removed) (void)tw_listen(world, store, &observer->on_going);
-    if (desc->received) TW_PUSH(store->channel->observers, observer);
-    TW_PUSH(world->events->observers, observer);
+    if (desc->received) tw_roster_add(&store->channel->observers.roster, observer);
+    tw_roster_add(&world->events->observers.roster, observer);
+    tw_map_put(&world->events->observer_ids, observer->id)->pointer = observer;
 }
 
 tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
@@ -69,10 +70,12 @@ tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
 
     const tkw_allocator *allocator = &world->allocator;
     tw_events *events = world->events;
-    const bool room = events->last_observer < UINT32_MAX &&
-                      TW_MAKE_ROOM(allocator, events->observers) &&
-                      TW_RESERVE(allocator, store->listeners, (size_t)store->listeners.count + 3) &&
-                      (!desc->received || TW_MAKE_ROOM(allocator, store->channel->observers));
+    const bool room =
+        events->last_observer < UINT32_MAX &&
+        tw_roster_reserve(&events->observers.roster, allocator, 1) &&
+        tw_map_reserve(&events->observer_ids, allocator, 1) &&
+        tw_reserve_listeners(world, store, 3) &&
+        (!desc->received || tw_roster_reserve(&store->channel->observers.roster, allocator, 1));
     tw_observer *observer = room ? tw_alloc(allocator, sizeof *observer) : NULL;
     if (!observer) return tw_fail_memory(world, call, desc->type), none;
     *observer =
@@ -86,11 +89,13 @@ tkw_status tkw_observer_remove(tkw_world *world, tkw_observer observer)
     const tkw_status status = tkw_refuse_in_batch(world, "tkw_observer_remove");
     if (status) return status;
     tw_events *events = world->events;
-    for (uint32_t i = 0; observer.id && i < events->observers.count; i++) {
-        if (events->observers.at[i]->id != observer.id) continue;
-        events->observers.at[i]->id = 0;
-        events->removed_observers++;
-        if (!world->callbacks) tw_observers_sweep(world, false);
+    tw_observer *found = tw_map_get(&events->observer_ids, observer.id);
+    if (found) {
+        tw_map_erase(&events->observer_ids, observer.id);
+        found->id = 0;
+        found->next_removed = events->removed_observers;
+        events->removed_observers = found;
+        if (!world->callbacks) tw_observers_sweep(world);
         return TKW_OK;
     }
     return tw_fail(
@@ -104,7 +109,7 @@ void tw_tell_of_restore(tkw_world *world)
     const tw_events *events = world->events;
     for (uint32_t i = 0, end = events->observers.count; i < end; i++) {
         const tw_observer *observer = events->observers.at[i];
-        if (!observer->id || !observer->desc.restored) continue;
+        if (!observer || !observer->id || !observer->desc.restored) continue;
         tw_enter_hook(world);
         observer->desc.restored(
             &(tkw_ctx){.world = world, .user = observer->desc.user, .now = tkw_now(world)});
@@ -118,19 +123,24 @@ static void free_observer(tkw_world *world, tw_observer *observer)
     tw_stop_listening(world, observer->store, &observer->on_add);
     tw_stop_listening(world, observer->store, &observer->on_change);
     tw_stop_listening(world, observer->store, &observer->on_going);
-    for (uint32_t i = channel ? channel->observers.count : 0; i-- > 0;)
-        if (channel->observers.at[i] == observer) TW_ERASE(channel->observers, i);
+    if (channel) tw_roster_remove(&channel->observers.roster, observer);
+    tw_roster_remove(&world->events->observers.roster, observer);
     tw_free(&world->allocator, observer, sizeof *observer);
 }
 
-void tw_observers_sweep(tkw_world *world, bool all)
+void tw_observers_sweep(tkw_world *world)
+{
+    for (tw_observer *observer; (observer = world->events->removed_observers);) {
+        world->events->removed_observers = observer->next_removed;
+        free_observer(world, observer);
+    }
+}
+
+void tw_observers_release(tkw_world *world)
 {
     tw_events *events = world->events;
-    for (uint32_t i = events->observers.count; i-- > 0;) {
-        if (events->observers.at[i]->id && !all) continue;
-        free_observer(world, events->observers.at[i]);
-        TW_ERASE(events->observers, i);
-    }
-    events->removed_observers = 0;
-    if (all) TW_RELEASE(&world->allocator, events->observers);
+    while (events->observers.count)
+        free_observer(world, events->observers.at[events->observers.count - 1]);
+    tw_roster_release(&events->observers.roster, &world->allocator);
+    tw_map_release(&events->observer_ids, &world->allocator);
 }

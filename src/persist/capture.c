@@ -154,6 +154,7 @@ static tkw_status copy_owned_memory(const tkw_world *world, tw_image *image)
 
 static tkw_status copy_parts(const tkw_world *world, tw_image *image)
 {
+    tw_roster_pack(&world->state->parts.roster);
     uint32_t same = 0;
     while (same < image->parts.count && same < world->state->parts.count &&
            tw_parts_alike(image->parts.at[same], world->state->parts.at[same]))

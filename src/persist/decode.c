@@ -143,6 +143,7 @@ static tkw_status decode(tw_decoder *decoder)
                    ? decoder->loading.status
                    : tw_fail_damaged(world, "its contents do not fit their sizes");
     if (tw_fail_unknowns(world, &decoder->loading.unknowns)) return TKW_ERROR_NAME;
+    tw_image_find_ranges(image);
     TW_FOR_MODULES (module, world, check) {
         const tkw_status status = module->check(world, image);
         if (status) return status;

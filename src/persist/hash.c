@@ -89,8 +89,8 @@ uint64_t tw_hash_world(const tkw_world *world)
         for (uint32_t i = 0; i < page->column_count; i++)
             hash += hash_column(page, page->columns[i]);
     }
-    for (uint32_t i = 0; i < world->state->parts.count; i++)
-        hash += tw_part_hash(world->state->parts.at[i], world->state->parts.at[i]->state);
+    TW_FOR_ROSTER (const tw_part, part, world->state->parts)
+        hash += tw_part_hash(part, part->state);
     return tw_hash_word(hash, 0);
 }
 

@@ -216,6 +216,7 @@ static void discard_storage(tkw_world *world)
         if (world->pages.at[index]) discard_page(world, world->pages.at[index]);
     while (world->clusters.count)
         tw_pool_give(&world->home_pool, world->clusters.at[--world->clusters.count].home);
+    tw_map_refill(&world->cluster_hashes, &(tw_map){0});
 }
 
 static void build_homes(tkw_world *world, const tw_image *image)
@@ -360,7 +361,10 @@ static void build_storage(tkw_world *world, const tw_image *image)
 
 tkw_status tw_install(tkw_world *world, const tw_image *image)
 {
-    tkw_status status = copy_values(world, image);
+    tkw_status status = TKW_OK;
+    tw_roster_pack(&world->state->parts.roster);
+    TW_TRY_HOOK(status, world, restoring, world, image);
+    if (!status) status = copy_values(world, image);
     if (!status) status = copy_parts(world, image);
     if (!status && !(reserve_tables(world, image) && reserve_blocks(world, image)))
         status = TKW_ERROR_MEMORY;

@@ -100,9 +100,8 @@ static tkw_status migrate_store(tkw_world *world, tw_store *store, tw_store *gon
     if (!status) status = load_with_new_states(world, store, old, save);
     if (status) trade_types(world, store, gone, store);
     TW_CALL_HOOK(world, redefined, world, store, gone, !status);
-    for (uint32_t i = 0; i < world->state->parts.count; i++)
-        if (world->state->parts.at[i]->type == store->type)
-            drop_spare(world, world->state->parts.at[i]);
+    TW_FOR_ROSTER (tw_part, part, world->state->parts)
+        if (part->type == store->type) drop_spare(world, part);
     tw_pool_release(&gone->values, &world->allocator);
     tw_pool_release(&gone->arrays, &world->allocator);
     return status;

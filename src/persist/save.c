@@ -70,6 +70,7 @@ static tkw_status save(tkw_world *world, const tkw_save_desc *desc)
     if (!desc || !desc->path == !desc->buffer || (desc->count && !desc->entities))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "give a .path or a .buffer but not both, and with a .count the .entities");
+    TW_CALL_HOOK(world, saving, world);
     tw_image image;
     tw_image_init(&image, &world->allocator);
     tkw_status status = tw_capture(world, "copying the world", &image);

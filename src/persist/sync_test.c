@@ -80,14 +80,14 @@ tkw_status tw_sync_step(tkw_world *world, tkw_time delta)
     tw_persist *persist = world->persist;
     tw_sync_test *test = &persist->sync;
     const tw_schedule *schedule = world->schedule;
-    const uint32_t last_id = schedule->last_id, systems = schedule->systems.count;
+    const uint32_t last_id = schedule->last_id, systems = tw_roster_size(&schedule->systems.roster);
     const uint64_t steps = world->schedule->steps;
     test->status = TKW_OK;
     test->images_used = test->passed = test->checkpoints.count = 0;
     const tw_image *start = keep_image(world, test);
     tkw_status status = run(world, delta, false);
     if (test->status || world->schedule->steps == steps || last_id != schedule->last_id ||
-        systems != schedule->systems.count)
+        systems != tw_roster_size(&schedule->systems.roster))
         return status ? status : test->status;
 
     const uint64_t frontier = persist->frontier;

@@ -1,33 +1,43 @@
 /* Telling tools of prefabs. */
+#include "base/shortlist.h"
 #include "prefabs/prefab.h"
 
-/* Keeps the first `most` in order, of which `count` have been offered before. */
-static void offer_name(const char **names, size_t most, size_t count, const char *name)
+/* What these calls hand out holds until the world is freed, even if the prefab is replaced. They
+ * may be made from several batches at once. */
+static void note_shown(atomic_bool *shown)
 {
-    size_t at = TW_MIN(count, most);
-    for (; at && strcmp(names[at - 1], name) > 0; at--)
-        if (at < most) names[at] = names[at - 1];
-    if (at < most) names[at] = name;
+    atomic_store_explicit(shown, true, memory_order_relaxed);
 }
 
 size_t tkw_world_prefabs(const tkw_world *world, const char **names, size_t most)
 {
-    size_t count = 0;
-    for (uint32_t i = 0; i < world->prefabs->all.count; i++) {
-        const tw_prefab *prefab = world->prefabs->all.at[i];
-        if (tw_find_prefab(world, prefab->name) == prefab)
-            offer_name(names, names ? most : 0, count++, prefab->name);
+    tw_shortlist list = {(void *)names, most, NULL, 0};
+    TW_FOR_ROSTER (const tw_prefab, prefab, world->prefabs->all) {
+        if (prefab->shared_name->current != prefab) continue;
+        if (names && most) note_shown(&prefab->shared_name->shown);
+        tw_shortlist_offer(&list, prefab->name);
     }
-    return count;
+    return tw_shortlist_finish(&list);
+}
+
+static size_t list_values(const tw_prefab *prefab, tkw_value *values, size_t most)
+{
+    if (!prefab) return 0;
+    for (size_t i = 0; values && i < TW_MIN(most, prefab->supplies.count); i++)
+        values[i] = (tkw_value){prefab->supplies.at[i].store->type, prefab->supplies.at[i].values};
+    return prefab->supplies.count;
+}
+
+size_t tkw_prefab_peek(const tkw_world *world, const char *prefab, tkw_value *values, size_t most)
+{
+    return list_values(tw_find_prefab(world, prefab), values, most);
 }
 
 size_t tkw_prefab_values(const tkw_world *world, const char *prefab, tkw_value *values, size_t most)
 {
-    const tw_prefab *found = tw_find_prefab(world, prefab);
-    if (!found) return 0;
-    for (size_t i = 0; values && i < TW_MIN(most, found->supplies.count); i++)
-        values[i] = (tkw_value){found->supplies.at[i].store->type, found->supplies.at[i].values};
-    return found->supplies.count;
+    tw_prefab *found = tw_find_prefab(world, prefab);
+    if (found && values && most) note_shown(&found->shown);
+    return list_values(found, values, most);
 }
 
 size_t tkw_prefab_children(const tkw_world *world, const char *prefab, const char **names,
@@ -35,14 +45,17 @@ size_t tkw_prefab_children(const tkw_world *world, const char *prefab, const cha
 {
     const tw_prefab *found = tw_find_prefab(world, prefab);
     if (!found) return 0;
-    for (size_t i = 0; names && i < TW_MIN(most, found->children.count); i++)
+    for (size_t i = 0; names && i < TW_MIN(most, found->children.count); i++) {
         names[i] = found->children.at[i]->name;
+        note_shown(&found->children.at[i]->shared_name->shown);
+    }
     return found->children.count;
 }
 
 const tkw_action_desc *tkw_prefab_actions(const tkw_world *world, const char *prefab)
 {
-    const tw_prefab *found = tw_find_prefab(world, prefab);
+    tw_prefab *found = tw_find_prefab(world, prefab);
+    if (found && found->actions) note_shown(&found->shown);
     return found ? found->actions : NULL;
 }
 

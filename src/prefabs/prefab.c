@@ -3,8 +3,8 @@
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "fields/own.h"
+#include "prefabs/lifetime.h"
 #include "services/service.h"
-#include "state/migrate.h"
 #include "world/change.h"
 #include "world/entity.h"
 #include "world/hook.h"
@@ -13,10 +13,11 @@
 
 static const char prefab_add[] = "tkw_prefab_add";
 
-const tw_prefab *tw_find_prefab(const tkw_world *world, const char *name)
+tw_prefab *tw_find_prefab(const tkw_world *world, const char *name)
 {
-    const tw_prefab *prefab = name ? tw_map_get(&world->prefabs->names, tw_hash_name(name)) : NULL;
-    return prefab && strcmp(prefab->name, name) == 0 ? prefab : NULL;
+    const tw_prefab_name *found =
+        name ? tw_map_get(&world->prefabs->names, tw_hash_name(name)) : NULL;
+    return found && strcmp(found->text, name) == 0 ? found->current : NULL;
 }
 
 static tkw_status fail_unknown(tkw_world *world, const char *call, const char *name)
@@ -27,7 +28,7 @@ static tkw_status fail_unknown(tkw_world *world, const char *call, const char *n
 }
 
 static tkw_status find_other(tkw_world *world, const tw_prefab *prefab, const char *name,
-                             const tw_prefab **other)
+                             tw_prefab **other)
 {
     *other = tw_find_prefab(world, name);
     if (strcmp(name, prefab->name) == 0)
@@ -103,11 +104,12 @@ static bool is_left_out(const tkw_types *without, const tw_store *store)
     return false;
 }
 
-static tkw_status adopt_child(tkw_world *world, tw_prefab *prefab, const tw_prefab *child)
+static tkw_status adopt_child(tkw_world *world, tw_prefab *prefab, tw_prefab *child)
 {
     if (!TW_MAKE_ROOM(&world->allocator, prefab->children))
         return tw_fail_memory(world, prefab_add, NULL);
     TW_PUSH(prefab->children, child);
+    tw_hold_prefab(child);
     prefab->levels = TW_MAX(prefab->levels, child->levels + 1);
     prefab->entities += child->entities;
     return TKW_OK;
@@ -115,7 +117,7 @@ static tkw_status adopt_child(tkw_world *world, tw_prefab *prefab, const tw_pref
 
 static tkw_status adopt_named(tkw_world *world, tw_prefab *prefab, const char *name)
 {
-    const tw_prefab *child;
+    tw_prefab *child;
     const tkw_status status = find_other(world, prefab, name, &child);
     return status || !child ? status : adopt_child(world, prefab, child);
 }
@@ -124,7 +126,7 @@ static tkw_status adopt_children(tkw_world *world, tw_prefab *prefab, const tw_p
                                  const tkw_prefab_desc *desc)
 {
     tkw_status status = TKW_OK;
-    for (uint32_t i = 0; i < base->children.count && !status; i++)
+    for (uint32_t i = 0; base && i < base->children.count && !status; i++)
         status = adopt_child(world, prefab, base->children.at[i]);
     for (int i = 0; i < TKW_MAX_CHILDREN && !status; i++)
         if (desc->children[i]) status = adopt_named(world, prefab, desc->children[i]);
@@ -133,31 +135,55 @@ static tkw_status adopt_children(tkw_world *world, tw_prefab *prefab, const tw_p
     return status;
 }
 
+/* The prefab that owns one of another's values, or NULL if that has no value. */
+static tw_prefab *owner_of_value(tw_prefab *prefab, uint32_t index)
+{
+    if (prefab->supplies.at[index].copy) return prefab;
+    return index < prefab->lenders.count ? prefab->lenders.at[index] : NULL;
+}
+
+static void inherit(tw_prefab *prefab, tw_prefab *base, const tkw_prefab_desc *desc)
+{
+    for (uint32_t i = 0; i < base->supplies.count; i++) {
+        const tw_supply *supply = &base->supplies.at[i];
+        if (is_left_out(&desc->without, supply->store)) continue;
+        TW_PUSH(prefab->supplies, ((tw_supply){.store = supply->store, .values = supply->values}));
+        TW_PUSH(prefab->lenders, tw_borrow_from(owner_of_value(base, i)));
+    }
+    if (desc->actions || !base->actions) return;
+    prefab->actions = base->actions;
+    prefab->script_lender = tw_borrow_from(base->script_lender ? base->script_lender : base);
+}
+
+static void end_overridden_loans(tkw_world *world, tw_prefab *prefab)
+{
+    for (uint32_t i = 0; i < prefab->lenders.count; i++)
+        if (prefab->supplies.at[i].copy || !prefab->supplies.at[i].values)
+            tw_end_loan(world, &prefab->lenders.at[i]);
+}
+
 static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_desc *desc,
                           bool copies)
 {
-    static const tw_prefab nothing;
-    const tw_prefab *base = &nothing;
+    tw_prefab *base = NULL;
     tkw_status status = desc->inherits ? find_other(world, prefab, desc->inherits, &base) : TKW_OK;
-    if (status || !base) return status;
+    if (status) return status;
     const value_list values = values_of(desc);
+    const size_t inherited = base ? base->supplies.count : 0;
     if (!TW_RESERVE(&world->allocator, prefab->supplies,
-                    (size_t)base->supplies.count + TKW_MAX_TYPES + values.more_count))
+                    inherited + TKW_MAX_TYPES + values.more_count) ||
+        !TW_RESERVE(&world->allocator, prefab->lenders, inherited))
         return tw_fail_memory(world, prefab_add, NULL);
 
-    for (uint32_t i = 0; i < base->supplies.count; i++) {
-        const tw_supply *supply = &base->supplies.at[i];
-        if (!is_left_out(&desc->without, supply->store))
-            TW_PUSH(prefab->supplies,
-                    ((tw_supply){.store = supply->store, .values = supply->values}));
-    }
+    prefab->actions = desc->actions;
+    if (base) inherit(prefab, base, desc);
     status = adopt_children(world, prefab, base, desc);
-    prefab->actions = desc->actions ? desc->actions : base->actions;
     if (copies && desc->actions)
         TW_TRY_HOOK(status, world, prefab_added, world, prefab_add, prefab);
     if (!status)
         status = override(world, prefab_add, &values, prefab->supplies.at, &prefab->supplies.count,
                           copies);
+    end_overridden_loans(world, prefab);
     if (status ||
         (prefab->supplies.count <= TKW_MAX_PREFAB_COMPONENTS &&
          prefab->levels <= TKW_MAX_PREFAB_LEVELS && prefab->entities <= TKW_MAX_PREFAB_ENTITIES))
@@ -169,50 +195,24 @@ static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_
         prefab_add, prefab->name);
 }
 
-static void free_prefab(tkw_world *world, tw_prefab *prefab)
-{
-    for (uint32_t i = 0; i < prefab->supplies.count; i++)
-        tw_discard_copy(world, prefab->supplies.at[i].store, prefab->supplies.at[i].copy);
-    TW_RELEASE(&world->allocator, prefab->supplies);
-    TW_RELEASE(&world->allocator, prefab->children);
-    TW_CALL_HOOK(world, prefab_freed, world, prefab);
-    tw_string_free(&world->allocator, prefab->name);
-    tw_free(&world->allocator, prefab, sizeof *prefab);
-}
-
 tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
 {
-    tw_prefabs *prefabs = world->prefabs;
     tkw_status status = tkw_refuse_in_batch(world, prefab_add);
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a prefab needs a .name", prefab_add);
-    tw_prefab *namesake = tw_map_get(&prefabs->names, tw_hash_name(desc->name));
-    if (namesake &&
-        !((desc->replace || world->reloading) && strcmp(namesake->name, desc->name) == 0))
+    const tw_prefab_name *name = tw_map_get(&world->prefabs->names, tw_hash_name(desc->name));
+    if (name && (strcmp(name->text, desc->name) != 0 ||
+                 (name->current && !desc->replace && !world->reloading)))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already a prefab \"%s\"; choose another name, or set .replace",
                        prefab_add, desc->name);
 
-    const tkw_allocator *allocator = &world->allocator;
-    tw_prefab *prefab =
-        TW_MAKE_ROOM(allocator, prefabs->all) && tw_map_reserve(&prefabs->names, allocator, 1)
-            ? tw_alloc(allocator, sizeof *prefab)
-            : NULL;
+    tw_prefab *prefab = tw_prefab_create(world, desc->name);
     if (!prefab) return tw_fail_memory(world, prefab_add, NULL);
-    *prefab = (tw_prefab){.name = tw_string_copy(allocator, desc->name),
-                          .replaced = namesake,
-                          .levels = 1,
-                          .entities = 1};
-    status =
-        prefab->name ? flatten(world, prefab, desc, true) : tw_fail_memory(world, prefab_add, NULL);
-    if (status) {
-        free_prefab(world, prefab);
-        return status;
-    }
-    TW_PUSH(prefabs->all, prefab);
-    tw_map_put(&prefabs->names, tw_hash_name(desc->name))->pointer = prefab;
-    return TKW_OK;
+    status = flatten(world, prefab, desc, true);
+    (status ? tw_drop_prefab : tw_publish_prefab)(world, prefab);
+    return status;
 }
 
 /* An earlier child's hook may have destroyed the parent. */
@@ -280,18 +280,28 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
     return status;
 }
 
+/* A hook may replace the prefab, or revert it. */
+static tkw_status instantiate_held(tkw_world *world, tw_prefab *prefab, const tkw_value *values,
+                                   const tw_bulk *bulk)
+{
+    tw_hold_prefab(prefab);
+    const tkw_status status = instantiate(world, prefab, values, *bulk);
+    tw_drop_prefab(world, prefab);
+    return status;
+}
+
 static tkw_status instantiate_named(tkw_world *world, const char *name, const tkw_value *values,
                                     tw_bulk bulk)
 {
     const bool queues = world->guards & TW_IN_STAGE;
     const tkw_status status = queues ? TKW_OK : tkw_refuse_in_batch(world, bulk.call);
     if (status) return status;
-    const tw_prefab *prefab = tw_find_prefab(world, name);
+    tw_prefab *prefab = tw_find_prefab(world, name);
     if (!prefab) return fail_unknown(world, bulk.call, name);
     if (bulk.count >= (TW_FREE / 4 - TW_MIN(world->alive, TW_FREE / 4 - 1)) / prefab->entities)
         return tw_fail(world, TKW_ERROR_LIMIT, "%s: %zu of prefab \"%s\" are too many entities",
                        bulk.call, bulk.count, name);
-    if (!queues) return instantiate(world, prefab, values, bulk);
+    if (!queues) return instantiate_held(world, prefab, values, &bulk);
     tkw_instance_desc desc = {.prefab = name, .count = bulk.count, .entities = bulk.entities};
     if (values) memcpy(desc.values, values, sizeof desc.values);
     return tw_queue_make(world, bulk.call, tkw_instantiate_many, &desc);
@@ -332,12 +342,10 @@ static tkw_status put_supplies(tkw_world *world, tkw_entity entity, const tw_bul
 tkw_status tkw_prefab_apply(tkw_world *world, tkw_entity entity, const tkw_prefab_desc *desc)
 {
     static const char call[] = "tkw_prefab_apply";
-    const tkw_status refusal =
-        desc ? tw_check_change(world, call, entity)
-             : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the description is NULL", call);
+    if (!desc) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the description is NULL", call);
+    const tkw_status refusal = tw_check_change(world, call, entity);
     if (refusal) return refusal;
-    char no_name[] = "";
-    tw_prefab prefab = {.name = no_name, .levels = 1, .entities = 1};
+    tw_prefab prefab = {.name = "", .levels = 1, .entities = 1};
     tkw_status status = flatten(world, &prefab, desc, false);
     const tw_bulk bulk = {.supplies = prefab.supplies.at,
                           .supply_count = prefab.supplies.count,
@@ -346,98 +354,9 @@ tkw_status tkw_prefab_apply(tkw_world *world, tkw_entity entity, const tkw_prefa
     if (!status) status = tw_order_supplies(world, &bulk);
     if (!status) status = put_supplies(world, entity, &bulk);
     if (!status) status = complete(world, &prefab, "tkw_instantiate", &entity, 1);
+    tw_let_go_of_others(world, &prefab);
     TW_RELEASE(&world->allocator, prefab.supplies);
+    TW_RELEASE(&world->allocator, prefab.lenders);
     TW_RELEASE(&world->allocator, prefab.children);
     return status;
 }
-
-size_t tkw_prefabs_mark(const tkw_world *world)
-{
-    return world->prefabs->all.count;
-}
-
-void tkw_prefabs_revert(tkw_world *world, size_t mark)
-{
-    if (tkw_refuse_in_batch(world, "tkw_prefabs_revert")) return;
-    tw_prefabs *prefabs = world->prefabs;
-    while (prefabs->all.count > mark) {
-        tw_prefab *prefab = prefabs->all.at[--prefabs->all.count];
-        if (prefab->replaced)
-            tw_map_find(&prefabs->names, tw_hash_name(prefab->name))->pointer = prefab->replaced;
-        else
-            tw_map_erase(&prefabs->names, tw_hash_name(prefab->name));
-        free_prefab(world, prefab);
-    }
-}
-
-static bool create(tkw_world *world)
-{
-    return (world->prefabs = tw_alloc_zeroed(&world->allocator, sizeof *world->prefabs)) != NULL;
-}
-
-static void release(tkw_world *world)
-{
-    tw_prefabs *prefabs = world->prefabs;
-    if (!prefabs) return;
-    tkw_prefabs_revert(world, 0);
-    TW_RELEASE(&world->allocator, prefabs->all);
-    TW_RELEASE(&world->allocator, prefabs->drafts);
-    tw_map_release(&prefabs->names, &world->allocator);
-    tw_free(&world->allocator, prefabs, sizeof *prefabs);
-}
-
-/* Its own value of a store, or NULL. */
-static tw_supply *own_supply(const tw_prefab *prefab, const tw_store *store)
-{
-    for (uint32_t i = 0; i < prefab->supplies.count; i++)
-        if (prefab->supplies.at[i].store == store && prefab->supplies.at[i].copy)
-            return &prefab->supplies.at[i];
-    return NULL;
-}
-
-static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *old)
-{
-    tw_prefabs *prefabs = world->prefabs;
-    for (uint32_t i = 0; i < prefabs->all.count; i++) {
-        const tw_supply *supply = own_supply(prefabs->all.at[i], store);
-        if (!supply) continue;
-        void *draft = TW_MAKE_ROOM(&world->allocator, prefabs->drafts)
-                          ? tw_pool_take(&store->values, &world->allocator)
-                          : NULL;
-        const tkw_status status =
-            draft ? tw_migrate(world, &world->allocator, store->type, draft,
-                               &(tkw_old_value){old, supply->copy}, true, (tkw_entity){0, 0})
-                  : tw_fail_memory(world, "tkw_register", store->type);
-        if (status) return status;
-        TW_PUSH(prefabs->drafts, draft);
-    }
-    return TKW_OK;
-}
-
-/* Those that inherit a value were added after it. */
-static void replace_value(const tw_prefabs *prefabs, uint32_t first, const void *old,
-                          const void *value)
-{
-    for (uint32_t i = first; i < prefabs->all.count; i++)
-        for (uint32_t at = 0; at < prefabs->all.at[i]->supplies.count; at++)
-            if (prefabs->all.at[i]->supplies.at[at].values == old)
-                prefabs->all.at[i]->supplies.at[at].values = value;
-}
-
-static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
-{
-    tw_prefabs *prefabs = world->prefabs;
-    for (uint32_t i = 0, used = 0; used < prefabs->drafts.count; i++) {
-        tw_supply *supply = own_supply(prefabs->all.at[i], store);
-        if (!supply) continue;
-        void *draft = prefabs->drafts.at[used++];
-        tw_discard_copy(world, gone, kept ? supply->copy : draft);
-        if (!kept) continue;
-        replace_value(prefabs, i, supply->copy, draft);
-        supply->copy = draft;
-    }
-    prefabs->drafts.count = 0;
-}
-
-const tw_module tw_prefab_module = {
-    .create = create, .release = release, .redefining = redefining, .redefined = redefined};

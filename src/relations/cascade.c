@@ -5,17 +5,16 @@
 #include "world/entity.h"
 #include "world/hook.h"
 
-static tw_head *fatal_head(const tkw_world *world, uint32_t relation_index, tkw_entity entity)
+static tw_head *fatal_head(const tkw_world *world, const tw_relation *relation, tkw_entity entity)
 {
-    const tw_relation *relation = world->relations->all.at[relation_index];
     return relation->fate == TKW_MEANS_LINK_DESTROY ? tw_head_of(world, relation, entity) : NULL;
 }
 
 /* The head that says how this cascade came to an entity, or NULL if it is not on the way down. */
 static const tw_head *trail_of(const tkw_world *world, tkw_entity entity, uint64_t cascade)
 {
-    for (uint32_t i = 0; i < world->relations->all.count; i++) {
-        const tw_head *head = fatal_head(world, i, entity);
+    TW_FOR_HEADED (relation, world, entity) {
+        const tw_head *head = fatal_head(world, relation, entity);
         if (head && head->cascade == cascade) return head;
     }
     return NULL;
@@ -33,12 +32,11 @@ static bool still_points_at(const tkw_world *world, const tw_relation *relation,
 static tkw_entity first_dependent(tkw_world *world, tkw_entity entity, uint64_t cascade,
                                   tkw_entity above)
 {
-    for (uint32_t i = 0; i < world->relations->all.count; i++) {
-        tw_head *head = fatal_head(world, i, entity);
+    TW_FOR_HEADED (relation, world, entity) {
+        tw_head *head = fatal_head(world, relation, entity);
         if (!head) continue;
         head->cascade = cascade;
         head->above = above;
-        tw_relation *relation = world->relations->all.at[i];
         for (tkw_entity first; (first = tw_first_member(world, relation, entity)).index;
              tw_unlink(world, relation, first))
             if (!tw_in_teardown(world, first, NULL) && !trail_of(world, first, cascade) &&
@@ -48,23 +46,10 @@ static tkw_entity first_dependent(tkw_world *world, tkw_entity entity, uint64_t 
     return (tkw_entity){0, 0};
 }
 
-/* So that an entity with no dependents pays for its own page's columns, and not for every relation.
- */
-static bool heads_a_list(const tkw_world *world, tkw_entity entity)
-{
-    const tw_page *page = tw_page_of(world, entity.index);
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        const tw_store *store = page->columns[i]->store;
-        const tw_relation *relation = store->hidden ? store->keeper_data : NULL;
-        if (relation && relation->heads == store && tw_has(world, entity, store)) return true;
-    }
-    return false;
-}
-
 void tw_destroy_dependents(tkw_world *world, tkw_entity root)
 {
     tw_relations *relations = world->relations;
-    if (!relations->all.count || !heads_a_list(world, root)) return;
+    if (!relations->all.count || !tw_next_headed(world, root, NULL)) return;
     const bool was_cut_off = world->guards & TW_TOO_LONG;
     const tw_rounds rounds = {.spawn_limit = tw_spawn_limit(world)};
     uint64_t cascade = ++relations->cascades;

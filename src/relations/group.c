@@ -1,6 +1,7 @@
 /* Groups, owners and teams. */
 #include <stdio.h>
 
+#include "base/shortlist.h"
 #include "relations/walk.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -34,18 +35,13 @@ size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **nam
 {
     if (!tw_is_alive(world, entity)) return 0;
     const tw_page *page = tw_page_of(world, entity.index);
-    size_t count = 0;
+    tw_shortlist list = {(void *)names, most, NULL, 0};
     for (uint32_t i = 0; i < page->column_count; i++) {
         if (!tw_test(page->columns[i]->bits, tw_row_of(world, entity.index))) continue;
         const char *name = tkw_group_name(page->columns[i]->store->type);
-        if (!name) continue;
-        size_t at = TW_MIN(count, most);
-        for (; names && at && strcmp(names[at - 1], name) > 0; at--)
-            if (at < most) names[at] = names[at - 1];
-        if (names && at < most) names[at] = name;
-        count++;
+        if (name) tw_shortlist_offer(&list, name);
     }
-    return count;
+    return tw_shortlist_finish(&list);
 }
 
 static tkw_status belong(tkw_world *world, const char *call, int which, tkw_entity member,

@@ -127,7 +127,7 @@ tkw_status tw_relation_of(tkw_world *world, const char *call, tkw_key key, bool 
 
 tkw_iter tkw_referrers(tkw_world *world, tkw_key field, tkw_entity target)
 {
-    if (!field.type) return tw_walk(world, tw_next_link(world, NULL), target, TW_EVERY_LINK);
+    if (!field.type) return tw_walk(world, tw_first_link(world), target, TW_EVERY_LINK);
     tw_relation *relation;
     tw_relation_of(world, "tkw_referrers", field, false, &relation);
     return tw_walk(world, relation, target, TW_FORWARD);

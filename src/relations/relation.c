@@ -135,6 +135,53 @@ static void hash_list(const void *state, tkw_writer *out)
     if (((const tw_head *)state)->count) tkw_put_bytes(out, state, offsetof(tw_head, cascade));
 }
 
+static bool is_before(const tw_relation *one, const tw_relation *other)
+{
+    return one != other && strcmp(one->heads->type->name, other->heads->type->name) < 0;
+}
+
+/* The index of the first relation whose name comes after this one's. */
+static uint32_t place_after(const tw_relations *relations, const tw_relation *relation)
+{
+    uint32_t low = 0;
+    for (uint32_t high = relations->all.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (is_before(relation, relations->all.at[middle]))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static tw_relation *next_headed_in_page(const tw_page *page, uint32_t row,
+                                        const tw_relation *previous)
+{
+    tw_relation *next = NULL;
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        const tw_store *store = page->columns[i]->store;
+        if (store->keeper != &head_keeper || !tw_test(page->columns[i]->bits, row)) continue;
+        tw_relation *relation = store->keeper_data;
+        if ((!previous || is_before(previous, relation)) && (!next || is_before(relation, next)))
+            next = relation;
+    }
+    return next;
+}
+
+/* It searches the owner's page or the world's relations, whichever is less to look through. */
+tw_relation *tw_search_heads(const tkw_world *world, tkw_entity owner, const tw_relation *previous)
+{
+    if (!tw_is_alive(world, owner)) return NULL;
+    const tw_relations *relations = world->relations;
+    const tw_page *page = tw_page_of(world, owner.index);
+    if (page->column_count < relations->all.count)
+        return next_headed_in_page(page, tw_row_of(world, owner.index), previous);
+    for (uint32_t i = previous ? place_after(relations, previous) : 0; i < relations->all.count;
+         i++)
+        if (tw_has(world, owner, relations->all.at[i]->heads)) return relations->all.at[i];
+    return NULL;
+}
+
 static tw_relation *add_relation(tkw_world *world, tw_relation relation)
 {
     static const tkw_part_desc list_part = {
@@ -153,11 +200,9 @@ static tw_relation *add_relation(tkw_world *world, tw_relation relation)
     }
 
     *added = relation;
-    uint32_t at = relations->all.count++;
-    for (;
-         at && strcmp(relations->all.at[at - 1]->heads->type->name, relation.heads->type->name) > 0;
-         at--)
-        relations->all.at[at] = relations->all.at[at - 1];
+    const uint32_t at = place_after(relations, added);
+    memmove((void *)(relations->all.at + at + 1), (const void *)(relations->all.at + at),
+            (relations->all.count++ - at) * sizeof(tw_relation *));
     relations->all.at[at] = added;
     keep(world, added->heads, &head_keeper, added);
     if (added->nodes != added->holder) keep(world, added->nodes, &node_keeper, added);

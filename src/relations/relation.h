@@ -83,6 +83,24 @@ bool tw_link(tkw_world *world, tw_relation *relation, tkw_entity entity, tkw_ent
              tkw_entity next);
 void tw_unlink(tkw_world *world, tw_relation *relation, tkw_entity entity);
 
+/* What tw_next_headed does in a world with several relations. */
+tw_relation *tw_search_heads(const tkw_world *world, tkw_entity owner, const tw_relation *previous);
+
+/* Of the relations in which an entity has a head, the next by name after `previous`, or the first
+ * if that is NULL. NULL after the last. */
+static inline tw_relation *tw_next_headed(const tkw_world *world, tkw_entity owner,
+                                          const tw_relation *previous)
+{
+    const tw_relations *relations = world->relations;
+    if (relations->all.count != 1) return tw_search_heads(world, owner, previous);
+    return !previous && tw_has(world, owner, relations->all.at[0]->heads) ? relations->all.at[0]
+                                                                          : NULL;
+}
+
+#define TW_FOR_HEADED(relation, world, owner)                                    \
+    for (tw_relation *relation = tw_next_headed(world, owner, NULL); (relation); \
+         (relation) = tw_next_headed(world, owner, relation))
+
 /* The first of an owner's list, or no entity. */
 tkw_entity tw_first_member(const tkw_world *world, const tw_relation *relation, tkw_entity owner);
 

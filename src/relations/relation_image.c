@@ -4,6 +4,7 @@
 #include "relations/relation.h"
 #include "state/migrate.h"
 #include "world/report.h"
+#include "world/store.h"
 
 static const tkw_entity nobody = {0, 0};
 
@@ -34,9 +35,12 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *stor
                *nodes = tw_after_prefix(*name, "tkw.Node/"),
                *list = tw_after_prefix(*name, "tkw.list/tkw.Head/");
     if (!heads && !nodes && !list) return TKW_ERROR_NAME;
-    const tw_relation *relation;
+    const tw_store *own = tw_store_named(world, list ? tw_after_prefix(*name, "tkw.list/") : *name);
+    const tw_relation *relation = own && own->hidden ? own->keeper_data : NULL;
     const tkw_status status =
-        find_relation(world, heads ? heads : (nodes ? nodes : list), &relation);
+        relation && relation->holder
+            ? TKW_OK
+            : find_relation(world, heads ? heads : (nodes ? nodes : list), &relation);
     *name = NULL;
     if (relation && heads) *name = relation->heads->type->name;
     if (relation && nodes && relation->nodes->hidden) *name = relation->nodes->type->name;

@@ -121,14 +121,25 @@ static tkw_entity next_from(const tkw_iter *iter, cursor at)
     return at.entity;
 }
 
-tw_relation *tw_next_link(const tkw_world *world, const tw_relation *previous)
+static bool is_for_link(const tw_relation *relation)
 {
-    for (uint32_t i = 0; i < world->relations->all.count; i++) {
-        tw_relation *relation = world->relations->all.at[i];
-        if (!previous && relation->holder && relation->fate != TKW_MEANS_NODE) return relation;
-        if (relation == previous) previous = NULL;
-    }
+    return relation->holder && relation->fate != TKW_MEANS_NODE;
+}
+
+tw_relation *tw_first_link(const tkw_world *world)
+{
+    for (uint32_t i = 0; i < world->relations->all.count; i++)
+        if (is_for_link(world->relations->all.at[i])) return world->relations->all.at[i];
     return NULL;
+}
+
+static tw_relation *next_link_to(const tkw_world *world, tkw_entity target,
+                                 const tw_relation *previous)
+{
+    tw_relation *relation = tw_next_headed(world, target, previous);
+    while (relation && !is_for_link(relation))
+        relation = tw_next_headed(world, target, relation);
+    return relation;
 }
 
 static bool advance_walk(tkw_iter *iter)
@@ -139,7 +150,7 @@ static bool advance_walk(tkw_iter *iter)
     const tkw_node *node;
     while (!(node = tw_linked_node(world, iter->private_.source, entity))) {
         if (kind_of(iter) != TW_EVERY_LINK || !iter->private_.source) return false;
-        iter->private_.source = tw_next_link(world, iter->private_.source);
+        iter->private_.source = next_link_to(world, iter->private_.root, iter->private_.source);
         entity = first_of(iter, iter->private_.root);
     }
     iter->entity = entity;

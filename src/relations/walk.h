@@ -14,7 +14,7 @@ typedef enum tw_walk_kind {
 /* `relation` may be NULL, for an empty loop. */
 tkw_iter tw_walk(tkw_world *world, tw_relation *relation, tkw_entity owner, tw_walk_kind kind);
 
-/* The first relation after `previous`, which may be NULL, that is a link's. */
-tw_relation *tw_next_link(const tkw_world *world, const tw_relation *previous);
+/* The relation of the link field that comes first by name, or NULL. */
+tw_relation *tw_first_link(const tkw_world *world);
 
 #endif

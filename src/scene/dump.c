@@ -146,7 +146,7 @@ static void write_prefab(dumper *dump, const char *name)
 {
     tws_writer *writer = &dump->writer;
     const size_t count =
-        tkw_prefab_values(dump->world, name, dump->values, TKW_MAX_PREFAB_COMPONENTS);
+        tkw_prefab_peek(dump->world, name, dump->values, TKW_MAX_PREFAB_COMPONENTS);
     const size_t child_count = tkw_prefab_children(dump->world, name, NULL, 0);
     const char **children = take(dump, child_count, sizeof *children);
     if (!children) return;

@@ -62,8 +62,10 @@ static bool build(tws_loader *loader)
     const size_t mark = tkw_prefabs_mark(reader->world);
     reader->spent = 0;
     if (tws_read_prefabs(loader) && tws_name_entities(loader) && tws_build_entities(loader) &&
-        tws_read_lists(loader) && tws_read_world_actions(loader))
+        tws_read_lists(loader) && tws_read_world_actions(loader)) {
+        tkw_prefabs_keep(reader->world);
         return true;
+    }
     for (size_t i = spawn.count; i--;)
         if (tkw_alive(reader->world, spawn.entities[i]))
             tkw_destroy(reader->world, spawn.entities[i]);

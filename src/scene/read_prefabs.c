@@ -38,7 +38,7 @@ static bool measure_world_prefab(tws_loader *loader, const twj_place *place, con
     const tkw_prefab_size size = tkw_prefab_measure(reader->world, name);
     if (!size.entities) return fail_unknown(loader, place, name);
     const size_t count =
-        tkw_prefab_values(reader->world, name, loader->inherited, TKW_MAX_PREFAB_COMPONENTS);
+        tkw_prefab_peek(reader->world, name, loader->inherited, TKW_MAX_PREFAB_COMPONENTS);
     *shape = (tws_shape){.types = tws_keep(reader, count, sizeof *shape->types),
                          .entities = size.entities,
                          .levels = size.levels};

@@ -152,8 +152,8 @@ bool tws_read_recipe(tws_loader *loader, const twj_place *place, tkw_prefab_desc
     if (shape->type_count)
         memcpy(loader->types, shape->types, shape->type_count * sizeof *shape->types);
     if (tws_is_building(loader))
-        made.inherited_count = tkw_prefab_values(reader->world, desc->inherits, loader->inherited,
-                                                 TKW_MAX_PREFAB_COMPONENTS);
+        made.inherited_count = tkw_prefab_peek(reader->world, desc->inherits, loader->inherited,
+                                               TKW_MAX_PREFAB_COMPONENTS);
     tws_arena_clear(&reader->scratch);
 
     const uint64_t spent = reader->spent;

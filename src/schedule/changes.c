@@ -3,8 +3,13 @@
 #include "world/change.h"
 #include "world/column.h"
 #include "world/filter.h"
+#include "world/rename.h"
 #include "world/report.h"
 #include "world/store.h"
+
+enum { MARKS_LEFT_ALONE = 16 };
+
+static const tkw_type mark_model = {.name = "tkw.Changed"};
 
 static void mark_entity(void *data, tkw_entity entity)
 {
@@ -26,20 +31,63 @@ static void unmark_if_none_left(void *data, tkw_entity entity)
         tw_remove_quietly(world, entity, system->mark);
 }
 
+static void unmark(tkw_world *world, const tw_filter *filter, const tw_store *mark)
+{
+    uint64_t rows[TW_PAGE_WORDS];
+    TW_FOR_PAGES (page, world, filter) {
+        tw_match_page(filter, page, rows);
+        tw_column_erase_rows(world, mark->columns.at[page->index], page->index, rows, TW_ALL_WORDS,
+                             false);
+    }
+    world->front.changes++;
+}
+
+static void unmark_all(tkw_world *world, tw_store *mark)
+{
+    unmark(world, &(tw_filter){.terms = {mark}, .all_end = 1, .any_end = 1, .none_end = 1}, mark);
+}
+
+/* A store is never freed, so the tag of a system that has ended is renamed for a new one. That
+ * makes older snapshots slower to restore, so a few tags are left alone. */
+static bool reuse_spare_mark(tkw_world *world, const tw_system *system)
+{
+    const tw_schedule *schedule = world->schedule;
+    if (tw_roster_size(&schedule->spare_marks.roster) <= MARKS_LEFT_ALONE) return true;
+    char *name = tw_join_names(&world->allocator, mark_model.name, system->name, NULL);
+    bool room = name != NULL;
+    if (room && !tw_store_named(world, name)) {
+        tw_store *spare = schedule->spare_marks.at[schedule->spare_marks.count - 1];
+        unmark_all(world, spare); /* a restore may have brought it back */
+        room = tw_rename_tag(world, spare, name);
+    }
+    tw_string_free(&world->allocator, name);
+    return room;
+}
+
+/* NULL on failure, which is logged. */
+static tw_store *take_mark(tkw_world *world, const char *call, const tw_system *system)
+{
+    tw_roster *spares = &world->schedule->spare_marks.roster;
+    if (!tw_roster_reserve(spares, &world->allocator, world->schedule->systems.count + 1) ||
+        !reuse_spare_mark(world, system))
+        return tw_fail_memory(world, call, NULL), NULL;
+    tw_store *mark = tw_hidden_store(world, call, &mark_model, system->name, NULL);
+    if (mark && !mark->marks_for++) tw_roster_remove(spares, mark);
+    return mark;
+}
+
 tkw_status tw_changes_create(tkw_world *world, tw_system *system)
 {
     static const char call[] = "tkw_system_add";
     if (!system->changed.none_end) return TKW_OK;
     system->changed.hidden = NULL;
-    tw_store *mark =
-        tw_hidden_store(world, call, &(tkw_type){.name = "tkw.Changed"}, system->name, NULL);
+    tw_store *mark = system->mark = take_mark(world, call, system);
     if (!mark) return TKW_ERROR_MEMORY;
     if (!tw_filter_require(&system->filter, mark))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "%s: system \"%s\" cannot have .changed too, as 48 types are the limit",
                        call, system->name);
 
-    system->mark = mark;
     system->on_change = (tw_listener){TW_WAS_ADDED | TW_WAS_CHANGED, mark_entity, system, mark};
     system->on_loss = (tw_listener){TW_WAS_REMOVED, unmark_if_none_left, system, NULL};
     bool room = true;
@@ -58,17 +106,6 @@ void tw_mark_all(tkw_world *world, const tw_system *system)
         (void)tw_add_quietly(world, iter.entity, system->mark);
 }
 
-static void unmark(tkw_world *world, const tw_filter *filter, const tw_store *mark)
-{
-    uint64_t rows[TW_PAGE_WORDS];
-    TW_FOR_PAGES (page, world, filter) {
-        tw_match_page(filter, page, rows);
-        tw_column_erase_rows(world, mark->columns.at[page->index], page->index, rows, TW_ALL_WORDS,
-                             false);
-    }
-    world->front.changes++;
-}
-
 void tw_unmark_members(tkw_world *world, const tw_system *system)
 {
     if (system->mark) unmark(world, &system->filter, system->mark);
@@ -83,8 +120,7 @@ void tw_changes_release(tkw_world *world, tw_system *system)
     }
 
     /* A newer system of the same name has the same tag. */
-    const tw_system *heir = tw_system_named(world, system->name);
-    if (heir && heir != system && heir->mark) return;
-    unmark(world, &(tw_filter){.terms = {system->mark}, .all_end = 1, .any_end = 1, .none_end = 1},
-           system->mark);
+    if (--system->mark->marks_for) return;
+    unmark_all(world, system->mark);
+    tw_roster_add(&world->schedule->spare_marks.roster, system->mark);
 }

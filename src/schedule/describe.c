@@ -9,8 +9,9 @@
 
 size_t tkw_world_phases(const tkw_world *world, const char **names, size_t most)
 {
-    for (size_t i = 0; names && i < TW_MIN(most, world->schedule->phases.count); i++)
-        names[i] = world->schedule->phases.at[i]->name;
+    const tw_phase *phase = world->schedule->first_phase;
+    for (size_t i = 0; names && phase && i < most; i++, phase = phase->next)
+        names[i] = phase->name;
     return world->schedule->phases.count;
 }
 
@@ -21,7 +22,7 @@ size_t tkw_world_systems(tkw_world *world, tkw_system *systems, size_t most)
     size_t count = 0;
     for (uint32_t i = 0; i < world->schedule->order.count; i++) {
         const tw_system *system = world->schedule->order.at[i];
-        if (system->removed) continue;
+        if (!system || system->removed) continue;
         if (systems && count < most) systems[count] = system->ctx.system;
         count++;
     }
@@ -45,10 +46,7 @@ static const char *kind_of(const tkw_system_desc *desc)
 
 static tkw_system stage_of(const tw_schedule *schedule, const tw_system *system)
 {
-    if (!system->desc.batch || schedule->reorder) return (tkw_system){0};
-    while (!system->stage_systems)
-        system = schedule->order.at[system->position - 1];
-    return system->ctx.system;
+    return system->desc.batch && !schedule->reorder ? system->stage : (tkw_system){0};
 }
 
 tkw_system_info tkw_system_describe(tkw_world *world, tkw_system system)
@@ -107,8 +105,7 @@ void tkw_visit_due(tkw_world *world, tkw_time within, tkw_due_visit *visit, void
     if (tkw_refuse_in_batch(world, "tkw_visit_due") || !visit) return;
     const uint32_t was_frozen = tw_freeze(world);
     outlook look = {world, visit, user, {0}};
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        const tw_system *system = world->schedule->systems.at[i];
+    TW_FOR_ROSTER (const tw_system, system, world->schedule->systems) {
         if (!system->desc.delay || system->removed) continue;
         look.due = (tkw_due){.name = system->name, .clock = system->clock->name};
         tw_wheel_visit(system->delays.wheel, *system->now, within, offer_member, &look);

@@ -75,18 +75,18 @@ bool tw_members_create(tkw_world *world, tw_system *system)
 
 void tw_announce_pending(tkw_world *world)
 {
-    const tw_schedule *schedule = world->schedule;
     tw_rounds rounds = {0};
     const tw_system *short_of_memory = NULL;
     bool delivered = true;
     while (world->has_pending && !short_of_memory && delivered) {
         world->has_pending = false;
         if (world->schedule->has_written) tw_tell_of_all_written(world);
-        for (uint32_t i = 0; i < schedule->watching.count; i++) {
-            tw_system *system = schedule->watching.at[i];
-            if (!tw_has_pending(system->watcher.members)) continue;
+        for (tw_watcher *watcher; (watcher = tw_next_announcer(world));) {
+            tw_system *system = (tw_system *)watcher;
+            if (!tw_has_pending(watcher->members)) continue;
             const uint64_t start = tw_profile_start(world);
-            if (!tw_announce(world, &system->watcher, &rounds)) short_of_memory = system;
+            if (!tw_announce(world, watcher, &rounds)) short_of_memory = system;
+            if (tw_has_pending(watcher->members)) tw_note_announcer(world, watcher);
             if (TW_UNLIKELY(start)) tw_timed_turn(world, system, start, false);
             tw_end_turn(world, system);
         }

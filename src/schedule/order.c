@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "world/filter.h"
+#include "schedule/phase.h"
 #include "world/report.h"
 
 enum { UNSEEN, ON_PATH, PLACED };
@@ -11,7 +11,7 @@ static tkw_status add_edge(tkw_world *world, tw_system *earlier, tw_system *late
 {
     tw_schedule *schedule = world->schedule;
     if (!earlier || !later) return TKW_OK;
-    if (earlier->phase->position > later->phase->position)
+    if (tw_runs_later(world, earlier->phase, later->phase))
         return tw_fail(
             world, TKW_ERROR_ARGUMENT,
             "tkw_system_add: system \"%s\" must run before \"%s\", but its phase, \"%s\", comes "
@@ -32,14 +32,14 @@ static tkw_status find_edges(tkw_world *world)
 {
     tw_schedule *schedule = world->schedule;
     schedule->edges.count = 0;
-    for (uint32_t i = 0; i < schedule->systems.count; i++) {
-        schedule->systems.at[i]->first_edge = 0;
-        schedule->systems.at[i]->progress = UNSEEN;
+    TW_FOR_ROSTER (tw_system, system, schedule->systems) {
+        system->first_edge = 0;
+        system->progress = UNSEEN;
     }
     tkw_status status = TKW_OK;
     for (uint32_t i = schedule->systems.count; i-- > 0 && !status;) {
         tw_system *system = schedule->systems.at[i];
-        for (int k = 0; k < TKW_MAX_CONSTRAINTS && !system->removed && !status; k++) {
+        for (int k = 0; k < TKW_MAX_CONSTRAINTS && system && !system->removed && !status; k++) {
             status = add_edge(world, system, tw_system_named(world, system->before[k]));
             if (!status) status = add_edge(world, tw_system_named(world, system->after[k]), system);
         }
@@ -90,37 +90,43 @@ tkw_status tw_check_order(tkw_world *world)
     tw_schedule *schedule = world->schedule;
     schedule->sorted.count = 0;
     tkw_status status = find_edges(world);
-    for (uint32_t i = 0; i < schedule->systems.count && !status; i++)
-        if (schedule->systems.at[i]->progress == UNSEEN)
-            status = place(world, schedule->systems.at[i]);
+    TW_FOR_ROSTER (tw_system, system, schedule->systems)
+        if (!status && system->progress == UNSEEN) status = place(world, system);
     return status;
 }
 
-static bool looks_up_writes_of(const tw_system *reader, const tw_system *writer)
+/* What the systems of the pass that is being put together do with a type. */
+static tw_pass_use *use_in_pass(const tw_schedule *schedule, tw_store *store)
 {
-    for (uint32_t i = 0; reader->looks_up.none_end && i < writer->write_count; i++)
-        if (tw_filter_lists(&reader->looks_up, 0, reader->looks_up.none_end, writer->accesses[i]))
-            return true;
-    return false;
+    if (store->pass_use.pass != schedule->passes)
+        store->pass_use = (tw_pass_use){.pass = schedule->passes};
+    return &store->pass_use;
 }
 
-static bool can_join_pass(tw_system *const *pass, const tw_system *system)
+/* No system may look up what another of its pass writes. */
+static bool can_join_pass(const tw_schedule *schedule, const tw_system *first,
+                          const tw_system *system)
 {
-    if (pass[0]->desc.serial || system->desc.serial) return false;
-    for (uint32_t i = 0; i < pass[0]->pass.systems; i++)
-        if (looks_up_writes_of(system, pass[i]) || looks_up_writes_of(pass[i], system))
-            return false;
+    if (first->desc.serial || system->desc.serial) return false;
+    for (uint32_t i = 0; i < system->write_count; i++)
+        if (use_in_pass(schedule, system->accesses[i])->looked_up) return false;
+    for (uint32_t term = 0; term < system->looks_up.none_end; term++)
+        if (use_in_pass(schedule, system->looks_up.terms[term])->written) return false;
     return true;
 }
 
-static uint64_t fresh_accesses(tw_system *const *pass, const tw_system *system)
+static void join_pass(const tw_schedule *schedule, tw_system *first, tw_system *system)
 {
-    uint64_t fresh = tw_bit(system->access_count) - 1;
-    for (uint32_t i = 0; i < pass[0]->pass.systems && fresh; i++)
-        for (uint32_t theirs = 0; theirs < pass[i]->access_count; theirs++)
-            for (uint32_t own = 0; own < system->access_count; own++)
-                if (system->accesses[own] == pass[i]->accesses[theirs]) fresh &= ~tw_bit(own);
-    return fresh;
+    first->pass.systems++;
+    system->fresh_accesses = 0;
+    for (uint32_t i = 0; i < system->access_count; i++) {
+        tw_pass_use *use = use_in_pass(schedule, system->accesses[i]);
+        if (!use->accessed) system->fresh_accesses |= tw_bit(i);
+        use->accessed = true;
+        use->written |= i < system->write_count;
+    }
+    for (uint32_t term = 0; term < system->looks_up.none_end; term++)
+        use_in_pass(schedule, system->looks_up.terms[term])->looked_up = true;
 }
 
 static uint64_t other_terms(const tw_system *system)
@@ -133,44 +139,58 @@ static uint64_t other_terms(const tw_system *system)
     return terms;
 }
 
-static void group_into_stages(tw_system *const *order, uint32_t first, uint32_t end)
+static void group_into_stages(tw_schedule *schedule, const tw_phase *phase)
 {
-    tw_system *const *stage = NULL, *const *pass = NULL;
-    for (uint32_t at = first; at < end; at++) {
-        tw_system *system = order[at];
+    tw_system *stage = NULL, *pass = NULL; /* the first system of each */
+    for (uint32_t at = phase->first; at < phase->end; at++) {
+        tw_system *system = schedule->order.at[at];
         system->position = at;
         system->stage_systems = system->pass.systems = 0;
         system->pass.layout = UINT64_MAX;
         if (system->mark) stage = NULL;
         if (system->desc.batch) {
-            if (!stage || !can_join_pass(pass, system)) pass = order + at;
-            if (!stage) stage = order + at;
-            system->fresh_accesses = fresh_accesses(pass, system);
+            if (!stage || !can_join_pass(schedule, pass, system)) {
+                pass = system;
+                schedule->passes++;
+            }
+            if (!stage) stage = system;
+            join_pass(schedule, pass, system);
             system->other_terms = other_terms(system);
-            stage[0]->stage_systems++;
-            pass[0]->pass.systems++;
+            system->stage = stage->ctx.system;
+            stage->stage_systems++;
         }
         if (!system->desc.batch || system->desc.ends_stage) stage = NULL;
     }
 }
 
-void tw_reorder(tkw_world *world)
+/* Deals the sorted systems out to their phases. A phase's .end first counts its systems. */
+static void fill_order(const tkw_world *world)
 {
     tw_schedule *schedule = world->schedule;
+    TW_FOR_PHASES (phase, world)
+        phase->end = 0;
+    for (uint32_t i = 0; i < schedule->sorted.count; i++)
+        schedule->sorted.at[i]->phase->end++;
+    schedule->order.count = 0;
+    TW_FOR_PHASES (phase, world) {
+        phase->first = schedule->order.count;
+        schedule->order.count += phase->end;
+        phase->end = phase->first;
+    }
+    for (uint32_t i = 0; i < schedule->sorted.count; i++)
+        schedule->order.at[schedule->sorted.at[i]->phase->end++] = schedule->sorted.at[i];
+}
+
+void tw_reorder(tkw_world *world)
+{
     const tkw_status status = tw_check_order(world);
     assert(!status);
     (void)status;
 
-    schedule->order.count = 0;
-    for (uint32_t p = 0; p < schedule->phases.count; p++) {
-        tw_phase *phase = schedule->phases.at[p];
+    fill_order(world);
+    TW_FOR_PHASES (phase, world) {
         phase->planned = true;
-        phase->first = schedule->order.count;
-        for (uint32_t i = 0; i < schedule->sorted.count; i++)
-            if (schedule->sorted.at[i]->phase == phase)
-                TW_PUSH(schedule->order, schedule->sorted.at[i]);
-        phase->end = schedule->order.count;
-        group_into_stages(schedule->order.at, phase->first, phase->end);
+        group_into_stages(world->schedule, phase);
     }
-    schedule->reorder = false;
+    world->schedule->reorder = false;
 }

@@ -1,5 +1,6 @@
 #include "schedule/phase.h"
 
+#include "base/hash.h"
 #include "world/report.h"
 
 enum { DEFAULT_MAX_RUNS = 16 };
@@ -8,10 +9,18 @@ static const char phase_add[] = "tkw_phase_add";
 
 static tw_phase *find_phase(const tkw_world *world, const char *name)
 {
-    for (uint32_t i = 0; i < world->schedule->phases.count; i++)
-        if (strcmp(world->schedule->phases.at[i]->name, name) == 0)
-            return world->schedule->phases.at[i];
-    return NULL;
+    tw_phase *phase = tw_map_get(&world->schedule->phases, tw_hash_name(name));
+    return phase && strcmp(phase->name, name) == 0 ? phase : NULL;
+}
+
+bool tw_runs_later(tkw_world *world, const tw_phase *one, const tw_phase *other)
+{
+    if (one == other) return false;
+    if (world->schedule->phases_moved)
+        TW_FOR_PHASES (phase, world)
+            phase->position = phase->previous ? phase->previous->position + 1 : 0;
+    world->schedule->phases_moved = false;
+    return one->position > other->position;
 }
 
 tw_phase *tw_phase_named(tkw_world *world, const char *call, const char *name)
@@ -29,20 +38,31 @@ static void free_phase(tkw_world *world, tw_phase *phase)
     tw_free(&world->allocator, phase, sizeof *phase);
 }
 
+/* Puts a phase before `next`, or last if that is NULL. */
+static void link_phase(tw_schedule *schedule, tw_phase *phase, tw_phase *next)
+{
+    phase->next = next;
+    phase->previous = next ? next->previous : schedule->last_phase;
+    *(phase->previous ? &phase->previous->next : &schedule->first_phase) = phase;
+    *(next ? &next->previous : &schedule->last_phase) = phase;
+    phase->position = schedule->phases.count;
+    schedule->phases_moved |= next != NULL;
+    tw_map_put(&schedule->phases, tw_hash_name(phase->name))->pointer = phase;
+}
+
 static bool insert_phase(tkw_world *world, const tkw_phase_desc *desc, tw_clock *clock,
-                         uint32_t position)
+                         tw_phase *next)
 {
     static const tkw_part_desc fixed_part = {.name = "tkw.phase", .size = sizeof(tw_fixed_state)};
     tw_schedule *schedule = world->schedule;
-    if (!TW_MAKE_ROOM(&world->allocator, schedule->phases)) return false;
+    if (!tw_map_reserve(&schedule->phases, &world->allocator, 1)) return false;
     tw_phase *phase = tw_alloc(&world->allocator, sizeof *phase);
     if (!phase) return false;
     *phase = (tw_phase){.name = tw_string_copy(&world->allocator, desc->name),
                         .clock = clock,
                         .passive = desc->passive,
                         .period = desc->period,
-                        .max_runs = desc->max_runs ? desc->max_runs : DEFAULT_MAX_RUNS,
-                        .position = position};
+                        .max_runs = desc->max_runs ? desc->max_runs : DEFAULT_MAX_RUNS};
     tw_part *part =
         phase->name && desc->fixed ? tw_part_create(world, &fixed_part, desc->name, NULL) : NULL;
     if (!phase->name || (desc->fixed && !part)) {
@@ -52,11 +72,7 @@ static bool insert_phase(tkw_world *world, const tkw_phase_desc *desc, tw_clock 
 
     if (part) part->lasting = true;
     phase->fixed = part ? part->state : NULL;
-    for (uint32_t at = schedule->phases.count++; at > position; at--) {
-        schedule->phases.at[at] = schedule->phases.at[at - 1];
-        schedule->phases.at[at]->position = at;
-    }
-    schedule->phases.at[position] = phase;
+    link_phase(schedule, phase, next);
     schedule->reorder = true;
     return true;
 }
@@ -67,15 +83,18 @@ bool tw_phases_create(tkw_world *world)
                                         TKW_PHASE_RENDER};
     tw_clock *main_clock = tw_clock_named(world, phase_add, NULL);
     for (uint32_t i = 0; i < TW_LENGTH(names); i++)
-        if (!insert_phase(world, &(tkw_phase_desc){.name = names[i]}, main_clock, i)) return false;
+        if (!insert_phase(world, &(tkw_phase_desc){.name = names[i]}, main_clock, NULL))
+            return false;
     return true;
 }
 
 void tw_phases_release(tkw_world *world)
 {
-    for (uint32_t i = 0; i < world->schedule->phases.count; i++)
-        free_phase(world, world->schedule->phases.at[i]);
-    TW_RELEASE(&world->allocator, world->schedule->phases);
+    for (tw_phase *phase = world->schedule->first_phase, *next; phase; phase = next) {
+        next = phase->next;
+        free_phase(world, phase);
+    }
+    tw_map_release(&world->schedule->phases, &world->allocator);
 }
 
 static const char *phase_fault(const tkw_phase_desc *desc)
@@ -107,17 +126,16 @@ tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: phase \"%s\" %s", phase_add, desc->name,
                        fault);
 
-    uint32_t position = world->schedule->phases.count;
+    tw_phase *next = NULL;
     if (desc->before || desc->after) {
-        const tw_phase *neighbour =
+        tw_phase *neighbour =
             tw_phase_named(world, phase_add, desc->before ? desc->before : desc->after);
         if (!neighbour) return TKW_ERROR_NAME;
-        position = neighbour->position + (desc->after != NULL);
+        next = desc->after ? neighbour->next : neighbour;
     }
     tw_clock *clock = tw_clock_named(world, phase_add, desc->clock);
     if (!clock) return TKW_ERROR_NAME;
-    return insert_phase(world, desc, clock, position) ? TKW_OK
-                                                      : tw_fail_memory(world, phase_add, NULL);
+    return insert_phase(world, desc, clock, next) ? TKW_OK : tw_fail_memory(world, phase_add, NULL);
 }
 
 tkw_phase_desc tkw_phase_get(const tkw_world *world, const char *phase)

@@ -17,4 +17,7 @@ int64_t tw_phase_take_time(tkw_world *world, const tw_phase *phase);
 /* How much must pass on a fixed phase's clock for it to run with its own time at `due` or later. */
 tkw_time tw_phase_span_until(const tw_phase *phase, tkw_time due);
 
+/* Whether one phase comes after the other. */
+bool tw_runs_later(tkw_world *world, const tw_phase *one, const tw_phase *other);
+
 #endif

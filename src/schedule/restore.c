@@ -8,15 +8,32 @@
 #include "world/filter.h"
 #include "world/report.h"
 
+/* The first system that has an old name gets it. False if memory runs out. */
+static bool index_old_names(const tkw_world *world)
+{
+    tw_schedule *schedule = world->schedule;
+    tw_map_refill(&schedule->old_names, &(tw_map){0});
+    TW_FOR_ROSTER (tw_system, system, schedule->systems)
+        for (int old = 0; old < TKW_MAX_OLD_NAMES; old++) {
+            const uint64_t hash = system->old_names[old];
+            if (!hash || tw_map_find(&schedule->old_names, hash)) continue;
+            if (!tw_map_reserve(&schedule->old_names, &world->allocator, 1)) return false;
+            tw_map_put(&schedule->old_names, hash)->pointer = system;
+        }
+    return schedule->old_names_indexed = true;
+}
+
 tw_system *tw_system_known_as(const tkw_world *world, const char *name)
 {
-    tw_system *system = tw_system_named(world, name);
+    tw_system *named = tw_system_named(world, name);
+    if (named) return named;
     const uint64_t hash = tw_hash_name(name);
-    for (uint32_t i = 0; !system && i < world->schedule->systems.count; i++)
+    if (world->schedule->old_names_indexed || index_old_names(world))
+        return tw_map_get(&world->schedule->old_names, hash);
+    TW_FOR_ROSTER (tw_system, system, world->schedule->systems)
         for (int old = 0; old < TKW_MAX_OLD_NAMES; old++)
-            if (world->schedule->systems.at[i]->old_names[old] == hash)
-                system = world->schedule->systems.at[i];
-    return system;
+            if (system->old_names[old] == hash) return system;
+    return NULL;
 }
 
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
@@ -80,9 +97,9 @@ static tkw_status check_members(tkw_world *world, tw_image *image, const tw_syst
 static tkw_status check(tkw_world *world, tw_image *image)
 {
     tkw_status status = TKW_OK;
-    for (uint32_t i = 0; i < world->schedule->watching.count && !status; i++)
-        if (has_members(image, world->schedule->watching.at[i]))
-            status = check_members(world, image, world->schedule->watching.at[i]);
+    TW_FOR_ROSTER (const tw_system, system, world->schedule->systems)
+        if (!status && system->watcher.members && has_members(image, system))
+            status = check_members(world, image, system);
     return status;
 }
 
@@ -145,11 +162,10 @@ static void fit_phase(const tw_phase *phase)
 
 static void restored(tkw_world *world, const tw_image *image)
 {
-    const tw_schedule *schedule = world->schedule;
-    for (uint32_t i = 0; i < schedule->phases.count; i++)
-        if (schedule->phases.at[i]->fixed) fit_phase(schedule->phases.at[i]);
-    for (uint32_t i = 0; i < schedule->systems.count; i++) {
-        tw_system *system = schedule->systems.at[i];
+    world->announcers_unknown = true;
+    TW_FOR_PHASES (phase, world)
+        if (phase->fixed) fit_phase(phase);
+    TW_FOR_ROSTER (tw_system, system, world->schedule->systems) {
         if (system->removed) continue;
         fit_timing(image, system);
         if (system->watcher.members) fit_members(world, image, system);
@@ -171,8 +187,7 @@ static const tkw_field *key_in(const tkw_type *type, const tkw_field *old)
 static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *old)
 {
     (void)old;
-    for (uint32_t i = 0; i < world->schedule->watching.count; i++) {
-        const tw_system *system = world->schedule->watching.at[i];
+    TW_FOR_ROSTER (const tw_system, system, world->schedule->systems) {
         const tw_view *view = &system->view;
         if (view->store == store && view->field &&
             !tw_is_sortable(key_in(store->type, view->field)))
@@ -187,8 +202,7 @@ static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *
 static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
 {
     (void)gone;
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        tw_system *system = world->schedule->systems.at[i];
+    TW_FOR_ROSTER (tw_system, system, world->schedule->systems) {
         if (system->parts[TW_STATE_PART]) system->ctx.state = system->parts[TW_STATE_PART]->state;
         if (!kept || system->view.store != store || !system->view.field) continue;
         system->view.field = key_in(store->type, system->view.field);

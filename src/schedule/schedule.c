@@ -23,7 +23,7 @@ void tw_schedule_free_systems(tkw_world *world)
 {
     tw_schedule *schedule = world->schedule;
     while (schedule && schedule->systems.count)
-        tw_system_free(world, schedule->systems.at[--schedule->systems.count]);
+        tw_system_free(world, schedule->systems.at[schedule->systems.count - 1]);
 }
 
 void tw_schedule_release(tkw_world *world)
@@ -34,11 +34,15 @@ void tw_schedule_release(tkw_world *world)
     tw_workers_free(world, schedule->workers);
     tw_trace_release(world);
     tw_phases_release(world);
-    TW_RELEASE(allocator, schedule->systems);
-    TW_RELEASE(allocator, schedule->watching);
+    tw_roster_release(&schedule->systems.roster, allocator);
+    tw_roster_release(&schedule->spare_marks.roster, allocator);
+    TW_RELEASE(allocator, schedule->removals.heap);
+    tw_map_release(&schedule->mentions, allocator);
+    tw_map_release(&schedule->old_names, allocator);
     TW_RELEASE(allocator, schedule->order);
     TW_RELEASE(allocator, schedule->sorted);
     TW_RELEASE(allocator, schedule->edges);
+    TW_RELEASE(allocator, schedule->written_stores);
     tw_map_release(&schedule->ids, allocator);
     tw_map_release(&schedule->names, allocator);
     tw_free(allocator, schedule, sizeof *schedule);

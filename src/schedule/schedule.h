@@ -26,7 +26,8 @@ typedef struct tw_phase {
     tkw_time period; /* zero unless it is fixed */
     int max_runs;
     tw_fixed_state *fixed;
-    uint32_t position;   /* among the phases */
+    struct tw_phase *previous, *next;
+    uint32_t position;   /* see tw_runs_later */
     uint32_t first, end; /* its systems in the schedule's `order` */
     bool planned;        /* it was there when the current step began */
 } tw_phase;
@@ -79,6 +80,12 @@ enum {
     TW_SYSTEM_PARTS
 };
 
+/* One name in a system's .before or .after; see constraint.h. */
+typedef struct tw_mention {
+    tw_system *by;                      /* NULL while it is not listed */
+    struct tw_mention *previous, *next; /* of the same name, on the same side */
+} tw_mention;
+
 struct tw_system {
     tw_watcher watcher; /* first, so that its address is the system's; unused if .members is NULL */
     tkw_ctx ctx;        /* for the current run */
@@ -96,6 +103,7 @@ struct tw_system {
     uint32_t access_count, write_count;
     uint32_t position;       /* in the schedule's `order` */
     uint32_t stage_systems;  /* in the first system of a stage, how many that has */
+    tkw_system stage;        /* the first system of its stage */
     uint64_t fresh_accesses; /* a bit for each that no earlier system of its pass has */
     uint64_t optional;       /* a bit for each that is */
     uint64_t other_terms; /* a bit for each of the filter's terms that is not a required access */
@@ -120,6 +128,8 @@ struct tw_system {
     uint64_t old_names[TKW_MAX_OLD_NAMES]; /* their hashes */
     uint32_t first_edge, progress;         /* scratch, for ordering */
     tw_system *follower;
+    uint64_t search;                             /* the last search for a cycle that came to it */
+    tw_mention mentions[2][TKW_MAX_CONSTRAINTS]; /* of .before, and of .after */
     uint64_t runs, traced; /* the second is how much of its time a trace has had */
     _Atomic uint64_t nanoseconds;
 };
@@ -130,23 +140,36 @@ typedef struct tw_edge {
 } tw_edge;
 
 typedef struct tw_schedule {
-    TW_ARRAY(tw_system *) systems;  /* in the order in which they were added */
-    TW_ARRAY(tw_system *) watching; /* those of them that are told of their members */
-    TW_ARRAY(tw_system *) order;    /* as they run; it changes only between steps */
-    TW_ARRAY(tw_system *) sorted;   /* scratch, with room for every system */
-    TW_ARRAY(tw_edge) edges;        /* scratch, with room for every constraint */
-    TW_ARRAY(tw_phase *) phases;
+    TW_ROSTER(tw_system) systems; /* in the order in which they were added */
+    tw_agenda removals;           /* those of them that are still to be ended, the newest first */
+    TW_ARRAY(tw_system *)
+    order; /* as they run; it changes only between steps, when one that ends leaves NULL */
+    TW_ARRAY(tw_system *) sorted; /* scratch, with room for every system */
+    TW_ARRAY(tw_edge) edges;      /* scratch, with room for every constraint */
+    tw_phase *first_phase, *last_phase;
+    tw_map phases;     /* by the hash of the name */
+    bool phases_moved; /* their positions are out of date */
+    tw_map mentions;   /* a name and a side to the first */
+    tw_map old_names;  /* hash to system, if .old_names_indexed */
+    bool old_names_indexed;
+    TW_ROSTER(tw_store) spare_marks; /* the tags of .changed systems that have ended */
+    uint64_t searches, passes;       /* how many have been begun, in ordering */
     tw_map ids, names;
-    uint32_t last_id, constraints, removals;
-    uint64_t steps;   /* how many have ended */
-    bool behind;      /* this step had to drop time */
-    bool has_written; /* some store's .written may be on an entity */
+    uint32_t last_id, constraints;
+    uint64_t steps;                      /* how many have ended */
+    bool behind;                         /* this step had to drop time */
+    bool has_written;                    /* some store's .written may be on an entity */
+    TW_ARRAY(tw_store *) written_stores; /* the ones that it may be; it has room for all */
+    uint32_t written_tags;               /* how many stores have a .written */
     bool reorder, profiling, closing;
     uint8_t timed_for; /* who wants profiling */
     struct tw_trace *trace;
     struct tw_workers *workers;
     struct tw_random *random;
 } tw_schedule;
+
+#define TW_FOR_PHASES(phase, world) \
+    for (tw_phase *phase = (world)->schedule->first_phase; (phase); (phase) = (phase)->next)
 
 /* The first two are false if memory runs out. The systems are freed before any module is released,
  * as the modules hear of each. */

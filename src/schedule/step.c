@@ -104,7 +104,7 @@ static void begin_running(tkw_world *world)
 {
     world->step_failure = TKW_OK;
     world->schedule->behind = false;
-    if (world->schedule->removals) tw_finish_removals(world);
+    if (world->schedule->removals.heap.count) tw_finish_removals(world);
     if (world->schedule->reorder) tw_reorder(world);
     world->callbacks++;
     tw_boundary(world);
@@ -113,7 +113,7 @@ static void begin_running(tkw_world *world)
 static tkw_status end_running(tkw_world *world)
 {
     world->callbacks--;
-    if (world->schedule->removals) tw_finish_removals(world);
+    if (world->schedule->removals.heap.count) tw_finish_removals(world);
     return !world->step_failure && world->schedule->behind ? TKW_ERROR_BEHIND : world->step_failure;
 }
 
@@ -131,7 +131,7 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
     world->begun = true;
 
     /* Announcements can rescale or unpause a clock, so the check is made again after them. */
-    const bool announces = world->has_pending || world->schedule->removals;
+    const bool announces = world->has_pending || world->schedule->removals.heap.count;
     begin_running(world);
     if (announces && (status = tw_clocks_check(world, "tkw_step", delta))) {
         end_running(world);
@@ -147,15 +147,12 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
     tw_end_turn(world, NULL);
     tw_boundary(world);
 
-    /* A phase that a callback adds can shift the others along. */
-    for (uint32_t at = 0; at < world->schedule->phases.count;) {
-        const tw_phase *phase = world->schedule->phases.at[at];
+    TW_FOR_PHASES (phase, world) {
         if (phase->planned && !phase->passive && (phase->first < phase->end || phase->fixed)) {
             const uint64_t start = traced ? tw_nanoseconds() : 0;
             run_phase(world, phase);
             tw_trace_stop(world, start, TW_TRACE_PHASE, phase->name);
         }
-        at = phase->position + 1;
     }
     tw_destroy_doomed(world);
     status = end_running(world);
@@ -205,7 +202,7 @@ tkw_status(tkw_system_run)(tkw_world *world, tkw_system system, tkw_time delta, 
 {
     const tkw_status status = check_by_hand(world, "tkw_system_run", delta);
     if (status) return status;
-    if (world->schedule->removals) tw_finish_removals(world);
+    if (world->schedule->removals.heap.count) tw_finish_removals(world);
     const tw_system *found = tw_system_of(world, "tkw_system_run", system);
     if (!found) return TKW_ERROR_HANDLE;
     const tw_occasion occasion = by_hand(delta, arguments, true);

@@ -1,5 +1,6 @@
 /* Finding, asking about and removing systems. */
 #include "schedule/system.h"
+#include "schedule/constraint.h"
 
 #include "base/hash.h"
 #include "schedule/changes.h"
@@ -67,6 +68,9 @@ tkw_profile tkw_system_profile(tkw_world *world, tkw_system system)
 void tw_system_free(tkw_world *world, tw_system *system)
 {
     const tkw_allocator *allocator = &world->allocator;
+    tw_roster_remove(&world->schedule->systems.roster, system);
+    tw_unlist_constraints(world, system);
+    world->schedule->old_names_indexed = false;
     if (system->watcher.members) tw_watch_stop(world, &system->watcher);
     tw_delays_release(world, system);
     tw_changes_release(world, system);
@@ -85,31 +89,28 @@ void tw_system_free(tkw_world *world, tw_system *system)
     tw_free(allocator, system, sizeof *system);
 }
 
-static void finish_removal(tkw_world *world, uint32_t at)
+static void finish_removal(tkw_world *world, tw_system *system)
 {
     tw_schedule *schedule = world->schedule;
-    tw_system *system = schedule->systems.at[at];
     if (system->watcher.members) tw_dismiss_all(world, &system->watcher);
     tw_call(system, system->desc.dispose, tw_idle_ctx(system));
 
-    TW_ERASE(schedule->systems, at);
-    for (uint32_t i = schedule->watching.count; i-- > 0;)
-        if (schedule->watching.at[i] == system) TW_ERASE(schedule->watching, i);
+    if (system->position < schedule->order.count && schedule->order.at[system->position] == system)
+        schedule->order.at[system->position] = NULL;
     for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++)
         schedule->constraints -= (uint32_t)(!!system->before[i] + !!system->after[i]);
-    schedule->removals--;
     schedule->reorder = true;
     tw_system_free(world, system);
 }
 
-/* The callbacks may add and remove more systems, but only this takes any out of the list. */
+/* The callbacks may add and remove more systems, but only this ends any. */
 void tw_finish_removals(tkw_world *world)
 {
-    const tw_schedule *schedule = world->schedule;
+    tw_agenda *removals = &world->schedule->removals;
     tw_rounds rounds = {0};
-    while (schedule->removals) {
-        for (uint32_t at = schedule->systems.count; at-- > 0;) {
-            if (schedule->systems.at[at]->removed) finish_removal(world, at);
+    while (removals->heap.count) {
+        for (tw_system *system; (system = tw_agenda_take(removals));) {
+            finish_removal(world, system);
             tw_round_check(world, &rounds);
         }
         tw_round_done(world, &rounds);
@@ -127,7 +128,7 @@ tkw_status tkw_system_remove(tkw_world *world, tkw_system system)
     tw_schedule *schedule = world->schedule;
     found->removed = true;
     TW_CALL_HOOK(world, system_removed, world, found);
-    schedule->removals++;
+    tw_agenda_add(&schedule->removals, UINT32_MAX - system.id + 1, found);
     tw_map_erase(&schedule->ids, system.id);
     tw_map_erase(&schedule->names, tw_hash_name(found->name));
     for (int i = 0; i < TW_SYSTEM_PARTS; i++)

@@ -11,7 +11,7 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
 /* What its .shape should be. */
 uint64_t tw_system_shape(const tw_system *system);
 
-/* Frees a system that is in none of the schedule's lists, however far its making got. */
+/* Takes a system out of the schedule and frees it, however far its making got. */
 void tw_system_free(tkw_world *world, tw_system *system);
 
 /* Ends the systems that have been removed. No callback may be running. */

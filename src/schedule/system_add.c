@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "schedule/changes.h"
+#include "schedule/constraint.h"
 #include "schedule/delayed.h"
 #include "schedule/members.h"
 #include "schedule/order.h"
@@ -56,8 +57,9 @@ static bool reserve_listing(tkw_world *world, tw_system *system, uint32_t *const
     return copy_names(world, system->before, system->desc.before, constraints) &&
            copy_names(world, system->after, system->desc.after, constraints) &&
            TW_RESERVE(allocator, schedule->edges, *constraints) &&
-           TW_RESERVE(allocator, schedule->systems, count) &&
-           TW_RESERVE(allocator, schedule->watching, count) &&
+           tw_map_reserve(&schedule->mentions, allocator, *constraints - schedule->constraints) &&
+           tw_roster_reserve(&schedule->systems.roster, allocator, 1) &&
+           TW_RESERVE(allocator, schedule->removals.heap, count) &&
            TW_RESERVE(allocator, schedule->order, count) &&
            TW_RESERVE(allocator, schedule->sorted, count) &&
            tw_map_reserve(&schedule->ids, allocator, 1) &&
@@ -78,15 +80,16 @@ static bool create_state(tkw_world *world, tw_system *system, const tw_store *st
 static tkw_status list_system(tkw_world *world, tw_system *system, uint32_t constraints)
 {
     tw_schedule *schedule = world->schedule;
-    TW_PUSH(schedule->systems, system);
+    tw_roster_add(&schedule->systems.roster, system);
     tw_map_put(&schedule->names, tw_hash_name(system->name))->pointer = system;
-    const tkw_status status = constraints ? tw_check_order(world) : TKW_OK;
+    tw_list_constraints(world, system);
+    const tkw_status status =
+        !constraints || tw_fits_order(world, system) ? TKW_OK : tw_check_order(world);
     if (status) {
-        schedule->systems.count--;
         tw_map_erase(&schedule->names, tw_hash_name(system->name));
         return status;
     }
-    if (system->watcher.members) TW_PUSH(schedule->watching, system);
+    schedule->old_names_indexed = false;
     tw_map_put(&schedule->ids, ++schedule->last_id)->pointer = system;
     world->other_work += TW_SPAWNS_PER_SYSTEM;
     schedule->constraints = constraints;
@@ -182,6 +185,7 @@ static tkw_status replace_callbacks(tkw_world *world, tw_system *system,
     tw_view_state *view = system->view.state;
     if (view) tw_set_range(view->stale.at, 0, view->ranks.count);
     memcpy(system->old_names, fresh.old_names, sizeof system->old_names);
+    world->schedule->old_names_indexed = false;
     return TKW_OK;
 }
 

@@ -8,12 +8,25 @@
 
 enum { DEFAULT_EVENTS = 1 << 18, MOST_EVENTS = 1 << 24 };
 
+/* Keeps only the names of the events in the ring, once enough new ones have come to pay for that.
+ */
+static void drop_old_names(tw_trace *trace)
+{
+    const size_t events = (size_t)TW_MIN(trace->count, trace->room);
+    if (trace->names.places.count <= 2 * (size_t)trace->names_kept + events / 8 + 32) return;
+    for (size_t i = 0; i < events; i++)
+        tw_glossary_mark(&trace->names, trace->ring[i].name);
+    tw_glossary_prune(&trace->names, NULL, NULL);
+    trace->names_kept = trace->names.places.count;
+}
+
 void tw_trace_put(tkw_world *world, const char *name, tw_trace_event event)
 {
     tw_trace *trace = world->schedule->trace;
     event.name = tw_hash_name(name);
-    (void)tw_glossary_add(&trace->names, &world->allocator, name); /* or it goes unnamed */
+    (void)tw_glossary_add_for_now(&trace->names, &world->allocator, name); /* or it goes unnamed */
     trace->ring[trace->count++ % trace->room] = event;
+    drop_old_names(trace);
 }
 
 void tw_timed_turn(tkw_world *world, tw_system *system, uint64_t start, bool ran)
@@ -56,8 +69,7 @@ void tw_trace_step(tkw_world *world, uint64_t start)
     tw_trace_put(world, "entities", (tw_trace_event){start, world->alive, 0, 0, TW_TRACE_COUNT});
 
     /* Batch systems share their spans, so each gets a counter. */
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++) {
-        tw_system *system = world->schedule->systems.at[i];
+    TW_FOR_ROSTER (tw_system, system, world->schedule->systems) {
         if (system->desc.batch)
             tw_trace_put(world, system->name,
                          (tw_trace_event){start, take_time(system), 0, 0, TW_TRACE_TIME});
@@ -90,8 +102,8 @@ tkw_status tkw_trace_begin(tkw_world *world, size_t events)
     tw_trace_release(world);
     world->schedule->trace = trace;
     tw_want_timing(world, TW_TIMED_FOR_TRACE, true);
-    for (uint32_t i = 0; i < world->schedule->systems.count; i++)
-        take_time(world->schedule->systems.at[i]);
+    TW_FOR_ROSTER (tw_system, system, world->schedule->systems)
+        take_time(system);
     return TKW_OK;
 }
 

@@ -27,6 +27,7 @@ typedef struct tw_trace {
     uint64_t count; /* of all that have been put in it */
     uint64_t began;
     tw_glossary names;
+    uint32_t names_kept; /* how many were left when old ones were last dropped */
 } tw_trace;
 
 /* Zero unless there is a trace. */

@@ -9,7 +9,8 @@
 #include "world/store.h"
 
 typedef struct tw_service {
-    uint64_t key; /* zero once it has been removed */
+    uint64_t key;    /* zero once it has been removed */
+    uint64_t serial; /* higher for one that was added later */
     tw_store *store;
     struct tw_service *newer, *older; /* of the same type */
     void *value;
@@ -107,7 +108,9 @@ static tw_service *prepare_service(tkw_world *world, const char *call, tw_store 
                           "each needs a type or a name of its own");
         return NULL;
     }
-    tw_service *service = TW_MAKE_ROOM(&world->allocator, services->service_list) &&
+    tw_service *service = tw_roster_reserve(&services->service_list.roster, &world->allocator, 1) &&
+                                  TW_RESERVE(&world->allocator, services->removed,
+                                             (size_t)services->service_list.count + 1) &&
                                   tw_map_reserve(&services->services, &world->allocator, 1)
                               ? tw_alloc(&world->allocator, sizeof *service)
                               : NULL;
@@ -118,7 +121,8 @@ static tw_service *prepare_service(tkw_world *world, const char *call, tw_store 
 
 static void list_service(tw_services *services, tw_service *service)
 {
-    TW_PUSH(services->service_list, service);
+    service->serial = ++services->last_serial;
+    tw_roster_add(&services->service_list.roster, service);
     tw_map_put(&services->services, service->key)->pointer = service;
     service->older = service->store->services;
     if (service->older) service->older->newer = service;
@@ -132,7 +136,7 @@ static void unlist_service(tkw_world *world, tw_service *service)
     *(service->newer ? &service->newer->older : &service->store->services) = service->older;
     if (service->older) service->older->newer = service->newer;
     service->key = 0;
-    world->services->removed_services++;
+    TW_PUSH(world->services->removed, ((tw_ranked){service->serial, service}));
 }
 
 static tkw_status create_value(tkw_world *world, tw_service *service, tw_store *store,
@@ -228,30 +232,21 @@ static tkw_status offer_state(tkw_world *world, tw_system *system, tw_store *sto
     return TKW_OK;
 }
 
+/* A system's state is the only service of its type. */
 static void withdraw_state(tkw_world *world, const tw_system *system)
 {
-    for (uint32_t i = 0; system->ctx.state && i < world->services->service_list.count; i++) {
-        tw_service *service = world->services->service_list.at[i];
-        if (service->key && service->system == system) unlist_service(world, service);
-    }
+    const tw_part *state = system->parts[TW_STATE_PART];
+    const tw_store *store = state ? tw_store_named(world, state->type->name) : NULL;
+    if (store && store->services && store->services->system == system)
+        unlist_service(world, store->services);
 }
 
-/* Frees those that have been removed, and with `all` the rest. */
-static void free_services(tkw_world *world, bool all)
+static void free_service(tkw_world *world, tw_service *service)
 {
-    tw_services *services = world->services;
-    for (uint32_t i = services->service_list.count; i-- > 0;) {
-        tw_service *service = services->service_list.at[i];
-        if (service->key && !all) continue;
-        if (service->release) service->release(service->value);
-        tw_part_free(world, service->part);
-        tw_free(&world->allocator, service, sizeof *service);
-        TW_ERASE(services->service_list, i);
-    }
-    services->removed_services = 0;
-    if (!all) return;
-    TW_RELEASE(&world->allocator, services->service_list);
-    tw_map_release(&services->services, &world->allocator);
+    if (service->release) service->release(service->value);
+    tw_part_free(world, service->part);
+    tw_roster_remove(&world->services->service_list.roster, service);
+    tw_free(&world->allocator, service, sizeof *service);
 }
 
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
@@ -273,8 +268,7 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *stor
  */
 static void restored(tkw_world *world, const tw_image *image)
 {
-    for (uint32_t i = 0; i < world->services->service_list.count; i++) {
-        tw_service *service = world->services->service_list.at[i];
+    TW_FOR_ROSTER (tw_service, service, world->services->service_list) {
         service->tentative = false;
         if (service->key && service->part && !tw_image_state(image, service->part) &&
             (!service->set_up || tw_glossary_find(&image->glossary, service->part->name_hash)))
@@ -284,8 +278,7 @@ static void restored(tkw_world *world, const tw_image *image)
 
 static void abandoned(tkw_world *world)
 {
-    for (uint32_t i = 0; i < world->services->service_list.count; i++) {
-        tw_service *service = world->services->service_list.at[i];
+    TW_FOR_ROSTER (tw_service, service, world->services->service_list) {
         if (service->key && service->tentative) unlist_service(world, service);
     }
 }
@@ -309,13 +302,23 @@ static bool create(tkw_world *world)
 static void release(tkw_world *world)
 {
     if (!world->services) return;
-    free_services(world, true);
+    tw_services *services = world->services;
+    while (services->service_list.count)
+        free_service(world, services->service_list.at[services->service_list.count - 1]);
+    tw_roster_release(&services->service_list.roster, &world->allocator);
+    TW_RELEASE(&world->allocator, services->removed);
+    tw_map_release(&services->services, &world->allocator);
     tw_free(&world->allocator, world->services, sizeof *world->services);
 }
 
+/* Frees those that have been removed, the newest first. */
 static void sweep(tkw_world *world)
 {
-    if (world->services->removed_services) free_services(world, false);
+    tw_services *services = world->services;
+    if (!services->removed.count) return;
+    tw_sort(services->removed.at, services->removed.count);
+    while (services->removed.count)
+        free_service(world, services->removed.at[--services->removed.count].item);
 }
 
 /* A system's state is a service. */

@@ -11,8 +11,9 @@ typedef struct tw_services {
     tw_map *named; /* name hash to entity; a part */
 
     tw_map services;
-    TW_ARRAY(struct tw_service *) service_list; /* with those that have been removed in this step */
-    uint32_t removed_services;
+    TW_ROSTER(struct tw_service) service_list; /* with those that have been removed in this step */
+    TW_ARRAY(tw_ranked) removed;               /* by .serial; it has room for them all */
+    uint64_t last_serial;
 } tw_services;
 
 extern const tw_module tw_name_module, tw_service_module;

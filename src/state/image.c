@@ -17,7 +17,7 @@ static void empty(tw_image *image, const tkw_allocator *allocator)
         tw_own_drop(allocator, tw_image_type_of(image, walk.type), walk.value);
     for (uint32_t i = 0; i < image->parts.count; i++)
         tw_part_vacate(image->parts.at[i], allocator);
-    image->filled = false;
+    image->filled = image->has_ranges = false;
     image->owned_values = image->data_size = 0;
     image->records.count = image->pages.count = image->columns.count = 0;
     image->homes.count = image->clusters.count = 0;
@@ -166,10 +166,30 @@ static bool is_wanted(const tw_image_walk *walk, uint32_t type)
            (walk->only == TW_OWNING_TYPES && walk->image->types.at[type].owns);
 }
 
+void tw_image_find_ranges(tw_image *image)
+{
+    for (uint32_t i = 0; i < image->types.count; i++)
+        image->types.at[i].first_page = image->types.at[i].end_page = 0;
+    for (uint32_t index = 0; index < image->pages.count; index++) {
+        const tw_image_page *page = &image->pages.at[index];
+        for (uint32_t i = 0; i < page->column_count; i++) {
+            tw_image_type *type = &image->types.at[image->columns.at[page->first_column + i].type];
+            if (!type->end_page) type->first_page = index;
+            type->end_page = index + 1;
+        }
+    }
+    image->has_ranges = true;
+}
+
 bool tw_image_next(tw_image_walk *walk)
 {
     const tw_image *image = walk->image;
-    for (; walk->page < image->pages.count; walk->page++, walk->column = 0) {
+    uint32_t end = image->pages.count;
+    if (image->has_ranges && walk->only < image->types.count) {
+        walk->page = TW_MAX(walk->page, image->types.at[walk->only].first_page);
+        end = image->types.at[walk->only].end_page;
+    }
+    for (; walk->page < end; walk->page++, walk->column = 0) {
         const tw_image_page *page = &image->pages.at[walk->page];
         for (; walk->column < page->column_count; walk->column++, walk->row = 0) {
             const tw_image_column *column = &image->columns.at[page->first_column + walk->column];

@@ -12,7 +12,8 @@ typedef struct tw_image_type {
     tw_definition *definition;
     uint64_t key;
     bool common_in_newborns, owns;
-    bool absent; /* the file that was loaded did not know it */
+    bool absent;                   /* the file that was loaded did not know it */
+    uint32_t first_page, end_page; /* between which its columns lie, if the image .has_ranges */
 } tw_image_type;
 
 typedef struct tw_image_column {
@@ -60,6 +61,8 @@ typedef struct tkw_snapshot {
     bool filled;
     bool loaded;   /* it comes from a file, so it may not fit the program's systems */
     bool migrated; /* and some type there was not as it is now */
+
+    bool has_ranges; /* see tw_image_find_ranges */
 
     tw_progress progress;
     uint32_t nursery;
@@ -160,6 +163,10 @@ typedef struct tw_image_walk {
 
 #define TW_EVERY_TYPE UINT32_MAX
 #define TW_OWNING_TYPES (UINT32_MAX - 1)
+
+/* Notes which pages have each type, so that a walk of one type passes over the rest. The image's
+ * columns must not change from then on. */
+void tw_image_find_ranges(tw_image *image);
 
 bool tw_image_next(tw_image_walk *walk);
 

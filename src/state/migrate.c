@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "base/hash.h"
 #include "fields/convert.h"
+#include "state/part.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -39,9 +41,28 @@ tkw_status tw_migrate(tkw_world *world, const tkw_allocator *allocator, const tk
     return status ? fail_migration(world, &job, type, status, entity) : TKW_OK;
 }
 
+/* The first store that has an old name gets it. False if memory runs out. */
+static bool index_old_type_names(const tkw_world *world)
+{
+    tw_state *state = world->state;
+    for (; state->stores_indexed < world->stores.count; state->stores_indexed++) {
+        tw_store *store = world->stores.at[state->stores_indexed];
+        for (const tkw_old_name *old = store->type->old_names; old && old->name; old++) {
+            if (old->field) continue;
+            if (!tw_map_reserve(&state->old_type_names, &world->allocator, 1)) return false;
+            tw_slot *slot = tw_map_put(&state->old_type_names, tw_hash_name(old->name));
+            if (!slot->pointer) slot->pointer = store;
+        }
+    }
+    return true;
+}
+
 tw_store *tw_store_known_as(const tkw_world *world, const char *name)
 {
     tw_store *store = tw_store_named(world, name);
+    if (store || !name) return store;
+    if (index_old_type_names(world))
+        return tw_map_get(&world->state->old_type_names, tw_hash_name(name));
     for (uint32_t i = 0; !store && i < world->stores.count; i++)
         if (tw_after_type_name(name, world->stores.at[i]->type, "")) store = world->stores.at[i];
     return store;

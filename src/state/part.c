@@ -48,7 +48,7 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
                         const tkw_type *type)
 {
     const tkw_allocator *allocator = &world->allocator;
-    if (!TW_MAKE_ROOM(allocator, world->state->parts) ||
+    if (!tw_roster_reserve(&world->state->parts.roster, allocator, 1) ||
         !tw_map_reserve(&world->state->part_names, allocator, 1))
         return NULL;
     tw_part *part = make_part(allocator, desc, owner, type);
@@ -57,7 +57,7 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
         return NULL;
     }
     part->vacant = false;
-    TW_PUSH(world->state->parts, part);
+    tw_roster_add(&world->state->parts.roster, part);
     tw_map_put(&world->state->part_names, part->name_hash)->pointer = part;
     return part;
 }
@@ -114,12 +114,9 @@ bool tw_parts_alike(const tw_part *a, const tw_part *b)
 
 void tw_part_unlist(tkw_world *world, const tw_part *part)
 {
-    if (!part || tw_map_get(&world->state->part_names, part->name_hash) != part) return;
-    uint32_t at = world->state->parts.count - 1;
-    while (world->state->parts.at[at] != part)
-        at--;
-    TW_ERASE(world->state->parts, at);
-    tw_map_erase(&world->state->part_names, part->name_hash);
+    if (!part || !tw_roster_remove(&world->state->parts.roster, part)) return;
+    if (tw_map_get(&world->state->part_names, part->name_hash) == part)
+        tw_map_erase(&world->state->part_names, part->name_hash);
 }
 
 void tw_part_free(tkw_world *world, tw_part *part)
@@ -260,7 +257,8 @@ static void release(tkw_world *world)
         tw_part_free(world, state->parts.at[state->parts.count - 1]);
     for (uint32_t i = 0; i < state->retired.count; i++)
         tw_definition_drop(state->retired.at[i]);
-    TW_RELEASE(&world->allocator, state->parts);
+    tw_roster_release(&state->parts.roster, &world->allocator);
+    tw_map_release(&state->old_type_names, &world->allocator);
     TW_RELEASE(&world->allocator, state->retired);
     tw_map_release(&state->part_names, &world->allocator);
     tw_glossary_release(&state->glossary, &world->allocator);
@@ -268,4 +266,19 @@ static void release(tkw_world *world)
     tw_free(&world->allocator, state, sizeof *state);
 }
 
-const tw_module tw_state_module = {.create = create, .release = release};
+/* A type's new definition may have other old names. */
+static tkw_status forget_old_names(tkw_world *world, tw_store *store, const tkw_type *old)
+{
+    (void)store, (void)old;
+    tw_map_release(&world->state->old_type_names, &world->allocator);
+    world->state->stores_indexed = 0;
+    return TKW_OK;
+}
+
+static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept)
+{
+    if (!kept) (void)forget_old_names(world, store, gone->type);
+}
+
+const tw_module tw_state_module = {
+    .create = create, .release = release, .redefining = forget_old_names, .redefined = redefined};

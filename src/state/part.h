@@ -21,11 +21,13 @@ typedef struct tw_part {
 
 /* What this folder keeps in a world. */
 typedef struct tw_state {
-    TW_ARRAY(tw_part *) parts;
+    TW_ROSTER(tw_part) parts; /* it has no holes while an image is made or put in place */
     tw_map part_names;
     tw_glossary glossary;              /* every name that state may hold as a hash */
     tw_recycler recycler;              /* for what values own, across restores */
     TW_ARRAY(tw_definition *) retired; /* those that a reload has replaced */
+    tw_map old_type_names;             /* hash to store, for the first `stores_indexed` stores */
+    uint32_t stores_indexed;
 } tw_state;
 
 extern const tw_module tw_state_module;

@@ -29,7 +29,9 @@ static const tkw_part_desc clock_part = {
 
 static bool add_clock(tkw_world *world, const char *name)
 {
-    if (!TW_MAKE_ROOM(&world->allocator, world->clocks->all)) return false;
+    if (!TW_MAKE_ROOM(&world->allocator, world->clocks->all) ||
+        !tw_map_reserve(&world->clocks->names, &world->allocator, 1))
+        return false;
     tw_clock *clock = tw_alloc(&world->allocator, sizeof *clock);
     tw_part *part = clock ? tw_part_create(world, &clock_part, name, NULL) : NULL;
     if (!part) {
@@ -42,6 +44,7 @@ static bool add_clock(tkw_world *world, const char *name)
                         .name_hash = tw_hash_name(name)};
     clock->state->numerator = clock->state->denominator = 1;
     TW_PUSH(world->clocks->all, clock);
+    tw_map_put(&world->clocks->names, clock->name_hash)->pointer = clock;
     return true;
 }
 
@@ -57,22 +60,15 @@ static void release(tkw_world *world)
     for (uint32_t i = 0; i < world->clocks->all.count; i++)
         tw_free(&world->allocator, world->clocks->all.at[i], sizeof(tw_clock));
     TW_RELEASE(&world->allocator, world->clocks->all);
+    tw_map_release(&world->clocks->names, &world->allocator);
     tw_free(&world->allocator, world->clocks, sizeof *world->clocks);
-}
-
-tw_clock *tw_clock_by_hash(const tkw_world *world, uint64_t name_hash)
-{
-    for (uint32_t i = 0; i < world->clocks->all.count; i++)
-        if (world->clocks->all.at[i]->name_hash == name_hash) return world->clocks->all.at[i];
-    return NULL;
 }
 
 tw_clock *tw_find_clock(const tkw_world *world, const char *name)
 {
-    for (uint32_t i = 0; i < world->clocks->all.count; i++)
-        if (!name || strcmp(world->clocks->all.at[i]->name, name) == 0)
-            return world->clocks->all.at[i];
-    return NULL;
+    if (!name) return world->clocks->all.at[MAIN_CLOCK];
+    tw_clock *clock = tw_clock_by_hash(world, tw_hash_name(name));
+    return clock && strcmp(clock->name, name) == 0 ? clock : NULL;
 }
 
 tw_clock *tw_clock_named(tkw_world *world, const char *call, const char *name)

@@ -25,6 +25,7 @@ typedef struct tw_clock {
 
 typedef struct tw_clocks {
     TW_ARRAY(tw_clock *) all; /* the main one, the real one, then the user's */
+    tw_map names;             /* name hash to clock */
     struct tw_timers *timers; /* NULL until a callback is registered */
     tw_store *timer_owners;   /* NULL until an entity has owned a timer */
 } tw_clocks;
@@ -33,7 +34,13 @@ extern const struct tw_module tw_clock_module;
 
 /* NULL if there is none. */
 tw_clock *tw_find_clock(const tkw_world *world, const char *name);
-tw_clock *tw_clock_by_hash(const tkw_world *world, uint64_t name_hash);
+
+static inline tw_clock *tw_clock_by_hash(const tkw_world *world, uint64_t name_hash)
+{
+    tw_clock *usual = world->clocks->all.at[0];
+    return TW_LIKELY(usual->name_hash == name_hash) ? usual
+                                                    : tw_map_get(&world->clocks->names, name_hash);
+}
 
 /* Logs an unknown name. */
 tw_clock *tw_clock_named(tkw_world *world, const char *call, const char *name);

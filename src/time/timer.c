@@ -98,7 +98,7 @@ static void owner_disabled_or_enabled(void *world, tkw_entity owner)
 static tw_timers *need_timers(tkw_world *world)
 {
     if (world->clocks->timers) return world->clocks->timers;
-    if (!TW_MAKE_ROOM(&world->allocator, world->disabled->listeners)) return NULL;
+    if (!tw_reserve_listeners(world, world->disabled, 1)) return NULL;
     tw_timers *timers = tw_alloc_zeroed(&world->allocator, sizeof *timers);
     const tw_part *part = timers ? tw_part_create(world, &tw_timer_table_part, NULL, NULL) : NULL;
     if (!part) {

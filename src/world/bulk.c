@@ -55,8 +55,9 @@ static bool fill_column(tkw_world *world, tw_page *page, const tw_supply *supply
 
 static bool attach_marks(tkw_world *world, tw_page *page, const tw_store *store)
 {
-    for (uint32_t i = 0; i < store->listeners.count; i++) {
-        tw_store *mark = store->listeners.at[i]->mark;
+    if (!store->marking_listeners) return true;
+    TW_FOR_ROSTER (const tw_listener, listener, store->listeners) {
+        tw_store *mark = listener->mark;
         if (mark && !tw_column_at(mark, page->index) && !tw_column_attach(world, page, mark, false))
             return false;
     }

@@ -149,10 +149,11 @@ void tw_tell_of_put(tkw_world *world, tkw_entity entity, const tw_store *store, 
     if (set) tw_tell_listeners(world, entity, store, TW_WAS_SET | TW_WAS_CHANGED);
 }
 
-static bool reserve_marks(tkw_world *world, tkw_entity entity, const tw_store *store)
+TW_INLINE bool reserve_marks(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
-    for (uint32_t i = 0; i < store->listeners.count; i++) {
-        tw_store *mark = store->listeners.at[i]->mark;
+    if (!store->marking_listeners) return true;
+    TW_FOR_ROSTER (const tw_listener, listener, store->listeners) {
+        tw_store *mark = listener->mark;
         if (mark && !tw_reserve_quietly(world, entity, mark)) return false;
     }
     return true;
@@ -206,7 +207,7 @@ void tw_run_removal_callbacks(tkw_world *world, tw_teardown *frame)
     const tw_store *store = frame->store;
     while (frame->told < store->listeners.count && tw_is_alive(world, frame->entity)) {
         const tw_listener *listener = store->listeners.at[frame->told++];
-        if (!(listener->events & TW_IS_GOING)) continue;
+        if (!listener || !(listener->events & TW_IS_GOING)) continue;
         tw_enter_hook(world);
         listener->heard(listener->data, frame->entity);
         tw_leave_hook(world);

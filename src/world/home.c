@@ -170,13 +170,15 @@ static bool requires_all_of(const tw_filter *filter, const tw_filter *other)
     return true;
 }
 
-static bool has_cluster(const tkw_world *world, const tw_filter *filter)
+/* Makes room for one more, and hashes the clusters that a restore has brought. */
+static bool reserve_cluster(tkw_world *world)
 {
-    for (uint32_t i = 0; i < world->clusters.count; i++) {
-        const tw_filter *other = &world->clusters.at[i].filter;
-        if (other->all_end == filter->all_end && requires_all_of(filter, other)) return true;
-    }
-    return false;
+    tw_map *hashes = &world->cluster_hashes;
+    const uint32_t unhashed = hashes->count ? 0 : world->clusters.count;
+    if (!tw_map_reserve(hashes, &world->allocator, unhashed + 1)) return false;
+    for (uint32_t i = 0; i < unhashed; i++)
+        tw_map_put(hashes, tw_filter_hash(&world->clusters.at[i].filter) | 1);
+    return TW_MAKE_ROOM(&world->allocator, world->clusters);
 }
 
 uint64_t tw_skip_commons(const tkw_world *world, const tw_filter *filter, uint32_t word,
@@ -203,13 +205,14 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
     if (status) return status;
     if (!filter.all_end)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: name at least one type", call);
-    if (has_cluster(world, &filter)) return TKW_OK;
+    if (!reserve_cluster(world)) return tw_fail_memory(world, call, NULL);
+    const uint64_t hash = tw_filter_hash(&filter) | 1;
+    if (tw_map_find(&world->cluster_hashes, hash)) return TKW_OK;
 
-    tw_home *home = TW_MAKE_ROOM(&world->allocator, world->clusters)
-                        ? tw_pool_take(&world->home_pool, &world->allocator)
-                        : NULL;
+    tw_home *home = tw_pool_take(&world->home_pool, &world->allocator);
     if (!home) return tw_fail_memory(world, call, NULL);
     *home = (tw_home){.shared = true};
+    tw_map_put(&world->cluster_hashes, hash);
     uint32_t at = world->clusters.count++;
     for (; at && world->clusters.at[at - 1].filter.all_end < filter.all_end; at--)
         world->clusters.at[at] = world->clusters.at[at - 1];
@@ -234,6 +237,7 @@ void tw_homes_release(tkw_world *world)
 {
     tw_map_release(&world->homes, &world->allocator);
     tw_map_release(&world->census, &world->allocator);
+    tw_map_release(&world->cluster_hashes, &world->allocator);
     tw_pool_release(&world->home_pool, &world->allocator);
     TW_RELEASE(&world->allocator, world->clusters);
 }

@@ -3,18 +3,30 @@
 #include "world/hook.h"
 #include "world/store.h"
 
+bool tw_reserve_listeners(tkw_world *world, tw_store *store, uint32_t count)
+{
+    return tw_roster_reserve(&store->listeners.roster, &world->allocator, count);
+}
+
 bool tw_listen(tkw_world *world, tw_store *store, tw_listener *listener)
 {
-    if (!TW_MAKE_ROOM(&world->allocator, store->listeners)) return false;
-    TW_PUSH(store->listeners, listener);
+    if (store->listeners.count && store->listeners.at[store->listeners.count - 1] == listener)
+        return true;
+    if (!tw_reserve_listeners(world, store, 1)) return false;
+    tw_roster_add(&store->listeners.roster, listener);
+    store->marking_listeners += listener->mark != NULL;
+    store->going_listeners += (listener->events & TW_IS_GOING) != 0;
+    store->change_listeners += (listener->events & TW_WAS_CHANGED) != 0;
     tw_store_update_reactive(world, store);
     return true;
 }
 
 void tw_stop_listening(tkw_world *world, tw_store *store, const tw_listener *listener)
 {
-    for (uint32_t i = store->listeners.count; i-- > 0;)
-        if (store->listeners.at[i] == listener) TW_ERASE(store->listeners, i);
+    if (!tw_roster_remove(&store->listeners.roster, listener)) return;
+    store->marking_listeners -= listener->mark != NULL;
+    store->going_listeners -= (listener->events & TW_IS_GOING) != 0;
+    store->change_listeners -= (listener->events & TW_WAS_CHANGED) != 0;
     tw_store_update_reactive(world, store);
 }
 
@@ -22,7 +34,7 @@ void tw_tell_listeners(tkw_world *world, tkw_entity entity, const tw_store *stor
 {
     for (uint32_t i = 0; i < store->listeners.count && tw_is_alive(world, entity); i++) {
         const tw_listener *listener = store->listeners.at[i];
-        if (!(listener->events & events)) continue;
+        if (!listener || !(listener->events & events)) continue;
         if (events != TW_WAS_REMOVED && !tw_has(world, entity, store)) return;
         tw_enter_hook(world);
         listener->heard(listener->data, entity);

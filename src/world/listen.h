@@ -12,7 +12,10 @@ enum {
     TW_WAS_REMOVED = 16, /* but not destroyed */
 };
 
-/* False if memory runs out. */
+/* Makes sure that the next `count` calls of tw_listen succeed. False if memory runs out. */
+bool tw_reserve_listeners(tkw_world *world, tw_store *store, uint32_t count);
+
+/* Naming the same listener twice running adds it once. False if memory runs out. */
 bool tw_listen(tkw_world *world, tw_store *store, tw_listener *listener);
 
 /* Not from inside a listener of the same store. */

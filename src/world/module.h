@@ -90,6 +90,9 @@ typedef struct tw_module {
 
     /* ---- Restoring and loading ---- */
 
+    /* The world is about to be saved, so what has ended should be dropped. */
+    void (*saving)(tkw_world *world);
+
     /* An image names a store, a part or a callback of the library's that the world lacks. The
      * module whose it is makes it, or finds it renamed, and points *name at its present name; or at
      * NULL, if nothing is lost without it. Any other returns TKW_ERROR_NAME, and logs nothing.
@@ -100,6 +103,9 @@ typedef struct tw_module {
      * later crash or hang. It may mend the image, and add to it with its allocator. A part that the
      * image lacks will be zeros, unless it is .lasting. */
     tkw_status (*check)(tkw_world *world, struct tkw_snapshot *image);
+
+    /* An image is about to be put in place. It may take memory, and logs nothing. */
+    tkw_status (*restoring)(tkw_world *world, const struct tkw_snapshot *image);
 
     /* One of these ends each restore or load: the first once the image is in place, and the second
      * after a failure. Neither may fail or run a callback. */

@@ -5,6 +5,7 @@
 #include <tickwork/query.h>
 
 #include "base/pool.h"
+#include "base/roster.h"
 #include "fields/describe.h"
 
 enum {
@@ -63,6 +64,21 @@ typedef struct tw_listener {
     struct tw_store *mark; /* a tag that `heard` adds, which changes reserve first; or NULL */
 } tw_listener;
 
+/* Watchers in ascending order. */
+typedef TW_ROSTER(tw_watcher) tw_watchers;
+
+/* How far a destroy has got through a list of watchers; see tw_watch_destroying. */
+typedef struct tw_bookmark {
+    uint64_t destroy;
+    uint32_t index;
+} tw_bookmark;
+
+/* What the systems of one pass do with a type. It is scratch; see schedule/order.c. */
+typedef struct tw_pass_use {
+    uint64_t pass; /* the one that these belong to */
+    bool accessed, written, looked_up;
+} tw_pass_use;
+
 /* Everything that a world keeps for one type. */
 struct tw_store {
     tkw_arrays_ whole;             /* first, for the inline gets; see tw_page_publish */
@@ -82,8 +98,11 @@ struct tw_store {
 
     tw_pool values;
     tw_pool arrays; /* full-sized ones, kept together so that loops read on from page to page */
-    TW_ARRAY(tw_watcher *) watchers;
-    TW_ARRAY(struct tw_listener *) listeners;
+    tw_watchers watchers;
+    tw_bookmark bookmark;
+    TW_ROSTER(tw_listener) listeners;
+    uint32_t going_listeners, change_listeners; /* how many hear TW_IS_GOING, and TW_WAS_CHANGED */
+    uint32_t marking_listeners;                 /* how many have a .mark */
     const struct tw_keeper *keeper;
     void *keeper_data;
     struct tw_store *written;    /* the tag on the values whose writes are still to be told of */
@@ -91,10 +110,13 @@ struct tw_store {
     struct tw_service *services; /* the newest of this type */
     tkw_type *type;              /* its definition's */
     tw_definition *definition;
-    uint32_t index;       /* among the world's */
-    bool portable;        /* it is hidden, but goes with its entity into another world */
-    bool outside_columns; /* a load has put values of it in a service, an action or the like */
+    uint32_t index;         /* among the world's */
+    bool portable;          /* it is hidden, but goes with its entity into another world */
+    bool listed_as_written; /* see schedule/written.c */
+    bool outside_columns;   /* a load has put values of it in a service, an action or the like */
     uint64_t name_hash;
+    tw_pass_use pass_use;
+    uint32_t marks_for; /* how many systems have this tag as their mark */
 };
 
 /* What a survey has counted in a home. It is scratch; see split.c. */

@@ -288,15 +288,12 @@ const tkw_type *tkw_type_find(const tkw_world *world, const char *name)
 
 void tw_store_update_reactive(tkw_world *world, tw_store *store)
 {
-    uint32_t heard = 0;
-    for (uint32_t i = 0; i < store->listeners.count; i++)
-        heard |= store->listeners.at[i]->events;
     world->teardown_stores -= store->tears_down;
     world->hearing_stores -= store->hears_changes;
     store->managed = store->type->init || store->type->dispose || store->owns || store->keeper;
     store->reactive = store->managed || store->watchers.count || store->listeners.count;
-    store->tears_down = store->managed || store->watchers.count || heard & TW_IS_GOING;
-    store->hears_changes = heard & TW_WAS_CHANGED || (store->keeper && store->keeper->placed);
+    store->tears_down = store->managed || store->watchers.count || store->going_listeners;
+    store->hears_changes = store->change_listeners || (store->keeper && store->keeper->placed);
     world->teardown_stores += store->tears_down;
     world->hearing_stores += store->hears_changes;
     tw_store_slow_down(store);
@@ -322,8 +319,8 @@ void tw_stores_release(tkw_world *world)
         tw_free(allocator, store->whole.at, store->whole.room * sizeof *store->whole.at);
         TW_RELEASE(allocator, store->columns);
         TW_RELEASE(allocator, store->pages);
-        TW_RELEASE(allocator, store->watchers);
-        TW_RELEASE(allocator, store->listeners);
+        tw_roster_release(&store->watchers.roster, allocator);
+        tw_roster_release(&store->listeners.roster, allocator);
         tw_pool_release(&store->values, allocator);
         tw_pool_release(&store->arrays, allocator);
         tw_definition_drop(store->definition);

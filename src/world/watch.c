@@ -4,6 +4,44 @@
 #include "world/hook.h"
 #include "world/store.h"
 
+/* A search for the watchers that an entity must leave. It lives on the stack. */
+typedef struct tw_recheck {
+    struct tw_recheck *outer;
+    uint32_t entity;
+    bool disturbed; /* a callback may have changed the answer for a watcher that was passed */
+} tw_recheck;
+
+static void disturb_rechecks(const tkw_world *world, tkw_entity entity)
+{
+    for (tw_recheck *recheck = world->rechecks; recheck; recheck = recheck->outer)
+        recheck->disturbed |= recheck->entity == entity.index;
+}
+
+void tw_note_announcer(tkw_world *world, tw_watcher *watcher)
+{
+    if (watcher->on_agenda || world->announcers_unknown) return;
+    watcher->on_agenda = true;
+    tw_agenda_add(&world->announcers, watcher->order, watcher);
+}
+
+static void find_announcers(tkw_world *world)
+{
+    world->announcers_unknown = false;
+    world->announcers.heap.count = 0;
+    TW_FOR_ROSTER (tw_watcher, watcher, world->watchers) {
+        watcher->on_agenda = false;
+        if (tw_has_pending(watcher->members)) tw_note_announcer(world, watcher);
+    }
+}
+
+tw_watcher *tw_next_announcer(tkw_world *world)
+{
+    if (world->announcers_unknown) find_announcers(world);
+    tw_watcher *watcher = tw_agenda_take(&world->announcers);
+    if (watcher) watcher->on_agenda = false;
+    return watcher;
+}
+
 static bool matches(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity,
                     const tw_store *without)
 {
@@ -13,10 +51,12 @@ static bool matches(const tkw_world *world, const tw_watcher *watcher, tkw_entit
 
 /* It cannot fail, since a remove can cause it: what the list cannot hold is found by a scan. The
  * list is also kept from growing without end in a world that never steps. */
-static void make_pending(tkw_world *world, tw_members *members, tkw_entity entity)
+static void make_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
+    tw_members *members = watcher->members;
     const uint32_t count = members->pending.count;
     world->has_pending = true;
+    if (!watcher->on_agenda) tw_note_announcer(world, watcher);
     if (count > members->next && tw_same(members->pending.at[count - 1], entity)) return;
     if (count - members->next < 4 * (uint64_t)world->alive + 65536 &&
         TW_MAKE_ROOM(&world->allocator, members->pending))
@@ -40,6 +80,7 @@ static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
         return false;
     tw_set(watcher->members->admitted.at, entity.index);
     watcher->members->count++;
+    disturb_rechecks(world, entity);
     return true;
 }
 
@@ -57,7 +98,7 @@ static bool admit_if_pending(tkw_world *world, tw_watcher *watcher, tkw_entity e
 /* For one that has come to match. If memory runs out, it is admitted when its turn comes. */
 static void offer(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    make_pending(world, watcher->members, entity);
+    make_pending(world, watcher, entity);
     if (watcher->eager && !*watcher->closed) (void)admit_if_pending(world, watcher, entity);
 }
 
@@ -80,19 +121,28 @@ static void leave(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
     watcher->leaving = frame.outer;
 }
 
-/* Tells the store's watchers that the entity no longer matches. A callback can change what the
- * others match, or the watchers themselves, so the search starts again after each one. */
+/* Returns whether the callback changed what the entity matches, or where it is a member. */
+static bool leave_and_recheck(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    tw_recheck recheck = {.outer = world->rechecks, .entity = entity.index};
+    world->rechecks = &recheck;
+    leave(world, watcher, entity);
+    world->rechecks = recheck.outer;
+    return recheck.disturbed;
+}
+
+/* Tells the store's watchers that the entity no longer matches. The search starts again after a
+ * callback that may have changed the answer for the earlier ones. */
 static void drop_mismatches(tkw_world *world, tkw_entity entity, const tw_store *store,
                             const tw_store *without)
 {
-    for (uint32_t i = 0; i < store->watchers.count; i++) {
-        tw_watcher *watcher = store->watchers.at[i];
+    uint32_t index = 0;
+    for (tw_watcher *watcher; (watcher = tw_roster_next(&store->watchers.roster, &index));) {
         if (!tw_is_admitted(watcher->members, entity.index) ||
             matches(world, watcher, entity, without))
             continue;
-        leave(world, watcher, entity);
+        if (leave_and_recheck(world, watcher, entity)) index = 0;
         if (!tw_is_alive(world, entity)) return;
-        i = UINT32_MAX;
     }
 }
 
@@ -101,29 +151,38 @@ void tw_watch_removing(tkw_world *world, tkw_entity entity, const tw_store *stor
     drop_mismatches(world, entity, store, store);
 }
 
+TW_INLINE bool is_member_of_any(const tw_watchers *watchers, tkw_entity entity)
+{
+    for (uint32_t i = 0; i < watchers->count; i++)
+        if (watchers->at[i] && tw_is_admitted(watchers->at[i]->members, entity.index)) return true;
+    return false;
+}
+
 void tw_watch_changed(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
-    drop_mismatches(world, entity, store, NULL);
-    if (!tw_is_alive(world, entity)) return;
-    for (uint32_t i = 0; i < store->watchers.count; i++) {
-        tw_watcher *watcher = store->watchers.at[i];
+    if (!store->watchers.count) return;
+    disturb_rechecks(world, entity);
+    if (is_member_of_any(&store->watchers, entity)) {
+        drop_mismatches(world, entity, store, NULL);
+        if (!tw_is_alive(world, entity)) return;
+    }
+    TW_FOR_ROSTER (tw_watcher, watcher, store->watchers)
         if (!tw_is_admitted(watcher->members, entity.index) &&
             matches(world, watcher, entity, NULL))
             offer(world, watcher, entity);
-    }
 }
 
 void tw_watch_spawned(tkw_world *world, tkw_entity entity)
 {
-    for (uint32_t i = 0; i < world->open_watchers.count; i++)
-        make_pending(world, world->open_watchers.at[i]->members, entity);
+    TW_FOR_ROSTER (tw_watcher, watcher, world->open_watchers)
+        make_pending(world, watcher, entity);
 }
 
 /* A disabled member stays admitted, so that its deadline is kept and its leaving is noticed. */
 void tw_watch_disabling(tkw_world *world, tkw_entity entity)
 {
-    for (uint32_t i = 0; i < world->watchers.count && tw_is_alive(world, entity); i++) {
-        tw_watcher *watcher = world->watchers.at[i];
+    TW_FOR_ROSTER (tw_watcher, watcher, world->watchers) {
+        if (!tw_is_alive(world, entity)) return;
         const bool announced = tw_is_announced(watcher->members, entity.index);
         if (!tw_is_disabled(world, entity)) {
             if (!announced && matches(world, watcher, entity, NULL)) offer(world, watcher, entity);
@@ -134,26 +193,37 @@ void tw_watch_disabling(tkw_world *world, tkw_entity entity)
     }
 }
 
-/* Of `best` and a list, the earliest watcher that has the entity as a member. */
-static tw_watcher *earliest_with(tw_watcher *best, tw_watcher *const *watchers, uint32_t count,
-                                 uint32_t entity)
+/* Of `best` and a list, the earliest watcher that has the entity as a member. An entity that is
+ * being destroyed joins nothing, so the search goes on from the list's bookmark. A destroy in a
+ * callback may take the bookmark over, but it has then paid for a search of the list itself. */
+TW_INLINE tw_watcher *earliest_with(tw_watcher *best, const tw_watchers *list,
+                                    tw_bookmark *bookmark, uint64_t destroy, uint32_t entity)
 {
-    for (uint32_t i = 0; i < count && (!best || watchers[i]->order < best->order); i++)
-        if (tw_is_admitted(watchers[i]->members, entity)) return watchers[i];
+    if (bookmark->destroy != destroy) *bookmark = (tw_bookmark){destroy, 0};
+    for (; bookmark->index < list->count; bookmark->index++) {
+        tw_watcher *watcher = list->at[bookmark->index];
+        if (watcher && tw_is_admitted(watcher->members, entity))
+            return best && best->order < watcher->order ? best : watcher;
+    }
     return best;
 }
 
 void tw_watch_destroying(tkw_world *world, tkw_entity entity)
 {
+    if (!world->watchers.count) return;
     const tw_page *page = tw_page_of(world, entity.index);
     const uint32_t row = tw_row_of(world, entity.index);
+    const uint64_t destroy = ++world->watched_destroys;
     for (;;) {
-        tw_watcher *next =
-            earliest_with(NULL, world->open_watchers.at, world->open_watchers.count, entity.index);
+        tw_watcher *next = !world->open_watchers.count
+                               ? NULL
+                               : earliest_with(NULL, &world->open_watchers, &world->open_bookmark,
+                                               destroy, entity.index);
         for (uint32_t i = 0; i < page->column_count; i++) {
-            const tw_store *store = page->columns[i]->store;
+            tw_store *store = page->columns[i]->store;
             if (store->watchers.count && tw_test(page->columns[i]->bits, row))
-                next = earliest_with(next, store->watchers.at, store->watchers.count, entity.index);
+                next =
+                    earliest_with(next, &store->watchers, &store->bookmark, destroy, entity.index);
         }
         if (!next) return;
         leave(world, next, entity);
@@ -172,7 +242,7 @@ bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
     tw_set(watcher->members->early.at, entity.index);
 
     /* From inside a hook, the change that makes it match may not have been reported yet. */
-    make_pending(world, watcher->members, entity);
+    make_pending(world, watcher, entity);
     return true;
 }
 
@@ -227,18 +297,19 @@ bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
 {
     const tw_filter *filter = watcher->filter;
     bool room =
-        TW_MAKE_ROOM(&world->allocator, world->watchers) &&
-        TW_MAKE_ROOM(&world->allocator, world->open_watchers) &&
+        tw_roster_reserve(&world->watchers.roster, &world->allocator, 1) &&
+        tw_roster_reserve(&world->open_watchers.roster, &world->allocator, !filter->any_end) &&
+        TW_RESERVE(&world->allocator, world->announcers.heap, (size_t)world->watchers.count + 1) &&
         TW_RESERVE(&world->allocator, watcher->members->pending, tw_filter_count(world, filter));
     for (uint32_t term = 0; room && term < filter->none_end; term++)
-        room = TW_MAKE_ROOM(&world->allocator, filter->terms[term]->watchers);
+        room = tw_roster_reserve(&filter->terms[term]->watchers.roster, &world->allocator, 1);
     if (!room) return false;
 
-    TW_PUSH(world->watchers, watcher);
-    if (!filter->any_end) TW_PUSH(world->open_watchers, watcher);
+    tw_roster_add(&world->watchers.roster, watcher);
+    if (!filter->any_end) tw_roster_add(&world->open_watchers.roster, watcher);
     for (uint32_t term = 0; term < filter->none_end; term++) {
         if (tw_filter_lists(filter, 0, term, filter->terms[term])) continue;
-        TW_PUSH(filter->terms[term]->watchers, watcher);
+        tw_roster_add(&filter->terms[term]->watchers.roster, watcher);
         tw_store_update_reactive(world, filter->terms[term]);
     }
     for (tkw_iter iter = tw_filter_iterate(world, filter); tkw_next(&iter);)
@@ -246,21 +317,14 @@ bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
     return true;
 }
 
-static void unlist(tw_watcher **watchers, uint32_t *count, const tw_watcher *watcher)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < *count; i++)
-        if (watchers[i] != watcher) watchers[kept++] = watchers[i];
-    *count = kept;
-}
-
 void tw_watch_stop(tkw_world *world, tw_watcher *watcher)
 {
-    unlist(world->watchers.at, &world->watchers.count, watcher);
-    unlist(world->open_watchers.at, &world->open_watchers.count, watcher);
+    world->announcers_unknown |= watcher->on_agenda;
+    tw_roster_remove(&world->watchers.roster, watcher);
+    tw_roster_remove(&world->open_watchers.roster, watcher);
     for (uint32_t term = 0; term < watcher->filter->none_end; term++) {
         tw_store *store = watcher->filter->terms[term];
-        unlist(store->watchers.at, &store->watchers.count, watcher);
-        tw_store_update_reactive(world, store);
+        if (tw_roster_remove(&store->watchers.roster, watcher))
+            tw_store_update_reactive(world, store);
     }
 }

@@ -21,10 +21,11 @@ extern const tkw_part_desc tw_members_part;
 struct tw_watcher {
     const tw_filter *filter;
     tw_members *members;
-    uint64_t order;       /* among the watchers that one change reaches, lower ones hear first */
+    uint32_t order;       /* among the watchers that one change reaches, lower ones hear first */
     const bool *closed;   /* once this is true, it takes no new members */
     tw_teardown *leaving; /* the entities whose `left` is running */
     bool eager;           /* it admits members early, as they come to match */
+    bool on_agenda;       /* it is among the world's announcers */
     bool (*reserve)(tw_watcher *watcher, tkw_entity entity); /* the memory for `joined` */
     void (*joined)(tw_watcher *watcher, tkw_entity entity, bool was_early);
     void (*disabled)(tw_watcher *watcher, tkw_entity entity); /* it is an early member again */
@@ -68,6 +69,12 @@ static inline bool tw_has_pending(const tw_members *members)
 {
     return members->next < members->pending.count || members->rescan;
 }
+
+/* Gives a watcher a turn to announce its members. */
+void tw_note_announcer(tkw_world *world, tw_watcher *watcher);
+
+/* The next watcher of this round that may have members to announce. NULL ends the round. */
+tw_watcher *tw_next_announcer(tkw_world *world);
 
 /* Announces the members that are pending now. Those that the
  * callbacks make pending are left. False if memory ran out, in which case the rest stay pending. */

@@ -65,8 +65,9 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->needs_review);
     TW_RELEASE(&allocator, world->touched);
     TW_RELEASE(&allocator, world->ranked);
-    TW_RELEASE(&allocator, world->open_watchers);
-    TW_RELEASE(&allocator, world->watchers);
+    TW_RELEASE(&allocator, world->announcers.heap);
+    tw_roster_release(&world->open_watchers.roster, &allocator);
+    tw_roster_release(&world->watchers.roster, &allocator);
     tw_pool_release(&world->page_pool, &allocator);
     tw_pool_release(&world->column_pool, &allocator);
     tw_blocks_release(&world->blocks, &allocator);

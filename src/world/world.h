@@ -4,6 +4,7 @@
 
 #include <tickwork/tickwork.h>
 
+#include "base/agenda.h"
 #include "base/map.h"
 #include "base/sort.h"
 #include "base/thread.h"
@@ -19,7 +20,7 @@ enum {
     TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_FROZEN,
 };
 
-enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16, TW_MOST_HOOKS = 32 };
+enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16, TW_MOST_HOOKS = 40 };
 
 /* An entity that is being destroyed, or a value that is being disposed. It lives on the stack. */
 typedef struct tw_teardown {
@@ -49,8 +50,7 @@ struct tkw_world {
     uint32_t teardown_stores, hearing_stores; /* how many have .tears_down, and .hears_changes */
     tw_store *disabled, *doomed;              /* two tags */
     tw_listener disabling;
-    TW_ARRAY(tw_watcher *) watchers;
-    TW_ARRAY(tw_watcher *) open_watchers; /* those that an entity with no components matches */
+    tw_watchers open_watchers; /* those that an entity with no components matches */
 
     /* A bit for each page. */
     tw_words used, newborn;
@@ -60,6 +60,13 @@ struct tkw_world {
     tw_words touched;      /* this settle has changed it */
     uint32_t first_unused_page;
     uint64_t layout; /* rises when a filter's candidate pages may have changed */
+
+    tw_watchers watchers;
+    tw_bookmark open_bookmark;
+    uint64_t watched_destroys;
+    struct tw_recheck *rechecks; /* the innermost; see watch.c */
+    tw_agenda announcers;        /* the watchers that may have members to announce */
+    bool announcers_unknown;     /* that must be made anew, from every watcher */
 
     uint64_t views_ended;
     uint64_t stages; /* how many have run */
@@ -78,6 +85,7 @@ struct tkw_world {
     tw_map census;          /* set key to the count and first index of its rows in shared homes */
     tw_home commons;
     TW_ARRAY(tw_cluster) clusters; /* longest first */
+    tw_map cluster_hashes;         /* of their filters; a restore empties it */
 
     TW_ARRAY(tw_store *) stores;
     tw_map names;                                   /* name hash to store */

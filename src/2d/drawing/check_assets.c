@@ -46,10 +46,10 @@ static void check_entities(tkw_world *world, tw2_assets *assets, tkw_error *fail
 static void check_prefab(tkw_world *world, tw2_assets *assets, const char *name, tkw_error *failure)
 {
     TW_ARRAY(tkw_value) values = {0};
-    const size_t count = tkw_prefab_values(world, name, NULL, 0);
+    const size_t count = tkw_prefab_peek(world, name, NULL, 0);
     if (!TW_EXTEND(tkw_world_allocator(world), values, count))
         tw2_fail_memory(world, failure, "tkw_assets_check");
-    tkw_prefab_values(world, name, values.at, values.count);
+    tkw_prefab_peek(world, name, values.at, values.count);
     for (uint32_t i = 0; i < values.count; i++)
         if (values.at[i].value &&
             !strcmp(values.at[i].type->name, TKW_TYPE_OF(tkw_render_target2d)->name))
