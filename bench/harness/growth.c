@@ -14,7 +14,7 @@ typedef struct growth_check {
     const char *name, *summary;
     void (*run)(bench_run *run);
     int small, large;
-    int entities_each; /* for each of the things that grow */
+    int entities_each; /* for each of the things that grow; for grow_things, which they are */
     bool steps_only;
 } growth_check;
 
@@ -35,7 +35,29 @@ static const growth_check checks[] = {
 
 enum { CHECK_COUNT = sizeof checks / sizeof *checks };
 
-static const char allocations_name[] = "allocations";
+enum { FEW_THINGS = 1000, MANY_THINGS = 10000 };
+
+/* What has come and gone may weigh this much more at the larger count, in percent. */
+enum { LEVEL_LIMIT = 110 };
+
+static const char allocations_name[] = "allocations", level_name[] = "level";
+
+static int check_count(void)
+{
+    int count = CHECK_COUNT;
+    while (bench_things[count - CHECK_COUNT].name)
+        count++;
+    return count;
+}
+
+/* Those of the table, and then one for each thing. */
+static growth_check check_at(int index)
+{
+    if (index < CHECK_COUNT) return checks[index];
+    const bench_thing *thing = &bench_things[index - CHECK_COUNT];
+    return (growth_check){thing->name, thing->summary,      grow_things, FEW_THINGS,
+                          MANY_THINGS, index - CHECK_COUNT, true};
+}
 
 static const struct {
     const char *suffix, *unit;
@@ -52,6 +74,11 @@ static const bench_column growth_columns[] = {
     {"met", 6, false},    {NULL, 0, false},
 };
 
+static const bench_column level_columns[] = {
+    {"come and gone", 16, false}, {"bytes of", 8, false}, {"from", 6, true}, {"to", 8, true},
+    {"small", 8, true},           {"large", 8, true},     {"met", 6, false}, {NULL, 0, false},
+};
+
 static const bench_column allocation_columns[] = {
     {"workload", 23, false}, {"steps", 6, true}, {"allocator calls", 15, true},
     {"met", 6, false},       {NULL, 0, false},
@@ -59,16 +86,25 @@ static const bench_column allocation_columns[] = {
 
 const char *growth_name(int index, const char **summary)
 {
-    if (index > CHECK_COUNT) return NULL;
-    *summary = index < CHECK_COUNT ? checks[index].summary
-                                   : "allocator calls in the timed steps of each steady row";
-    return index < CHECK_COUNT ? checks[index].name : allocations_name;
+    if (index < check_count()) {
+        *summary = check_at(index).summary;
+        return check_at(index).name;
+    }
+    if (index == check_count()) {
+        *summary = "memory and a save, after many things have come and gone";
+        return level_name;
+    }
+    *summary = "allocator calls in the timed steps of each steady row";
+    return index == check_count() + 1 ? allocations_name : NULL;
 }
 
 /* The number of things that grow is in .changes. */
 static bench_job check_job(const growth_check *check, int size, const bench_options *options)
 {
     if (options->quick) size = size == check->small ? 10 : 100;
+    if (check->run == grow_things)
+        return (bench_job){
+            .entities = check->entities_each, .changes = size, .warm_up = 1, .steps = 2};
     return (bench_job){
         .entities = check->entities_each ? size * check->entities_each : 1000,
         .changes = size,
@@ -143,6 +179,37 @@ static bool run_check(const growth_check *check, const bench_options *options, b
     return true;
 }
 
+static void print_level(const bench_thing *thing, const char *of, const int *counts,
+                        const size_t *bytes, const bench_options *options, bench_json *json)
+{
+    bench_text cells[7] = {{""}};
+    text_append(&cells[0], thing->name);
+    text_append(&cells[1], of);
+    for (int i = 0; i < 2; i++) {
+        cells[2 + i] = text_of_count(counts[i]);
+        cells[4 + i] = text_of_count((double)bytes[i]);
+        bench_text name;
+        snprintf(name.chars, sizeof name.chars, "%s_left_in_%s_%d", thing->name, of, counts[i]);
+        if (options->json) json_item(json, name.chars, "tickwork", (double)bytes[i], "B");
+    }
+    cells[6] = text_of_verdict(100 * bytes[1] <= LEVEL_LIMIT * bytes[0], options);
+    if (!options->json) table_line(level_columns, cells);
+}
+
+static void check_levels(const bench_options *options, bench_json *json)
+{
+    const int counts[2] = {options->quick ? 10 : FEW_THINGS, options->quick ? 100 : MANY_THINGS};
+    if (!options->json) table_begin(level_columns);
+    for (const bench_thing *thing = bench_things; thing->name; thing++) {
+        if (!thing->end) continue;
+        const growth_weight few = weigh_after_churn(thing, counts[0]),
+                            many = weigh_after_churn(thing, counts[1]);
+        print_level(thing, "memory", counts, (size_t[]){few.memory, many.memory}, options, json);
+        print_level(thing, "save", counts, (size_t[]){few.save, many.save}, options, json);
+    }
+    if (!options->json) puts("");
+}
+
 static bool is_steady(const bench_job *job)
 {
     return job->warm_up >= 64 && job->workload != WORK_MASS_CHANGE;
@@ -177,15 +244,17 @@ bool growth_run(const bench_options *options)
     bench_json json = {0};
     bool all_ran = true;
     bool began = false;
-    for (int i = 0; i < CHECK_COUNT; i++) {
-        if (!options_select(options, checks[i].name)) continue;
+    for (int i = 0; i < check_count(); i++) {
+        const growth_check check = check_at(i);
+        if (!options_select(options, check.name)) continue;
         if (!began && !options->json) table_begin(growth_columns);
         began = true;
-        if (!run_check(&checks[i], options, &json)) all_ran = false;
+        if (!run_check(&check, options, &json)) all_ran = false;
     }
     if (began && !options->json)
         puts("\nCosts are for each of the things that grow, so a ratio of 1 is linear growth.\n");
 
+    if (options_select(options, level_name)) check_levels(options, &json);
     if (options_select(options, allocations_name)) {
         if (!options->json) table_begin(allocation_columns);
         for (const bench_row *row = bench_rows; row->name; row++)

@@ -1,6 +1,7 @@
 #include "subjects/tickwork/growth.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <tickwork/scene.h>
 
 #include "harness/host.h"
@@ -158,6 +159,92 @@ void grow_loading(bench_run *run)
         tkw_load_with(world, &(tkw_load_desc){.bytes = save.bytes, .size = save.size}, NULL);
     tkw_buffer_free(&save);
     tkw_world_free(world);
+}
+
+static void list_everything(tkw_world *world, size_t most)
+{
+    void *room = calloc(most, sizeof(void *));
+    if (!room) host_fail("out of memory");
+    tkw_world_types(world, room, most);
+    tkw_world_prefabs(world, room, most);
+    tkw_world_phases(world, room, most);
+    const size_t systems = tkw_world_systems(world, room, most);
+    for (size_t i = 0; i < systems && i < most; i++)
+        tkw_system_describe(world, ((const tkw_system *)room)[i]);
+    free(room);
+}
+
+static void save_and_load(tkw_world *world)
+{
+    tkw_buffer save = {0};
+    tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL);
+    tkw_load_with(world, &(tkw_load_desc){.bytes = save.bytes, .size = save.size}, NULL);
+    tkw_buffer_free(&save);
+}
+
+void grow_things(bench_run *run)
+{
+    enum { SCATTER = 7919 }; /* a prime that divides neither size, so no number comes twice */
+    const bench_thing *thing = &bench_things[run->job.entities];
+    const int count = run->job.changes;
+    while (run_step(run)) {
+        tkw_world *world = world_new(run);
+        things_set_up(world);
+        for (int number = 0; number < count; number++)
+            thing->add(world, number);
+        list_everything(world, (size_t)count);
+        world_step(world);
+        save_and_load(world);
+        for (int i = 0; thing->end && i < count / 2; i++)
+            thing->end(world, i * SCATTER % count);
+        world_step(world);
+        tkw_destroy_all(world, NULL);
+        tkw_world_free(world);
+    }
+}
+
+/* Another world's allocator does the aligned allocation. */
+typedef struct scales {
+    const tkw_allocator *source;
+    size_t bytes;
+} scales;
+
+static void *weighed_alloc(size_t size, size_t align, void *user)
+{
+    scales *own = user;
+    own->bytes += size;
+    return own->source->alloc(size, align, own->source->user);
+}
+
+static void weighed_free(void *block, size_t size, void *user)
+{
+    scales *own = user;
+    own->bytes -= size;
+    own->source->free(block, size, own->source->user);
+}
+
+growth_weight weigh_after_churn(const bench_thing *thing, int count)
+{
+    tkw_world *source = tkw_world_new(NULL);
+    if (!source) host_fail("out of memory");
+    scales own = {tkw_world_allocator(source), 0};
+    tkw_world *world =
+        tkw_world_new(&(tkw_world_desc){.allocator = {weighed_alloc, weighed_free, &own}});
+    if (!world) host_fail("out of memory");
+    things_set_up(world);
+    for (int number = 0; number < count; number++) {
+        thing->add(world, number);
+        world_step(world);
+        thing->end(world, number);
+    }
+    growth_weight weight = {.memory = own.bytes};
+    tkw_buffer save = {0};
+    tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL);
+    weight.save = save.size;
+    tkw_buffer_free(&save);
+    tkw_world_free(world);
+    tkw_world_free(source);
+    return weight;
 }
 
 #ifdef BENCH_HAS_SCENE

@@ -4,6 +4,7 @@
 #define BENCH_TICKWORK_GROWTH_H
 
 #include "harness/run.h"
+#include "subjects/tickwork/things.h"
 
 void grow_entities(bench_run *run);
 void grow_types(bench_run *run);
@@ -15,5 +16,17 @@ void grow_scene(bench_run *run);
 /* Each step arms a deadline for every entity, then cancels them all; these time one half each. */
 void grow_arming(bench_run *run);
 void grow_cancelling(bench_run *run);
+
+/* Each step is the life of a world that has many of a thing: they are added, listed, stepped, saved
+ * and loaded, half of them end in no order, and the world is freed. The job's .entities is the
+ * thing's index in bench_things. */
+void grow_things(bench_run *run);
+
+typedef struct growth_weight {
+    size_t memory, save; /* in bytes */
+} growth_weight;
+
+/* Of a world in which `count` of a thing have come and gone, one at a time. */
+growth_weight weigh_after_churn(const bench_thing *thing, int count);
 
 #endif
