@@ -1,5 +1,7 @@
 #include "base/quota.h"
 
+#include "base/thread.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -63,4 +65,13 @@ int tw_cores_within_quota(int cores, const char *list, const char *root)
         cores = within_line(cores, root, line);
     (void)fclose(file);
     return cores;
+}
+
+int tw_core_count(void)
+{
+#if defined(__linux__)
+    return tw_cores_within_quota(tw_allowed_cores(), "/proc/self/cgroup", "/sys/fs/cgroup");
+#else
+    return tw_allowed_cores();
+#endif
 }

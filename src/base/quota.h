@@ -6,4 +6,7 @@
  * `list` is the file that names those groups, and `root` the folder where groups are mounted. */
 int tw_cores_within_quota(int cores, const char *list, const char *root);
 
+/* The cores that this process may run on, within its quota. */
+int tw_core_count(void);
+
 #endif

@@ -47,8 +47,8 @@ void tw_signal_wait(tw_signal *signal, tw_mutex *mutex);
 void tw_signal_wait_for(tw_signal *signal, tw_mutex *mutex, uint64_t nanoseconds);
 void tw_signal_all(tw_signal *signal);
 
-/* The cores that this process may use. */
-int tw_core_count(void);
+/* The cores that this process may run on. See also tw_core_count. */
+int tw_allowed_cores(void);
 
 uint64_t tw_process_id(void);
 

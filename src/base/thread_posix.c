@@ -8,8 +8,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/quota.h"
-
 static void *thread_main(void *data)
 {
     const tw_thread *thread = data;
@@ -97,7 +95,7 @@ void tw_signal_all(tw_signal *signal)
     pthread_cond_broadcast(&signal->native);
 }
 
-static int allowed_cores(void)
+int tw_allowed_cores(void)
 {
 #if defined(__linux__)
     cpu_set_t allowed;
@@ -105,16 +103,6 @@ static int allowed_cores(void)
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (int)online : 1;
-}
-
-int tw_core_count(void)
-{
-    const int cores = allowed_cores();
-#if defined(__linux__)
-    return tw_cores_within_quota(cores, "/proc/self/cgroup", "/sys/fs/cgroup");
-#else
-    return cores;
-#endif
 }
 
 uint64_t tw_process_id(void)

@@ -80,7 +80,7 @@ void tw_signal_all(tw_signal *signal)
     WakeAllConditionVariable((CONDITION_VARIABLE *)signal);
 }
 
-int tw_core_count(void)
+int tw_allowed_cores(void)
 {
     SYSTEM_INFO info;
     GetSystemInfo(&info);

@@ -1,4 +1,5 @@
 /* Making a world's schedule, and freeing it. */
+#include "base/quota.h"
 #include "schedule/phase.h"
 #include "schedule/random.h"
 #include "schedule/system.h"

@@ -1,6 +1,7 @@
 #include "schedule/workers.h"
 
 #include "base/float_mode.h"
+#include "base/quota.h"
 #include "world/queued_type.h"
 
 #define GATE_ROUND ((uint64_t)1 << 32)

@@ -215,7 +215,7 @@ static void growable_fields_know_their_items(void)
     CHECK(!field->name);
 }
 
-static void wiring_fields_keep_their_mark(void)
+static void linking_fields_keep_their_mark(void)
 {
     const tkw_field *field = TKW_TYPE_OF(Wired)->fields;
     CHECK(!field[4].source && strcmp(field[5].source, "limits") == 0);
@@ -631,7 +631,7 @@ int main(void)
     plain_fields_learn_their_kind();
     marked_fields_keep_their_mark();
     growable_fields_know_their_items();
-    wiring_fields_keep_their_mark();
+    linking_fields_keep_their_mark();
     descriptors_hold_their_options();
     an_enum_lists_its_constants();
     a_list_of_types_ends_in_nulls();
