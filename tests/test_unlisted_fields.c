@@ -25,6 +25,12 @@ typedef struct {
 } Flexible;
 TKW_DESCRIBE(Flexible);
 
+typedef struct {
+    bool flag;
+    int32_t count, cells[];
+} Row;
+TKW_DESCRIBE(Row, TKW_FIELDS(Row, flag, count));
+
 #ifdef TKW_KNOWS_PADDING_
 
 TEST(an_unlisted_field_is_warned_of_once_and_the_type_works)
@@ -61,6 +67,12 @@ TEST(padding_is_not_taken_for_a_field)
 {
     assert_ok(tkw_register(world, Padded));
     assert_ok(tkw_register(world, Flexible));
+    assert_int_equal(log_count(), 0);
+}
+
+TEST(a_struct_that_ends_in_a_flexible_array_can_list_its_fields)
+{
+    assert_ok(tkw_register(world, Row));
     assert_int_equal(log_count(), 0);
 }
 

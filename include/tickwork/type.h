@@ -249,18 +249,28 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #endif
 #endif
 
-/* A function that clears T's padding. It is used only if `options` list fields, since it does not
- * compile for a struct that ends in a flexible array. */
+/* A function that clears T's padding. It is used only if `options` list fields.
+ *
+ * The builtin is an error for a struct that ends in a flexible array, but only in a function that
+ * is called. GCC knows no size for an extern object of such a type, and folds that test even at -O0.
+ * So the object is never defined, and all of such a struct counts as padding. */
 #ifndef TKW_KNOWS_PADDING_
 #define TKW_DEFINE_CLEARER_(T)
 #define TKW_CLEARER_(T, options) NULL
 #elif defined(__cplusplus)
-#define TKW_DEFINE_CLEARER_(T)
-#define TKW_CLEARER_(T, options) \
-    (tkw_clearer_<std::remove_cv_t<T>, __builtin_strstr(options, ".fields") != nullptr>())
+#define TKW_DEFINE_CLEARER_(T) extern "C" std::remove_cv_t<T> tkw_some_##T;
+#define TKW_CLEARER_(T, options) (tkw_clearer_<std::remove_cv_t<T>, &tkw_some_##T, \
+                                               __builtin_strstr(options, ".fields") != nullptr>())
 #else
-#define TKW_DEFINE_CLEARER_(T) static inline void tkw_clear_padding_of_##T(void *tkw_value_) \
-    { __builtin_clear_padding((__typeof__((void)0, *(T *)tkw_value_) *)tkw_value_); }
+#define TKW_DEFINE_CLEARER_(T) extern __typeof__((void)0, *(T *)0) tkw_some_##T; \
+    static inline void tkw_clear_sized_##T(void *tkw_value_) \
+    { __builtin_clear_padding((__typeof__(&tkw_some_##T))tkw_value_); } \
+    static inline void tkw_clear_padding_of_##T(void *tkw_value_) \
+    { \
+        if (__builtin_object_size(&tkw_some_##T, 0) == sizeof(T)) \
+            tkw_clear_sized_##T(tkw_value_); \
+        else __builtin_memset(tkw_value_, 0, sizeof(T)); \
+    }
 #define TKW_CLEARER_(T, options) \
     __extension__(__builtin_strstr(options, ".fields") ? tkw_clear_padding_of_##T : NULL)
 #endif
@@ -311,10 +321,18 @@ template <class Field> constexpr tkw_kind tkw_kind_of_()
 }
 
 #ifdef TKW_KNOWS_PADDING_
-template <class T, bool has_fields> constexpr auto tkw_clearer_() -> void (*)(void *)
+template <class T> void tkw_clear_sized_(void *value)
+{
+    __builtin_clear_padding(static_cast<T *>(value));
+}
+
+template <class T, T *some, bool has_fields> constexpr auto tkw_clearer_() -> void (*)(void *)
 {
     if constexpr (has_fields && std::is_trivially_copyable_v<T>)
-        return [](void *value) { __builtin_clear_padding(static_cast<T *>(value)); };
+        return [](void *value) {
+            if (__builtin_object_size(some, 0) == sizeof(T)) tkw_clear_sized_<T>(value);
+            else __builtin_memset(value, 0, sizeof(T));
+        };
     else return nullptr;
 }
 #endif
