@@ -216,6 +216,17 @@ TEST(services_and_actions_of_a_type_that_has_not_changed_need_nothing)
     assert_int_equal(value_of(entity, Loot).gold, 4);
 }
 
+TEST(an_adopted_service_is_found_after_another_has_been_removed)
+{
+    tkw_service_add(world,
+                    &(tkw_service_desc){.type = TKW_TYPE_OF(Loot), .value = &(Loot){.gold = 3}});
+    adopt_chests();
+    tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Number), .name = "old"});
+    tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Number), .name = "new"});
+    assert_ok(tkw_service_remove(world, TKW_TYPE_OF(Number), "old"));
+    assert_int_equal(((Loot *)tkw_find_value(world, NO_ENTITY, TKW_TYPE_OF(Loot), NULL))->gold, 3);
+}
+
 TEST(running_out_of_memory_in_a_migration_loses_nothing)
 {
     adopt_chests();

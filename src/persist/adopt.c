@@ -112,9 +112,8 @@ static void claim_in_place(claim *work)
     const tw_store old = *work->store;
     define_with_pools(work->world, work->store, work->fresh.definition, &old);
     use_drafts(work, old.type, true);
-    const tw_state *state = work->world->state;
-    for (uint32_t i = 0; old.outside_columns && i < state->parts.count; i++) {
-        tw_part *part = state->parts.at[i];
+    if (!old.outside_columns) return;
+    TW_FOR_ROSTER (tw_part, part, work->world->state->parts) {
         if (part->type != old.type) continue;
         part->type = work->store->type;
         if (part->spare) part->spare->type = part->type;
