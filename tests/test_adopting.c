@@ -227,6 +227,19 @@ TEST(an_adopted_service_is_found_after_another_has_been_removed)
     assert_int_equal(((Loot *)tkw_find_value(world, NO_ENTITY, TKW_TYPE_OF(Loot), NULL))->gold, 3);
 }
 
+typedef struct {
+    Loot *loot;
+} Thief;
+TKW_DESCRIBE(Thief, TKW_FIELDS(Thief, TKW_WANTS(loot, Loot, NULL)));
+
+TEST(a_type_that_is_injected_by_pointer_is_not_adopted)
+{
+    save_chests();
+    reopen_world();
+    assert_ok(tkw_register(world, Thief));
+    assert_refused(load(.adopt_unknown = true), TKW_ERROR_NAME, "\"Loot\"");
+}
+
 TEST(running_out_of_memory_in_a_migration_loses_nothing)
 {
     adopt_chests();

@@ -25,6 +25,7 @@ static const growth_check checks[] = {
     {"systems", "batch systems over 1,000 entities", grow_systems, 100, 1000, 0, false},
     {"loading", "entities with names and parents, loaded from a save", grow_loading, 10000, 100000,
      1, true},
+    {"adopting", "types that a load adopts", grow_adopting, 1000, 10000, 1, true},
 #ifdef BENCH_HAS_SCENE
     {"scene", "the same from a JSON scene", grow_scene, 1000, 10000, 1, true},
 #endif

@@ -1,5 +1,6 @@
 #include "persist/adopt.h"
 
+#include "base/hash.h"
 #include "fields/own.h"
 #include "state/image.h"
 #include "state/migrate.h"
@@ -232,16 +233,16 @@ tkw_status tw_claim(tkw_world *world, const char *call, tw_store *store, const t
                                                    : tw_fail_memory(world, call, type);
 }
 
-/* An injected pointer would reach the values without the type being named. */
-static bool is_injected_by_pointer(const tkw_world *world, const char *name)
+bool tw_list_injected_types(const tkw_world *world, tw_map *names)
 {
     for (uint32_t i = 0; i < world->stores.count; i++)
         for (const tkw_field *field = world->stores.at[i]->type->fields; field && field->name;
-             field++)
-            if (tw_is_injected(field) && field->size != sizeof(tkw_ref) &&
-                strcmp(field->type->name, name) == 0)
-                return true;
-    return false;
+             field++) {
+            if (!tw_is_injected(field) || field->size == sizeof(tkw_ref)) continue;
+            if (!tw_map_reserve(names, &world->allocator, 1)) return false;
+            tw_map_put(names, tw_hash_name(field->type->name));
+        }
+    return true;
 }
 
 /* The library follows links and nodes in place, and a file may say anything of where they lie. */
@@ -269,14 +270,25 @@ static tkw_status adopt_again(tkw_world *world, const tkw_type *type, tw_store *
     return status;
 }
 
-tkw_status tw_adopt(tkw_world *world, const tkw_type *type, tw_store **store)
+tkw_status tw_adopt_one_of_many(tkw_world *world, const tkw_type *type, const tw_map *injected,
+                                tw_store **store)
 {
     if (*store) return adopt_again(world, type, *store);
     if (tw_after_prefix(type->name, "tkw.") || has_misplaced_field(type) ||
-        is_injected_by_pointer(world, type->name))
+        tw_map_find(injected, tw_hash_name(type->name)))
         return TKW_OK;
     const tkw_status status = tw_store_like(world, "loading", type, store);
     tw_store *made = tw_store_named(world, type->name);
     if (made) made->definition->adopted = true;
+    return status;
+}
+
+tkw_status tw_adopt(tkw_world *world, const tkw_type *type, tw_store **store)
+{
+    tw_map injected = {0};
+    const tkw_status status = *store || tw_list_injected_types(world, &injected)
+                                  ? tw_adopt_one_of_many(world, type, &injected, store)
+                                  : tw_fail_memory(world, "loading", type);
+    tw_map_release(&injected, &world->allocator);
     return status;
 }

@@ -175,6 +175,7 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
         tw_free(&world->allocator, decoder.blocks.at[i].start, decoder.blocks.at[i].size);
     TW_RELEASE(&world->allocator, decoder.blocks);
     TW_RELEASE(&world->allocator, decoder.types);
+    tw_map_release(&decoder.injected, &world->allocator);
     TW_RELEASE(&world->allocator, decoder.loading.scratch);
     tw_map_release(&decoder.loading.unknowns.noted, &world->allocator);
     return status;

@@ -76,7 +76,8 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored)
     status =
         store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
     const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
-    if (!status && may_adopt && !stored->expendable) status = tw_adopt(world, stored->type, &store);
+    if (!status && may_adopt && !stored->expendable)
+        status = tw_adopt_one_of_many(world, stored->type, &decoder->injected, &store);
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 
@@ -112,6 +113,8 @@ void tw_decode_types(tw_decoder *decoder)
     tkw_world *world = decoder->loading.world;
     const uint32_t count = tw_take_count32(in, TYPE_BYTES + 1);
     tw_decoder_has_memory(decoder, TW_EXTEND(&world->allocator, decoder->types, count));
+    if (decoder->adopts)
+        tw_decoder_has_memory(decoder, tw_list_injected_types(world, &decoder->injected));
     uint8_t *flags = take_block(decoder, (size_t)count + 1);
     for (uint32_t i = 0; i < count && !in->failed; i++) {
         tw_stored_type *stored = &decoder->types.at[i];

@@ -50,6 +50,7 @@ typedef struct tw_decoder {
     bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
     TW_ARRAY(tw_stored_type) types;
     TW_ARRAY(tw_slab) blocks; /* that hold the file's descriptors */
+    tw_map injected;          /* see tw_list_injected_types */
 } tw_decoder;
 
 /* Each fails the read if it cannot go on. */

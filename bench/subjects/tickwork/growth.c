@@ -161,6 +161,23 @@ void grow_loading(bench_run *run)
     tkw_world_free(world);
 }
 
+void grow_adopting(bench_run *run)
+{
+    tkw_world *world = world_new(run);
+    for (int i = 0; i < run->job.changes; i++)
+        tkw_add_type(world, tkw_spawn(world), world_numbered_type(world, TKW_TYPE_OF(Position), i));
+    tkw_buffer save = {0};
+    tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL);
+    const tkw_load_desc load = {.bytes = save.bytes, .size = save.size, .adopt_unknown = true};
+    while (run_step(run)) {
+        tkw_world *fresh = world_new(run);
+        tkw_load_with(fresh, &load, NULL);
+        tkw_world_free(fresh);
+    }
+    tkw_buffer_free(&save);
+    tkw_world_free(world);
+}
+
 static void list_everything(tkw_world *world, size_t most)
 {
     void *room = calloc(most, sizeof(void *));

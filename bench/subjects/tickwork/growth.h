@@ -11,6 +11,7 @@ void grow_types(bench_run *run);
 void grow_sets(bench_run *run);
 void grow_systems(bench_run *run);
 void grow_loading(bench_run *run);
+void grow_adopting(bench_run *run);
 void grow_scene(bench_run *run);
 
 /* Each step arms a deadline for every entity, then cancels them all; these time one half each. */
