@@ -1,9 +1,10 @@
 /* Rollback, as a network game does it. The other player's input comes three steps late, so the game
  * guesses, and when the guess was wrong it rewinds and plays those steps again.
  *
- * Sounds ask whether the step is a replay. Sparks live in a second world that is never rewound. So
- * a machine with neither, and with every input on time, reaches the same hash. A lap that only
- * a replay finds, as in step 5, makes no sound: its moment has passed. */
+ * The simulation emits an effect for each lap, and knows nothing of replays. The client rings a
+ * bell for each lap once, even one that only a replay finds, and stops the bell of a lap that was a
+ * wrong guess. It gives a prize only for a lap that is confirmed. A server that listens to nothing,
+ * and has every input on time, reaches the same hash. */
 #include <stdio.h>
 #include <tickwork/tickwork.h>
 
@@ -14,13 +15,16 @@ typedef struct {
     int x, speed, laps;
 } Racer;
 
+typedef struct {
+    int number;
+} Lap;
+
 TKW_COMPONENT(Racer, TKW_FIELDS(Racer, x, speed, laps));
-TKW_TAG(Spark);
+TKW_DESCRIBE(Lap, TKW_FIELDS(Lap, number));
 
 /* How fast the other player goes in each step. */
-static const int true_speeds[STEPS] = {1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2};
+static const int true_speeds[STEPS] = {1, 1, 1, 1, 2, 2, 2, 2, 0, 0, 0, 0};
 
-/* .user is the world of effects, or NULL on a machine that shows nothing. */
 static void race(tkw_ctx *ctx, tkw_entity entity)
 {
     Racer *racer = tkw_get(ctx->world, entity, Racer);
@@ -28,21 +32,32 @@ static void race(tkw_ctx *ctx, tkw_entity entity)
     if (racer->x < LAP) return;
     racer->x -= LAP;
     racer->laps++;
-
-    tkw_world *effects = ctx->user;
-    if (!effects || tkw_replaying(ctx->world)) return;
-    printf("step %d: ding!\n", (int)tkw_steps(ctx->world));
-    const tkw_entity spark = tkw_spawn(effects);
-    tkw_add(effects, spark, Spark);
-    tkw_act(effects, spark, TKW_SERIAL(TKW_WAIT(5 * DELTA), TKW_DESTROY()));
+    tkw_emit(ctx->world, entity, Lap, {racer->laps});
 }
 
-static tkw_world *make_game(tkw_world *effects)
+static void ring_bell(tkw_ctx *ctx, const tkw_effect *effect)
+{
+    (void)ctx;
+    printf("  bell %d rings for step %d\n", (int)effect->id, (int)effect->step);
+}
+
+static void stop_bell(tkw_ctx *ctx, const tkw_effect *effect)
+{
+    (void)ctx;
+    printf("  bell %d is stopped\n", (int)effect->id);
+}
+
+static void give_prize(tkw_ctx *ctx, const tkw_effect *effect)
+{
+    (void)ctx;
+    printf("  a prize for lap %d\n", ((const Lap *)effect->value)->number);
+}
+
+static tkw_world *make_game(void)
 {
     tkw_world *world = tkw_world_new(NULL);
-    const tkw_system_desc desc = {
-        .name = "race", .query.all = TKW_TYPES(Racer), .each = race, .user = effects};
-    tkw_system_add(world, &desc);
+    tkw_system_add(world,
+                   &(tkw_system_desc){.name = "race", .query.all = TKW_TYPES(Racer), .each = race});
     const tkw_entity rival = tkw_spawn(world);
     tkw_add(world, rival, Racer);
     tkw_set_name(world, rival, "rival");
@@ -58,9 +73,8 @@ static void play_until(tkw_world *world, int end, const int *speeds)
 }
 
 /* The guess for the later steps is that the player goes on as before. */
-static void receive(tkw_world *world, int step, int speed, int *guesses)
+static void correct(tkw_world *world, int step, int speed, int *guesses)
 {
-    if (guesses[step] == speed) return;
     for (int later = step; later < STEPS; later++)
         guesses[later] = speed;
     const int now = (int)tkw_steps(world);
@@ -69,10 +83,19 @@ static void receive(tkw_world *world, int step, int speed, int *guesses)
     play_until(world, now, guesses);
 }
 
+static void receive(tkw_world *world, int step, int speed, int *guesses)
+{
+    if (guesses[step] != speed) correct(world, step, speed, guesses);
+    tkw_confirm_steps(world, (uint64_t)step + 1);
+}
+
 int main(void)
 {
-    tkw_world *effects = tkw_world_new(NULL);
-    tkw_world *client = make_game(effects);
+    tkw_world *client = make_game();
+    tkw_effect_listener_add(client, &(tkw_effect_listener_desc){.type = TKW_TYPE_OF(Lap),
+                                                                .heard = ring_bell,
+                                                                .cancelled = stop_bell,
+                                                                .confirmed = give_prize});
     tkw_history_keep(client, LAG);
 
     int guesses[STEPS];
@@ -81,15 +104,13 @@ int main(void)
     for (int step = 0; step < STEPS; step++) {
         if (step >= LAG) receive(client, step - LAG, true_speeds[step - LAG], guesses);
         play_until(client, step + 1, guesses);
-        tkw_step(effects, DELTA);
     }
 
-    tkw_world *server = make_game(NULL);
+    tkw_world *server = make_game();
     tkw_set_sync_test(server, true); /* which would report a system that is not deterministic */
     play_until(server, STEPS, true_speeds);
 
-    printf("laps: %d; sparks still alight: %zu\n",
-           tkw_get(client, tkw_named(client, "rival"), Racer)->laps, tkw_count(effects, NULL));
+    printf("laps: %d\n", tkw_get(client, tkw_named(client, "rival"), Racer)->laps);
     printf("the hashes are %s\n", tkw_hash(client) == tkw_hash(server) ? "equal" : "different");
 
     tkw_get(server, tkw_named(server, "rival"), Racer)->laps++;
@@ -99,6 +120,5 @@ int main(void)
 
     tkw_world_free(server);
     tkw_world_free(client);
-    tkw_world_free(effects);
     return 0;
 }

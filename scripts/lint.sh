@@ -5,7 +5,7 @@ all_checks="format shell layers macros headers manual web gcc symbols clang ming
 
 # A folder of src/ may use only itself and those before it.
 core_layers="base fields world state time schedule services relations prefabs events action persist"
-core_layers+=" assembly"
+core_layers+=" effects assembly"
 layers="$core_layers json scene 2d sdl inspect"
 
 # sources EXTENSION...

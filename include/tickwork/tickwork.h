@@ -18,6 +18,7 @@
 #include <tickwork/clock.h>
 #include <tickwork/deadline.h>
 #include <tickwork/ease.h>
+#include <tickwork/effect.h>
 #include <tickwork/entity.h>
 #include <tickwork/event.h>
 #include <tickwork/field.h>

@@ -38,6 +38,7 @@ static tkw_status step(tkw_world *world, tkw_time delta)
         world->persist->sync.on ? tw_sync_step(world, delta) : tw_run_step(world, delta);
     if (world->schedule->steps == before) return status;
     const tkw_status recorded = tw_history_record_step(world);
+    TW_CALL_HOOK(world, step_ended, world);
     if (world->loop->waiting_calls.count) run_waiting_calls(world);
     return status ? status : recorded;
 }

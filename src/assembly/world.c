@@ -1,6 +1,7 @@
 /* Putting a world together from its modules, and taking it apart. */
 #include "action/actions.h"
 #include "assembly/supervisor.h"
+#include "effects/effect.h"
 #include "events/event.h"
 #include "persist/persist.h"
 #include "prefabs/prefab.h"
@@ -29,6 +30,7 @@ static const tw_module *const modules[] = {&tw_state_module,
                                            &tw_running_actions_module,
                                            &tw_persist_module,
                                            &tw_sync_module,
+                                           &tw_effect_module,
                                            &tw_loop_module,
                                            NULL};
 

@@ -172,7 +172,9 @@ bool tkw_replaying(const tkw_world *world)
 
 void tkw_end_replay(tkw_world *world)
 {
-    if (!tkw_refuse_in_batch(world, "tkw_end_replay")) world->persist->frontier = 0;
+    if (tkw_refuse_in_batch(world, "tkw_end_replay")) return;
+    world->persist->frontier = 0;
+    TW_CALL_HOOK(world, replay_ended, world);
 }
 
 static bool create(tkw_world *world)

@@ -19,7 +19,7 @@ typedef struct tw_sync_test {
     tw_images images; /* the first is of the step's start */
     TW_ARRAY(tw_sync_point) checkpoints;
     uint32_t images_used, passed;
-    bool replaying; /* this is the second run */
+    bool replaying; /* this is the second run, or the restore before it */
 } tw_sync_test;
 
 typedef struct tw_persist {

@@ -136,6 +136,7 @@ tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error 
     if (status || desc->merge) return status;
     world->persist->frontier = 0;
     tw_announce_restore(world);
+    TW_CALL_HOOK(world, loaded, world);
     return TKW_OK;
 }
 

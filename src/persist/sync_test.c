@@ -91,7 +91,8 @@ tkw_status tw_sync_step(tkw_world *world, tkw_time delta)
         return status ? status : test->status;
 
     const uint64_t frontier = persist->frontier;
-    if ((status = tw_restore(world, call, start))) return status;
+    test->replaying = true; /* so that modules can tell this restore from the program's */
+    if ((status = tw_restore(world, call, start))) return test->replaying = false, status;
     tw_tell_of_restore(world);
     status = run(world, delta, true);
     persist->frontier = frontier;

@@ -68,9 +68,10 @@ static tkw_status apply(tkw_world *world, patch *where, tw_command *command)
     }
     const tkw_entity entity = real_handle(command->entity, where);
     if (command->own) world->own_change = entity;
-    if (!tw_is_alive(world, entity) && !tw_is_none(command->entity)) return TKW_OK;
+    const bool needs_entity = command->operation != TW_EMIT && !tw_is_none(command->entity);
+    if (needs_entity && !tw_is_alive(world, entity)) return TKW_OK;
     const void *value = patched_value(where, command);
-    if (command->operation != TW_CALL)
+    if (command->operation != TW_CALL && command->operation != TW_EMIT)
         return tw_change(world, (tw_operation)command->operation, entity, command->type, value);
     tw_call_header header;
     memcpy(&header, command + 1, sizeof header);

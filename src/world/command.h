@@ -24,7 +24,7 @@ typedef struct tw_command {
     uint32_t size; /* in bytes, with all that follows */
 } tw_command;
 
-/* Comes between a TW_CALL and its value. */
+/* Comes between a TW_CALL or a TW_EMIT and its value. */
 typedef struct tw_call_header {
     tw_queued_call *call;
     int64_t extra;
@@ -36,6 +36,11 @@ typedef struct tw_make_header {
     tw_maker *make;
     uint32_t arguments, count;
 } tw_make_header;
+
+static inline size_t tw_call_header_size(tw_operation operation)
+{
+    return operation == TW_CALL || operation == TW_EMIT ? sizeof(tw_call_header) : 0;
+}
 
 static inline void *tw_bytes_at(const tw_queue *queue, size_t offset)
 {

@@ -68,6 +68,10 @@ typedef struct tw_module {
      * this hook, each batch system gets a pass of its own. */
     void (*turn_ended)(tkw_world *world, const char *system);
 
+    /* A step has ended, and the history has it. It comes once for both runs of a sync test's step,
+     * and may run callbacks. */
+    void (*step_ended)(tkw_world *world);
+
     /* The smallest step that reaches something that it waits for, or TKW_NEVER. */
     tkw_time (*until_due)(tkw_world *world);
 
@@ -111,6 +115,12 @@ typedef struct tw_module {
      * after a failure. Neither may fail or run a callback. */
     void (*restored)(tkw_world *world, const struct tkw_snapshot *image);
     void (*abandoned)(tkw_world *world);
+
+    /* After tkw_end_replay, which may be called inside a callback. It may run callbacks. */
+    void (*replay_ended)(tkw_world *world);
+
+    /* The last thing in a tkw_load that has replaced the world's state. It may run callbacks. */
+    void (*loaded)(tkw_world *world);
 
     /* For saving some entities: adds to `chosen`, which has them by index, those that must go with
      * them. */

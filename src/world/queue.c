@@ -15,7 +15,7 @@ static const char *const call_names[] = {
     [TW_REMOVE] = "tkw_remove",    [TW_TOUCH] = "tkw_touch",
     [TW_CALL] = "a change",        [TW_NOTE] = ".reduce",
     [TW_MAKE] = "tkw_instantiate", [TW_ARGUMENT] = "tkw_instantiate",
-    [TW_MADE] = "tkw_instantiate"};
+    [TW_MADE] = "tkw_instantiate", [TW_EMIT] = "tkw_emit"};
 
 _Thread_local tw_queue *tw_innermost_queue;
 
@@ -67,7 +67,7 @@ tw_command *tw_push_command(tw_queue *queue, tw_operation operation, const tkw_t
                             size_t size)
 {
     tw_series_end(queue);
-    size = sizeof(tw_command) + tw_padded(size);
+    size = sizeof(tw_command) + tw_call_header_size(operation) + tw_padded(size);
     if (!tw_queue_reserve(queue, queue->bytes.count + sizeof(tw_segment) + size, operation))
         return NULL;
     if (!queue->open) {
@@ -93,8 +93,7 @@ void tw_queue_close(tw_queue *queue)
 
 static unsigned char *value_in(tw_command *command)
 {
-    return (unsigned char *)(command + 1) +
-           (command->operation == TW_CALL ? sizeof(tw_call_header) : 0);
+    return (unsigned char *)(command + 1) + tw_call_header_size((tw_operation)command->operation);
 }
 
 /* A value that owns memory is queued as the address of a copy, which has its alignment. */
@@ -229,7 +228,7 @@ static tkw_status push_change(tw_queue *queue, tw_operation operation, tkw_entit
     if (!pushed) return TKW_ERROR_MEMORY;
     address(queue, pushed, entity);
     pushed->has_value = value ? TW_PLAIN_VALUE : TW_NO_VALUE;
-    if (value) tw_copy(pushed + 1, value, type->size);
+    if (value) tw_copy(value_in(pushed), value, type->size);
     return TKW_OK;
 }
 
@@ -262,13 +261,28 @@ tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *cal
     if (!tw_is_none(entity) && !is_usable(queue, entity))
         return tw_fail_handle(world, name, NULL, entity);
     const size_t size = type && value ? type->size : 0;
-    tw_command *pushed = tw_push_command(queue, TW_CALL, type, sizeof(tw_call_header) + size);
+    tw_command *pushed = tw_push_command(queue, TW_CALL, type, size);
     if (!pushed) return TKW_ERROR_MEMORY;
     address(queue, pushed, entity);
     pushed->has_value = size ? TW_PLAIN_VALUE : TW_NO_VALUE;
     memcpy(pushed + 1, &(tw_call_header){call, extra}, sizeof(tw_call_header));
     if (size) memcpy(value_in(pushed), value, size);
     return TKW_OK;
+}
+
+tkw_status tw_queue_effect(tkw_world *world, tw_queued_call *call, tkw_entity entity,
+                           const tw_store *store, const void *value)
+{
+    tw_queue *queue = tw_own_queue(world, call_names[TW_EMIT]);
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
+    tw_series_end(queue);
+    const size_t start = queue->bytes.count + (queue->open ? 0 : sizeof(tw_segment));
+    const tkw_status status =
+        push_change(queue, TW_EMIT, entity, store, NULL, store->size ? value : NULL);
+    if (!status)
+        memcpy(tw_bytes_at(queue, start + sizeof(tw_command)), &(tw_call_header){call, 0},
+               sizeof(tw_call_header));
+    return status;
 }
 
 static tkw_status push_make(tw_queue *queue, tw_maker *make, const tkw_instance_desc *desc)

@@ -12,6 +12,7 @@ typedef enum tw_operation {
     TW_REMOVE,
     TW_TOUCH,
     TW_CALL,
+    TW_EMIT,
     TW_NOTE,
     TW_MAKE,
     TW_ARGUMENT,
@@ -98,6 +99,11 @@ typedef tkw_status tw_queued_call(tkw_world *world, tkw_entity entity, const tkw
                                   const void *value, int64_t extra);
 tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *call,
                          tkw_entity entity, const tkw_type *type, const void *value, int64_t extra);
+
+/* Queues a call that changes no entity. So it is made even if the entity is dead, and its value may
+ * own memory. */
+tkw_status tw_queue_effect(tkw_world *world, tw_queued_call *call, tkw_entity entity,
+                           const tw_store *store, const void *value);
 
 /* Queues a call that makes desc->count entities, with copies of the name and the values. It gives
  * provisional handles for them. */

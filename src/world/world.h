@@ -137,6 +137,7 @@ struct tkw_world {
     struct tw_events *events;
     struct tw_actions *actions; /* NULL until they are used */
     struct tw_persist *persist;
+    struct tw_effects *effects; /* NULL until they are used */
     struct tw_loop *loop;
 };
 

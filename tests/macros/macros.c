@@ -499,6 +499,25 @@ static void event_macros_reach_an_inbox(tkw_world *world)
     CHECK(tkw_step(world, 1) == TKW_OK && sum == 321);
 }
 
+static void add_heard_high(tkw_ctx *ctx, const tkw_effect *effect)
+{
+    *(int32_t *)ctx->user += ((const Range *)effect->value)->high;
+}
+
+static void effect_macros_reach_a_listener(tkw_world *world)
+{
+    int32_t sum = 0;
+    tkw_effect_listener_desc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.type = TKW_TYPE_OF(Range);
+    desc.user = &sum;
+    desc.heard = add_heard_high;
+    const tkw_effect_listener listener = tkw_effect_listener_add(world, &desc);
+    CHECK(tkw_emit(world, tkw_spawn(world), Range, {0, TKW_EFFECT_STEPS}) == TKW_OK);
+    CHECK(tkw_step(world, 1) == TKW_OK && sum == 256);
+    CHECK(tkw_effect_listener_remove(world, listener) == TKW_OK);
+}
+
 static void count_change(tkw_ctx *ctx, tkw_entity entity, const void *value)
 {
     (void)entity, (void)value;
@@ -649,6 +668,7 @@ int main(void)
     array_macros_grow_a_field(world);
     service_macros_find_their_target(world);
     event_macros_reach_an_inbox(world);
+    effect_macros_reach_a_listener(world);
     touching_and_moving_are_changes(world);
     prefab_and_hierarchy_macros_pass_their_values(world);
     action_macros_describe_their_actions(world);

@@ -26,6 +26,15 @@ GIVEN(Position, float x;);
 GIVEN(Sprite, float opacity;);
 extern tkw_entity ship, guard;
 
+#elif defined(PAGE_effects)
+enum { SHOT };
+extern tkw_entity gun;
+extern uint64_t steps_with_all_inputs;
+void start_voice(uint64_t id, int clip, float x);
+void stop_voice(uint64_t id);
+TKW_EXTERN(BossBeaten);
+tkw_effect_notice unlock_achievement;
+
 #elif defined(PAGE_entities)
 GIVEN(Body, int id;);
 TKW_EXTERN(Burning);
