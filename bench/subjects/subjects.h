@@ -30,4 +30,7 @@ extern const bench_way *const tickwork_ways[], *const plain_ways[];
 extern const bench_way *const flecs_ways[], *const entt_ways[], *const sdl_ways[];
 extern const char tickwork_version[], flecs_version[], entt_version[], sdl_version[];
 
+/* The yardstick of WORK_QUIET_MEMORY, which is reported as plain C's figure. */
+void tickwork_quiet_without_history(bench_run *run);
+
 #endif

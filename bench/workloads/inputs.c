@@ -172,6 +172,10 @@ bench_inputs inputs_draw(const bench_job *job)
     case WORK_STATUS:
     case WORK_FLICKER: draw_moves(&dice, job, &in); break;
     case WORK_ADD_REMOVE: in.other_order = draw_order(&dice, (uint32_t)entities); break;
+    case WORK_QUIET_HISTORY:
+    case WORK_QUIET_HASH:
+    case WORK_QUIET_ROLLBACK:
+    case WORK_QUIET_MEMORY:
     case WORK_DEADLINES:
         in.first_delays = draw_ticks(&dice, entities, draw_remainder);
         in.delays = draw_ticks(&dice, DELAY_TABLE, draw_delay);

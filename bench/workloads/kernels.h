@@ -112,6 +112,14 @@ static inline void kernel_effect(Health *h, Effect *effect, int count, float dt)
     }
 }
 
+/* Changes every field of `count` values of any component, as they are all made of floats. */
+static inline void kernel_nudge(void *values, size_t size, int count)
+{
+    float *fields = (float *)values;
+    for (size_t i = 0; i < (size_t)count * size / sizeof(float); i++)
+        fields[i] += 1;
+}
+
 /* Stands in for drawing. Any other order gives another sum. */
 typedef struct bench_canvas {
     uint64_t drawn, sum;

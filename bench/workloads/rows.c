@@ -7,6 +7,7 @@
 #define ONCE .steps = 1
 #define MOVING(count) .entities = (count), .components = SET_MOVING
 #define FOUR(count) .entities = (count), .components = SET_OF_FOUR
+#define QUIET MOVING(1000000), .changes = 10000
 
 #define TIME(unit, against, limit) {"", METRIC_MEAN, unit, {{against, limit}}}
 
@@ -141,19 +142,32 @@ const bench_row bench_rows[] = {
 
     {"snapshot", "take and restore a snapshot of 100k entities of 4 components (36 bytes)",
      {WORK_SNAPSHOT, FOUR(100000), .warm_up = 1, .steps = 4},
-     {TIME(UNIT_US_PER_STEP, AGAINST_ENTT, 1.0 / 15)}},
-    {"hash", "hash that world, beside one memcpy of its components",
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 1.5)}},
+    {"hash", "hash that world when all of it has changed, beside one memcpy of its components",
      {WORK_HASH, FOUR(100000), .warm_up = 2, .steps = 32},
-     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0)}},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 2)}},
     {"save", "save it to memory",
      {WORK_SAVE, FOUR(100000), .warm_up = 2, .steps = 16},
-     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0)}},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 8)}},
     {"load", "load that",
      {WORK_LOAD, FOUR(100000), .warm_up = 2, .steps = 16},
-     {TIME(UNIT_US_PER_STEP, AGAINST_NOTHING, 0)}},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 8)}},
     {"replay", "rewind 8 steps of that world, replay them and take one more, with the history on",
      {WORK_REPLAY, FOUR(100000), .warm_up = 2, .steps = 16},
      {TIME(UNIT_US_PER_STEP, AGAINST_NUMBER, 1e6 / 60)}},
+
+    {"quiet_history", "a step with the history on: 10k of 1M entities move, and the rest wait",
+     {WORK_QUIET_HISTORY, QUIET, STEPS(128)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 0.05)}},
+    {"quiet_hash", "the same with a hash after each step",
+     {WORK_QUIET_HASH, QUIET, STEPS(128)},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 0.1)}},
+    {"quiet_rollback", "rewind 8 steps of that world and replay them",
+     {WORK_QUIET_ROLLBACK, QUIET, .warm_up = QUIET_HISTORY + 2, .steps = 32},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 1)}},
+    {"quiet_memory", "what that world holds with 600 steps of history, beside itself with none",
+     {WORK_QUIET_MEMORY, QUIET, .steps = 600, .counts_allocations = true},
+     {{"", METRIC_ALLOCATED, UNIT_MB, {{AGAINST_PLAIN, 6}}}}},
 
     {"sprites", "10k sprites of 16 x 16, a tenth of them rotated, at 1280 x 720 on the CPU",
      {WORK_SPRITES, .entities = 10000, .warm_up = 2, .steps = 30},

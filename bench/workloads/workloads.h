@@ -65,15 +65,28 @@ typedef enum bench_workload {
      * nearest texel, or are smoothed. */
     WORK_SPRITES,
     WORK_SMOOTH_SPRITES,
-    /* Each step takes a snapshot and restores it. A pass before each of those is not timed. */
+    /* Each step takes a snapshot and restores it. Before each of those, kernel_nudge changes every
+     * component of every entity, which is not timed. */
     WORK_SNAPSHOT,
-    /* Each step hashes the world, saves it to memory, or loads that. */
+    /* Each step hashes the world, after the same untimed change. */
     WORK_HASH,
+    /* Each step saves the world to memory, or loads that. */
     WORK_SAVE,
     WORK_LOAD,
     /* Each step goes back REPLAYED_STEPS passes, and makes them again and one more, keeping a copy
      * after each. */
     WORK_REPLAY,
+    /* A quiet world: the first .changes entities move, and the rest have a Position and wait as in
+     * WORK_DEADLINES. Its set-up ends with one step, and it then keeps QUIET_HISTORY steps of
+     * history. Each step is one of that world, or one and then a hash. Plain C's is one memcpy of
+     * QUIET_BYTES for each entity. */
+    WORK_QUIET_HISTORY,
+    WORK_QUIET_HASH,
+    /* Each step rewinds that world by REPLAYED_STEPS and replays them. A new step before it is not
+     * timed. */
+    WORK_QUIET_ROLLBACK,
+    /* That world keeps all its steps. In plain C's place is the same world with no history. */
+    WORK_QUIET_MEMORY,
     /* Each entity has an action list that waits for an hour or two. */
     WORK_ASLEEP,
     /* Each entity's Position.x follows its input_tween, with a quadratic ease out. With .changes,
@@ -95,6 +108,8 @@ enum {
     EFFECT_TYPES = 100,
     FAN_OUT = 4,
     REPLAYED_STEPS = 8,
+    QUIET_HISTORY = 30,
+    QUIET_BYTES = 32,
     STEPS_PER_SECOND = 60,
     /* Delays are whole ticks, so that every subject fires in exactly the same step. */
     TICKS_PER_STEP = 100,

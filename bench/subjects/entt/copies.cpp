@@ -36,7 +36,10 @@ void take_and_restore(quiet_registry &registry, bench_run *run, Take take, Resto
     populate(registry, run);
     const auto untimed_pass = [&] {
         run_pause(run);
-        make_move<by::view>(registry)();
+        each_pool(registry, run, [](int, auto &pool) {
+            each_page(
+                pool.size(), [](auto *page, int n) { kernel_nudge(page, sizeof *page, n); }, pool);
+        });
         run_resume(run);
     };
     each_step(run, [&] {

@@ -15,10 +15,15 @@ static ecs_entity_t describe(ecs_world_t *world, int component)
     return ecs_struct_init(world, &desc);
 }
 
-static void untimed_pass(const flecs_peer *peer, const ecs_query_t *query, bench_run *run)
+static void untimed_pass(const flecs_peer *peer, bench_run *run)
 {
     run_pause(run);
-    peer_move(peer, query);
+    for (int c = 0; c < COMPONENT_COUNT; c++) {
+        if (!set_has(run->job.components, c)) continue;
+        const size_t size = component_size(c);
+        for (ecs_iter_t it = ecs_each_id(peer->world, peer->ids[c]); ecs_each_next(&it);)
+            kernel_nudge(ecs_field_w_size(&it, size, 0), size, it.count);
+    }
     run_resume(run);
 }
 
@@ -29,11 +34,10 @@ static void snapshot(bench_run *run)
     for (int c = 0; c < COMPONENT_COUNT; c++)
         peer.ids[c] = describe(peer.world, c);
     peer_populate(&peer, run);
-    const ecs_query_t *query = peer_query(&peer, peer.ids[POSITION], peer.ids[VELOCITY], 0);
     while (run_step(run)) {
-        untimed_pass(&peer, query, run);
+        untimed_pass(&peer, run);
         char *json = ecs_world_to_json(peer.world, NULL);
-        untimed_pass(&peer, query, run);
+        untimed_pass(&peer, run);
         if (!json || !ecs_world_from_json(peer.world, json, NULL))
             host_fail("flecs refused its JSON");
         ecs_os_free(json);

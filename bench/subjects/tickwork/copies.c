@@ -9,6 +9,25 @@ static tkw_world *moving_world(bench_run *run)
     return world;
 }
 
+static void nudge_batch(tkw_batch *batch)
+{
+    kernel_nudge(tkw_write(batch, Position), sizeof(Position), batch->count);
+    kernel_nudge(tkw_write(batch, Velocity), sizeof(Velocity), batch->count);
+    kernel_nudge(tkw_write(batch, Acceleration), sizeof(Acceleration), batch->count);
+    kernel_nudge(tkw_write(batch, Health), sizeof(Health), batch->count);
+}
+
+/* Each step changes every value. */
+static tkw_world *changing_world(bench_run *run)
+{
+    if (run->job.components != SET_OF_FOUR) host_fail("the pass would not write every component");
+    tkw_world *world = world_populated(run);
+    tkw_system_add(world,
+                   &(tkw_system_desc){.writes = TKW_TYPES(Position, Velocity, Acceleration, Health),
+                                      .batch = nudge_batch});
+    return world;
+}
+
 static void untimed_pass(tkw_world *world, bench_run *run)
 {
     run_pause(run);
@@ -18,7 +37,7 @@ static void untimed_pass(tkw_world *world, bench_run *run)
 
 static void snapshot(bench_run *run)
 {
-    tkw_world *world = moving_world(run);
+    tkw_world *world = changing_world(run);
     tkw_snapshot *copy = NULL;
     while (run_step(run)) {
         untimed_pass(world, run);
@@ -32,10 +51,14 @@ static void snapshot(bench_run *run)
 
 static void hash(bench_run *run)
 {
-    tkw_world *world = world_populated(run);
-    const uint64_t first = tkw_hash(world);
-    while (run_step(run))
-        if (tkw_hash(world) != first) host_fail("the hash has changed");
+    tkw_world *world = changing_world(run);
+    uint64_t last = tkw_hash(world);
+    while (run_step(run)) {
+        untimed_pass(world, run);
+        const uint64_t next = tkw_hash(world);
+        if (next == last) host_fail("the hash has not changed");
+        last = next;
+    }
     world_finish(world, run, run->job.components);
 }
 

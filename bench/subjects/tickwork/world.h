@@ -20,7 +20,7 @@ TKW_EXTERN(Marked);
 
 extern const tkw_type *const world_components[COMPONENT_COUNT];
 extern const bench_way tickwork_pass_ways[], tickwork_change_ways[], tickwork_order_ways[];
-extern const bench_way tickwork_copy_ways[], tickwork_action_ways[];
+extern const bench_way tickwork_copy_ways[], tickwork_quiet_ways[], tickwork_action_ways[];
 extern const bench_way tickwork_sprite_ways[], tickwork_game_ways[], tickwork_access_ways[];
 
 /* Each runs the kernel of its name. */
