@@ -402,6 +402,7 @@ static uint64_t run(uint32_t seed, bool starves, bool other_way)
         for (uint32_t left = below(8) ? 1 + below(3) : 34; left--;) {
             maybe_starve(starves);
             if (below(24) == 0) tkw_settle(world);
+            if (round % 3 == 2) tkw_trim(world);
             status = tkw_step(world, TKW_MILLISECOND);
             CHECK(!status || starves);
             for (size_t i = 0; !status && i < SYSTEMS; i++)

@@ -127,6 +127,8 @@ static void try_what_no_callback_may(tkw_ctx *ctx)
     const tkw_time now = tkw_now(ctx->world);
     assert_refused(tkw_step(ctx->world, TKW_SECOND), TKW_ERROR_BUSY, "step");
     assert_refused(tkw_settle(ctx->world), TKW_ERROR_BUSY, "settle");
+    assert_int_equal(tkw_trim(ctx->world), 0);
+    assert_logged_once(TKW_ERROR_BUSY, "tkw_trim");
     tkw_world_free(ctx->world);
     assert_logged_once(TKW_ERROR_BUSY, "free");
     assert_int_equal(tkw_now(ctx->world), now);

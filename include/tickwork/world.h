@@ -50,6 +50,14 @@ TKW_API void tkw_world_free(tkw_world *world);
  * of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_settle(tkw_world *world);
 
+/* Gives the memory that the world keeps for reuse back to its allocator, and returns how many bytes
+ * that was. It suits the end of a level, after the step or tkw_settle that clears away destroyed
+ * entities. It moves no value and changes no hash, so pointers and iterators hold. It cannot fail,
+ * though it may free less if the allocator refuses it a smaller table. Later steps allocate what
+ * they need again. Inside a callback other than that of tkw_after_step, and in a batch: refused,
+ * with 0. */
+TKW_API size_t tkw_trim(tkw_world *world);
+
 /* Has settling store the entities that have all of `types` side by side, even where a tag or a
  * great variety of other components would scatter them. It changes speed and the order of loops,
  * and nothing else. Where an entity fits several such lists, the longest wins, then the first.

@@ -73,6 +73,17 @@ void tw_map_refill(tw_map *to, const tw_map *from)
         if (from->slots[at].key) *tw_map_put(to, from->slots[at].key) = from->slots[at];
 }
 
+void tw_map_shrink(tw_map *map, const tkw_allocator *allocator)
+{
+    tw_map smaller = {0};
+    if (slot_count(map) <= 16 || slot_count(map) / 4 <= map->count ||
+        !tw_map_reserve(&smaller, allocator, map->count + 1))
+        return;
+    tw_map_refill(&smaller, map);
+    tw_map_release(map, allocator);
+    *map = smaller;
+}
+
 void tw_map_release(tw_map *map, const tkw_allocator *allocator)
 {
     tw_free(allocator, map->slots, slot_count(map) * sizeof(tw_slot));

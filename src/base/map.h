@@ -50,6 +50,9 @@ bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocato
 /* The same, into a map that has room for them all. */
 void tw_map_refill(tw_map *to, const tw_map *from);
 
+/* Moves the keys to a smaller table, if one will do and there is memory for it. */
+void tw_map_shrink(tw_map *map, const tkw_allocator *allocator);
+
 void tw_map_erase(tw_map *map, uint64_t key);
 void tw_map_release(tw_map *map, const tkw_allocator *allocator);
 

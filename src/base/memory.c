@@ -68,6 +68,22 @@ bool tw_grow(const tkw_allocator *allocator, void *at, uint32_t *room, size_t co
     return true;
 }
 
+void tw_shrink(const tkw_allocator *allocator, void *at, uint32_t *room, size_t count,
+               uint32_t wanted, size_t item_size)
+{
+    assert(count <= wanted);
+    if (wanted >= *room) return;
+    unsigned char *items = NULL;
+    if (wanted) {
+        items = tw_alloc(allocator, wanted * item_size);
+        if (!items) return;
+        memcpy(items, items_of(at), count * item_size);
+    }
+    tw_free(allocator, items_of(at), *room * item_size);
+    memcpy(at, &items, sizeof items);
+    *room = wanted;
+}
+
 bool tw_extend(const tkw_allocator *allocator, void *at, uint32_t *count, uint32_t *room,
                size_t wanted, size_t item_size)
 {

@@ -57,6 +57,14 @@ bool tw_assign(const tkw_allocator *allocator, void *at, uint32_t *count, uint32
     tw_assign(allocator, &(to).at, &(to).count, &(to).room, (from).at, (from).count, \
               sizeof *(to).at)
 
+/* Leaves an array room for just `wanted` items, which is at least its count. If there is no memory
+ * for the smaller copy, the array stays as it is. */
+void tw_shrink(const tkw_allocator *allocator, void *at, uint32_t *room, size_t count,
+               uint32_t wanted, size_t item_size);
+#define TW_SHRINK_TO(allocator, array, wanted) \
+    tw_shrink(allocator, &(array).at, &(array).room, (array).count, wanted, sizeof *(array).at)
+#define TW_SHRINK(allocator, array) TW_SHRINK_TO(allocator, array, (array).count)
+
 #define TW_RELEASE(allocator, array)                                    \
     (tw_free(allocator, (array).at, (array).room * sizeof *(array).at), \
      (void)memset(&(array), 0, sizeof(array)))

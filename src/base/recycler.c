@@ -2,20 +2,27 @@
 
 enum { SLACK = 1 << 16, ENTRY_COST = 64, USUAL_ALIGN = 16 };
 
+/* Takes out the first block of a size that has one. */
+static void *unlist(tw_recycler *recycler, tw_slot *slot)
+{
+    const uint32_t first = slot->pair[0];
+    tw_kept_block *kept = &recycler->kept.at[first - 1];
+    slot->pair[0] = kept->next;
+    kept->next = recycler->first_unused;
+    recycler->first_unused = first;
+    recycler->held -= (size_t)slot->key + ENTRY_COST;
+    return kept->block;
+}
+
 static void *take_block(size_t size, size_t align, void *user)
 {
     tw_recycler *recycler = user;
     recycler->asked += size + ENTRY_COST;
     tw_slot *slot = tw_map_find(&recycler->sizes, size);
-    const uint32_t first = slot ? slot->pair[0] : 0;
-    tw_kept_block *kept = first ? &recycler->kept.at[first - 1] : NULL;
-    if (kept) {
-        slot->pair[0] = kept->next;
-        kept->next = recycler->first_unused;
-        recycler->first_unused = first;
-        recycler->held -= size + ENTRY_COST;
-        if ((uintptr_t)kept->block % align == 0) return kept->block;
-        tw_free(recycler->source, kept->block, size);
+    if (slot && slot->pair[0]) {
+        void *block = unlist(recycler, slot);
+        if ((uintptr_t)block % align == 0) return block;
+        tw_free(recycler->source, block, size);
     }
 
     /* So that a string's block will suit an array of the same size later. */
@@ -58,14 +65,26 @@ void tw_recycler_trim(tw_recycler *recycler)
     recycler->asked = 0;
 }
 
+void tw_recycler_free_some(tw_recycler *recycler, const tkw_allocator *allocator, size_t bytes)
+{
+    const size_t left = recycler->held - TW_MIN(bytes, recycler->held);
+    for (uint32_t at = 0; recycler->held > left; at++) {
+        tw_slot *slot = &recycler->sizes.slots[at];
+        while (slot->pair[0] && recycler->held > left)
+            tw_free(allocator, unlist(recycler, slot), (size_t)slot->key);
+    }
+}
+
+void tw_recycler_release_through(tw_recycler *recycler, const tkw_allocator *allocator)
+{
+    tw_recycler_free_some(recycler, allocator, SIZE_MAX);
+    tw_map_release(&recycler->sizes, allocator);
+    TW_RELEASE(allocator, recycler->kept);
+    recycler->first_unused = 0;
+    recycler->asked = 0;
+}
+
 void tw_recycler_release(tw_recycler *recycler)
 {
-    for (uint32_t at = 0; recycler->sizes.slots && at <= recycler->sizes.mask; at++) {
-        const tw_slot *slot = &recycler->sizes.slots[at];
-        for (uint32_t entry = slot->pair[0]; entry; entry = recycler->kept.at[entry - 1].next)
-            tw_free(recycler->source, recycler->kept.at[entry - 1].block, (size_t)slot->key);
-    }
-    tw_map_release(&recycler->sizes, recycler->source);
-    TW_RELEASE(recycler->source, recycler->kept);
-    tw_recycler_init(recycler, recycler->source);
+    tw_recycler_release_through(recycler, recycler->source);
 }

@@ -30,4 +30,17 @@ const tkw_allocator *tw_recycler_over(tw_recycler *recycler, const tkw_allocator
 void tw_recycler_trim(tw_recycler *recycler);
 void tw_recycler_release(tw_recycler *recycler);
 
+/* The same through another allocator, which passes the blocks on to its source. */
+void tw_recycler_release_through(tw_recycler *recycler, const tkw_allocator *allocator);
+
+/* Frees blocks until .held has fallen by `bytes`, or none is left. */
+void tw_recycler_free_some(tw_recycler *recycler, const tkw_allocator *allocator, size_t bytes);
+
+/* Whether it has kept a block of this size. */
+static inline bool tw_recycler_has(const tw_recycler *recycler, size_t size)
+{
+    const tw_slot *slot = tw_map_find(&recycler->sizes, size);
+    return slot && slot->pair[0];
+}
+
 #endif

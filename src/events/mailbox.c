@@ -5,14 +5,23 @@
 #include "state/stored.h"
 #include "world/store.h"
 
+static void drop_taken_letters(tw_mailbox *mailbox)
+{
+    mailbox->bytes.count -= mailbox->next;
+    memmove(mailbox->bytes.at, mailbox->bytes.at + mailbox->next, mailbox->bytes.count);
+    mailbox->next = 0;
+}
+
+void tw_mailbox_trim(tw_mailbox *mailbox, const tkw_allocator *allocator)
+{
+    if (mailbox->next) drop_taken_letters(mailbox);
+    TW_SHRINK(allocator, mailbox->bytes);
+}
+
 bool tw_mailbox_reserve(tkw_world *world, tw_mailbox *mailbox, const tw_store *store)
 {
     const uint32_t unread = mailbox->bytes.count - mailbox->next;
-    if (mailbox->next && mailbox->next >= unread) {
-        memmove(mailbox->bytes.at, mailbox->bytes.at + mailbox->next, unread);
-        mailbox->bytes.count = unread;
-        mailbox->next = 0;
-    }
+    if (mailbox->next && mailbox->next >= unread) drop_taken_letters(mailbox);
     return TW_RESERVE(&world->allocator, mailbox->bytes,
                       (size_t)mailbox->bytes.count + tw_letter_size(store));
 }

@@ -23,6 +23,9 @@ bool tw_mailbox_reserve(tkw_world *world, tw_mailbox *mailbox, const tw_store *s
 void tw_mailbox_put(tw_mailbox *mailbox, const tw_store *store, tkw_entity target,
                     const void *value);
 
+/* Frees all but the letters that have not been taken. */
+void tw_mailbox_trim(tw_mailbox *mailbox, const tkw_allocator *allocator);
+
 /* The first letter, or NULL. It holds until the next is put in. */
 static inline const tw_letter *tw_mailbox_peek(const tw_mailbox *mailbox)
 {

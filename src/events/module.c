@@ -76,8 +76,20 @@ static void release(tkw_world *world)
     tw_free(&world->allocator, world->events, sizeof *world->events);
 }
 
+static void trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    if (world->events->posted) tw_mailbox_trim(world->events->posted, allocator);
+    for (uint32_t i = 0; i < world->stores.count; i++) {
+        const tw_channel *channel = world->stores.at[i]->channel;
+        if (!channel) continue;
+        TW_FOR_ROSTER (const tw_inbox, inbox, channel->inboxes)
+            tw_mailbox_trim(inbox->part->state, allocator);
+    }
+}
+
 const tw_module tw_event_module = {.create = create,
                                    .release = release,
+                                   .trim = trim,
                                    .system_added = tw_open_inboxes,
                                    .system_removed = tw_close_inboxes,
                                    .sweep = tw_observers_sweep,

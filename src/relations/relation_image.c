@@ -243,8 +243,20 @@ static tkw_status merge(tkw_world *world, const tw_merging *merging)
     return TKW_OK;
 }
 
+/* The next tkw_propagate lists the trees again. */
+static void trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    tw_relations *relations = world->relations;
+    TW_RELEASE(allocator, relations->trees);
+    TW_RELEASE(allocator, relations->inherited);
+    TW_RELEASE(allocator, relations->pairs);
+    relations->trees_version = 0;
+    relations->paired_store = NULL;
+}
+
 const tw_module tw_relation_module = {.create = tw_relations_create,
                                       .release = tw_relations_release,
+                                      .trim = trim,
                                       .dying = tw_destroy_dependents,
                                       .make_named = make_named,
                                       .check = check,

@@ -212,6 +212,7 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
 
 const tw_module tw_schedule_module = {.create = tw_schedule_create,
                                       .release = tw_schedule_release,
+                                      .trim = tw_schedule_trim,
                                       .make_named = make_named,
                                       .check = check,
                                       .restored = restored,

@@ -178,6 +178,9 @@ bool tw_schedule_start_workers(tkw_world *world, int threads, tkw_jobs jobs);
 void tw_schedule_free_systems(tkw_world *world);
 void tw_schedule_release(tkw_world *world);
 
+/* The module's `trim` hook. */
+void tw_schedule_trim(tkw_world *world, const tkw_allocator *allocator);
+
 /* Logs a handle that is not a system's. */
 tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle);
 tw_system *tw_system_named(const tkw_world *world, const char *name);

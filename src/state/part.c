@@ -280,5 +280,13 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
     if (!kept) (void)forget_old_names(world, store, gone->type);
 }
 
-const tw_module tw_state_module = {
-    .create = create, .release = release, .redefining = forget_old_names, .redefined = redefined};
+static void trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    tw_recycler_release_through(&world->state->recycler, allocator);
+}
+
+const tw_module tw_state_module = {.create = create,
+                                   .release = release,
+                                   .trim = trim,
+                                   .redefining = forget_old_names,
+                                   .redefined = redefined};

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "state/part.h"
+#include "time/wheel_trim.h"
 #include "world/report.h"
 
 enum { MAIN_CLOCK, REAL_CLOCK };
@@ -255,4 +256,12 @@ size_t tkw_world_clocks(const tkw_world *world, const char **names, size_t most)
     return world->clocks->all.count;
 }
 
-const tw_module tw_clock_module = {.create = create, .release = release};
+static void trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    for (uint32_t i = 0; i < world->clocks->all.count; i++) {
+        tw_wheel *timers = world->clocks->all.at[i]->timers;
+        if (timers) tw_wheel_trim(timers, allocator, NULL);
+    }
+}
+
+const tw_module tw_clock_module = {.create = create, .release = release, .trim = trim};

@@ -1,6 +1,7 @@
 #include "world/column.h"
 
 #include "world/page.h"
+#include "world/spare.h"
 
 #define FIRST_ORDER 0xfedcba9876543210U
 
@@ -21,6 +22,10 @@ static void give_storage(tkw_world *world, tw_column *column)
         tw_pool_give(tw_array_pool(world, column->store, column->room), column->array);
     if (column->cells && column->room > TW_OWN_CELLS)
         tw_block_give(world, column->cells, column->room * sizeof(void *));
+    if (column->cells)
+        tw_note_spare(world, column->store, &column->store->values);
+    else if (column->room == TW_PAGE_ROWS)
+        tw_note_spare(world, column->store, &column->store->arrays);
     column->array = NULL;
     column->cells = NULL;
 }

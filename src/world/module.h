@@ -26,6 +26,11 @@ typedef struct tw_module {
     /* Called from the last module to the first, even if `create` was not. */
     void (*release)(tkw_world *world);
 
+    /* For tkw_trim: frees what it keeps only for reuse, and changes no simulation state. No
+     * callback is running. `allocator` is the world's, but counts the bytes, and holds only for the
+     * call. */
+    void (*trim)(tkw_world *world, const tkw_allocator *allocator);
+
     /* ---- Storage ---- */
 
     /* Before tkw_register looks a type up. */

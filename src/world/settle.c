@@ -3,6 +3,7 @@
 #include "world/move.h"
 #include "world/page.h"
 #include "world/report.h"
+#include "world/spare.h"
 #include "world/split.h"
 #include "world/throwaway.h"
 
@@ -138,7 +139,7 @@ static bool send_rows_home(tkw_world *world, tw_page *page, const row_keys *keys
     return tw_carry_out(world, &moves, true) && planned;
 }
 
-static bool house_newborns(tkw_world *world, row_keys *keys)
+static bool house_newborns(tkw_world *world, row_keys *keys, tw_held_columns *held)
 {
     uint64_t unlimited = UINT64_MAX;
     TW_FOR_BITS (index, world->newborn.at, world->newborn.count) {
@@ -147,7 +148,11 @@ static bool house_newborns(tkw_world *world, row_keys *keys)
         memcpy(keys->rows, page->alive, sizeof keys->rows);
         find_keys(keys, page);
         if (!send_rows_home(world, page, keys, &unlimited)) return false;
-        if (!page->home) tw_page_free(world, page);
+        if (page->home) continue;
+        if (TW_UNLIKELY(tw_is_mixed_burst(world, page)))
+            tw_free_mixed_page(world, page, held);
+        else
+            tw_page_free(world, page);
     }
     return true;
 }
@@ -226,7 +231,10 @@ static bool move_rows(tkw_world *world, bool at_once, uint64_t newborns)
     }
     world->needs_survey |= newborns > 0;
     row_keys keys;
-    if (!house_newborns(world, &keys)) return false;
+    tw_held_columns held = {0};
+    const bool housed = house_newborns(world, &keys, &held);
+    if (TW_UNLIKELY(held.at)) tw_return_columns(world, &held);
+    if (!housed) return false;
     const bool surveys =
         at_once ? !has_any(&world->needs_review) : world->settles % REVIEW_PERIOD == 0;
     if (surveys && (world->needs_survey || has_any(&world->needs_review)) && !tw_survey(world))
@@ -247,6 +255,7 @@ static bool settle(tkw_world *world, bool at_once)
         if (world->pages.at[index]->home) tw_page_publish(world->pages.at[index]);
         tw_clear(world->touched.at, index);
     }
+    if (TW_UNLIKELY(tw_has_spare(world))) tw_shed_spare(world);
     return done;
 }
 

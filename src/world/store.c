@@ -143,8 +143,10 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
     store->stable = type->stable;
     store->holds_entities = tw_holds_entities(type);
     store->owns = tw_type_owns(type);
-    store->values = (tw_pool){.size = type->size, .align = type->align};
-    store->arrays = (tw_pool){.size = type->size * TW_PAGE_ROWS, .align = type->align};
+    store->values = (tw_pool){
+        .size = type->size, .align = type->align, .depot = &world->depot, .kind = TW_FOR_VALUES};
+    store->arrays = store->values;
+    store->arrays.size *= TW_PAGE_ROWS;
     tw_store_update_reactive(world, store);
 }
 

@@ -34,10 +34,13 @@ tkw_world *tw_world_create(const tkw_world_desc *desc)
     world->log = desc->log ? desc->log : tw_log_to_stderr;
     world->user = desc->user;
     world->commons.shared = true;
-    world->page_pool = (tw_pool){.size = sizeof(tw_page)};
-    world->column_pool = (tw_pool){.size = sizeof(tw_column)};
-    world->home_pool = (tw_pool){.size = sizeof(tw_home)};
+    world->page_pool = (tw_pool){.size = sizeof(tw_page), .depot = &world->depot};
+    world->column_pool =
+        (tw_pool){.size = sizeof(tw_column), .depot = &world->depot, .small_slabs = true};
+    world->home_pool = (tw_pool){.size = sizeof(tw_home), .depot = &world->depot};
     tw_blocks_init(&world->blocks);
+    for (int i = 0; i < TW_BLOCK_CLASSES; i++)
+        world->blocks.pools[i].depot = &world->depot;
     tw_mutex_init(&world->allocator_lock);
     tw_mutex_init(&world->log_lock);
 
@@ -71,6 +74,7 @@ void tw_world_release(tkw_world *world)
     tw_pool_release(&world->page_pool, &allocator);
     tw_pool_release(&world->column_pool, &allocator);
     tw_blocks_release(&world->blocks, &allocator);
+    tw_depot_release(&world->depot, &allocator);
     tw_mutex_release(&world->allocator_lock);
     tw_mutex_release(&world->log_lock);
     tw_free(&allocator, world, sizeof *world);

@@ -107,6 +107,8 @@ struct tkw_world {
     tw_mutex allocator_lock;
     tw_pool page_pool, column_pool, home_pool;
     tw_blocks blocks;
+    tw_depot depot;
+    uint64_t spare_stores;                /* a bit for each store's index, modulo 64; see spare.h */
     uint64_t unused_marks[TW_PAGE_WORDS]; /* where changes that need no mark are marked */
     TW_ARRAY(tw_ranked) ranked;           /* scratch, with room for every page or every store */
 
