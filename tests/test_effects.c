@@ -379,7 +379,7 @@ TEST(a_step_that_is_out_of_reach_confirms_itself)
     assert_ok(tkw_history_keep(world, 300));
     assert_int_equal(steps_until_confirmed(), 300);
     reopen_world();
-    assert_ok(tkw_history_lend(world, 300));
+    assert_ok(tkw_history_lend(world, 300, 0));
     assert_int_equal(steps_until_confirmed(), TKW_EFFECT_STEPS);
 }
 

@@ -1,4 +1,5 @@
 /* Every part that a busy world has, copied, written and read through the part interface alone. */
+#include "state/refill.h"
 #include "state/stored.h"
 
 #include "support/fixture.h"
@@ -129,6 +130,17 @@ static tkw_writer written(const tw_part *part, const tw_loading *loading)
     return out;
 }
 
+/* Into a state of the part's kind. */
+static void copy(const tw_part *part, void *to, const void *from)
+{
+    assert_ok(
+        part->sharing
+            ? tw_refill_now(&(tw_part){.desc = part->desc, .sharing = part->sharing, .state = to},
+                            (tw_refill_source){.state = from},
+                            (tw_restoring){.allocator = &world->allocator})
+            : tw_part_copy(part, to, from, &world->allocator));
+}
+
 TEST(copying_every_part_back_restores_the_hash)
 {
     make_busy_world();
@@ -137,8 +149,7 @@ TEST(copying_every_part_back_restores_the_hash)
     assert_in_range(count, 10, LENGTH(copies));
     for (uint32_t i = 0; i < count; i++) {
         const tw_part *part = world->state->parts.at[i];
-        assert_ok(
-            tw_part_copy(part, copies[i] = blank_state(part), part->state, &world->allocator));
+        copy(part, copies[i] = blank_state(part), part->state);
     }
     const uint64_t before = tkw_hash(world);
 
@@ -151,7 +162,7 @@ TEST(copying_every_part_back_restores_the_hash)
 
     for (uint32_t i = 0; i < count; i++) {
         const tw_part *part = world->state->parts.at[i];
-        assert_ok(tw_part_copy(part, part->state, copies[i], &world->allocator));
+        copy(part, part->state, copies[i]);
         discard(part, copies[i]);
     }
     assert_int_equal(tkw_hash(world), before);

@@ -1,5 +1,5 @@
 /* The wheel from inside: its order, how it spreads its work, and what it is like as a part. */
-#include "state/part.h"
+#include "state/refill.h"
 #include "time/wheel.h"
 
 #include "support/fixture.h"
@@ -25,7 +25,7 @@ static tkw_time draw_span(int bits)
 
 static void open_wheel(void)
 {
-    part = tw_part_create(world, &tw_wheel_part, "test", NULL);
+    part = tw_shared_part_create(world, &tw_wheel_part, NULL, "test");
     assert_non_null(part);
     wheel = part->state;
 }
@@ -160,8 +160,34 @@ TEST(a_copy_goes_on_as_the_original_does)
 {
     static tw_wheel copy;
     fill_wheel();
-    assert_ok(tw_part_copy(part, &copy, wheel, &world->allocator));
+    assert_ok(tw_refill_now(
+        &(tw_part){.desc = part->desc, .sharing = part->sharing, .state = &copy},
+        (tw_refill_source){.state = wheel}, (tw_restoring){.allocator = &world->allocator}));
     assert_goes_on_alike(&copy);
+}
+
+TEST(a_wheel_that_has_been_turned_back_keeps_its_order_and_knows_its_earliest)
+{
+    open_wheel();
+    for (int round = 0; round < 60; round++) {
+        const tkw_time later = draw_span(44),
+                       earlier = later - (tkw_time)(draw() % (uint64_t)(later + 1));
+        assert_true(tw_wheel_advance(wheel, &world->allocator, later));
+        for (uint32_t id = 0; id < 200; id++)
+            arm(id, later + 1 + draw_span(44));
+        assert_true(tw_wheel_advance(wheel, &world->allocator, earlier));
+        for (uint32_t id = 200; id < 220; id++)
+            arm(id, earlier + 1 + draw_span(44));
+        for (tkw_time last = 0; wheel->count;) {
+            tkw_time least = TKW_NEVER;
+            for (uint32_t id = 0; id < 220; id++)
+                least = TW_MIN(least, tw_wheel_left(wheel, id, 0));
+            assert_int_equal(tw_wheel_earliest(wheel, &world->allocator), least);
+            assert_true(least >= last && tw_wheel_advance(wheel, &world->allocator, last = least));
+            assert_true(tw_wheel_has_due(wheel));
+            assert_int_equal(tw_wheel_take(wheel).due, least);
+        }
+    }
 }
 
 TEST(a_wheel_that_is_written_and_read_goes_on_as_the_original_does)

@@ -140,9 +140,10 @@ TEST(once_warm_a_take_a_restore_and_a_rewind_allocate_nothing)
     reopen_world();
     start_counting();
     assert_ok(tkw_set(world, *spawn_numbered(2000, TKW_TYPES(Anchor)), Purse, {.title.text = "a"}));
+    assert_ok(tkw_settle(world));
     assert_ok(tkw_history_keep(world, 4));
-    for (int round = 0; round < 8; round++) {
-        if (round == 4) calls = world_heap.calls;
+    for (int round = 0; round < 16; round++) {
+        if (round == 8) calls = world_heap.calls;
         run_steps(4);
         assert_ok(tkw_rewind(world, 3));
     }
@@ -371,7 +372,7 @@ static bool rewind_with_little_memory(size_t first, size_t count)
 TEST(a_take_a_restore_or_a_rewind_that_runs_out_of_memory_changes_nothing)
 {
     open_playground(14);
-    assert_in_range(refuse_from_each_allocation(take_with_little_memory, 1), 20, 2000);
+    assert_in_range(refuse_from_each_allocation(take_with_little_memory, 1), 10, 2000);
     assert_in_range(refuse_from_each_allocation(restore_with_little_memory, 1), 20, 2000);
     assert_in_range(refuse_from_each_allocation(rewind_with_little_memory, 1), 5, 2000);
 }
@@ -380,9 +381,9 @@ TEST(a_snapshot_that_could_not_be_filled_is_empty_and_so_is_a_history_with_a_gap
 {
     const tkw_entity e = start_counting();
     tkw_snapshot *snapshot = tkw_snapshot_take(world, NULL);
-    spawn_numbered(3000, TKW_TYPES(Position));
-    run_steps(2);
     assert_ok(tkw_history_keep(world, 3));
+    spawn_numbered(3000, TKW_TYPES(Position));
+    assert_ok(tkw_settle(world));
     heap_refuse_all(&world_heap);
     assert_null(tkw_snapshot_take(world, snapshot));
     assert_true(ran_out_of_memory(tkw_step(world, MS(1))));
@@ -392,7 +393,7 @@ TEST(a_snapshot_that_could_not_be_filled_is_empty_and_so_is_a_history_with_a_gap
 
     run_steps(2);
     assert_ok(tkw_rewind(world, 1));
-    assert_number(e, 4);
+    assert_number(e, 2);
     assert_ptr_equal(tkw_snapshot_take(world, snapshot), snapshot);
     tkw_snapshot_free(snapshot);
 }

@@ -68,7 +68,7 @@ TEST(a_supervisor_attends_each_step_and_alone_sees_a_history_that_is_lent)
         .attend = attend, .stepped = stepped, .dismissed = dismissed, .user = world};
     assert_ok(tkw_supervise(world, "watch", &supervisor));
     assert_ptr_equal(tkw_supervisor_get(world).user, world);
-    assert_ok(tkw_history_lend(world, 10));
+    assert_ok(tkw_history_lend(world, 10, 0));
     run_steps(3);
     assert_int_equal(heard.attended, 3);
     assert_int_equal(heard.stepped, 3);

@@ -33,7 +33,7 @@
 #define TKW_NUMBER_(T, value) ((T)(value))
 #endif
 
-enum { TKW_ROW_BITS_ = 10, TKW_SHORTCUTS_ = 256, TKW_NAME_KEY_BYTES_ = 32 };
+enum { TKW_ROW_BITS_ = 10, TKW_SHORTCUTS_ = 256, TKW_NAME_KEY_BYTES_ = 32, TKW_WRITABLE_ = 1 };
 
 /* Where a handle leads. A live `place` is a page's index, followed by the bits of a row. A free one
  * reads as a page that no store has. */
@@ -43,7 +43,9 @@ typedef struct tkw_record_ {
 
 /* The first member of a type's store. By page, it has the array in which every live row has its
  * value, or zero if there is no such array, or that is not known. Each is held as the address that
- * place 0 would have, so a value's is that plus its place times the type's size. */
+ * place 0 would have, so a value's is that plus its place times the type's size. That address is
+ * even, and TKW_WRITABLE_ is added to it while the array can be written without the library's being
+ * told. */
 typedef struct tkw_arrays_ {
     uintptr_t *at;
     uint32_t count, room;
@@ -127,7 +129,7 @@ TKW_INLINE_ tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index)
 /* False if it takes the library to tell. `reach` is at most the number of records. */
 TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach,
                                      const tkw_arrays_ *arrays, uint64_t handle, size_t stride,
-                                     void **value)
+                                     bool writes, void **value)
 {
     const uint64_t index = handle & UINT32_MAX;
     const tkw_record_ *record;
@@ -139,16 +141,20 @@ TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach,
     if (!TKW_LIKELY_(record->generation == TKW_NUMBER_(uint32_t, handle >> 32))) return false;
     if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < arrays->count)) return false;
     origin = arrays->at[place >> TKW_ROW_BITS_];
-    if (!TKW_LIKELY_(origin)) return false;
-    *value = TKW_REINTERPRET_(void *, origin + place * stride); /* NOLINT */
+    if (!TKW_LIKELY_(writes ? origin & TKW_WRITABLE_ : origin)) return false;
+    if (!writes) origin |= TKW_WRITABLE_;
+    *value = TKW_REINTERPRET_(void *, origin + place * stride - TKW_WRITABLE_); /* NOLINT */
     TKW_ASSUME_(*value);
     return true;
 }
 
 TKW_API void *tkw_get_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type);
 
-TKW_INLINE_ void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity entity,
-                                 const tkw_type *type)
+TKW_API void *tkw_peek_keyed_(uint64_t key, tkw_world *world, uint64_t handle,
+                              const tkw_type *type);
+
+TKW_INLINE_ void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                  const tkw_type *type, bool writes)
 {
     const tkw_front_ *front = tkw_front_of_(world);
     const tkw_shortcut_ *shortcut = &front->shortcuts[tkw_shortcut_index_(type)];
@@ -157,15 +163,21 @@ TKW_INLINE_ void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity enti
     if (TKW_LIKELY_(shortcut->key == key) &&
         tkw_find_in_arrays_(front, front->reach,
                             TKW_REINTERPRET_(const tkw_arrays_ *, shortcut->store), handle,
-                            type->size, &value))
+                            type->size, writes, &value))
         return value;
-    return tkw_get_keyed_(key, world, handle, type);
+    return (writes ? tkw_get_keyed_ : tkw_peek_keyed_)(key, world, handle, type);
+}
+
+TKW_INLINE_ void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                                 const tkw_type *type)
+{
+    return tkw_find_value_(key, world, entity, type, true);
 }
 
 TKW_INLINE_ const void *tkw_peek_value_(uint64_t key, tkw_world *world, tkw_entity entity,
                                         const tkw_type *type)
 {
-    return tkw_get_value_(key, world, entity, type);
+    return tkw_find_value_(key, world, entity, type, false);
 }
 
 TKW_API tkw_status tkw_set_value_(uint64_t key, tkw_world *world, tkw_entity entity,

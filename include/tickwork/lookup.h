@@ -37,12 +37,12 @@ TKW_API tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type
  * the result is still right, only slower. In a batch: allowed, for reading only, if T is in
  * .looks_up. */
 #define tkw_lookup_get(lookup, entity, T) \
-    TKW_CAST_(T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T)))
+    TKW_CAST_(T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T), true))
 
 /* As tkw_peek, through a look-up: a const T * that holds as long, or NULL. In a batch: allowed, if
  * T is in .looks_up. */
 #define tkw_lookup_peek(lookup, entity, T) \
-    TKW_CAST_(const T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T)))
+    TKW_CAST_(const T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T), false))
 
 /* Sets values[i] to what tkw_get gives for entities[i], and returns how many are not NULL. `values`
  * is an array of any type of object pointer. The cache misses of all of them overlap, and the
@@ -73,16 +73,18 @@ TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw
 #endif
 
 #ifdef TKW_INLINE_
-TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type)
+TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type,
+                                  bool writes)
 {
     const tkw_arrays_ *arrays = lookup->private_.arrays;
     void *value;
     if (TKW_LIKELY_(lookup->private_.type == type && arrays->stride == type->size) &&
         tkw_find_in_arrays_(tkw_front_of_(lookup->private_.world), *lookup->private_.reach, arrays,
-                            tkw_bits_of_(&entity), type->size, &value))
+                            tkw_bits_of_(&entity), type->size, writes, &value))
         return value;
-    return tkw_get_keyed_(lookup->private_.type == type ? lookup->private_.key : 1,
-                          lookup->private_.world, tkw_bits_of_(&entity), type);
+    return (writes ? tkw_get_keyed_
+                   : tkw_peek_keyed_)(lookup->private_.type == type ? lookup->private_.key : 1,
+                                      lookup->private_.world, tkw_bits_of_(&entity), type);
 }
 #endif
 

@@ -35,6 +35,11 @@ typedef struct tkw_part_desc {
 
     /* Frees what the state owns. A part that has this needs `copy`, `write` and `read`. */
     void (*drop)(void *state, const tkw_allocator *allocator);
+
+    /* The program calls tkw_part_touch for every change. Snapshots then share what has not been
+     * touched, and the hash is not worked out again. Otherwise a part is compared at each snapshot,
+     * or if it has .copy, copied. */
+    bool touched;
 } tkw_part_desc;
 
 /* Adds a part. Returns its state, which holds until the world is freed, or NULL on failure.
@@ -44,6 +49,12 @@ TKW_API void *tkw_part_add(tkw_world *world, const tkw_part_desc *desc);
 /* The state of the part with this name, or NULL. It holds until the world is freed.
  * In a batch: allowed. */
 TKW_API void *tkw_part_find(const tkw_world *world, const char *name);
+
+/* Says that some bytes of a part with .touched have been written, since the last snapshot or hash.
+ * For a part with .copy the place does not matter, and with NULL it is the whole state. In a batch:
+ * allowed, if the system is .serial. */
+TKW_API tkw_status tkw_part_touch(tkw_world *world, const char *name, const void *bytes,
+                                  size_t size);
 
 /* Puts bytes as they are, in a part's `write` or `hash`. In a batch: allowed. */
 TKW_API void tkw_put_bytes(tkw_writer *out, const void *bytes, size_t size);

@@ -16,10 +16,10 @@
 /* A copy of all of a world's simulation state. */
 typedef struct tkw_snapshot tkw_snapshot;
 
-/* Copies the world's state into `reuse`, or with NULL into a new snapshot, and returns that. One
- * that is reused allocates only if the world has grown. Returns NULL on failure; `reuse` is then
- * empty, and still the caller's. Inside a callback other than that of tkw_after_step, and
- * in a batch: refused. */
+/* Copies the world's state into `reuse`, or with NULL into a new snapshot, and returns that. A
+ * world's snapshots share what has not changed, so while it has another, or `reuse` is one, this
+ * costs only what has. Returns NULL on failure; `reuse` is then empty, and still the caller's.
+ * Inside a callback other than that of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_snapshot *tkw_snapshot_take(tkw_world *world, tkw_snapshot *reuse);
 
 /* Replaces the world's state with a snapshot's. The world may be another than the one that it was
@@ -28,8 +28,8 @@ TKW_API tkw_snapshot *tkw_snapshot_take(tkw_world *world, tkw_snapshot *reuse);
  * tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_snapshot_restore(tkw_world *world, const tkw_snapshot *snapshot);
 
-/* Frees a snapshot. A snapshot may outlive its world, but not that world's allocator. NULL is
- * ignored. In a batch: allowed. */
+/* Frees a snapshot, on any thread that may call its world's allocator. A snapshot may outlive its
+ * world, but not that world's allocator. NULL is ignored. In a batch: allowed. */
 TKW_API void tkw_snapshot_free(tkw_snapshot *snapshot);
 
 /* An entity's component as it was, or NULL. It holds until the snapshot is reused or freed.
@@ -41,6 +41,24 @@ TKW_API const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_ent
 #define tkw_snapshot_get(snapshot, entity, T) \
     TKW_CAST_(const T, tkw_snapshot_get_value(snapshot, entity, TKW_TYPE_OF(T)))
 
+/* What tkw_hash was when the snapshot was taken. Zero for NULL or an empty one. It allocates
+ * nothing, and any thread may call it while the world goes on. In a batch: allowed. */
+TKW_API uint64_t tkw_snapshot_hash(const tkw_snapshot *snapshot);
+
+/* Where tkw_snapshot_save is to write. */
+typedef struct tkw_snapshot_save_desc {
+    const char *path; /* set .path or .buffer */
+    tkw_buffer *buffer;
+    tkw_allocator
+        allocator; /* for the work, and for a buffer that is empty. Zeros: the default one */
+} tkw_snapshot_save_desc;
+
+/* Writes a snapshot as a save, which tkw_load takes. It uses neither the world nor its allocator,
+ * so any thread may call it while the world goes on. Nothing is logged, and `error` may be NULL. In
+ * a batch: allowed. */
+TKW_API tkw_status tkw_snapshot_save(const tkw_snapshot *snapshot,
+                                     const tkw_snapshot_save_desc *desc, tkw_error *error);
+
 /* A number that rises with each restore, rewind and load. A handle from an earlier epoch may by now
  * be another entity's. In a batch: allowed. */
 TKW_API uint64_t tkw_epoch(const tkw_world *world);
@@ -49,6 +67,11 @@ TKW_API uint64_t tkw_epoch(const tkw_world *world);
  * Zero frees them. A restore or a load begins the history afresh. Inside a callback other than that
  * of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_history_keep(tkw_world *world, int steps);
+
+/* Has the history drop its oldest steps for as long as it takes more than `bytes`. That counts the
+ * one copy of the world that all its steps share, and the newest is always kept. Zero: no limit.
+ * Inside a callback other than that of tkw_after_step, and in a batch: refused. */
+TKW_API tkw_status tkw_history_limit(tkw_world *world, size_t bytes);
 
 /* Leaves the running step, or between steps the next, out of the history. It then takes no room
  * there, and tkw_rewind passes over it without counting it. It suits the steps of a pause menu.
@@ -65,6 +88,7 @@ TKW_API tkw_status tkw_rewind(tkw_world *world, int steps);
 typedef struct tkw_history {
     int kept;        /* as given to tkw_history_keep */
     int back, ahead; /* how far tkw_rewind can go now */
+    size_t bytes;    /* that it takes; see tkw_history_limit */
 } tkw_history;
 
 /* Tells how far the history reaches. Zeros if none is kept. In a batch: allowed. */
@@ -78,7 +102,7 @@ TKW_API const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int ste
 TKW_API uint64_t tkw_snapshot_steps(const tkw_snapshot *snapshot);
 
 /* Whether the running step, or between steps the next, has been run before a restore or a rewind.
- * It is for sounds and other effects, and the simulation must not depend on it.
+ * The simulation must not depend on it. For sounds, see effect.h.
  * In a batch: allowed. */
 TKW_API bool tkw_replaying(const tkw_world *world);
 

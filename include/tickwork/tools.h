@@ -44,10 +44,10 @@ TKW_API void tkw_ask_attention(tkw_world *world);
  * refused. */
 TKW_API void tkw_time_systems(tkw_world *world, bool on);
 
-/* tkw_history_keep, for a history that only the supervisor's callbacks see, so that the program
- * acts alike whether or not it is watched. One that the program keeps is left alone. Inside a
- * system or a hook, and in a batch: refused. */
-TKW_API tkw_status tkw_history_lend(tkw_world *world, int steps);
+/* tkw_history_keep and tkw_history_limit, for a history that only the supervisor's callbacks see,
+ * so that the program acts alike whether or not it is watched. One that the program keeps is left
+ * alone. Inside a system or a hook, and in a batch: refused. */
+TKW_API tkw_status tkw_history_lend(tkw_world *world, int steps, size_t bytes);
 
 /* Whether the program keeps a history of its own. In a batch: allowed. */
 TKW_API bool tkw_history_is_programs(const tkw_world *world);
@@ -56,10 +56,6 @@ TKW_API bool tkw_history_is_programs(const tkw_world *world);
  * It brings a tool that has gone into the past back to the present. Inside a system or a hook, and
  * in a batch: refused. */
 TKW_API tkw_status tkw_rewind_to(tkw_world *world, const tkw_snapshot *snapshot, int back);
-
-/* The bytes that a snapshot takes now, which it finds by taking one. Zero on failure. Inside a
- * system or a hook, and in a batch: refused. */
-TKW_API size_t tkw_snapshot_measure(tkw_world *world);
 
 /* Whether a trace is being recorded. In a batch: allowed. */
 TKW_API bool tkw_tracing(const tkw_world *world);

@@ -9,6 +9,7 @@
 #include "state/part.h"
 #include "world/hook.h"
 #include "world/listen.h"
+#include "world/marks.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -37,7 +38,7 @@ tw_actions *tw_need_actions(tkw_world *world)
     if (world->actions) return world->actions;
     if (!tw_reserve_listeners(world, world->disabled, 1)) return NULL;
     tw_actions *actions = tw_alloc(&world->allocator, sizeof *actions);
-    const tw_part *part = actions ? tw_part_create(world, &tw_table_part, NULL, NULL) : NULL;
+    const tw_part *part = actions ? tw_shared_part_create(world, &tw_table_part, NULL, NULL) : NULL;
     if (!part) {
         tw_free(&world->allocator, actions, sizeof *actions);
         return NULL;
@@ -63,7 +64,7 @@ bool tw_need_owners(tw_actions *actions, const char *call)
 uint32_t *tw_list_of(const tw_actions *actions, tkw_entity owner)
 {
     if (tw_is_none(owner)) return &actions->table->world_list;
-    return actions->owners ? tw_value_of(actions->world, owner, actions->owners) : NULL;
+    return actions->owners ? tw_value_to_write(actions->world, owner, actions->owners) : NULL;
 }
 
 const tw_clock *tw_clock_of(const tw_actions *actions, const tw_track *track)

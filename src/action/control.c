@@ -63,7 +63,7 @@ static tkw_status find(tkw_world *world, const char *call, tkw_action action, bo
     const tkw_status status = check_call(world, call);
     if (status) return status;
     const tw_table *table = world->actions ? world->actions->table : NULL;
-    tw_act *found = table ? tw_act_of(table, action) : NULL;
+    tw_act *found = table && tw_act_of(table, action) ? tw_at(table, action.index) : NULL;
     if (found && found->dormant)
         return fail_action(world, call, action, TKW_ERROR_ARGUMENT,
                            "is in the pattern of a repeat, which cannot change; use the repeat");

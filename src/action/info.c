@@ -47,7 +47,7 @@ size_t tkw_world_actions(const tkw_world *world, tkw_action *lists, size_t most)
     const tw_table *table = world->actions ? world->actions->table : NULL;
     size_t count = 0;
     for (uint32_t index = 1; table && index < table->acts.count; index++) {
-        const tw_act *act = tw_at(table, index);
+        const tw_act *act = tw_see(table, index);
         if (act->list || !act->life || act->life >= TW_ENDING) continue;
         if (lists && count < most) lists[count] = tw_action_at(table, index);
         count++;
@@ -114,8 +114,8 @@ static tkw_time time_left(const tw_actions *actions, const tw_act *act, int64_t 
 
 static tkw_action first_that_lives(const tw_table *table, uint32_t index)
 {
-    while (index && tw_at(table, index)->life >= TW_ENDING)
-        index = tw_at(table, index)->next;
+    while (index && tw_see(table, index)->life >= TW_ENDING)
+        index = tw_see(table, index)->next;
     return tw_action_at(table, index);
 }
 
@@ -126,7 +126,7 @@ tkw_action_info tkw_action_get(const tkw_world *world, tkw_action action)
     if (!act || act->spec.kind == TW_PATTERN) return (tkw_action_info){0};
     const tw_table *table = actions->table;
     const int64_t left = tw_left_at(table, act, tw_moment_for(actions, act));
-    const tw_act *list = tw_at(table, act->list);
+    const tw_act *list = tw_see(table, act->list);
     const uint32_t first = tw_first_in(table, act);
     tkw_action_info info = {
         .state = state_of(act),
@@ -136,7 +136,7 @@ tkw_action_info tkw_action_get(const tkw_world *world, tkw_action action)
         .next = first_that_lives(table, act->next),
         .first = first_that_lives(table, first),
         .pattern =
-            first_that_lives(table, first != act->first ? tw_at(table, act->first)->first : 0)};
+            first_that_lives(table, first != act->first ? tw_see(table, act->first)->first : 0)};
     describe(actions, act, left, &info.desc);
     return info;
 }

@@ -12,7 +12,7 @@ static uint64_t label_key(tkw_entity owner, uint64_t label)
 
 void tw_list_label(tw_table *table, uint32_t index)
 {
-    const tw_act *act = tw_at(table, index);
+    const tw_act *act = tw_see(table, index);
     uint32_t *pair = tw_map_put(&table->labels, label_key(act->owner, act->spec.label))->pair;
     pair[LABEL_COUNT]++;
     pair[LABEL_XOR] ^= index;
@@ -20,7 +20,7 @@ void tw_list_label(tw_table *table, uint32_t index)
 
 void tw_unlist_label(tw_table *table, uint32_t index)
 {
-    const tw_act *act = tw_at(table, index);
+    const tw_act *act = tw_see(table, index);
     const uint64_t key = label_key(act->owner, act->spec.label);
     uint32_t *pair = tw_map_find(&table->labels, key)->pair;
     pair[LABEL_XOR] ^= index;
@@ -35,11 +35,11 @@ static bool answers_to(const tw_act *act, uint64_t label)
 uint32_t tw_find_label(const tw_table *table, uint32_t top, uint64_t label)
 {
     const tw_slot *slot =
-        top ? tw_map_find(&table->labels, label_key(tw_at(table, top)->owner, label)) : NULL;
+        top ? tw_map_find(&table->labels, label_key(tw_see(table, top)->owner, label)) : NULL;
     if (!slot) return 0;
     const uint32_t only = slot->pair[LABEL_XOR];
-    if (slot->pair[LABEL_COUNT] == 1) return answers_to(tw_at(table, only), label) ? only : 0;
+    if (slot->pair[LABEL_COUNT] == 1) return answers_to(tw_see(table, only), label) ? only : 0;
     for (uint32_t index = top; index; index = tw_walk_on(table, index, top))
-        if (answers_to(tw_at(table, index), label)) return index;
+        if (answers_to(tw_see(table, index), label)) return index;
     return 0;
 }

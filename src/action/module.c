@@ -11,7 +11,7 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *stor
 {
     (void)store;
     const bool is_owners = strcmp(*name, TW_ACTION_OWNER) == 0;
-    if (!is_owners && strcmp(*name, tw_table_part.name) != 0) return TKW_ERROR_NAME;
+    if (!is_owners && strcmp(*name, tw_table_part.desc.name) != 0) return TKW_ERROR_NAME;
     tw_actions *actions = tw_need_actions(world);
     if (!actions) return tw_fail_memory(world, "actions", NULL);
     return !is_owners || tw_need_owners(actions, "actions") ? TKW_OK : TKW_ERROR_MEMORY;
@@ -46,17 +46,9 @@ static tkw_status check(tkw_world *world, tw_image *image)
                : tw_fail_damaged(world, "its action lists do not add up");
 }
 
-/* The spare table would keep its values until the next restore, when their hooks may be unloaded.
- */
-static void empty_spare(tkw_world *world)
-{
-    const tw_part *spare = world->actions ? world->actions->part->spare : NULL;
-    if (spare) tw_drop_values(spare->state, &world->allocator);
-}
-
+/* A restore remembers names, whether or not it goes on to succeed. */
 static void tidy_up(tkw_world *world)
 {
-    empty_spare(world);
     if (world->actions) tw_tidy_names(world->actions);
 }
 

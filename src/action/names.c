@@ -48,7 +48,7 @@ static void drop_names(tw_actions *actions)
 {
     tw_glossary *glossary = &actions->world->state->glossary;
     for (uint32_t index = 1; index < actions->table->acts.count; index++)
-        mark_names(glossary, &tw_at(actions->table, index)->spec);
+        mark_names(glossary, &tw_see(actions->table, index)->spec);
     for (uint32_t at = 0; at < actions->plan.count; at++)
         mark_names(glossary, &actions->plan.at[at].spec);
     tw_glossary_prune(glossary, forget_name, actions);
@@ -74,18 +74,12 @@ void tw_drop_unused_names(tkw_world *world)
     drop_names(world->actions);
 }
 
-tkw_status tw_remember_names_in(tkw_world *world, const tw_image *image)
+bool tw_remember_names_of(tw_actions *actions, const tw_spec *spec, const tw_image *image)
 {
-    tw_actions *actions = world->actions;
-    const tw_table *table =
-        actions->has_dropped_names ? tw_image_state(image, actions->part) : NULL;
-    for (uint32_t index = 1; table && index < table->acts.count; index++) {
-        const tw_spec *spec = &tw_at(table, index)->spec;
-        uint64_t hashes[NAMES_PER_ACTION] = {spec->name, spec->label, spec->listener};
-        for (int i = 0; i < NAMES_PER_ACTION; i++)
-            if (hashes[i] && !tw_recall(actions, hashes[i]) &&
-                !tw_remember(actions, tw_glossary_find(&image->glossary, hashes[i]), &hashes[i]))
-                return TKW_ERROR_MEMORY;
-    }
-    return TKW_OK;
+    uint64_t hashes[NAMES_PER_ACTION] = {spec->name, spec->label, spec->listener};
+    for (int i = 0; actions->has_dropped_names && i < NAMES_PER_ACTION; i++)
+        if (hashes[i] && !tw_recall(actions, hashes[i]) &&
+            !tw_remember(actions, tw_glossary_find(&image->glossary->names, hashes[i]), &hashes[i]))
+            return false;
+    return true;
 }

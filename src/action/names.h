@@ -23,7 +23,7 @@ void tw_tidy_names(tw_actions *actions);
 /* Drops them now, so that a save has none. No callback may be running. */
 void tw_drop_unused_names(tkw_world *world);
 
-/* Remembers the names of an image's actions. It logs nothing. */
-tkw_status tw_remember_names_in(tkw_world *world, const tw_image *image);
+/* Remembers the names of one of an image's actions. False if memory runs out. */
+bool tw_remember_names_of(tw_actions *actions, const tw_spec *spec, const tw_image *image);
 
 #endif

@@ -108,6 +108,23 @@ static void read_marks(tw_table *table, tkw_reader *in)
         if (tw_at(table, at)->fate && tw_at(table, at)->life == TW_GOING) tw_mark(table, at);
 }
 
+/* A save counts each wait for steps from the present one. The hash counts from where its track
+ * does. Version 1 does not say where that is. */
+static void read_steps(tw_table *table, tkw_reader *in)
+{
+    while (in->left && !in->failed) {
+        const uint64_t clock = tkw_take_u64(in), steps = tkw_take_u64(in);
+        uint32_t track;
+        if (tw_expect(in, steps < UINT64_C(1) << 62) && tw_find_track(table, clock, &track))
+            table->tracks.at[track].steps = (int64_t)steps;
+    }
+    for (uint32_t at = 1; at < table->acts.count; at++) {
+        tw_act *act = tw_at(table, at);
+        if (act->wait == TW_BY_KEY && act->spec.kind == TKW_ACTION_WAIT_STEPS)
+            act->moment += tw_track_of(table, act)->steps;
+    }
+}
+
 tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *allocator)
 {
     tw_table *table = state;
@@ -127,5 +144,6 @@ tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *alloc
     }
     if (in->failed || !count_free_slots(table) || !link_trees(table)) return TKW_ERROR_DATA;
     read_marks(table, in);
+    read_steps(table, in);
     return list_labels(table, allocator) ? file_waits(table, allocator) : TKW_ERROR_MEMORY;
 }

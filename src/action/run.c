@@ -164,7 +164,7 @@ static void begin_step(tw_actions *actions, const tw_clock *clock, uint32_t trac
 {
     (void)clock;
     tw_track *own = track_at(actions, track);
-    own->steps++;
+    own->steps += own->counting > 0;
     tw_ring_splice(actions->table, TW_WAITING, &own->polled, &own->resting);
 }
 
@@ -288,6 +288,5 @@ const tw_module tw_running_actions_module = {.closing = tw_actions_close,
                                              .wants_every_step = wants_every_step,
                                              .event_delivered = hear_event,
                                              .saving = tw_drop_unused_names,
-                                             .restoring = tw_remember_names_in,
                                              .name = "actions",
                                              .starts_off = true};

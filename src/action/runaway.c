@@ -65,7 +65,7 @@ void tw_cut_off_runaway(tw_actions *actions)
 {
     const tw_table *table = actions->table;
     for (uint32_t index = 1; index < table->acts.count; index++) {
-        const tw_act *act = tw_at(table, index);
+        const tw_act *act = tw_see(table, index);
         if (act->life && act->life < TW_ENDING && !act->dormant && tw_depth_of(table, act))
             tw_end(actions, index, TW_IS_CANCELLED);
     }

@@ -6,10 +6,10 @@
 
 uint32_t tw_walk_on(const tw_table *table, uint32_t index, uint32_t top)
 {
-    if (tw_at(table, index)->first) return tw_at(table, index)->first;
-    while (index != top && !tw_at(table, index)->next)
-        index = tw_at(table, index)->list;
-    return index == top ? 0 : tw_at(table, index)->next;
+    if (tw_see(table, index)->first) return tw_see(table, index)->first;
+    while (index != top && !tw_see(table, index)->next)
+        index = tw_see(table, index)->list;
+    return index == top ? 0 : tw_see(table, index)->next;
 }
 
 bool tw_need_track(tw_table *table, const tkw_allocator *allocator, uint64_t clock, uint32_t *track)
@@ -27,7 +27,8 @@ bool tw_need_track(tw_table *table, const tkw_allocator *allocator, uint64_t clo
 bool tw_reserve_acts(tw_table *table, const tkw_allocator *allocator, size_t count)
 {
     const size_t total = TW_MAX(table->acts.count, 1) + count - TW_MIN(count, table->free_count);
-    return total <= INT32_MAX && TW_RESERVE(allocator, table->acts, total);
+    return total <= INT32_MAX && TW_RESERVE(allocator, table->acts, total) &&
+           tw_tracker_reserve(&table->marks, allocator, total / TW_ACTS_PER_GROUP + 1);
 }
 
 uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner)
@@ -94,9 +95,8 @@ void tw_drop_value(tw_table *table, const tkw_allocator *allocator, tw_spec *spe
 
 void tw_drop_values(tw_table *table, const tkw_allocator *allocator)
 {
-    const tkw_allocator *recycler = tw_recycler_over(&table->recycler, allocator);
     for (uint32_t i = 1; i < table->acts.count; i++)
-        tw_drop_value(table, recycler, &tw_at(table, i)->spec);
+        tw_drop_value(table, allocator, &tw_at(table, i)->spec);
 }
 
 static void join(const tw_table *table, tw_ring ring, uint32_t previous, uint32_t next)

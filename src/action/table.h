@@ -5,7 +5,7 @@
 
 #include <tickwork/action.h>
 
-#include "base/recycler.h"
+#include "state/part.h"
 #include "time/clock.h"
 #include "time/wheel.h"
 
@@ -109,11 +109,12 @@ typedef struct tw_binding {
 /* What waits on one clock. */
 typedef struct tw_track {
     uint64_t clock;           /* the hash of its name */
-    int64_t steps;            /* only differences show */
+    int64_t steps;            /* since some action began to wait for steps when none did */
     uint32_t polled, resting; /* rings: for the end of this step, and of the next */
     uint32_t parked;
     uint32_t counting; /* how many wait for steps */
     uint32_t holes;
+    uint32_t incoming;         /* scratch: the armed actions that a restore brings */
     uint32_t placed;           /* how many tweens have their addresses, */
     uint64_t placed_at;        /* as of this count of the world's changes */
     TW_ARRAY(tw_tween) tweens; /* in order of arming */
@@ -136,13 +137,26 @@ typedef struct tw_table {
         queued; /* rings of those to look at again; the first goes ahead of the second */
     uint32_t turn;
     tw_blocks values;
-    tw_recycler recycler; /* what the values owned, for the next copy of a table */
+    tw_tracker marks;
+
+    /* Scratch, for a restore. */
+    TW_ARRAY(tw_held_value) incoming; /* copies of the values that it brings */
+    TW_ARRAY(tw_ranked) ranked;
 } tw_table;
 
-extern const tkw_part_desc tw_table_part;
+enum { TW_ACTS_PER_GROUP = 8 };
 
-/* The pointer holds until an action is added, and so not across a callback. */
+extern const tw_shared_part tw_table_part;
+
+/* The pointer holds until an action is added, and so not across a callback. It marks the action as
+ * changed, so what only reads many, or may run in a batch, uses the second. */
 static inline tw_act *tw_at(const tw_table *table, uint32_t index)
+{
+    tw_mark_group(&table->marks, index / TW_ACTS_PER_GROUP);
+    return &table->acts.at[index];
+}
+
+static inline const tw_act *tw_see(const tw_table *table, uint32_t index)
 {
     return &table->acts.at[index];
 }
@@ -154,14 +168,14 @@ static inline tw_track *tw_track_of(const tw_table *table, const tw_act *act)
 
 static inline tkw_action tw_action_at(const tw_table *table, uint32_t index)
 {
-    return (tkw_action){index, index ? tw_at(table, index)->generation : 0};
+    return (tkw_action){index, index ? tw_see(table, index)->generation : 0};
 }
 
 /* NULL once its last callback has returned. */
-static inline tw_act *tw_act_of(const tw_table *table, tkw_action action)
+static inline const tw_act *tw_act_of(const tw_table *table, tkw_action action)
 {
     if (!action.index || action.index >= table->acts.count) return NULL;
-    tw_act *act = tw_at(table, action.index);
+    const tw_act *act = tw_see(table, action.index);
     return act->generation == action.generation && act->life ? act : NULL;
 }
 
@@ -185,8 +199,8 @@ static inline tkw_entity tw_target(const tw_act *act)
 static inline uint32_t tw_first_in(const tw_table *table, const tw_act *list)
 {
     return list->spec.kind == TKW_ACTION_REPEAT && list->first &&
-                   tw_at(table, list->first)->spec.kind == TW_PATTERN
-               ? tw_at(table, list->first)->next
+                   tw_see(table, list->first)->spec.kind == TW_PATTERN
+               ? tw_see(table, list->first)->next
                : list->first;
 }
 

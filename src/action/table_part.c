@@ -1,5 +1,7 @@
 /* The table of actions as a part. */
+#include "action/kept.h"
 #include "action/stored.h"
+#include "base/hash.h"
 #include "base/maths.h"
 #include "fields/describe.h"
 #include "state/stored.h"
@@ -8,14 +10,15 @@ static void drop_track(tw_track *track, const tkw_allocator *allocator)
 {
     TW_RELEASE(allocator, track->tweens);
     TW_RELEASE(allocator, track->bindings);
-    tw_wheel_part.drop(&track->wheel, allocator);
+    tw_wheel_release(&track->wheel, allocator);
 }
 
 static void drop_table(void *state, const tkw_allocator *allocator)
 {
     tw_table *table = state;
     tw_drop_values(table, allocator);
-    tw_recycler_release(&table->recycler);
+    TW_RELEASE(allocator, table->incoming);
+    TW_RELEASE(allocator, table->ranked);
     for (uint32_t i = 0; i < table->tracks.count; i++)
         drop_track(&table->tracks.at[i], allocator);
     TW_RELEASE(allocator, table->acts);
@@ -26,41 +29,6 @@ static void drop_table(void *state, const tkw_allocator *allocator)
     tw_blocks_release(&table->values, allocator);
 }
 
-static bool copy_track(tw_track *to, const tw_track *from, const tkw_allocator *allocator)
-{
-    memcpy(to, from, offsetof(tw_track, tweens));
-    to->placed = to->bindings.count = 0;
-    return TW_ASSIGN(allocator, to->tweens, from->tweens) &&
-           TW_EXTEND(allocator, to->bindings, from->bindings.count) &&
-           !tw_wheel_part.copy(&to->wheel, &from->wheel, allocator);
-}
-
-static tkw_status copy_table(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_table *copy = to;
-    const tw_table *table = from;
-    tw_drop_values(copy, allocator);
-    while (copy->tracks.count > table->tracks.count)
-        drop_track(&copy->tracks.at[--copy->tracks.count], allocator);
-    bool room = TW_EXTEND(allocator, copy->tracks, table->tracks.count);
-    for (uint32_t i = 0; room && i < table->tracks.count; i++)
-        room = copy_track(&copy->tracks.at[i], &table->tracks.at[i], allocator);
-    if (!room || !tw_map_assign(&copy->clocks, &table->clocks, allocator) ||
-        !tw_map_assign(&copy->labels, &table->labels, allocator) ||
-        !tw_map_assign(&copy->keys, &table->keys, allocator) ||
-        !TW_ASSIGN(allocator, copy->acts, table->acts))
-        return TKW_ERROR_MEMORY;
-
-    memcpy(&copy->orders, &table->orders, offsetof(tw_table, values) - offsetof(tw_table, orders));
-    const tkw_allocator *recycler = tw_recycler_over(&copy->recycler, allocator);
-    for (uint32_t i = 1; i < copy->acts.count; i++) {
-        const tkw_status status = tw_own_value(copy, recycler, &tw_at(copy, i)->spec);
-        if (status) return copy->acts.count = i, status;
-    }
-    tw_recycler_trim(&copy->recycler);
-    return TKW_OK;
-}
-
 _Static_assert(sizeof(tw_act_record) == 112, "a record must have no padding");
 
 static uint64_t real_bits(double value)
@@ -68,10 +36,10 @@ static uint64_t real_bits(double value)
     return tw_is_nan(value) ? TW_NAN_BITS : tw_bits_of(value);
 }
 
-static tw_act_record record_of(const tw_table *table, const tw_act *act)
+/* `steps` is what a wait for steps is counted from. */
+static tw_act_record record_of(const tw_act *act, uint64_t clock, int64_t steps)
 {
     const tw_spec *spec = &act->spec;
-    const tw_track *track = tw_track_of(table, act);
     const bool counts = spec->kind == TKW_ACTION_WAIT_STEPS && act->wait == TW_BY_KEY;
     tw_act_record made = {.kind = spec->kind,
                           .options = spec->options,
@@ -83,11 +51,11 @@ static tw_act_record record_of(const tw_table *table, const tw_act *act)
                           .begun = act->begun,
                           .lanes = spec->lanes,
                           .first = act->first,
-                          .clock = track->clock,
+                          .clock = clock,
                           .order = act->order,
                           .span = spec->span,
                           .left = spec->left,
-                          .moment = act->moment - (counts ? track->steps : 0),
+                          .moment = act->moment - (counts ? steps : 0),
                           .owner = act->owner,
                           .target = spec->target,
                           .name = spec->name,
@@ -106,50 +74,98 @@ static void write_act(const tw_table *table, const tw_act *act, tkw_writer *out)
     tw_put_u8(out, (uint8_t)((act->life ? TW_HAS_ACT : 0) | (spec->type ? TW_HAS_ITS_TYPE : 0) |
                              (spec->definition ? TW_HAS_ITS_VALUE : 0)));
     if (!act->life) return;
-    const tw_act_record own = record_of(table, act);
+    const tw_track *track = tw_track_of(table, act);
+    const tw_act_record own = record_of(act, track->clock, track->steps);
     tkw_put_bytes(out, &own, sizeof own);
     if (spec->definition)
         tkw_put_value(out, spec->definition->type, spec->value);
-    else if (spec->type && out->allocator)
-        tw_put_u32(out, tw_image_type_index(out->image, spec->type));
     else if (spec->type)
-        tkw_put_u64(out, spec->type);
+        tw_put_u32(out, tw_image_type_index(out->image, spec->type));
 }
 
 static void write_ring(const tw_table *table, uint32_t head, tkw_writer *out)
 {
     for (uint32_t at = head; at;) {
         tw_put_u32(out, at);
-        at = tw_at(table, at)->rings[TW_MARKED].next;
+        at = tw_see(table, at)->rings[TW_MARKED].next;
         if (at == head) break;
     }
 }
 
-static void write_table(const void *state, tkw_writer *out)
+static void write_heading(const tw_table *table, tkw_writer *out)
 {
-    const tw_table *table = state;
     tw_put_u32(out, TW_MAX(table->acts.count, 1) - 1);
     tkw_put_u64(out, table->orders);
     tw_put_u32(out, table->free_index);
     tw_put_u32(out, table->world_list);
-    for (uint32_t i = 1; i < table->acts.count; i++)
-        write_act(table, tw_at(table, i), out);
+}
+
+static void write_marks(const tw_table *table, tkw_writer *out)
+{
     write_ring(table, table->marked, out);
     write_ring(table, table->queued, out);
     tw_put_u32(out, 0);
 }
 
-static void hash_table(const void *state, tkw_writer *out)
+static void write_table(const void *state, tkw_writer *out)
 {
-    if (((const tw_table *)state)->acts.count) write_table(state, out);
+    const tw_table *table = state;
+    write_heading(table, out);
+    for (uint32_t i = 1; i < table->acts.count; i++)
+        write_act(table, tw_see(table, i), out);
+    write_marks(table, out);
+    for (uint32_t i = 0; i < table->tracks.count; i++) {
+        if (!table->tracks.at[i].counting) continue;
+        tkw_put_u64(out, table->tracks.at[i].clock);
+        tkw_put_u64(out, (uint64_t)table->tracks.at[i].steps);
+    }
 }
 
-const tkw_part_desc tw_table_part = {
-    .name = "tkw.actions",
-    .size = sizeof(tw_table),
-    .copy = copy_table,
-    .write = write_table,
-    .read = tw_read_table,
-    .hash = hash_table,
-    .drop = drop_table,
+static void hash_table(const void *state, tkw_writer *out)
+{
+    const tw_table *table = state;
+    if (table->acts.count < 2) return;
+    write_heading(table, out);
+    write_marks(table, out);
+    uint64_t counts = 0;
+    for (uint32_t i = 0; i < table->tracks.count; i++)
+        if (table->tracks.at[i].counting)
+            counts += tw_hash_word(table->tracks.at[i].clock, (uint64_t)table->tracks.at[i].steps);
+    tkw_put_u64(out, counts);
+}
+
+static uint64_t hash_act(uint64_t hash, const void *item)
+{
+    const tw_kept_act *kept = item;
+    const tw_spec *spec = &kept->act.spec;
+    hash = tw_hash_word(hash, (uint64_t)kept->next << 32 | kept->generation);
+    if (!kept->act.life) return hash;
+    const tw_act_record record = record_of(&kept->act, kept->clock, 0);
+    hash = tw_checksum(tw_hash_word(hash, spec->type), &record, sizeof record);
+    return spec->definition ? tw_hash_value(hash, spec->definition->type, spec->value) : hash;
+}
+
+const tw_shared_part tw_table_part = {
+    .desc = {.name = "tkw.actions",
+             .size = sizeof(tw_table),
+             .write = write_table,
+             .read = tw_read_table,
+             .hash = hash_table,
+             .drop = drop_table},
+    .sharing = {.sections = {[TW_KEPT_ACTS] = {.item_size = sizeof(tw_kept_act),
+                                               .group_items = TW_ACTS_PER_GROUP,
+                                               .count = tw_count_acts,
+                                               .get = tw_get_act,
+                                               .hashed = true,
+                                               .hash = hash_act,
+                                               .held = offsetof(tw_kept_act, act.spec.value),
+                                               TW_SECTION_TRACKED(tw_table, marks)},
+                             [TW_KEPT_TRACKS] = {.item_size = sizeof(tw_kept_track),
+                                                 .group_items = TW_TRACKS_PER_GROUP,
+                                                 .count = tw_count_tracks,
+                                                 .get = tw_get_track},
+                             TW_SECTION_MEMBERS(tw_table, orders, turn)},
+                .prepare = tw_prepare_acts,
+                .apply = tw_apply_acts,
+                .abandon = tw_abandon_acts},
 };

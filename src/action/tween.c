@@ -5,6 +5,7 @@
 #include "action/wait.h"
 #include "base/maths.h"
 #include "fields/describe.h"
+#include "world/marks.h"
 
 #define SHAPE(kind, ease) ((uint32_t)(kind) << 8 | (uint32_t)(ease))
 
@@ -36,9 +37,16 @@ static tw_binding bind(const tw_actions *actions, const tw_act *act)
 
 TW_INLINE void *address_of(const tkw_world *world, const tw_binding *binding)
 {
-    unsigned char *value =
+    const unsigned char *value =
         binding->store ? tw_value_of(world, binding->entity, binding->store) : NULL;
-    return value ? value + binding->offset : NULL;
+    return value ? (void *)(uintptr_t)(value + binding->offset) : NULL;
+}
+
+/* Whatever writes to that address must say so. */
+static void mark_field(const tkw_world *world, const tw_binding *binding)
+{
+    if (world->tracked && binding->store)
+        tw_mark_value_of(world, binding->entity.index, binding->store);
 }
 
 /* To the nearest, and no further than the kind can hold. */
@@ -102,6 +110,7 @@ static bool write_field(const tw_actions *actions, const tw_act *act, double val
         (expected && !holds(address, binding.kind, *expected)))
         return false;
     put_number(address, binding.kind, value);
+    mark_field(actions->world, &binding);
     return true;
 }
 
@@ -147,8 +156,10 @@ static void move_tween_to(const tw_actions *actions, tw_act *act, tkw_time momen
     tw_binding binding = tw_track_of(actions->table, act)->bindings.at[act->tween];
     if (!binding.store) binding = bind(actions, act);
     void *address = address_of(actions->world, &binding);
-    if (address) put_number(address, binding.kind, value_or_end(actions, act, moment));
     act->shown = moment;
+    if (!address) return;
+    put_number(address, binding.kind, value_or_end(actions, act, moment));
+    mark_field(actions->world, &binding);
 }
 
 /* They move together, so if the oldest is at the moment then all are. */
@@ -289,7 +300,8 @@ static uint32_t next_moved(const tkw_world *world, const tw_binding *bindings, u
         if (!address || address != bindings[at].address) break;
         const tw_store *store = bindings[at].store;
         const uint32_t page = records[bindings[at++].entity.index].place >> TW_ROW_BITS;
-        const uintptr_t origin = store->whole.at[page], size = store->size;
+        const uintptr_t origin = store->whole.at[page] & ~(uintptr_t)TKW_WRITABLE_,
+                        size = store->size;
         for (; origin && at < count; at++) {
             const tw_binding *binding = &bindings[at];
             const tw_record record = records[binding->entity.index];
@@ -378,6 +390,8 @@ void tw_tweens_write(tw_actions *actions, uint32_t track, tkw_time now)
     if (!own->tweens.count) return;
     place(actions, own, now);
     write_all(own->tweens.at, own->tweens.at + own->tweens.count, now);
+    for (uint32_t at = 0; actions->world->tracked && at < own->bindings.count; at++)
+        mark_field(actions->world, &own->bindings.at[at]);
 }
 
 /* A callback can make holes and move the tracks, but no tween is armed or packed meanwhile. */

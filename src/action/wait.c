@@ -93,13 +93,18 @@ static void unfile_by_key(tw_table *table, uint32_t index)
     if (!*head) tw_map_erase(&table->keys, key);
 }
 
-static void put_on_wheel(tw_table *table, tw_track *track, tw_act *act, uint32_t index)
+static void put_on_wheel(tw_track *track, const tw_act *act, uint32_t index)
 {
-    const tw_spec *spec = &act->spec;
-    const tkw_time due = tw_later(act->moment, spec->left);
+    const tkw_time due = tw_later(act->moment, act->spec.left);
     if (due != TKW_NEVER)
         tw_wheel_insert(&track->wheel, (tw_deadline){.due = due, .order = act->order, .id = index});
-    if (spec->kind != TKW_ACTION_TWEEN) return;
+}
+
+void tw_list_tween(tw_table *table, uint32_t index)
+{
+    tw_act *act = tw_at(table, index);
+    tw_track *track = tw_track_of(table, act);
+    const tw_spec *spec = &act->spec;
     act->tween = track->tweens.count;
     TW_PUSH(track->tweens, ((tw_tween){.began = tw_tween_began(act),
                                        .rate = 1 / (double)spec->span,
@@ -107,7 +112,13 @@ static void put_on_wheel(tw_table *table, tw_track *track, tw_act *act, uint32_t
                                        .change = spec->to - spec->from,
                                        .act = index}));
     TW_PUSH(track->bindings, (tw_binding){0});
-    file_by_key(table, index);
+}
+
+static void unlist_tween(tw_track *track, const tw_act *act)
+{
+    track->tweens.at[act->tween] = (tw_tween){0};
+    track->bindings.at[act->tween] = (tw_binding){0};
+    track->holes++;
 }
 
 void tw_file(tw_table *table, uint32_t index)
@@ -115,7 +126,12 @@ void tw_file(tw_table *table, uint32_t index)
     tw_act *act = tw_at(table, index);
     tw_track *track = tw_track_of(table, act);
     switch (act->wait) {
-    case TW_ON_WHEEL: put_on_wheel(table, track, act, index); break;
+    case TW_ON_WHEEL:
+        put_on_wheel(track, act, index);
+        if (act->spec.kind != TKW_ACTION_TWEEN) break;
+        tw_list_tween(table, index);
+        file_by_key(table, index);
+        break;
     case TW_POLLED: tw_ring_push(table, TW_WAITING, &track->resting, index); break;
     case TW_PARKED: tw_ring_push(table, TW_WAITING, &track->parked, index); break;
     default: file_by_key(table, index); track->counting += act->spec.kind == TKW_ACTION_WAIT_STEPS;
@@ -126,8 +142,10 @@ void tw_arm(tw_table *table, uint32_t index, tw_wait wait)
 {
     tw_act *act = tw_at(table, index);
     assert(!act->wait);
-    if (wait == TW_BY_KEY && act->spec.kind == TKW_ACTION_WAIT_STEPS)
-        act->moment = tw_track_of(table, act)->steps;
+    if (wait == TW_BY_KEY && act->spec.kind == TKW_ACTION_WAIT_STEPS) {
+        tw_track *track = tw_track_of(table, act);
+        act->moment = track->steps = track->counting ? track->steps : 0;
+    }
     act->wait = (uint8_t)wait;
     act->order = table->orders++;
     tw_file(table, index);
@@ -146,9 +164,7 @@ static void unfile(tw_table *table, tw_act *act, uint32_t index)
     if (act->wait == TW_ON_WHEEL) {
         tw_wheel_cancel(&track->wheel, index);
         if (act->spec.kind != TKW_ACTION_TWEEN) return;
-        track->tweens.at[act->tween] = (tw_tween){0};
-        track->bindings.at[act->tween] = (tw_binding){0};
-        track->holes++;
+        unlist_tween(track, act);
         unfile_by_key(table, index);
     } else if (act->wait == TW_BY_KEY) {
         unfile_by_key(table, index);
@@ -182,6 +198,33 @@ void tw_disarm(tw_table *table, uint32_t index, tkw_time moment)
     act->wait = TW_NOWHERE;
     act->moment = 0;
     act->order = 0;
+}
+
+void tw_unindex(tw_table *table, uint32_t index)
+{
+    const tw_act *act = tw_see(table, index);
+    tw_track *track = tw_track_of(table, act);
+    if (act->wait == TW_ON_WHEEL) tw_wheel_cancel(&track->wheel, index);
+    if (tw_is_running_tween(act)) unlist_tween(track, act);
+    if (tw_has_key(act) && tw_first_waiter(table, key_of(table, act)) == index)
+        tw_map_erase(&table->keys, key_of(table, act));
+}
+
+/* A ring is in order of arming, so its first is the one that follows no earlier one. */
+static void note_if_first(tw_table *table, uint32_t index)
+{
+    const tw_act *act = tw_see(table, index);
+    if (tw_see(table, act->rings[TW_WAITING].previous)->order >= act->order)
+        tw_map_put(&table->keys, key_of(table, act))->pair[0] = index;
+}
+
+void tw_reindex(tw_table *table, uint32_t index)
+{
+    const tw_act *act = tw_see(table, index);
+    if (act->wait == TW_ON_WHEEL) put_on_wheel(tw_track_of(table, act), act, index);
+    if (!tw_has_key(act)) return;
+    note_if_first(table, index);
+    note_if_first(table, act->rings[TW_WAITING].next);
 }
 
 uint32_t tw_first_waiter(const tw_table *table, uint64_t key)

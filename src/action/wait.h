@@ -22,6 +22,24 @@ void tw_disarm(tw_table *table, uint32_t index, tkw_time moment);
 /* What would be left of it after that. */
 int64_t tw_left_at(const tw_table *table, const tw_act *act, tkw_time moment);
 
+static inline bool tw_is_running_tween(const tw_act *act)
+{
+    return act->wait == TW_ON_WHEEL && act->spec.kind == TKW_ACTION_TWEEN;
+}
+
+/* Whether it is in the ring of a key. */
+static inline bool tw_has_key(const tw_act *act)
+{
+    return act->wait == TW_BY_KEY || tw_is_running_tween(act);
+}
+
+/* For a restore, which puts back actions with their rings. The first takes one out of the wheel,
+ * the keys and the running tweens, and the second puts one into the first two of those. Running
+ * tweens must then be listed in order of arming. */
+void tw_unindex(tw_table *table, uint32_t index);
+void tw_reindex(tw_table *table, uint32_t index);
+void tw_list_tween(tw_table *table, uint32_t index);
+
 uint64_t tw_step_key(const tw_track *track, int64_t steps);
 uint64_t tw_event_key(uint64_t type, tkw_entity target);
 uint64_t tw_action_key(tkw_action action);

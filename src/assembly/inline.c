@@ -10,12 +10,15 @@ extern size_t tkw_shortcut_index_(const void *type);
 extern uint64_t tkw_bits_of_(const void *handle_or_record);
 extern tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index);
 extern bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach, const tkw_arrays_ *arrays,
-                                uint64_t handle, size_t stride, void **value);
+                                uint64_t handle, size_t stride, bool writes, void **value);
+extern void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity entity,
+                             const tkw_type *type, bool writes);
 extern void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity entity,
                             const tkw_type *type);
 extern const void *tkw_peek_value_(uint64_t key, tkw_world *world, tkw_entity entity,
                                    const tkw_type *type);
-extern void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type);
+extern void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type,
+                             bool writes);
 extern bool tkw_next_(tkw_iter *iter);
 extern void *tkw_access_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);
 extern void *tkw_write_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);

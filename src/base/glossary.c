@@ -20,6 +20,7 @@ static tw_slot *need_entry(tw_glossary *glossary, const tkw_allocator *allocator
     slot->pair[NAME_OFFSET] = glossary->text.count;
     memcpy(glossary->text.at + glossary->text.count, name, size);
     glossary->text.count += (uint32_t)size;
+    glossary->version++;
     return slot;
 }
 
@@ -61,6 +62,7 @@ void tw_glossary_prune(tw_glossary *glossary, void (*dropped)(uint64_t hash, voi
         memmove(glossary->text.at + kept, name, size);
         kept += size;
     }
+    glossary->version += kept != glossary->text.count;
     glossary->text.count = kept;
 }
 
@@ -72,6 +74,7 @@ const char *tw_glossary_find(const tw_glossary *glossary, uint64_t hash)
 
 bool tw_glossary_assign(tw_glossary *to, const tw_glossary *from, const tkw_allocator *allocator)
 {
+    to->version = from->version;
     return TW_ASSIGN(allocator, to->text, from->text) &&
            tw_map_assign(&to->places, &from->places, allocator);
 }

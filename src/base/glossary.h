@@ -9,6 +9,7 @@
 typedef struct tw_glossary {
     tw_bytes text; /* each name, and a zero */
     tw_map places;
+    uint64_t version; /* rises when a name comes or goes */
 } tw_glossary;
 
 /* A name that is there already is no failure. False if memory runs out. */

@@ -29,7 +29,6 @@ typedef struct tw_pool {
     bool has_shed;
     bool small_slabs;    /* so that the few blocks that outlast a burst hold back little */
     uint32_t shed_below; /* it is not worth shedding again until fewer blocks are in use */
-    int64_t wanted;      /* scratch: how many more blocks a restore will take than it gives back */
 } tw_pool;
 
 /* Makes sure that the next `count` blocks can be taken, until the pool is shed or trimmed. */

@@ -88,7 +88,7 @@ bool tw_need_posted(tkw_world *world)
 {
     tw_events *events = world->events;
     const tw_part *part =
-        events->posted ? NULL : tw_part_create(world, &tw_mailbox_part, NULL, NULL);
+        events->posted ? NULL : tw_shared_part_create(world, &tw_mailbox_part, NULL, NULL);
     if (part) events->posted = part->state;
     return events->posted != NULL;
 }
@@ -254,10 +254,10 @@ bool tkw_receive_value(tkw_ctx *ctx, const tkw_type *type, void *value, tkw_enti
 /* NULL if memory runs out. */
 static tw_part *create_inbox_part(tkw_world *world, const tw_system *system, const tw_store *store)
 {
-    tkw_part_desc desc = tw_mailbox_part;
-    char *prefix = tw_join_names(&world->allocator, desc.name, store->type->name, NULL);
-    desc.name = prefix;
-    tw_part *part = prefix ? tw_part_create(world, &desc, system->name, NULL) : NULL;
+    char *prefix =
+        tw_join_names(&world->allocator, tw_mailbox_part.desc.name, store->type->name, NULL);
+    tw_part *part =
+        prefix ? tw_shared_part_create(world, &tw_mailbox_part, prefix, system->name) : NULL;
     tw_string_free(&world->allocator, prefix);
     return part;
 }

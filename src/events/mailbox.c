@@ -36,14 +36,6 @@ void tw_mailbox_put(tw_mailbox *mailbox, const tw_store *store, tkw_entity targe
     mailbox->bytes.count += tw_letter_size(store);
 }
 
-static tkw_status copy_mailbox(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_mailbox *copy = to;
-    const tw_mailbox *mailbox = from;
-    copy->next = mailbox->next;
-    return TW_ASSIGN(allocator, copy->bytes, mailbox->bytes) ? TKW_OK : TKW_ERROR_MEMORY;
-}
-
 static void hash_mailbox(const void *state, tkw_writer *out)
 {
     const tw_mailbox *mailbox = state;
@@ -83,17 +75,12 @@ static tkw_status read_mailbox(void *state, tkw_reader *in, const tkw_allocator 
     return TKW_OK;
 }
 
-static void drop_mailbox(void *state, const tkw_allocator *allocator)
-{
-    TW_RELEASE(allocator, ((tw_mailbox *)state)->bytes);
-}
-
-const tkw_part_desc tw_mailbox_part = {
-    .name = "tkw.events",
-    .size = sizeof(tw_mailbox),
-    .copy = copy_mailbox,
-    .write = write_mailbox,
-    .read = read_mailbox,
-    .hash = hash_mailbox,
-    .drop = drop_mailbox,
+const tw_shared_part tw_mailbox_part = {
+    .desc = {.name = "tkw.events",
+             .size = sizeof(tw_mailbox),
+             .write = write_mailbox,
+             .read = read_mailbox,
+             .hash = hash_mailbox},
+    .sharing.sections = {{TW_SECTION_ARRAY(tw_mailbox, bytes, 512)},
+                         TW_SECTION_MEMBERS(tw_mailbox, next, next)},
 };

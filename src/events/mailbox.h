@@ -2,7 +2,7 @@
 #ifndef TW_EVENTS_MAILBOX_H
 #define TW_EVENTS_MAILBOX_H
 
-#include "world/world.h"
+#include "state/part.h"
 
 typedef struct tw_mailbox {
     tw_bytes bytes;
@@ -16,7 +16,7 @@ typedef struct tw_letter {
     uint64_t size; /* of it all */
 } tw_letter;
 
-extern const tkw_part_desc tw_mailbox_part;
+extern const tw_shared_part tw_mailbox_part;
 
 /* The first makes room for the second. A NULL value means the defaults. */
 bool tw_mailbox_reserve(tkw_world *world, tw_mailbox *mailbox, const tw_store *store);

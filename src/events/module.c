@@ -20,7 +20,7 @@ static const tw_part *find_inbox(const tkw_world *world, const char *type_and_sy
 
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
-    if (strcmp(*name, tw_mailbox_part.name) == 0)
+    if (strcmp(*name, tw_mailbox_part.desc.name) == 0)
         return tw_need_posted(world) ? TKW_OK : tw_fail_memory(world, "events", NULL);
     const char *rest = tw_after_prefix(*name, "tkw.events/");
     const tw_part *inbox = rest ? find_inbox(world, rest) : NULL;

@@ -17,6 +17,11 @@ typedef struct tw_definition {
     size_t bytes;
     tkw_type *type;
     bool adopted; /* it comes from a save, and the program has not named the type yet */
+    bool plain;   /* see tw_is_plain */
+    bool has_floats;
+    bool aligned_floats; /* in an array of values, every float lies at a multiple of 4 bytes */
+    bool has_items;      /* it has a growable field that is not a string */
+    bool has_copy_hook;  /* its own, or a field's */
 } tw_definition;
 
 /* For messages, so never NULL. */

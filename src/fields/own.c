@@ -14,6 +14,47 @@ bool tw_type_owns(const tkw_type *type)
     return type->copy != NULL;
 }
 
+bool tw_has_copy_hook(const tkw_type *type)
+{
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (field->kind == TKW_KIND_STRUCT && tw_has_copy_hook(field->type)) return true;
+    return type->copy != NULL;
+}
+
+/* Two values are the same if their items are, and their bytes differ only in the headers of those.
+ */
+typedef struct comparison {
+    const unsigned char *a, *b;
+    size_t differences; /* the bytes that differ, and have not been found in a header */
+    bool same_items;
+} comparison;
+
+static size_t count_differences(const unsigned char *a, const unsigned char *b, size_t size)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < size; at++)
+        count += a[at] != b[at];
+    return count;
+}
+
+static void compare_items(const tkw_field *field, size_t offset, void *data)
+{
+    comparison *both = data;
+    if (!field->growable || !both->same_items) return;
+    tkw_field first, second;
+    const void *a = tkw_items_of(field, both->a + offset, &first),
+               *b = tkw_items_of(field, both->b + offset, &second);
+    both->same_items = first.size == second.size && (!first.size || !memcmp(a, b, first.size));
+    both->differences -= count_differences(both->a + offset, both->b + offset, sizeof(tw_growable));
+}
+
+bool tw_same_value(const tkw_type *type, const void *a, const void *b)
+{
+    comparison both = {a, b, count_differences(a, b, type->size), true};
+    tw_visit_fields(type, 0, compare_items, &both);
+    return both.same_items && !both.differences;
+}
+
 bool tw_rehouse_items(const tkw_allocator *allocator, tw_growable *array, size_t item_size,
                       size_t kept, size_t room)
 {

@@ -5,6 +5,11 @@
 #include "fields/describe.h"
 
 bool tw_type_owns(const tkw_type *type);
+bool tw_has_copy_hook(const tkw_type *type);
+
+/* Whether a copy of one value would do for the other, padding and skipped fields too. That can
+ * never be known of a type with a copy hook, so do not ask. */
+bool tw_same_value(const tkw_type *type, const void *a, const void *b);
 
 /* Makes `to` a copy of `from`, or with NULL of the defaults, that has memory of its own. After a
  * failure it owns nothing. Nothing is logged. */

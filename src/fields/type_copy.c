@@ -1,5 +1,4 @@
 /* Copying a descriptor with all that it points to. */
-#include "fields/describe.h"
 #include "fields/own.h"
 
 /* The same walk runs twice: without a block to measure, then with one to fill it. */
@@ -118,6 +117,15 @@ static tkw_type *copy_type(copier *to, const tkw_type *type)
     return copy;
 }
 
+static void note_field(const tkw_field *field, size_t offset, void *data)
+{
+    tw_definition *definition = data;
+    definition->has_items |= field->growable && field->kind != TKW_KIND_STRING;
+    if (field->kind != TKW_KIND_F32 && field->kind != TKW_KIND_F64) return;
+    definition->has_floats = true;
+    definition->aligned_floats &= (offset | definition->type->size) % 4 == 0;
+}
+
 tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type *type)
 {
     copier to = {.used = sizeof(tw_definition), .align = TW_CACHE_LINE};
@@ -127,9 +135,13 @@ tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type
     atomic_init(&definition->holders, 1);
     definition->allocator = *allocator;
     definition->bytes = to.used;
-    definition->adopted = false;
+    definition->adopted = definition->has_floats = definition->has_items = false;
     definition->type =
         copy_type(&(copier){(unsigned char *)definition, sizeof *definition, 0}, type);
+    definition->plain = tw_is_plain(type);
+    definition->aligned_floats = true;
+    definition->has_copy_hook = tw_has_copy_hook(type);
+    tw_visit_fields(type, 0, note_field, definition);
     return definition;
 }
 

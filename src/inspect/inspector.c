@@ -7,8 +7,6 @@
 /* How long the history and the timing outlast the last request for them, in nanoseconds. */
 #define LINGER UINT64_C(10000000000)
 
-enum { STEPS_BETWEEN_MEASURES = 120 };
-
 static void drop_what_nobody_wants(twi_inspector *self)
 {
     const uint64_t now = tw_nanoseconds();
@@ -18,7 +16,7 @@ static void drop_what_nobody_wants(twi_inspector *self)
     }
     if (self->history_wanted && now - self->history_wanted > LINGER && !self->paused) {
         self->history_wanted = 0;
-        (void)tkw_history_lend(self->world, 0);
+        (void)tkw_history_lend(self->world, 0, 0);
     }
 }
 
@@ -53,10 +51,6 @@ static void stepped(void *user, uint64_t nanoseconds)
         self->timed_steps++;
         self->timed_nanoseconds += nanoseconds;
     }
-    if (self->history_wanted && tkw_history_get(self->world).kept &&
-        (++self->steps_since_measured >= STEPS_BETWEEN_MEASURES ||
-         tkw_index_end(self->world) / 2 > self->entities_measured))
-        twi_fit_history(self);
 }
 
 static void let_go_of_the_past(void *user)
@@ -65,7 +59,7 @@ static void let_go_of_the_past(void *user)
     (void)twi_return_to_present(self);
     twi_forget_present(self);
     self->history_wanted = 0;
-    (void)tkw_history_lend(self->world, 0);
+    (void)tkw_history_lend(self->world, 0, 0);
 }
 
 static void dismissed(void *user)

@@ -26,8 +26,6 @@ typedef struct twi_inspector {
 
     /* When each was last asked for, by tw_nanoseconds. Zero: it is off. */
     uint64_t history_wanted, timing_wanted;
-    size_t entities_measured; /* when the history's length was last chosen */
-    uint32_t steps_since_measured;
     uint64_t timed_steps, timed_nanoseconds;
 
     struct tkw_canvas *canvas;
@@ -50,9 +48,6 @@ json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, cons
 
 /* Sets the members "lists" and "list_count", for one owner if that is an entity. */
 void twi_set_lanes(json_t **json, tkw_world *world, tkw_entity owner, tkw_time within);
-
-/* Makes the inspector's own history as long as its memory allows. */
-void twi_fit_history(twi_inspector *inspector);
 
 /* The first keeps the world as it is. */
 void twi_forget_present(twi_inspector *inspector);

@@ -10,31 +10,13 @@
 #define SLOWEST 0.01
 #define FASTEST 100.0
 
-/* A shorter history is not worth slowing a running world for. */
-enum { SHORTEST_HISTORY = 10 };
-
 enum { MOST_STEPS = 100000 };
-
-void twi_fit_history(twi_inspector *inspector)
-{
-    tkw_world *world = inspector->world;
-    inspector->steps_since_measured = 0;
-    inspector->entities_measured = tkw_index_end(world);
-    if (inspector->desc.history_steps < 0 || tkw_history_is_programs(world)) return;
-    const size_t bytes = tkw_snapshot_measure(world);
-    const size_t fits = bytes ? inspector->desc.history_bytes / bytes : 0;
-    const size_t least = inspector->paused ? 1 : SHORTEST_HISTORY;
-    const int steps =
-        fits <= least ? 0 : (int)TW_MIN(fits - 1, (size_t)inspector->desc.history_steps);
-
-    /* A new length begins the history afresh, so a small difference is let be. */
-    const int kept = tkw_history_get(world).kept;
-    if (kept > steps + steps / 2 || kept * 4 < steps) (void)tkw_history_lend(world, steps);
-}
 
 static void want_history(twi_inspector *inspector)
 {
-    if (!inspector->history_wanted) twi_fit_history(inspector);
+    const tkw_inspect_desc *desc = &inspector->desc;
+    if (!inspector->history_wanted && desc->history_steps > 0)
+        (void)tkw_history_lend(inspector->world, desc->history_steps, desc->history_bytes);
     inspector->history_wanted = tw_nanoseconds();
 }
 
@@ -179,7 +161,6 @@ static bool check_orders(const twi_inspector *inspector, twi_request *request, o
 static tkw_status obey(twi_inspector *inspector, orders asked)
 {
     tkw_world *world = inspector->world;
-    const bool was_paused = inspector->paused;
     tkw_status status = TKW_OK;
     if (asked.at && (status = scrub_to(inspector, (uint64_t)json_integer_value(asked.at), false)))
         return status;
@@ -198,9 +179,6 @@ static tkw_status obey(twi_inspector *inspector, orders asked)
     if (goal > tkw_steps(world) && asked.steps)
         inspector->steps_owed += (uint32_t)(goal - tkw_steps(world));
     if (asked.at || asked.steps || asked.paused) inspector->paused = !json_is_false(asked.paused);
-    if (inspector->paused != was_paused && inspector->history_wanted && !inspector->present &&
-        tkw_history_get(world).kept < SHORTEST_HISTORY)
-        twi_fit_history(inspector);
     if (asked.speed) inspector->speed = json_number_value(asked.speed);
     return TKW_OK;
 }

@@ -185,19 +185,12 @@ static bool has_injected_field(const tkw_type *type)
     return false;
 }
 
-static bool has_copy_hook(const tkw_type *type)
-{
-    for (const tkw_field *field = type->fields; field && field->name; field++)
-        if (field->kind == TKW_KIND_STRUCT && has_copy_hook(field->type)) return true;
-    return type->copy != NULL;
-}
-
 bool tw_claim_needs_reload(const tw_store *store, const tkw_type *type)
 {
     if (!store->definition->adopted || !tw_store_has_values(store) ||
         !tw_type_is_sound(type, &(tkw_error){0}))
         return false;
-    if (lies_alike(store->type, type)) return store->outside_columns && has_copy_hook(type);
+    if (lies_alike(store->type, type)) return store->outside_columns && tw_has_copy_hook(type);
     return store->outside_columns || has_injected_field(type);
 }
 
@@ -270,8 +263,8 @@ static tkw_status adopt_again(tkw_world *world, const tkw_type *type, tw_store *
     return status;
 }
 
-tkw_status tw_adopt_one_of_many(tkw_world *world, const tkw_type *type, const tw_map *injected,
-                                tw_store **store)
+tkw_status tw_adopt(tkw_world *world, const tkw_type *type, const tw_map *injected,
+                    tw_store **store)
 {
     if (*store) return adopt_again(world, type, *store);
     if (tw_after_prefix(type->name, "tkw.") || has_misplaced_field(type) ||
@@ -280,15 +273,5 @@ tkw_status tw_adopt_one_of_many(tkw_world *world, const tkw_type *type, const tw
     const tkw_status status = tw_store_like(world, "loading", type, store);
     tw_store *made = tw_store_named(world, type->name);
     if (made) made->definition->adopted = true;
-    return status;
-}
-
-tkw_status tw_adopt(tkw_world *world, const tkw_type *type, tw_store **store)
-{
-    tw_map injected = {0};
-    const tkw_status status = *store || tw_list_injected_types(world, &injected)
-                                  ? tw_adopt_one_of_many(world, type, &injected, store)
-                                  : tw_fail_memory(world, "loading", type);
-    tw_map_release(&injected, &world->allocator);
     return status;
 }

@@ -10,13 +10,10 @@
  * the pointer would reach their values without the type being named. False if memory runs out. */
 bool tw_list_injected_types(const tkw_world *world, tw_map *names);
 
-/* *store is the world's for a file's type, or NULL. It stays NULL if the type cannot be adopted. A
- * failure is logged. */
-tkw_status tw_adopt(tkw_world *world, const tkw_type *type, tw_store **store);
-
-/* The same, without a search of every type. `injected` is from tw_list_injected_types. */
-tkw_status tw_adopt_one_of_many(tkw_world *world, const tkw_type *type, const tw_map *injected,
-                                tw_store **store);
+/* *store is the world's for a file's type, or NULL. It stays NULL if the type cannot be adopted.
+ * `injected` is from tw_list_injected_types. A failure is logged. */
+tkw_status tw_adopt(tkw_world *world, const tkw_type *type, const tw_map *injected,
+                    tw_store **store);
 
 /* The `claiming` hook. It moves no other type's values, so a system can call it. */
 tkw_status tw_claim(tkw_world *world, const char *call, tw_store *store, const tkw_type *type);

@@ -1,47 +1,66 @@
-/* Copying a world into an image. */
-#include "fields/own.h"
+#include "persist/capture.h"
+
 #include "persist/persist.h"
 #include "schedule/schedule.h"
 #include "world/home.h"
 #include "world/report.h"
 
-static size_t values_size(const tw_page *page, const tw_column *column)
+static bool has_worlds_types(const tw_capturing *work)
 {
-    return (column->array ? page->end : column->count) * column->store->size;
+    const tkw_world *world = work->world;
+    const tw_image_types *types = work->head->types;
+    if (types->all.count != world->stores.count) return false;
+    for (uint32_t i = 0; work->restructured && i < types->all.count; i++)
+        if (types->all.at[i].key != world->stores.at[i]->key ||
+            types->all.at[i].common_in_newborns != world->stores.at[i]->common_in_newborns)
+            return false;
+    return true;
 }
 
-static size_t values_align(const tw_column *column)
+/* The old list goes last, as the head's parts point to its types. */
+static bool keep_types(const tw_capturing *work)
 {
-    return column->store->size ? TW_MAX(column->store->type->align, TW_CACHE_LINE) : 1;
-}
-
-/* Also marks each home as not yet listed. */
-static bool reserve_storage(const tkw_world *world, tw_image *image)
-{
-    size_t bytes = 0, columns = 0;
-    TW_FOR_BITS (index, world->used.at, world->used.count) {
-        const tw_page *page = world->pages.at[index];
-        if (page->home) tw_root_of(page->home)->number = TW_NO_PAGE;
-        bytes += 2 * (size_t)TW_CACHE_LINE +
-                 page->end * (sizeof *page->entities + (page->census ? sizeof *page->census : 0));
-        for (uint32_t i = 0; i < page->column_count; i++)
-            bytes += values_size(page, page->columns[i]) + values_align(page->columns[i]);
-        columns += page->column_count;
+    if (has_worlds_types(work)) return true;
+    const tkw_world *world = work->world;
+    tw_image *head = work->head;
+    tw_image_types *old = head->types;
+    head->types = NULL;
+    const bool room = tw_image_furnish(head) && tw_image_take_types(head, world);
+    tw_piece_retire(work->archive, room ? old : head->types);
+    if (!room) return head->types = old, false;
+    tw_piece_weigh(work->archive, head->types);
+    for (uint32_t i = 0; i < world->stores.count; i++) {
+        head->types->all.at[i].key = world->stores.at[i]->key;
+        head->types->all.at[i].common_in_newborns = world->stores.at[i]->common_in_newborns;
     }
-    const tkw_allocator *allocator = &image->allocator;
-    return tw_image_reserve(image, bytes) && TW_RESERVE(allocator, image->columns, columns) &&
-           TW_RESERVE(allocator, image->pages, world->pages.count) &&
-           TW_RESERVE(allocator, image->clusters, world->clusters.count) &&
-           TW_RESERVE(allocator, image->homes,
-                      (size_t)world->pages.count + world->clusters.count + world->branches + 1);
+    return true;
 }
 
-static size_t append(tw_image *image, const void *bytes, size_t size, size_t align)
+static void list_home(tw_persist *persist, tw_home *home)
 {
-    size_t offset;
-    (void)tw_image_extend(image, size, align, &offset);
-    if (bytes && size) memcpy(image->data + offset, bytes, size);
-    return offset;
+    home->number = persist->homes.count;
+    TW_PUSH(persist->homes, home);
+}
+
+bool tw_list_homes(tkw_world *world)
+{
+    tw_persist *persist = world->persist;
+    persist->homes.count = 0;
+    if (!TW_RESERVE(&world->allocator, persist->homes,
+                    (size_t)world->pages.count + world->clusters.count + world->branches + 1))
+        return false;
+    list_home(persist, &world->commons);
+    for (uint32_t i = 0; i < world->clusters.count; i++)
+        list_home(persist, world->clusters.at[i].home);
+    TW_FOR_BITS (index, world->used.at, world->used.count) {
+        tw_home *home = world->pages.at[index]->home;
+        if (!home ||
+            (home->number < persist->homes.count && persist->homes.at[home->number] == home))
+            continue;
+        TW_FOR_TREE (each, tw_root_of(home))
+            list_home(persist, each);
+    }
+    return true;
 }
 
 static uint32_t index_of(const tw_page *page)
@@ -49,151 +68,191 @@ static uint32_t index_of(const tw_page *page)
     return page ? page->index : TW_NO_PAGE;
 }
 
-static void list_home(tw_image *image, tw_home *home)
+static tw_image_place place_of(const tkw_world *world, const tw_page *page)
 {
-    home->number = image->homes.count;
-    TW_PUSH(image->homes, ((tw_image_home){.key = home->key,
-                                           .open = index_of(home->open),
-                                           .filling = index_of(home->filling),
-                                           .parent = home->parent ? home->parent->number : 0,
-                                           .tag = home->parent ? home->tag->index : 0,
-                                           .lacks = home->lacks,
-                                           .wide = home->wide}));
-}
-
-static void copy_column(tw_image *image, const tw_page *page, const tw_column *column)
-{
-    const size_t size = column->store->size;
-    tw_image_column *copy = &image->columns.at[image->columns.count++];
-    memcpy(copy->bits, column->bits, sizeof copy->bits);
-    if (!size) memcpy(copy->flipped, column->flipped, sizeof copy->flipped);
-    copy->type = column->store->index;
-    copy->count = column->count;
-    copy->dense = column->array != NULL;
-    copy->values = append(image, column->array, values_size(page, column), values_align(column));
-    unsigned char *to = image->data + copy->values;
-    for (uint32_t word = 0; column->cells && word < TW_PAGE_WORDS; word++)
-        for (uint64_t left = column->bits[word]; left; left &= left - 1, to += size)
-            tw_copy(to, tw_value_at(column, word * 64 + tw_lowest(left), size), size);
-}
-
-static void copy_page(const tkw_world *world, tw_image *image, const tw_page *page)
-{
-    tw_home *root = page->home ? tw_root_of(page->home) : NULL;
-    TW_FOR_TREE (home, root && root->number == TW_NO_PAGE ? root : NULL)
-        list_home(image, home);
-    tw_image_page *copy = &image->pages.at[page->index];
-    *copy = (tw_image_page){.first_column = image->columns.count,
-                            .column_count = page->column_count,
-                            .capacity = page->capacity,
-                            .end = page->end,
-                            .home = page->home ? page->home->number : TW_NO_PAGE,
+    return (tw_image_place){.home = page->home ? page->home->number : TW_NO_PAGE,
                             .next_open = page->home && page->count < TW_PAGE_ROWS
                                              ? index_of(page->next_open)
                                              : TW_NO_PAGE,
+                            .exists = true,
                             .has_holes = tw_test(world->has_holes.at, page->index),
                             .needs_purge = tw_test(world->needs_purge.at, page->index),
-                            .needs_review = tw_test(world->needs_review.at, page->index),
-                            .has_births = page->births != NULL};
-    memcpy(copy->alive, page->alive, sizeof copy->alive);
-    memcpy(copy->changed, page->changed, sizeof copy->changed);
-    memcpy(copy->waiting, page->waiting, sizeof copy->waiting);
-    copy->entities = append(image, page->entities, page->end * sizeof(uint32_t), TW_CACHE_LINE);
-    if (page->census)
-        copy->census = append(image, page->census, page->end * sizeof *page->census, TW_CACHE_LINE);
-    for (uint32_t i = 0; i < page->column_count; i++)
-        copy_column(image, page, page->columns[i]);
+                            .needs_review = tw_test(world->needs_review.at, page->index)};
 }
 
-static bool copy_storage(tkw_world *world, tw_image *image)
+static bool draft_layout(tkw_world *world, tw_image_layout *draft)
 {
-    const tkw_allocator *allocator = &image->allocator;
-    if (!reserve_storage(world, image) || !TW_ASSIGN(allocator, image->records, world->records) ||
-        !tw_map_assign(&image->census, &world->census, allocator))
+    const tkw_allocator *allocator = &world->allocator;
+    const tw_persist *persist = world->persist;
+    draft->homes.count = draft->places.count = draft->clusters.count = 0;
+    if (!tw_list_homes(world) || !TW_RESERVE(allocator, draft->homes, persist->homes.count) ||
+        !TW_RESERVE(allocator, draft->places, world->pages.count) ||
+        !TW_EXTEND(allocator, draft->clusters, world->clusters.count))
         return false;
-    list_home(image, &world->commons);
+    for (uint32_t i = 0; i < persist->homes.count; i++) {
+        const tw_home *home = persist->homes.at[i];
+        TW_PUSH(draft->homes, ((tw_image_home){.key = home->key,
+                                               .open = index_of(home->open),
+                                               .filling = index_of(home->filling),
+                                               .parent = home->parent ? home->parent->number : 0,
+                                               .tag = home->parent ? home->tag->index : 0,
+                                               .lacks = home->lacks,
+                                               .wide = home->wide}));
+    }
     for (uint32_t i = 0; i < world->clusters.count; i++) {
         const tw_filter *filter = &world->clusters.at[i].filter;
-        tw_image_cluster *cluster = &image->clusters.at[image->clusters.count++];
-        for (cluster->count = 0; cluster->count < filter->all_end; cluster->count++)
+        tw_image_cluster *cluster = &draft->clusters.at[i];
+        for (; cluster->count < filter->all_end; cluster->count++)
             cluster->types[cluster->count] = filter->terms[cluster->count]->index;
-        list_home(image, world->clusters.at[i].home);
     }
     TW_FOR_BITS (index, world->used.at, world->used.count) {
-        for (; image->pages.count < index; image->pages.count++)
-            image->pages.at[image->pages.count] = (tw_image_page){0};
-        copy_page(world, image, world->pages.at[image->pages.count++]);
+        while (draft->places.count < index)
+            TW_PUSH(draft->places, (tw_image_place){0});
+        TW_PUSH(draft->places, place_of(world, world->pages.at[index]));
     }
-    for (uint32_t i = 0; i < world->stores.count; i++) {
-        image->types.at[i].key = world->stores.at[i]->key;
-        image->types.at[i].common_in_newborns = world->stores.at[i]->common_in_newborns;
-    }
-    image->nursery = index_of(world->nursery);
-    image->progress = (tw_progress){.steps = world->schedule->steps,
-                                    .settles = world->settles,
-                                    .stages = world->stages,
-                                    .newborns = world->spawns - world->spawns_at_settle,
-                                    .last_newborns = world->last_newborns,
-                                    .lent_bytes = world->lent_bytes,
-                                    .free_index = world->free_index,
-                                    .has_pending = world->has_pending};
     return true;
 }
 
-static tkw_status copy_owned_memory(const tkw_world *world, tw_image *image)
+#define SAME_ITEMS(a, b) \
+    ((a).count == (b).count && (!(a).count || !memcmp((a).at, (b).at, (a).count * sizeof *(a).at)))
+
+static bool keep_layout(const tw_capturing *work)
 {
-    TW_FOR_IMAGE (walk, image, TW_OWNING_TYPES) {
-        const tw_store *store = world->stores.at[walk.type];
-        const tkw_status status = tw_own_copy(&image->recycler.allocator, store->type, walk.value,
-                                              tw_value_of(world, walk.entity, store));
-        if (status) return status;
-        image->owned_values++;
-    }
-    return TKW_OK;
+    if (!work->restructured) return true;
+    tw_image *head = work->head;
+    tw_image_layout *draft = &work->world->persist->layout;
+    if (!draft_layout(work->world, draft)) return false;
+    if (SAME_ITEMS(draft->homes, head->layout->homes) &&
+        SAME_ITEMS(draft->places, head->layout->places) &&
+        SAME_ITEMS(draft->clusters, head->layout->clusters))
+        return true;
+    tw_piece_retire(work->archive, head->layout);
+    head->layout = NULL;
+    const tkw_allocator *allocator = &work->archive->allocator;
+    if (!tw_image_furnish(head) || !TW_ASSIGN(allocator, head->layout->homes, draft->homes) ||
+        !TW_ASSIGN(allocator, head->layout->places, draft->places) ||
+        !TW_ASSIGN(allocator, head->layout->clusters, draft->clusters))
+        return false;
+    tw_piece_weigh(work->archive, head->layout);
+    return true;
 }
 
-static tkw_status copy_parts(const tkw_world *world, tw_image *image)
+static bool keep_glossary(const tw_capturing *work)
 {
-    tw_roster_pack(&world->state->parts.roster);
-    uint32_t same = 0;
-    while (same < image->parts.count && same < world->state->parts.count &&
-           tw_parts_alike(image->parts.at[same], world->state->parts.at[same]))
-        same++;
-    tw_image_drop_parts(image, same);
-    for (uint32_t i = 0; i < world->state->parts.count; i++) {
-        const tw_part *part = world->state->parts.at[i];
-        tw_part *copy = i < same ? image->parts.at[i] : tw_image_add_part(image, part);
-        const tkw_status status =
-            copy ? tw_part_fill(copy, part->state, &image->recycler) : TKW_ERROR_MEMORY;
-        if (status) return status;
-    }
-    return TKW_OK;
+    const tw_glossary *names = &work->world->state->glossary;
+    tw_image *head = work->head;
+    if (work->trusts && head->glossary->names.version == names->version) return true;
+    tw_piece_retire(work->archive, head->glossary);
+    head->glossary = NULL;
+    if (!tw_image_furnish(head) ||
+        !tw_glossary_assign(&head->glossary->names, names, &work->archive->allocator))
+        return false;
+    tw_piece_weigh(work->archive, head->glossary);
+    return true;
 }
 
-tkw_status tw_capture(tkw_world *world, const char *call, tw_image *image)
+static tkw_status keep_records(const tw_capturing *work)
 {
+    tkw_world *world = work->world;
+    tw_image *head = work->head;
+    if (work->follows) {
+        const tw_live_section records = tw_live_records(world);
+        const tkw_status status = tw_section_keep(work->archive, &world->allocator, &head->records,
+                                                  records, work->trusts);
+        head->records_hash = world->record_tracker.sum;
+        return status;
+    }
+    head->records.count = world->records.count;
+    if (work->borrows)
+        head->flat_records = (tw_records){world->records.at, world->records.count, 0};
+    return work->borrows || TW_ASSIGN(&head->allocator, head->flat_records, world->records)
+               ? TKW_OK
+               : TKW_ERROR_MEMORY;
+}
+
+static tkw_status bring_up_to_date(tw_capturing *work)
+{
+    tkw_world *world = work->world;
+    tw_image *head = work->head;
     world->begun = true;
-    tw_image_empty(image);
-    tkw_status status = TKW_ERROR_MEMORY;
-    if (tw_image_take_types(image, world) && copy_storage(world, image) &&
-        tw_glossary_assign(&image->glossary, &world->state->glossary, &image->allocator))
-        status = copy_owned_memory(world, image);
-    if (!status) status = copy_parts(world, image);
-    tw_recycler_trim(&image->recycler);
-    image->filled = !status;
+    work->restructured = !work->trusts || world->homes_changed;
+    head->filled = false;
+    tkw_status status = tw_image_furnish(head) ? tw_capture_pages(work) : TKW_ERROR_MEMORY;
+    if (!status && !(keep_types(work) && keep_layout(work) && keep_glossary(work)))
+        status = TKW_ERROR_MEMORY;
+    if (!status) status = keep_records(work);
+    if (!status) status = tw_capture_parts(work);
+    head->progress = (tw_progress){.steps = world->schedule->steps,
+                                   .settles = world->settles,
+                                   .stages = world->stages,
+                                   .newborns = world->spawns - world->spawns_at_settle,
+                                   .last_newborns = world->last_newborns,
+                                   .lent_bytes = world->lent_bytes,
+                                   .free_index = world->free_index,
+                                   .nursery = index_of(world->nursery),
+                                   .census_sets = world->census.count,
+                                   .has_pending = world->has_pending};
+    head->filled = !status;
+    return status;
+}
+
+static tkw_status report(tkw_world *world, const char *call, tkw_status status)
+{
     if (!status) return TKW_OK;
-    tw_image_empty(image);
     return status == TKW_ERROR_MEMORY
                ? tw_fail_memory(world, call, NULL)
                : tw_fail(world, status, "%s: a copy hook failed; nothing was changed", call);
 }
 
-tkw_status tw_capture_into(tkw_world *world, const char *call, tw_image **image)
+tkw_status tw_capture(tkw_world *world, const char *call, unsigned how, tw_image **image)
 {
-    if (!*image) {
-        if (!(*image = tw_alloc(&world->allocator, sizeof **image)))
-            return tw_fail_memory(world, call, NULL);
-        tw_image_init(*image, &world->allocator);
-    }
-    return tw_capture(world, call, *image);
+    tw_image *head = tw_image_new(&world->allocator);
+    const tkw_status status = head
+                                  ? bring_up_to_date(&(tw_capturing){.world = world,
+                                                                     .head = head,
+                                                                     .archive = head->archive,
+                                                                     .borrows = how & TW_BORROWING,
+                                                                     .portable = how & TW_PORTABLE})
+                                  : TKW_ERROR_MEMORY;
+    if (status) tw_image_free(head);
+    *image = status ? NULL : head;
+    return report(world, call, status);
+}
+
+static tkw_status take_version(tkw_world *world, tw_image *head, tw_image *snapshot)
+{
+    tw_archive *archive = head->archive;
+    tw_lock(&archive->lock);
+    archive->recycles = true;
+    if (!tw_image_is_of(head, world)) tw_image_empty(head);
+    const tkw_status status = bring_up_to_date(&(tw_capturing){
+        .world = world, .head = head, .archive = archive, .follows = true, .trusts = head->filled});
+    world->homes_changed = false;
+    if (status)
+        tw_image_empty(head);
+    else
+        tw_snapshot_fill(snapshot, head);
+    tw_spans_end_round(&archive->spans, &archive->source);
+    if (archive->spans.round % TW_ROUNDS_PER_TRIM == 0) tw_recycler_trim(&archive->recycler);
+    tw_unlock(&archive->lock);
+    return status;
+}
+
+tkw_status tw_snapshot_into(tkw_world *world, const char *call, tw_image **snapshot)
+{
+    tw_persist *persist = world->persist;
+    if (!*snapshot && (*snapshot = tw_alloc(&world->allocator, sizeof **snapshot)))
+        **snapshot = (tw_image){.allocator = world->allocator};
+    if (!*snapshot) return tw_fail_memory(world, call, NULL);
+    tw_snapshot_empty(*snapshot, (*snapshot)->head != persist->head);
+    if (!persist->head && !(persist->head = tw_image_new(&world->allocator)))
+        return tw_fail_memory(world, call, NULL);
+    return report(world, call, take_version(world, persist->head, *snapshot));
+}
+
+void tw_distrust_marks(tkw_world *world)
+{
+    tw_mark_everything(world);
+    TW_FOR_ROSTER (tw_part, part, world->state->parts)
+        tw_part_touch_all(part);
 }

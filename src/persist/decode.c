@@ -56,7 +56,7 @@ static void take_progress(tw_decoder *decoder)
     tw_image *image = decoder->loading.image;
     for (uint32_t left = tw_take_count32(in, 5); left && !in->failed; left--)
         tw_decoder_has_memory(
-            decoder, tw_glossary_add(&image->glossary, &image->allocator, tw_take_text(in)));
+            decoder, tw_glossary_add(&image->glossary->names, &image->allocator, tw_take_text(in)));
     tw_progress *progress = &image->progress;
     progress->steps = tkw_take_u64(in);
     progress->settles = tkw_take_u64(in);
@@ -153,10 +153,14 @@ static tkw_status decode(tw_decoder *decoder)
 }
 
 tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned how,
-                     tw_image *image)
+                     tw_image **made)
 {
+    *made = NULL;
     tkw_status status = check_envelope(world, bytes, size);
     if (status) return status;
+    tw_image *image = *made = tw_image_new(&world->allocator);
+    if (!image || !tw_image_furnish(image))
+        return tw_fail(world, TKW_ERROR_MEMORY, "out of memory; nothing was changed");
     world->begun = image->loaded = true;
     tw_decoder decoder = {.in = {.at = (const unsigned char *)bytes + TW_HEADER_SIZE,
                                  .left = size - TW_HEADER_SIZE - TW_CHECKSUM_SIZE,
@@ -174,6 +178,7 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
     for (uint32_t i = 0; i < decoder.blocks.count; i++)
         tw_free(&world->allocator, decoder.blocks.at[i].start, decoder.blocks.at[i].size);
     TW_RELEASE(&world->allocator, decoder.blocks);
+    tw_map_release(&decoder.sets, &world->allocator);
     TW_RELEASE(&world->allocator, decoder.types);
     tw_map_release(&decoder.injected, &world->allocator);
     TW_RELEASE(&world->allocator, decoder.loading.scratch);
@@ -188,11 +193,10 @@ void tw_abandon(tkw_world *world)
 
 tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsigned how)
 {
-    tw_image image;
-    tw_image_init(&image, &world->allocator);
+    tw_image *image;
     tkw_status status = tw_decode(world, bytes, size, how, &image);
-    if (!status) status = tw_install(world, &image);
+    if (!status) status = tw_install(world, image);
     if (status) tw_abandon(world);
-    tw_image_release(&image);
+    tw_image_free(image);
     return status;
 }

@@ -11,9 +11,9 @@ static void take_clusters(tw_decoder *decoder)
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
     const size_t count = tw_take_count32(in, sizeof(uint32_t) + HOME_BYTES);
-    tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->clusters, count));
+    tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->layout->clusters, count));
     for (size_t i = 0; i < count && !in->failed; i++) {
-        tw_image_cluster *cluster = &image->clusters.at[i];
+        tw_image_cluster *cluster = &image->layout->clusters.at[i];
         for (uint32_t left = tw_take_u32(in); left && tw_expect(in, left <= TKW_MAX_TYPES);
              left--) {
             const tw_stored_type *stored = tw_take_type(in);
@@ -35,8 +35,8 @@ static void take_home(tw_decoder *decoder, tw_image_home *home)
     if (!home->parent) return;
     const tw_stored_type *tag = tw_take_type(in);
     const uint8_t flags = tw_take_u8(in);
-    home->lacks = flags & TW_LACKS;
-    home->wide = flags & TW_WIDE;
+    home->lacks = (flags & TW_LACKS) != 0;
+    home->wide = (flags & TW_WIDE) != 0;
     if (tag && tag->store && !tag->store->size)
         home->tag = tag->store->index;
     else
@@ -49,24 +49,23 @@ void tw_decode_homes(tw_decoder *decoder)
     tw_image *image = decoder->loading.image;
     take_clusters(decoder);
     const size_t count = tw_take_count32(in, HOME_BYTES);
-    if (!tw_decoder_finds(decoder, count > image->clusters.count, bad_homes) ||
-        !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->homes, count)))
+    if (!tw_decoder_finds(decoder, count > image->layout->clusters.count, bad_homes) ||
+        !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->layout->homes, count)))
         return;
     for (size_t i = 0; i < count; i++)
-        take_home(decoder, &image->homes.at[i]);
-    image->nursery = tw_take_u32(in);
+        take_home(decoder, &image->layout->homes.at[i]);
+    image->progress.nursery = tw_take_u32(in);
 }
 
 static const tw_image_page *page_in(const tw_image *image, uint32_t index, uint32_t home)
 {
-    const tw_image_page *page = index < image->pages.count ? &image->pages.at[index] : NULL;
-    return page && page->capacity && page->home == home ? page : NULL;
+    const tw_image_page *page = tw_image_page_at(image, index);
+    return page && image->layout->places.at[index].home == home ? page : NULL;
 }
 
 static bool is_open(const tw_image_page *page)
 {
-    return page && page->capacity && page->home != TW_NO_PAGE &&
-           tw_count_set(page->alive, TW_PAGE_WORDS) < TW_PAGE_ROWS;
+    return page && tw_count_set(page->alive, TW_PAGE_WORDS) < TW_PAGE_ROWS;
 }
 
 /* What the check has found of one home. */
@@ -78,14 +77,15 @@ typedef struct findings {
 /* Each branch follows its parent and has its key, and no two trees have the same key. */
 static bool are_trees_sound(const tw_image *image, tw_map *keys, findings *found)
 {
-    for (uint32_t i = 0; i < image->homes.count; i++) {
-        const tw_image_home *home = &image->homes.at[i];
-        if (i <= image->clusters.count && home->key) return false;
+    for (uint32_t i = 0; i < image->layout->homes.count; i++) {
+        const tw_image_home *home = &image->layout->homes.at[i];
+        if (i <= image->layout->clusters.count && home->key) return false;
         if (!home->parent) {
             if (home->key && tw_map_put(keys, home->key)->pair[0]++) return false;
             continue;
         }
-        if (home->parent >= i || !home->key || home->key != image->homes.at[home->parent].key)
+        if (home->parent >= i || !home->key ||
+            home->key != image->layout->homes.at[home->parent].key)
             return false;
         found[i].depth = found[home->parent].depth + 1;
         if (found[i].depth > TW_DEEPEST_BRANCH || ++found[home->parent].branches > TW_MOST_BRANCHES)
@@ -99,34 +99,40 @@ static bool are_trees_sound(const tw_image *image, tw_map *keys, findings *found
 static bool are_pages_housed(const tw_image *image, findings *found)
 {
     uint32_t open = 0;
-    for (uint32_t index = 0; index < image->pages.count; index++) {
-        const tw_image_page *page = &image->pages.at[index];
-        open += is_open(page);
-        if (page->capacity && page->home != TW_NO_PAGE) found[page->home].has_page = true;
+    for (uint32_t index = 0; index < image->layout->places.count; index++) {
+        const tw_image_place *place = &image->layout->places.at[index];
+        if (!place->exists || place->home == TW_NO_PAGE) continue;
+        open += is_open(tw_image_page_at(image, index));
+        found[place->home].has_page = true;
     }
-    for (uint32_t i = image->homes.count; i-- > 0;) {
-        const tw_image_home *home = &image->homes.at[i];
+    for (uint32_t i = image->layout->homes.count; i-- > 0;) {
+        const tw_image_home *home = &image->layout->homes.at[i];
         if (home->parent)
             found[home->parent].has_page |= found[i].has_page;
-        else if (i > image->clusters.count && !found[i].has_page)
+        else if (i > image->layout->clusters.count && !found[i].has_page)
             return false;
         const tw_image_page *filling = page_in(image, home->filling, i);
         if (home->filling != TW_NO_PAGE && !(filling && filling->has_births)) return false;
-        for (uint32_t at = home->open; at != TW_NO_PAGE; at = image->pages.at[at].next_open)
+        for (uint32_t at = home->open; at != TW_NO_PAGE;
+             at = image->layout->places.at[at].next_open)
             if (!is_open(page_in(image, at, i)) || !open--) return false;
     }
-    return !open && (image->nursery == TW_NO_PAGE || page_in(image, image->nursery, TW_NO_PAGE));
+    return !open && (image->progress.nursery == TW_NO_PAGE ||
+                     page_in(image, image->progress.nursery, TW_NO_PAGE));
 }
 
 static void dissolve_homes(const tw_image *image)
 {
-    for (uint32_t i = 0; i < image->homes.count; i++)
-        image->homes.at[i].key = image->homes.at[i].parent = 0;
-    for (uint32_t index = 0; index < image->pages.count; index++) {
-        tw_image_page *page = &image->pages.at[index];
-        if (!page->capacity || page->home == TW_NO_PAGE) continue;
+    for (uint32_t i = 0; i < image->layout->homes.count; i++)
+        image->layout->homes.at[i].key = image->layout->homes.at[i].parent = 0;
+    for (uint32_t index = 0; index < image->layout->places.count; index++) {
+        tw_image_place *place = &image->layout->places.at[index];
+        tw_image_page *page = tw_image_page_at(image, index);
+        if (!page || place->home == TW_NO_PAGE) continue;
         memcpy(page->waiting, page->alive, sizeof page->waiting);
-        page->needs_review = true;
+        for (uint32_t word = 0; page->census && word < TW_PAGE_WORDS; word++)
+            if (page->census->leaves[word]) page->census->leaves[word]->rows = 0;
+        place->needs_review = true;
     }
 }
 
@@ -135,10 +141,10 @@ void tw_finish_homes(tw_decoder *decoder)
     const tw_image *image = decoder->loading.image;
     const tkw_allocator *allocator = &image->allocator;
     tw_map keys = {0};
-    const size_t size = image->homes.count * sizeof(findings);
+    const size_t size = image->layout->homes.count * sizeof(findings);
     findings *found = tw_alloc_zeroed(allocator, size);
-    if (tw_decoder_has_memory(decoder,
-                              found && tw_map_reserve(&keys, allocator, image->homes.count)) &&
+    if (tw_decoder_has_memory(
+            decoder, found && tw_map_reserve(&keys, allocator, image->layout->homes.count)) &&
         found)
         tw_decoder_finds(decoder,
                          are_trees_sound(image, &keys, found) && are_pages_housed(image, found),

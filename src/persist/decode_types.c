@@ -77,7 +77,7 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored)
         store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
     const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
     if (!status && may_adopt && !stored->expendable)
-        status = tw_adopt_one_of_many(world, stored->type, &decoder->injected, &store);
+        status = tw_adopt(world, stored->type, &decoder->injected, &store);
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 
@@ -91,7 +91,7 @@ static void claim_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t fla
 {
     tw_image *image = decoder->loading.image;
     const tw_store *store = stored->store;
-    tw_image_type *type = &image->types.at[store->index];
+    tw_image_type *type = &image->types->all.at[store->index];
     if (!type->absent || (decoder->for_merge && store->hidden && !store->portable)) {
         stored->expendable = type->absent;
         stored->store = NULL;

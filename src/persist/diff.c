@@ -137,16 +137,22 @@ static holding component_of(const tw_image *image, tkw_entity entity, const char
     return (holding){tw_image_type_of(image, type), tw_image_value(image, entity, type)};
 }
 
-/* Of `first` and the components on the entity's page in `a`, the first by name that differs. */
+/* Of `first` and the components that a live entity has in `a`, the first by name that differs. */
 static const char *first_component(const tw_image *a, const tw_image *b, tkw_entity entity,
                                    const char *first)
 {
-    const tw_image_page *page = &a->pages.at[a->records.at[entity.index].place >> TW_ROW_BITS];
+    const uint32_t place = tw_image_record(a, entity.index)->place, row = place % TW_PAGE_ROWS;
+    const tw_image_page *page = tw_image_page_at(a, place >> TW_ROW_BITS);
+    if (tw_image_record(b, entity.index)->place == place &&
+        tw_image_page_at(b, place >> TW_ROW_BITS) == page)
+        return first; /* they share it */
     for (uint32_t i = 0; i < page->column_count; i++) {
-        const char *name = tw_image_type_of(a, a->columns.at[page->first_column + i].type)->name;
-        if ((!first || strcmp(name, first) < 0) &&
-            differ(component_of(a, entity, name), component_of(b, entity, name)))
-            first = name;
+        const tw_image_column *column = page->columns[i];
+        if (!tw_test(column->bits, row)) continue;
+        const holding own = {tw_image_type_of(a, column->type), tw_image_cell(a, column, row)};
+        if ((!first || strcmp(own.type->name, first) < 0) &&
+            differ(own, component_of(b, entity, own.type->name)))
+            first = own.type->name;
     }
     return first;
 }
@@ -173,39 +179,52 @@ static bool diff_entity(const tw_image *a, const tw_image *b, uint32_t index,
     return true;
 }
 
-static const tw_part *part_like(const tw_image *image, const tw_part *part)
-{
-    return tw_map_get(&image->part_names, part->name_hash);
-}
-
 static const tw_part *first_part(const tw_image *a, const tw_image *b, const tw_part *first)
 {
-    for (uint32_t i = 0; i < a->parts.count; i++) {
-        const tw_part *part = a->parts.at[i], *other = part_like(b, part);
+    for (uint32_t i = 0; i < a->parts->all.count; i++) {
+        const tw_part *part = a->parts->all.at[i];
+        const uint32_t other = tw_image_part_named(b, part->name_hash);
         if ((!first || strcmp(part->name, first->name) < 0) &&
-            tw_part_hash(part, part->state) != (other ? tw_part_hash(other, other->state) : 0))
+            tw_image_part_hash(a, i) != (other == TW_NO_BIT ? 0 : tw_image_part_hash(b, other)))
             first = part;
     }
     return first;
 }
 
-static bool diff_parts(const tw_image *a, const tw_image *b, tkw_difference *difference)
+/* Of two parts that each hold one value. */
+static tkw_status explain_values(const tw_image *a, uint32_t in_a, const tw_image *b, uint32_t in_b,
+                                 tkw_difference *difference)
+{
+    tw_part *first, *second = NULL;
+    tkw_status status = tw_image_open_part(a, in_a, &a->allocator, &first);
+    if (!status) status = tw_image_open_part(b, in_b, &b->allocator, &second);
+    if (!status) {
+        APPEND(difference->component, "%s", first->type->name);
+        APPEND(difference->message, ": %s", difference->component);
+        explain(difference, (holding){first->type, first->state},
+                (holding){second->type, second->state});
+    }
+    tw_image_close_part(a, in_a, &a->allocator, first);
+    tw_image_close_part(b, in_b, &b->allocator, second);
+    return status;
+}
+
+static tkw_status diff_parts(const tw_image *a, const tw_image *b, tkw_difference *difference)
 {
     const tw_part *part = first_part(b, a, first_part(a, b, NULL));
-    if (!part) return false;
-    const tw_part *in_a = part_like(a, part), *in_b = part_like(b, part);
+    if (!part) return TKW_OK;
+    const uint32_t in_a = tw_image_part_named(a, part->name_hash),
+                   in_b = tw_image_part_named(b, part->name_hash);
+    difference->found = true;
     APPEND(difference->part, "%s", part->name);
     APPEND(difference->message, "the part \"%s\"", difference->part);
-    if (!in_a || !in_b) {
-        explain(difference, (holding){NULL, in_a}, (holding){NULL, in_b});
-    } else if (in_a->type && in_b->type) {
-        APPEND(difference->component, "%s", part->type->name);
-        APPEND(difference->message, ": %s", difference->component);
-        explain(difference, (holding){in_a->type, in_a->state}, (holding){in_b->type, in_b->state});
-    } else {
+    if (in_a == TW_NO_BIT || in_b == TW_NO_BIT)
+        APPEND(difference->message, " is only in the %s", in_b == TW_NO_BIT ? "first" : "second");
+    else if (a->parts->all.at[in_a]->type && b->parts->all.at[in_b]->type)
+        return explain_values(a, in_a, b, in_b, difference);
+    else
         APPEND(difference->message, " differs");
-    }
-    return true;
+    return TKW_OK;
 }
 
 static bool diff_order(const tw_image *a, const tw_image *b, tkw_difference *difference)
@@ -213,9 +232,10 @@ static bool diff_order(const tw_image *a, const tw_image *b, tkw_difference *dif
     bool same_handles =
         a->records.count == b->records.count && a->progress.free_index == b->progress.free_index;
     for (uint32_t index = 0; index < TW_MIN(a->records.count, b->records.count); index++) {
-        if (memcmp(&a->records.at[index], &b->records.at[index], sizeof(tw_record)) == 0) continue;
+        if (memcmp(tw_image_record(a, index), tw_image_record(b, index), sizeof(tw_record)) == 0)
+            continue;
         same_handles = false;
-        if (a->records.at[index].place & TW_FREE) continue;
+        if (tw_image_record(a, index)->place & TW_FREE) continue;
         difference->entity = tw_image_handle(a, index);
         APPEND(difference->message,
                "entity %" PRIu32 "v%" PRIu32
@@ -235,9 +255,9 @@ tkw_status tkw_snapshot_diff(const tkw_snapshot *a, const tkw_snapshot *b,
     const uint32_t count = TW_MAX(a->records.count, b->records.count);
     for (uint32_t index = 1; index < count && !difference->found; index++)
         difference->found = diff_entity(a, b, index, difference);
-    difference->found =
-        difference->found || diff_parts(a, b, difference) || diff_order(a, b, difference);
-    return TKW_OK;
+    const tkw_status status = difference->found ? TKW_OK : diff_parts(a, b, difference);
+    difference->found = difference->found || diff_order(a, b, difference);
+    return status;
 }
 
 tkw_status tkw_diff(tkw_world *a, tkw_world *b, tkw_difference *difference)
@@ -249,10 +269,11 @@ tkw_status tkw_diff(tkw_world *a, tkw_world *b, tkw_difference *difference)
     tw_image *first = NULL, *second = NULL;
     tkw_status status = tw_refuse_in_callback(a, call);
     if (!status) status = tw_refuse_in_callback(b, call);
-    if (!status) status = tw_capture_into(a, call, &first);
-    if (!status) status = tw_capture_into(b, call, &second);
-    if (!status) status = tkw_snapshot_diff(first, second, difference);
-    tkw_snapshot_free(first);
-    tkw_snapshot_free(second);
+    if (!status) status = tw_capture(a, call, TW_BORROWING, &first);
+    if (!status) status = tw_capture(b, call, TW_BORROWING, &second);
+    if (!status && tkw_snapshot_diff(first, second, difference))
+        status = tw_fail_memory(a, call, NULL);
+    tw_image_free(first);
+    tw_image_free(second);
     return status;
 }

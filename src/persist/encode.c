@@ -1,4 +1,7 @@
 /* Writing an image as a save. */
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "persist/format.h"
@@ -60,28 +63,33 @@ static void put_progress(tkw_writer *out, const tw_progress *progress)
 
 static void put_handles(tkw_writer *out, const tw_image *image)
 {
-    const tw_record *records = image->records.at;
-    tw_put_u32(out, image->records.count - 1);
-    unsigned char *to = tw_put_space(out, (image->records.count - 1) * sizeof(uint32_t));
-    for (size_t i = 1; to && i < image->records.count; i++)
-        memcpy(to + (i - 1) * sizeof(uint32_t), &records[i].generation, sizeof(uint32_t));
+    const uint32_t count = image->records.count;
+    tw_put_u32(out, count - 1);
+    unsigned char *to = tw_put_space(out, (count - 1) * sizeof(uint32_t));
+    for (uint32_t index = 1; to && index < count;) {
+        const tw_record *record = tw_image_record(image, index);
+        const uint32_t end =
+            TW_MIN((index / TW_RECORDS_PER_GROUP + 1) * TW_RECORDS_PER_GROUP, count);
+        for (; index < end; index++, record++, to += sizeof(uint32_t))
+            memcpy(to, &record->generation, sizeof(uint32_t));
+    }
     for (uint32_t index = image->progress.free_index; index;
-         index = records[index].place & ~TW_FREE)
+         index = tw_image_record(image, index)->place & ~TW_FREE)
         tw_put_u32(out, index);
     tw_put_u32(out, 0);
 }
 
 static void put_homes(tkw_writer *out, const tw_image *image)
 {
-    tw_put_u32(out, image->clusters.count);
-    for (uint32_t i = 0; i < image->clusters.count; i++) {
-        const tw_image_cluster *cluster = &image->clusters.at[i];
+    tw_put_u32(out, image->layout->clusters.count);
+    for (uint32_t i = 0; i < image->layout->clusters.count; i++) {
+        const tw_image_cluster *cluster = &image->layout->clusters.at[i];
         tw_put_u32(out, cluster->count);
         tkw_put_bytes(out, cluster->types, cluster->count * sizeof *cluster->types);
     }
-    tw_put_u32(out, image->homes.count);
-    for (uint32_t i = 0; i < image->homes.count; i++) {
-        const tw_image_home *home = &image->homes.at[i];
+    tw_put_u32(out, image->layout->homes.count);
+    for (uint32_t i = 0; i < image->layout->homes.count; i++) {
+        const tw_image_home *home = &image->layout->homes.at[i];
         tkw_put_u64(out, home->key);
         tw_put_u32(out, home->open);
         tw_put_u32(out, home->filling);
@@ -90,7 +98,7 @@ static void put_homes(tkw_writer *out, const tw_image *image)
         tw_put_u32(out, home->tag);
         tw_put_u8(out, (uint8_t)(home->lacks * TW_LACKS | home->wide * TW_WIDE));
     }
-    tw_put_u32(out, image->nursery);
+    tw_put_u32(out, image->progress.nursery);
 }
 
 static void put_rows(tkw_writer *out, const tw_image_page *page, const uint64_t *rows)
@@ -98,102 +106,140 @@ static void put_rows(tkw_writer *out, const tw_image_page *page, const uint64_t 
     tkw_put_bytes(out, rows, tw_words_for(page->end) * sizeof *rows);
 }
 
-static void put_entities(tkw_writer *out, const tw_image *image, const tw_image_page *page)
+/* The bytes of a column's values, which may be NULL, as they are. */
+static void put_leaves(tkw_writer *out, const tw_image_column *column, size_t size)
 {
-    const uint32_t *entities = tw_image_entities(image, page);
-    if (tw_count_set(page->alive, TW_PAGE_WORDS) == page->end) {
-        tkw_put_bytes(out, entities, page->end * sizeof *entities);
-    } else {
-        TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS)
-            tw_put_u32(out, entities[row]);
-    }
-    const tw_census_entry *census = (const void *)(image->data + page->census);
-    TW_FOR_BITS (row, page->alive, page->home <= image->clusters.count ? TW_PAGE_WORDS : 0)
-        if (!tw_test(page->changed, row) && !tw_test(page->waiting, row))
-            tkw_put_u64(out, census[row].key);
+    for (uint32_t word = 0; column && word < TW_PAGE_WORDS; word++)
+        if (column->leaves[word])
+            tkw_put_bytes(out, column->leaves[word]->values,
+                          tw_popcount(column->leaves[word]->rows) * size);
 }
 
 static void put_column(tkw_writer *out, const tw_image *image, const tw_image_page *page,
-                       const tw_image_column *column)
+                       const tw_image_column *column, bool with_flips)
 {
-    const tkw_type *type = tw_image_type_of(image, column->type);
+    const tw_definition *definition = image->types->all.at[column->type].definition;
     tw_put_u32(out, column->type);
     tw_put_u8(out, column->dense);
     put_rows(out, page, column->bits);
-    if (!type->size && page->needs_review) put_rows(out, page, column->flipped);
-    if (!type->size) return;
-    tw_rows rows;
-    tw_image_rows(image, page, column, &rows);
-    tw_put_values(out, type, rows.values, rows.count);
+    if (column->is_tag) {
+        if (with_flips) put_rows(out, page, column->flipped);
+    } else if (definition->plain && !definition->has_copy_hook) {
+        put_leaves(out, column, definition->type->size);
+    } else {
+        void *values[TW_PAGE_ROWS];
+        tw_put_values(out, definition->type, values,
+                      tw_list_values(column, definition->type->size, values));
+    }
 }
 
-static void put_page(tkw_writer *out, const tw_image *image, const tw_image_page *page)
+static void put_page(tkw_writer *out, const tw_image *image, uint32_t index)
 {
+    const tw_image_place *place = &image->layout->places.at[index];
+    const tw_image_page *page = tw_image_page_at(image, index);
+    if (!page) {
+        tw_put_u8(out, 0);
+        return;
+    }
     tw_put_u8(out,
-              (uint8_t)((page->capacity ? TW_EXISTS : 0) | page->has_holes * TW_HAS_HOLES |
-                        page->needs_purge * TW_NEEDS_PURGE | page->needs_review * TW_NEEDS_REVIEW |
-                        page->has_births * TW_HAS_BIRTHS));
-    if (!page->capacity) return;
+              (uint8_t)(TW_EXISTS | place->has_holes * TW_HAS_HOLES |
+                        place->needs_purge * TW_NEEDS_PURGE |
+                        place->needs_review * TW_NEEDS_REVIEW | page->has_births * TW_HAS_BIRTHS));
     tw_put_u32(out, page->capacity);
     tw_put_u32(out, page->end);
-    tw_put_u32(out, page->home);
-    tw_put_u32(out, page->next_open);
+    tw_put_u32(out, place->home);
+    tw_put_u32(out, place->next_open);
     put_rows(out, page, page->alive);
     put_rows(out, page, page->changed);
     put_rows(out, page, page->waiting);
-    put_entities(out, image, page);
+    put_leaves(out, page->entities, sizeof(uint32_t));
+    put_leaves(out, page->census, sizeof(uint64_t));
     tw_put_u32(out, page->column_count);
     for (uint32_t i = 0; i < page->column_count; i++)
-        put_column(out, image, page, &image->columns.at[page->first_column + i]);
+        put_column(out, image, page, page->columns[i], place->needs_review);
 }
 
-static void put_part(tkw_writer *out, const tw_part *part)
+static tkw_status put_part(tkw_writer *out, const tw_image *image, uint32_t index)
 {
-    const bool blank = part->desc.hash && !tw_part_hash(part, part->state);
-    tw_put_text(out, part->name);
-    tw_put_u8(out, (part->type ? TW_TYPED : 0) | (blank ? TW_BLANK : 0));
-    tw_put_u32(out, 0);
-    const uint32_t start = out->bytes.count;
-    tw_part_write(part, part->state, out);
-    if (!out->failed)
-        memcpy(out->bytes.at + start - sizeof start, &(uint32_t){out->bytes.count - start},
-               sizeof start);
+    tw_part *part;
+    const tkw_status status = tw_image_open_part(image, index, out->allocator, &part);
+    if (!status) {
+        const bool blank = tw_part_is_blank(part);
+        tw_put_text(out, part->name);
+        tw_put_u8(out, (part->type ? TW_TYPED : 0) | (blank ? TW_BLANK : 0));
+        tw_put_u32(out, 0);
+        const uint32_t start = out->bytes.count;
+        tw_part_write(part, part->state, out);
+        if (!out->failed)
+            memcpy(out->bytes.at + start - sizeof start, &(uint32_t){out->bytes.count - start},
+                   sizeof start);
+    }
+    tw_image_close_part(image, index, out->allocator, part);
+    return status;
 }
 
-static tkw_status put_types(tkw_world *world, tkw_writer *out, const tw_image *image)
+/* Returns one that has too many fields, or NULL. */
+static const tkw_type *put_types(tkw_writer *out, const tw_image *image)
 {
-    tw_put_u32(out, image->types.count);
-    for (uint32_t i = 0; i < image->types.count; i++) {
-        const tw_image_type *type = &image->types.at[i];
+    tw_put_u32(out, image->types->all.count);
+    for (uint32_t i = 0; i < image->types->all.count; i++) {
+        const tw_image_type *type = &image->types->all.at[i];
         tw_put_u8(out, (type->key ? TW_SPLITS_STORAGE : 0) |
                            (type->common_in_newborns ? TW_COMMON_IN_NEWBORNS : 0));
-        if (!put_type(out, type->definition->type))
-            return tw_fail(world, TKW_ERROR_LIMIT, "%s has more than %d fields; split it",
-                           type->definition->type->name, TW_MOST_FIELDS);
+        if (!put_type(out, type->definition->type)) return type->definition->type;
     }
-    return TKW_OK;
+    return NULL;
 }
 
-tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out)
+/* Enough for most of a save, so that its buffer seldom has to grow. */
+static size_t likely_size(const tw_image *image)
+{
+    enum { HEADING = 3 * 8 * TW_PAGE_WORDS + 32 };
+    size_t size = 2 * sizeof(uint32_t) * image->records.count;
+    for (uint32_t index = 0; index < image->layout->places.count; index++) {
+        const tw_image_page *page = tw_image_page_at(image, index);
+        for (uint32_t i = 0; page && i < page->column_count; i++)
+            size += HEADING +
+                    page->columns[i]->count * tw_image_type_of(image, page->columns[i]->type)->size;
+    }
+    return size;
+}
+
+TW_PRINTF(3, 4) static tkw_status fail(tkw_error *error, tkw_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start across files */
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return error->status = status;
+}
+
+tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *error)
 {
     out->image = image;
-    (void)TW_RESERVE(out->allocator, out->bytes,
-                     image->data_size + image->records.count * sizeof(uint32_t));
+    (void)TW_RESERVE(out->allocator, out->bytes, likely_size(image));
     tkw_put_bytes(out, TKW_SAVE_MAGIC, TW_MAGIC_SIZE);
     tkw_put_u64(out, TW_FORMAT_VERSION);
     tkw_put_u64(out, 0);
-    const tkw_status status = put_types(world, out, image);
-    if (status) return status;
-    put_glossary(out, &image->glossary);
+    const tkw_type *too_large = put_types(out, image);
+    if (too_large)
+        return fail(error, TKW_ERROR_LIMIT, "%s has more than %d fields; split it", too_large->name,
+                    TW_MOST_FIELDS);
+    put_glossary(out, &image->glossary->names);
     put_progress(out, &image->progress);
     put_handles(out, image);
     put_homes(out, image);
-    tw_put_u32(out, image->pages.count);
-    for (uint32_t i = 0; i < image->pages.count; i++)
-        put_page(out, image, &image->pages.at[i]);
-    tw_put_u32(out, image->parts.count);
-    for (uint32_t i = 0; i < image->parts.count; i++)
-        put_part(out, image->parts.at[i]);
+    tw_put_u32(out, image->layout->places.count);
+    for (uint32_t i = 0; i < image->layout->places.count; i++)
+        put_page(out, image, i);
+    tw_put_u32(out, image->parts->all.count);
+    for (uint32_t i = 0; i < image->parts->all.count; i++) {
+        const tkw_status status = put_part(out, image, i);
+        if (status)
+            return fail(error, status,
+                        status == TKW_ERROR_MEMORY ? "out of memory" : "a copy hook failed");
+    }
 
     if (!out->failed) {
         const uint64_t size = (uint64_t)out->bytes.count + TW_CHECKSUM_SIZE;
@@ -201,11 +247,18 @@ tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out)
         tkw_put_u64(out, tw_checksum(0, out->bytes.at, out->bytes.count));
     }
     if (out->unsaved)
-        return tw_fail(world, TKW_ERROR_TYPE,
-                       "a %s cannot be saved; it must be registered, and if it has a .copy hook it "
-                       "needs TKW_FIELDS, with its pointers marked TKW_SKIP",
-                       out->unsaved);
+        return fail(error, TKW_ERROR_TYPE,
+                    "a %s cannot be saved; it must be registered, and if it has a .copy hook it "
+                    "needs TKW_FIELDS, with its pointers marked TKW_SKIP",
+                    out->unsaved);
     return out->failed
-               ? tw_fail(world, TKW_ERROR_MEMORY, "out of memory, or the save would pass 4 GiB")
+               ? fail(error, TKW_ERROR_MEMORY, "out of memory, or the save would pass 4 GiB")
                : TKW_OK;
+}
+
+tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out)
+{
+    tkw_error error;
+    return tw_encode_alone(image, out, &error) ? tw_fail(world, error.status, "%s", error.message)
+                                               : TKW_OK;
 }

@@ -26,50 +26,75 @@ static bool stays(const tkw_world *world, uint32_t type)
     return !world->stores.at[type]->hidden || world->stores.at[type]->portable;
 }
 
-/* Returns whether any row is left. Columns only move to earlier places. */
-static bool cut_page(const tkw_world *world, tw_image *image, tw_image_page *page,
+/* Returns whether any of its rows is left. */
+static bool cut_column(const tw_image *image, tw_image_column *column, const uint64_t *alive,
+                       size_t size)
+{
+    uint64_t some = 0;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+        some |= column->bits[word] & alive[word];
+        if (column->is_tag)
+            column->flipped[word] = 0;
+        else if (column->leaves[word])
+            tw_leaf_keep_rows(image->archive, column->leaves[word], alive[word], size);
+    }
+    return some != 0;
+}
+
+/* The rows that are left out stay as dead ones. */
+static void cut_page(const tkw_world *world, tw_image *image, tw_image_page *page,
                      const tkw_entity *handles, uint32_t index)
 {
-    uint32_t *entities = tw_image_entities(image, page);
     TW_FOR_BITS (row, page->alive, TW_PAGE_WORDS) {
-        entities[row] = handles[entities[row]].index;
-        if (entities[row])
-            image->records.at[entities[row]] = (tw_record){index << TW_ROW_BITS | row, 1};
+        uint32_t *entity =
+            tw_leaf_value(page->entities->leaves[row / 64], tw_bit(row), sizeof *entity);
+        *entity = handles[*entity].index;
+        if (*entity)
+            image->flat_records.at[*entity] = (tw_record){index << TW_ROW_BITS | row, 1};
         else
             tw_clear(page->alive, row);
     }
-    const tw_image_page old = *page;
-    *page = (tw_image_page){.entities = old.entities,
-                            .first_column = image->columns.count,
-                            .capacity = old.capacity,
-                            .end = old.end,
-                            .home = TW_NO_PAGE,
-                            .next_open = TW_NO_PAGE,
-                            .needs_purge = true};
-    memcpy(page->alive, old.alive, sizeof page->alive);
-    for (uint32_t i = 0; i < old.column_count; i++) {
-        tw_image_column column = image->columns.at[old.first_column + i];
-        uint64_t some = 0;
-        for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-            some |= column.bits[word] & page->alive[word];
-        if (!some || !stays(world, column.type)) continue;
-        memset(column.flipped, 0, sizeof column.flipped);
-        TW_PUSH(image->columns, column);
-        page->column_count++;
+    cut_column(image, page->entities, page->alive, sizeof(uint32_t));
+    tw_image_column_retire(image->archive, page->census);
+    page->census = NULL;
+    page->has_births = false;
+    memset(page->changed, 0, sizeof page->changed);
+    memset(page->waiting, 0, sizeof page->waiting);
+
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < page->column_count; i++) {
+        tw_image_column *column = page->columns[i];
+        if (stays(world, column->type) &&
+            cut_column(image, column, page->alive, world->stores.at[column->type]->size))
+            page->columns[kept++] = column;
+        else
+            tw_image_column_retire(image->archive, column);
     }
-    return page->column_count || tw_count_set(page->alive, TW_PAGE_WORDS);
+    page->column_count = kept;
 }
 
-static void keep_portable_parts(tw_image *image)
+/* The image's archive is its own, so a slot that is in use needs no memory. */
+static void cut_pages(const tkw_world *world, tw_image *image, const tkw_entity *handles)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < image->parts.count; i++) {
-        tw_part *part = image->parts.at[i];
-        if (!part->portable) continue;
-        image->parts.at[i] = image->parts.at[kept];
-        image->parts.at[kept++] = part;
+    tw_image_layout *layout = image->layout;
+    const uint32_t count = layout->places.count;
+    layout->places.count = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        tw_image_page *page = tw_image_page_at(image, index);
+        layout->places.at[index] = (tw_image_place){0};
+        if (!page) continue;
+        cut_page(world, image, page, handles, index);
+        if (tw_count_set(page->alive, TW_PAGE_WORDS)) {
+            layout->places.at[index] = (tw_image_place){
+                .home = TW_NO_PAGE, .next_open = TW_NO_PAGE, .exists = true, .needs_purge = true};
+            layout->places.count = index + 1;
+        } else {
+            tw_image_page_retire(image->archive, page);
+            *tw_tree_slot(image->archive, &image->pages, index) = NULL;
+        }
     }
-    tw_image_drop_parts(image, kept);
+    layout->homes.count = layout->clusters.count = 0;
+    TW_PUSH(layout->homes, ((tw_image_home){.open = TW_NO_PAGE, .filling = TW_NO_PAGE}));
 }
 
 static void cut(const tkw_world *world, tw_image *image, const tkw_entity *handles, uint32_t count)
@@ -77,29 +102,15 @@ static void cut(const tkw_world *world, tw_image *image, const tkw_entity *handl
     TW_CALL_HOOK(world, extract, world, image, handles);
     TW_FOR_IMAGE (walk, image, TW_EVERY_TYPE) {
         const tw_store *store = world->stores.at[walk.type];
-        if (!handles[walk.entity.index].index || !stays(world, walk.type)) {
-            if (store->owns) tw_own_drop(&image->allocator, store->type, walk.value);
-        } else if (store->size) {
+        if (store->size && handles[walk.entity.index].index && stays(world, walk.type))
             tw_image_remap(image, handles, store->type, walk.value);
-        }
     }
-
-    const uint32_t pages = image->pages.count;
-    image->pages.count = image->columns.count = image->clusters.count = 0;
-    for (uint32_t index = 0; index < pages; index++) {
-        tw_image_page page = image->pages.at[index];
-        if (page.capacity && cut_page(world, image, &page, handles, image->pages.count))
-            TW_PUSH(image->pages, page);
-    }
-    for (uint32_t i = 0; i < image->types.count; i++)
-        if (!tw_image_type_of(image, i)->size) image->types.at[i].key = 0;
+    cut_pages(world, image, handles);
+    for (uint32_t i = 0; i < image->types->all.count; i++)
+        if (!tw_image_type_of(image, i)->size) image->types->all.at[i].key = 0;
     image->records.count = count + 1;
-    image->homes.count = 0;
-    TW_PUSH(image->homes, ((tw_image_home){.open = TW_NO_PAGE, .filling = TW_NO_PAGE}));
-    image->nursery = TW_NO_PAGE;
-    image->progress = (tw_progress){.newborns = count};
-    keep_portable_parts(image);
-    tw_glossary_release(&image->glossary, &image->allocator);
+    image->progress = (tw_progress){.newborns = count, .nursery = TW_NO_PAGE};
+    tw_glossary_release(&image->glossary->names, &image->allocator);
 }
 
 tkw_status tw_extract(tkw_world *world, tw_image *image, const tkw_save_desc *desc)

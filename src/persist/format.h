@@ -26,16 +26,18 @@ enum {
 };
 enum { TW_TYPED = 1, TW_BLANK = 2 };
 
-/* Failures are logged. */
+/* The first needs no world, and can run on any thread. The second logs its failure. */
+tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *error);
 tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out);
 
 /* How to decode. For a merge, only what is portable is read. */
 enum { TW_VERBATIM = 1, TW_SKIP_UNKNOWN = 2, TW_FOR_MERGE = 4, TW_ADOPT_UNKNOWN = 8 };
 
-/* Fills an empty image, of the world's types, that is safe to install. A failure is logged. Unless
- * the image is then installed, tw_abandon must follow. */
+/* Makes an image, of the world's types, that is safe to install. It may borrow from the bytes. A
+ * failure is logged. The caller frees the image even then. Unless it is installed, tw_abandon must
+ * follow. */
 tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned how,
-                     tw_image *image);
+                     tw_image **image);
 void tw_abandon(tkw_world *world);
 
 /* Decodes and installs. */
@@ -48,6 +50,7 @@ typedef struct tw_decoder {
     uint64_t version; /* of the format */
     bool for_merge, adopts;
     bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
+    tw_map sets;     /* the keys of those in shared homes */
     TW_ARRAY(tw_stored_type) types;
     TW_ARRAY(tw_slab) blocks; /* that hold the file's descriptors */
     tw_map injected;          /* see tw_list_injected_types */
@@ -67,7 +70,8 @@ void tw_finish_homes(tw_decoder *decoder);
 bool tw_decoder_has_memory(tw_decoder *decoder, bool got);
 bool tw_decoder_finds(tw_decoder *decoder, bool sound, const char *otherwise);
 
-/* Leaves in an image only the entities that a save asks for. A failure is logged. */
+/* Leaves in an image that was captured with TW_PORTABLE only the entities that a save asks for. A
+ * failure is logged. */
 tkw_status tw_extract(tkw_world *world, tw_image *image, const tkw_save_desc *desc);
 
 /* Adds an image's entities to the world, all or none. */

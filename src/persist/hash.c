@@ -1,100 +1,160 @@
-/* The world's hash. Columns and parts are summed, so the order in which they were made, and the
- * types that are registered but unused, do not count. A column is hashed one field at a time. */
+/* The hash of a world, and the same hash of a snapshot.
+ *
+ * It is a sum, over the parts and over each word of each column. So the order in which those were
+ * made does not count, nor do types that are registered but unused, and a change costs only its own
+ * term. */
 #include "base/hash.h"
 
-#include "fields/describe.h"
 #include "persist/persist.h"
+#include "world/page.h"
 #include "world/report.h"
 
-typedef struct column_hasher {
-    const tw_column *column;
-    size_t size;
-    uint32_t count;
-    const uint16_t *rows; /* NULL if they are the first of an array */
-    uint64_t hash;
-} column_hasher;
-
-static const unsigned char *value_of(const column_hasher *hasher, uint32_t index)
+/* `values` is their hash, or zero for a tag. */
+static uint64_t term_of(uint64_t name_hash, uint32_t page, uint32_t word, uint64_t rows,
+                        uint64_t values)
 {
-    return tw_value_at(hasher->column, hasher->rows ? hasher->rows[index] : index, hasher->size);
+    const uint64_t place =
+        name_hash + ((uint64_t)page * TW_PAGE_WORDS + word) * 0x9e3779b97f4a7c15U;
+    return tw_hash_word(tw_hash_word(place, rows), values);
 }
 
-TW_INLINE void gather(const column_hasher *hasher, size_t offset, void *to, size_t size)
+static uint64_t total_of(uint64_t records, uint32_t free_index, uint64_t sum)
 {
-    const unsigned char *first = hasher->rows ? NULL : hasher->column->array + offset;
-    const size_t stride = hasher->size, count = hasher->count;
-    for (size_t i = 0; first && i < count; i++)
-        memcpy((unsigned char *)to + i * size, first + i * stride, size);
-    for (uint32_t i = 0; !first && i < count; i++)
-        memcpy((unsigned char *)to + i * size, value_of(hasher, i) + offset, size);
+    return tw_hash_word(tw_hash_word(records, free_index), sum);
 }
 
-static void hash_field(const tkw_field *field, size_t offset, void *data)
+static uint64_t hash_word(const tw_page *page, const tw_column *column, const tw_lodging *in,
+                          uint32_t word)
 {
-    column_hasher *hasher = data;
-    const uint32_t count = hasher->count;
-    union {
-        uint32_t narrow[TW_PAGE_ROWS];
-        uint64_t wide[TW_PAGE_ROWS];
-    } packed;
-    const bool packs = !field->growable && field->kind < TKW_KIND_STRING &&
-                       (field->size == 4 || field->size == 8) &&
-                       (field->kind != TKW_KIND_F32 || field->size == 4);
-    if (!packs) {
-        for (uint32_t i = 0; field->kind != TKW_KIND_SKIP && i < count; i++)
-            hasher->hash = tw_hash_field(hasher->hash, field, value_of(hasher, i) + offset);
-        return;
-    }
-    if (field->size == 4)
-        gather(hasher, offset, packed.narrow, 4);
-    else
-        gather(hasher, offset, packed.wide, 8);
-    for (uint32_t i = 0; field->kind == TKW_KIND_F32 && i < count; i++)
-        packed.narrow[i] =
-            (packed.narrow[i] & INT32_MAX) > 0x7f800000 ? INT32_MAX : packed.narrow[i];
-    for (uint32_t i = 0; field->kind == TKW_KIND_F64 && i < count; i++)
-        if ((packed.wide[i] & INT64_MAX) > 0x7ff0000000000000) packed.wide[i] = INT64_MAX;
-    hasher->hash = tw_checksum(hasher->hash, &packed, count * field->size);
+    const uint64_t rows = column->bits[word] & page->alive[word];
+    if (!rows) return 0;
+    return term_of(column->store->name_hash, page->index, word, rows,
+                   in->size ? tw_lodged_hash(in, word, rows) : 0);
 }
 
 static uint64_t hash_column(const tw_page *page, const tw_column *column)
 {
-    const tw_store *store = column->store;
-    uint64_t mask[TW_PAGE_WORDS];
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        mask[word] = column->bits[word] & page->alive[word];
-    const uint32_t count = tw_count_set(mask, TW_PAGE_WORDS);
-    if (!count) return 0;
-
-    const uint64_t hash =
-        tw_checksum(tw_hash_word(store->name_hash, page->index), mask, sizeof mask);
-    if (!store->size) return hash;
-    uint16_t rows[TW_PAGE_ROWS];
-    column_hasher hasher = {column, store->size, count, NULL, hash};
-    if (!column->array || count < page->end) {
-        tw_list_bits(mask, TW_PAGE_WORDS, rows);
-        hasher.rows = rows;
-    }
-    tw_visit_fields(store->type, 0, hash_field, &hasher);
-    return hasher.hash;
+    const tw_lodging in = tw_lodging_of(column);
+    uint64_t sum = 0;
+    for (uint32_t word = 0; word < tw_words_for(page->end); word++)
+        sum += hash_word(page, column, &in, word);
+    return sum;
 }
 
-uint64_t tw_hash_world(const tkw_world *world)
+/* A column with an array keeps each word's term, where others have their cells or their flips. */
+static void rehash_column(const tw_page *page, tw_column *column, uint32_t words)
 {
-    /* The records hold every handle, every row's place and the order of the free list. */
-    uint64_t hash =
-        tw_checksum(world->free_index, world->records.at, world->records.count * sizeof(tw_record));
+    if (!column->array) {
+        column->hash = hash_column(page, column);
+        return;
+    }
+    if (!column->has_word_hashes) words = TW_ALL_WORDS;
+    column->has_word_hashes = true;
+    const tw_lodging in = tw_lodging_of(column);
+    for (; words; words &= words - 1)
+        column->word_hashes[tw_lowest(words)] = hash_word(page, column, &in, tw_lowest(words));
+    column->hash = 0;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        column->hash += column->word_hashes[word];
+}
+
+static void rehash_page(tkw_world *world, uint32_t index)
+{
+    const tw_page *page = index < world->pages.count ? world->pages.at[index] : NULL;
+    const uint32_t marks = tw_page_marks(world, index, TW_TO_HASH);
+    uint64_t sum = 0;
+    for (uint32_t i = 0; page && i < page->column_count; i++) {
+        tw_column *column = page->columns[i];
+        const uint32_t words = tw_column_marks(column, marks, TW_TO_HASH);
+        if (words) rehash_column(page, column, words);
+        sum += column->hash;
+    }
+    world->pages_hash += sum - world->page_hashes.at[index];
+    world->page_hashes.at[index] = sum;
+    tw_clear_marks(world, index, TW_TO_HASH);
+}
+
+static uint64_t hash_pages(const tkw_world *world)
+{
+    uint64_t sum = 0;
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         const tw_page *page = world->pages.at[index];
         for (uint32_t i = 0; i < page->column_count; i++)
-            hash += hash_column(page, page->columns[i]);
+            sum += hash_column(page, page->columns[i]);
     }
+    return sum;
+}
+
+/* The records hold every handle, every row's place and the order of the free list. */
+uint64_t tw_hash_afresh(const tkw_world *world)
+{
+    uint64_t sum = hash_pages(world);
     TW_FOR_ROSTER (const tw_part, part, world->state->parts)
-        hash += tw_part_hash(part, part->state);
-    return tw_hash_word(hash, 0);
+        sum += tw_part_hash(part, part->state);
+    const tw_live_section records = {&tw_record_section, &world->records, NULL};
+    return total_of(tw_section_hash(records), world->free_index, sum);
 }
 
 uint64_t tkw_hash(tkw_world *world)
 {
-    return tkw_refuse_in_batch(world, "tkw_hash") ? 0 : tw_hash_world(world);
+    if (tkw_refuse_in_batch(world, "tkw_hash")) return 0;
+
+    /* A hook runs in the middle of a change, which may have marked what it has yet to write. */
+    if (world->hook_depth || world->guards) return tw_hash_afresh(world);
+    tw_start_reading_marks(world);
+    TW_FOR_MARKED_PAGES (index, world, TW_TO_HASH)
+        rehash_page(world, index);
+    uint64_t sum = world->pages_hash;
+    TW_FOR_ROSTER (tw_part, part, world->state->parts)
+        sum += tw_part_rehash(part);
+    return total_of(tw_section_hash(tw_live_records(world)), world->free_index, sum);
+}
+
+/* Threads that race to keep a hash keep the same one. */
+static uint64_t kept(const _Atomic uint64_t *hash)
+{
+    return atomic_load_explicit(hash, memory_order_relaxed);
+}
+
+static uint64_t keep(const _Atomic uint64_t *place, uint64_t hash)
+{
+    atomic_store_explicit((_Atomic uint64_t *)(uintptr_t)place, hash, memory_order_relaxed);
+    return hash;
+}
+
+static uint64_t hash_image_column(const tw_image *image, const tw_image_page *page, uint32_t index,
+                                  const tw_image_column *column)
+{
+    if (kept(&column->hash)) return kept(&column->hash);
+    const tw_definition *definition = image->types->all.at[column->type].definition;
+    const uint64_t name_hash = tw_hash_name(definition->type->name);
+    uint64_t sum = 0;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
+        const uint64_t rows = column->bits[word] & page->alive[word];
+        if (rows)
+            sum += term_of(name_hash, index, word, rows,
+                           column->is_tag ? 0 : tw_leaf_hash(column->leaves[word], definition));
+    }
+    return column->is_tag ? sum : keep(&column->hash, sum);
+}
+
+static uint64_t hash_image_page(const tw_image *image, uint32_t index)
+{
+    const tw_image_page *page = tw_image_page_at(image, index);
+    if (!page || kept(&page->hash)) return page ? kept(&page->hash) : 0;
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < page->column_count; i++)
+        sum += hash_image_column(image, page, index, page->columns[i]);
+    return keep(&page->hash, sum);
+}
+
+uint64_t tkw_snapshot_hash(const tkw_snapshot *snapshot)
+{
+    if (!snapshot || !snapshot->filled) return 0;
+    uint64_t sum = 0;
+    for (uint32_t index = 0; index < snapshot->layout->places.count; index++)
+        sum += hash_image_page(snapshot, index);
+    for (uint32_t i = 0; i < snapshot->parts->all.count; i++)
+        sum += tw_image_part_hash(snapshot, i);
+    return total_of(snapshot->records_hash, snapshot->progress.free_index, sum);
 }

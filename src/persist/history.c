@@ -12,19 +12,64 @@ static tw_image **slot_at(const tw_persist *persist, uint32_t position)
     return &persist->history.at[(persist->oldest + position) % persist->history.count];
 }
 
+/* Their memory is kept for the steps to come. */
+static void drop_from(tw_persist *persist, uint32_t position)
+{
+    for (uint32_t at = position; at < persist->held; at++)
+        tw_snapshot_empty(*slot_at(persist, at), false);
+    persist->held = TW_MIN(persist->held, position);
+}
+
+static void drop_oldest(tw_persist *persist)
+{
+    tw_snapshot_empty(*slot_at(persist, 0), false);
+    persist->oldest = (persist->oldest + 1) % persist->history.count;
+    persist->held--;
+    persist->present -= persist->present > 0;
+}
+
+static size_t bytes_held(const tw_persist *persist)
+{
+    if (!persist->held) return 0;
+    tw_archive *archive = persist->head->archive;
+    tw_lock(&archive->lock);
+    const uint64_t bytes = archive->head_bytes + archive->counted_bytes;
+    tw_unlock(&archive->lock);
+    return (size_t)bytes + persist->held * sizeof(tw_image);
+}
+
+/* The struct of a snapshot that is dropped goes to the next slot, so that a long ring is not filled
+ * with empty ones. */
+static void keep_within_limit(tw_persist *persist)
+{
+    while (persist->most_bytes && persist->present && bytes_held(persist) > persist->most_bytes) {
+        tw_image **oldest = slot_at(persist, 0), **next = slot_at(persist, persist->held);
+        drop_oldest(persist);
+        if (next == oldest) continue;
+        if (*next) tw_free(&(*oldest)->allocator, *oldest, sizeof **oldest);
+        if (!*next) *next = *oldest;
+        *oldest = NULL;
+    }
+}
+
+static tkw_status take_into(tkw_world *world, const char *call, tw_image **snapshot)
+{
+    const tkw_status status = tw_snapshot_into(world, call, snapshot);
+    if (!status) (*snapshot)->version.counted = true;
+    return status;
+}
+
 /* After a failure the history is empty, as it may have no gaps. */
 static tkw_status record(tkw_world *world, const char *call)
 {
     tw_persist *persist = world->persist;
     if (!persist->history.count) return TKW_OK;
-    uint32_t next = persist->held ? persist->present + 1 : 0;
-    if (next == persist->history.count) {
-        persist->oldest = (persist->oldest + 1) % persist->history.count;
-        next--;
-    }
-    const tkw_status status = tw_capture_into(world, call, slot_at(persist, next));
-    persist->present = status ? 0 : next;
-    persist->held = status ? 0 : next + 1;
+    drop_from(persist, persist->present + 1);
+    if (persist->held == persist->history.count) drop_oldest(persist);
+    const tkw_status status = take_into(world, call, slot_at(persist, persist->held));
+    if (status) drop_from(persist, 0);
+    persist->present = status ? 0 : persist->held++;
+    keep_within_limit(persist);
     return status;
 }
 
@@ -34,24 +79,26 @@ tkw_status tw_history_record_step(tkw_world *world)
     tw_persist *persist = world->persist;
     if (!persist->skip) return record(world, "tkw_step, keeping the history");
     persist->skip = false;
-    if (persist->held) persist->held = persist->present + 1;
+    drop_from(persist, persist->present + 1);
     return TKW_OK;
 }
 
 tkw_status tw_history_restart(tkw_world *world)
 {
-    world->persist->held = 0;
+    drop_from(world->persist, 0);
     return record(world, "the history");
 }
 
 void tw_history_forget(tkw_world *world)
 {
     tw_persist *persist = world->persist;
+    drop_from(persist, 0);
     for (uint32_t i = 0; i < persist->history.count; i++) {
         tkw_snapshot_free(persist->history.at[i]);
         persist->history.at[i] = NULL;
     }
-    persist->oldest = persist->held = persist->present = 0;
+    persist->oldest = persist->present = 0;
+    if (persist->head) tw_image_trim(persist->head, &world->allocator);
 }
 
 static void free_history(tkw_world *world)
@@ -71,7 +118,7 @@ tkw_status tkw_history_keep(tkw_world *world, int steps)
     tw_images ring = {0};
     if (steps && !TW_EXTEND(&world->allocator, ring, (size_t)steps + 1))
         return tw_fail_memory(world, call, NULL);
-    if (steps && (status = tw_capture_into(world, call, ring.at))) {
+    if (steps && (status = take_into(world, call, ring.at))) {
         tkw_snapshot_free(ring.at[0]);
         TW_RELEASE(&world->allocator, ring);
         return status;
@@ -79,7 +126,20 @@ tkw_status tkw_history_keep(tkw_world *world, int steps)
     free_history(world);
     world->persist->history = ring;
     world->persist->held = steps > 0;
+    if (world->persist->lent) world->persist->most_bytes = world->persist->programs_bytes;
     world->persist->lent = false;
+    return TKW_OK;
+}
+
+tkw_status tkw_history_limit(tkw_world *world, size_t bytes)
+{
+    tw_persist *persist = world->persist;
+    const tkw_status status = tw_refuse_in_callback(world, "tkw_history_limit");
+    if (status) return status;
+    persist->programs_bytes = bytes;
+    if (!persist->lent) persist->most_bytes = bytes;
+    keep_within_limit(persist);
+    if (persist->head) tw_image_trim(persist->head, &world->allocator);
     return TKW_OK;
 }
 
@@ -95,12 +155,14 @@ bool tkw_history_is_programs(const tkw_world *world)
     return world->persist->history.count && !world->persist->lent;
 }
 
-tkw_status tkw_history_lend(tkw_world *world, int steps)
+tkw_status tkw_history_lend(tkw_world *world, int steps, size_t bytes)
 {
     if (tkw_history_is_programs(world)) return TKW_OK;
     const tkw_status status = tkw_history_keep(world, steps);
-    if (!status) world->persist->lent = true;
-    return status;
+    if (status) return status;
+    world->persist->lent = true;
+    world->persist->most_bytes = bytes;
+    return TKW_OK;
 }
 
 /* A program must act alike whether or not someone is looking. */
@@ -115,7 +177,8 @@ tkw_history tkw_history_get(const tkw_world *world)
     if (is_hidden(world)) return (tkw_history){0};
     return (tkw_history){.kept = persist->history.count ? (int)persist->history.count - 1 : 0,
                          .back = (int)persist->present,
-                         .ahead = persist->held ? (int)(persist->held - persist->present) - 1 : 0};
+                         .ahead = persist->held ? (int)(persist->held - persist->present) - 1 : 0,
+                         .bytes = bytes_held(persist)};
 }
 
 const tkw_snapshot *tkw_history_snapshot(const tkw_world *world, int steps)
@@ -182,16 +245,34 @@ static bool create(tkw_world *world)
     return (world->persist = tw_alloc_zeroed(&world->allocator, sizeof *world->persist)) != NULL;
 }
 
+static void release_scratch(tw_persist *persist, const tkw_allocator *allocator)
+{
+    tw_plan_release(&persist->plan, allocator);
+    TW_RELEASE(allocator, persist->homes);
+    TW_RELEASE(allocator, persist->layout.homes);
+    TW_RELEASE(allocator, persist->layout.places);
+    TW_RELEASE(allocator, persist->layout.clusters);
+}
+
+static void trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    release_scratch(world->persist, allocator);
+    if (world->persist->head) tw_image_trim(world->persist->head, allocator);
+}
+
 static void release(tkw_world *world)
 {
     tw_persist *persist = world->persist;
     if (!persist) return;
     free_history(world);
     tw_sync_release(world);
-    TW_RELEASE(&world->allocator, persist->copies);
-    TW_RELEASE(&world->allocator, persist->homes);
+    release_scratch(persist, &world->allocator);
+    tw_image_free(persist->head);
     tw_free(&world->allocator, persist, sizeof *persist);
 }
 
-const tw_module tw_persist_module = {
-    .create = create, .release = release, .registering = tw_redefine, .claiming = tw_claim};
+const tw_module tw_persist_module = {.create = create,
+                                     .release = release,
+                                     .trim = trim,
+                                     .registering = tw_redefine,
+                                     .claiming = tw_claim};

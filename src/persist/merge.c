@@ -43,12 +43,12 @@ static tkw_status put_managed_values(tkw_world *world, const tw_merging *merging
                                      tw_supply *supplies)
 {
     const tw_image *image = merging->image;
-    const uint32_t place = image->records.at[index].place, row = place % TW_PAGE_ROWS;
-    const tw_image_page *page = &image->pages.at[place >> TW_ROW_BITS];
+    const uint32_t place = tw_image_record(image, index)->place, row = place % TW_PAGE_ROWS;
+    const tw_image_page *page = tw_image_page_at(image, place >> TW_ROW_BITS);
     tw_bulk bulk = {.call = call, .supplies = supplies};
     bool any = false;
     for (uint32_t i = 0; i < page->column_count; i++) {
-        const tw_image_column *column = &image->columns.at[page->first_column + i];
+        const tw_image_column *column = page->columns[i];
         tw_store *store = world->stores.at[column->type];
         if (store->hidden || !tw_test(column->bits, row)) continue;
         supplies[bulk.supply_count++] =
@@ -79,7 +79,7 @@ static tkw_status fill(tkw_world *world, const tw_image *image, tkw_entity *hand
                        tw_supply *supplies)
 {
     for (uint32_t index = 1; index < image->records.count; index++)
-        if (!(image->records.at[index].place & TW_FREE) &&
+        if (!(tw_image_record(image, index)->place & TW_FREE) &&
             !(handles[index] = tkw_spawn(world)).index)
             return TKW_ERROR_MEMORY;
     tw_merging merging = {image, handles, false};
@@ -94,10 +94,10 @@ static tkw_status fill(tkw_world *world, const tw_image *image, tkw_entity *hand
 tkw_status tw_merge(tkw_world *world, const tw_image *image, const tkw_load_desc *desc)
 {
     const size_t size =
-        image->types.count * sizeof(tw_supply) + image->records.count * sizeof(tkw_entity);
+        image->types->all.count * sizeof(tw_supply) + image->records.count * sizeof(tkw_entity);
     tw_supply *supplies = tw_alloc_zeroed(&world->allocator, size);
     if (!supplies) return tw_fail_memory(world, call, NULL);
-    tkw_entity *handles = (void *)(supplies + image->types.count);
+    tkw_entity *handles = (void *)(supplies + image->types->all.count);
     const tkw_status status = fill(world, image, handles, supplies);
     for (uint32_t index = 1; index < image->records.count && (status || desc->merged); index++) {
         if (!tw_is_alive(world, handles[index])) continue;

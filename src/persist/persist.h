@@ -3,13 +3,17 @@
 #ifndef TW_PERSIST_PERSIST_H
 #define TW_PERSIST_PERSIST_H
 
-#include "state/image.h"
+#include "persist/capture.h"
+#include "persist/install.h"
 
 /* The world after one system's turn, in the first run of a sync test's step. */
 typedef struct tw_sync_point {
     uint64_t hash;
     uint32_t image;
 } tw_sync_point;
+
+/* What a recycler keeps is checked against what this many captures or restores have asked of it. */
+enum { TW_ROUNDS_PER_TRIM = 16 };
 
 typedef TW_ARRAY(tw_image *) tw_images;
 
@@ -24,12 +28,18 @@ typedef struct tw_sync_test {
 
 typedef struct tw_persist {
     uint64_t epoch;
-    uint64_t frontier;       /* the most steps that had ended before a restore */
-    TW_ARRAY(void *) copies; /* scratch, for a restore */
+    uint64_t frontier; /* the most steps that had ended before a restore */
+    tw_image *head;    /* of the archive that its snapshots share, once it has had one */
+
+    /* Scratch, for captures and installs. */
+    tw_install_plan plan;
+    tw_image_layout layout;
     TW_ARRAY(tw_home *) homes;
 
     tw_images history;              /* a ring */
     uint32_t oldest, held, present; /* the last counts from the oldest */
+    size_t most_bytes;              /* zero: no limit */
+    size_t programs_bytes;          /* the limit for a history that is not lent */
     bool skip;                      /* the step that ends next is not to be kept */
     bool lent;                      /* the history is kept only for a supervisor */
     bool lent_shows;                /* one of its callbacks is running */
@@ -43,16 +53,7 @@ extern const tw_module tw_persist_module, tw_sync_module;
 /* Migrates a type that has changed, in a reload or if tw_claim_needs_reload says so. */
 tkw_status tw_redefine(tkw_world *world, const tkw_type *type);
 
-/* Fills an image. After a failure, which is logged, it is empty. */
-tkw_status tw_capture(tkw_world *world, const char *call, tw_image *image);
-
-/* The same for one that is made if it is NULL. */
-tkw_status tw_capture_into(tkw_world *world, const char *call, tw_image **image);
-
-/* Puts an image of this world's types in place, or changes nothing. It tells no observer. */
-tkw_status tw_install(tkw_world *world, const tw_image *image);
-
-/* The same for any image, which is converted if need be. */
+/* tw_install for any image, which is converted if need be. */
 tkw_status tw_restore(tkw_world *world, const char *call, const tw_image *image);
 
 /* Ends a restore or load that was not a rewind. */
@@ -69,7 +70,8 @@ tkw_status tw_history_record_step(tkw_world *world);
 tkw_status tw_sync_step(tkw_world *world, tkw_time delta);
 void tw_sync_release(tkw_world *world);
 
-/* tkw_hash, which also works between the passes of a stage. */
-uint64_t tw_hash_world(const tkw_world *world);
+/* tkw_hash from the whole world, and not by its marks. It also works between the passes of a stage.
+ */
+uint64_t tw_hash_afresh(const tkw_world *world);
 
 #endif

@@ -21,7 +21,6 @@ static void trade_types(tkw_world *world, tw_store *store, tw_store *other, tw_s
     tw_store_define(world, store, other->definition);
     store->values = other->values;
     store->arrays = other->arrays;
-    store->values.wanted = store->arrays.wanted = 0;
     *other = old;
     for (uint32_t page = 0; page < store->columns.count; page++)
         if (store->columns.at[page]) store->columns.at[page]->store = owner;
@@ -58,7 +57,7 @@ static tkw_status make_states(tkw_world *world, const tkw_type *old, const tkw_t
         drop_spare(world, part);
         const tw_part like = {.desc = {.name = part->name, .size = type->size}, .type = type};
         part->spare = tw_part_clone(&like, &world->allocator);
-        if (!part->spare || tw_part_fill(part->spare, NULL, &world->state->recycler))
+        if (!part->spare || tw_part_fill(part->spare, NULL, &world->state->recycler.allocator))
             return tw_fail_memory(world, call, type);
     }
     return TKW_OK;
@@ -179,16 +178,15 @@ tkw_status tw_redefine(tkw_world *world, const tkw_type *type)
                        "another name",
                        call, store->type->name);
 
-    tw_image image;
+    tw_image *image;
     tkw_writer out = {.allocator = &world->allocator, .verbatim = true};
-    tw_image_init(&image, &world->allocator);
     world->subject = "tkw_reload";
-    status = tw_capture(world, call, &image);
-    if (!status) status = tw_encode(world, &image, &out);
+    status = tw_capture(world, call, TW_BORROWING, &image);
+    if (!status) status = tw_encode(world, image, &out);
+    tw_image_free(image);
     if (!status) status = replace_type(world, store, type, &out.bytes);
     world->subject = NULL;
     TW_RELEASE(&world->allocator, out.bytes);
-    tw_image_release(&image);
     return status;
 }
 

@@ -7,12 +7,24 @@
 #include "persist/persist.h"
 #include "world/report.h"
 
+enum { SUBJECT_SIZE = 260 };
+
 /* A call's messages begin with its file, and go to its error if it has one. */
 typedef struct reporting {
     tkw_world *world;
     tkw_error *outer;
-    char subject[260];
+    char subject[SUBJECT_SIZE];
 } reporting;
+
+/* The end of a long path says more than its start. */
+static void name_subject(char subject[SUBJECT_SIZE], const char *call, const char *path)
+{
+    size_t skipped = path && strlen(path) > 200 ? strlen(path) - 200 : 0;
+    while (skipped && (path[skipped] & 0xc0) == 0x80)
+        skipped++;
+    (void)snprintf(subject, SUBJECT_SIZE, "%s%s", skipped ? "..." : "",
+                   path && *path ? path + skipped : call);
+}
 
 static tkw_status begin(reporting *report, tkw_world *world, const char *call, const char *path,
                         tkw_error *error)
@@ -24,12 +36,7 @@ static tkw_status begin(reporting *report, tkw_world *world, const char *call, c
                        call);
     if (status) return error ? error->status = status : status;
 
-    /* The end of a long path says more than its start. */
-    size_t skipped = path && strlen(path) > 200 ? strlen(path) - 200 : 0;
-    while (skipped && (path[skipped] & 0xc0) == 0x80)
-        skipped++;
-    (void)snprintf(report->subject, sizeof report->subject, "%s%s", skipped ? "..." : "",
-                   path && *path ? path + skipped : call);
+    name_subject(report->subject, call, path);
     report->world = world;
     report->outer = tkw_divert_errors(world, error);
     world->subject = report->subject;
@@ -42,25 +49,32 @@ static void end(const reporting *report)
     report->world->subject = NULL;
 }
 
-static tkw_status fail_file(tkw_world *world, const char *verb, int error)
+static tkw_status explain_file(tkw_error *error, const char *verb, int cause)
 {
-    if (error == ENOMEM) return tw_fail(world, TKW_ERROR_MEMORY, "out of memory");
-    return tw_fail(world, TKW_ERROR_FILE, "cannot %s it: %s", verb, strerror(error));
+    if (cause == ENOMEM)
+        return (*error = (tkw_error){.status = TKW_ERROR_MEMORY, .message = "out of memory"})
+            .status;
+    (void)snprintf(error->message, sizeof error->message, "cannot %s it: %s", verb,
+                   strerror(cause));
+    return error->status = TKW_ERROR_FILE;
 }
 
-static tkw_status save_image(tkw_world *world, const tw_image *image, const tkw_save_desc *desc)
+/* `allocator` is for a buffer that has none yet. */
+static tkw_status save_image(const tw_image *image, const char *path, tkw_buffer *buffer,
+                             const tkw_allocator *allocator, tkw_error *error)
 {
-    tkw_buffer own = {0}, *buffer = desc->buffer ? desc->buffer : &own;
-    if (!buffer->bytes) *buffer = (tkw_buffer){.allocator = world->allocator};
+    tkw_buffer own = {0};
+    if (!buffer) buffer = &own;
+    if (!buffer->bytes) *buffer = (tkw_buffer){.allocator = *allocator};
     tkw_writer out = {
         .allocator = &buffer->allocator,
         .bytes = {.at = (unsigned char *)buffer->bytes, .room = (uint32_t)buffer->room}};
-    tkw_status status = tw_encode(world, image, &out);
+    tkw_status status = tw_encode_alone(image, &out, error);
     buffer->bytes = (char *)out.bytes.at;
     buffer->size = status ? 0 : out.bytes.count;
     buffer->room = out.bytes.room;
-    const int error = status || !desc->path ? 0 : tkw_file_replace(desc->path, own.bytes, own.size);
-    if (error) status = fail_file(world, "write", error);
+    const int cause = status || !path ? 0 : tkw_file_replace(path, own.bytes, own.size);
+    if (cause) status = explain_file(error, "write", cause);
     tkw_buffer_free(&own);
     return status;
 }
@@ -70,14 +84,40 @@ static tkw_status save(tkw_world *world, const tkw_save_desc *desc)
     if (!desc || !desc->path == !desc->buffer || (desc->count && !desc->entities))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "give a .path or a .buffer but not both, and with a .count the .entities");
+    const bool some = desc->query || desc->entities;
+    tw_image *image;
     TW_CALL_HOOK(world, saving, world);
-    tw_image image;
-    tw_image_init(&image, &world->allocator);
-    tkw_status status = tw_capture(world, "copying the world", &image);
-    if (!status && (desc->query || desc->entities)) status = tw_extract(world, &image, desc);
-    if (!status) status = save_image(world, &image, desc);
-    tw_image_release(&image);
+    tkw_status status =
+        tw_capture(world, "copying the world", some ? TW_PORTABLE : TW_BORROWING, &image);
+    if (!status && some) status = tw_extract(world, image, desc);
+    tkw_error error;
+    if (!status && save_image(image, desc->path, desc->buffer, &world->allocator, &error))
+        status = tw_fail(world, error.status, "%s", error.message);
+    tw_image_free(image);
     return status;
+}
+
+tkw_status tkw_snapshot_save(const tkw_snapshot *snapshot, const tkw_snapshot_save_desc *desc,
+                             tkw_error *error)
+{
+    tkw_error failure = {
+        .status = TKW_ERROR_ARGUMENT,
+        .message = "give a snapshot that is not empty, and a .path or a .buffer but not both; "
+                   "an .allocator needs both .alloc and .free"};
+    if (desc && desc->buffer) desc->buffer->size = 0;
+    if (snapshot && snapshot->filled && desc && !desc->path != !desc->buffer &&
+        !desc->allocator.alloc == !desc->allocator.free)
+        failure.status =
+            save_image(snapshot, desc->path, desc->buffer,
+                       desc->allocator.alloc ? &desc->allocator : &tw_system_allocator, &failure);
+    if (error) *error = (tkw_error){.status = failure.status};
+    if (error && failure.status) {
+        char subject[SUBJECT_SIZE];
+        name_subject(subject, "tkw_snapshot_save", desc ? desc->path : NULL);
+        (void)snprintf(error->message, sizeof error->message, "%s: %.370s", subject,
+                       failure.message);
+    }
+    return failure.status;
 }
 
 tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error *error)
@@ -102,12 +142,11 @@ static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,
     const unsigned how =
         (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) | (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U);
     if (!desc->merge) return tw_load_bytes(world, bytes, size, how);
-    tw_image image;
-    tw_image_init(&image, &world->allocator);
+    tw_image *image;
     tkw_status status = tw_decode(world, bytes, size, how | TW_FOR_MERGE, &image);
     tw_abandon(world);
-    if (!status) status = tw_merge(world, &image, desc);
-    tw_image_release(&image);
+    if (!status) status = tw_merge(world, image, desc);
+    tw_image_free(image);
     return status;
 }
 
@@ -120,7 +159,8 @@ static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
     tw_bytes file;
     const int error = tw_file_read(desc->path, UINT32_MAX, &world->allocator, &file);
     if (error == EFBIG) return tw_fail(world, TKW_ERROR_LIMIT, "a save is less than 4 GiB");
-    if (error) return fail_file(world, "read", error);
+    tkw_error failure;
+    if (error) return tw_fail(world, explain_file(&failure, "read", error), "%s", failure.message);
     const tkw_status status = load_bytes(world, file.at, file.count, desc);
     TW_RELEASE(&world->allocator, file);
     return status;

@@ -12,9 +12,9 @@ tkw_snapshot *tkw_snapshot_take(tkw_world *world, tkw_snapshot *reuse)
 {
     static const char call[] = "tkw_snapshot_take";
     tw_image *image = reuse;
-    if (!tw_refuse_in_callback(world, call) && !tw_capture_into(world, call, &image)) return image;
+    if (!tw_refuse_in_callback(world, call) && !tw_snapshot_into(world, call, &image)) return image;
     if (reuse)
-        tw_image_empty(reuse);
+        tw_snapshot_empty(reuse, true);
     else
         tkw_snapshot_free(image);
     return NULL;
@@ -24,39 +24,8 @@ void tkw_snapshot_free(tkw_snapshot *snapshot)
 {
     if (!snapshot) return;
     const tkw_allocator allocator = snapshot->allocator;
-    tw_image_release(snapshot);
+    tw_snapshot_empty(snapshot, true);
     tw_free(&allocator, snapshot, sizeof *snapshot);
-}
-
-typedef struct meter {
-    const tkw_allocator *source;
-    size_t bytes;
-} meter;
-
-static void *metered_alloc(size_t size, size_t align, void *user)
-{
-    meter *counted = user;
-    counted->bytes += size;
-    return counted->source->alloc(size, align, counted->source->user);
-}
-
-static void metered_free(void *block, size_t size, void *user)
-{
-    meter *counted = user;
-    counted->bytes -= size;
-    counted->source->free(block, size, counted->source->user);
-}
-
-size_t tkw_snapshot_measure(tkw_world *world)
-{
-    static const char call[] = "tkw_snapshot_measure";
-    if (tw_refuse_in_callback(world, call)) return 0;
-    tw_image image;
-    meter counted = {&world->allocator, sizeof image};
-    tw_image_init(&image, &(tkw_allocator){metered_alloc, metered_free, &counted});
-    const size_t bytes = tw_capture(world, call, &image) ? 0 : counted.bytes;
-    tw_image_release(&image);
-    return bytes;
 }
 
 const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_entity entity,
@@ -72,8 +41,8 @@ const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_entity enti
 /* Services may have been removed since. */
 static tkw_status revive_parts(tkw_world *world, const tw_image *image)
 {
-    for (uint32_t i = 0; i < image->parts.count; i++) {
-        const tw_part *part = image->parts.at[i];
+    for (uint32_t i = 0; i < image->parts->all.count; i++) {
+        const tw_part *part = image->parts->all.at[i];
         const char *name = part->name;
         if (!part->type || tw_map_get(&world->state->part_names, part->name_hash)) continue;
         const tkw_status status = tw_make_named(world, &name, tw_known_store(world, part->type));
@@ -82,16 +51,18 @@ static tkw_status revive_parts(tkw_world *world, const tw_image *image)
     return TKW_OK;
 }
 
-static tkw_status register_types(tkw_world *world, const char *call, const tw_image *image)
+static tkw_status register_types(tkw_world *world, const char *call, const tw_image *image,
+                                 tw_map *injected)
 {
-    for (uint32_t i = 0; i < image->types.count; i++) {
+    if (!tw_list_injected_types(world, injected)) return tw_fail_memory(world, call, NULL);
+    for (uint32_t i = 0; i < image->types->all.count; i++) {
         const tkw_type *type = tw_image_type_of(image, i);
         const char *name = type->name;
         tw_store *store = tw_store_known_as(world, name);
         tkw_status status = store ? TKW_OK : tw_make_named(world, &name, NULL);
         if (status == TKW_ERROR_NAME)
-            status = image->types.at[i].definition->adopted
-                         ? tw_adopt(world, type, &store)
+            status = image->types->all.at[i].definition->adopted
+                         ? tw_adopt(world, type, injected, &store)
                          : tw_store_like(world, call, type, &store);
         if (status) return status;
     }
@@ -102,7 +73,9 @@ static tkw_status register_types(tkw_world *world, const char *call, const tw_im
 static tkw_status restore_foreign(tkw_world *world, const char *call, const tw_image *image)
 {
     tkw_writer out = {.allocator = &world->allocator, .verbatim = true};
-    tkw_status status = register_types(world, call, image);
+    tw_map injected = {0};
+    tkw_status status = register_types(world, call, image, &injected);
+    tw_map_release(&injected, &world->allocator);
     if (!status) status = tw_encode(world, image, &out);
     if (!status)
         status = tw_load_bytes(world, out.bytes.at, out.bytes.count, TW_VERBATIM | TW_SKIP_UNKNOWN);

@@ -8,28 +8,59 @@
 #include "schedule/step.h"
 #include "world/report.h"
 
+enum { CULPRIT_SIZE = 128 };
+
 static const char call[] = "the sync test";
 
-static const tw_image *keep_image(tkw_world *world, tw_sync_test *test)
+static void name_culprit(char culprit[CULPRIT_SIZE], const char *system, const char *otherwise)
 {
-    const tkw_status status =
-        TW_EXTEND(&world->allocator, test->images, (size_t)test->images_used + 1)
-            ? tw_capture_into(world, call, &test->images.at[test->images_used])
-            : tw_fail_memory(world, call, NULL);
+    if (system)
+        (void)snprintf(culprit, CULPRIT_SIZE, "system \"%.100s\"", system);
+    else
+        (void)snprintf(culprit, CULPRIT_SIZE, "%s", otherwise);
+}
+
+/* A snapshot goes by the marks, so it is checked against the whole world. */
+static tkw_status check_marks(tkw_world *world, const tw_image *snapshot, const char *system)
+{
+    if (tkw_snapshot_hash(snapshot) == tw_hash_afresh(world)) return TKW_OK;
+    tw_image *whole;
+    const tkw_status status = tw_capture(world, call, TW_BORROWING, &whole);
+    if (status) return status;
+    tkw_difference difference;
+    tkw_snapshot_diff(snapshot, whole, &difference);
+    tw_image_free(whole);
+    tw_distrust_marks(world);
+    char culprit[CULPRIT_SIZE];
+    name_culprit(culprit, system, "code outside the systems");
+    return tw_fail(
+        world, TKW_ERROR_DESYNC,
+        "%s wrote where snapshots cannot see it: in a snapshot and the world, %.250s; write "
+        "only through tkw_get or tkw_write, while the pointer holds, and touch a part "
+        "that is .touched",
+        culprit, difference.message);
+}
+
+static const tw_image *keep_image(tkw_world *world, tw_sync_test *test, const char *system)
+{
+    tkw_status status = TW_EXTEND(&world->allocator, test->images, (size_t)test->images_used + 1)
+                            ? tw_snapshot_into(world, call, &test->images.at[test->images_used])
+                            : tw_fail_memory(world, call, NULL);
+    if (!status) status = check_marks(world, test->images.at[test->images_used], system);
     if (status) test->status = status;
     return status ? NULL : test->images.at[test->images_used++];
 }
 
 static void note(tkw_world *world, const char *system)
 {
-    (void)system;
     tw_sync_test *test = &world->persist->sync;
     if (test->status) return;
-    const uint64_t hash = tw_hash_world(world);
+    const uint64_t hash = tw_hash_afresh(world);
     const uint32_t count = test->checkpoints.count;
     if (!TW_MAKE_ROOM(&world->allocator, test->checkpoints))
         test->status = tw_fail_memory(world, call, NULL);
-    else if ((count && test->checkpoints.at[count - 1].hash == hash) || keep_image(world, test))
+    else if ((count && test->checkpoints.at[count - 1].hash == hash) ||
+             keep_image(world, test, system))
         TW_PUSH(test->checkpoints, ((tw_sync_point){hash, test->images_used - 1}));
 }
 
@@ -40,14 +71,14 @@ static void compare(tkw_world *world, const char *system)
     const tw_sync_point *first =
         &test->checkpoints.at[TW_MIN(test->passed, test->checkpoints.count - 1)];
     test->passed++;
-    if (first->hash == tw_hash_world(world)) return;
-    const tw_image *now = keep_image(world, test);
+    if (first->hash == tw_hash_afresh(world)) return;
+    const tw_image *now = keep_image(world, test, system);
     if (!now) return;
 
     tkw_difference difference;
     tkw_snapshot_diff(test->images.at[first->image], now, &difference);
-    char culprit[128] = "a timer, an action, an observer or a hook";
-    if (system) (void)snprintf(culprit, sizeof culprit, "system \"%.100s\"", system);
+    char culprit[CULPRIT_SIZE];
+    name_culprit(culprit, system, "a timer, an action, an observer or a hook");
     test->status =
         tw_fail(world, TKW_ERROR_DESYNC,
                 "%s is not deterministic: in a step and its replay, %.350s; keep all that "
@@ -84,7 +115,7 @@ tkw_status tw_sync_step(tkw_world *world, tkw_time delta)
     const uint64_t steps = world->schedule->steps;
     test->status = TKW_OK;
     test->images_used = test->passed = test->checkpoints.count = 0;
-    const tw_image *start = keep_image(world, test);
+    const tw_image *start = keep_image(world, test, NULL);
     tkw_status status = run(world, delta, false);
     if (test->status || world->schedule->steps == steps || last_id != schedule->last_id ||
         systems != tw_roster_size(&schedule->systems.roster))

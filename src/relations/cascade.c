@@ -7,7 +7,8 @@
 
 static tw_head *fatal_head(const tkw_world *world, const tw_relation *relation, tkw_entity entity)
 {
-    return relation->fate == TKW_MEANS_LINK_DESTROY ? tw_head_of(world, relation, entity) : NULL;
+    return relation->fate == TKW_MEANS_LINK_DESTROY ? tw_head_to_write(world, relation, entity)
+                                                    : NULL;
 }
 
 /* The head that says how this cascade came to an entity, or NULL if it is not on the way down. */

@@ -71,8 +71,9 @@ static void leave_lists(tkw_world *world, const tw_store *store, tkw_entity enti
         if (relation->fate == TKW_MEANS_NODE) tw_unlink(world, relation, entity);
 }
 
-static const tw_keeper link_keeper = {prepare_fields, follow_links, drop_links, leave_lists};
-static const tw_keeper plain_keeper = {prepare_fields, NULL, drop_links, NULL};
+static const tw_keeper link_keeper = {
+    .prepare = prepare_fields, .placed = follow_links, .gone = drop_links, .replaced = leave_lists};
+static const tw_keeper plain_keeper = {.prepare = prepare_fields, .gone = drop_links};
 
 static const tw_keeper *keeper_for(const tkw_type *type)
 {
@@ -141,7 +142,7 @@ static void rewire_values(tkw_world *world, const tw_image *image)
         if (!store->keeper || !keeper_for(store->type)) continue;
         const tw_filter holders = {.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1};
         for (tkw_iter iter = tw_filter_iterate(world, &holders); tkw_next(&iter);) {
-            void *value = tw_value_of(world, iter.entity, store);
+            void *value = tw_value_to_write(world, iter.entity, store);
             tw_rebind_refs(world, store, iter.entity, value);
             follow_links(world, store, iter.entity, value);
         }

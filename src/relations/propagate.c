@@ -79,6 +79,13 @@ static void pair_values(const tkw_world *world, const tw_store *store)
     relations->paired_trees = relations->children->version;
 }
 
+/* The visit may write any of them. */
+static void mark_values(const tkw_world *world, const tw_store *store)
+{
+    for (uint32_t at = 1; at < world->relations->trees.count; at++)
+        tw_mark_value_of(world, world->relations->trees.at[at].entity, store);
+}
+
 tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inherit *visit,
                               void *user)
 {
@@ -96,6 +103,7 @@ tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inheri
 
     const uint32_t was_frozen = tw_freeze(world);
     pair_values(world, store);
+    if (world->tracked) mark_values(world, store);
     if (world->relations->pairs.count)
         visit(world->relations->pairs.at, world->relations->pairs.count, user);
     tw_thaw(world, was_frozen);

@@ -15,24 +15,37 @@ bool tw_reserve_link(tkw_world *world, const tw_relation *relation, tkw_entity e
            (tw_is_none(owner) || tw_reserve_quietly(world, owner, relation->heads));
 }
 
+/* The entity must have one. */
+static tkw_node *node_to_write(const tkw_world *world, const tw_relation *relation,
+                               tkw_entity entity)
+{
+    return (void *)((char *)tw_value_to_write(world, entity, relation->nodes) + relation->offset);
+}
+
+static tkw_node *linked_to_write(const tkw_world *world, const tw_relation *relation,
+                                 tkw_entity entity)
+{
+    return tw_linked_node(world, relation, entity) ? node_to_write(world, relation, entity) : NULL;
+}
+
 /* Makes two entities of a list neighbours. No entity stands for the list's end. A program can spoil
  * a node by writing over it, so none is trusted to exist. */
 static void join(const tkw_world *world, const tw_relation *relation, tw_head *head,
                  tkw_entity previous, tkw_entity next)
 {
-    tkw_node *before = tw_linked_node(world, relation, previous),
-             *after = tw_linked_node(world, relation, next);
+    tkw_node *before = linked_to_write(world, relation, previous),
+             *after = linked_to_write(world, relation, next);
     *(before ? &before->next : &head->first) = after ? next : nobody;
     *(after ? &after->previous : &head->last) = before ? previous : nobody;
 }
 
 void tw_unlink(tkw_world *world, tw_relation *relation, tkw_entity entity)
 {
-    tkw_node *node = tw_linked_node(world, relation, entity);
+    tkw_node *node = linked_to_write(world, relation, entity);
     if (!node) return;
     const tkw_node old = *node;
     *node = (tkw_node){0};
-    tw_head *head = tw_head_of(world, relation, old.owner);
+    tw_head *head = tw_head_to_write(world, relation, old.owner);
     if (head) {
         join(world, relation, head, old.previous, old.next);
         head->count -= head->count > 0;
@@ -51,10 +64,10 @@ bool tw_link(tkw_world *world, tw_relation *relation, tkw_entity entity, tkw_ent
     if (!tw_is_none(owner)) (void)tw_add_quietly(world, owner, relation->heads);
     tw_unlink(world, relation, entity);
 
-    tw_head *head = tw_head_of(world, relation, owner);
+    tw_head *head = tw_head_to_write(world, relation, owner);
     const tkw_node *after = tw_linked_node(world, relation, next);
     const tkw_entity previous = after ? after->previous : head->last;
-    *tw_node_of(world, relation, entity) = (tkw_node){.owner = owner, .self = entity};
+    *node_to_write(world, relation, entity) = (tkw_node){.owner = owner, .self = entity};
     join(world, relation, head, previous, entity);
     join(world, relation, head, entity, next);
     head->count++;
@@ -79,7 +92,7 @@ static void node_gone(tkw_world *world, const tw_store *store, tkw_entity entity
 static void break_link(tkw_world *world, const tw_relation *relation, tkw_entity entity,
                        tkw_entity target)
 {
-    unsigned char *value = tw_value_of(world, entity, relation->holder);
+    unsigned char *value = tw_value_to_write(world, entity, relation->holder);
     tkw_entity *field = value ? (tkw_entity *)(void *)(value + relation->field->offset) : NULL;
     if (!field || !tw_same(*field, target) || tw_in_teardown(world, entity, NULL)) return;
     const bool refusing = world->guards & TW_REFUSING;

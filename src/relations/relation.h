@@ -4,6 +4,7 @@
 #define TW_RELATIONS_RELATION_H
 
 #include "relations/relations.h"
+#include "world/marks.h"
 
 /* On the owner of a list. */
 typedef struct tw_head {
@@ -44,25 +45,31 @@ tw_relation **tw_own_relation_slot(tw_relations *relations, int which);
 tw_relation *tw_own_relation(tkw_world *world, const char *call, int which);
 
 /* NULL if there is none, and for a NULL relation. */
-static inline tkw_node *tw_node_of(const tkw_world *world, const tw_relation *relation,
-                                   tkw_entity entity)
+static inline const tkw_node *tw_node_of(const tkw_world *world, const tw_relation *relation,
+                                         tkw_entity entity)
 {
-    unsigned char *value = relation ? tw_value_of(world, entity, relation->nodes) : NULL;
-    return value ? (tkw_node *)(void *)(value + relation->offset) : NULL;
+    const unsigned char *value = relation ? tw_value_of(world, entity, relation->nodes) : NULL;
+    return value ? (const void *)(value + relation->offset) : NULL;
 }
 
-static inline tw_head *tw_head_of(const tkw_world *world, const tw_relation *relation,
-                                  tkw_entity owner)
+static inline const tw_head *tw_head_of(const tkw_world *world, const tw_relation *relation,
+                                        tkw_entity owner)
 {
     if (!relation) return NULL;
     return tw_is_none(owner) ? relation->unowned : tw_value_of(world, owner, relation->heads);
 }
 
-/* The node, if the entity is in a list. */
-static inline tkw_node *tw_linked_node(const tkw_world *world, const tw_relation *relation,
-                                       tkw_entity entity)
+static inline tw_head *tw_head_to_write(const tkw_world *world, const tw_relation *relation,
+                                        tkw_entity owner)
 {
-    tkw_node *node = tw_node_of(world, relation, entity);
+    return tw_is_none(owner) ? relation->unowned : tw_value_to_write(world, owner, relation->heads);
+}
+
+/* The node, if the entity is in a list. */
+static inline const tkw_node *tw_linked_node(const tkw_world *world, const tw_relation *relation,
+                                             tkw_entity entity)
+{
+    const tkw_node *node = tw_node_of(world, relation, entity);
     return node && tw_same(node->self, entity) ? node : NULL;
 }
 

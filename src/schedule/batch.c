@@ -3,14 +3,26 @@
 #include "schedule/fetch.h"
 #include "schedule/gather.h"
 #include "world/filter.h"
+#include "world/marks.h"
 
 /* Runs with fewer bytes of values than this, on average, cost more to call than to gather. It must
  * not depend on the processor, as it decides where batches begin. */
 enum { SHORTEST_WORTHWHILE_RUN = 640 };
 
+static void mark_written(const tkw_world *world, const tw_batch *batch)
+{
+    const uint32_t words = batch->mask ? tw_words_of_rows(batch->mask)
+                                       : tw_words_of_range(batch->first_row, batch->count);
+    for (uint64_t left = batch->seen.private_.written & ~batch->absent; left; left &= left - 1)
+        tw_mark_words(world,
+                      tw_column_at(batch->system->accesses[tw_lowest(left)], batch->page->index),
+                      batch->page->index, words);
+}
+
 static TW_NOINLINE void finish_with_care(tw_batch *batch)
 {
     tw_queue *queue = &batch->worker->queue;
+    if (queue->world->tracked) mark_written(queue->world, batch);
     const size_t scratch_size = batch->system->desc.scratch_size;
     if (queue->world->hearing_stores) tw_queue_touches(batch);
     if (scratch_size) tw_queue_note(queue, batch->worker->scratch + TW_GATHER_BYTES, scratch_size);
@@ -41,7 +53,7 @@ TW_INLINE void call_system(tw_batch *batch, const tw_system *system)
             memset(batch->worker->scratch + TW_GATHER_BYTES, 0, system->desc.scratch_size);
     system->desc.batch(seen);
     if (TW_UNLIKELY(queue->open || queue->throwaways || system->desc.scratch_size ||
-                    queue->world->hearing_stores))
+                    queue->world->hearing_stores || queue->world->tracked))
         finish_with_care(batch);
 }
 
@@ -187,6 +199,7 @@ TW_INLINE void begin_visit(tw_batch *batch, tw_system *system)
     queue->system = system->name;
     queue->looks_up = &system->looks_up;
     queue->mark = system->mark;
+    queue->serial = system->desc.serial;
 }
 
 void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end)

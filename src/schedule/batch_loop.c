@@ -5,6 +5,7 @@
 #include "fields/describe.h"
 #include "schedule/written.h"
 #include "world/filter.h"
+#include "world/marks.h"
 #include "world/query.h"
 #include "world/report.h"
 
@@ -194,9 +195,11 @@ void *tw_looped_values(tkw_batch *batch, tw_store *store, const tkw_type *type, 
         return give_throwaway(batch, type);
 
     const uint32_t first = iter->private_.first;
-    const tw_column *column = store->columns.at[page->index];
+    tw_column *column = store->columns.at[page->index];
     if (TW_UNLIKELY(column->cells && !tw_test(column->bits, first)))
         return give_throwaway(batch, type); /* the loop has removed it, and its cell has gone */
+    if (TW_UNLIKELY(writes && world->tracked))
+        tw_lend_words(world, column, page->index, tw_words_of_range(first, iter->private_.count));
     if (TW_UNLIKELY(writes && store->hears_changes) && !(batch->private_.written >> term & 1)) {
         batch->private_.written |= tw_bit(term);
         if (!tw_note_written(world, store, page, first, iter->private_.count))

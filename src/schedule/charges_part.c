@@ -1,18 +1,14 @@
 /* When each member of a system with .charge was last charged, as a part. */
 #include "schedule/delayed.h"
 
-static tkw_status copy_charges(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_charges *copy = to;
-    const tw_charges *charges = from;
-    return TW_ASSIGN(allocator, copy->since, charges->since) ? TKW_OK : TKW_ERROR_MEMORY;
-}
-
 static void write_charges(const void *state, tkw_writer *out)
 {
     const tw_charges *charges = state;
-    tkw_put_u64(out, charges->since.count);
-    for (uint32_t i = 0; i < charges->since.count; i++)
+    uint32_t count = charges->since.count;
+    while (count && !charges->since.at[count - 1])
+        count--;
+    tkw_put_u64(out, count);
+    for (uint32_t i = 0; i < count; i++)
         tkw_put_u64(out, (uint64_t)charges->since.at[i]);
 }
 
@@ -26,16 +22,11 @@ static tkw_status read_charges(void *state, tkw_reader *in, const tkw_allocator 
     return TKW_OK;
 }
 
-static void drop_charges(void *state, const tkw_allocator *allocator)
-{
-    TW_RELEASE(allocator, ((tw_charges *)state)->since);
-}
-
-const tkw_part_desc tw_charges_part = {
-    .name = "tkw.charges",
-    .size = sizeof(tw_charges),
-    .copy = copy_charges,
-    .write = write_charges,
-    .read = read_charges,
-    .drop = drop_charges,
+const tw_shared_part tw_charges_part = {
+    .desc = {.name = "tkw.charges",
+             .size = sizeof(tw_charges),
+             .write = write_charges,
+             .read = read_charges},
+    .sharing.sections = {{TW_SECTION_ARRAY(tw_charges, since, TW_CHARGES_PER_GROUP),
+                          TW_SECTION_TRACKED(tw_charges, marks), .hashed = true}},
 };

@@ -45,7 +45,7 @@ static tkw_status admit_now(tkw_world *world, const char *call, tw_system *syste
 {
     if (tw_is_admitted(system->watcher.members, entity.index)) return TKW_OK;
     if (!tw_admit_early(world, &system->watcher, entity)) return tw_fail_memory(world, call, NULL);
-    if (system->delays.charges) system->delays.charges->since.at[entity.index] = *system->now;
+    if (system->delays.charges) *tw_charged_since(system, entity.index) = *system->now;
     if (!ask) return TKW_OK;
     tw_enter_hook(world);
     tw_delays_ask(system, entity);

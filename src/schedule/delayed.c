@@ -28,7 +28,7 @@ static uint32_t pauses_of(const tw_system *system, tkw_entity entity)
 static void note_pause(const tw_system *system, tkw_entity entity, bool was_paused, bool is_paused)
 {
     if (system->delays.charges && was_paused != is_paused)
-        system->delays.charges->since.at[entity.index] += is_paused ? -*system->now : *system->now;
+        *tw_charged_since(system, entity.index) += is_paused ? -*system->now : *system->now;
 }
 
 void tw_delays_pause(tw_system *system, tkw_entity entity, uint32_t reason, bool paused)
@@ -89,7 +89,9 @@ bool tw_delays_reserve(const tw_system *system, tkw_entity entity)
     if (!tw_wheel_reserve(system->delays.wheel, allocator, entity.index,
                           system->watcher.members->count + 1))
         return false;
-    return !charges || TW_EXTEND(allocator, charges->since, (size_t)entity.index + 1);
+    return !charges || (tw_tracker_reserve(&charges->marks, allocator,
+                                           entity.index / TW_CHARGES_PER_GROUP + 1) &&
+                        TW_EXTEND(allocator, charges->since, (size_t)entity.index + 1));
 }
 
 static void await(tw_delays *delays, tkw_entity entity)
@@ -100,7 +102,7 @@ static void await(tw_delays *delays, tkw_entity entity)
 
 void tw_delays_joining(tw_system *system, tkw_entity entity)
 {
-    if (system->delays.charges) system->delays.charges->since.at[entity.index] = *system->now;
+    if (system->delays.charges) *tw_charged_since(system, entity.index) = *system->now;
     await(&system->delays, entity);
 }
 
@@ -123,7 +125,7 @@ void tw_delays_left(tw_system *system, tkw_entity entity)
 {
     tw_delays_set(system, entity, TKW_NEVER);
     system->delays.pause_next &= !tw_same(system->delays.awaited, entity);
-    if (system->delays.charges) system->delays.charges->since.at[entity.index] = 0;
+    if (system->delays.charges) *tw_charged_since(system, entity.index) = 0;
 }
 
 static void pauser_changed(void *data, tkw_entity entity)
@@ -139,8 +141,7 @@ static void restarter_set(void *data, tkw_entity entity)
 
     /* The new value owes nothing for the time before it was set. */
     if (system->delays.charges)
-        system->delays.charges->since.at[entity.index] =
-            pauses_of(system, entity) ? 0 : *system->now;
+        *tw_charged_since(system, entity.index) = pauses_of(system, entity) ? 0 : *system->now;
     tw_delays_ask(system, entity);
 }
 
@@ -156,11 +157,12 @@ bool tw_delays_create(tkw_world *world, tw_system *system)
     tw_delays *delays = &system->delays;
     if (!system->desc.delay) return true;
     tw_part **parts = system->parts;
-    if (!(parts[TW_WHEEL_PART] = tw_part_create(world, &tw_wheel_part, system->name, NULL)))
+    if (!(parts[TW_WHEEL_PART] = tw_shared_part_create(world, &tw_wheel_part, NULL, system->name)))
         return false;
     delays->wheel = parts[TW_WHEEL_PART]->state;
     if (system->desc.charge) {
-        if (!(parts[TW_CHARGES_PART] = tw_part_create(world, &tw_charges_part, system->name, NULL)))
+        if (!(parts[TW_CHARGES_PART] =
+                  tw_shared_part_create(world, &tw_charges_part, NULL, system->name)))
             return false;
         delays->charges = parts[TW_CHARGES_PART]->state;
     }
@@ -195,7 +197,7 @@ bool tw_delays_advance(tw_system *system)
 
 static void charge_member(tw_system *system, tkw_entity entity)
 {
-    tkw_time *since = &system->delays.charges->since.at[entity.index];
+    tkw_time *since = tw_charged_since(system, entity.index);
     const tkw_time elapsed = *system->now - *since;
     *since = *system->now;
     tkw_ctx ctx = system->ctx;

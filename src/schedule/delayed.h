@@ -9,9 +9,19 @@
  * is paused, it is that time less the time at which the pause began. */
 typedef struct tw_charges {
     TW_ARRAY(tkw_time) since;
+    tw_tracker marks;
 } tw_charges;
 
-extern const tkw_part_desc tw_charges_part;
+enum { TW_CHARGES_PER_GROUP = 32 };
+
+extern const tw_shared_part tw_charges_part;
+
+/* For writing. */
+static inline tkw_time *tw_charged_since(const tw_system *system, uint32_t entity)
+{
+    tw_mark_group(&system->delays.charges->marks, entity / TW_CHARGES_PER_GROUP);
+    return &system->delays.charges->since.at[entity];
+}
 
 /* These do nothing for another kind of system. */
 bool tw_delays_create(tkw_world *world, tw_system *system);

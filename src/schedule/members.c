@@ -54,11 +54,13 @@ bool tw_members_create(tkw_world *world, tw_system *system)
         !system->view.store)
         return true;
     if (system->view.store) {
-        system->parts[TW_VIEW_PART] = tw_part_create(world, &tw_view_part, system->name, NULL);
+        system->parts[TW_VIEW_PART] =
+            tw_shared_part_create(world, &tw_view_part, NULL, system->name);
         if (!system->parts[TW_VIEW_PART]) return false;
         system->view.state = system->parts[TW_VIEW_PART]->state;
     }
-    system->parts[TW_MEMBERS_PART] = tw_part_create(world, &tw_members_part, system->name, NULL);
+    system->parts[TW_MEMBERS_PART] =
+        tw_shared_part_create(world, &tw_members_part, NULL, system->name);
     if (!system->parts[TW_MEMBERS_PART]) return false;
     system->watcher = (tw_watcher){.filter = &system->members,
                                    .members = system->parts[TW_MEMBERS_PART]->state,

@@ -1,20 +1,6 @@
 /* A watcher's members, as a part. */
+#include "state/part.h"
 #include "world/watch.h"
-
-static tkw_status copy_members(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_members *copy = to;
-    const tw_members *members = from;
-    copy->count = members->count;
-    copy->next = members->next;
-    copy->rescan = members->rescan;
-    copy->shape = members->shape;
-    return TW_ASSIGN(allocator, copy->admitted, members->admitted) &&
-                   TW_ASSIGN(allocator, copy->early, members->early) &&
-                   TW_ASSIGN(allocator, copy->pending, members->pending)
-               ? TKW_OK
-               : TKW_ERROR_MEMORY;
-}
 
 static void write_bitset(const tw_words *bits, tkw_writer *out)
 {
@@ -35,11 +21,9 @@ static bool read_bitset(tw_words *bits, tkw_reader *in, const tkw_allocator *all
     return true;
 }
 
-static void hash_members(const void *state, tkw_writer *out)
+static void put_pending(const void *state, tkw_writer *out)
 {
     const tw_members *members = state;
-    write_bitset(&members->admitted, out);
-    write_bitset(&members->early, out);
     tkw_put_u64(out, members->pending.count - members->next);
     for (uint32_t i = members->next; i < members->pending.count; i++) {
         const tkw_entity entity = members->pending.at[i];
@@ -50,8 +34,11 @@ static void hash_members(const void *state, tkw_writer *out)
 
 static void write_members(const void *state, tkw_writer *out)
 {
-    hash_members(state, out);
-    tkw_put_u64(out, ((const tw_members *)state)->shape);
+    const tw_members *members = state;
+    write_bitset(&members->admitted, out);
+    write_bitset(&members->early, out);
+    put_pending(state, out);
+    tkw_put_u64(out, members->shape);
 }
 
 static tkw_status read_members(void *state, tkw_reader *in, const tkw_allocator *allocator)
@@ -73,20 +60,16 @@ static tkw_status read_members(void *state, tkw_reader *in, const tkw_allocator 
     return TKW_OK;
 }
 
-static void drop_members(void *state, const tkw_allocator *allocator)
-{
-    tw_members *members = state;
-    TW_RELEASE(allocator, members->admitted);
-    TW_RELEASE(allocator, members->early);
-    TW_RELEASE(allocator, members->pending);
-}
-
-const tkw_part_desc tw_members_part = {
-    .name = "tkw.members",
-    .size = sizeof(tw_members),
-    .copy = copy_members,
-    .write = write_members,
-    .read = read_members,
-    .hash = hash_members,
-    .drop = drop_members,
+const tw_shared_part tw_members_part = {
+    .desc = {.name = "tkw.members",
+             .size = sizeof(tw_members),
+             .write = write_members,
+             .read = read_members,
+             .hash = put_pending},
+    .sharing.sections = {{TW_SECTION_ARRAY(tw_members, admitted, TW_MEMBER_WORDS_PER_GROUP),
+                          TW_SECTION_TRACKED(tw_members, admitted_marks), .hashed = true},
+                         {TW_SECTION_ARRAY(tw_members, early, TW_MEMBER_WORDS_PER_GROUP),
+                          TW_SECTION_TRACKED(tw_members, early_marks), .hashed = true},
+                         {TW_SECTION_ARRAY(tw_members, pending, 64)},
+                         TW_SECTION_MEMBERS(tw_members, count, shape)},
 };

@@ -27,7 +27,7 @@ tkw_rng *tkw_world_rng(tkw_world *world)
 {
     static _Thread_local tkw_rng throwaway;
     const tw_queue *queue = world->guards & TW_IN_STAGE ? tw_current_queue(world) : NULL;
-    if (!(world->guards & TW_IN_STAGE) || (queue && ((const tw_system *)queue->owner)->desc.serial))
+    if (!(world->guards & TW_IN_STAGE) || (queue && queue->serial))
         return &world->schedule->random->stream;
     tw_fail_step(world, TKW_ERROR_ACCESS,
                  "tkw_world_rng in a batch; use tkw_batch_rng, or set .serial");

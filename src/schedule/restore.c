@@ -63,7 +63,7 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *stor
 static bool has_members(const tw_image *image, const tw_system *system)
 {
     for (int i = TW_MEMBERS_PART; i < TW_SYSTEM_PARTS; i++)
-        if (system->parts[i] && !tw_image_state(image, system->parts[i])) return false;
+        if (system->parts[i] && !tw_image_has(image, system->parts[i])) return false;
     return true;
 }
 
@@ -115,8 +115,8 @@ static void drop_mismatches(tkw_world *world, tw_system *system)
     TW_FOR_BITS (index, members->admitted.at, members->admitted.count) {
         const tkw_entity entity = tw_handle(world, index);
         if (tw_watch_may_admit(world, &system->watcher, entity)) continue;
-        tw_clear(members->admitted.at, index);
-        tw_clear(members->early.at, index);
+        tw_set_admitted(members, index, false);
+        tw_set_early(members, index, false);
         members->count--;
         if (system->view.state) tw_view_dismiss(&system->view, entity);
         if (system->desc.delay) tw_delays_left(system, entity);
@@ -131,7 +131,7 @@ static void fit_members(tkw_world *world, const tw_image *image, tw_system *syst
         if (system->parts[i]) tw_part_reset(world, system->parts[i]);
     const tw_charges *charges = image->loaded ? system->delays.charges : NULL;
     for (uint32_t i = 0; charges && i < charges->since.count; i++)
-        charges->since.at[i] = clamp(charges->since.at[i], -*system->now, *system->now);
+        *tw_charged_since(system, i) = clamp(charges->since.at[i], -*system->now, *system->now);
 
     const bool reshaped = members->shape != system->shape;
     if (image->loaded || reshaped) drop_mismatches(world, system);
@@ -145,7 +145,7 @@ static void fit_members(tkw_world *world, const tw_image *image, tw_system *syst
 static void fit_timing(const tw_image *image, const tw_system *system)
 {
     tw_timing *timing = system->timing;
-    if (!tw_image_state(image, system->parts[TW_TIMING_PART]))
+    if (!tw_image_has(image, system->parts[TW_TIMING_PART]))
         *timing = (tw_timing){.disabled = timing->disabled};
     if (system->desc.interval && timing->next <= 0) tw_start_interval(system);
     timing->since = clamp(timing->since, 0, *system->now);
@@ -169,9 +169,9 @@ static void restored(tkw_world *world, const tw_image *image)
         if (system->removed) continue;
         fit_timing(image, system);
         if (system->watcher.members) fit_members(world, image, system);
-        if (system->mark && (!tw_image_state(image, system->parts[TW_TIMING_PART]) ||
-                             system->mark->index >= image->types.count ||
-                             image->types.at[system->mark->index].absent))
+        if (system->mark && (!tw_image_has(image, system->parts[TW_TIMING_PART]) ||
+                             system->mark->index >= image->types->all.count ||
+                             image->types->all.at[system->mark->index].absent))
             tw_mark_all(world, system);
     }
 }

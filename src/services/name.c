@@ -18,42 +18,11 @@ static const tkw_type name_model = {
     TKW_FIELDS(name_value, TKW_STRING(text)),
 };
 
-static tkw_status copy_index(void *to, const void *from, const tkw_allocator *allocator)
-{
-    return tw_map_assign(to, from, allocator) ? TKW_OK : TKW_ERROR_MEMORY;
-}
-
-/* The index says nothing that the components do not, so a load makes it anew. */
-static void write_nothing(const void *state, tkw_writer *out)
-{
-    (void)state, (void)out;
-}
-
-static tkw_status read_nothing(void *state, tkw_reader *in, const tkw_allocator *allocator)
-{
-    (void)state, (void)in, (void)allocator;
-    return TKW_OK;
-}
-
-static void drop_index(void *state, const tkw_allocator *allocator)
-{
-    tw_map_release(state, allocator);
-}
-
-static const tkw_part_desc index_part = {
-    .name = "tkw.names",
-    .size = sizeof(tw_map),
-    .copy = copy_index,
-    .write = write_nothing,
-    .read = read_nothing,
-    .drop = drop_index,
-};
-
 static void name_placed(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
 {
     (void)store;
     uint32_t *pair =
-        tw_map_put(world->services->named, tw_hash_name(((name_value *)value)->text.text))->pair;
+        tw_map_put(&world->services->named, tw_hash_name(((name_value *)value)->text.text))->pair;
     pair[0] = entity.index;
     pair[1] = entity.generation;
 }
@@ -61,10 +30,17 @@ static void name_placed(tkw_world *world, const tw_store *store, tkw_entity enti
 static void name_gone(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
 {
     (void)store, (void)entity;
-    tw_map_erase(world->services->named, tw_hash_name(((name_value *)value)->text.text));
+    tw_map_erase(&world->services->named, tw_hash_name(((name_value *)value)->text.text));
 }
 
-static const tw_keeper name_keeper = {.placed = name_placed, .gone = name_gone};
+static bool expect_names(tkw_world *world, uint32_t count)
+{
+    tw_services *services = world->services;
+    return tw_map_reserve(&services->named, &world->allocator, services->names_expected += count);
+}
+
+static const tw_keeper name_keeper = {
+    .placed = name_placed, .gone = name_gone, .expect = expect_names};
 
 static tkw_status make_room_for_name(tkw_world *world)
 {
@@ -76,18 +52,14 @@ static tkw_status make_room_for_name(tkw_world *world)
         services->names->portable = true;
         tw_store_update_reactive(world, services->names);
     }
-    const tw_part *part = services->named ? NULL : tw_part_create(world, &index_part, NULL, NULL);
-    if (part) services->named = part->state;
-    return services->named && tw_map_reserve(services->named, &world->allocator, 1)
+    return tw_map_reserve(&services->named, &world->allocator, 1)
                ? TKW_OK
                : tw_fail_memory(world, set_name, NULL);
 }
 
 static tkw_entity holder_of_hash(const tkw_world *world, const char *name)
 {
-    const tw_slot *slot = name && world->services->named
-                              ? tw_map_find(world->services->named, tw_hash_name(name))
-                              : NULL;
+    const tw_slot *slot = name ? tw_map_find(&world->services->named, tw_hash_name(name)) : NULL;
     return slot ? (tkw_entity){slot->pair[0], slot->pair[1]} : (tkw_entity){0, 0};
 }
 
@@ -132,28 +104,42 @@ tkw_entity tkw_named(const tkw_world *world, const char *name)
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
     (void)store;
-    const bool own = strcmp(*name, name_model.name) == 0 || strcmp(*name, index_part.name) == 0;
-    return own ? make_room_for_name(world) : TKW_ERROR_NAME;
+    if (strcmp(*name, name_model.name) == 0) return make_room_for_name(world);
+    if (strcmp(*name, "tkw.names") != 0) return TKW_ERROR_NAME;
+    *name = NULL; /* an empty part that version 1 saves have */
+    return TKW_OK;
 }
 
-static tkw_status make_index(tkw_world *world, tw_image *image)
+static tkw_status check_names(tkw_world *world, const tw_image *image, tw_map *seen)
 {
-    if (!world->services->names) return TKW_OK;
-    const tkw_status status = make_room_for_name(world);
-    if (status) return status;
-    const tw_part *part = tw_part_named(world, index_part.name);
-    if (!tw_image_state(image, part)) (void)tw_image_add_part(image, part);
-    tw_map *index = tw_image_state(image, part);
     TW_FOR_IMAGE (walk, image, world->services->names->index) {
-        if (!index || !tw_map_reserve(index, &image->allocator, 1))
+        if (!tw_map_reserve(seen, &world->allocator, 1))
             return tw_fail_memory(world, "names", NULL);
         const char *text = ((const name_value *)walk.value)->text.text;
-        uint32_t *pair = tw_map_put(index, tw_hash_name(text))->pair;
-        if (pair[0] || !*text) return tw_fail_damaged(world, "a name is empty, or given twice");
-        pair[0] = walk.entity.index;
-        pair[1] = walk.entity.generation;
+        if (tw_map_put(seen, tw_hash_name(text))->pair[0]++ || !*text)
+            return tw_fail_damaged(world, "a name is empty, or given twice");
     }
     return TKW_OK;
+}
+
+static tkw_status check(tkw_world *world, tw_image *image)
+{
+    tw_map seen = {0};
+    const tkw_status status = world->services->names ? check_names(world, image, &seen) : TKW_OK;
+    tw_map_release(&seen, &world->allocator);
+    return status;
+}
+
+static tkw_status restoring(tkw_world *world, const tw_image *image)
+{
+    (void)image;
+    world->services->names_expected = 0;
+    return TKW_OK;
+}
+
+static void release(tkw_world *world)
+{
+    if (world->services) tw_map_release(&world->services->named, &world->allocator);
 }
 
 static tkw_status merge(tkw_world *world, const tw_merging *merging)
@@ -170,4 +156,8 @@ static tkw_status merge(tkw_world *world, const tw_merging *merging)
     return TKW_OK;
 }
 
-const tw_module tw_name_module = {.make_named = make_named, .check = make_index, .merge = merge};
+const tw_module tw_name_module = {.release = release,
+                                  .make_named = make_named,
+                                  .check = check,
+                                  .restoring = restoring,
+                                  .merge = merge};

@@ -4,6 +4,7 @@
 #include "fields/describe.h"
 #include "fields/own.h"
 #include "state/migrate.h"
+#include "world/marks.h"
 #include "world/queue.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -49,7 +50,7 @@ void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store)
     if (!store) return NULL;
     const tw_service *service = tw_map_get(&world->services->services, ref.service);
     return service && service->store == store ? service->value
-                                              : tw_value_of(world, ref.entity, store);
+                                              : tw_value_to_write(world, ref.entity, store);
 }
 
 static void *follow_for_user(tkw_world *world, tkw_ref ref, const tkw_type *type,
@@ -270,8 +271,9 @@ static void restored(tkw_world *world, const tw_image *image)
 {
     TW_FOR_ROSTER (tw_service, service, world->services->service_list) {
         service->tentative = false;
-        if (service->key && service->part && !tw_image_state(image, service->part) &&
-            (!service->set_up || tw_glossary_find(&image->glossary, service->part->name_hash)))
+        if (service->key && service->part && !tw_image_has(image, service->part) &&
+            (!service->set_up ||
+             tw_glossary_find(&image->glossary->names, service->part->name_hash)))
             unlist_service(world, service);
     }
 }

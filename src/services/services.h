@@ -8,7 +8,8 @@
 
 typedef struct tw_services {
     tw_store *names;
-    tw_map *named; /* name hash to entity; a part */
+    tw_map named;            /* a name's hash to its entity */
+    uint32_t names_expected; /* by the restore that is being planned */
 
     tw_map services;
     TW_ROSTER(struct tw_service) service_list; /* with those that have been removed in this step */

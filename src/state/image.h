@@ -1,9 +1,14 @@
-/* An image: all of a world's simulation state, laid out flat. A snapshot is one, a save is made
- * from one, and a load makes one and checks it before the world is touched. */
+/* An image: all of a world's simulation state, as pieces in an archive.
+ *
+ * A world has one that follows it, the head of its archive, and a snapshot is a version of that. A
+ * save is made from an image in an archive of its own. So is one that a load makes, and checks
+ * before the world is touched. Only such a one may be written to by anything but a capture. */
 #ifndef TW_STATE_IMAGE_H
 #define TW_STATE_IMAGE_H
 
+#include "state/leaf.h"
 #include "state/part.h"
+#include "world/marks.h"
 
 #define TW_NO_PAGE UINT32_MAX
 
@@ -16,24 +21,41 @@ typedef struct tw_image_type {
     uint32_t first_page, end_page; /* between which its columns lie, if the image .has_ranges */
 } tw_image_type;
 
+typedef struct tw_image_types {
+    tw_owner owner;
+    TW_ARRAY(tw_image_type) all;
+    tw_map names; /* by hash, to an index */
+} tw_image_types;
+
 typedef struct tw_image_column {
-    uint64_t bits[TW_PAGE_WORDS]; /* with the dead rows that have not been purged */
-    size_t values; /* in `data`: by row if it is dense, and otherwise one for each bit */
-    uint64_t flipped[TW_PAGE_WORDS]; /* of a tag */
+    tw_piece piece;
+    _Atomic uint64_t hash; /* as a leaf's; a tag's is never kept */
     uint32_t type, count;
-    bool dense;
+    bool dense, is_tag;
+    uint64_t bits[TW_PAGE_WORDS]; /* with the dead rows that have not been purged */
+    union {
+        tw_leaf *leaves[TW_PAGE_WORDS];  /* NULL for a word in which no live row has it */
+        uint64_t flipped[TW_PAGE_WORDS]; /* of a tag */
+    };
 } tw_image_column;
 
 typedef struct tw_image_page {
+    tw_piece piece;
+    _Atomic uint64_t hash;
+    uint32_t capacity, end, column_count;
+    bool has_births;
+    tw_image_column *entities; /* only the leaves of these two are used */
+    tw_image_column *census;   /* in a shared home: the key of each settled row's set */
     uint64_t alive[TW_PAGE_WORDS], changed[TW_PAGE_WORDS], waiting[TW_PAGE_WORDS];
-    size_t entities, census; /* in `data`, by row; the second only in a shared home */
-    uint32_t first_column, column_count;
-    uint32_t capacity; /* zero if there is no page at this index */
-    uint32_t end;
+    tw_image_column *columns[];
+} tw_image_page;
+
+/* Where a page stands among the others. These three structs have no padding. */
+typedef struct tw_image_place {
     uint32_t home; /* TW_NO_PAGE for newborns */
     uint32_t next_open;
-    bool has_holes, needs_purge, needs_review, has_births;
-} tw_image_page;
+    bool exists, has_holes, needs_purge, needs_review;
+} tw_image_place;
 
 /* The commons come first, then a home for each cluster, then those of one set, each before
  * its branches and those in their order. */
@@ -41,120 +63,176 @@ typedef struct tw_image_home {
     uint64_t key;
     uint32_t open, filling;
     uint32_t parent, tag; /* of a branch: a home and a type. Any other's parent is zero */
-    bool lacks, wide;
+    uint32_t lacks, wide;
 } tw_image_home;
 
 typedef struct tw_image_cluster {
     uint32_t count, types[TKW_MAX_TYPES];
 } tw_image_cluster;
 
+typedef struct tw_image_layout {
+    tw_owner owner;
+    TW_ARRAY(tw_image_home) homes;
+    TW_ARRAY(tw_image_place) places; /* by page */
+    TW_ARRAY(tw_image_cluster) clusters;
+} tw_image_layout;
+
 /* The world's counts; see its own. */
 typedef struct tw_progress {
     uint64_t steps, settles, stages, newborns, last_newborns, lent_bytes;
-    uint32_t free_index;
+    uint32_t free_index, nursery;
+    uint32_t census_sets;
     bool has_pending;
 } tw_progress;
 
-typedef struct tkw_snapshot {
-    tkw_allocator allocator;
-    tw_recycler recycler; /* for what its values own */
-    bool filled;
-    bool loaded;   /* it comes from a file, so it may not fit the program's systems */
-    bool migrated; /* and some type there was not as it is now */
+/* Which parts there are. Their states are their own, unless the image follows a world. */
+typedef struct tw_image_parts {
+    tw_owner owner;
+    TW_ARRAY(tw_part *) all;
+    tw_map names; /* by hash, to an index */
+} tw_image_parts;
 
+/* The state of one of those, in an image that follows a world. */
+typedef struct tw_kept_part {
+    tw_owner owner;            /* only its piece is used, unless it has .whole */
+    tw_part *whole;            /* a copy, of a part that has no sections */
+    tw_definition *definition; /* of that one's type, which may outlast the image's list of them */
+    uint64_t hash;             /* of one that has, or that is .touched */
+    tw_kept_section sections[TW_MOST_SECTIONS];
+} tw_kept_part;
+
+typedef struct tw_image_glossary {
+    tw_owner owner;
+    tw_glossary names;
+} tw_image_glossary;
+
+typedef struct tkw_snapshot {
+    tkw_allocator allocator;   /* of this struct, and for what a load puts in it */
+    struct tkw_snapshot *head; /* itself, or what it is a version of. NULL in an empty snapshot */
+    tw_archive *archive;
+    tw_version version;
+
+    bool filled;
+    bool loaded;     /* it comes from a file, so it may not fit the program's systems */
+    bool migrated;   /* and some type there was not as it is now */
     bool has_ranges; /* see tw_image_find_ranges */
 
     tw_progress progress;
-    uint32_t nursery;
-    TW_ARRAY(tw_record) records;
-    TW_ARRAY(tw_image_type) types;
-    TW_ARRAY(tw_image_page) pages;
-    TW_ARRAY(tw_image_column) columns;
-    TW_ARRAY(tw_image_home) homes;
-    TW_ARRAY(tw_image_cluster) clusters;
-    tw_map census;
-    unsigned char *data;
-    size_t data_size, data_room;
-    size_t owned_values; /* how many of those that own memory have their own, in order of walking */
-
-    TW_ARRAY(tw_part *) parts;
-    tw_map part_names, type_names; /* by hash; the second holds an index */
-    tw_glossary glossary;
+    tw_kept_section records;
+    tw_records flat_records; /* in place of those pieces, if it is not NULL. With no room, it is
+                                borrowed */
+    uint64_t records_hash;
+    tw_tree pages, states;
+    tw_image_types *types;
+    tw_image_layout *layout;
+    tw_image_parts *parts;
+    tw_image_glossary *glossary;
 } tw_image;
 
-/* An empty one that lives where it is. */
-void tw_image_init(tw_image *image, const tkw_allocator *allocator);
-void tw_image_release(tw_image *image);
+/* The records as a section, in a state that is only their array. */
+extern const tw_section tw_record_section;
 
-/* Drops its values and storage, and keeps the memory. */
-void tw_image_empty(tw_image *image);
+static inline tw_live_section tw_live_records(tkw_world *world)
+{
+    return (tw_live_section){&tw_record_section, &world->records, &world->record_tracker};
+}
+
+/* The empty head of a new archive. NULL if memory runs out. The archive lasts until the head has
+ * been freed, and every version has been let go. The second ignores NULL. */
+tw_image *tw_image_new(const tkw_allocator *allocator);
+void tw_image_free(tw_image *head);
+
+/* Has a head give up all its pieces. */
+void tw_image_empty(tw_image *head);
+
+/* Gives a head's spare memory back. If it has no versions, that is all of it. `allocator` passes
+ * the blocks on to the archive's own. */
+void tw_image_trim(tw_image *head, const tkw_allocator *allocator);
+
+/* Gives a head those of its types, layout, parts and glossary that it lacks, empty. False if memory
+ * runs out. */
+bool tw_image_furnish(tw_image *head);
+
+/* Makes an empty snapshot a version of a head, whose archive the caller has locked. */
+void tw_snapshot_fill(tw_image *snapshot, tw_image *head);
+
+/* Empties a snapshot, on any thread. With `for_good`, memory goes back to the allocator, and after
+ * the last snapshot the head is emptied too. */
+void tw_snapshot_empty(tw_image *snapshot, bool for_good);
 
 /* Whether it was made of this world, and no type has been redefined since. */
 bool tw_image_is_of(const tw_image *image, const tkw_world *world);
 
-/* Has it hold the world's types. False if memory runs out. */
-bool tw_image_take_types(tw_image *image, const tkw_world *world);
-
-/* `data` may move. The first makes room for `size` bytes in all. The second appends that many, and
- * gives their offset. */
-bool tw_image_reserve(tw_image *image, size_t size);
-bool tw_image_extend(tw_image *image, size_t size, size_t align, size_t *offset);
-
-/* Gives it a part like the world's, whose state is zeros. NULL if memory runs out. */
-tw_part *tw_image_add_part(tw_image *image, const tw_part *like);
-void tw_image_drop_parts(tw_image *image, uint32_t kept);
-
-/* Its state for one of the world's parts. NULL if it has none, and for a NULL part. */
-void *tw_image_state(const tw_image *image, const tw_part *part);
+/* Has a head hold the world's types, which begin with any that it has. False if memory runs out. */
+bool tw_image_take_types(tw_image *head, const tkw_world *world);
 
 /* The index of the type with this name's hash, or TW_NO_BIT. */
 uint32_t tw_image_type_index(const tw_image *image, uint64_t name_hash);
 
 static inline const tkw_type *tw_image_type_of(const tw_image *image, uint32_t type)
 {
-    return image->types.at[type].definition->type;
+    return image->types->all.at[type].definition->type;
+}
+
+/* The index must be below .records.count. */
+static inline const tw_record *tw_image_record(const tw_image *image, uint32_t index)
+{
+    if (image->flat_records.at) return &image->flat_records.at[index];
+    const tw_record *group =
+        tw_group_items(tw_tree_get(&image->records.groups, index / TW_RECORDS_PER_GROUP));
+    return &group[index % TW_RECORDS_PER_GROUP];
 }
 
 static inline bool tw_image_alive(const tw_image *image, tkw_entity entity)
 {
-    return entity.index < image->records.count &&
-           image->records.at[entity.index].generation == entity.generation &&
-           !(image->records.at[entity.index].place & TW_FREE);
+    const tw_record *record =
+        entity.index < image->records.count ? tw_image_record(image, entity.index) : NULL;
+    return record && record->generation == entity.generation && !(record->place & TW_FREE);
 }
 
 /* The handle at an index, which is dead if no entity is there. */
 static inline tkw_entity tw_image_handle(const tw_image *image, uint32_t index)
 {
-    return (tkw_entity){index,
-                        index < image->records.count ? image->records.at[index].generation : 0};
+    return (tkw_entity){
+        index, index < image->records.count ? tw_image_record(image, index)->generation : 0};
 }
 
-static inline uint32_t *tw_image_entities(const tw_image *image, const tw_image_page *page)
+/* NULL if there is none. */
+static inline tw_image_page *tw_image_page_at(const tw_image *image, uint32_t index)
 {
-    return (uint32_t *)(void *)(image->data + page->entities);
+    return tw_tree_get(&image->pages, index);
 }
 
-/* The value of a row that has one. For a tag, it is only not NULL. */
+/* New ones for a head, which are empty. NULL if memory runs out. */
+tw_image_page *tw_image_page_make(tw_archive *archive, uint32_t columns);
+tw_image_column *tw_image_column_make(tw_archive *archive);
+
+/* Each of these retires one of a head's, with all that is under it. They ignore NULL. */
+void tw_image_page_retire(tw_archive *archive, void *page);
+void tw_image_column_retire(tw_archive *archive, tw_image_column *column);
+void tw_kept_part_retire(tw_archive *archive, void *part);
+
+/* The index of a live row's entity. */
+static inline uint32_t tw_image_entity_at(const tw_image_page *page, uint32_t row)
+{
+    return *(uint32_t *)tw_leaf_value(page->entities->leaves[row / 64], tw_bit(row),
+                                      sizeof(uint32_t));
+}
+
+/* The value of a live row that has one. For a tag, it is only not NULL. */
 void *tw_image_cell(const tw_image *image, const tw_image_column *column, uint32_t row);
+
+/* Lists the values of a column that is not a tag's, in order of row. Returns how many. */
+uint32_t tw_list_values(const tw_image_column *column, size_t size, void *values[TW_PAGE_ROWS]);
 
 /* An entity's value of a type, which for one of the world's is its store's .index. NULL if it is
  * dead or lacks it. */
 void *tw_image_value(const tw_image *image, tkw_entity entity, uint32_t type);
 
-/* The live rows of a column, and their values. */
-typedef struct tw_rows {
-    uint32_t count;
-    uint16_t rows[TW_PAGE_ROWS];
-    void *values[TW_PAGE_ROWS];
-} tw_rows;
-
-void tw_image_rows(const tw_image *image, const tw_image_page *page, const tw_image_column *column,
-                   tw_rows *rows);
-
 /* Goes through the values of live entities, in order of storage. */
 typedef struct tw_image_walk {
     const tw_image *image;
-    uint32_t only; /* a type, TW_EVERY_TYPE or TW_OWNING_TYPES */
+    uint32_t only; /* a type, or TW_EVERY_TYPE */
     uint32_t page, column, row;
     uint32_t type; /* these three are set by tw_image_next */
     tkw_entity entity;
@@ -162,13 +240,12 @@ typedef struct tw_image_walk {
 } tw_image_walk;
 
 #define TW_EVERY_TYPE UINT32_MAX
-#define TW_OWNING_TYPES (UINT32_MAX - 1)
+
+bool tw_image_next(tw_image_walk *walk);
 
 /* Notes which pages have each type, so that a walk of one type passes over the rest. The image's
  * columns must not change from then on. */
 void tw_image_find_ranges(tw_image *image);
-
-bool tw_image_next(tw_image_walk *walk);
 
 #define TW_FOR_IMAGE(walk, of, which) \
     for (tw_image_walk walk = {.image = (of), .only = (which)}; tw_image_next(&(walk));)
@@ -177,6 +254,39 @@ bool tw_image_next(tw_image_walk *walk);
  * any that is dead by no entity. */
 void tw_image_remap(const tw_image *image, const tkw_entity *handles, const tkw_type *type,
                     void *value);
+
+/* ---- Parts ---- */
+
+/* Lists a part in a head, which then owns it. It ignores NULL. False if that or a want of memory
+ * prevents it, and then the part is destroyed. */
+bool tw_image_list_part(tw_image *head, tw_part *part);
+
+/* Gives a head a part like the world's, whose state is zeros. NULL if memory runs out. */
+tw_part *tw_image_add_part(tw_image *head, const tw_part *like);
+
+/* The index of the part with this name's hash, or TW_NO_BIT. */
+uint32_t tw_image_part_named(const tw_image *image, uint64_t name_hash);
+
+/* The same for one whose state will do for one of the world's, which may be NULL. */
+uint32_t tw_image_part_like(const tw_image *image, const tw_part *part);
+
+static inline bool tw_image_has(const tw_image *image, const tw_part *part)
+{
+    return tw_image_part_like(image, part) != TW_NO_BIT;
+}
+
+/* That part's state, in an image that has an archive of its own. NULL if it has none. */
+void *tw_image_state(const tw_image *image, const tw_part *part);
+
+/* One of its parts, with a state. That may have to be put together, so close it afterwards. */
+tkw_status tw_image_open_part(const tw_image *image, uint32_t index, const tkw_allocator *allocator,
+                              tw_part **part);
+void tw_image_close_part(const tw_image *image, uint32_t index, const tkw_allocator *allocator,
+                         tw_part *part);
+
+uint64_t tw_image_part_hash(const tw_image *image, uint32_t index);
+
+/* ---- For the modules' hooks ---- */
 
 /* What a merge has made. */
 typedef struct tw_merging {

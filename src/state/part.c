@@ -24,23 +24,27 @@ static void free_shell(const tkw_allocator *allocator, tw_part *part)
     tw_free(allocator, part, sizeof *part + strlen(part->name) + 1);
 }
 
-/* Its state is zeros. */
-static tw_part *make_part(const tkw_allocator *allocator, const tkw_part_desc *desc,
-                          const char *owner, const tkw_type *type)
+static tw_part *make_shell(const tkw_allocator *allocator, const tkw_part_desc *desc,
+                           const char *owner, const tkw_type *type)
 {
     tw_part *part = named_part(allocator, desc->name, owner);
     if (!part) return NULL;
-    const size_t align = type ? TW_MAX(type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
-    part->state = allocator->alloc(desc->size, align, allocator->user);
-    if (!part->state) {
-        free_shell(allocator, part);
-        return NULL;
-    }
-    memset(part->state, 0, desc->size);
     part->desc = *desc;
     part->desc.name = part->name;
     part->type = type;
-    part->vacant = type != NULL;
+    return part;
+}
+
+/* Gives a shell, which may be NULL, a state of zeros. It frees the shell if it cannot. */
+static tw_part *give_state(const tkw_allocator *allocator, tw_part *part)
+{
+    if (!part) return NULL;
+    const size_t align = part->type ? TW_MAX(part->type->align, TW_CACHE_LINE) : TW_CACHE_LINE;
+    part->state = allocator->alloc(part->desc.size, align, allocator->user);
+    if (!part->state) return free_shell(allocator, part), NULL;
+    memset(part->state, 0, part->desc.size);
+    part->vacant = part->type != NULL;
+    part->borrowed = false;
     return part;
 }
 
@@ -51,8 +55,11 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
     if (!tw_roster_reserve(&world->state->parts.roster, allocator, 1) ||
         !tw_map_reserve(&world->state->part_names, allocator, 1))
         return NULL;
-    tw_part *part = make_part(allocator, desc, owner, type);
-    if (!part || (type && tw_own_copy(&world->stage_allocator, type, part->state, NULL))) {
+    tw_part *part = give_state(allocator, make_shell(allocator, desc, owner, type));
+    if (!part ||
+        (desc->touched &&
+         !tw_tracker_reserve(&part->tracker, allocator, desc->size / TW_PLAIN_GROUP + 1)) ||
+        (type && tw_own_copy(&world->stage_allocator, type, part->state, NULL))) {
         tw_part_destroy(part, allocator);
         return NULL;
     }
@@ -62,19 +69,39 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
     return part;
 }
 
+tw_part *tw_shared_part_create(tkw_world *world, const tw_shared_part *kind, const char *name,
+                               const char *owner)
+{
+    tkw_part_desc desc = kind->desc;
+    if (name) desc.name = name;
+    tw_part *part = tw_part_create(world, &desc, owner, NULL);
+    if (part) part->sharing = &kind->sharing;
+    return part;
+}
+
+tw_part *tw_part_shell(const tw_part *like, void *state, const tkw_allocator *allocator)
+{
+    tw_part *part = make_shell(allocator, &like->desc, NULL, like->type);
+    if (!part) return NULL;
+    part->sharing = like->sharing;
+    part->portable = like->portable;
+    part->state = state;
+    part->borrowed = true;
+    return part;
+}
+
 tw_part *tw_part_clone(const tw_part *like, const tkw_allocator *allocator)
 {
-    tw_part *part = make_part(allocator, &like->desc, NULL, like->type);
-    if (part) part->portable = like->portable;
-    return part;
+    return give_state(allocator, tw_part_shell(like, NULL, allocator));
 }
 
 void tw_part_destroy(tw_part *part, const tkw_allocator *allocator)
 {
     if (!part) return;
     tw_part_destroy(part->spare, allocator);
-    if (!part->vacant) tw_part_drop(part, part->state, allocator);
-    tw_free(allocator, part->state, part->desc.size);
+    if (!part->vacant && !part->borrowed) tw_part_drop(part, part->state, allocator);
+    if (!part->borrowed) tw_free(allocator, part->state, part->desc.size);
+    tw_tracker_release(&part->tracker, allocator);
     free_shell(allocator, part);
 }
 
@@ -84,17 +111,18 @@ void tw_part_vacate(tw_part *part, const tkw_allocator *allocator)
     part->vacant = part->type != NULL;
 }
 
-void tw_part_reset(tkw_world *world, const tw_part *part)
+void tw_part_reset(tkw_world *world, tw_part *part)
 {
     tw_part_drop(part, part->state, &world->allocator);
     memset(part->state, 0, part->desc.size);
+    tw_part_touch_all(part);
 }
 
-tkw_status tw_part_fill(tw_part *clone, const void *from, tw_recycler *recycler)
+tkw_status tw_part_fill(tw_part *clone, const void *from, const tkw_allocator *allocator)
 {
-    if (!clone->type) return tw_part_copy(clone, clone->state, from, recycler->source);
-    tw_part_vacate(clone, &recycler->allocator);
-    const tkw_status status = tw_own_copy(&recycler->allocator, clone->type, clone->state, from);
+    if (!clone->type) return tw_part_copy(clone, clone->state, from, allocator);
+    tw_part_vacate(clone, allocator);
+    const tkw_status status = tw_own_copy(allocator, clone->type, clone->state, from);
     clone->vacant = status != TKW_OK;
     return status;
 }
@@ -109,7 +137,7 @@ static bool have_same_callbacks(const tw_part *a, const tw_part *b)
 bool tw_parts_alike(const tw_part *a, const tw_part *b)
 {
     return a->name_hash == b->name_hash && a->type == b->type && a->desc.size == b->desc.size &&
-           have_same_callbacks(a, b);
+           a->desc.touched == b->desc.touched && have_same_callbacks(a, b);
 }
 
 void tw_part_unlist(tkw_world *world, const tw_part *part)
@@ -160,21 +188,12 @@ tkw_status tw_part_read(const tw_part *part, void *state, tkw_reader *in,
     return in->failed ? TKW_ERROR_DATA : status;
 }
 
-uint64_t tw_part_hash(const tw_part *part, const void *state)
-{
-    if (part->type) return tw_hash_value(part->name_hash, part->type, state);
-    tkw_writer out = {.hash = part->name_hash};
-    if (part->desc.hash)
-        part->desc.hash(state, &out);
-    else
-        tw_part_write(part, state, &out);
-    return out.hash == part->name_hash ? 0 : out.hash;
-}
-
 void tw_part_drop(const tw_part *part, void *state, const tkw_allocator *allocator)
 {
     if (part->desc.drop) part->desc.drop(state, allocator);
     if (part->type) tw_own_drop(allocator, part->type, state);
+    for (int i = 0; part->sharing && i < TW_MOST_SECTIONS; i++)
+        tw_section_release(&part->sharing->sections[i], state, allocator);
 }
 
 static const char *part_fault(const tkw_part_desc *desc)
@@ -216,6 +235,7 @@ static void *replace_callbacks(tkw_world *world, tw_part *part, const tkw_part_d
     part->spare = NULL;
     part->desc = *desc;
     part->desc.name = part->name;
+    tw_part_touch_all(part);
     return part->state;
 }
 

@@ -37,7 +37,8 @@ bool tw_meet_unknown(tkw_reader *in, const char *kind, const char *name, const c
 
 const char *tw_stored_name(tkw_reader *in, uint64_t hash)
 {
-    const char *name = in->loading ? tw_glossary_find(&in->loading->image->glossary, hash) : NULL;
+    const char *name =
+        in->loading ? tw_glossary_find(&in->loading->image->glossary->names, hash) : NULL;
     return tw_expect(in, name) ? name : NULL;
 }
 
@@ -90,23 +91,14 @@ static bool hides_addresses(const tkw_type *type)
     return type->copy && !type->fields;
 }
 
-/* Whether values lie one after another, given that their addresses ascend. */
-static bool are_adjacent(void *const *values, size_t count, size_t size)
-{
-    return (unsigned char *)values[count - 1] == (unsigned char *)values[0] + (count - 1) * size;
-}
-
 void tw_put_values(tkw_writer *out, const tkw_type *type, void *const *values, size_t count)
 {
     unsigned char *to = count && type->size ? tw_put_space(out, count * type->size) : NULL;
     if (!to) return;
     if (!out->verbatim && hides_addresses(type)) out->unsaved = type->name;
     if (tw_is_plain(type)) {
-        if (are_adjacent(values, count, type->size))
-            memcpy(to, values[0], count * type->size);
-        else
-            for (size_t i = 0; i < count; i++)
-                tw_copy(to + i * type->size, values[i], type->size);
+        for (size_t i = 0; i < count; i++)
+            tw_copy(to + i * type->size, values[i], type->size);
         return;
     }
     memset(to, 0, count * type->size);
@@ -183,11 +175,8 @@ static void tidy_field(const tkw_field *field, size_t offset, void *data)
 static void take_same(const tw_loading *loading, const tkw_type *type, const unsigned char *from,
                       void *const *to, size_t count)
 {
-    if (are_adjacent(to, count, type->size))
-        memcpy(to[0], from, count * type->size);
-    else
-        for (size_t i = 0; i < count; i++)
-            tw_copy(to[i], from + i * type->size, type->size);
+    for (size_t i = 0; i < count; i++)
+        tw_copy(to[i], from + i * type->size, type->size);
     if (!loading->verbatim && !tw_is_plain(type))
         tw_visit_fields(type, 0, tidy_field, &(tidying){type, to, count});
 }

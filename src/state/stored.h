@@ -55,7 +55,7 @@ bool tw_fail_read(tkw_reader *in, tkw_status status);
 /* The index of one of the file's types. NULL fails the read. */
 const tw_stored_type *tw_take_type(tkw_reader *in);
 
-/* A run of values, at ascending addresses, of a type that writer and reader have agreed on. The
+/* A run of values of a type that writer and reader have agreed on. The
  * second returns how many it has filled, and with a NULL `to` only skips them. `entities`, which
  * may be NULL, is for messages. */
 void tw_put_values(tkw_writer *out, const tkw_type *type, void *const *values, size_t count);

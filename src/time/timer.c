@@ -5,6 +5,7 @@
 #include "state/part.h"
 #include "time/wheel.h"
 #include "world/listen.h"
+#include "world/marks.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -27,12 +28,19 @@ static const tkw_type owner_type = {.name = TW_TIMER_OWNER,
 static uint32_t *first_timer_of(const tkw_world *world, tkw_entity owner)
 {
     const tw_store *owners = world->clocks->timer_owners;
-    return owners ? tw_value_of(world, owner, owners) : NULL;
+    return owners ? tw_value_to_write(world, owner, owners) : NULL;
 }
 
-static tw_timer_slot *slot_at(const tkw_world *world, uint32_t index)
+static const tw_timer_slot *slot_at(const tkw_world *world, uint32_t index)
 {
     return &world->clocks->timers->table->slots.at[index];
+}
+
+static tw_timer_slot *slot_to_write(const tkw_world *world, uint32_t index)
+{
+    const tw_timer_table *table = world->clocks->timers->table;
+    tw_mark_group(&table->marks, index / TW_TIMERS_PER_GROUP);
+    return &table->slots.at[index];
 }
 
 static bool was_issued(const tkw_world *world, tkw_timer timer)
@@ -56,12 +64,12 @@ static tw_clock *clock_of(const tkw_world *world, uint32_t index)
 void tw_end_timer(tkw_world *world, uint32_t index)
 {
     tw_timer_table *table = world->clocks->timers->table;
-    tw_timer_slot *slot = slot_at(world, index);
+    tw_timer_slot *slot = slot_to_write(world, index);
     const tw_clock *clock = clock_of(world, index);
     if (clock) tw_wheel_cancel(clock->timers, index);
-    if (slot->next) slot_at(world, slot->next)->previous = slot->previous;
+    if (slot->next) slot_to_write(world, slot->next)->previous = slot->previous;
     if (slot->previous)
-        slot_at(world, slot->previous)->next = slot->next;
+        slot_to_write(world, slot->previous)->next = slot->next;
     else if (slot->owner.index)
         *first_timer_of(world, slot->owner) = slot->next;
 
@@ -100,7 +108,8 @@ static tw_timers *need_timers(tkw_world *world)
     if (world->clocks->timers) return world->clocks->timers;
     if (!tw_reserve_listeners(world, world->disabled, 1)) return NULL;
     tw_timers *timers = tw_alloc_zeroed(&world->allocator, sizeof *timers);
-    const tw_part *part = timers ? tw_part_create(world, &tw_timer_table_part, NULL, NULL) : NULL;
+    const tw_part *part =
+        timers ? tw_shared_part_create(world, &tw_timer_table_part, NULL, NULL) : NULL;
     if (!part) {
         tw_free(&world->allocator, timers, sizeof *timers);
         return NULL;
@@ -116,9 +125,8 @@ bool tw_need_timers(tkw_world *world, tw_clock *clock)
 {
     if (!need_timers(world)) return false;
     if (!clock || clock->timers) return true;
-    tkw_part_desc desc = tw_wheel_part;
-    desc.name = tw_timer_table_part.name;
-    clock->timer_part = tw_part_create(world, &desc, clock->name, NULL);
+    clock->timer_part =
+        tw_shared_part_create(world, &tw_wheel_part, tw_timer_table_part.desc.name, clock->name);
     if (clock->timer_part) clock->timers = clock->timer_part->state;
     return clock->timers != NULL;
 }
@@ -281,6 +289,8 @@ static uint32_t reserve_timer(tkw_world *world, tw_clock *clock)
     if (!tw_need_timers(world, clock)) return 0;
     const uint32_t index = table->free_index ? table->free_index : TW_MAX(table->slots.count, 1);
     return TW_RESERVE(&world->allocator, table->slots, (size_t)index + 1) &&
+                   tw_tracker_reserve(&table->marks, &world->allocator,
+                                      index / TW_TIMERS_PER_GROUP + 1) &&
                    tw_wheel_reserve(clock->timers, &world->allocator, index,
                                     (size_t)clock->timers->count + 1)
                ? index
@@ -316,7 +326,7 @@ tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
 
     tw_timer_table *table = world->clocks->timers->table;
     (void)TW_EXTEND(&world->allocator, table->slots, (size_t)index + 1);
-    tw_timer_slot *slot = slot_at(world, index);
+    tw_timer_slot *slot = slot_to_write(world, index);
     table->free_index = slot->next;
     *slot = (tw_timer_slot){.callback = tw_hash_name(desc->callback),
                             .clock = clock->name_hash,
@@ -324,7 +334,7 @@ tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
                             .owner = desc->owner,
                             .generation = slot->generation + 1,
                             .next = *first};
-    if (*first) slot_at(world, *first)->previous = index;
+    if (*first) slot_to_write(world, *first)->previous = index;
     *first = index;
 
     const tkw_type *type = tw_timer_callback(world, slot->callback)->payload;

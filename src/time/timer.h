@@ -24,9 +24,12 @@ typedef struct tw_timer_slot {
 typedef struct tw_timer_table {
     TW_ARRAY(tw_timer_slot) slots;
     uint32_t free_index;
+    tw_tracker marks;
 } tw_timer_table;
 
-extern const tkw_part_desc tw_timer_table_part;
+enum { TW_TIMERS_PER_GROUP = 16 };
+
+extern const tw_shared_part tw_timer_table_part;
 extern const tw_module tw_timer_module;
 
 /* Fires what is due on every clock that this step has advanced. */

@@ -11,20 +11,10 @@ _Static_assert(sizeof(tw_timer_slot) == 56 + TKW_MAX_PAYLOAD, "a timer slot must
 
 enum { FREE_SLOT_BYTES = 16 };
 
-static tkw_status copy_table(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_timer_table *copy = to;
-    const tw_timer_table *table = from;
-    copy->free_index = table->free_index;
-    return TW_ASSIGN(allocator, copy->slots, table->slots) ? TKW_OK : TKW_ERROR_MEMORY;
-}
-
 static void hash_table(const void *state, tkw_writer *out)
 {
     const tw_timer_table *table = state;
-    if (!table->slots.count) return;
-    tkw_put_u64(out, table->free_index);
-    tkw_put_bytes(out, table->slots.at, table->slots.count * sizeof(tw_timer_slot));
+    if (table->slots.count) tkw_put_u64(out, table->free_index);
 }
 
 static void write_table(const void *state, tkw_writer *out)
@@ -99,19 +89,15 @@ static tkw_status read_table(void *state, tkw_reader *in, const tkw_allocator *a
     return TKW_OK;
 }
 
-static void drop_table(void *state, const tkw_allocator *allocator)
-{
-    TW_RELEASE(allocator, ((tw_timer_table *)state)->slots);
-}
-
-const tkw_part_desc tw_timer_table_part = {
-    .name = "tkw.timers",
-    .size = sizeof(tw_timer_table),
-    .copy = copy_table,
-    .write = write_table,
-    .read = read_table,
-    .hash = hash_table,
-    .drop = drop_table,
+const tw_shared_part tw_timer_table_part = {
+    .desc = {.name = "tkw.timers",
+             .size = sizeof(tw_timer_table),
+             .write = write_table,
+             .read = read_table,
+             .hash = hash_table},
+    .sharing.sections = {{TW_SECTION_ARRAY(tw_timer_table, slots, TW_TIMERS_PER_GROUP),
+                          TW_SECTION_TRACKED(tw_timer_table, marks), .hashed = true},
+                         TW_SECTION_MEMBERS(tw_timer_table, free_index, free_index)},
 };
 
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
@@ -119,7 +105,7 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *stor
     (void)store;
     if (strcmp(*name, TW_TIMER_OWNER) == 0)
         return tw_timer_owners(world) ? TKW_OK : TKW_ERROR_MEMORY;
-    const char *rest = tw_after_prefix(*name, tw_timer_table_part.name);
+    const char *rest = tw_after_prefix(*name, tw_timer_table_part.desc.name);
     tw_clock *clock = rest && *rest == '/' ? tw_find_clock(world, rest + 1) : NULL;
     if (!clock && !(rest && !*rest)) return TKW_ERROR_NAME;
     return tw_need_timers(world, clock) ? TKW_OK : tw_fail_memory(world, "timers", NULL);
@@ -182,7 +168,7 @@ static bool are_owners_sound(const tkw_world *world, const tw_image *image,
 
 static tw_timer_table *table_in(const tkw_world *world, const tw_image *image)
 {
-    return tw_image_state(image, tw_part_named(world, tw_timer_table_part.name));
+    return tw_image_state(image, tw_part_named(world, tw_timer_table_part.desc.name));
 }
 
 static tkw_status check(tkw_world *world, tw_image *image)

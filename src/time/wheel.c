@@ -42,11 +42,24 @@ bool tw_wheel_reserve(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t 
     if (chunks >= IN_HEAP / TW_CHUNK_DEADLINES || !TW_RESERVE(allocator, wheel->chunks, chunks))
         return false;
     if (has_place(wheel, id)) return true;
-    if (!TW_EXTEND(allocator, wheel->blocks, (size_t)id / TW_ID_BLOCK + 1) ||
+    if (!tw_tracker_reserve(&wheel->deadline_marks, allocator,
+                            (size_t)(id | (TW_ID_BLOCK - 1)) / TW_IDS_PER_GROUP + 1) ||
+        !TW_EXTEND(allocator, wheel->blocks, (size_t)id / TW_ID_BLOCK + 1) ||
         !TW_EXTEND(allocator, wheel->places, (size_t)wheel->places.count + TW_ID_BLOCK))
         return false;
     wheel->blocks.at[id / TW_ID_BLOCK] = wheel->places.count;
+    tw_mark_group(&wheel->block_marks, id / TW_ID_BLOCK / TW_ID_BLOCKS_PER_GROUP);
     return true;
+}
+
+void tw_wheel_release(tw_wheel *wheel, const tkw_allocator *allocator)
+{
+    TW_RELEASE(allocator, wheel->chunks);
+    TW_RELEASE(allocator, wheel->heap);
+    TW_RELEASE(allocator, wheel->blocks);
+    TW_RELEASE(allocator, wheel->places);
+    tw_tracker_release(&wheel->deadline_marks, allocator);
+    tw_tracker_release(&wheel->block_marks, allocator);
 }
 
 /* Field by field, so that a deadline in hand stays in registers. Copied whole, it goes through the
@@ -151,12 +164,14 @@ TW_INLINE void file(tw_wheel *wheel, const tw_deadline *deadline)
 static void count_in(tw_wheel *wheel, const tw_deadline *deadline)
 {
     wheel->count++;
+    tw_mark_group(&wheel->deadline_marks, deadline->id / TW_IDS_PER_GROUP);
     if (!tw_pauses(deadline) && deadline->due < wheel->earliest) wheel->earliest = deadline->due;
 }
 
 static void count_out(tw_wheel *wheel, const tw_deadline *deadline)
 {
     wheel->count--;
+    tw_mark_group(&wheel->deadline_marks, deadline->id / TW_IDS_PER_GROUP);
     if (deadline->due == wheel->earliest) wheel->earliest = 0;
     *place_of(wheel, deadline->id) = 0;
 }
@@ -345,11 +360,26 @@ static void turn(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time befor
         drain_next_slot(wheel, level, elapsed);
 }
 
+/* The slots that time has gone back over stand for later ones than they should, by a whole turn of
+ * their level. Their deadlines go up to levels that reach them. */
+static TW_NOINLINE void turn_back(tw_wheel *wheel, tkw_time before)
+{
+    for (uint32_t level = TW_WHEEL_LEVELS; level-- > 0;) {
+        const int64_t now = slot_of(wheel->now, level);
+        for (int64_t slot = now; slot < slot_of(before, level) && slot < now + TW_WHEEL_SLOTS;
+             slot++)
+            refile(wheel, bucket_of(slot, level), wheel->buckets[bucket_of(slot, level)].count);
+    }
+}
+
 bool tw_wheel_advance(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time now)
 {
     const tkw_time before = wheel->now;
     wheel->now = now;
-    if (slot_of(now, 0) != slot_of(before, 0) && wheel->count) turn(wheel, allocator, before);
+    if (TW_UNLIKELY(now < before))
+        turn_back(wheel, before);
+    else if (slot_of(now, 0) != slot_of(before, 0) && wheel->count)
+        turn(wheel, allocator, before);
 
     const uint32_t spilled = wheel->buckets[TW_SPILLED].count;
     if (!spilled) return true;

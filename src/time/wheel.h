@@ -6,14 +6,15 @@
 #include <tickwork/part.h>
 #include <tickwork/time.h>
 
-#include "base/bits.h"
-#include "base/memory.h"
+#include "base/tracker.h"
 
 enum {
     TW_WHEEL_LEVELS = 7,
     TW_WHEEL_SLOTS = 128, /* in a level; twice as many as fit in one slot of the next */
     TW_CHUNK_DEADLINES = 32,
     TW_ID_BLOCK = 256,
+    TW_IDS_PER_GROUP = 8, /* for snapshots and the hash */
+    TW_ID_BLOCKS_PER_GROUP = 64,
 
     /* The buckets that follow the slots. */
     TW_HELD = TW_WHEEL_LEVELS * TW_WHEEL_SLOTS, /* due, but not before the next run */
@@ -61,11 +62,15 @@ typedef struct tw_wheel {
     TW_ARRAY(tw_deadline) heap; /* those due in the current slot, and slots that were searched */
     TW_ARRAY(uint32_t) blocks;  /* for each TW_ID_BLOCK ids, where their places end, or zero */
     TW_ARRAY(uint32_t) places;
+    tw_tracker deadline_marks, block_marks;
     uint64_t occupied[TW_BUCKETS / 64 + 1];
     tw_bucket buckets[TW_BUCKETS];
 } tw_wheel;
 
-extern const tkw_part_desc tw_wheel_part;
+extern const struct tw_shared_part tw_wheel_part;
+
+/* Frees its memory. */
+void tw_wheel_release(tw_wheel *wheel, const tkw_allocator *allocator);
 
 /* After this, `id` can be armed, and no call needs memory to keep up to `count` deadlines. */
 bool tw_wheel_reserve(tw_wheel *wheel, const tkw_allocator *allocator, uint32_t id, size_t count);
@@ -90,8 +95,8 @@ void tw_wheel_set_pauses(tw_wheel *wheel, uint32_t id, uint32_t pauses, tkw_time
 /* Never negative. TKW_NEVER if the id has no deadline. */
 tkw_time tw_wheel_left(const tw_wheel *wheel, uint32_t id, tkw_time now);
 
-/* Moves the wheel on. False if the heap could not grow; nothing is lost, but nothing can be taken
- * until a later call succeeds. */
+/* Moves the wheel on, or after a restore back. False if the heap could not grow; nothing is lost,
+ * but nothing can be taken until a later call succeeds. */
 bool tw_wheel_advance(tw_wheel *wheel, const tkw_allocator *allocator, tkw_time now);
 
 static inline bool tw_wheel_has_due(const tw_wheel *wheel)

@@ -1,24 +1,8 @@
-/* A wheel as a part. It is written as a list by id, so its layout never shows. */
+/* A wheel as a part. It is written and kept as a list by id, so its layout never shows. */
 #include "state/stored.h"
 #include "time/wheel.h"
 
 enum { WRITTEN_SIZE = 3 * 8 };
-
-static tkw_status copy_wheel(void *to, const void *from, const tkw_allocator *allocator)
-{
-    tw_wheel *copy = to;
-    const tw_wheel *wheel = from;
-    if (!TW_RESERVE(allocator, copy->chunks, wheel->chunks.room) ||
-        !TW_ASSIGN(allocator, copy->chunks, wheel->chunks) ||
-        !TW_ASSIGN(allocator, copy->heap, wheel->heap) ||
-        !TW_ASSIGN(allocator, copy->blocks, wheel->blocks) ||
-        !TW_ASSIGN(allocator, copy->places, wheel->places))
-        return TKW_ERROR_MEMORY;
-    memcpy(copy, wheel, offsetof(tw_wheel, chunks));
-    memcpy(copy->occupied, wheel->occupied, sizeof copy->occupied);
-    memcpy(copy->buckets, wheel->buckets, sizeof copy->buckets);
-    return TKW_OK;
-}
 
 static void write_wheel(const void *state, tkw_writer *out)
 {
@@ -38,7 +22,8 @@ static void write_wheel(const void *state, tkw_writer *out)
 
 static void hash_wheel(const void *state, tkw_writer *out)
 {
-    if (((const tw_wheel *)state)->orders) write_wheel(state, out);
+    const tw_wheel *wheel = state;
+    if (wheel->orders) tkw_put_u64(out, wheel->orders);
 }
 
 static tkw_status read_wheel(void *state, tkw_reader *in, const tkw_allocator *allocator)
@@ -64,19 +49,122 @@ static tkw_status read_wheel(void *state, tkw_reader *in, const tkw_allocator *a
 
 static void drop_wheel(void *state, const tkw_allocator *allocator)
 {
-    tw_wheel *wheel = state;
-    TW_RELEASE(allocator, wheel->chunks);
-    TW_RELEASE(allocator, wheel->heap);
-    TW_RELEASE(allocator, wheel->blocks);
-    TW_RELEASE(allocator, wheel->places);
+    tw_wheel_release(state, allocator);
 }
 
-const tkw_part_desc tw_wheel_part = {
-    .name = "tkw.deadlines",
-    .size = sizeof(tw_wheel),
-    .copy = copy_wheel,
-    .write = write_wheel,
-    .read = read_wheel,
-    .hash = hash_wheel,
-    .drop = drop_wheel,
+/* Besides its deadlines, a snapshot has what the wheel has made room for. Those that have reserved
+ * that room count on it after a restore too. */
+enum { DEADLINES, BLOCKS, COUNTS };
+
+typedef struct kept_deadline {
+    tkw_time due;
+    uint64_t order;
+    uint32_t armed, pauses;
+} kept_deadline;
+
+typedef struct kept_counts {
+    uint64_t orders, chunks;
+} kept_counts;
+
+static uint32_t count_blocks(const void *state)
+{
+    return ((const tw_wheel *)state)->blocks.count;
+}
+
+static uint32_t count_ids(const void *state)
+{
+    return count_blocks(state) * TW_ID_BLOCK;
+}
+
+static uint32_t count_one(const void *state)
+{
+    (void)state;
+    return 1;
+}
+
+static void get_deadline(const void *state, uint32_t id, void *item)
+{
+    const tw_deadline *deadline = tw_wheel_find(state, id);
+    if (deadline)
+        *(kept_deadline *)item =
+            (kept_deadline){deadline->due, deadline->order, true, tw_pauses(deadline)};
+}
+
+static void get_block(const void *state, uint32_t block, void *item)
+{
+    *(bool *)item = ((const tw_wheel *)state)->blocks.at[block] != 0;
+}
+
+static void get_counts(const void *state, uint32_t index, void *item)
+{
+    const tw_wheel *wheel = state;
+    (void)index;
+    *(kept_counts *)item = (kept_counts){wheel->orders, wheel->chunks.room};
+}
+
+static kept_counts counts_in(const tw_restoring *restoring)
+{
+    tw_group_buffer buffer;
+    return *(const kept_counts *)tw_delta_items(&restoring->deltas[COUNTS], 0, &buffer);
+}
+
+static tkw_status prepare(void *state, const tw_restoring *restoring)
+{
+    tw_wheel *wheel = state;
+    tw_group_buffer buffer;
+    TW_FOR_DELTA (block, &restoring->deltas[BLOCKS], &buffer)
+        if (*(const bool *)block.item &&
+            !tw_wheel_reserve(wheel, restoring->allocator, block.index * TW_ID_BLOCK, 0))
+            return TKW_ERROR_MEMORY;
+    return TW_RESERVE(restoring->allocator, wheel->chunks, (size_t)counts_in(restoring).chunks)
+               ? TKW_OK
+               : TKW_ERROR_MEMORY;
+}
+
+static bool has(const tw_wheel *wheel, uint32_t id, const kept_deadline *wanted)
+{
+    kept_deadline own = {0};
+    get_deadline(wheel, id, &own);
+    return memcmp(&own, wanted, sizeof own) == 0;
+}
+
+/* All that go are cancelled first, so that those that come have room. */
+static void apply(void *state, const tw_restoring *restoring)
+{
+    tw_wheel *wheel = state;
+    tw_group_buffer buffer;
+    wheel->orders = counts_in(restoring).orders;
+    TW_FOR_DELTA (walk, &restoring->deltas[DEADLINES], &buffer)
+        if (!has(wheel, walk.index, walk.item)) tw_wheel_cancel(wheel, walk.index);
+    TW_FOR_DELTA (walk, &restoring->deltas[DEADLINES], &buffer) {
+        const kept_deadline *kept = walk.item;
+        if (kept->armed && !tw_wheel_find(wheel, walk.index))
+            tw_wheel_insert(wheel, (tw_deadline){kept->due, kept->order, walk.index, kept->pauses});
+    }
+}
+
+const tw_shared_part tw_wheel_part = {
+    .desc = {.name = "tkw.deadlines",
+             .size = sizeof(tw_wheel),
+             .write = write_wheel,
+             .read = read_wheel,
+             .hash = hash_wheel,
+             .drop = drop_wheel},
+    .sharing = {.sections = {[DEADLINES] = {.item_size = sizeof(kept_deadline),
+                                            .group_items = TW_IDS_PER_GROUP,
+                                            .count = count_ids,
+                                            .get = get_deadline,
+                                            .hashed = true,
+                                            TW_SECTION_TRACKED(tw_wheel, deadline_marks)},
+                             [BLOCKS] = {.item_size = sizeof(bool),
+                                         .group_items = TW_ID_BLOCKS_PER_GROUP,
+                                         .count = count_blocks,
+                                         .get = get_block,
+                                         TW_SECTION_TRACKED(tw_wheel, block_marks)},
+                             [COUNTS] = {.item_size = sizeof(kept_counts),
+                                         .group_items = 1,
+                                         .count = count_one,
+                                         .get = get_counts}},
+                .prepare = prepare,
+                .apply = apply},
 };

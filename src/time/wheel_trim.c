@@ -30,9 +30,9 @@ void tw_wheel_trim(tw_wheel *wheel, const tkw_allocator *allocator, const tw_wor
     const tw_words none = {0};
     tw_wheel other = {.now = wheel->now, .orders = wheel->orders};
     if (refill(&other, wheel, allocator, ids ? ids : &none) && bytes_of(&other) < bytes_of(wheel)) {
-        tw_wheel_part.drop(wheel, allocator);
+        tw_wheel_release(wheel, allocator);
         *wheel = other;
     } else {
-        tw_wheel_part.drop(&other, allocator);
+        tw_wheel_release(&other, allocator);
     }
 }

@@ -91,8 +91,8 @@ static tw_home *root_home_of(tkw_world *world, const tw_bulk *spawn)
                                             : tw_home_for(world, key, TW_FOUNDING_COUNT, NULL, 0);
 }
 
-/* Only rows past a page's end are taken: a loop may still come to a hole, which its bits can haunt.
- */
+/* Only rows past a page's end are taken. A loop may still come to a hole, and until the page is
+ * purged the columns still have bits there. */
 static tw_page *page_with_room(const tkw_world *world, const tw_home *home)
 {
     tw_page *page = home ? home->filling : world->nursery;
@@ -110,6 +110,7 @@ static bool note_births(tkw_world *world, tw_page *page)
     memset(page->births, 0, page->end * sizeof *page->births);
     tw_set(world->needs_purge.at, page->index); /* so that the next settle frees them */
     world->front.changes++;
+    tw_mark_page(world, page->index, TW_RESHAPED);
     tw_page_withdraw(page);
     return true;
 }
@@ -206,6 +207,7 @@ static void issue_handles(tkw_world *world, const tw_bulk *spawn, tkw_entity *ha
             const tkw_entity entity = tw_take_handle(world);
             page->entities[row] = entity.index;
             world->records.at[entity.index].place = page->index << TW_ROW_BITS | row;
+            tw_mark_row(world, page, row);
             if (page->births)
                 page->births[row] =
                     (uint32_t)(world->spawns - world->spawns_at_settle) + row - first + 1;

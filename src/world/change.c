@@ -75,23 +75,23 @@ void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *stor
 void tw_tell_keeper_of_removal(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
     if (store->keeper && store->keeper->gone)
-        store->keeper->gone(world, store, entity, tw_value_of(world, entity, store));
+        store->keeper->gone(world, store, entity, tw_value_to_write(world, entity, store));
 }
 
 static void end_value(tkw_world *world, tkw_entity entity, const tw_store *store, bool replaced)
 {
     if (replaced && store->keeper && store->keeper->replaced)
-        store->keeper->replaced(world, store, entity, tw_value_of(world, entity, store));
+        store->keeper->replaced(world, store, entity, tw_value_to_write(world, entity, store));
     else
         tw_tell_keeper_of_removal(world, entity, store);
     if (store->owns)
-        tw_own_drop(&world->stage_allocator, store->type, tw_value_of(world, entity, store));
+        tw_own_drop(&world->stage_allocator, store->type, tw_value_to_write(world, entity, store));
 }
 
 static void tell_keeper(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
     if (store->keeper && store->keeper->placed)
-        store->keeper->placed(world, store, entity, tw_value_of(world, entity, store));
+        store->keeper->placed(world, store, entity, tw_value_to_write(world, entity, store));
 }
 
 /* Puts a value in place, over any that is there. The old one's dispose hook may destroy the entity,
@@ -106,7 +106,8 @@ static tkw_status place_value(tkw_world *world, const char *call, tkw_entity ent
                    : tw_fail_memory(world, call, store->type);
 
     assert(value); /* an add keeps what is there */
-    void *target = tw_value_of(world, entity, store);
+    if (TW_UNLIKELY(world->tracked)) tw_mark_value(world, tw_holding(store, place), place);
+    void *target = tw_value_at(tw_holding(store, place), place % TW_PAGE_ROWS, store->size);
     if (store->type->dispose) {
         tw_teardown frame;
         tw_begin_teardown(world, &frame, entity, store);
@@ -136,7 +137,8 @@ static tkw_status place_managed(tkw_world *world, const char *call, tkw_entity e
     tw_pool_give(&store->values, copy);
     tell_keeper(world, entity, store);
     if (store->type->init)
-        tw_run_hook(world, store, store->type->init, entity, tw_value_of(world, entity, store));
+        tw_run_hook(world, store, store->type->init, entity,
+                    tw_value_to_write(world, entity, store));
     return TKW_OK;
 }
 
@@ -215,7 +217,7 @@ void tw_run_removal_callbacks(tkw_world *world, tw_teardown *frame)
     if (frame->disposed || !store->type->dispose) return;
     frame->disposed = true;
     tw_run_hook(world, store, store->type->dispose, frame->entity,
-                tw_value_of(world, frame->entity, store));
+                tw_value_to_write(world, frame->entity, store));
 }
 
 static TW_NOINLINE tkw_status take_now(tkw_world *world, tkw_entity entity, const tkw_type *type)

@@ -28,6 +28,7 @@ static void give_storage(tkw_world *world, tw_column *column)
         tw_note_spare(world, column->store, &column->store->arrays);
     column->array = NULL;
     column->cells = NULL;
+    column->has_word_hashes = false;
 }
 
 bool tw_store_reach_page(tkw_world *world, tw_store *store, uint32_t page)
@@ -63,32 +64,39 @@ static bool can_spare_array(tkw_world *world, const tw_store *store, const tw_pa
     return true;
 }
 
-static bool take_storage(tkw_world *world, const tw_page *page, tw_column *column, bool dense)
+tw_column *tw_column_make(tkw_world *world, tw_store *store, uint32_t rows)
 {
-    tw_store *store = column->store;
-    if (!store->size) return true;
-    if (!store->stable && (dense || can_spare_array(world, store, page))) {
-        column->room = page->capacity;
-        column->array = tw_pool_take(tw_array_pool(world, store, column->room), &world->allocator);
-        return column->array != NULL;
-    }
-    column->room = TW_OWN_CELLS;
-    column->cells = column->own_cells;
-    return true;
+    tw_column *column = tw_pool_take(&world->column_pool, &world->allocator);
+    if (!column) return NULL;
+    const bool lent = store->size && (store->always_lent || !world->tracked);
+    *column = (tw_column){
+        .store = store, .order = FIRST_ORDER, .marks = UINT32_MAX, .lent = lent ? TW_ALL_WORDS : 0};
+    if (!store->size) return column;
+    column->room = rows ? rows : TW_OWN_CELLS;
+    if (!rows)
+        column->cells = column->own_cells;
+    else if (!(column->array = tw_pool_take(tw_array_pool(world, store, rows), &world->allocator)))
+        return tw_pool_give(&world->column_pool, column), NULL;
+    return column;
+}
+
+void tw_column_free(tkw_world *world, tw_column *column)
+{
+    TW_FOR_BITS (row, column->bits, column->cells && column->count ? TW_PAGE_WORDS : 0)
+        tw_pool_give(&column->store->values, tw_value_at(column, row, 0));
+    give_storage(world, column);
+    tw_pool_give(&world->column_pool, column);
 }
 
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense)
 {
     if (!make_room_for_column(world, page, store)) return NULL;
-    tw_column *column = tw_pool_take(&world->column_pool, &world->allocator);
+    dense = store->size && !store->stable && (dense || can_spare_array(world, store, page));
+    tw_column *column = tw_column_make(world, store, dense ? page->capacity : 0);
     if (!column) return NULL;
-    *column = (tw_column){.store = store, .order = FIRST_ORDER};
-    if (!take_storage(world, page, column, dense)) {
-        tw_pool_give(&world->column_pool, column);
-        return NULL;
-    }
     page->columns[page->column_count++] = column;
     store->columns.at[page->index] = column;
+    tw_mark_page(world, page->index, TW_RESHAPED | (column->lent ? TW_HAS_LOANS : 0));
     return column;
 }
 
@@ -104,11 +112,12 @@ void tw_column_detach(tkw_world *world, tw_page *page, uint32_t position)
 {
     tw_column *column = page->columns[position];
     assert(!column->count);
-    give_storage(world, column);
     column->store->columns.at[page->index] = NULL;
     if (column->store->whole.count > page->index) column->store->whole.at[page->index] = 0;
-    page->columns[position] = page->columns[--page->column_count];
-    tw_pool_give(&world->column_pool, column);
+    memmove(page->columns + position, page->columns + position + 1,
+            (--page->column_count - position) * sizeof(tw_column *));
+    tw_mark_page(world, page->index, TW_RESHAPED);
+    tw_column_free(world, column);
 }
 
 bool tw_cells_grow(tkw_world *world, tw_column *column)
@@ -143,7 +152,7 @@ void tw_column_erase_rows(tkw_world *world, tw_column *column, uint32_t page, co
         const uint32_t word = tw_lowest(words);
         uint64_t going = column->bits[word] & rows[word];
         if (!column->cells) {
-            column->flipped[word] &= ~rows[word];
+            if (!column->array) column->flipped[word] &= ~rows[word];
             column->bits[word] ^= going;
             if (going) tw_column_lose(world, column, page, tw_popcount(going));
             continue;
@@ -202,6 +211,7 @@ bool tw_column_to_cells(tkw_world *world, const tw_page *page, tw_column *column
     if (!move_to_cells(world, page, column)) return false;
     column->store->whole.at[page->index] = 0;
     column->quick = NULL;
+    tw_mark_page(world, page->index, TW_RESHAPED);
     if (column->count <= TW_FEW_CELLS) tw_cells_shrink(world, column);
     return true;
 }

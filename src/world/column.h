@@ -2,7 +2,14 @@
 #ifndef TW_WORLD_COLUMN_H
 #define TW_WORLD_COLUMN_H
 
-#include "world/world.h"
+#include "world/marks.h"
+
+/* An empty column that is in no page. With `rows` it has an array for so many, and otherwise cells.
+ * NULL if memory runs out. */
+tw_column *tw_column_make(tkw_world *world, tw_store *store, uint32_t rows);
+
+/* Frees one that is in no page, with its cells' values but not what those own. */
+void tw_column_free(tkw_world *world, tw_column *column);
 
 /* Gives the page an empty column for the store. With `dense` it gets an array unless the type is
  * stable; without, only if the type is tiny and one can be spared. */
@@ -95,7 +102,7 @@ static inline uint64_t *tw_marks_for(tw_page *page, tw_column *column)
  * bit, a count and a mark. Whatever ends one of these conditions must clear column->quick. */
 static inline void tw_column_speed_up(tkw_world *world, tw_page *page, tw_column *column)
 {
-    if (column->store->reactive || !column->count) return;
+    if (column->store->reactive || !column->count || !tw_is_all_marked(world, column)) return;
     uint64_t *marks = tw_marks_for(page, column);
     if (!marks)
         column->quick = world->unused_marks;

@@ -2,12 +2,14 @@
 #include "world/move.h"
 #include "world/split.h"
 
-static void trim_end(tw_page *page)
+static void trim_end(const tkw_world *world, tw_page *page)
 {
     uint32_t words = tw_words_for(page->end);
     while (words && !page->alive[words - 1])
         words--;
-    page->end = words ? (words - 1) * 64 + tw_highest(page->alive[words - 1]) + 1 : 0;
+    const uint32_t end = words ? (words - 1) * 64 + tw_highest(page->alive[words - 1]) + 1 : 0;
+    if (end != page->end) tw_mark_page(world, page->index, TW_RESHAPED);
+    page->end = end;
 }
 
 /* Plans a row's move within its home, with all that settling knows about it. */
@@ -35,7 +37,7 @@ static uint32_t rank_open_pages(tkw_world *world, const tw_home *home)
 {
     uint32_t count = 0;
     for (tw_page *page = home->open; page; page = page->next_open) {
-        trim_end(page);
+        trim_end(world, page);
         const uint64_t rank = (uint64_t)page->count << 32 | (UINT32_MAX - page->index);
         world->ranked.at[count++] = (tw_ranked){rank, page};
     }
@@ -88,7 +90,7 @@ static bool drain(tkw_world *world, compaction *work)
         work->budget--;
     }
     const bool carried = tw_carry_out(world, &moves, false);
-    trim_end(from);
+    trim_end(world, from);
     return planned && carried;
 }
 

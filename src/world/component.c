@@ -72,7 +72,8 @@ static TW_NOINLINE tkw_status set(tw_store *store, tkw_world *world, uint64_t ha
     tw_column *column = TW_UNLIKELY(world->guards) ? NULL : locate(world, handle, store, &row);
     if (TW_UNLIKELY(!column)) return put_slowly(store, world, handle, value);
     if (TW_LIKELY(column->array)) {
-        if (TW_LIKELY(column->quick) || (!store->reactive && is_held(column, row)))
+        if (TW_LIKELY(column->quick) ||
+            (!store->reactive && is_held(column, row) && tw_is_all_marked(world, column)))
             return set_in_array(column, world, row, value);
     } else if (column->quick && column->count < column->room && store->values.spare.count &&
                !is_held(column, row)) {

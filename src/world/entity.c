@@ -15,7 +15,9 @@ bool tw_reserve_handles(tkw_world *world, size_t count)
     for (uint32_t index = world->free_index; index && count; count--)
         index = world->records.at[index].place & ~TW_FREE;
     const bool room = count <= TW_FREE - world->records.count &&
-                      TW_RESERVE(&world->allocator, world->records, world->records.count + count);
+                      TW_RESERVE(&world->allocator, world->records, world->records.count + count) &&
+                      tw_tracker_reserve(&world->record_tracker, &world->allocator,
+                                         world->records.room / TW_RECORDS_PER_GROUP);
     tw_publish_records(world);
     return room;
 }

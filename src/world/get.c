@@ -1,6 +1,7 @@
 /* Getting components by handle. The macros try the store's whole arrays first, inline, and come
  * here for the rest. */
 #include "fields/describe.h"
+#include "world/marks.h"
 #include "world/queue.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -13,32 +14,37 @@ static const tw_store *store_to_get(tkw_world *world, const char *call, const tk
     return world->guards & TW_IN_STAGE && !tw_may_look_up(world, call, type, store) ? NULL : store;
 }
 
-static void *get(tkw_world *world, const char *call, tkw_entity entity, const tkw_type *type)
-{
-    const tw_store *store = store_to_get(world, call, type);
-    return store ? tw_value_of(world, entity, store) : NULL;
-}
-
 static TW_NOINLINE void *get_pooled(const tw_column *column, uint32_t row)
 {
     return tw_value_at(column, row, 0);
 }
 
+static TW_NOINLINE void *lend(const tkw_world *world, tw_column *column, uint32_t place)
+{
+    tw_lend_value(world, column, place);
+    return tw_value_at(column, place % TW_PAGE_ROWS, column->store->size);
+}
+
 /* It calls nothing that it must come back from, so more calls' cache misses overlap. */
-TW_INLINE void *find_value(const tkw_world *world, tkw_entity entity, const tw_store *store)
+TW_INLINE void *find_value(const tkw_world *world, tkw_entity entity, const tw_store *store,
+                           bool writes)
 {
     if (TW_UNLIKELY(entity.index >= world->records.count)) return NULL;
     const tw_record record = world->records.at[entity.index];
     if (TW_UNLIKELY(record.generation != entity.generation)) return NULL;
-    const tw_column *column = tw_holding(store, record.place);
+    tw_column *column = tw_holding(store, record.place);
     const uint32_t row = record.place % TW_PAGE_ROWS;
     if (!column) return NULL;
+    if (writes && TW_UNLIKELY(world->tracked)) return lend(world, column, record.place);
     return TW_LIKELY(column->array) ? column->array + row * store->size : get_pooled(column, row);
 }
 
-static TW_NOINLINE void *get_slowly(const tkw_type *type, tkw_world *world, uint64_t handle)
+static TW_NOINLINE void *get(const tkw_type *type, tkw_world *world, uint64_t handle, bool writes)
 {
-    return tkw_get_value(world, tw_entity_of(handle), type);
+    const tw_store *store = tw_known_store(world, type);
+    if (TW_UNLIKELY(!store || world->guards & TW_IN_STAGE))
+        store = store_to_get(world, "tkw_get", type);
+    return store ? find_value(world, tw_entity_of(handle), store, writes) : NULL;
 }
 
 TW_INLINE bool is_looked_up(const tkw_world *world, const tw_store *store)
@@ -47,26 +53,34 @@ TW_INLINE bool is_looked_up(const tkw_world *world, const tw_store *store)
     return queue && queue->world == world && tw_looks_up(queue, store);
 }
 
-void *tkw_get_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type)
+TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type,
+                          bool writes)
 {
     tw_store *store;
     if (!tw_keyed_store(world, key, type, &store) ||
         (world->guards & TW_IN_STAGE && !is_looked_up(world, store)))
-        return get_slowly(type, world, handle);
-    return find_value(world, tw_entity_of(handle), store);
+        return get(type, world, handle, writes);
+    return find_value(world, tw_entity_of(handle), store, writes);
+}
+
+void *tkw_get_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type)
+{
+    return get_keyed(key, world, handle, type, true);
+}
+
+void *tkw_peek_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type)
+{
+    return get_keyed(key, world, handle, type, false);
 }
 
 void *tkw_get_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    const tw_store *store = tw_known_store(world, type);
-    if (TW_UNLIKELY(!store || world->guards & TW_IN_STAGE))
-        return get(world, "tkw_get", entity, type);
-    return find_value(world, entity, store);
+    return get(type, world, tkw_bits_of_(&entity), true);
 }
 
 const void *tkw_peek_value(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
-    return tkw_get_value(world, entity, type);
+    return get(type, world, tkw_bits_of_(&entity), false);
 }
 
 bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
@@ -106,8 +120,9 @@ static void fetch_record(const tkw_world *world, tkw_entity entity)
     TW_PREFETCH(&world->records.at[entity.index < world->records.count ? entity.index : 0]);
 }
 
-static size_t get_values(tkw_world *world, const char *call, const tkw_type *type,
-                         const tkw_entity *entities, size_t count, unsigned char *values)
+TW_INLINE size_t get_values(tkw_world *world, const char *call, const tkw_type *type,
+                            const tkw_entity *entities, size_t count, unsigned char *values,
+                            bool writes)
 {
     enum { AHEAD = 24 };
     if (count && (!entities || !values)) {
@@ -131,8 +146,8 @@ static size_t get_values(tkw_world *world, const char *call, const tkw_type *typ
         if (i + AHEAD < count) fetch_record(world, entities[i + AHEAD]);
         void *value;
         if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, reach, &whole,
-                                             tkw_bits_of_(&entities[i]), size, &value)))
-            value = find_value(world, entities[i], store);
+                                             tkw_bits_of_(&entities[i]), size, writes, &value)))
+            value = find_value(world, entities[i], store, writes);
         TW_PREFETCH(value);
         found += value != NULL;
         memcpy(values + i * sizeof value, &value, sizeof value);
@@ -143,11 +158,11 @@ static size_t get_values(tkw_world *world, const char *call, const tkw_type *typ
 size_t tkw_get_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
                       size_t count, void *values)
 {
-    return get_values(world, "tkw_get_many", type, entities, count, values);
+    return get_values(world, "tkw_get_many", type, entities, count, values, true);
 }
 
 size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw_entity *entities,
                        size_t count, void *values)
 {
-    return get_values(world, "tkw_peek_many", type, entities, count, values);
+    return get_values(world, "tkw_peek_many", type, entities, count, values, false);
 }

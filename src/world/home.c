@@ -158,6 +158,7 @@ static void unsettle(tkw_world *world, const tw_filter *filter)
     uint64_t rows[TW_PAGE_WORDS];
     TW_FOR_PAGES (page, world, filter) {
         tw_match_page(filter, page, rows);
+        tw_mark_page(world, page->index, TW_RESHAPED);
         TW_FOR_BITS (row, rows, TW_PAGE_WORDS)
             tw_mark_changed(world, page, row);
     }
@@ -219,7 +220,7 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
     world->clusters.at[at] = (tw_cluster){filter, home};
     world->layout++;
     world->front.changes++;
-    world->needs_survey = true;
+    world->needs_survey = world->homes_changed = true;
 
     /* A tag that is named here counts towards an entity's set from now on. */
     for (uint32_t term = 0; term < filter.all_end; term++) {

@@ -18,6 +18,11 @@ typedef struct tw_keeper {
 
     /* In place of `gone`, when another value is about to be placed over it. */
     void (*replaced)(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
+
+    /* For a keeper whose .placed and .gone only keep an index of the values, and so must be called
+     * by a restore too. While that is planned, this is told of each lot that may come, and makes
+     * room. */
+    bool (*expect)(tkw_world *world, uint32_t count);
 } tw_keeper;
 
 #endif

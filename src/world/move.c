@@ -57,6 +57,7 @@ static void clear_rows(tkw_world *world, tw_page *page, const uint64_t *rows, ui
 {
     for (uint32_t i = 0; i < page->column_count; i++)
         tw_column_erase_rows(world, page->columns[i], page->index, rows, words, true);
+    tw_mark_page(world, page->index, words);
     const bool was_full = page->count == TW_PAGE_ROWS;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
         page->alive[word] &= ~rows[word];

@@ -11,7 +11,9 @@ bool tw_make_room_for_page(tkw_world *world, uint32_t index)
     const tkw_allocator *allocator = &world->allocator;
     const size_t pages = (size_t)index + 1, words = (size_t)index / 64 + 1;
     /* `used` grows last, as its length stands for that of the others. */
-    return index < TW_MAX_PAGES && TW_EXTEND(allocator, world->pages, pages) &&
+    return index < TW_MAX_PAGES && TW_RESERVE(allocator, world->page_marks, pages) &&
+           TW_EXTEND(allocator, world->page_hashes, pages) &&
+           TW_EXTEND(allocator, world->pages, pages) &&
            TW_RESERVE(allocator, world->ranked, pages) &&
            TW_EXTEND(allocator, world->newborn, words) &&
            TW_EXTEND(allocator, world->has_holes, words) &&
@@ -45,16 +47,7 @@ static bool resize_row_tables(tkw_world *world, tw_page *page, uint32_t capacity
     return true;
 }
 
-tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
-{
-    uint32_t index = tw_next_clear(world->used.at, world->used.count, world->first_unused_page);
-    if (index == TW_NO_BIT) index = world->used.count * 64;
-    tw_page *page = tw_page_create_at(world, index, home, capacity);
-    if (page) world->first_unused_page = index + 1;
-    return page;
-}
-
-tw_page *tw_page_create_at(tkw_world *world, uint32_t index, tw_home *home, uint32_t capacity)
+static tw_page *create_at(tkw_world *world, uint32_t index, tw_home *home, uint32_t capacity)
 {
     if (!tw_make_room_for_page(world, index)) return NULL;
     tw_page *page = tw_pool_take(&world->page_pool, &world->allocator);
@@ -68,10 +61,20 @@ tw_page *tw_page_create_at(tkw_world *world, uint32_t index, tw_home *home, uint
     world->pages.at[index] = page;
     world->layout++;
     tw_set(world->used.at, index);
+    tw_mark_page(world, index, TW_RESHAPED);
     if (home)
         tw_home_take_page(world, home, page);
     else
         tw_set(world->newborn.at, index);
+    return page;
+}
+
+tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
+{
+    uint32_t index = tw_next_clear(world->used.at, world->used.count, world->first_unused_page);
+    if (index == TW_NO_BIT) index = world->used.count * 64;
+    tw_page *page = create_at(world, index, home, capacity);
+    if (page) world->first_unused_page = index + 1;
     return page;
 }
 
@@ -99,6 +102,7 @@ void tw_page_free(tkw_world *world, tw_page *page)
     tw_clear(world->touched.at, page->index);
     tw_clear(world->needs_review.at, page->index);
     world->pages.at[page->index] = NULL;
+    tw_mark_page(world, page->index, TW_RESHAPED);
     world->first_unused_page = TW_MIN(world->first_unused_page, page->index);
     world->layout++;
     tw_pool_give(&world->page_pool, page);
@@ -129,7 +133,8 @@ void tw_page_publish(const tw_page *page)
         const bool whole = column->array && column->count == page->count;
         column->store->whole.at[page->index] =
             whole ? (uintptr_t)column->array -
-                        (uintptr_t)page->index * TW_PAGE_ROWS * column->store->size
+                        (uintptr_t)page->index * TW_PAGE_ROWS * column->store->size +
+                        (column->lent == TW_ALL_WORDS ? TKW_WRITABLE_ : 0)
                   : 0;
         if (whole) column->quick = NULL;
     }

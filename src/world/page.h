@@ -21,9 +21,8 @@ uint32_t tw_capacity_for(uint64_t rows);
 /* An empty page at the lowest unused index. With no home, it is for newborns. */
 tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity);
 
-/* For a restore. The first makes room in the world's own tables, up to an index. */
+/* Makes room in the world's own tables, up to an index. */
 bool tw_make_room_for_page(tkw_world *world, uint32_t index);
-tw_page *tw_page_create_at(tkw_world *world, uint32_t index, tw_home *home, uint32_t capacity);
 
 /* The page must be empty. */
 void tw_page_free(tkw_world *world, tw_page *page);
@@ -62,6 +61,7 @@ static inline bool tw_is_settled(const tw_page *page, uint32_t row)
 static inline void tw_make_wait(tkw_world *world, tw_page *page, uint32_t row)
 {
     tw_set(page->waiting, row);
+    tw_mark_page(world, page->index, TW_RESHAPED);
     tw_ask_for_review(world, page->index);
 }
 
@@ -69,7 +69,10 @@ static inline void tw_make_wait(tkw_world *world, tw_page *page, uint32_t row)
 static inline void tw_mark_changed(tkw_world *world, tw_page *page, uint32_t row)
 {
     if (!page->home) return;
-    if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
+    if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) {
+        tw_census_leave(world, page, row);
+        tw_mark_page(world, page->index, TW_RESHAPED);
+    }
     tw_set(page->changed, row);
     tw_ask_for_review(world, page->index);
 }
@@ -77,6 +80,7 @@ static inline void tw_mark_changed(tkw_world *world, tw_page *page, uint32_t row
 /* Notes that a row has gained or lost a column. */
 static inline void tw_mark_flip(tkw_world *world, tw_page *page, tw_column *column, uint32_t row)
 {
+    if (TW_UNLIKELY(world->tracked)) tw_mark_value(world, column, page->index << TW_ROW_BITS | row);
     uint64_t *marks = tw_marks_for(page, column);
     if (marks == page->changed) {
         tw_mark_changed(world, page, row);
@@ -93,6 +97,7 @@ static inline void tw_row_occupy(tkw_world *world, tw_page *page, uint32_t row, 
     page->count++;
     page->end = TW_MAX(page->end, row + 1);
     world->records.at[entity].place = page->index << TW_ROW_BITS | row;
+    tw_mark_row(world, page, row);
 }
 
 /* Leaves a hole where a row was. Its columns are the caller's. */
@@ -100,6 +105,7 @@ static inline void tw_row_vacate(tkw_world *world, tw_page *page, uint32_t row)
 {
     if (TW_UNLIKELY(page->census) && tw_is_settled(page, row)) tw_census_leave(world, page, row);
     tw_clear(page->alive, row);
+    tw_mark_row(world, page, row);
     page->free_words |= 1U << row / 64;
     if (TW_UNLIKELY(page->count-- == TW_PAGE_ROWS) && page->home) tw_home_open(page);
 }

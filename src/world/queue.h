@@ -57,6 +57,7 @@ typedef struct tw_queue {
     void *owner;
     const char *system;
     const tw_filter *looks_up;
+    bool serial;
     struct tw_throwaway *throwaways; /* see throwaway.h */
     const tw_store *mark;            /* what the members that it runs on have, if it has .changed */
 

@@ -32,6 +32,7 @@ static void mark_rows(tkw_world *world, tw_page *page, tw_column *column, const 
 {
     uint64_t *marks = tw_marks_for(page, column);
     world->front.changes++;
+    tw_mark_words(world, column, page->index, tw_words_of_rows(rows));
     if (!marks) return;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
         marks[word] |= rows[word];
@@ -52,6 +53,7 @@ static bool put_rows(tkw_world *world, const tw_rows_change *change, const uint6
         gaining[word] = rows[word] & ~column->bits[word];
         column->bits[word] |= rows[word];
     }
+    tw_mark_words(world, column, page->index, tw_words_of_rows(rows));
     if (column->array) fill_rows(column, change, change->operation == TW_SET ? rows : gaining);
     const uint32_t gained = tw_count_set(gaining, TW_PAGE_WORDS);
     if (!gained) return true;

@@ -183,6 +183,7 @@ static bool is_worth_moving(const tkw_world *world, const tw_page *page)
 static bool review(tkw_world *world, tw_page *page, row_keys *keys, bool at_once, uint64_t *budget)
 {
     const uint64_t moves = at_once || is_worth_moving(world, page) ? UINT64_MAX : 0;
+    tw_mark_page(world, page->index, TW_RESHAPED);
     bool unsettled = tw_find_strays(page->home, page, !at_once, keys->rows);
     unsettled |= forget_flips(page);
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
@@ -250,10 +251,12 @@ static bool settle(tkw_world *world, bool at_once)
     world->last_newborns = newborns;
     world->lent_bytes = 0;
     world->nursery = NULL;
+    world->homes_changed = true;
     const bool done = move_rows(world, at_once, newborns);
     TW_FOR_BITS (index, world->touched.at, world->touched.count) {
         if (world->pages.at[index]->home) tw_page_publish(world->pages.at[index]);
         tw_clear(world->touched.at, index);
+        tw_mark_page(world, index, TW_RESHAPED);
     }
     if (TW_UNLIKELY(tw_has_spare(world))) tw_shed_spare(world);
     return done;
@@ -262,6 +265,7 @@ static bool settle(tkw_world *world, bool at_once)
 static void end_iterators(tkw_world *world)
 {
     if (TW_UNLIKELY(world->throwaways)) tw_throwaways_free(world, &world->throwaways);
+    if (TW_UNLIKELY(world->marks_were_read)) tw_end_loans(world);
     world->settles++;
     world->iterator_epoch++;
     world->front.changes++;

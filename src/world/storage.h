@@ -29,6 +29,8 @@ typedef tkw_filter_ tw_filter;
 /* A live `place` is page * TW_PAGE_ROWS + row. A free one is TW_FREE plus the next free index. */
 typedef tkw_record_ tw_record;
 
+typedef TW_ARRAY(tw_record) tw_records;
+
 #define TW_FREE 0x80000000U
 
 /* One type's share of one page. A tag has only bits. Values lie either in an array indexed by row,
@@ -51,7 +53,16 @@ typedef struct tw_column {
         uint64_t flipped[TW_PAGE_WORDS]; /* the rows that have gained or lost a tag since the page's
                                             last review, if the tag can split their home */
         void *own_cells[TW_OWN_CELLS];
+        uint64_t word_hashes[TW_PAGE_WORDS]; /* with an array: each word's share of .hash */
     };
+
+    /* See marks.h. */
+    uint32_t marks; /* a bit for each word: first those to copy, and then those to hash */
+    uint16_t lent;
+    uint8_t asks; /* for single rows, since its marks were last read */
+    bool has_word_hashes;
+    uint64_t hash;                  /* as of its last hashing */
+    struct tw_image_column *former; /* scratch: its copy in the last snapshot */
 } tw_column;
 
 /* Hears of some of what happens to a store's values; see listen.h. */
@@ -88,7 +99,8 @@ struct tw_store {
     bool common_in_newborns; /* in the last page of newborns that had it */
     bool reactive;           /* it is managed, or has watchers or listeners */
     bool stable, holds_entities;
-    bool owns;       /* its values have growable fields or a copy hook */
+    bool always_lent; /* its values can be written unseen, through pointers that last */
+    bool owns;        /* its values have growable fields or a copy hook */
     bool managed;    /* something must run when a value comes or goes: a hook, a keeper or a copy */
     bool tears_down; /* destroying an entity that has it calls something */
     bool hears_changes; /* a listener or a keeper wants to know of a batch's writes */
@@ -200,7 +212,8 @@ static inline bool tw_holds(const tw_store *store, uint32_t page, uint32_t row)
 static inline void *tw_whole_value(const tw_store *store, uint32_t place)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    return (void *)(store->whole.at[place >> TW_ROW_BITS] + place * store->size);
+    return (void *)((store->whole.at[place >> TW_ROW_BITS] & ~(uintptr_t)TKW_WRITABLE_) +
+                    place * store->size);
 }
 
 /* The column in which the entity at `place` has the component, or NULL. */

@@ -5,6 +5,7 @@
 #include "fields/own.h"
 #include "world/keeper.h"
 #include "world/listen.h"
+#include "world/marks.h"
 #include "world/module.h"
 #include "world/report.h"
 
@@ -147,6 +148,11 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
         .size = type->size, .align = type->align, .depot = &world->depot, .kind = TW_FOR_VALUES};
     store->arrays = store->values;
     store->arrays.size *= TW_PAGE_ROWS;
+    store->always_lent =
+        type->size && (type->stable || definition->has_items || definition->has_copy_hook);
+    if (store->columns.count) tw_mark_everything(world);
+    for (uint32_t page = 0; store->always_lent && page < store->columns.count; page++)
+        if (store->columns.at[page]) store->columns.at[page]->lent = TW_ALL_WORDS;
     tw_store_update_reactive(world, store);
 }
 

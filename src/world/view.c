@@ -15,18 +15,18 @@ bool tw_is_sortable(const tkw_field *field)
 bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity)
 {
     tw_view_state *state = view->state;
-    if (!TW_EXTEND(&world->allocator, state->ranks, (size_t)entity.index + 1) ||
+    if (!tw_tracker_reserve(&state->marks, &world->allocator,
+                            entity.index / TW_RANKS_PER_GROUP + 1) ||
+        !TW_EXTEND(&world->allocator, state->ranks, (size_t)entity.index + 1) ||
         !TW_EXTEND(&world->allocator, state->stale, (size_t)entity.index / 64 + 1))
         return false;
-    state->ranks.at[entity.index].joined = ++state->joins;
-    tw_set(state->stale.at, entity.index);
+    tw_set_joined(state, entity.index, ++state->joins);
     return true;
 }
 
 void tw_view_dismiss(const tw_view *view, tkw_entity entity)
 {
-    view->state->ranks.at[entity.index].joined = 0;
-    tw_set(view->state->stale.at, entity.index);
+    tw_set_joined(view->state, entity.index, 0);
 }
 
 TW_INLINE uint64_t float_key(uint64_t bits, uint64_t sign, uint64_t infinity)

@@ -23,9 +23,20 @@ typedef struct tw_view_state {
     TW_ARRAY(tw_rank) ranks; /* by entity index */
     tw_words stale; /* by entity index: its place in the list is wrong, or should not exist */
     TW_ARRAY(tw_listed) list;
+    tw_tracker marks;
 } tw_view_state;
 
-extern const tkw_part_desc tw_view_part;
+enum { TW_RANKS_PER_GROUP = 32 };
+
+extern const struct tw_shared_part tw_view_part;
+
+/* Says when an entity joined, or with zero that it has left. */
+static inline void tw_set_joined(const tw_view_state *state, uint32_t entity, uint64_t joined)
+{
+    state->ranks.at[entity].joined = joined;
+    tw_set(state->stale.at, entity);
+    tw_mark_group(&state->marks, entity / TW_RANKS_PER_GROUP);
+}
 
 typedef struct tw_view {
     tw_view_state *state;

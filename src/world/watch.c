@@ -74,11 +74,14 @@ bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_e
 
 static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    if (!TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
+    const size_t groups = entity.index / 64 / TW_MEMBER_WORDS_PER_GROUP + 1;
+    if (!tw_tracker_reserve(&watcher->members->admitted_marks, &world->allocator, groups) ||
+        !tw_tracker_reserve(&watcher->members->early_marks, &world->allocator, groups) ||
+        !TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
         !TW_EXTEND(&world->allocator, watcher->members->early, watcher->members->admitted.count) ||
         !watcher->reserve(watcher, entity))
         return false;
-    tw_set(watcher->members->admitted.at, entity.index);
+    tw_set_admitted(watcher->members, entity.index, true);
     watcher->members->count++;
     disturb_rechecks(world, entity);
     return true;
@@ -91,7 +94,7 @@ static bool admit_if_pending(tkw_world *world, tw_watcher *watcher, tkw_entity e
         !tw_watch_may_admit(world, watcher, entity))
         return true;
     if (!admit(world, watcher, entity)) return false;
-    tw_set(watcher->members->early.at, entity.index);
+    tw_set_early(watcher->members, entity.index, true);
     return true;
 }
 
@@ -105,13 +108,13 @@ static void offer(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 static bool take_early(tw_members *members, tkw_entity entity)
 {
     const bool early = tw_is_early(members, entity.index);
-    if (early) tw_clear(members->early.at, entity.index);
+    if (early) tw_set_early(members, entity.index, false);
     return early;
 }
 
 static void leave(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    tw_clear(watcher->members->admitted.at, entity.index);
+    tw_set_admitted(watcher->members, entity.index, false);
     watcher->members->count--;
     tw_teardown frame = {.outer = watcher->leaving, .entity = entity};
     watcher->leaving = &frame;
@@ -187,7 +190,7 @@ void tw_watch_disabling(tkw_world *world, tkw_entity entity)
         if (!tw_is_disabled(world, entity)) {
             if (!announced && matches(world, watcher, entity, NULL)) offer(world, watcher, entity);
         } else if (announced) {
-            tw_set(watcher->members->early.at, entity.index);
+            tw_set_early(watcher->members, entity.index, true);
             watcher->disabled(watcher, entity);
         }
     }
@@ -239,7 +242,7 @@ void tw_dismiss_all(tkw_world *world, tw_watcher *watcher)
 bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
     if (!admit(world, watcher, entity)) return false;
-    tw_set(watcher->members->early.at, entity.index);
+    tw_set_early(watcher->members, entity.index, true);
 
     /* From inside a hook, the change that makes it match may not have been reported yet. */
     make_pending(world, watcher, entity);

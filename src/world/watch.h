@@ -14,9 +14,24 @@ typedef struct tw_members {
     uint32_t next;  /* the first of those that has not had its turn */
     bool rescan;    /* some joined that `pending` could not hold */
     uint64_t shape; /* a hash of the query and order that they were found by; not itself hashed */
+    tw_tracker admitted_marks, early_marks;
 } tw_members;
 
-extern const tkw_part_desc tw_members_part;
+enum { TW_MEMBER_WORDS_PER_GROUP = 16 };
+
+extern const struct tw_shared_part tw_members_part;
+
+static inline void tw_set_admitted(const tw_members *members, uint32_t entity, bool admitted)
+{
+    (admitted ? tw_set : tw_clear)(members->admitted.at, entity);
+    tw_mark_group(&members->admitted_marks, entity / 64 / TW_MEMBER_WORDS_PER_GROUP);
+}
+
+static inline void tw_set_early(const tw_members *members, uint32_t entity, bool early)
+{
+    (early ? tw_set : tw_clear)(members->early.at, entity);
+    tw_mark_group(&members->early_marks, entity / 64 / TW_MEMBER_WORDS_PER_GROUP);
+}
 
 struct tw_watcher {
     const tw_filter *filter;

@@ -67,6 +67,9 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->needs_purge);
     TW_RELEASE(&allocator, world->needs_review);
     TW_RELEASE(&allocator, world->touched);
+    TW_RELEASE(&allocator, world->page_marks);
+    TW_RELEASE(&allocator, world->page_hashes);
+    tw_tracker_release(&world->record_tracker, &allocator);
     TW_RELEASE(&allocator, world->ranked);
     TW_RELEASE(&allocator, world->announcers.heap);
     tw_roster_release(&world->open_watchers.roster, &allocator);

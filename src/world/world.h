@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/sort.h"
 #include "base/thread.h"
+#include "base/tracker.h"
 #include "world/storage.h"
 
 /* Why a change cannot take the plain path. */
@@ -39,7 +40,7 @@ typedef struct tw_cluster {
 
 struct tkw_world {
     tkw_front_ front; /* first, for the inline calls */
-    TW_ARRAY(tw_record) records;
+    tw_records records;
     tw_map addresses; /* descriptor to store */
     TW_ARRAY(tw_page *) pages;
     uint32_t guards;
@@ -47,6 +48,7 @@ struct tkw_world {
     uint64_t spawns;
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
+    bool tracked; /* it has been copied or hashed, so it keeps marks; see marks.h */
     uint32_t teardown_stores, hearing_stores; /* how many have .tears_down, and .hears_changes */
     tw_store *disabled, *doomed;              /* two tags */
     tw_listener disabling;
@@ -60,6 +62,13 @@ struct tkw_world {
     tw_words touched;      /* this settle has changed it */
     uint32_t first_unused_page;
     uint64_t layout; /* rises when a filter's candidate pages may have changed */
+
+    tw_words page_marks;
+    tw_words page_hashes; /* as of their last hashing */
+    uint64_t pages_hash;  /* the sum of those */
+    tw_tracker record_tracker;
+    bool marks_were_read; /* since loans last ended */
+    bool homes_changed;   /* since the last snapshot; or some page's bit in the sets above has */
 
     tw_watchers watchers;
     tw_bookmark open_bookmark;
@@ -195,8 +204,10 @@ static inline uint32_t tw_row_of(const tkw_world *world, uint32_t index)
     return world->records.at[index].place & (TW_PAGE_ROWS - 1);
 }
 
-/* An entity's value in a store. NULL if it is dead or lacks it, or for a tag. */
-static inline void *tw_value_of(const tkw_world *world, tkw_entity entity, const tw_store *store)
+/* An entity's value in a store. NULL if it is dead or lacks it, or for a tag. To write it, see
+ * tw_value_to_write. */
+static inline const void *tw_value_of(const tkw_world *world, tkw_entity entity,
+                                      const tw_store *store)
 {
     if (!tw_is_alive(world, entity)) return NULL;
     const uint32_t place = world->records.at[entity.index].place;
@@ -224,6 +235,7 @@ static inline void tw_ask_for_review(tkw_world *world, uint32_t page)
 {
     if (tw_test(world->needs_review.at, page)) return;
     tw_set(world->needs_review.at, page);
+    world->homes_changed = true;
     world->layout += world->clusters.count > 0;
 }
 

@@ -301,25 +301,28 @@ TEST(scrubbing_shows_the_past_with_its_changes_and_loses_no_edit)
     assert_int_equal(snapshots_kept(), 0);
 }
 
-TEST(the_history_shortens_as_the_world_grows_unless_it_is_the_programs)
+TEST(the_history_drops_its_oldest_steps_to_keep_to_its_bytes_unless_it_is_the_programs)
 {
     start_inspector(.history_bytes = 8 << 20, .history_steps = 50);
     get("/api/time");
     assert_reply("kept", "50");
     spawn_numbered(500, TKW_TYPES(Grid));
-    run_steps(1);
-    assert_in_range(snapshots_kept(), 11, 16);
+    run_steps(40);
+    get("/api/time");
+    assert_reply("oldest", "0");
     assert_int_equal(tkw_history_get(world).kept, 0);
     assert_refused(tkw_rewind(world, 0), TKW_ERROR_LIMIT, "no history");
 
-    spawn_numbered(1000, TKW_TYPES(Grid));
-    run_steps(1);
-    assert_int_equal(snapshots_kept(), 0);
-    order("{\"steps\":1}");
-    assert_reply("oldest", "2");
+    for (int step = 1; step <= 40; step++) {
+        for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Grid)}); tkw_next(&it);)
+            memset(tkw_get(world, it.entity, Grid), step, sizeof(Grid));
+        run_steps(1);
+    }
+    get("/api/time");
+    assert_in_range(strtol(reply_at("oldest"), NULL, 10), 64, 70);
 
     assert_ok(tkw_history_keep(world, 12));
-    run_steps(125);
+    run_steps(45);
     order("{\"at\":120}");
     tkw_inspect_stop(world);
     assert_int_equal(tkw_history_get(world).back, 12);

@@ -1,0 +1,98 @@
+/* Small values in which every byte counts are hashed as they lie. Any others go field by field. */
+#include "fields/hash_many.h"
+
+#include "base/bulk_hash.h"
+
+enum { LARGEST_WHOLE = 256 }; /* bytes in a value */
+
+typedef struct values {
+    const unsigned char *first;
+    const void *const *each;
+    size_t size;
+    uint32_t count;
+    uint64_t hash;
+    unsigned char *copy; /* in which NaNs are made alike */
+} values;
+
+static const unsigned char *value_at(const values *all, size_t index)
+{
+    return all->first ? all->first + index * all->size : all->each[index];
+}
+
+/* NaNs are told by their bits, so that -ffast-math cannot remove the test. */
+TW_INLINE void make_nan_plain(unsigned char *at, size_t size)
+{
+    const uint64_t magnitude = size == 4 ? INT32_MAX : INT64_MAX;
+    uint64_t bits = 0;
+    memcpy(&bits, at, size);
+    if ((bits & magnitude) > (size == 4 ? 0x7f800000U : 0x7ff0000000000000U))
+        memcpy(at, &magnitude, size);
+}
+
+static void make_nans_plain(const tkw_field *field, size_t offset, void *data)
+{
+    const values *all = data;
+    for (size_t at = 0; field->kind == TKW_KIND_F32 && at < field->size; at += 4)
+        for (size_t i = 0; i < all->count; i++)
+            make_nan_plain(all->copy + i * all->size + offset + at, 4);
+    for (size_t at = 0; field->kind == TKW_KIND_F64 && at < field->size; at += 8)
+        for (size_t i = 0; i < all->count; i++)
+            make_nan_plain(all->copy + i * all->size + offset + at, 8);
+}
+
+static TW_NOINLINE uint64_t hash_copy(const tw_definition *definition, values *all)
+{
+    unsigned char copy[TW_MOST_HASHED * LARGEST_WHOLE];
+    if (all->first) memcpy(copy, all->first, all->count * all->size);
+    for (size_t i = 0; !all->first && i < all->count; i++)
+        tw_copy(copy + i * all->size, all->each[i], all->size);
+    all->copy = copy;
+    if (definition->has_floats) tw_visit_fields(definition->type, 0, make_nans_plain, all);
+    all->copy = NULL;
+    return tw_bulk_hash(0, copy, all->count * all->size);
+}
+
+TW_INLINE void gather(const values *all, size_t offset, unsigned char *to, size_t size, bool real)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        memcpy(to + i * size, value_at(all, i) + offset, size);
+        if (real) make_nan_plain(to + i * size, size);
+    }
+}
+
+static void hash_field(const tkw_field *field, size_t offset, void *data)
+{
+    values *all = data;
+    if (field->kind == TKW_KIND_SKIP) return;
+    const bool real = field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64;
+    const bool is_bytes = !field->growable && field->kind < TKW_KIND_STRING;
+    unsigned char packed[TW_MOST_HASHED * 8];
+    if (is_bytes && field->size <= 8 && (!real || field->size == tw_element_size(field))) {
+        if (field->size == 4)
+            gather(all, offset, packed, 4, real);
+        else if (field->size == 8)
+            gather(all, offset, packed, 8, real);
+        else
+            gather(all, offset, packed, field->size, false);
+        all->hash = tw_bulk_hash(all->hash, packed, all->count * field->size);
+        return;
+    }
+    for (size_t i = 0; i < all->count; i++)
+        all->hash = is_bytes && !real
+                        ? tw_bulk_hash(all->hash, value_at(all, i) + offset, field->size)
+                        : tw_hash_field(all->hash, field, value_at(all, i) + offset);
+}
+
+uint64_t tw_hash_many(const tw_definition *definition, const void *first, const void *const *each,
+                      uint32_t count)
+{
+    values all = {.first = first, .each = each, .size = definition->type->size, .count = count};
+    if (!definition->plain || !definition->aligned_floats || all.size > LARGEST_WHOLE) {
+        tw_visit_fields(definition->type, 0, hash_field, &all);
+        return all.hash;
+    }
+    bool may_have_nan = false;
+    const uint64_t hash =
+        first ? tw_bulk_hash_floats(0, first, count * all.size, &may_have_nan) : 0;
+    return first && !(may_have_nan && definition->has_floats) ? hash : hash_copy(definition, &all);
+}

@@ -1,0 +1,43 @@
+/* Copying a world into an image. */
+#ifndef TW_PERSIST_CAPTURE_H
+#define TW_PERSIST_CAPTURE_H
+
+#include "state/image.h"
+
+/* Makes a snapshot, which is made if it is NULL, a version of the world as it is now. That costs
+ * what has changed since the last. After a failure, which is logged, it is empty. */
+tkw_status tw_snapshot_into(tkw_world *world, const char *call, tw_image **snapshot);
+
+/* Has the next snapshot, restore and hash look at everything. */
+void tw_distrust_marks(tkw_world *world);
+
+/* How to capture. */
+enum {
+    TW_BORROWING = 1, /* it may point into the world, so free it before that changes */
+    TW_PORTABLE = 2,  /* of the parts, it has only the .portable ones */
+};
+
+/* Makes an image in an archive of its own, from the whole world and not by its marks. After a
+ * failure, which is logged, it is NULL. */
+tkw_status tw_capture(tkw_world *world, const char *call, unsigned how, tw_image **image);
+
+/* ---- A capture's own ---- */
+
+typedef struct tw_capturing {
+    tkw_world *world;
+    tw_image *head;
+    tw_archive *archive;
+    bool follows; /* the head is the world's, so the marks are cleared */
+    bool trusts;  /* and they say all that differs from it */
+    bool borrows, portable;
+    bool restructured; /* some page has had marks that are not only of values */
+} tw_capturing;
+
+tkw_status tw_capture_pages(tw_capturing *work);
+tkw_status tw_capture_parts(tw_capturing *work);
+
+/* Lists the world's homes in persist->homes, in the order of an image's, and gives each its
+ * .number. False if memory runs out. */
+bool tw_list_homes(tkw_world *world);
+
+#endif

@@ -1,0 +1,185 @@
+#include "state/leaf.h"
+
+#include "fields/hash_many.h"
+#include "fields/own.h"
+
+typedef struct owning_leaf {
+    tw_leaf leaf;
+    tw_definition *definition;
+    uint32_t filled;
+} owning_leaf;
+
+/* Rows whose values lie side by side. */
+typedef struct run {
+    unsigned char *values;
+    size_t bytes;
+} run;
+
+/* Takes the first run from `rows`, which is not zero. */
+TW_INLINE run take_run(const tw_lodging *in, uint32_t word, uint64_t *rows)
+{
+    const uint32_t first = tw_lowest(*rows);
+    uint32_t count = 1;
+    if (in->cells || in->stride != in->size) {
+        *rows &= *rows - 1;
+    } else {
+        const uint64_t past = *rows + tw_bit(first);
+        count = (past ? tw_lowest(past) : 64) - first;
+        *rows &= past;
+    }
+    return (run){tw_lodged_at(in, word * 64 + first), count * in->size};
+}
+
+static void drop_values(tw_owner *owner, const tkw_allocator *allocator)
+{
+    const owning_leaf *own = (owning_leaf *)owner;
+    const tkw_type *type = own->definition->type;
+    for (uint32_t i = 0; i < own->filled; i++)
+        tw_own_drop(allocator, type, own->leaf.values + i * type->size);
+    tw_definition_drop(own->definition);
+}
+
+/* `old` is retired. */
+TW_INLINE tw_leaf *make(tw_archive *archive, tw_leaf *old, uint64_t rows, size_t bytes,
+                        size_t align, tw_definition *owning)
+{
+    const size_t header = owning ? sizeof(owning_leaf) : sizeof(tw_leaf);
+    const size_t size = tw_round_up(header, align) + (align > TW_CACHE_LINE ? align : 0) + bytes;
+    if (owning) tw_piece_retire(archive, old);
+    tw_leaf *leaf =
+        owning ? tw_owner_make(archive, size, drop_values) : tw_piece_replace(archive, old, size);
+    if (!leaf) return NULL;
+    unsigned char *end = (unsigned char *)leaf + header;
+    leaf->rows = rows;
+    leaf->values = end + (-(uintptr_t)end & (align - 1));
+    atomic_init(&leaf->hash, 0);
+    if (owning) ((owning_leaf *)leaf)->definition = tw_definition_hold(owning);
+    return leaf;
+}
+
+tw_leaf *tw_leaf_make(tw_archive *archive, uint64_t rows, size_t size, size_t align,
+                      tw_definition *owning)
+{
+    return make(archive, NULL, rows, tw_popcount(rows) * size, align, owning);
+}
+
+void tw_leaf_has_filled(tw_leaf *leaf, uint32_t count)
+{
+    if (leaf->owner.piece.owns) ((owning_leaf *)leaf)->filled += count;
+}
+
+tw_leaf *tw_leaf_borrow(tw_archive *archive, uint64_t rows, const void *values)
+{
+    tw_leaf *leaf = make(archive, NULL, rows, 0, 1, NULL);
+    if (leaf) leaf->values = (unsigned char *)(uintptr_t)values;
+    return leaf;
+}
+
+void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t size)
+{
+    owning_leaf *own = leaf->owner.piece.owns ? (owning_leaf *)leaf : NULL;
+    unsigned char *from = leaf->values, *to = from;
+    for (uint64_t left = leaf->rows; left; left &= left - 1, from += size) {
+        if (rows >> tw_lowest(left) & 1) {
+            memmove(to, from, size);
+            to += size;
+        } else if (own) {
+            tw_own_drop(&archive->allocator, own->definition->type, from);
+            own->filled--;
+        }
+    }
+    leaf->rows &= rows;
+}
+
+bool tw_leaf_matches(const tw_leaf *leaf, const tw_lodging *in, uint32_t word, uint64_t rows)
+{
+    if (!leaf || leaf->rows != rows) return !leaf && !rows;
+    const unsigned char *own = leaf->values;
+    for (; in->owns && rows; rows &= rows - 1, own += in->size)
+        if (in->definition->has_copy_hook ||
+            !tw_same_value(in->definition->type, own,
+                           tw_lodged_at(in, word * 64 + tw_lowest(rows))))
+            return false;
+    while (rows) {
+        const run some = take_run(in, word, &rows);
+        if (memcmp(own, some.values, some.bytes) != 0) return false;
+        own += some.bytes;
+    }
+    return true;
+}
+
+static tkw_status fill_owning(tw_archive *archive, tw_leaf **leaf, const tw_lodging *in,
+                              uint32_t word)
+{
+    owning_leaf *own = (owning_leaf *)*leaf;
+    for (uint64_t left = own->leaf.rows; left; left &= left - 1, own->filled++) {
+        const tkw_status status = tw_own_copy(&archive->allocator, in->definition->type,
+                                              own->leaf.values + own->filled * in->size,
+                                              tw_lodged_at(in, word * 64 + tw_lowest(left)));
+        if (!status) continue;
+        tw_piece_retire(archive, own);
+        *leaf = NULL;
+        return status;
+    }
+    tw_piece_weigh(archive, own);
+    return TKW_OK;
+}
+
+tkw_status tw_leaf_fill(tw_archive *archive, tw_leaf **leaf, const tw_lodging *in, uint32_t word,
+                        uint64_t rows, bool borrows)
+{
+    if (!rows) {
+        tw_piece_retire(archive, *leaf);
+        *leaf = NULL;
+        return TKW_OK;
+    }
+    uint64_t left = rows;
+    run some = take_run(in, word, &left);
+    if (borrows && !left) {
+        assert(!*leaf);
+        return (*leaf = tw_leaf_borrow(archive, rows, some.values)) ? TKW_OK : TKW_ERROR_MEMORY;
+    }
+    const bool owns = in->owns && !borrows;
+    *leaf =
+        make(archive, *leaf, rows, left ? tw_popcount(rows) * in->size : some.bytes,
+             in->definition ? in->definition->type->align : in->size, owns ? in->definition : NULL);
+    if (!*leaf) return TKW_ERROR_MEMORY;
+    if (owns) return fill_owning(archive, leaf, in, word);
+    for (unsigned char *to = (*leaf)->values;; some = take_run(in, word, &left)) {
+        tw_copy(to, some.values, some.bytes);
+        to += some.bytes;
+        if (!left) return TKW_OK;
+    }
+}
+
+void tw_leaf_copy_out(const tw_leaf *leaf, const tw_lodging *to, uint32_t word)
+{
+    const unsigned char *from = leaf ? leaf->values : NULL;
+    for (uint64_t left = leaf ? leaf->rows : 0; left;) {
+        const run some = take_run(to, word, &left);
+        tw_copy(some.values, from, some.bytes);
+        from += some.bytes;
+    }
+}
+
+uint64_t tw_leaf_hash(const tw_leaf *leaf, const tw_definition *definition)
+{
+    _Atomic uint64_t *kept = &((tw_leaf *)(uintptr_t)leaf)->hash;
+    uint64_t hash = atomic_load_explicit(kept, memory_order_relaxed);
+    if (hash) return hash;
+    hash = tw_hash_many(definition, leaf->values, NULL, tw_popcount(leaf->rows));
+    atomic_store_explicit(kept, hash, memory_order_relaxed);
+    return hash;
+}
+
+uint64_t tw_lodged_hash(const tw_lodging *in, uint32_t word, uint64_t rows)
+{
+    uint64_t left = rows;
+    const run some = take_run(in, word, &left);
+    if (!left) return tw_hash_many(in->definition, some.values, NULL, tw_popcount(rows));
+    const void *each[TW_MOST_HASHED];
+    uint32_t count = 0;
+    for (; rows; rows &= rows - 1)
+        each[count++] = tw_lodged_at(in, word * 64 + tw_lowest(rows));
+    return tw_hash_many(in->definition, NULL, each, count);
+}

@@ -1,0 +1,70 @@
+#include "state/refill.h"
+
+/* The list may have moved, and the part's sections may be on the caller's stack. */
+static void aim_deltas(tw_part_refill *refill, const tw_section *sections, uint32_t count,
+                       const tw_group_list *list)
+{
+    for (uint32_t i = 0, first = refill->first_group; i < count; i++) {
+        refill->deltas[i].kind = &sections[i];
+        refill->deltas[i].groups = list->at ? list->at + first : NULL;
+        first += refill->deltas[i].group_count;
+    }
+}
+
+tkw_status tw_refill_prepare(tw_part_refill *refill, tw_refill_source source, tw_restoring context,
+                             tw_group_list *list)
+{
+    tw_part *part = refill->part;
+    tw_section plain;
+    const tw_section *sections;
+    const uint32_t count = tw_sections_of(part, &plain, &sections);
+    refill->first_group = list->count;
+    for (uint32_t i = 0; i < count; i++) {
+        tw_delta *delta = &refill->deltas[i];
+        *delta = (tw_delta){.kept = source.kept ? &source.kept->sections[i] : NULL,
+                            .source = source.state};
+        if (!tw_delta_list(delta, tw_section_of(part, &sections[i]),
+                           source.head ? &source.head->sections[i] : NULL, context.allocator,
+                           list) ||
+            !tw_delta_reserve(delta, part->state, context.allocator))
+            return TKW_ERROR_MEMORY;
+    }
+    aim_deltas(refill, sections, count, list);
+    context.deltas = refill->deltas;
+    return part->sharing && part->sharing->prepare ? part->sharing->prepare(part->state, &context)
+                                                   : TKW_OK;
+}
+
+void tw_refill_apply(tw_part_refill *refill, tw_restoring context, const tw_group_list *list)
+{
+    tw_part *part = refill->part;
+    tw_section plain;
+    const tw_section *sections;
+    const uint32_t count = tw_sections_of(part, &plain, &sections);
+    aim_deltas(refill, sections, count, list);
+    for (uint32_t i = 0; i < count; i++)
+        tw_delta_put(&refill->deltas[i], part->state, tw_section_of(part, &sections[i]).tracker);
+    context.deltas = refill->deltas;
+    if (part->sharing && part->sharing->apply) part->sharing->apply(part->state, &context);
+    part->vacant = false;
+    if (refill->deltas[0].group_count) part->is_kept = part->is_hashed = false;
+}
+
+void tw_refill_abandon(tw_part_refill *refill, tw_restoring context)
+{
+    const tw_part *part = refill->part;
+    if (part->sharing && part->sharing->abandon) part->sharing->abandon(part->state, &context);
+}
+
+tkw_status tw_refill_now(tw_part *part, tw_refill_source source, tw_restoring context)
+{
+    tw_part_refill refill = {.part = part};
+    tw_group_list list = {0};
+    const tkw_status status = tw_refill_prepare(&refill, source, context, &list);
+    if (status)
+        tw_refill_abandon(&refill, context);
+    else
+        tw_refill_apply(&refill, context, &list);
+    TW_RELEASE(context.allocator, list);
+    return status;
+}
