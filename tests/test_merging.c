@@ -117,8 +117,10 @@ TEST(a_query_and_a_list_choose_together_and_a_dead_entity_is_refused)
     assert_ok(tkw_settle(world));
     assert_ok(tkw_destroy(world, all[9]));
     tkw_buffer buffer = {0};
-    assert_refused(tkw_save_with(world, &(tkw_save_desc){NULL, &buffer, NULL, all + 9, 1}, NULL),
-                   TKW_ERROR_HANDLE, "dead");
+    assert_refused(
+        tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer, .entities = all + 9, .count = 1},
+                      NULL),
+        TKW_ERROR_HANDLE, "dead");
     save(.query = QUERY(.all = TKW_TYPES(Enemy)), .entities = all + 1999, .count = 2);
     assert_ok(merge());
     assert_int_equal(seen.calls, 4);
@@ -248,8 +250,8 @@ static bool save_some_with_little_memory(size_t first, size_t count)
     const tkw_entity a = the('A');
     tkw_buffer buffer = {0};
     refuse_allocations(first, count);
-    const bool failed =
-        ran_out_of_memory(tkw_save_with(world, &(tkw_save_desc){NULL, &buffer, NULL, &a, 1}, NULL));
+    const bool failed = ran_out_of_memory(tkw_save_with(
+        world, &(tkw_save_desc){.buffer = &buffer, .entities = &a, .count = 1}, NULL));
     assert_int_equal(buffer.size, failed ? 0 : saved.size);
     tkw_buffer_free(&buffer);
     return world_heap.refusals > refusals;

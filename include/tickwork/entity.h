@@ -8,8 +8,8 @@
 
 #include <tickwork/inline.h>
 
-/* Makes an entity with no components. Returns no entity (all zero) on failure. In a batch: queued,
- * and the handle is provisional. */
+/* Makes an entity with no components, which in a local callback is local. Returns no entity (all
+ * zero) on failure. In a batch: queued, and the handle is provisional. */
 TKW_API tkw_entity tkw_spawn(tkw_world *world);
 
 /* The entities that tkw_spawn_many makes. */
@@ -18,6 +18,7 @@ typedef struct tkw_spawn_desc {
     tkw_types types;                   /* what each entity gets */
     const void *values[TKW_MAX_TYPES]; /* for each type, an array of .count; NULL: its defaults */
     tkw_entity *entities;              /* receives .count handles, unless NULL */
+    bool local;                        /* as by tkw_spawn_local */
 } tkw_spawn_desc;
 
 /* Spawns .count entities with the same types: all of them or, on failure, none. If hooks have run

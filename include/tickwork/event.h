@@ -32,6 +32,10 @@ typedef struct tkw_observer_desc {
 
     /* Once after each restore, rewind or load, which run none of the others. It needs no .type. */
     void (*restored)(tkw_ctx *ctx);
+
+    /* Its callbacks are local, as they are anyway if .type is; see local.h. Only such an observer
+     * hears of local entities. It receives no events in a replayed step. */
+    bool local;
 } tkw_observer_desc;
 
 /* Adds an observer. Returns a zero handle on failure. In a batch: refused. */

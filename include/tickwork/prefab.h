@@ -67,6 +67,7 @@ typedef struct tkw_instance_desc {
     size_t count;
     tkw_value values[TKW_MAX_TYPES]; /* more components, or other values */
     tkw_entity *entities;            /* receives .count handles, unless NULL */
+    bool local;                      /* as by tkw_spawn_local, and so are their children */
 } tkw_instance_desc;
 
 /* Makes an instance of a prefab. A parent is whole before its children are spawned, and a child is

@@ -10,6 +10,10 @@ typedef struct tkw_query {
     tkw_types any;     /* at least one of these, if any are listed */
     tkw_types none;    /* none of these */
     bool disabled_too; /* not for a system */
+
+    /* Local entities match only with one of these, in a query that names a local type, or in a
+     * local callback; see local.h. With the second, shared ones do not. */
+    bool local_too, local_only;
 } tkw_query;
 
 /* A query in one world's terms. Not API. */
@@ -17,7 +21,7 @@ typedef struct tkw_filter_ {
     struct tw_store *terms[3 * TKW_MAX_TYPES];
     const struct tw_store *hidden;
     uint8_t all_end, any_end, none_end;
-    bool impossible;
+    bool impossible, local_too, local_only;
 } tkw_filter_;
 
 /* A loop over entities. It lives on the stack, nests, and needs no clean-up. */
@@ -26,7 +30,7 @@ typedef struct tkw_iter {
     struct {
         tkw_world *world;
         const uint32_t *indices;
-        uint64_t rows, changes, iterator_epoch, spawns;
+        uint64_t rows, changes, iterator_epoch, spawns, local_spawns;
         uint32_t upcoming, page, word, types;
         bool unresolved;
         bool (*advance)(struct tkw_iter *); /* for a loop that is not over a query's pages */

@@ -33,6 +33,9 @@ typedef struct tkw_save_desc {
     const tkw_query *query;
     const tkw_entity *entities;
     size_t count;
+
+    bool
+        shared_only; /* leave out even the local types that are .saved, as a save for a peer must */
 } tkw_save_desc;
 
 /* As tkw_save, but it can save to a buffer, and can save only some entities. Inside a callback

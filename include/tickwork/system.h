@@ -112,6 +112,10 @@ typedef struct tkw_system_desc {
     tkw_types events; /* kept for it until it takes them with tkw_receive; see event.h */
 
     const char *old_names[TKW_MAX_OLD_NAMES]; /* under which a save may know it */
+
+    /* It reads everything, changes only what is local, and does not run in a replayed step. It runs
+     * after the shared systems of its phase, and its state and its time are local; see local.h. */
+    bool local;
 } tkw_system_desc;
 
 /* Adds a system. Within a phase, systems run in the order in which they were added, except that one

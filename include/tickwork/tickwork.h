@@ -24,6 +24,7 @@
 #include <tickwork/field.h>
 #include <tickwork/hierarchy.h>
 #include <tickwork/link.h>
+#include <tickwork/local.h>
 #include <tickwork/lookup.h>
 #include <tickwork/loop.h>
 #include <tickwork/maths.h>

@@ -96,6 +96,7 @@ typedef struct tkw_system_info {
     bool passive;
     bool every_step; /* as things stand, it wants to run at every step */
     tkw_time wakes;  /* until its next interval, countdown or deadline, or TKW_NEVER */
+    bool local;
 } tkw_system_info;
 
 /* Tells what a system is. Zeros, with a message, for a handle that is no system's.

@@ -116,6 +116,9 @@ struct tkw_type {
 
     /* Not API. The macros set it where the compiler can tell padding from an unlisted field. */
     void (*clear_padding_)(void *value);
+
+    bool local; /* its values are not hashed, rewound or sent; see local.h */
+    bool saved; /* tkw_save keeps its values even if it is local, except on local entities */
 };
 
 /* Where one of an old value's fields is, or NULL if it had none of that name. The name may be a
@@ -162,7 +165,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 /* clang-format off */
 
 /* Defines the descriptor of a component T, at file scope and in one file only. After T come any of
- * TKW_FIELDS, TKW_DEFAULTS, .name, .stable and the hooks. */
+ * TKW_FIELDS, TKW_DEFAULTS, .name, .stable, .local and the hooks. */
 #define TKW_COMPONENT(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
 
 /* As TKW_COMPONENT, for a struct that is nested in a component or is a system's state. */

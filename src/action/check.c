@@ -102,6 +102,10 @@ static tkw_status check_type(const checking *check, bool is_event, tw_store **st
     if (status) return status;
     if ((*store)->hidden)
         return refuse(check, TKW_ERROR_ARGUMENT, "that type is the library's own; name another");
+    if ((*store)->local && (desc->kind == TKW_ACTION_TWEEN || desc->kind == TKW_ACTION_WAIT_EVENT))
+        return refuse(
+            check, TKW_ERROR_ACCESS,
+            "actions are shared, so one cannot depend on a local type; use a local system");
     if (desc->value && !(*store)->size)
         return refuse(check, TKW_ERROR_ARGUMENT, "a tag has no value; leave that NULL");
     check->spec->type = (*store)->name_hash;
@@ -243,6 +247,8 @@ static tkw_status check_options(const checking *check)
                        "tkw_action_register",
                        call, desc->listener);
     if (!tw_is_none(desc->target)) {
+        if (tw_need_shared_entity(check->world, call, desc->target, "actions"))
+            return TKW_ERROR_ACCESS;
         if (!check->setting->in_prefab && !tw_is_alive(check->world, desc->target))
             return tw_fail_handle(check->world, call, NULL, desc->target);
         check->spec->target = desc->target;

@@ -8,7 +8,8 @@ static const tkw_action no_action = {0, 0};
 
 static tkw_status check_call(tkw_world *world, const char *call)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
+    if (!status) status = tkw_refuse_if_local(world, call);
     return status || !(world->guards & TW_REFUSING) ? status : tw_fail_runaway(world, call, NULL);
 }
 
@@ -29,7 +30,8 @@ static tw_actions *plan_one(tkw_world *world, const tkw_action_desc *desc,
 static tkw_action push(tkw_world *world, const char *call, tkw_entity owner,
                        const tkw_action_desc *desc, bool at_front)
 {
-    if (tw_is_none(owner) ? check_call(world, call) : tw_check_change(world, call, owner))
+    if (tw_need_shared_entity(world, call, owner, "actions") || check_call(world, call) ||
+        (!tw_is_none(owner) && tw_check_change(world, call, owner)))
         return no_action;
     tw_actions *actions =
         plan_one(world, desc, &(tw_setting){.call = call, .has_owner = owner.index != 0});

@@ -65,7 +65,7 @@ static bool inject(const tw_actions *actions, const tw_act *act)
     const tkw_action_type *type = need_type(actions, act);
     return type && (!type->state || !type->state->fields ||
                     !tw_inject_into(actions->world, "action", type->name, type->state,
-                                    tw_target(act), act->spec.value));
+                                    tw_target(act), act->spec.value, false));
 }
 
 bool tw_prepare(tw_actions *actions, tw_act *act)

@@ -119,6 +119,9 @@ tkw_status tw_script_give(tkw_world *world, const char *call, const tw_prefab *p
     const tkw_action_desc *descs = prefab->actions;
     tkw_status status = TKW_OK;
     if (!descs->kind || world->schedule->closing) return status;
+    if (count && tw_need_shared_entity(world, call, entities[0], "a prefab's actions"))
+        return TKW_ERROR_ACCESS;
+    if (tkw_refuse_if_local(world, call)) return TKW_ERROR_ACCESS;
     tw_actions *actions = plan_script(world, call, descs, &status);
     for (size_t i = 0; i < count && !status; i++)
         if (tw_is_alive(world, entities[i]) && !tw_in_teardown(world, entities[i], NULL))
@@ -128,6 +131,7 @@ tkw_status tw_script_give(tkw_world *world, const char *call, const tw_prefab *p
 
 static tkw_status check_call(tkw_world *world, const char *call, const tkw_action_desc *desc)
 {
+    if (tkw_refuse_if_local(world, call)) return TKW_ERROR_ACCESS;
     return desc ? tkw_refuse_in_batch(world, call)
                 : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the description is NULL", call);
 }

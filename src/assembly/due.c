@@ -20,16 +20,14 @@ static tkw_time until_system(const tw_system *system)
     const tw_phase *phase = system->phase;
     if (!phase->fixed)
         return tw_clock_step_for(system->clock, tw_time_left(*system->now, tw_next_wake(system)));
-    const tkw_time due = tw_runs_every_step(system) ? 0 : tw_next_wake(system);
+    const tkw_time left = tw_time_left(*system->now, tw_next_wake(system));
+    const tkw_time due = tw_runs_every_step(system) ? 0 : tw_later(phase->fixed->now, left);
     return tw_clock_step_for(system->clock, tw_phase_span_until(phase, due));
 }
 
-tkw_time tkw_until_due(tkw_world *world)
+static tkw_time until_due(tkw_world *world, bool local_too)
 {
-    if (tkw_refuse_in_batch(world, "tkw_until_due")) return TKW_NEVER;
-    if (world->guards & TW_TOO_DEEP)
-        return tw_fail_runaway(world, "tkw_until_due", NULL), TKW_NEVER;
-    if (world->has_pending) return 0;
+    if (world->has_pending || (local_too && world->has_local_pending)) return 0;
     tkw_time until = tw_timers_until_due(world);
     TW_FOR_MODULES (module, world, until_due) {
         const tkw_time step = module->until_due(world);
@@ -37,11 +35,20 @@ tkw_time tkw_until_due(tkw_world *world)
     }
     tw_enter_hook(world); /* a condition may call this in turn */
     TW_FOR_ROSTER (const tw_system, system, world->schedule->systems) {
-        const tkw_time step = can_run(system) ? until_system(system) : TKW_NEVER;
+        const tkw_time step =
+            can_run(system) && (local_too || !system->local) ? until_system(system) : TKW_NEVER;
         if (step < until && tw_condition_holds(system, tw_idle_ctx(system))) until = step;
     }
     tw_leave_hook(world);
     return until;
+}
+
+tkw_time tkw_until_due(tkw_world *world)
+{
+    if (tkw_refuse_in_batch(world, "tkw_until_due")) return TKW_NEVER;
+    if (world->guards & TW_TOO_DEEP)
+        return tw_fail_runaway(world, "tkw_until_due", NULL), TKW_NEVER;
+    return until_due(world, !tw_on_shared_side(world) && !tw_is_replaying(world));
 }
 
 bool tw_wants_every_step(tkw_world *world)
@@ -76,7 +83,7 @@ tkw_status(tkw_fast_forward)(tkw_world *world, tkw_time span)
     /* A stop is taken even after a step that failed, or it would end the next call too. */
     for (int stalls = 0; !tkw_take_stop(world) && !status;) {
         if (tw_is_supervised(world)) tw_await_turn(world); /* which may change what is due */
-        const tkw_time until = tkw_until_due(world);
+        const tkw_time until = until_due(world, false);    /* the steps that it takes are state */
         tkw_time delta = TW_MIN(until, span);
         if (delta == TKW_NEVER || (!span && until)) break;
 

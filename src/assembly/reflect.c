@@ -1,6 +1,6 @@
 /* Listing a world's types, without those that the modules keep for themselves. */
 #include "base/shortlist.h"
-#include "world/world.h"
+#include "world/side.h"
 
 static bool is_listed(const tkw_world *world, const tw_store *store)
 {
@@ -27,10 +27,9 @@ size_t tkw_types_of(const tkw_world *world, tkw_entity entity, const tkw_type **
     if (!tw_is_alive(world, entity)) return 0;
     const tw_page *page = tw_page_of(world, entity.index);
     tw_shortlist list = {(void *)types, most, name_of_type, 0};
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        const tw_column *column = page->columns[i];
+    TW_FOR_COLUMNS (column, page) {
         if (tw_test(column->bits, tw_row_of(world, entity.index)) &&
-            is_listed(world, column->store))
+            !(column->local && tw_on_shared_side(world)) && is_listed(world, column->store))
             tw_shortlist_offer(&list, column->store->type);
     }
     return tw_shortlist_finish(&list);

@@ -5,6 +5,7 @@
 #include "persist/persist.h"
 #include "world/queue.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 static const char call[] = "tkw_emit";
@@ -77,6 +78,11 @@ tkw_status tkw_emit_value(tkw_world *world, tkw_entity entity, const tkw_type *t
 {
     if (!type) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the type is NULL", call);
     if (world->guards & TW_FROZEN) return tw_fail_runaway(world, call, type);
+    if (tw_on_local_side(world))
+        return tw_fail_step(world, TKW_ERROR_ACCESS,
+                            "%s(%s): a local callback is never replayed, so it needs no effects; "
+                            "play it at once",
+                            call, tw_type_name(type));
     const tw_effects *effects = world->effects;
     if (!effects || !effects->listeners.count || world->persist->sync.replaying) return TKW_OK;
 

@@ -3,6 +3,7 @@
 #include "effects/effect.h"
 #include "persist/persist.h"
 #include "world/hook.h"
+#include "world/side.h"
 
 typedef enum news { HEARD, CANCELLED, CONFIRMED } news;
 
@@ -27,8 +28,10 @@ static void tell(tkw_world *world, const tw_effect *effect, news what)
                                           [CONFIRMED] = listener->desc.confirmed};
     if (!notices[what]) return;
     tw_enter_hook(world);
+    tw_enter_side(world, true);
     notices[what](&(tkw_ctx){.world = world, .user = listener->desc.user, .now = tkw_now(world)},
                   &(tkw_effect){effect->id, effect->step, effect->entity, effect->value});
+    tw_leave_side(world, true);
     tw_leave_hook(world);
 }
 

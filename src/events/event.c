@@ -55,18 +55,26 @@ static bool prepare_delivery(tkw_world *world, tw_store *store, const void *valu
     return *copy && !tw_own_copy(&world->allocator, store->type, *copy, value);
 }
 
+/* What is local has heard the events of a replayed step before. */
+static bool reaches_local_side(const tkw_world *world)
+{
+    return tw_on_local_side(world) || !tw_is_replaying(world);
+}
+
 static void deliver(tkw_world *world, tw_store *store, tkw_entity target, void *copy)
 {
     const tw_channel *channel = store->channel;
     const bool has_target = !tw_is_none(target);
+    const bool reaches[2] = {!tw_is_local_value(store, target), reaches_local_side(world)};
     if (channel && (!has_target || tw_is_alive(world, target))) {
         TW_FOR_ROSTER (const tw_inbox, inbox, channel->inboxes)
-            tw_mailbox_put(inbox->part->state, store, target, copy);
-        TW_CALL_HOOK(world, event_delivered, world, store, target);
+            if (reaches[inbox->part->local])
+                tw_mailbox_put(inbox->part->state, store, target, copy);
+        if (reaches[0]) TW_CALL_HOOK(world, event_delivered, world, store, target);
         for (uint32_t i = 0, end = channel->observers.count;
              i < end && (!has_target || tw_is_alive(world, target)); i++) {
             const tw_observer *observer = channel->observers.at[i];
-            if (!observer) continue;
+            if (!observer || !reaches[observer->local]) continue;
             tw_enter_hook(world);
             tw_notify(observer, observer->desc.received, target, copy);
             tw_leave_hook(world);
@@ -84,29 +92,32 @@ static tkw_status send_now(tkw_world *world, tw_store *store, tkw_entity target,
     return TKW_OK;
 }
 
-bool tw_need_posted(tkw_world *world)
+bool tw_need_posted(tkw_world *world, bool local)
 {
-    tw_events *events = world->events;
-    const tw_part *part =
-        events->posted ? NULL : tw_shared_part_create(world, &tw_mailbox_part, NULL, NULL);
-    if (part) events->posted = part->state;
-    return events->posted != NULL;
+    tw_mailbox **posted = &world->events->posted[local];
+    if (*posted) return true;
+    tw_part *part = tw_shared_part_create(world, &tw_mailbox_part, NULL, local ? "local" : NULL);
+    if (tw_part_on_side(world, part, local)) *posted = part->state;
+    return part != NULL;
 }
 
 static tkw_status post(tkw_world *world, const tw_store *store, tkw_entity target,
                        const void *value)
 {
-    if (!tw_need_posted(world) || !tw_mailbox_reserve(world, world->events->posted, store))
+    const bool local = tw_is_local_value(store, target);
+    if (local && !reaches_local_side(world)) return TKW_OK;
+    tw_mailbox *const *posted = &world->events->posted[local];
+    if (!tw_need_posted(world, local) || !tw_mailbox_reserve(world, *posted, store))
         return tw_fail_memory(world, "tkw_post", store->type);
-    tw_mailbox_put(world->events->posted, store, target, value);
-    world->has_pending = true;
-    world->other_work++;
+    tw_mailbox_put(*posted, store, target, value);
+    *(local ? &world->has_local_pending : &world->has_pending) = true;
+    world->other_work += !local || tw_on_local_side(world);
     return TKW_OK;
 }
 
 bool tw_deliver_posted(tkw_world *world, const tw_rounds *rounds)
 {
-    tw_mailbox *posted = world->events->posted;
+    tw_mailbox *posted = world->events->posted[tw_on_local_side(world)];
     for (uint32_t left = posted ? posted->bytes.count - posted->next : 0; left;) {
         const tw_letter *letter = tw_mailbox_peek(posted);
         tw_store *store = tw_map_get(&world->names, letter->type);
@@ -179,6 +190,20 @@ static tkw_status check_event(tkw_world *world, const char *call, const tkw_type
     return TKW_OK;
 }
 
+static tkw_status check_sides(tkw_world *world, const char *call, const tw_store *store,
+                              tkw_entity target, const void *value, int64_t when)
+{
+    if (!tw_is_local_value(store, target))
+        return tw_check_write(world, call, store->type, false)
+                   ? TKW_ERROR_ACCESS
+                   : tw_check_handles_in(world, call, store, value);
+    return when < 0 ? TKW_OK
+                    : tw_fail(world, TKW_ERROR_ACCESS,
+                              "%s(%s): timers are shared, so a local event cannot wait for one; "
+                              "use a local system with .delay",
+                              call, store->type->name);
+}
+
 static tkw_status emit(tkw_world *world, tkw_entity target, const tkw_type *type, const void *value,
                        int64_t when)
 {
@@ -193,6 +218,7 @@ static tkw_status emit(tkw_world *world, tkw_entity target, const tkw_type *type
     tw_store *store;
     if ((status = tw_need_channel(world, call, type, &store))) return status;
 
+    if ((status = check_sides(world, call, store, target, value, when))) return status;
     if (when == AT_ONCE) return send_now(world, store, target, value);
     if (tw_in_teardown(world, target, NULL)) return TKW_OK; /* it would be dropped */
     return when == AT_BOUNDARY ? post(world, store, target, value)
@@ -259,7 +285,7 @@ static tw_part *create_inbox_part(tkw_world *world, const tw_system *system, con
     tw_part *part =
         prefix ? tw_shared_part_create(world, &tw_mailbox_part, prefix, system->name) : NULL;
     tw_string_free(&world->allocator, prefix);
-    return part;
+    return tw_part_on_side(world, part, system->local);
 }
 
 static bool open_inbox(tkw_world *world, const tw_system *system, const tw_store *store)

@@ -8,6 +8,7 @@
 typedef struct tw_observer {
     tkw_world *world;
     uint32_t id; /* zero once it has been removed */
+    bool local;
     tw_store *store;
     tkw_observer_desc desc;
     tw_listener on_add, on_change, on_going;
@@ -33,8 +34,8 @@ typedef struct tw_events {
     tw_map observer_ids;
     tw_observer *removed_observers; /* they are still to be freed */
     uint32_t last_observer;
-    tw_map inboxes;            /* a system's id to its first */
-    struct tw_mailbox *posted; /* a part; NULL until an event is posted */
+    tw_map inboxes;               /* a system's id to its first */
+    struct tw_mailbox *posted[2]; /* a shared part and a local one; NULL until an event is posted */
 } tw_events;
 
 /* Checks that a type can be an event. A failure is logged. */
@@ -51,14 +52,15 @@ void tw_observers_release(tkw_world *world);
 tkw_status tw_open_inboxes(tkw_world *world, tw_system *system);
 void tw_close_inboxes(tkw_world *world, const tw_system *system);
 
-/* Delivers the events that have been posted so far. False if memory ran out; the rest are kept. */
+/* Delivers the running side's events that have been posted so far. False if memory ran out; the
+ * rest are kept. */
 bool tw_deliver_posted(tkw_world *world, const tw_rounds *rounds);
 
 void tw_channels_release(tkw_world *world);
 
 /* These make the mailbox for posted events, and a channel's timer callback. Only the second logs.
  */
-bool tw_need_posted(tkw_world *world);
+bool tw_need_posted(tkw_world *world, bool local);
 tkw_status tw_need_delivery(tkw_world *world, tw_store *store);
 
 /* Runs the observers' .restored. */

@@ -21,7 +21,7 @@ static const tw_part *find_inbox(const tkw_world *world, const char *type_and_sy
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
     if (strcmp(*name, tw_mailbox_part.desc.name) == 0)
-        return tw_need_posted(world) ? TKW_OK : tw_fail_memory(world, "events", NULL);
+        return tw_need_posted(world, false) ? TKW_OK : tw_fail_memory(world, "events", NULL);
     const char *rest = tw_after_prefix(*name, "tkw.events/");
     const tw_part *inbox = rest ? find_inbox(world, rest) : NULL;
     if (inbox) return *name = inbox->name, TKW_OK;
@@ -52,7 +52,7 @@ static tkw_status check(tkw_world *world, tw_image *image)
 static void restored(tkw_world *world, const tw_image *image)
 {
     (void)image;
-    world->has_pending |= world->events->posted && tw_mailbox_peek(world->events->posted);
+    world->has_pending |= world->events->posted[0] && tw_mailbox_peek(world->events->posted[0]);
 }
 
 static tkw_status redefining(tkw_world *world, tw_store *store, const tkw_type *old)
@@ -78,7 +78,8 @@ static void release(tkw_world *world)
 
 static void trim(tkw_world *world, const tkw_allocator *allocator)
 {
-    if (world->events->posted) tw_mailbox_trim(world->events->posted, allocator);
+    for (int local = 0; local < 2; local++)
+        if (world->events->posted[local]) tw_mailbox_trim(world->events->posted[local], allocator);
     for (uint32_t i = 0; i < world->stores.count; i++) {
         const tw_channel *channel = world->stores.at[i]->channel;
         if (!channel) continue;

@@ -12,7 +12,9 @@ void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entit
     tkw_ctx ctx = {.world = world, .user = observer->desc.user, .now = tkw_now(world)};
     const tw_store *outer = world->hooked;
     world->hooked = observer->store;
+    tw_enter_side(world, observer->local);
     notice(&ctx, entity, value);
+    tw_leave_side(world, observer->local);
     world->hooked = outer;
 }
 
@@ -40,9 +42,10 @@ static void start_observing(tkw_world *world, tw_observer *observer)
 {
     const tkw_observer_desc *desc = &observer->desc;
     tw_store *store = observer->store;
-    observer->on_add = (tw_listener){TW_WAS_ADDED, heard_add, observer, NULL};
-    observer->on_change = (tw_listener){TW_WAS_CHANGED, heard_change, observer, NULL};
-    observer->on_going = (tw_listener){TW_IS_GOING, heard_going, observer, NULL};
+    const uint32_t side = observer->local ? TW_HEARS_LOCAL : 0;
+    observer->on_add = (tw_listener){TW_WAS_ADDED | side, heard_add, observer, NULL};
+    observer->on_change = (tw_listener){TW_WAS_CHANGED | side, heard_change, observer, NULL};
+    observer->on_going = (tw_listener){TW_IS_GOING | side, heard_going, observer, NULL};
     if (desc->added) (void)tw_listen(world, store, &observer->on_add);
     if (desc->changed) (void)tw_listen(world, store, &observer->on_change);
     if (desc->removed) (void)tw_listen(world, store, &observer->on_going);
@@ -67,6 +70,8 @@ tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
     if (typed &&
         (desc->received ? tw_need_channel : tw_need_store)(world, call, desc->type, &store))
         return none;
+    const bool local = desc->local || store->local;
+    if (tw_check_write(world, call, desc->type, local)) return none;
 
     const tkw_allocator *allocator = &world->allocator;
     tw_events *events = world->events;
@@ -78,8 +83,11 @@ tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
         (!desc->received || tw_roster_reserve(&store->channel->observers.roster, allocator, 1));
     tw_observer *observer = room ? tw_alloc(allocator, sizeof *observer) : NULL;
     if (!observer) return tw_fail_memory(world, call, desc->type), none;
-    *observer =
-        (tw_observer){.world = world, .id = ++events->last_observer, .store = store, .desc = *desc};
+    *observer = (tw_observer){.world = world,
+                              .id = ++events->last_observer,
+                              .local = local,
+                              .store = store,
+                              .desc = *desc};
     start_observing(world, observer);
     return (tkw_observer){observer->id};
 }
@@ -91,6 +99,8 @@ tkw_status tkw_observer_remove(tkw_world *world, tkw_observer observer)
     tw_events *events = world->events;
     tw_observer *found = tw_map_get(&events->observer_ids, observer.id);
     if (found) {
+        if (tw_check_write(world, "tkw_observer_remove", NULL, found->local))
+            return TKW_ERROR_ACCESS;
         tw_map_erase(&events->observer_ids, observer.id);
         found->id = 0;
         found->next_removed = events->removed_observers;
@@ -111,8 +121,10 @@ void tw_tell_of_restore(tkw_world *world)
         const tw_observer *observer = events->observers.at[i];
         if (!observer || !observer->id || !observer->desc.restored) continue;
         tw_enter_hook(world);
+        if (observer->local) tw_enter_side(world, true);
         observer->desc.restored(
             &(tkw_ctx){.world = world, .user = observer->desc.user, .now = tkw_now(world)});
+        if (observer->local) tw_leave_side(world, true);
         tw_leave_hook(world);
     }
 }

@@ -112,8 +112,9 @@ static void map_field(const tkw_field *field, size_t offset, void *data)
     for (size_t at = offset; at < offset + end; at += sizeof(tkw_entity)) {
         tkw_entity entity;
         memcpy(&entity, mapper->value + at, sizeof entity);
-        entity = mapper->map(entity, mapper->data);
-        memcpy(mapper->value + at, &entity, sizeof entity);
+        const tkw_entity mapped = mapper->map(entity, mapper->data);
+        if (memcmp(&mapped, &entity, sizeof entity) != 0) /* the value may be read-only */
+            memcpy(mapper->value + at, &mapped, sizeof mapped);
     }
 }
 
@@ -250,6 +251,7 @@ const char *tw_type_difference(const tkw_type *checked, const tkw_type *other)
     if (checked->version != other->version) return ".version";
     if (!tw_same_layout(checked, other)) return "fields";
     if (checked->stable != other->stable) return ".stable";
+    if (checked->local != other->local || checked->saved != other->saved) return ".local or .saved";
     if (checked->init != other->init || checked->dispose != other->dispose ||
         checked->copy != other->copy || checked->drop != other->drop ||
         checked->migrate != other->migrate)

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "fields/own.h"
+#include "persist/drafts.h"
 #include "state/image.h"
 #include "state/migrate.h"
 #include "world/column.h"
@@ -13,90 +14,13 @@
 typedef struct claim {
     tkw_world *world;
     tw_store *store;
-    tw_store fresh;          /* in no world; it has the new type, and the drafts' pool */
-    TW_ARRAY(void *) drafts; /* a new value for each cell or row, in order of storage */
+    tw_store fresh; /* in no world; it has the new type, and the drafts' pool */
+    tw_drafts drafts;
 } claim;
-
-/* Goes through the rows that have a store's type, dead ones too. Start with zeros. */
-typedef struct holder_walk {
-    uint32_t page, next_row;
-    tw_column *column;
-    uint32_t row;
-    tkw_entity entity; /* no entity if the row is dead */
-} holder_walk;
-
-static bool next_holder(const claim *work, holder_walk *walk)
-{
-    for (; walk->page < work->store->columns.count; walk->page++, walk->next_row = 0) {
-        walk->column = work->store->columns.at[walk->page];
-        if (!walk->column || walk->next_row == TW_PAGE_ROWS) continue;
-        walk->row = tw_next_set(walk->column->bits, TW_PAGE_WORDS, walk->next_row);
-        if (walk->row == TW_NO_BIT) continue;
-        const tw_page *page = work->world->pages.at[walk->page];
-        walk->entity = tw_test(page->alive, walk->row)
-                           ? tw_handle(work->world, page->entities[walk->row])
-                           : (tkw_entity){0, 0};
-        walk->next_row = walk->row + 1;
-        return true;
-    }
-    return false;
-}
 
 static bool lies_alike(const tkw_type *adopted, const tkw_type *type)
 {
     return tw_same_layout(adopted, type) && (!type->size || adopted->align == type->align);
-}
-
-static bool make_cells(tkw_world *world, const tw_store *store)
-{
-    for (uint32_t page = 0; page < store->columns.count; page++)
-        if (store->columns.at[page] &&
-            !tw_column_to_cells(world, world->pages.at[page], store->columns.at[page]))
-            return false;
-    return true;
-}
-
-static tkw_status make_drafts(claim *work, const char *call)
-{
-    tkw_world *world = work->world;
-    const tw_store *store = work->store;
-    for (holder_walk walk = {0}; store->size && next_holder(work, &walk);) {
-        void *draft = TW_MAKE_ROOM(&world->allocator, work->drafts)
-                          ? tw_pool_take(&work->fresh.values, &world->allocator)
-                          : NULL;
-        if (!draft) return tw_fail_memory(world, call, store->type);
-        const tkw_old_value old = {store->type, tw_value_at(walk.column, walk.row, store->size)};
-        const tkw_status status = walk.entity.index
-                                      ? tw_migrate(world, &world->allocator, work->fresh.type,
-                                                   draft, &old, false, walk.entity)
-                                      : TKW_OK;
-        if (status) return status;
-        TW_PUSH(work->drafts, draft);
-    }
-    return TKW_OK;
-}
-
-static void drop_drafts(const claim *work)
-{
-    holder_walk walk = {0};
-    for (uint32_t i = 0; i < work->drafts.count && next_holder(work, &walk); i++)
-        if (walk.entity.index && tw_type_owns(work->fresh.type))
-            tw_own_drop(&work->world->allocator, work->fresh.type, work->drafts.at[i]);
-}
-
-/* Each draft is copied over the old value, or else takes its cell. */
-static void use_drafts(const claim *work, const tkw_type *old, bool in_place)
-{
-    holder_walk walk = {0};
-    const bool owns = tw_type_owns(old);
-    for (uint32_t i = 0; i < work->drafts.count && next_holder(work, &walk); i++) {
-        void *value = tw_value_at(walk.column, walk.row, old->size);
-        if (walk.entity.index && owns) tw_own_drop(&work->world->allocator, old, value);
-        if (!in_place)
-            walk.column->cells[tw_cell_index(walk.column, walk.row)] = work->drafts.at[i];
-        else if (walk.entity.index)
-            memcpy(value, work->drafts.at[i], old->size);
-    }
 }
 
 /* Gives the store another definition, with the pools that `pools` has. */
@@ -112,7 +36,7 @@ static void claim_in_place(claim *work)
 {
     const tw_store old = *work->store;
     define_with_pools(work->world, work->store, work->fresh.definition, &old);
-    use_drafts(work, old.type, true);
+    tw_drafts_use(&work->drafts, old.type, true);
     if (!old.outside_columns) return;
     TW_FOR_ROSTER (tw_part, part, work->world->state->parts) {
         if (part->type != old.type) continue;
@@ -133,7 +57,7 @@ static tkw_status claim_by_moving(claim *work)
         work->fresh = *store;
         define_with_pools(world, store, gone.definition, &gone);
     } else {
-        use_drafts(work, gone.type, false);
+        tw_drafts_use(&work->drafts, gone.type, false);
         work->fresh = gone;
     }
     TW_CALL_HOOK(world, redefined, world, store, &work->fresh, !status);
@@ -144,12 +68,12 @@ static tkw_status migrate_columns(claim *work, const char *call)
 {
     const tkw_type *type = work->fresh.type;
     const bool in_place = lies_alike(work->store->type, type);
-    if ((!in_place || type->stable) && !make_cells(work->world, work->store))
+    if ((!in_place || type->stable) && !tw_drafts_need_cells(&work->drafts))
         return tw_fail_memory(work->world, call, type);
-    tkw_status status = make_drafts(work, call);
+    tkw_status status = tw_drafts_make(&work->drafts, call, type, &work->fresh.values);
     if (!status && in_place) claim_in_place(work);
     if (!status && !in_place) status = claim_by_moving(work);
-    if (status) drop_drafts(work);
+    if (status) tw_drafts_drop(&work->drafts, type);
     return status;
 }
 
@@ -162,18 +86,19 @@ static tkw_status replace_adopted(tkw_world *world, const char *call, tw_store *
         !tw_map_reserve(&world->addresses, &world->allocator, 1) ||
         !(definition = tw_definition_make(&world->allocator, type)))
         return tw_fail_memory(world, call, type);
-    claim work = {.world = world, .store = store};
+    claim work = {.world = world, .store = store, .drafts = {.world = world, .store = store}};
     tw_store_define(world, &work.fresh, definition);
     world->teardown_stores -= work.fresh.tears_down; /* it is not one of the world's */
 
     const tkw_status status = migrate_columns(&work, call);
-    TW_RELEASE(&world->allocator, work.drafts);
     tw_pool_release(&work.fresh.values, &world->allocator);
     tw_pool_release(&work.fresh.arrays, &world->allocator);
     if (status) return tw_definition_drop(definition), status;
     TW_PUSH(world->state->retired, old);
     tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
-    if (!old->type->size != !store->size) store->key = store->size ? store->name_hash : 0;
+    store->local |= type->local;
+    if (!old->type->size != !store->size || store->local)
+        store->key = store->size && !store->local ? store->name_hash : 0;
     world->front.changes++;
     return TKW_OK;
 }
@@ -205,7 +130,8 @@ static bool has_columns(const tw_store *store)
  * a change, which may be holding the old values. */
 static const char *claim_fault(const tkw_world *world, const tw_store *store, const tkw_type *type)
 {
-    if (!store->size != !type->size && has_columns(store)) return "register it before loading";
+    if ((!store->size != !type->size || type->local > store->local) && has_columns(store))
+        return "register it before loading";
     const bool busy = world->guards & (TW_IN_STAGE | TW_FROZEN) ||
                       (world->hook_depth && !lies_alike(store->type, type) && has_columns(store));
     return busy || tw_claim_needs_reload(store, type) ? "call tkw_register for it between steps"

@@ -106,7 +106,7 @@ static bool draft_layout(tkw_world *world, tw_image_layout *draft)
             cluster->types[cluster->count] = filter->terms[cluster->count]->index;
     }
     TW_FOR_BITS (index, world->used.at, world->used.count) {
-        while (draft->places.count < index)
+        while (TW_LOCAL_PAGES + draft->places.count < index)
             TW_PUSH(draft->places, (tw_image_place){0});
         TW_PUSH(draft->places, place_of(world, world->pages.at[index]));
     }
@@ -204,19 +204,30 @@ static tkw_status report(tkw_world *world, const char *call, tkw_status status)
                : tw_fail(world, status, "%s: a copy hook failed; nothing was changed", call);
 }
 
+static tkw_status capture_apart(tw_capturing work, const char *call, tw_image **image)
+{
+    work.head = tw_image_new(&work.world->allocator);
+    work.archive = work.head ? work.head->archive : NULL;
+    const tkw_status status = work.head ? bring_up_to_date(&work) : TKW_ERROR_MEMORY;
+    if (status) tw_image_free(work.head);
+    *image = status ? NULL : work.head;
+    return report(work.world, call, status);
+}
+
 tkw_status tw_capture(tkw_world *world, const char *call, unsigned how, tw_image **image)
 {
-    tw_image *head = tw_image_new(&world->allocator);
-    const tkw_status status = head
-                                  ? bring_up_to_date(&(tw_capturing){.world = world,
-                                                                     .head = head,
-                                                                     .archive = head->archive,
-                                                                     .borrows = how & TW_BORROWING,
-                                                                     .portable = how & TW_PORTABLE})
-                                  : TKW_ERROR_MEMORY;
-    if (status) tw_image_free(head);
-    *image = status ? NULL : head;
-    return report(world, call, status);
+    return capture_apart((tw_capturing){.world = world,
+                                        .borrows = how & TW_BORROWING,
+                                        .portable = how & TW_PORTABLE,
+                                        .saved_too = how & TW_SAVED_LOCALS},
+                         call, image);
+}
+
+tkw_status tw_capture_to_migrate(tkw_world *world, const char *call, const tkw_type *type,
+                                 tw_image **image)
+{
+    return capture_apart((tw_capturing){.world = world, .borrows = true, .migrating = type}, call,
+                         image);
 }
 
 static tkw_status take_version(tkw_world *world, tw_image *head, tw_image *snapshot)

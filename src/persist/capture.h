@@ -13,13 +13,18 @@ void tw_distrust_marks(tkw_world *world);
 
 /* How to capture. */
 enum {
-    TW_BORROWING = 1, /* it may point into the world, so free it before that changes */
-    TW_PORTABLE = 2,  /* of the parts, it has only the .portable ones */
+    TW_BORROWING = 1,    /* it may point into the world, so free it before that changes */
+    TW_PORTABLE = 2,     /* of the parts, it has only the .portable ones */
+    TW_SAVED_LOCALS = 4, /* it has the local values whose types are .saved */
 };
 
 /* Makes an image in an archive of its own, from the whole world and not by its marks. After a
  * failure, which is logged, it is NULL. */
 tkw_status tw_capture(tkw_world *world, const char *call, unsigned how, tw_image **image);
+
+/* The same, borrowing, for a reload: it also has the local parts that are of a type. */
+tkw_status tw_capture_to_migrate(tkw_world *world, const char *call, const tkw_type *type,
+                                 tw_image **image);
 
 /* ---- A capture's own ---- */
 
@@ -29,8 +34,9 @@ typedef struct tw_capturing {
     tw_archive *archive;
     bool follows; /* the head is the world's, so the marks are cleared */
     bool trusts;  /* and they say all that differs from it */
-    bool borrows, portable;
-    bool restructured; /* some page has had marks that are not only of values */
+    bool borrows, portable, saved_too;
+    const tkw_type *migrating; /* the image has the local parts of this type */
+    bool restructured;         /* some page has had marks that are not only of values */
 } tw_capturing;
 
 tkw_status tw_capture_pages(tw_capturing *work);

@@ -142,14 +142,21 @@ static bool has_same_columns(const tw_image_page *copy, const tw_page *page)
     return true;
 }
 
+static bool is_saved(const page_work *work, const tw_column *local)
+{
+    return work->capturing->saved_too && local->store->type->saved && local->count;
+}
+
 /* Gives the copy the page's list of columns, with the pieces that it had for any of them. */
 static bool relist_columns(page_work *work)
 {
     const tw_page *page = work->page;
     tw_archive *archive = work->capturing->archive;
     void **slot = tw_tree_slot(archive, &work->capturing->head->pages, page->index);
-    tw_image_page *old = work->copy,
-                  *copy = slot ? tw_image_page_make(archive, page->column_count) : NULL;
+    uint32_t count = page->column_count;
+    for (const tw_column *local = page->locals; local; local = local->next_local)
+        count += is_saved(work, local);
+    tw_image_page *old = work->copy, *copy = slot ? tw_image_page_make(archive, count) : NULL;
     if (!copy) return false;
     *slot = work->copy = copy;
     work->writable = true;
@@ -190,6 +197,9 @@ static tkw_status keep_page(const tw_capturing *capturing, const tw_page *page, 
     if (!status) status = keep_census(&work);
     for (uint32_t i = 0; i < page->column_count && !status; i++)
         status = keep_column(&work, i, page->columns[i]);
+    uint32_t position = page->column_count;
+    for (const tw_column *local = page->locals; local && !status; local = local->next_local)
+        if (is_saved(&work, local)) status = keep_column(&work, position++, local);
     return status;
 }
 

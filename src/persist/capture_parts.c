@@ -147,6 +147,20 @@ static tkw_status keep_sections(const tw_capturing *work, tw_part *part, uint32_
     return TKW_OK;
 }
 
+static bool wants_local_part(const tw_capturing *work, const tw_part *part)
+{
+    return part->type && !work->portable &&
+           (work->saved_too ? part->type->saved : part->type == work->migrating);
+}
+
+static tkw_status copy_local_parts(const tw_capturing *work)
+{
+    tkw_status status = TKW_OK;
+    TW_FOR_ROSTER (tw_part, part, work->world->state->local_parts)
+        if (!status && wants_local_part(work, part)) status = copy_part(work, part);
+    return status;
+}
+
 tkw_status tw_capture_parts(tw_capturing *work)
 {
     tw_state *state = work->world->state;
@@ -166,5 +180,5 @@ tkw_status tw_capture_parts(tw_capturing *work)
         status = count ? keep_sections(work, part, i, sections, count) : keep_whole(work, part, i);
         part->is_kept = part->desc.touched && !status;
     }
-    return status;
+    return status || work->follows ? status : copy_local_parts(work);
 }

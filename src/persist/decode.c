@@ -96,6 +96,7 @@ static const tw_part *find_part(tw_decoder *decoder, const char *name, uint8_t f
             meet_unknown_part(&decoder->in, name);
         if (!status) part = tw_part_named(world, present);
     }
+    if (part && part->local && !part->type && !part->portable) return NULL;
     return part && (part->portable || !decoder->for_merge) ? part : NULL;
 }
 
@@ -195,7 +196,8 @@ tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsig
 {
     tw_image *image;
     tkw_status status = tw_decode(world, bytes, size, how, &image);
-    if (!status) status = tw_install(world, image);
+    if (!status)
+        status = tw_install(world, image, how & TW_JUST_SAVED ? TW_LEAVE_LOCALS : TW_END_LOCALS);
     if (status) tw_abandon(world);
     tw_image_free(image);
     return status;

@@ -17,7 +17,7 @@ static void take_clusters(tw_decoder *decoder)
         for (uint32_t left = tw_take_u32(in); left && tw_expect(in, left <= TKW_MAX_TYPES);
              left--) {
             const tw_stored_type *stored = tw_take_type(in);
-            if (stored && stored->store)
+            if (stored && stored->store && !stored->store->local)
                 cluster->types[cluster->count++] = stored->store->index;
             else
                 decoder->reshuffles = true;
@@ -29,15 +29,15 @@ static void take_home(tw_decoder *decoder, tw_image_home *home)
 {
     tkw_reader *in = &decoder->in;
     *home = (tw_image_home){.key = tkw_take_u64(in)};
-    home->open = tw_take_u32(in);
-    home->filling = tw_take_u32(in);
+    home->open = tw_take_page(in);
+    home->filling = tw_take_page(in);
     home->parent = decoder->version > 1 ? tw_take_u32(in) : 0;
     if (!home->parent) return;
     const tw_stored_type *tag = tw_take_type(in);
     const uint8_t flags = tw_take_u8(in);
     home->lacks = (flags & TW_LACKS) != 0;
     home->wide = (flags & TW_WIDE) != 0;
-    if (tag && tag->store && !tag->store->size)
+    if (tag && tag->store && !tag->store->size && !tag->store->local)
         home->tag = tag->store->index;
     else
         decoder->reshuffles = true;
@@ -54,13 +54,13 @@ void tw_decode_homes(tw_decoder *decoder)
         return;
     for (size_t i = 0; i < count; i++)
         take_home(decoder, &image->layout->homes.at[i]);
-    image->progress.nursery = tw_take_u32(in);
+    image->progress.nursery = tw_take_page(in);
 }
 
 static const tw_image_page *page_in(const tw_image *image, uint32_t index, uint32_t home)
 {
     const tw_image_page *page = tw_image_page_at(image, index);
-    return page && image->layout->places.at[index].home == home ? page : NULL;
+    return page && tw_image_place_at(image->layout, index)->home == home ? page : NULL;
 }
 
 static bool is_open(const tw_image_page *page)
@@ -99,8 +99,8 @@ static bool are_trees_sound(const tw_image *image, tw_map *keys, findings *found
 static bool are_pages_housed(const tw_image *image, findings *found)
 {
     uint32_t open = 0;
-    for (uint32_t index = 0; index < image->layout->places.count; index++) {
-        const tw_image_place *place = &image->layout->places.at[index];
+    for (uint32_t index = TW_LOCAL_PAGES; index < tw_image_page_end(image); index++) {
+        const tw_image_place *place = tw_image_place_at(image->layout, index);
         if (!place->exists || place->home == TW_NO_PAGE) continue;
         open += is_open(tw_image_page_at(image, index));
         found[place->home].has_page = true;
@@ -114,7 +114,7 @@ static bool are_pages_housed(const tw_image *image, findings *found)
         const tw_image_page *filling = page_in(image, home->filling, i);
         if (home->filling != TW_NO_PAGE && !(filling && filling->has_births)) return false;
         for (uint32_t at = home->open; at != TW_NO_PAGE;
-             at = image->layout->places.at[at].next_open)
+             at = tw_image_place_at(image->layout, at)->next_open)
             if (!is_open(page_in(image, at, i)) || !open--) return false;
     }
     return !open && (image->progress.nursery == TW_NO_PAGE ||
@@ -125,8 +125,8 @@ static void dissolve_homes(const tw_image *image)
 {
     for (uint32_t i = 0; i < image->layout->homes.count; i++)
         image->layout->homes.at[i].key = image->layout->homes.at[i].parent = 0;
-    for (uint32_t index = 0; index < image->layout->places.count; index++) {
-        tw_image_place *place = &image->layout->places.at[index];
+    for (uint32_t index = TW_LOCAL_PAGES; index < tw_image_page_end(image); index++) {
+        tw_image_place *place = tw_image_place_at(image->layout, index);
         tw_image_page *page = tw_image_page_at(image, index);
         if (!page || place->home == TW_NO_PAGE) continue;
         memcpy(page->waiting, page->alive, sizeof page->waiting);

@@ -174,7 +174,7 @@ static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index
 {
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
-    const tw_image_place *place = &image->layout->places.at[index];
+    const tw_image_place *place = tw_image_place_at(image->layout, index);
     const tw_stored_type *stored = tw_take_type(in);
     const bool dense = tw_take_u8(in);
     uint64_t bits[TW_PAGE_WORDS], flipped[TW_PAGE_WORDS] = {0}, live[TW_PAGE_WORDS];
@@ -223,7 +223,7 @@ static bool take_heading(tw_decoder *decoder, tw_image_page *page, tw_image_plac
     page->capacity = tw_take_u32(in);
     page->end = tw_take_u32(in);
     place->home = tw_take_u32(in);
-    place->next_open = tw_take_u32(in);
+    place->next_open = tw_take_page(in);
     const bool newborn = place->home == TW_NO_PAGE;
     if (!tw_decoder_finds(decoder,
                           page->capacity == tw_capacity_for(page->capacity) &&
@@ -245,7 +245,7 @@ static void take_page(tw_decoder *decoder, uint32_t index)
 {
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
-    tw_image_place *place = &image->layout->places.at[index];
+    tw_image_place *place = tw_image_place_at(image->layout, index);
     tw_image_page draft = {0};
     const uint8_t flags = tw_take_u8(in);
     if (!flags || !take_heading(decoder, &draft, place, flags)) return;
@@ -273,10 +273,11 @@ void tw_decode_storage(tw_decoder *decoder)
     take_handles(decoder);
     tw_decode_homes(decoder);
     const uint32_t count = tw_take_count32(in, 1);
-    if (!tw_decoder_finds(decoder, count <= TW_MAX_PAGES, "it has too many pages") ||
+    if (!tw_decoder_finds(decoder, count <= TW_MAX_PAGES - TW_LOCAL_PAGES,
+                          "it has too many pages") ||
         !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, image->layout->places, count)))
         return;
-    for (uint32_t index = 0; index < count && !in->failed; index++)
+    for (uint32_t index = TW_LOCAL_PAGES; index < tw_image_page_end(image) && !in->failed; index++)
         take_page(decoder, index);
     if (in->failed) return;
     image->progress.census_sets = decoder->sets.count;

@@ -64,7 +64,7 @@ static const tkw_type *take_type(tw_decoder *decoder, int depth)
 
 /* A call that ran out of memory can have left a store half made. So the modules are asked even
  * about one that is there, and one that is not set up is finished first. */
-static void find_store(tw_decoder *decoder, tw_stored_type *stored)
+static void find_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t flags)
 {
     tkw_world *world = decoder->loading.world;
     const char *name = stored->type->name;
@@ -72,7 +72,7 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored)
     if (status != TKW_ERROR_NAME && !tw_fail_read(&decoder->in, status)) return;
     tw_store *store = tw_store_known_as(world, stored->type->name);
     if (!store && !status) store = tw_store_named(world, name);
-    stored->expendable = !store && !status && !name;
+    stored->expendable = !store && ((!status && !name) || flags & TW_LOCAL_TYPE);
     status =
         store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
     const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
@@ -99,7 +99,7 @@ static void claim_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t fla
     }
     type->absent = false;
     type->common_in_newborns = flags & TW_COMMON_IN_NEWBORNS;
-    if (!store->size && flags & TW_SPLITS_STORAGE && !stored->type->size)
+    if (!store->size && !store->local && flags & TW_SPLITS_STORAGE && !stored->type->size)
         type->key = store->name_hash;
     stored->same = tw_same_layout(store->type, stored->type);
     image->migrated |= !stored->same || is_renamed(stored);
@@ -125,7 +125,7 @@ void tw_decode_types(tw_decoder *decoder)
                               "a type makes no sense"))
             return;
         stored->grows = tw_type_owns(stored->type);
-        find_store(decoder, stored);
+        find_store(decoder, stored, flags[i]);
     }
     if (in->failed ||
         !tw_decoder_has_memory(decoder, tw_image_take_types(decoder->loading.image, world)))

@@ -91,14 +91,14 @@ static void put_homes(tkw_writer *out, const tw_image *image)
     for (uint32_t i = 0; i < image->layout->homes.count; i++) {
         const tw_image_home *home = &image->layout->homes.at[i];
         tkw_put_u64(out, home->key);
-        tw_put_u32(out, home->open);
-        tw_put_u32(out, home->filling);
+        tw_put_u32(out, tw_page_in_file(home->open));
+        tw_put_u32(out, tw_page_in_file(home->filling));
         tw_put_u32(out, home->parent);
         if (!home->parent) continue;
         tw_put_u32(out, home->tag);
         tw_put_u8(out, (uint8_t)(home->lacks * TW_LACKS | home->wide * TW_WIDE));
     }
-    tw_put_u32(out, image->progress.nursery);
+    tw_put_u32(out, tw_page_in_file(image->progress.nursery));
 }
 
 static void put_rows(tkw_writer *out, const tw_image_page *page, const uint64_t *rows)
@@ -135,7 +135,7 @@ static void put_column(tkw_writer *out, const tw_image *image, const tw_image_pa
 
 static void put_page(tkw_writer *out, const tw_image *image, uint32_t index)
 {
-    const tw_image_place *place = &image->layout->places.at[index];
+    const tw_image_place *place = tw_image_place_at(image->layout, index);
     const tw_image_page *page = tw_image_page_at(image, index);
     if (!page) {
         tw_put_u8(out, 0);
@@ -148,7 +148,7 @@ static void put_page(tkw_writer *out, const tw_image *image, uint32_t index)
     tw_put_u32(out, page->capacity);
     tw_put_u32(out, page->end);
     tw_put_u32(out, place->home);
-    tw_put_u32(out, place->next_open);
+    tw_put_u32(out, tw_page_in_file(place->next_open));
     put_rows(out, page, page->alive);
     put_rows(out, page, page->changed);
     put_rows(out, page, page->waiting);
@@ -164,7 +164,7 @@ static tkw_status put_part(tkw_writer *out, const tw_image *image, uint32_t inde
     tw_part *part;
     const tkw_status status = tw_image_open_part(image, index, out->allocator, &part);
     if (!status) {
-        const bool blank = tw_part_is_blank(part);
+        const bool blank = part->local || tw_part_is_blank(part);
         tw_put_text(out, part->name);
         tw_put_u8(out, (part->type ? TW_TYPED : 0) | (blank ? TW_BLANK : 0));
         tw_put_u32(out, 0);
@@ -184,7 +184,7 @@ static const tkw_type *put_types(tkw_writer *out, const tw_image *image)
     tw_put_u32(out, image->types->all.count);
     for (uint32_t i = 0; i < image->types->all.count; i++) {
         const tw_image_type *type = &image->types->all.at[i];
-        tw_put_u8(out, (type->key ? TW_SPLITS_STORAGE : 0) |
+        tw_put_u8(out, (type->key ? TW_SPLITS_STORAGE : 0) | (type->local ? TW_LOCAL_TYPE : 0) |
                            (type->common_in_newborns ? TW_COMMON_IN_NEWBORNS : 0));
         if (!put_type(out, type->definition->type)) return type->definition->type;
     }
@@ -196,7 +196,7 @@ static size_t likely_size(const tw_image *image)
 {
     enum { HEADING = 3 * 8 * TW_PAGE_WORDS + 32 };
     size_t size = 2 * sizeof(uint32_t) * image->records.count;
-    for (uint32_t index = 0; index < image->layout->places.count; index++) {
+    for (uint32_t index = TW_LOCAL_PAGES; index < tw_image_page_end(image); index++) {
         const tw_image_page *page = tw_image_page_at(image, index);
         for (uint32_t i = 0; page && i < page->column_count; i++)
             size += HEADING +
@@ -231,7 +231,7 @@ tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *er
     put_handles(out, image);
     put_homes(out, image);
     tw_put_u32(out, image->layout->places.count);
-    for (uint32_t i = 0; i < image->layout->places.count; i++)
+    for (uint32_t i = TW_LOCAL_PAGES; i < tw_image_page_end(image); i++)
         put_page(out, image, i);
     tw_put_u32(out, image->parts->all.count);
     for (uint32_t i = 0; i < image->parts->all.count; i++) {

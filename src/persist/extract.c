@@ -11,12 +11,15 @@ static tkw_status choose(tkw_world *world, const tkw_save_desc *desc, uint64_t *
     for (size_t i = 0; i < desc->count; i++) {
         if (!tw_is_alive(world, desc->entities[i]))
             return tw_fail_handle(world, ".entities", NULL, desc->entities[i]);
+        if (tw_is_local(desc->entities[i]))
+            return tw_fail(world, TKW_ERROR_ARGUMENT,
+                           ".entities has a local entity, which is never saved; leave it out");
         tw_set(chosen, desc->entities[i].index);
     }
     const tkw_status status = desc->query ? tw_query_check(world, ".query", desc->query) : TKW_OK;
     if (status) return status;
     for (tkw_iter iter = tkw_iterate(world, desc->query); desc->query && tkw_next(&iter);)
-        tw_set(chosen, iter.entity.index);
+        if (!tw_is_local(iter.entity)) tw_set(chosen, iter.entity.index);
     TW_CALL_HOOK(world, choose, world, chosen);
     return TKW_OK;
 }
@@ -77,17 +80,17 @@ static void cut_page(const tkw_world *world, tw_image *image, tw_image_page *pag
 static void cut_pages(const tkw_world *world, tw_image *image, const tkw_entity *handles)
 {
     tw_image_layout *layout = image->layout;
-    const uint32_t count = layout->places.count;
+    const uint32_t end = tw_image_page_end(image);
     layout->places.count = 0;
-    for (uint32_t index = 0; index < count; index++) {
+    for (uint32_t index = TW_LOCAL_PAGES; index < end; index++) {
         tw_image_page *page = tw_image_page_at(image, index);
-        layout->places.at[index] = (tw_image_place){0};
+        *tw_image_place_at(layout, index) = (tw_image_place){0};
         if (!page) continue;
         cut_page(world, image, page, handles, index);
         if (tw_count_set(page->alive, TW_PAGE_WORDS)) {
-            layout->places.at[index] = (tw_image_place){
+            *tw_image_place_at(layout, index) = (tw_image_place){
                 .home = TW_NO_PAGE, .next_open = TW_NO_PAGE, .exists = true, .needs_purge = true};
-            layout->places.count = index + 1;
+            layout->places.count = index + 1 - TW_LOCAL_PAGES;
         } else {
             tw_image_page_retire(image->archive, page);
             *tw_tree_slot(image->archive, &image->pages, index) = NULL;

@@ -14,7 +14,7 @@ enum {
 };
 
 /* The flags of a type, a field, a branch, a page and a part. */
-enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2 };
+enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2, TW_LOCAL_TYPE = 4 };
 enum { TW_GROWABLE = 1, TW_HAS_TYPE = 2 };
 enum { TW_LACKS = 1, TW_WIDE = 2 };
 enum {
@@ -31,7 +31,25 @@ tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *er
 tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out);
 
 /* How to decode. For a merge, only what is portable is read. */
-enum { TW_VERBATIM = 1, TW_SKIP_UNKNOWN = 2, TW_FOR_MERGE = 4, TW_ADOPT_UNKNOWN = 8 };
+enum {
+    TW_VERBATIM = 1,
+    TW_SKIP_UNKNOWN = 2,
+    TW_FOR_MERGE = 4,
+    TW_ADOPT_UNKNOWN = 8,
+    TW_JUST_SAVED = 16, /* it is of this very world, as it is now */
+};
+
+/* A file numbers pages from the first shared one. */
+static inline uint32_t tw_page_in_file(uint32_t page)
+{
+    return page == TW_NO_PAGE ? page : page - TW_LOCAL_PAGES;
+}
+
+static inline uint32_t tw_take_page(tkw_reader *in)
+{
+    const uint32_t page = tw_take_u32(in);
+    return page < TW_MAX_PAGES ? page + TW_LOCAL_PAGES : page;
+}
 
 /* Makes an image, of the world's types, that is safe to install. It may borrow from the bytes. A
  * failure is logged. The caller frees the image even then. Unless it is installed, tw_abandon must

@@ -152,7 +152,7 @@ uint64_t tkw_snapshot_hash(const tkw_snapshot *snapshot)
 {
     if (!snapshot || !snapshot->filled) return 0;
     uint64_t sum = 0;
-    for (uint32_t index = 0; index < snapshot->layout->places.count; index++)
+    for (uint32_t index = TW_LOCAL_PAGES; index < tw_image_page_end(snapshot); index++)
         sum += hash_image_page(snapshot, index);
     for (uint32_t i = 0; i < snapshot->parts->all.count; i++)
         sum += tw_image_part_hash(snapshot, i);

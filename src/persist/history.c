@@ -230,13 +230,13 @@ uint64_t tkw_snapshot_steps(const tkw_snapshot *snapshot)
 
 bool tkw_replaying(const tkw_world *world)
 {
-    return world->schedule->steps < world->persist->frontier;
+    return tw_is_replaying(world);
 }
 
 void tkw_end_replay(tkw_world *world)
 {
     if (tkw_refuse_in_batch(world, "tkw_end_replay")) return;
-    world->persist->frontier = 0;
+    world->schedule->frontier = 0;
     TW_CALL_HOOK(world, replay_ended, world);
 }
 

@@ -1,5 +1,6 @@
 #include "persist/install.h"
 
+#include "persist/install_local.h"
 #include "persist/persist.h"
 #include "schedule/schedule.h"
 #include "world/module.h"
@@ -29,9 +30,15 @@ static tkw_status make_plan(tw_install_plan *plan, tkw_world *world, const tw_im
     plan->restructured = false;
     plan->pages.count = plan->columns.count = plan->copies.count = 0;
     plan->refills.count = plan->swaps.count = plan->record_groups.count = plan->groups.count = 0;
+    plan->carried.count = 0;
+    if (plan->carried_places.count) tw_map_refill(&plan->carried_places, &(tw_map){0});
+    if (!plan_records(plan) || !tw_mark_differences(plan)) return TKW_ERROR_MEMORY;
+    const bool moves_locals = plan->locals != TW_LEAVE_LOCALS;
+    if (moves_locals) tw_end_locals(plan);
     tkw_status status = TKW_OK;
     TW_TRY_HOOK(status, world, restoring, world, image);
-    if (!status) status = plan_records(plan) ? tw_plan_pages(plan) : TKW_ERROR_MEMORY;
+    if (!status) status = tw_plan_pages(plan);
+    if (!status && moves_locals && !tw_plan_locals(plan)) status = TKW_ERROR_MEMORY;
     if (!status) status = tw_plan_parts(plan);
     return status || tw_plan_homes(plan) ? status : TKW_ERROR_MEMORY;
 }
@@ -61,28 +68,33 @@ static void restore_progress(tkw_world *world, const tw_progress *progress)
 static void carry_out(tw_install_plan *plan)
 {
     tkw_world *world = plan->world;
-    world->persist->frontier = TW_MAX(world->persist->frontier, world->schedule->steps);
+    world->schedule->frontier = TW_MAX(world->schedule->frontier, world->schedule->steps);
     world->persist->epoch++;
+    if (plan->locals != TW_LEAVE_LOCALS) tw_clear_locals(plan);
     tw_clear_pages(plan);
     tw_delta_put(&plan->records, &world->records, &world->record_tracker);
     tw_publish_records(world);
     tw_fill_pages(plan);
+    tw_place_locals(plan);
     tw_place_homes(plan);
     tw_finish_pages(plan);
     restore_progress(world, &plan->image->progress);
     tw_place_parts(plan);
 }
 
-tkw_status tw_install(tkw_world *world, const tw_image *image)
+tkw_status tw_install(tkw_world *world, const tw_image *image, tw_local_fate locals)
 {
     tw_install_plan *plan = &world->persist->plan;
+    plan->locals = locals;
     const tkw_status status = make_plan(plan, world, image);
     if (status) {
+        tw_drop_local_plans(plan);
         tw_drop_page_plans(plan);
         tw_drop_part_plans(plan);
     } else {
         carry_out(plan);
     }
+    if (locals != TW_LEAVE_LOCALS) tw_offer_to_locals(plan);
     if (world->persist->epoch % TW_ROUNDS_PER_TRIM == 0 || !plan->head)
         tw_recycler_trim(&world->state->recycler);
     if (status)
@@ -101,4 +113,6 @@ void tw_plan_release(tw_install_plan *plan, const tkw_allocator *allocator)
     TW_RELEASE(allocator, plan->swaps);
     TW_RELEASE(allocator, plan->record_groups);
     TW_RELEASE(allocator, plan->groups);
+    TW_RELEASE(allocator, plan->carried);
+    tw_map_release(&plan->carried_places, allocator);
 }

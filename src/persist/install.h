@@ -6,8 +6,16 @@
 
 #include "state/refill.h"
 
-/* Puts an image of this world's types in place, or changes nothing. It tells no observer. */
-tkw_status tw_install(tkw_world *world, const tw_image *image);
+/* What becomes of the local values of shared entities. */
+typedef enum tw_local_fate {
+    TW_CARRY_LOCALS, /* they stay with each entity that the image has too */
+    TW_END_LOCALS,   /* they all end, and the image may have others */
+    TW_LEAVE_LOCALS, /* the image has every entity where it is now */
+} tw_local_fate;
+
+/* Puts an image of this world's types in place, or changes nothing shared. It tells no shared
+ * observer. */
+tkw_status tw_install(tkw_world *world, const tw_image *image, tw_local_fate locals);
 
 /* ---- An install's own ---- */
 
@@ -32,6 +40,11 @@ typedef struct tw_page_plan {
     tw_column **columns;
 } tw_page_plan;
 
+typedef struct tw_carried_column {
+    tw_column *column;
+    uint32_t page;
+} tw_carried_column;
+
 /* Its arrays are kept from one install to the next. */
 typedef struct tw_install_plan {
     tkw_world *world;
@@ -45,9 +58,15 @@ typedef struct tw_install_plan {
     TW_ARRAY(tw_part *) swaps; /* the parts whose spares have their next states */
     tw_delta records;
     tw_group_list record_groups, groups;
+
+    tw_local_fate locals;
+    TW_ARRAY(tw_carried_column) carried;
+    tw_map carried_places; /* a page and a store to one of those */
 } tw_install_plan;
 
-/* Each of these three can fail, and logs nothing. Then the plan must be dropped. */
+/* Each of these four can fail, and logs nothing. Then the plan must be dropped. The first adds the
+ * pages that differ to the marks, and needs the plan of the records. */
+bool tw_mark_differences(const tw_install_plan *plan);
 tkw_status tw_plan_pages(tw_install_plan *plan);
 tkw_status tw_plan_parts(tw_install_plan *plan);
 bool tw_plan_homes(tw_install_plan *plan);

@@ -73,7 +73,7 @@ static void house_pages(tkw_world *world, const tw_image_layout *layout)
     for (size_t i = 0; i < TW_LENGTH(sets) && world->used.count; i++)
         memset(sets[i]->at, 0, world->used.count * sizeof(uint64_t));
     TW_FOR_BITS (index, world->used.at, world->used.count) {
-        const tw_image_place *place = &layout->places.at[index];
+        const tw_image_place *place = tw_image_place_at(layout, index);
         tw_home *home = place->home == TW_NO_PAGE ? NULL : world->persist->homes.at[place->home];
         world->pages.at[index]->home = home;
         if (home) {
@@ -101,7 +101,7 @@ static void link_open_pages(tkw_world *world, const tw_image_layout *layout)
         home->open = page_at(world, layout->homes.at[i].open);
         for (tw_page *page = home->open, *previous = NULL; page; page = page->next_open) {
             page->previous_open = previous;
-            page->next_open = page_at(world, layout->places.at[page->index].next_open);
+            page->next_open = page_at(world, tw_image_place_at(layout, page->index)->next_open);
             previous = page;
         }
         if (!home->key) tw_home_free_if_empty(world, home); /* a load may have dissolved a tree */

@@ -131,10 +131,13 @@ static void fill_rows(const tw_page_plan *plan)
 static void *const *fill_column(tkw_world *world, tw_page *page, const tw_column_plan *plan,
                                 void *const *copy)
 {
-    tw_column *column = page->columns[page->column_count++] = plan->column;
+    tw_column *column = plan->column;
     tw_store *store = column->store;
     const tw_image_column *from = plan->from;
-    store->columns.at[page->index] = column;
+    if (column->local)
+        tw_list_local_column(page, column);
+    else
+        store->columns.at[page->index] = page->columns[page->column_count++] = column;
     column->quick = NULL;
     column->count = from->count;
     memcpy(column->bits, from->bits, sizeof column->bits);

@@ -46,7 +46,8 @@ static tkw_status plan_part(tw_install_plan *plan, tw_part *part, uint32_t index
 
 tkw_status tw_plan_parts(tw_install_plan *plan)
 {
-    TW_FOR_ROSTER (tw_part, part, plan->world->state->parts) {
+    for (uint32_t i = 0; i < tw_part_count(plan->world->state); i++) {
+        tw_part *part = tw_part_at(plan->world->state, i);
         const uint32_t index = tw_image_part_like(plan->image, part);
         const tkw_status status = index == TW_NO_BIT ? TKW_OK : plan_part(plan, part, index);
         if (status) return status;

@@ -23,13 +23,13 @@ typedef struct tw_sync_test {
     tw_images images; /* the first is of the step's start */
     TW_ARRAY(tw_sync_point) checkpoints;
     uint32_t images_used, passed;
-    bool replaying; /* this is the second run, or the restore before it */
+    uint64_t before_local; /* the hash before the local side's turn */
+    bool replaying;        /* this is the second run, or the restore before it */
 } tw_sync_test;
 
 typedef struct tw_persist {
     uint64_t epoch;
-    uint64_t frontier; /* the most steps that had ended before a restore */
-    tw_image *head;    /* of the archive that its snapshots share, once it has had one */
+    tw_image *head; /* of the archive that its snapshots share, once it has had one */
 
     /* Scratch, for captures and installs. */
     tw_install_plan plan;

@@ -77,7 +77,7 @@ static tkw_status plan_column(tw_install_plan *plan, tw_page_plan *page,
 {
     tkw_world *world = plan->world;
     tw_store *store = world->stores.at[from->type];
-    tw_column *own = tw_column_at(store, page->index);
+    tw_column *own = store->local ? NULL : tw_column_at(store, page->index);
     tw_column_plan column = {from, own, TW_ALL_WORDS, false};
     if (shaped_like(own, store, from, page->from->capacity)) {
         column.words = words_that_may_differ(own, from, marks);
@@ -203,21 +203,24 @@ static void mark_moves(const tw_install_plan *plan)
     }
 }
 
-/* What differs between the image and the head is first added to the marks. That does no harm if the
- * plan is then dropped, and otherwise the next snapshot needs it. */
-tkw_status tw_plan_pages(tw_install_plan *plan)
+/* It does no harm if the plan is then dropped, and otherwise the next snapshot needs it. */
+bool tw_mark_differences(const tw_install_plan *plan)
 {
     tkw_world *world = plan->world;
     if (!plan->head) tw_mark_everything(world);
-    const uint32_t pages = plan->image->layout->places.count;
-    if (pages && !tw_make_room_for_page(world, pages - 1)) return TKW_ERROR_MEMORY;
+    if (!tw_make_room_for_page(world, tw_image_page_end(plan->image) - 1)) return false;
     tw_reach_marks(world);
     if (plan->head) {
         mark_moves(plan);
         TW_FOR_DIFFERENCES (index, &plan->head->pages, &plan->image->pages)
             tw_mark_page(world, index, TW_COLUMN_MARKED);
     }
-    TW_FOR_MARKED_PAGES (index, world, TW_TO_COPY) {
+    return true;
+}
+
+tkw_status tw_plan_pages(tw_install_plan *plan)
+{
+    TW_FOR_MARKED_PAGES (index, plan->world, TW_TO_COPY) {
         const tkw_status status = plan_page(plan, index);
         if (status) return status;
     }

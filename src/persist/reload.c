@@ -1,8 +1,10 @@
 /* Hot reload. A changed type is migrated by saving the world with the old one and loading it with
- * the new, so every value of it, wherever it lies, goes through the code that loads use. */
+ * the new, so every value of it, wherever it lies, goes through the code that loads use. Only
+ * local columns, which no such save has, are migrated where they lie. */
 #include "events/event.h"
 #include "fields/describe.h"
 #include "persist/adopt.h"
+#include "persist/drafts.h"
 #include "persist/format.h"
 #include "persist/persist.h"
 #include "schedule/system.h"
@@ -23,14 +25,15 @@ static void trade_types(tkw_world *world, tw_store *store, tw_store *other, tw_s
     store->arrays = other->arrays;
     *other = old;
     for (uint32_t page = 0; page < store->columns.count; page++)
-        if (store->columns.at[page]) store->columns.at[page]->store = owner;
+        if (store->columns.at[page] && !store->columns.at[page]->local)
+            store->columns.at[page]->store = owner;
 }
 
 /* Each part that holds one value of the type trades states with its spare. */
 static void trade_states(const tkw_world *world, const tkw_type *from, const tkw_type *to)
 {
-    for (uint32_t i = 0; i < world->state->parts.count; i++) {
-        tw_part *part = world->state->parts.at[i], *spare = part->spare;
+    for (uint32_t i = 0; i < tw_part_count(world->state); i++) {
+        tw_part *part = tw_part_at(world->state, i), *spare = part->spare;
         if (part->type != from) continue;
         void *state = part->state;
         part->state = spare->state;
@@ -51,8 +54,8 @@ static void drop_spare(tkw_world *world, tw_part *part)
 /* The spares then hold the new type's defaults. */
 static tkw_status make_states(tkw_world *world, const tkw_type *old, const tkw_type *type)
 {
-    for (uint32_t i = 0; i < world->state->parts.count; i++) {
-        tw_part *part = world->state->parts.at[i];
+    for (uint32_t i = 0; i < tw_part_count(world->state); i++) {
+        tw_part *part = tw_part_at(world->state, i);
         if (part->type != old) continue;
         drop_spare(world, part);
         const tw_part like = {.desc = {.name = part->name, .size = type->size}, .type = type};
@@ -68,20 +71,21 @@ static tkw_status load_with_new_states(tkw_world *world, tw_store *store, const 
                                        const tw_bytes *save)
 {
     TW_ARRAY(tw_part *) kept = {0};
-    if (!TW_EXTEND(&world->allocator, kept, world->state->parts.count))
+    if (!TW_EXTEND(&world->allocator, kept, tw_part_count(world->state)))
         return tw_fail_memory(world, call, store->type);
     trade_states(world, old, store->type);
     for (uint32_t i = 0; i < kept.count; i++) {
-        tw_part *part = world->state->parts.at[i];
+        tw_part *part = tw_part_at(world->state, i);
         if (part->type != store->type) continue;
         kept.at[i] = part->spare;
         part->spare = NULL;
     }
-    const tkw_status status = tw_load_bytes(world, save->at, save->count, TW_VERBATIM);
+    const tkw_status status =
+        tw_load_bytes(world, save->at, save->count, TW_VERBATIM | TW_JUST_SAVED);
     for (uint32_t i = 0; i < kept.count; i++) {
         if (!kept.at[i]) continue;
-        drop_spare(world, world->state->parts.at[i]);
-        world->state->parts.at[i]->spare = kept.at[i];
+        drop_spare(world, tw_part_at(world->state, i));
+        tw_part_at(world->state, i)->spare = kept.at[i];
     }
     if (status) trade_states(world, store->type, old);
     TW_RELEASE(&world->allocator, kept);
@@ -99,8 +103,25 @@ static tkw_status migrate_store(tkw_world *world, tw_store *store, tw_store *gon
     if (!status) status = load_with_new_states(world, store, old, save);
     if (status) trade_types(world, store, gone, store);
     TW_CALL_HOOK(world, redefined, world, store, gone, !status);
-    TW_FOR_ROSTER (tw_part, part, world->state->parts)
-        if (part->type == store->type) drop_spare(world, part);
+    for (uint32_t i = 0; i < tw_part_count(world->state); i++)
+        if (tw_part_at(world->state, i)->type == store->type)
+            drop_spare(world, tw_part_at(world->state, i));
+    return status;
+}
+
+static tkw_status migrate_both_sides(tkw_world *world, tw_store *store, tw_store *gone,
+                                     const tw_bytes *save)
+{
+    const tkw_type *old = store->type, *type = gone->definition->type;
+    tw_drafts drafts = {.world = world, .store = store, .only_local = true};
+    tkw_status status = tw_drafts_need_cells(&drafts)
+                            ? tw_drafts_make(&drafts, call, type, &gone->values)
+                            : tw_fail_memory(world, call, type);
+    if (!status) status = migrate_store(world, store, gone, save);
+    if (status)
+        tw_drafts_drop(&drafts, type);
+    else
+        tw_drafts_use(&drafts, old, false);
     tw_pool_release(&gone->values, &world->allocator);
     tw_pool_release(&gone->arrays, &world->allocator);
     return status;
@@ -116,7 +137,7 @@ static tkw_status replace_type(tkw_world *world, tw_store *store, const tkw_type
         !tw_warn_of_unlisted_fields(world, type) ||
         !(gone.definition = tw_definition_make(&world->allocator, type)))
         return tw_fail_memory(world, call, type);
-    const tkw_status status = migrate_store(world, store, &gone, save);
+    const tkw_status status = migrate_both_sides(world, store, &gone, save);
     TW_PUSH(world->state->retired, gone.definition);
     tw_forget_addresses(world);
     tw_map_put(&world->addresses, (uintptr_t)store->type)->pointer = store;
@@ -177,11 +198,16 @@ tkw_status tw_redefine(tkw_world *world, const tkw_type *type)
                        "%s: %s cannot change between a tag and a component in a reload; give it "
                        "another name",
                        call, store->type->name);
+    if (type->local != store->type->local)
+        return tw_fail(world, TKW_ERROR_TYPE,
+                       "%s: %s cannot gain or lose .local here; save, start again and load", call,
+                       store->type->name);
 
     tw_image *image;
     tkw_writer out = {.allocator = &world->allocator, .verbatim = true};
     world->subject = "tkw_reload";
-    status = tw_capture(world, call, TW_BORROWING, &image);
+    tw_roster_pack(&world->state->local_parts.roster);
+    status = tw_capture_to_migrate(world, call, store->type, &image);
     if (!status) status = tw_encode(world, image, &out);
     tw_image_free(image);
     if (!status) status = replace_type(world, store, type, &out.bytes);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "persist/format.h"
 #include "persist/persist.h"
+#include "schedule/schedule.h"
 #include "world/report.h"
 
 enum { SUBJECT_SIZE = 260 };
@@ -87,8 +88,9 @@ static tkw_status save(tkw_world *world, const tkw_save_desc *desc)
     const bool some = desc->query || desc->entities;
     tw_image *image;
     TW_CALL_HOOK(world, saving, world);
-    tkw_status status =
-        tw_capture(world, "copying the world", some ? TW_PORTABLE : TW_BORROWING, &image);
+    const unsigned how =
+        (some ? TW_PORTABLE : TW_BORROWING) | (desc->shared_only ? 0U : TW_SAVED_LOCALS);
+    tkw_status status = tw_capture(world, "copying the world", how, &image);
     if (!status && some) status = tw_extract(world, image, desc);
     tkw_error error;
     if (!status && save_image(image, desc->path, desc->buffer, &world->allocator, &error))
@@ -174,7 +176,7 @@ tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error 
     status = load(world, desc);
     end(&report);
     if (status || desc->merge) return status;
-    world->persist->frontier = 0;
+    world->schedule->frontier = 0;
     tw_announce_restore(world);
     TW_CALL_HOOK(world, loaded, world);
     return TKW_OK;

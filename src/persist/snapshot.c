@@ -58,6 +58,7 @@ static tkw_status register_types(tkw_world *world, const char *call, const tw_im
     for (uint32_t i = 0; i < image->types->all.count; i++) {
         const tkw_type *type = tw_image_type_of(image, i);
         const char *name = type->name;
+        if (image->types->all.at[i].local) continue;
         tw_store *store = tw_store_known_as(world, name);
         tkw_status status = store ? TKW_OK : tw_make_named(world, &name, NULL);
         if (status == TKW_ERROR_NAME)
@@ -90,7 +91,8 @@ tkw_status tw_restore(tkw_world *world, const char *call, const tw_image *image)
     tkw_status status;
     if (!tw_image_is_of(image, world))
         status = restore_foreign(world, call, image);
-    else if ((status = revive_parts(world, image)) || (status = tw_install(world, image)))
+    else if ((status = revive_parts(world, image)) ||
+             (status = tw_install(world, image, TW_CARRY_LOCALS)))
         tw_abandon(world);
     world->subject = NULL;
     return status;

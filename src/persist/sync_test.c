@@ -86,9 +86,27 @@ static void compare(tkw_world *world, const char *system)
                 culprit, difference.message);
 }
 
+/* Local callbacks run only in the first run, and must leave the hash alone. */
+static void check_local_turn(tkw_world *world, const char *system)
+{
+    tw_sync_test *test = &world->persist->sync;
+    if (test->status) return;
+    const uint64_t hash = tw_hash_afresh(world);
+    if (system && hash != test->before_local)
+        test->status =
+            tw_fail(world, TKW_ERROR_DESYNC,
+                    "system \"%.100s\" is local, but it has changed shared state through "
+                    "a pointer; only read that",
+                    system);
+    test->before_local = hash;
+}
+
 static void turn_ended(tkw_world *world, const char *system)
 {
-    (world->persist->sync.replaying ? compare : note)(world, system);
+    if (tw_on_local_side(world))
+        check_local_turn(world, system);
+    else
+        (world->persist->sync.replaying ? compare : note)(world, system);
 }
 
 const tw_module tw_sync_module = {
@@ -121,12 +139,12 @@ tkw_status tw_sync_step(tkw_world *world, tkw_time delta)
         systems != tw_roster_size(&schedule->systems.roster))
         return status ? status : test->status;
 
-    const uint64_t frontier = persist->frontier;
+    const uint64_t frontier = schedule->frontier;
     test->replaying = true; /* so that modules can tell this restore from the program's */
     if ((status = tw_restore(world, call, start))) return test->replaying = false, status;
     tw_tell_of_restore(world);
     status = run(world, delta, true);
-    persist->frontier = frontier;
+    world->schedule->frontier = frontier;
     return test->status ? test->status : status;
 }
 

@@ -9,6 +9,7 @@
 #include "world/entity.h"
 #include "world/hook.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 static const char prefab_add[] = "tkw_prefab_add";
@@ -244,9 +245,12 @@ static tkw_status complete(tkw_world *world, const tw_prefab *prefab, const char
         TW_TRY_HOOK(status, world, instantiated, world, call, prefab, parents, count);
     for (uint32_t i = 0; i < prefab->children.count && !status; i++) {
         count = keep_living(world, parents, count);
-        status = instantiate(
-            world, prefab->children.at[i], NULL,
-            (tw_bulk){.call = call, .count = count, .begin = attach_to_parent, .data = parents});
+        status = instantiate(world, prefab->children.at[i], NULL,
+                             (tw_bulk){.call = call,
+                                       .count = count,
+                                       .local = count && tw_is_local(parents[0]),
+                                       .begin = attach_to_parent,
+                                       .data = parents});
     }
     for (size_t i = 0; status && i < count; i++)
         if (tw_is_alive(world, parents[i])) tw_destroy(world, parents[i]);
@@ -294,7 +298,8 @@ static tkw_status instantiate_named(tkw_world *world, const char *name, const tk
                                     tw_bulk bulk)
 {
     const bool queues = world->guards & TW_IN_STAGE;
-    const tkw_status status = queues ? TKW_OK : tkw_refuse_in_batch(world, bulk.call);
+    tkw_status status = queues ? TKW_OK : tkw_refuse_in_batch(world, bulk.call);
+    if (!status) status = tw_check_read(world, bulk.call, NULL, bulk.local);
     if (status) return status;
     tw_prefab *prefab = tw_find_prefab(world, name);
     if (!prefab) return fail_unknown(world, bulk.call, name);
@@ -320,7 +325,8 @@ tkw_status tkw_instantiate_many(tkw_world *world, const tkw_instance_desc *desc)
     if (!desc) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the descriptor is NULL", call);
     return instantiate_named(
         world, desc->prefab, desc->values,
-        (tw_bulk){.call = call, .count = desc->count, .entities = desc->entities});
+        (tw_bulk){
+            .call = call, .count = desc->count, .entities = desc->entities, .local = desc->local});
 }
 
 /* What nothing hears of goes first and what is managed last, so that callbacks see the most. */
@@ -331,7 +337,7 @@ static tkw_status put_supplies(tkw_world *world, tkw_entity entity, const tw_bul
         for (uint32_t i = 0; i < bulk->supply_count && !status; i++) {
             tw_supply *supply = &bulk->supplies[i];
             const tw_store *store = supply->store;
-            if (!store || store->reactive + store->managed > turn) continue;
+            if (!store || (store->managed ? 2 : tw_has_shared_hearers(store)) > turn) continue;
             supply->store = NULL;
             if (tw_is_alive(world, entity))
                 status = tw_put(world, entity, store->type, supply->values);
@@ -349,7 +355,8 @@ tkw_status tkw_prefab_apply(tkw_world *world, tkw_entity entity, const tkw_prefa
     tkw_status status = flatten(world, &prefab, desc, false);
     const tw_bulk bulk = {.supplies = prefab.supplies.at,
                           .supply_count = prefab.supplies.count,
-                          .name = tkw_name(world, entity)};
+                          .name = tkw_name(world, entity),
+                          .local = tw_is_local(entity)};
     tw_put_hooks_last(bulk.supplies, bulk.supply_count);
     if (!status) status = tw_order_supplies(world, &bulk);
     if (!status) status = put_supplies(world, entity, &bulk);

@@ -36,9 +36,9 @@ size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **nam
     if (!tw_is_alive(world, entity)) return 0;
     const tw_page *page = tw_page_of(world, entity.index);
     tw_shortlist list = {(void *)names, most, NULL, 0};
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        if (!tw_test(page->columns[i]->bits, tw_row_of(world, entity.index))) continue;
-        const char *name = tkw_group_name(page->columns[i]->store->type);
+    TW_FOR_COLUMNS (column, page) {
+        if (!tw_test(column->bits, tw_row_of(world, entity.index))) continue;
+        const char *name = tkw_group_name(column->store->type);
         if (name) tw_shortlist_offer(&list, name);
     }
     return tw_shortlist_finish(&list);
@@ -50,6 +50,8 @@ static tkw_status belong(tkw_world *world, const char *call, int which, tkw_enti
     tw_relation **relation = tw_own_relation_slot(world->relations, which);
     tkw_status status = tw_check_change(world, call, member);
     if (!status && !tw_is_none(whole)) status = tw_check_change(world, call, whole);
+    if (!status)
+        status = tw_check_link(world, call, NULL, member, tw_is_none(whole) ? member : whole);
     if (status || tw_same(tw_owner_in(world, *relation, member), whole)) return status;
     if (tw_is_none(whole)) {
         tw_unlink(world, *relation, member);

@@ -33,6 +33,7 @@ static tkw_status attach(tkw_world *world, const char *call, tkw_entity child, t
 {
     tkw_status status = tw_check_change(world, call, child);
     if (!status) status = tw_check_change(world, call, parent);
+    if (!status) status = tw_check_link(world, call, NULL, child, parent);
     if (status) return status;
     if (is_within(world, parent, child))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
@@ -81,7 +82,8 @@ tkw_status tkw_detach(tkw_world *world, tkw_entity child)
     if (world->guards & TW_IN_STAGE && !tw_is_none(child))
         return tw_queue_call(world, call, attach_queued, child, NULL, NULL, 0);
     if (!tw_is_alive(world, child)) return tw_fail_handle(world, call, NULL, child);
-    const tkw_status status = tkw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
+    if (!status) status = tw_check_link(world, call, NULL, child, child);
     if (!status) tw_unlink(world, world->relations->children, child);
     return status;
 }

@@ -34,6 +34,8 @@ static tkw_status prepare_fields(tkw_world *world, const tw_store *store, tkw_en
             continue;
         }
         const tkw_entity target = *live_target(world, relation, value);
+        if (target.index && tw_check_link(world, "tkw_set", relation, entity, target))
+            return TKW_ERROR_ACCESS;
         if (target.index && !tw_reserve_link(world, relation, entity, target))
             return tw_fail_memory(world, "tkw_set", store->type);
     }
@@ -48,6 +50,8 @@ static void follow_links(tkw_world *world, const tw_store *store, tkw_entity ent
         tkw_entity *target = live_target(world, relation, value);
         if (tw_same(tw_owner_in(world, relation, entity), *target)) continue;
         tw_unlink(world, relation, entity);
+        if (target->index && tw_check_link(world, "tkw_touch", relation, entity, *target))
+            *target = (tkw_entity){0, 0};
         if (!target->index || tw_link(world, relation, entity, *target, (tkw_entity){0, 0}))
             continue;
         *target = (tkw_entity){0, 0};
@@ -95,6 +99,11 @@ static tkw_status set_up_store(tkw_world *world, tw_store *store)
     tw_relation *first = NULL;
     for (const tkw_field *field = store->type->fields; field && field->name; field++) {
         if (!has_relation(field)) continue;
+        if (store->local && store->type->saved)
+            return tw_fail(world, TKW_ERROR_TYPE,
+                           "tkw_register: %s is local and has the link or node %s, which may lead "
+                           "to a local entity, so it cannot be .saved; drop one of them",
+                           store->type->name, field->name);
         tw_relation *relation = tw_need_relation(world, "tkw_register", store->type->name,
                                                  field->meaning, store, field);
         if (!relation) return TKW_ERROR_MEMORY;
@@ -115,6 +124,7 @@ tkw_status tw_relation_of(tkw_world *world, const char *call, tkw_key key, bool 
     tw_store *store;
     const tkw_status status = tw_find_store(world, call, key.type, &store);
     if (status) return status;
+    if (tw_check_read(world, call, key.type, store && store->local)) return TKW_ERROR_ACCESS;
     const tkw_field *field = tw_field_at(key.type, key.offset);
     if (!field || !(node ? field->meaning == TKW_MEANS_NODE : is_link(field)))
         return tw_fail(
@@ -139,8 +149,8 @@ static void rewire_values(tkw_world *world, const tw_image *image)
 {
     for (uint32_t i = 0; image->migrated && i < world->stores.count; i++) {
         tw_store *store = world->stores.at[i];
-        if (!store->keeper || !keeper_for(store->type)) continue;
-        const tw_filter holders = {.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1};
+        if (store->local || !store->keeper || !keeper_for(store->type)) continue;
+        const tw_filter holders = tw_holders_of(store, false);
         for (tkw_iter iter = tw_filter_iterate(world, &holders); tkw_next(&iter);) {
             void *value = tw_value_to_write(world, iter.entity, store);
             tw_rebind_refs(world, store, iter.entity, value);

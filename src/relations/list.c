@@ -31,7 +31,8 @@ static tkw_status check_joining(tkw_world *world, const char *call, tkw_key key,
 static tkw_status link_before(tkw_world *world, const char *call, tw_relation *relation,
                               tkw_entity entity, tkw_entity owner, tkw_entity next)
 {
-    const tkw_status status = tw_is_none(owner) ? TKW_OK : tw_check_change(world, call, owner);
+    tkw_status status = tw_is_none(owner) ? TKW_OK : tw_check_change(world, call, owner);
+    if (!status) status = tw_check_link(world, call, relation, entity, owner);
     if (status) return status;
     return tw_link(world, relation, entity, owner, next) ? TKW_OK
                                                          : tw_fail_memory(world, call, NULL);
@@ -94,6 +95,7 @@ tkw_status tkw_list_unlink(tkw_world *world, tkw_key node, tkw_entity entity)
     if (!status && !tw_is_alive(world, entity))
         status = tw_fail_handle(world, call, node.type, entity);
     if (!status) status = tw_relation_of(world, call, node, true, &relation);
+    if (!status && relation) status = tw_check_link(world, call, relation, entity, entity);
     if (!status) tw_unlink(world, relation, entity);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "world/filter.h"
 #include "world/hook.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 static bool sort_roots(tkw_world *world)
@@ -25,8 +26,10 @@ static bool list_trees(tkw_world *world)
     tw_relations *relations = world->relations;
     const tw_relation *children = relations->children;
     if (relations->trees_version == children->version) return true;
-    const tw_filter in_trees = {
-        .terms = {children->heads, children->nodes}, .any_end = 2, .none_end = 2};
+    const tw_filter in_trees = {.terms = {children->heads, children->nodes},
+                                .any_end = 2,
+                                .none_end = 2,
+                                .local_too = true};
     const size_t count = tw_filter_count(world, &in_trees) + 1;
     if (!TW_RESERVE(&world->allocator, relations->trees, count) ||
         !TW_RESERVE(&world->allocator, relations->inherited, count) ||
@@ -35,8 +38,7 @@ static bool list_trees(tkw_world *world)
 
     relations->trees.count = 0;
     TW_PUSH(relations->trees, ((tw_tree_entry){0, 0}));
-    const tw_filter parents = {
-        .terms = {children->heads}, .all_end = 1, .any_end = 1, .none_end = 1};
+    const tw_filter parents = tw_holders_of(children->heads, true);
     for (tkw_iter iter = tw_filter_iterate(world, &parents); tkw_next(&iter);)
         if (!tkw_parent(world, iter.entity).index && tkw_child_count(world, iter.entity))
             TW_PUSH(relations->trees, ((tw_tree_entry){iter.entity.index, 0}));
@@ -51,23 +53,31 @@ static bool list_trees(tkw_world *world)
     return true;
 }
 
+/* A bit for the shared trees and one for the local ones, if the running callback may change them.
+ */
+static unsigned sides_for(const tkw_world *world, const tw_store *store)
+{
+    if (tw_on_shared_side(world)) return 1;
+    return tw_on_local_side(world) && !store->local ? 2 : 3;
+}
+
 /* Lists each value with its parent's, unless nothing has moved since that was last done. */
-static void pair_values(const tkw_world *world, const tw_store *store)
+static void pair_values(const tkw_world *world, const tw_store *store, unsigned sides)
 {
     tw_relations *relations = world->relations;
-    if (relations->paired_store == store &&
+    if (relations->paired_store == store && relations->paired_sides == sides &&
         relations->paired_addresses == tw_addresses_version(world) &&
         relations->paired_trees == relations->children->version)
         return;
     const tw_tree_entry *trees = relations->trees.at;
-    const tw_record *records = world->records.at;
     void **inherited = relations->inherited.at;
     tkw_branch *pair = relations->pairs.at;
     const size_t size = store->size;
     inherited[0] = NULL;
     for (uint32_t at = 1, count = relations->trees.count; at < count; at++) {
-        const uint32_t place = records[trees[at].entity].place;
-        const tw_column *column = tw_holding(store, place);
+        const uint32_t place = tw_place_of(world, trees[at].entity);
+        const bool wanted = sides >> (trees[at].entity >= TW_FIRST_LOCAL) & 1;
+        const tw_column *column = wanted ? tw_holding(store, place) : NULL;
         void *parent = inherited[trees[at].parent];
         void *value = column ? tw_value_at(column, place % TW_PAGE_ROWS, size) : NULL;
         inherited[at] = value ? value : parent;
@@ -75,6 +85,7 @@ static void pair_values(const tkw_world *world, const tw_store *store)
     }
     relations->pairs.count = (uint32_t)(pair - relations->pairs.at);
     relations->paired_store = store;
+    relations->paired_sides = sides;
     relations->paired_addresses = tw_addresses_version(world);
     relations->paired_trees = relations->children->version;
 }
@@ -93,6 +104,7 @@ tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inheri
     tw_store *store = NULL;
     tkw_status status = tkw_refuse_in_batch(world, call);
     if (!status) status = tw_find_store(world, call, type, &store);
+    if (!status) status = tw_check_read(world, call, type, store && store->local);
     if (status) return status;
     if (!visit || !type->size)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
@@ -101,9 +113,10 @@ tkw_status tkw_propagate_type(tkw_world *world, const tkw_type *type, tkw_inheri
         return TKW_OK;
     if (!list_trees(world)) return tw_fail_memory(world, call, type);
 
+    const unsigned sides = sides_for(world, store);
     const uint32_t was_frozen = tw_freeze(world);
-    pair_values(world, store);
-    if (world->tracked) mark_values(world, store);
+    pair_values(world, store, sides);
+    if (world->tracked && sides & 1 && !store->local) mark_values(world, store);
     if (world->relations->pairs.count)
         visit(world->relations->pairs.at, world->relations->pairs.count, user);
     tw_thaw(world, was_frozen);

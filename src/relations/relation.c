@@ -1,12 +1,34 @@
 #include "relations/relation.h"
 
 #include "world/change.h"
+#include "world/entity.h"
 #include "world/hook.h"
 #include "world/listen.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 static const tkw_entity nobody = {0, 0};
+
+/* A relation is local if its holder is, and then joins any two entities. Any other joins two shared
+ * ones, or two local ones. */
+static bool may_link(const tw_relation *relation, tkw_entity entity, tkw_entity owner)
+{
+    if (!relation || !relation->heads->local) return tw_is_local(entity) == tw_is_local(owner);
+    return relation->fate != TKW_MEANS_LINK_DESTROY || tw_is_local(entity);
+}
+
+tkw_status tw_check_link(tkw_world *world, const char *call, const tw_relation *relation,
+                         tkw_entity entity, tkw_entity owner)
+{
+    const bool local = relation && relation->heads->local;
+    if (may_link(relation, entity, owner))
+        return tw_check_write(world, call, NULL, local || tw_is_local(entity));
+    return tw_fail(world, TKW_ERROR_ACCESS, "%s: %s", call,
+                   local ? "a local link cannot destroy a shared entity; put it on a local one"
+                         : "only a link or a list of a local type can join what is local to what "
+                           "is shared; use one of those");
+}
 
 bool tw_reserve_link(tkw_world *world, const tw_relation *relation, tkw_entity entity,
                      tkw_entity owner)
@@ -96,6 +118,10 @@ static void break_link(tkw_world *world, const tw_relation *relation, tkw_entity
     tkw_entity *field = value ? (tkw_entity *)(void *)(value + relation->field->offset) : NULL;
     if (!field || !tw_same(*field, target) || tw_in_teardown(world, entity, NULL)) return;
     const bool refusing = world->guards & TW_REFUSING;
+    if (relation->fate == TKW_MEANS_LINK_DESTROY && !tw_in_teardown(world, target, NULL)) {
+        tw_destroy(world, entity); /* a restore is ending the target, with no cascade */
+        return;
+    }
     if (relation->fate == TKW_MEANS_LINK_REMOVE && !refusing) {
         tw_take(world, entity, relation->holder->type);
         return;
@@ -104,7 +130,7 @@ static void break_link(tkw_world *world, const tw_relation *relation, tkw_entity
     if (!refusing) tkw_touch_type(world, entity, relation->holder->type);
 }
 
-/* A head goes only with its entity, to which nothing more can be linked. */
+/* A head goes only when its entity ends, and nothing more can be linked to that. */
 static void head_gone(tkw_world *world, const tw_store *store, tkw_entity owner, void *value)
 {
     (void)value;
@@ -171,9 +197,9 @@ static tw_relation *next_headed_in_page(const tw_page *page, uint32_t row,
                                         const tw_relation *previous)
 {
     tw_relation *next = NULL;
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        const tw_store *store = page->columns[i]->store;
-        if (store->keeper != &head_keeper || !tw_test(page->columns[i]->bits, row)) continue;
+    TW_FOR_COLUMNS (column, page) {
+        const tw_store *store = column->store;
+        if (store->keeper != &head_keeper || !tw_test(column->bits, row)) continue;
         tw_relation *relation = store->keeper_data;
         if ((!previous || is_before(previous, relation)) && (!next || is_before(relation, next)))
             next = relation;
@@ -207,7 +233,8 @@ static tw_relation *add_relation(tkw_world *world, tw_relation relation)
     if (!added) return NULL;
     if (relation.nodes == relation.holder) {
         relation.part = tw_part_create(world, &list_part, relation.heads->type->name, NULL);
-        if (!relation.part) return tw_free(&world->allocator, added, sizeof *added), NULL;
+        if (!tw_part_on_side(world, relation.part, relation.heads->local))
+            return tw_free(&world->allocator, added, sizeof *added), NULL;
         relation.part->portable = true;
         relation.unowned = relation.part->state;
     }
@@ -227,12 +254,14 @@ tw_relation *tw_need_relation(tkw_world *world, const char *call, const char *na
 {
     const char *field_name = field ? field->name : NULL;
     tw_relation relation = {.fate = fate, .holder = holder, .field = field};
-    relation.heads = tw_hidden_store(world, call, &head_model, name, field_name);
+    tkw_type heads = head_model, nodes = node_model;
+    heads.local = nodes.local = holder && holder->local;
+    relation.heads = tw_hidden_store(world, call, &heads, name, field_name);
     if (!relation.heads || relation.heads->keeper)
         return relation.heads ? relation.heads->keeper_data : NULL;
 
     const bool is_list = field && fate == TKW_MEANS_NODE;
-    relation.nodes = is_list ? holder : tw_hidden_store(world, call, &node_model, name, field_name);
+    relation.nodes = is_list ? holder : tw_hidden_store(world, call, &nodes, name, field_name);
     relation.offset = is_list ? field->offset : 0;
     if (!relation.nodes) return NULL;
     tw_relation *added = add_relation(world, relation);

@@ -80,6 +80,11 @@ static inline tkw_entity tw_owner_in(const tkw_world *world, const tw_relation *
     return node ? node->owner : (tkw_entity){0, 0};
 }
 
+/* Whether the running callback may put an entity in an owner's list, or with the entity itself as
+ * the owner take it out of one. `relation` is NULL for one of the library's own. */
+tkw_status tw_check_link(tkw_world *world, const char *call, const tw_relation *relation,
+                         tkw_entity entity, tkw_entity owner);
+
 /* The memory for tw_link. */
 bool tw_reserve_link(tkw_world *world, const tw_relation *relation, tkw_entity entity,
                      tkw_entity owner);

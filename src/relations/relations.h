@@ -38,6 +38,7 @@ typedef struct tw_relations {
     TW_ARRAY(tkw_branch) pairs;
     const tw_store *paired_store;
     uint64_t paired_addresses, paired_trees; /* the versions that the pairs are of */
+    unsigned paired_sides;
 } tw_relations;
 
 extern const tw_module tw_relation_module, tw_link_module;

@@ -4,6 +4,7 @@
 
 #include "world/filter.h"
 #include "world/report.h"
+#include "world/side.h"
 
 /* What a cursor's entity is to the loop. */
 typedef enum stance {
@@ -121,15 +122,16 @@ static tkw_entity next_from(const tkw_iter *iter, cursor at)
     return at.entity;
 }
 
-static bool is_for_link(const tw_relation *relation)
+static bool is_for_link(const tkw_world *world, const tw_relation *relation)
 {
-    return relation->holder && relation->fate != TKW_MEANS_NODE;
+    return !(relation->heads->local && tw_on_shared_side(world)) && relation->holder &&
+           relation->fate != TKW_MEANS_NODE;
 }
 
 tw_relation *tw_first_link(const tkw_world *world)
 {
     for (uint32_t i = 0; i < world->relations->all.count; i++)
-        if (is_for_link(world->relations->all.at[i])) return world->relations->all.at[i];
+        if (is_for_link(world, world->relations->all.at[i])) return world->relations->all.at[i];
     return NULL;
 }
 
@@ -137,7 +139,7 @@ static tw_relation *next_link_to(const tkw_world *world, tkw_entity target,
                                  const tw_relation *previous)
 {
     tw_relation *relation = tw_next_headed(world, target, previous);
-    while (relation && !is_for_link(relation))
+    while (relation && !is_for_link(world, relation))
         relation = tw_next_headed(world, target, relation);
     return relation;
 }

@@ -61,7 +61,10 @@ TW_INLINE void call_in_place(tw_batch *batch, const tw_system *system, uint32_t 
                              uint32_t count)
 {
     batch->first_row = first;
-    batch->count = batch->seen.private_.listed = count;
+    batch->count = count;
+
+    /* The inline tkw_batch_entity knows only shared records. */
+    batch->seen.private_.listed = batch->page->index < TW_LOCAL_PAGES ? 0 : count;
     batch->mask = NULL;
     batch->seen.private_.entities = batch->page->entities + first;
     call_system(batch, system);

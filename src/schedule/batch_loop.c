@@ -79,7 +79,8 @@ static uint32_t take_run(tkw_batch_iter *iter, const tw_page *page, uint32_t fir
         rows->private_.rows &= rows->private_.rows - 1;
         return first + 1;
     }
-    if (!first && filter->all_end == filter->any_end && tw_matches_whole_page(filter, page)) {
+    if (!first && filter->all_end == filter->any_end && page->index >= TW_LOCAL_PAGES &&
+        tw_matches_whole_page(filter, page)) {
         const uint32_t end = tw_older_rows(rows, page);
         rows->private_.word = (end - 1) / 64;
         rows->private_.rows = 0;
@@ -196,6 +197,8 @@ void *tw_looped_values(tkw_batch *batch, tw_store *store, const tkw_type *type, 
 
     const uint32_t first = iter->private_.first;
     tw_column *column = store->columns.at[page->index];
+    if (writes && tw_check_write(world, call, type, column->local))
+        return give_throwaway(batch, type);
     if (TW_UNLIKELY(column->cells && !tw_test(column->bits, first)))
         return give_throwaway(batch, type); /* the loop has removed it, and its cell has gone */
     if (TW_UNLIKELY(writes && world->tracked))

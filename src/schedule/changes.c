@@ -9,7 +9,8 @@
 
 enum { MARKS_LEFT_ALONE = 16 };
 
-static const tkw_type mark_model = {.name = "tkw.Changed"};
+static const tkw_type mark_models[2] = {{.name = "tkw.Changed"},
+                                        {.name = "tkw.LocalChanged", .local = true}};
 
 static void mark_entity(void *data, tkw_entity entity)
 {
@@ -44,19 +45,21 @@ static void unmark(tkw_world *world, const tw_filter *filter, const tw_store *ma
 
 static void unmark_all(tkw_world *world, tw_store *mark)
 {
-    unmark(world, &(tw_filter){.terms = {mark}, .all_end = 1, .any_end = 1, .none_end = 1}, mark);
+    const tw_filter marked = tw_holders_of(mark, true);
+    unmark(world, &marked, mark);
 }
 
 /* A store is never freed, so the tag of a system that has ended is renamed for a new one. That
  * makes older snapshots slower to restore, so a few tags are left alone. */
 static bool reuse_spare_mark(tkw_world *world, const tw_system *system)
 {
-    const tw_schedule *schedule = world->schedule;
-    if (tw_roster_size(&schedule->spare_marks.roster) <= MARKS_LEFT_ALONE) return true;
-    char *name = tw_join_names(&world->allocator, mark_model.name, system->name, NULL);
+    const tw_spare_marks *spares = &world->schedule->spare_marks[system->local];
+    if (tw_roster_size(&spares->roster) <= MARKS_LEFT_ALONE) return true;
+    char *name =
+        tw_join_names(&world->allocator, mark_models[system->local].name, system->name, NULL);
     bool room = name != NULL;
     if (room && !tw_store_named(world, name)) {
-        tw_store *spare = schedule->spare_marks.at[schedule->spare_marks.count - 1];
+        tw_store *spare = spares->at[spares->count - 1];
         unmark_all(world, spare); /* a restore may have brought it back */
         room = tw_rename_tag(world, spare, name);
     }
@@ -67,11 +70,11 @@ static bool reuse_spare_mark(tkw_world *world, const tw_system *system)
 /* NULL on failure, which is logged. */
 static tw_store *take_mark(tkw_world *world, const char *call, const tw_system *system)
 {
-    tw_roster *spares = &world->schedule->spare_marks.roster;
+    tw_roster *spares = &world->schedule->spare_marks[system->local].roster;
     if (!tw_roster_reserve(spares, &world->allocator, world->schedule->systems.count + 1) ||
         !reuse_spare_mark(world, system))
         return tw_fail_memory(world, call, NULL), NULL;
-    tw_store *mark = tw_hidden_store(world, call, &mark_model, system->name, NULL);
+    tw_store *mark = tw_hidden_store(world, call, &mark_models[system->local], system->name, NULL);
     if (mark && !mark->marks_for++) tw_roster_remove(spares, mark);
     return mark;
 }
@@ -88,8 +91,10 @@ tkw_status tw_changes_create(tkw_world *world, tw_system *system)
                        "%s: system \"%s\" cannot have .changed too, as 48 types are the limit",
                        call, system->name);
 
-    system->on_change = (tw_listener){TW_WAS_ADDED | TW_WAS_CHANGED, mark_entity, system, mark};
-    system->on_loss = (tw_listener){TW_WAS_REMOVED, unmark_if_none_left, system, NULL};
+    system->on_change = (tw_listener){TW_WAS_ADDED | TW_WAS_CHANGED | tw_side_events(system),
+                                      mark_entity, system, mark};
+    system->on_loss =
+        (tw_listener){TW_WAS_REMOVED | tw_side_events(system), unmark_if_none_left, system, NULL};
     bool room = true;
     for (uint32_t term = 0; term < system->changed.none_end && room; term++)
         room = tw_listen(world, system->changed.terms[term], &system->on_change) &&
@@ -122,5 +127,5 @@ void tw_changes_release(tkw_world *world, tw_system *system)
     /* A newer system of the same name has the same tag. */
     if (--system->mark->marks_for) return;
     unmark_all(world, system->mark);
-    tw_roster_add(&world->schedule->spare_marks.roster, system->mark);
+    tw_roster_add(&world->schedule->spare_marks[system->local].roster, system->mark);
 }

@@ -81,12 +81,18 @@ static tw_system *next_neighbour(const tkw_world *world, neighbours *walk)
     return NULL;
 }
 
+static bool may_precede(tkw_world *world, const tw_system *earlier, const tw_system *later)
+{
+    return earlier->phase == later->phase ? earlier->local <= later->local
+                                          : !tw_runs_later(world, earlier->phase, later->phase);
+}
+
 static bool keeps_to_phases(tkw_world *world, const tw_system *system, int side)
 {
     neighbours walk = neighbours_of(world, system, side);
     for (const tw_system *other; (other = next_neighbour(world, &walk));)
-        if (side == LATER_SIDE ? tw_runs_later(world, system->phase, other->phase)
-                               : tw_runs_later(world, other->phase, system->phase))
+        if (side == LATER_SIDE ? !may_precede(world, system, other)
+                               : !may_precede(world, other, system))
             return false;
     return true;
 }

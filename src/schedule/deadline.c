@@ -1,5 +1,6 @@
 /* Reading and changing one member's deadline. */
 #include "schedule/delayed.h"
+#include "schedule/local.h"
 #include "world/hook.h"
 #include "world/report.h"
 
@@ -8,7 +9,7 @@ static tkw_status find_delayed(tkw_world *world, const char *call, tkw_system ha
 {
     *system = tw_system_of(world, call, handle);
     if (!*system) return TKW_ERROR_HANDLE;
-    if ((*system)->desc.delay) return TKW_OK;
+    if ((*system)->desc.delay) return tw_check_read(world, call, NULL, (*system)->local);
     return tw_fail(
         world, TKW_ERROR_ARGUMENT,
         "%s: system \"%s\" has no .delay, so its members have no deadlines; name a delayed system",
@@ -20,6 +21,7 @@ static tkw_status check_handles(tkw_world *world, const char *call, tkw_system h
 {
     tkw_status status = tkw_refuse_in_batch(world, call);
     if (!status) status = find_delayed(world, call, handle, system);
+    if (!status) status = tw_check_system_change(world, call, *system);
     if (status) return status;
     return tw_is_alive(world, entity) ? TKW_OK : tw_fail_handle(world, call, NULL, entity);
 }
@@ -29,7 +31,7 @@ static tkw_status check_change(tkw_world *world, const char *call, tkw_system ha
                                tkw_entity entity, tw_system **system)
 {
     const tkw_status status = check_handles(world, call, handle, entity, system);
-    if (status || tw_is_admitted((*system)->watcher.members, entity.index)) return status;
+    if (status || tw_is_admitted(&(*system)->watcher, entity.index)) return status;
     if (tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, NULL);
     if (tw_watch_may_admit(world, &(*system)->watcher, entity)) return TKW_OK;
@@ -43,9 +45,9 @@ static tkw_status check_change(tkw_world *world, const char *call, tkw_system ha
 static tkw_status admit_now(tkw_world *world, const char *call, tw_system *system,
                             tkw_entity entity, bool ask)
 {
-    if (tw_is_admitted(system->watcher.members, entity.index)) return TKW_OK;
+    if (tw_is_admitted(&system->watcher, entity.index)) return TKW_OK;
     if (!tw_admit_early(world, &system->watcher, entity)) return tw_fail_memory(world, call, NULL);
-    if (system->delays.charges) *tw_charged_since(system, entity.index) = *system->now;
+    if (system->delays.charges) *tw_charged_since(system, tw_id_in(system, entity)) = *system->now;
     if (!ask) return TKW_OK;
     tw_enter_hook(world);
     tw_delays_ask(system, entity);
@@ -75,7 +77,7 @@ tkw_status tkw_deadline_cancel(tkw_world *world, tkw_system system, tkw_entity e
     tw_system *found = NULL;
     const tkw_status status = check_handles(world, call, system, entity, &found);
     if (status) return status;
-    const bool is_outside = !tw_is_admitted(found->watcher.members, entity.index) &&
+    const bool is_outside = !tw_is_admitted(&found->watcher, entity.index) &&
                             (tw_in_teardown(world, entity, NULL) ||
                              !tw_watch_may_admit(world, &found->watcher, entity));
     return is_outside ? TKW_OK : set_deadline(world, call, system, entity, TKW_NEVER);
@@ -91,7 +93,7 @@ tkw_status(tkw_deadline_extend)(tkw_world *world, tkw_system system, tkw_entity 
     if (status) return status;
     tw_delays_ask_if_joining(found, entity);
     if (!tw_is_alive(world, entity)) return TKW_ERROR_HANDLE;
-    const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, entity.index);
+    const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, tw_id_in(found, entity));
     if (!deadline) return TKW_OK;
 
     /* It can be brought forward as far as now, or not at all if it is overdue. */
@@ -118,7 +120,7 @@ tkw_time tkw_deadline_left(tkw_world *world, tkw_system system, tkw_entity entit
     tw_system *found;
     if (find_delayed(world, "tkw_deadline_left", system, &found) || !tw_is_alive(world, entity))
         return TKW_NEVER;
-    return tw_wheel_left(found->delays.wheel, entity.index, *found->now);
+    return tw_wheel_left(found->delays.wheel, tw_id_in(found, entity), *found->now);
 }
 
 bool tkw_deadline_paused(tkw_world *world, tkw_system system, tkw_entity entity)
@@ -126,7 +128,7 @@ bool tkw_deadline_paused(tkw_world *world, tkw_system system, tkw_entity entity)
     tw_system *found;
     if (find_delayed(world, "tkw_deadline_paused", system, &found) || !tw_is_alive(world, entity))
         return false;
-    const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, entity.index);
+    const tw_deadline *deadline = tw_wheel_find(found->delays.wheel, tw_id_in(found, entity));
     if (deadline) return tw_pauses(deadline) != 0;
     return tw_same(found->delays.awaited, entity) && found->delays.pause_next;
 }

@@ -1,6 +1,7 @@
 /* Checking what a system declares, and putting it in the world's terms. */
 #include "base/hash.h"
 #include "fields/describe.h"
+#include "schedule/local.h"
 #include "schedule/system.h"
 #include "world/filter.h"
 #include "world/report.h"
@@ -201,6 +202,7 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
                        fault);
 
     system->desc = *desc;
+    system->local = desc->local;
     tw_filter optional;
     tkw_status status = tw_filter_register(world, system_add, &desc->query, &system->filter);
     if (!status) status = register_list(world, desc->optional, &optional);
@@ -213,6 +215,7 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
     if (!status) status = add_accesses(world, system, &desc->optional, &optional);
     if (!status) status = register_list(world, desc->changed, &system->changed);
     if (!status && desc->order_by.type) status = declare_order(world, system);
+    if (!status) status = tw_fit_to_side(world, system);
     system->members = system->filter;
     system->shape = tw_system_shape(system);
     system->ties = ties_of(desc);

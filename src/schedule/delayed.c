@@ -5,8 +5,7 @@
 
 static bool is_member(const tw_system *system, tkw_entity entity)
 {
-    return tw_is_alive(system->ctx.world, entity) &&
-           tw_is_admitted(system->watcher.members, entity.index);
+    return tw_is_alive(system->ctx.world, entity) && tw_is_admitted(&system->watcher, entity.index);
 }
 
 static bool has_pauser(const tw_system *system, tkw_entity entity)
@@ -20,7 +19,7 @@ static bool has_pauser(const tw_system *system, tkw_entity entity)
 
 static uint32_t pauses_of(const tw_system *system, tkw_entity entity)
 {
-    const tw_deadline *deadline = tw_wheel_find(system->delays.wheel, entity.index);
+    const tw_deadline *deadline = tw_wheel_find(system->delays.wheel, tw_id_in(system, entity));
     return deadline ? tw_pauses(deadline) : 0;
 }
 
@@ -28,7 +27,8 @@ static uint32_t pauses_of(const tw_system *system, tkw_entity entity)
 static void note_pause(const tw_system *system, tkw_entity entity, bool was_paused, bool is_paused)
 {
     if (system->delays.charges && was_paused != is_paused)
-        *tw_charged_since(system, entity.index) += is_paused ? -*system->now : *system->now;
+        *tw_charged_since(system, tw_id_in(system, entity)) +=
+            is_paused ? -*system->now : *system->now;
 }
 
 void tw_delays_pause(tw_system *system, tkw_entity entity, uint32_t reason, bool paused)
@@ -37,8 +37,8 @@ void tw_delays_pause(tw_system *system, tkw_entity entity, uint32_t reason, bool
     if (reason == TW_PAUSED_BY_CALL && tw_same(delays->awaited, entity))
         delays->pause_next = paused;
     const uint32_t before = pauses_of(system, entity);
-    tw_wheel_set_pauses(delays->wheel, entity.index, paused ? before | reason : before & ~reason,
-                        *system->now);
+    tw_wheel_set_pauses(delays->wheel, tw_id_in(system, entity),
+                        paused ? before | reason : before & ~reason, *system->now);
     note_pause(system, entity, before, pauses_of(system, entity));
 }
 
@@ -54,13 +54,13 @@ void tw_delays_set(tw_system *system, tkw_entity entity, tkw_time due)
     tw_delays *delays = &system->delays;
     uint32_t pauses = pauses_of(system, entity);
     note_pause(system, entity, pauses, false);
-    tw_wheel_cancel(delays->wheel, entity.index);
+    tw_wheel_cancel(delays->wheel, tw_id_in(system, entity));
     if (tw_same(delays->awaited, entity)) {
         delays->overridden = true;
         if (delays->pause_next) pauses |= TW_PAUSED_BY_CALL;
     }
     if (due == TKW_NEVER) return;
-    tw_wheel_arm(delays->wheel, entity.index, due);
+    tw_wheel_arm(delays->wheel, tw_id_in(system, entity), due);
     apply_pauses(system, entity, pauses & TW_PAUSED_BY_CALL);
 }
 
@@ -86,12 +86,12 @@ bool tw_delays_reserve(const tw_system *system, tkw_entity entity)
 {
     const tkw_allocator *allocator = &system->ctx.world->allocator;
     tw_charges *charges = system->delays.charges;
-    if (!tw_wheel_reserve(system->delays.wheel, allocator, entity.index,
+    if (!tw_wheel_reserve(system->delays.wheel, allocator, tw_id_in(system, entity),
                           system->watcher.members->count + 1))
         return false;
     return !charges || (tw_tracker_reserve(&charges->marks, allocator,
-                                           entity.index / TW_CHARGES_PER_GROUP + 1) &&
-                        TW_EXTEND(allocator, charges->since, (size_t)entity.index + 1));
+                                           tw_id_in(system, entity) / TW_CHARGES_PER_GROUP + 1) &&
+                        TW_EXTEND(allocator, charges->since, (size_t)tw_id_in(system, entity) + 1));
 }
 
 static void await(tw_delays *delays, tkw_entity entity)
@@ -102,7 +102,7 @@ static void await(tw_delays *delays, tkw_entity entity)
 
 void tw_delays_joining(tw_system *system, tkw_entity entity)
 {
-    if (system->delays.charges) *tw_charged_since(system, entity.index) = *system->now;
+    if (system->delays.charges) *tw_charged_since(system, tw_id_in(system, entity)) = *system->now;
     await(&system->delays, entity);
 }
 
@@ -125,7 +125,7 @@ void tw_delays_left(tw_system *system, tkw_entity entity)
 {
     tw_delays_set(system, entity, TKW_NEVER);
     system->delays.pause_next &= !tw_same(system->delays.awaited, entity);
-    if (system->delays.charges) *tw_charged_since(system, entity.index) = 0;
+    if (system->delays.charges) *tw_charged_since(system, tw_id_in(system, entity)) = 0;
 }
 
 static void pauser_changed(void *data, tkw_entity entity)
@@ -141,7 +141,8 @@ static void restarter_set(void *data, tkw_entity entity)
 
     /* The new value owes nothing for the time before it was set. */
     if (system->delays.charges)
-        *tw_charged_since(system, entity.index) = pauses_of(system, entity) ? 0 : *system->now;
+        *tw_charged_since(system, tw_id_in(system, entity)) =
+            pauses_of(system, entity) ? 0 : *system->now;
     tw_delays_ask(system, entity);
 }
 
@@ -156,18 +157,19 @@ bool tw_delays_create(tkw_world *world, tw_system *system)
 {
     tw_delays *delays = &system->delays;
     if (!system->desc.delay) return true;
-    tw_part **parts = system->parts;
-    if (!(parts[TW_WHEEL_PART] = tw_shared_part_create(world, &tw_wheel_part, NULL, system->name)))
-        return false;
-    delays->wheel = parts[TW_WHEEL_PART]->state;
+    delays->wheel = tw_give_part(world, system, TW_WHEEL_PART,
+                                 tw_shared_part_create(world, &tw_wheel_part, NULL, system->name));
+    if (!delays->wheel) return false;
     if (system->desc.charge) {
-        if (!(parts[TW_CHARGES_PART] =
-                  tw_shared_part_create(world, &tw_charges_part, NULL, system->name)))
-            return false;
-        delays->charges = parts[TW_CHARGES_PART]->state;
+        delays->charges =
+            tw_give_part(world, system, TW_CHARGES_PART,
+                         tw_shared_part_create(world, &tw_charges_part, NULL, system->name));
+        if (!delays->charges) return false;
     }
-    delays->on_pauser = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, pauser_changed, system, NULL};
-    delays->on_restarter = (tw_listener){TW_WAS_SET, restarter_set, system, NULL};
+    delays->on_pauser = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED | tw_side_events(system),
+                                      pauser_changed, system, NULL};
+    delays->on_restarter =
+        (tw_listener){TW_WAS_SET | tw_side_events(system), restarter_set, system, NULL};
     return tw_listen(world, world->disabled, &delays->on_pauser) &&
            listen_to(world, &delays->pausers, &delays->on_pauser) &&
            listen_to(world, &delays->restarters, &delays->on_restarter);
@@ -197,7 +199,7 @@ bool tw_delays_advance(tw_system *system)
 
 static void charge_member(tw_system *system, tkw_entity entity)
 {
-    tkw_time *since = tw_charged_since(system, entity.index);
+    tkw_time *since = tw_charged_since(system, tw_id_in(system, entity));
     const tkw_time elapsed = *system->now - *since;
     *since = *system->now;
     tkw_ctx ctx = system->ctx;
@@ -209,7 +211,7 @@ static void charge_member(tw_system *system, tkw_entity entity)
     const tkw_time delay = call_delay(system, entity);
     if (!is_member(system, entity)) return;
     const tkw_time due = tw_later(*system->now, TW_MAX(delay, -*system->now));
-    const tw_deadline *deadline = tw_wheel_find(system->delays.wheel, entity.index);
+    const tw_deadline *deadline = tw_wheel_find(system->delays.wheel, tw_id_in(system, entity));
     if (!deadline || deadline->due != due) tw_delays_set(system, entity, due);
 }
 
@@ -217,7 +219,7 @@ static void charge_members(tw_system *system)
 {
     tkw_iter iter = tw_filter_iterate(system->ctx.world, &system->filter);
     while (!system->removed && tkw_next(&iter))
-        if (tw_is_announced(system->watcher.members, iter.entity.index) &&
+        if (tw_is_announced(&system->watcher, iter.entity.index) &&
             !pauses_of(system, iter.entity) && !has_pauser(system, iter.entity))
             charge_member(system, iter.entity);
     tw_delays_advance(system);
@@ -227,8 +229,8 @@ static void expire_next(tw_system *system)
 {
     tw_delays *delays = &system->delays;
     const tw_deadline taken = tw_wheel_take(delays->wheel);
-    const tkw_entity entity = tw_handle(system->ctx.world, taken.id);
-    if (TW_UNLIKELY(tw_is_early(system->watcher.members, taken.id))) {
+    const tkw_entity entity = tw_member(system->ctx.world, &system->watcher, taken.id);
+    if (TW_UNLIKELY(tw_is_early(&system->watcher, entity.index))) {
         tw_wheel_insert(delays->wheel, taken); /* `inserted` must come first */
         return;
     }
@@ -260,7 +262,8 @@ static void fetch_due_members(const tw_system *system)
 {
     uint32_t ids[FETCH_COUNT];
     const uint32_t count = tw_wheel_peek(system->delays.wheel, ids, FETCH_COUNT);
-    if (count > 1) tw_fetch_entities(system->ctx.world, &system->filter, ids, count);
+    if (count > 1 && !system->local)
+        tw_fetch_entities(system->ctx.world, &system->filter, ids, count);
 }
 
 void tw_delays_run(tw_system *system)

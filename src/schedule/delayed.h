@@ -5,7 +5,7 @@
 #include "schedule/schedule.h"
 #include "time/wheel.h"
 
-/* For a system with .charge, by entity index: when the member was last charged. While its deadline
+/* For a system with .charge, by member id: when the member was last charged. While its deadline
  * is paused, it is that time less the time at which the pause began. */
 typedef struct tw_charges {
     TW_ARRAY(tkw_time) since;
@@ -16,11 +16,17 @@ enum { TW_CHARGES_PER_GROUP = 32 };
 
 extern const tw_shared_part tw_charges_part;
 
-/* For writing. */
-static inline tkw_time *tw_charged_since(const tw_system *system, uint32_t entity)
+/* What a system's wheel and charges know an entity by. */
+static inline uint32_t tw_id_in(const tw_system *system, tkw_entity entity)
 {
-    tw_mark_group(&system->delays.charges->marks, entity / TW_CHARGES_PER_GROUP);
-    return &system->delays.charges->since.at[entity];
+    return tw_member_id(&system->watcher, entity.index);
+}
+
+/* For writing. */
+static inline tkw_time *tw_charged_since(const tw_system *system, uint32_t id)
+{
+    tw_mark_group(&system->delays.charges->marks, id / TW_CHARGES_PER_GROUP);
+    return &system->delays.charges->since.at[id];
 }
 
 /* These do nothing for another kind of system. */

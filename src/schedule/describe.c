@@ -20,12 +20,14 @@ size_t tkw_world_systems(tkw_world *world, tkw_system *systems, size_t most)
     if (world->schedule->reorder && !world->callbacks)
         tw_reorder(world); /* as the next step would */
     size_t count = 0;
-    for (uint32_t i = 0; i < world->schedule->order.count; i++) {
-        const tw_system *system = world->schedule->order.at[i];
-        if (!system || system->removed) continue;
-        if (systems && count < most) systems[count] = system->ctx.system;
-        count++;
-    }
+    TW_FOR_PHASES (phase, world)
+        for (int local = 0; local < 2; local++)
+            for (uint32_t i = phase->first[local]; i < phase->end[local]; i++) {
+                const tw_system *system = world->schedule->order.at[i];
+                if (!system || system->removed) continue;
+                if (systems && count < most) systems[count] = system->ctx.system;
+                count++;
+            }
     return count;
 }
 
@@ -64,11 +66,14 @@ tkw_system_info tkw_system_describe(tkw_world *world, tkw_system system)
         .kind = kind_of(&found->desc),
         .query = {.all = terms_of(members, 0, members->all_end),
                   .any = terms_of(members, members->all_end, members->any_end),
-                  .none = terms_of(members, members->any_end, members->none_end)},
+                  .none = terms_of(members, members->any_end, members->none_end),
+                  .local_too = members->local_too,
+                  .local_only = members->local_only},
         .stage = stage_of(world->schedule, found),
         .interval = found->desc.interval,
         .passive = found->desc.passive || found->phase->passive,
-        .wakes = tw_time_left(*found->now, tw_next_wake(found))};
+        .wakes = tw_time_left(*found->now, tw_next_wake(found)),
+        .local = found->local};
     info.every_step = !info.passive && tw_runs_every_step(found);
     for (uint32_t i = 0; i < TW_MIN(found->write_count, TKW_MAX_TYPES); i++)
         info.writes.items[i] = found->accesses[i]->type;
@@ -80,6 +85,7 @@ typedef struct outlook {
     tkw_due_visit *visit;
     void *user;
     tkw_due due;
+    const tw_watcher *watcher;
 } outlook;
 
 static void offer_member(const tw_deadline *deadline, tkw_time left, void *data)
@@ -87,7 +93,7 @@ static void offer_member(const tw_deadline *deadline, tkw_time left, void *data)
     outlook *look = data;
     look->due.left = left;
     look->due.paused = tw_pauses(deadline) != 0;
-    look->due.entity = deadline->id;
+    look->due.entity = tw_member_index(look->watcher, deadline->id);
     look->visit(&look->due, look->user);
 }
 
@@ -104,10 +110,11 @@ void tkw_visit_due(tkw_world *world, tkw_time within, tkw_due_visit *visit, void
 {
     if (tkw_refuse_in_batch(world, "tkw_visit_due") || !visit) return;
     const uint32_t was_frozen = tw_freeze(world);
-    outlook look = {world, visit, user, {0}};
+    outlook look = {world, visit, user, {0}, NULL};
     TW_FOR_ROSTER (const tw_system, system, world->schedule->systems) {
         if (!system->desc.delay || system->removed) continue;
         look.due = (tkw_due){.name = system->name, .clock = system->clock->name};
+        look.watcher = &system->watcher;
         tw_wheel_visit(system->delays.wheel, *system->now, within, offer_member, &look);
     }
     for (uint32_t i = 0; i < world->clocks->all.count; i++) {

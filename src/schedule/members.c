@@ -54,17 +54,19 @@ bool tw_members_create(tkw_world *world, tw_system *system)
         !system->view.store)
         return true;
     if (system->view.store) {
-        system->parts[TW_VIEW_PART] =
-            tw_shared_part_create(world, &tw_view_part, NULL, system->name);
-        if (!system->parts[TW_VIEW_PART]) return false;
-        system->view.state = system->parts[TW_VIEW_PART]->state;
+        system->view.state =
+            tw_give_part(world, system, TW_VIEW_PART,
+                         tw_shared_part_create(world, &tw_view_part, NULL, system->name));
+        if (!system->view.state) return false;
     }
-    system->parts[TW_MEMBERS_PART] =
-        tw_shared_part_create(world, &tw_members_part, NULL, system->name);
-    if (!system->parts[TW_MEMBERS_PART]) return false;
+    if (!tw_give_part(world, system, TW_MEMBERS_PART,
+                      tw_shared_part_create(world, &tw_members_part, NULL, system->name)))
+        return false;
+    const tw_schedule *schedule = world->schedule;
     system->watcher = (tw_watcher){.filter = &system->members,
                                    .members = system->parts[TW_MEMBERS_PART]->state,
-                                   .order = system->ctx.system.id,
+                                   .order = schedule->last_id + schedule->last_local_id + 1,
+                                   .local = system->local,
                                    .closed = &system->removed,
                                    .eager = system->view.store != NULL,
                                    .reserve = reserve_member,
@@ -75,15 +77,16 @@ bool tw_members_create(tkw_world *world, tw_system *system)
     return tw_watch_start(world, &system->watcher);
 }
 
-void tw_announce_pending(tkw_world *world)
+static void announce_side(tkw_world *world, bool local)
 {
+    bool *pending = local ? &world->has_local_pending : &world->has_pending;
     tw_rounds rounds = {0};
     const tw_system *short_of_memory = NULL;
     bool delivered = true;
-    while (world->has_pending && !short_of_memory && delivered) {
-        world->has_pending = false;
-        if (world->schedule->has_written) tw_tell_of_all_written(world);
-        for (tw_watcher *watcher; (watcher = tw_next_announcer(world));) {
+    while (*pending && !short_of_memory && delivered) {
+        *pending = false;
+        if (world->schedule->written_tags.count) tw_tell_of_all_written(world, local);
+        for (tw_watcher *watcher; (watcher = tw_next_announcer(world, local));) {
             tw_system *system = (tw_system *)watcher;
             if (!tw_has_pending(watcher->members)) continue;
             const uint64_t start = tw_profile_start(world);
@@ -98,11 +101,22 @@ void tw_announce_pending(tkw_world *world)
         tw_round_done(world, &rounds);
     }
     tw_rounds_end(world);
-    world->has_pending |= short_of_memory || !delivered;
+    *pending |= short_of_memory || !delivered;
     if (!short_of_memory) return;
     if (world->step_failure != TKW_ERROR_MEMORY)
         tw_fail_step(
             world, TKW_ERROR_MEMORY,
             "tkw_step: out of memory, so some members of system \"%s\" are still to be announced",
             short_of_memory->name);
+}
+
+/* The two sides have rounds of their own, so that local work never cuts shared work short. */
+void tw_announce_pending(tkw_world *world)
+{
+    if (world->has_pending && !tw_on_local_side(world)) announce_side(world, false);
+    if (!world->has_local_pending || world->schedule->skips_local) return;
+    tw_enter_side(world, true);
+    tw_end_turn(world, NULL);
+    announce_side(world, true);
+    tw_leave_side(world, true);
 }

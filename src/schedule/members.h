@@ -12,7 +12,7 @@ void tw_announce_pending(tkw_world *world);
 /* Announces every pending member, and those that the announcements make pending. */
 static inline void tw_boundary(tkw_world *world)
 {
-    if (world->has_pending) tw_announce_pending(world);
+    if (world->has_pending | world->has_local_pending) tw_announce_pending(world);
 }
 
 #endif

@@ -17,7 +17,14 @@ static tkw_status add_edge(tkw_world *world, tw_system *earlier, tw_system *late
             "tkw_system_add: system \"%s\" must run before \"%s\", but its phase, \"%s\", comes "
             "after \"%s\"; move one of them or drop the constraint",
             earlier->name, later->name, earlier->phase->name, later->phase->name);
-    if (earlier->phase != later->phase) return TKW_OK;
+    if (earlier->phase == later->phase && earlier->local > later->local)
+        return tw_fail(
+            world, TKW_ERROR_ARGUMENT,
+            "tkw_system_add: system \"%s\" must run before \"%s\", but local systems run "
+            "after the shared ones of their phase; move one of them or drop the "
+            "constraint",
+            earlier->name, later->name);
+    if (earlier->phase != later->phase || earlier->local != later->local) return TKW_OK;
 
     /* Each list is kept in the order in which its systems were added. */
     uint32_t *link = &later->first_edge;
@@ -139,10 +146,10 @@ static uint64_t other_terms(const tw_system *system)
     return terms;
 }
 
-static void group_into_stages(tw_schedule *schedule, const tw_phase *phase)
+static void group_into_stages(tw_schedule *schedule, uint32_t first, uint32_t end)
 {
     tw_system *stage = NULL, *pass = NULL; /* the first system of each */
-    for (uint32_t at = phase->first; at < phase->end; at++) {
+    for (uint32_t at = first; at < end; at++) {
         tw_system *system = schedule->order.at[at];
         system->position = at;
         system->stage_systems = system->pass.systems = 0;
@@ -168,17 +175,22 @@ static void fill_order(const tkw_world *world)
 {
     tw_schedule *schedule = world->schedule;
     TW_FOR_PHASES (phase, world)
-        phase->end = 0;
+        phase->end[0] = phase->end[1] = 0;
     for (uint32_t i = 0; i < schedule->sorted.count; i++)
-        schedule->sorted.at[i]->phase->end++;
+        schedule->sorted.at[i]->phase->end[schedule->sorted.at[i]->local]++;
     schedule->order.count = 0;
-    TW_FOR_PHASES (phase, world) {
-        phase->first = schedule->order.count;
-        schedule->order.count += phase->end;
-        phase->end = phase->first;
+    for (int local = 0; local < 2; local++) {
+        schedule->first_local = schedule->order.count;
+        TW_FOR_PHASES (phase, world) {
+            phase->first[local] = schedule->order.count;
+            schedule->order.count += phase->end[local];
+            phase->end[local] = phase->first[local];
+        }
     }
-    for (uint32_t i = 0; i < schedule->sorted.count; i++)
-        schedule->order.at[schedule->sorted.at[i]->phase->end++] = schedule->sorted.at[i];
+    for (uint32_t i = 0; i < schedule->sorted.count; i++) {
+        tw_system *system = schedule->sorted.at[i];
+        schedule->order.at[system->phase->end[system->local]++] = system;
+    }
 }
 
 void tw_reorder(tkw_world *world)
@@ -190,7 +202,8 @@ void tw_reorder(tkw_world *world)
     fill_order(world);
     TW_FOR_PHASES (phase, world) {
         phase->planned = true;
-        group_into_stages(world->schedule, phase);
+        for (int local = 0; local < 2; local++)
+            group_into_stages(world->schedule, phase->first[local], phase->end[local]);
     }
     world->schedule->reorder = false;
 }

@@ -112,7 +112,8 @@ static const char *phase_fault(const tkw_phase_desc *desc)
 
 tkw_status tkw_phase_add(tkw_world *world, const tkw_phase_desc *desc)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, phase_add);
+    tkw_status status = tkw_refuse_in_batch(world, phase_add);
+    if (!status) status = tkw_refuse_if_local(world, phase_add);
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a phase needs a .name", phase_add);

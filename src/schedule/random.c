@@ -16,10 +16,12 @@ bool tw_random_create(tkw_world *world)
 
 tkw_status tkw_seed(tkw_world *world, uint64_t seed)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, "tkw_seed");
+    tkw_status status = tkw_refuse_in_batch(world, "tkw_seed");
+    if (!status) status = tkw_refuse_if_local(world, "tkw_seed");
     if (status) return status;
     world->schedule->random->seed = seed;
     world->schedule->random->stream.state = tw_hash_word(0, seed);
+    world->schedule->local_stream.state = tw_hash_word(1, seed);
     return TKW_OK;
 }
 
@@ -28,7 +30,8 @@ tkw_rng *tkw_world_rng(tkw_world *world)
     static _Thread_local tkw_rng throwaway;
     const tw_queue *queue = world->guards & TW_IN_STAGE ? tw_current_queue(world) : NULL;
     if (!(world->guards & TW_IN_STAGE) || (queue && queue->serial))
-        return &world->schedule->random->stream;
+        return tw_on_local_side(world) ? &world->schedule->local_stream
+                                       : &world->schedule->random->stream;
     tw_fail_step(world, TKW_ERROR_ACCESS,
                  "tkw_world_rng in a batch; use tkw_batch_rng, or set .serial");
     throwaway.state = 0;

@@ -98,7 +98,7 @@ static tkw_status check(tkw_world *world, tw_image *image)
 {
     tkw_status status = TKW_OK;
     TW_FOR_ROSTER (const tw_system, system, world->schedule->systems)
-        if (!status && system->watcher.members && has_members(image, system))
+        if (!status && !system->local && system->watcher.members && has_members(image, system))
             status = check_members(world, image, system);
     return status;
 }
@@ -115,8 +115,8 @@ static void drop_mismatches(tkw_world *world, tw_system *system)
     TW_FOR_BITS (index, members->admitted.at, members->admitted.count) {
         const tkw_entity entity = tw_handle(world, index);
         if (tw_watch_may_admit(world, &system->watcher, entity)) continue;
-        tw_set_admitted(members, index, false);
-        tw_set_early(members, index, false);
+        tw_set_admitted(&system->watcher, index, false);
+        tw_set_early(&system->watcher, index, false);
         members->count--;
         if (system->view.state) tw_view_dismiss(&system->view, entity);
         if (system->desc.delay) tw_delays_left(system, entity);
@@ -166,7 +166,7 @@ static void restored(tkw_world *world, const tw_image *image)
     TW_FOR_PHASES (phase, world)
         if (phase->fixed) fit_phase(phase);
     TW_FOR_ROSTER (tw_system, system, world->schedule->systems) {
-        if (system->removed) continue;
+        if (system->removed || system->local) continue;
         fit_timing(image, system);
         if (system->watcher.members) fit_members(world, image, system);
         if (system->mark && (!tw_image_has(image, system->parts[TW_TIMING_PART]) ||

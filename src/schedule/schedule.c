@@ -36,14 +36,15 @@ void tw_schedule_release(tkw_world *world)
     tw_trace_release(world);
     tw_phases_release(world);
     tw_roster_release(&schedule->systems.roster, allocator);
-    tw_roster_release(&schedule->spare_marks.roster, allocator);
+    tw_roster_release(&schedule->spare_marks[0].roster, allocator);
+    tw_roster_release(&schedule->spare_marks[1].roster, allocator);
     TW_RELEASE(allocator, schedule->removals.heap);
     tw_map_release(&schedule->mentions, allocator);
     tw_map_release(&schedule->old_names, allocator);
     TW_RELEASE(allocator, schedule->order);
     TW_RELEASE(allocator, schedule->sorted);
     TW_RELEASE(allocator, schedule->edges);
-    TW_RELEASE(allocator, schedule->written_stores);
+    TW_RELEASE(allocator, schedule->written_tags);
     tw_map_release(&schedule->ids, allocator);
     tw_map_release(&schedule->names, allocator);
     tw_free(allocator, schedule, sizeof *schedule);

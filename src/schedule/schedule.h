@@ -7,6 +7,7 @@
 #include "state/image.h"
 #include "time/clock.h"
 #include "world/listen.h"
+#include "world/side.h"
 #include "world/view.h"
 
 typedef struct tw_system tw_system;
@@ -27,9 +28,10 @@ typedef struct tw_phase {
     int max_runs;
     tw_fixed_state *fixed;
     struct tw_phase *previous, *next;
-    uint32_t position;   /* see tw_runs_later */
-    uint32_t first, end; /* its systems in the schedule's `order` */
-    bool planned;        /* it was there when the current step began */
+    uint32_t position; /* see tw_runs_later */
+    uint32_t first[2],
+        end[2];   /* its shared systems in the schedule's `order`, and its local ones */
+    bool planned; /* it was there when the current step began */
 } tw_phase;
 
 /* When a system runs: simulation state, and a part. Times are the system's own. */
@@ -90,10 +92,11 @@ struct tw_system {
     tw_watcher watcher; /* first, so that its address is the system's; unused if .members is NULL */
     tkw_ctx ctx;        /* for the current run */
     bool active;        /* it takes part in the current run of its stage */
-    bool removed;
+    bool removed, local;
     bool plain; /* nothing in its descriptor bears on when it runs, and it has no `begin` */
     tw_timing *timing;
-    const tkw_time *now; /* on its clock, or its fixed phase's time */
+    const tkw_time *now; /* on its clock, or its fixed phase's time, or else .local_now */
+    tkw_time local_now;  /* a local system's own, which no restore changes */
     tw_clock *clock;
     tw_phase *phase;
     char *name;
@@ -139,11 +142,17 @@ typedef struct tw_edge {
     uint32_t next; /* plus one */
 } tw_edge;
 
+typedef TW_ROSTER(tw_store) tw_spare_marks;
+
+/* Local systems have ids of their own, so that they change no shared one. */
+#define TW_LOCAL_IDS 0x80000000U
+
 typedef struct tw_schedule {
     TW_ROSTER(tw_system) systems; /* in the order in which they were added */
     tw_agenda removals;           /* those of them that are still to be ended, the newest first */
     TW_ARRAY(tw_system *)
-    order; /* as they run; it changes only between steps, when one that ends leaves NULL */
+    order; /* the shared ones as they run, and then the local ones; it changes only between steps,
+              when one that ends leaves NULL */
     TW_ARRAY(tw_system *) sorted; /* scratch, with room for every system */
     TW_ARRAY(tw_edge) edges;      /* scratch, with room for every constraint */
     tw_phase *first_phase, *last_phase;
@@ -152,15 +161,19 @@ typedef struct tw_schedule {
     tw_map mentions;   /* a name and a side to the first */
     tw_map old_names;  /* hash to system, if .old_names_indexed */
     bool old_names_indexed;
-    TW_ROSTER(tw_store) spare_marks; /* the tags of .changed systems that have ended */
-    uint64_t searches, passes;       /* how many have been begun, in ordering */
+    tw_spare_marks spare_marks[2]; /* the tags of .changed systems that have ended, by side */
+    uint64_t searches, passes;     /* how many have been begun, in ordering */
     tw_map ids, names;
-    uint32_t last_id, constraints;
-    uint64_t steps;                      /* how many have ended */
-    bool behind;                         /* this step had to drop time */
-    bool has_written;                    /* some store's .written may be on an entity */
-    TW_ARRAY(tw_store *) written_stores; /* the ones that it may be; it has room for all */
-    uint32_t written_tags;               /* how many stores have a .written */
+    uint32_t last_id, last_local_id; /* the second counts from TW_LOCAL_IDS */
+    uint32_t constraints, local_systems;
+    uint32_t first_local; /* in `order` */
+    uint64_t frontier;    /* the most steps that had ended before a restore */
+    bool skips_local;     /* this step is a replay */
+    tkw_rng local_stream;
+    uint64_t steps;                    /* how many have ended */
+    bool behind;                       /* this step had to drop time */
+    TW_ARRAY(tw_store *) written_tags; /* those that may be, of either side; it has room for all */
+    uint32_t written_count;            /* how many there are */
     bool reorder, profiling, closing;
     uint8_t timed_for; /* who wants profiling */
     struct tw_trace *trace;
@@ -185,6 +198,24 @@ void tw_schedule_trim(tkw_world *world, const tkw_allocator *allocator);
 tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle);
 tw_system *tw_system_named(const tkw_world *world, const char *name);
 tw_system *tw_system_known_as(const tkw_world *world, const char *name); /* by an old name too */
+
+static inline bool tw_is_replaying(const tkw_world *world)
+{
+    return world->schedule->steps < world->schedule->frontier;
+}
+
+/* Makes a new part, which may be NULL, a system's. Returns its state, or NULL. */
+static inline void *tw_give_part(tkw_world *world, tw_system *system, int which, tw_part *part)
+{
+    system->parts[which] = tw_part_on_side(world, part, system->local);
+    return part ? part->state : NULL;
+}
+
+/* Adds to the events of a system's listener. */
+static inline uint32_t tw_side_events(const tw_system *system)
+{
+    return system->local ? TW_HEARS_LOCAL : 0;
+}
 
 /* After a system's turn, or with NULL after callbacks that are no system's. */
 static inline void tw_end_turn(tkw_world *world, const tw_system *system)
@@ -216,6 +247,7 @@ static inline const char *tw_enter_system(const tw_system *system)
     tw_inject(system);
     world->running = system->name;
     world->callbacks++;
+    tw_enter_side(world, system->local);
     return outer;
 }
 
@@ -223,6 +255,7 @@ static inline void tw_leave_system(const tw_system *system, const char *outer)
 {
     system->ctx.world->running = outer;
     system->ctx.world->callbacks--;
+    tw_leave_side(system->ctx.world, system->local);
 }
 
 /* Calls a callback, if there is one, with a copy of `ctx` that it may spoil. */

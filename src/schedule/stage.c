@@ -51,7 +51,7 @@ static bool plan_pass(tkw_world *world, tw_pass *pass, tw_system *const *systems
     if (pass->layout == world->layout && pass->planned_systems == count) return true;
     pass->layout = UINT64_MAX;
     pass->visits.count = pass->visitors.count = 0;
-    for (uint32_t word = 0; word < world->used.count; word++)
+    for (uint32_t word = tw_first_word(&systems[0]->filter); word < world->used.count; word++)
         if (!plan_word(world, pass, systems, count, word)) return false;
     pass->layout = world->layout;
     pass->planned_systems = count;
@@ -132,7 +132,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
 {
     tw_system *const *order = world->schedule->order.at;
     bool whole = true;
-    world->stages++;
+    ++*(order[first]->local ? &world->locals.stages : &world->stages);
     world->message_count = 0;
     world->entered_queue = tw_entered_queue;
     world->guards |= TW_IN_STAGE;

@@ -14,14 +14,14 @@
 #include "world/filter.h"
 #include "world/keeper.h"
 #include "world/lifecycle.h"
+#include "world/local.h"
 #include "world/module.h"
 #include "world/report.h"
 #include "world/settle.h"
 
 TW_INLINE void run_on(tkw_world *world, const tw_system *system, tkw_ctx *ctx, tkw_entity entity)
 {
-    const tw_members *members = system->watcher.members;
-    if (members && !tw_is_announced(members, entity.index)) return;
+    if (system->watcher.members && !tw_is_announced(&system->watcher, entity.index)) return;
     if (TW_UNLIKELY(system->mark)) {
         if (!tw_has(world, entity, system->mark)) return;
         tw_remove_quietly(world, entity, system->mark);
@@ -85,33 +85,65 @@ static void run_systems(tkw_world *world, uint32_t first, uint32_t end, const tw
     }
 }
 
+static TW_NOINLINE void run_local_systems(tkw_world *world, uint32_t first, uint32_t end,
+                                          const tw_occasion *occasion)
+{
+    tw_enter_side(world, true);
+    tw_end_turn(world, NULL);
+    run_systems(world, first, end, occasion);
+    tw_leave_side(world, true);
+}
+
+TW_INLINE void run_both_sides(tkw_world *world, const tw_phase *phase, const tw_occasion *occasion)
+{
+    run_systems(world, phase->first[0], phase->end[0], occasion);
+    if (TW_UNLIKELY(phase->first[1] < phase->end[1]) && !world->schedule->skips_local)
+        run_local_systems(world, phase->first[1], phase->end[1], occasion);
+}
+
+/* A local system's time passes only in the steps that are not replays. */
+static void advance_local_times(const tw_schedule *schedule, const tw_phase *fixed)
+{
+    const uint32_t end = fixed ? fixed->end[1] : schedule->order.count;
+    for (uint32_t at = fixed ? fixed->first[1] : schedule->first_local; at < end; at++) {
+        tw_system *system = schedule->order.at[at];
+        if (schedule->skips_local || (!fixed && system->phase->fixed)) continue;
+        system->local_now =
+            tw_later(system->local_now, fixed ? fixed->period : system->clock->delta);
+    }
+}
+
 static void run_phase(tkw_world *world, const tw_phase *phase)
 {
     if (!phase->fixed) {
-        run_systems(world, phase->first, phase->end, &(tw_occasion){0});
+        run_both_sides(world, phase, &(tw_occasion){0});
         return;
     }
     const tw_occasion occasion = {
         .own_delta = true, .delta = phase->period, .dt = tw_to_dt(phase->period)};
     for (int64_t runs = tw_phase_take_time(world, phase); runs > 0; runs--) {
         phase->fixed->now += phase->period;
-        run_systems(world, phase->first, phase->end, &occasion);
+        advance_local_times(world->schedule, phase);
+        run_both_sides(world, phase, &occasion);
     }
 }
 
 /* All that runs between these two is a callback, as far as the user can tell. */
-static void begin_running(tkw_world *world)
+static void begin_running(tkw_world *world, bool is_replay)
 {
+    world->schedule->skips_local = is_replay;
     world->step_failure = TKW_OK;
     world->schedule->behind = false;
     if (world->schedule->removals.heap.count) tw_finish_removals(world);
     if (world->schedule->reorder) tw_reorder(world);
     world->callbacks++;
+    tw_enter_side(world, false);
     tw_boundary(world);
 }
 
 static tkw_status end_running(tkw_world *world)
 {
+    tw_leave_side(world, false);
     world->callbacks--;
     if (world->schedule->removals.heap.count) tw_finish_removals(world);
     return !world->step_failure && world->schedule->behind ? TKW_ERROR_BEHIND : world->step_failure;
@@ -132,7 +164,7 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
 
     /* Announcements can rescale or unpause a clock, so the check is made again after them. */
     const bool announces = world->has_pending || world->schedule->removals.heap.count;
-    begin_running(world);
+    begin_running(world, tw_is_replaying(world));
     if (announces && (status = tw_clocks_check(world, "tkw_step", delta))) {
         end_running(world);
         return status;
@@ -141,6 +173,7 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
     TW_CALL_HOOK(world, sweep, world);
     tw_random_step(world);
     tw_clocks_advance(world, delta);
+    if (TW_UNLIKELY(world->schedule->local_systems)) advance_local_times(world->schedule, NULL);
     TW_FOR_MODULES (module, world, clocks_moved)
         run_work(world, module->clocks_moved, module->name, traced);
     if (world->clocks->timers) run_work(world, tw_timers_fire, "timers", traced);
@@ -148,7 +181,8 @@ TW_INLINE tkw_status run_step(tkw_world *world, tkw_time delta, bool traced)
     tw_boundary(world);
 
     TW_FOR_PHASES (phase, world) {
-        if (phase->planned && !phase->passive && (phase->first < phase->end || phase->fixed)) {
+        if (phase->planned && !phase->passive &&
+            (phase->first[0] < phase->end[0] || phase->first[1] < phase->end[1] || phase->fixed)) {
             const uint64_t start = traced ? tw_nanoseconds() : 0;
             run_phase(world, phase);
             tw_trace_stop(world, start, TW_TRACE_PHASE, phase->name);
@@ -177,6 +211,7 @@ tkw_status tw_run_step(tkw_world *world, tkw_time delta)
 static tkw_status check_by_hand(tkw_world *world, const char *call, tkw_time delta)
 {
     const tkw_status status = tw_refuse_in_step(world, call);
+    if (!status) tw_reuse_local_rows(world); /* a paused program may never step */
     if (status || delta >= 0) return status;
     return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the delta is negative; use zero or more", call);
 }
@@ -193,8 +228,8 @@ tkw_status(tkw_phase_run)(tkw_world *world, const char *phase, tkw_time delta, v
     const tw_phase *found = tw_phase_named(world, "tkw_phase_run", phase);
     if (!found) return TKW_ERROR_NAME;
     const tw_occasion occasion = by_hand(delta, arguments, false);
-    begin_running(world);
-    run_systems(world, found->first, found->end, &occasion);
+    begin_running(world, false);
+    run_both_sides(world, found, &occasion);
     return end_running(world);
 }
 
@@ -206,8 +241,9 @@ tkw_status(tkw_system_run)(tkw_world *world, tkw_system system, tkw_time delta, 
     const tw_system *found = tw_system_of(world, "tkw_system_run", system);
     if (!found) return TKW_ERROR_HANDLE;
     const tw_occasion occasion = by_hand(delta, arguments, true);
-    begin_running(world);
-    run_systems(world, found->position, found->position + 1, &occasion);
+    begin_running(world, false);
+    (found->local ? run_local_systems : run_systems)(world, found->position, found->position + 1,
+                                                     &occasion);
     return end_running(world);
 }
 

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "schedule/changes.h"
 #include "schedule/delayed.h"
+#include "schedule/local.h"
 #include "world/filter.h"
 #include "world/hook.h"
 #include "world/keeper.h"
@@ -15,7 +16,8 @@ tw_system *tw_system_of(tkw_world *world, const char *call, tkw_system handle)
 {
     tw_system *system = tw_map_get(&world->schedule->ids, handle.id);
     if (system) return system;
-    const char *why = handle.id <= world->schedule->last_id
+    const char *why = handle.id <= world->schedule->last_id ||
+                              handle.id - TW_LOCAL_IDS <= world->schedule->last_local_id
                           ? "has been removed; ask tkw_system_find first"
                           : "was never issued by this world";
     tw_fail(world, TKW_ERROR_HANDLE, "%s: system %u %s", call, (unsigned)handle.id,
@@ -38,13 +40,19 @@ tkw_system tkw_system_find(const tkw_world *world, const char *name)
 size_t tkw_system_count(tkw_world *world, tkw_system system)
 {
     const tw_system *found = tw_system_of(world, "tkw_system_count", system);
+    if (found && tw_check_read(world, "tkw_system_count", NULL, found->local)) return 0;
     return found ? tw_filter_count(world, &found->members) : 0;
 }
 
 tkw_iter tkw_system_iterate(tkw_world *world, tkw_system system)
 {
-    tw_system *found = tw_system_of(world, "tkw_system_iterate", system);
-    if (!found || (found->view.state && tkw_refuse_in_batch(world, "tkw_system_iterate")))
+    static const char call[] = "tkw_system_iterate";
+    tw_system *found = tw_system_of(world, call, system);
+    if (!found || tw_check_read(world, call, NULL, found->local)) return (tkw_iter){0};
+
+    /* Sorting a view admits its pending members, which is a change. */
+    if (found->view.state &&
+        (tkw_refuse_in_batch(world, call) || tw_check_system_change(world, call, found)))
         return (tkw_iter){0};
     return found->view.state ? tw_view_iterate(world, &found->view)
                              : tw_filter_iterate(world, &found->members);
@@ -69,6 +77,7 @@ void tw_system_free(tkw_world *world, tw_system *system)
 {
     const tkw_allocator *allocator = &world->allocator;
     tw_roster_remove(&world->schedule->systems.roster, system);
+    world->schedule->local_systems -= system->local;
     tw_unlist_constraints(world, system);
     world->schedule->old_names_indexed = false;
     if (system->watcher.members) tw_watch_stop(world, &system->watcher);
@@ -124,6 +133,7 @@ tkw_status tkw_system_remove(tkw_world *world, tkw_system system)
     if (status) return status;
     tw_system *found = tw_system_of(world, "tkw_system_remove", system);
     if (!found) return TKW_ERROR_HANDLE;
+    if (tw_check_system_change(world, "tkw_system_remove", found)) return TKW_ERROR_ACCESS;
 
     tw_schedule *schedule = world->schedule;
     found->removed = true;

@@ -36,6 +36,8 @@ static tkw_status choose_phase_and_clock(tkw_world *world, tw_system *system)
         desc->clock ? tw_clock_named(world, add_call, desc->clock) : system->phase->clock;
     if (!system->clock) return TKW_ERROR_NAME;
     system->now = fixed ? &fixed->now : &system->clock->state->now;
+    system->local_now = *system->now;
+    if (system->local) system->now = &system->local_now;
     return tw_check_overflow(world, add_call, *system->now, desc->interval);
 }
 
@@ -70,10 +72,9 @@ static bool create_state(tkw_world *world, tw_system *system, const tw_store *st
 {
     if (!state) return true;
     const tkw_part_desc desc = {.name = "tkw.state", .size = state->size};
-    system->parts[TW_STATE_PART] = tw_part_create(world, &desc, system->name, state->type);
-    if (!system->parts[TW_STATE_PART]) return false;
-    system->ctx.state = system->parts[TW_STATE_PART]->state;
-    return true;
+    system->ctx.state = tw_give_part(world, system, TW_STATE_PART,
+                                     tw_part_create(world, &desc, system->name, state->type));
+    return system->ctx.state != NULL;
 }
 
 /* The system is listed on trial, so that the order can be checked with it in place. */
@@ -90,11 +91,17 @@ static tkw_status list_system(tkw_world *world, tw_system *system, uint32_t cons
         return status;
     }
     schedule->old_names_indexed = false;
-    tw_map_put(&schedule->ids, ++schedule->last_id)->pointer = system;
+    tw_map_put(&schedule->ids, system->ctx.system.id)->pointer = system;
+    ++*(system->local ? &schedule->last_local_id : &schedule->last_id);
     world->other_work += TW_SPAWNS_PER_SYSTEM;
     schedule->constraints = constraints;
     schedule->reorder = true;
     return TKW_OK;
+}
+
+static uint32_t next_id(const tw_schedule *schedule, bool local)
+{
+    return 1 + (local ? TW_LOCAL_IDS + schedule->last_local_id : schedule->last_id);
 }
 
 static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_system_desc *desc)
@@ -105,8 +112,8 @@ static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_sy
     if (!status && desc->state) status = tw_need_store(world, add_call, desc->state, &state);
     if (status) return status;
 
-    system->ctx =
-        (tkw_ctx){.world = world, .user = desc->user, .system = {world->schedule->last_id + 1}};
+    system->ctx = (tkw_ctx){
+        .world = world, .user = desc->user, .system = {next_id(world->schedule, system->local)}};
     uint32_t constraints = world->schedule->constraints;
     if (!reserve_listing(world, system, &constraints) || !create_state(world, system, state) ||
         !tw_timing_create(world, system) || !tw_delays_create(world, system) ||
@@ -120,9 +127,10 @@ static tkw_status build_system(tkw_world *world, tw_system *system, const tkw_sy
     return status;
 }
 
-static tkw_status check_adding(tkw_world *world, const char *name)
+static tkw_status check_adding(tkw_world *world, const char *name, bool local)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, add_call);
+    tkw_status status = tkw_refuse_in_batch(world, add_call);
+    if (!status) status = tw_check_write(world, add_call, NULL, local);
     if (status) return status;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, add_call, NULL);
     if (world->schedule->closing)
@@ -134,7 +142,7 @@ static tkw_status check_adding(tkw_world *world, const char *name)
     if (tw_map_get(&world->schedule->names, tw_hash_name(name)))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: there is already a system \"%s\"; choose another name", add_call, name);
-    if (world->schedule->last_id == UINT32_MAX)
+    if (next_id(world->schedule, local) % TW_LOCAL_IDS == 0)
         return tw_fail(world, TKW_ERROR_LIMIT, "%s: this world has used up its system ids",
                        add_call);
     return TKW_OK;
@@ -144,10 +152,11 @@ static tkw_status check_adding(tkw_world *world, const char *name)
 static uint64_t outline_of(const tw_system *system)
 {
     const tkw_system_desc *desc = &system->desc;
-    const bool traits[] = {desc->update,    desc->each,    desc->batch,      desc->delay,
-                           desc->inserted,  desc->removed, desc->charge,     desc->reduce,
-                           desc->condition, desc->begin,   desc->compare,    desc->serial,
-                           desc->countdown, desc->passive, desc->ends_stage, desc->state};
+    const bool traits[] = {
+        desc->update,  desc->each,   desc->batch,           desc->delay,     desc->inserted,
+        desc->removed, desc->charge, desc->reduce,          desc->condition, desc->begin,
+        desc->compare, desc->serial, desc->countdown,       desc->passive,   desc->ends_stage,
+        desc->state,   desc->local,  desc->query.local_only};
     const uint64_t hashes[] = {system->shape,
                                system->ties,
                                tw_filter_hash(&system->looks_up),
@@ -203,16 +212,20 @@ static tkw_status refuse_renaming(tkw_world *world, const char *name, const tkw_
 tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc)
 {
     const tkw_system none = {0};
+    const bool local = desc && desc->local;
     char numbered[16];
-    (void)snprintf(numbered, sizeof numbered, "#%u", (unsigned)(world->schedule->last_id + 1));
+    (void)snprintf(numbered, sizeof numbered, "#%u", (unsigned)next_id(world->schedule, local));
     const char *name = desc && !desc->name ? numbered : (desc ? desc->name : NULL);
     tw_system *old = world->reloading && !world->callbacks ? tw_system_named(world, name) : NULL;
     if (old && desc) return replace_callbacks(world, old, desc) ? none : old->ctx.system;
-    if (check_adding(world, name) || !desc || refuse_renaming(world, name, desc)) return none;
+    if (check_adding(world, name, local) || !desc || refuse_renaming(world, name, desc))
+        return none;
 
     tw_system *system = tw_alloc_zeroed(&world->allocator, sizeof *system);
     if (!system) return tw_fail_memory(world, add_call, NULL), none;
     system->name = tw_string_copy(&world->allocator, name);
+    system->local = local;
+    world->schedule->local_systems += local;
     if (system->name ? build_system(world, system, desc) : tw_fail_memory(world, add_call, NULL)) {
         tw_system_free(world, system);
         return none;

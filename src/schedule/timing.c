@@ -1,6 +1,7 @@
 #include "schedule/timing.h"
 
 #include "schedule/delayed.h"
+#include "schedule/local.h"
 #include "world/filter.h"
 #include "world/report.h"
 
@@ -25,10 +26,10 @@ void tw_start_interval(const tw_system *system)
 bool tw_timing_create(tkw_world *world, tw_system *system)
 {
     const tkw_system_desc *desc = &system->desc;
-    system->parts[TW_TIMING_PART] = tw_part_create(world, &timing_part, system->name, NULL);
-    if (!system->parts[TW_TIMING_PART]) return false;
+    system->timing = tw_give_part(world, system, TW_TIMING_PART,
+                                  tw_part_create(world, &timing_part, system->name, NULL));
+    if (!system->timing) return false;
     system->parts[TW_TIMING_PART]->lasting = true;
-    system->timing = system->parts[TW_TIMING_PART]->state;
     system->timing->disabled = desc->disabled;
     system->plain = !desc->interval && !desc->countdown && !desc->delay && !desc->passive &&
                     !desc->condition && !desc->begin;
@@ -112,7 +113,7 @@ static tkw_status changeable(tkw_world *world, const char *call, tkw_system hand
     const tkw_status status = tkw_refuse_in_batch(world, call);
     if (status) return status;
     *system = tw_system_of(world, call, handle);
-    return *system ? TKW_OK : TKW_ERROR_HANDLE;
+    return *system ? tw_check_system_change(world, call, *system) : TKW_ERROR_HANDLE;
 }
 
 tkw_status tkw_system_enable(tkw_world *world, tkw_system system, bool enabled)

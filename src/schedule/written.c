@@ -4,6 +4,7 @@
 #include "state/migrate.h"
 #include "world/change.h"
 #include "world/filter.h"
+#include "world/keeper.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -11,40 +12,46 @@
 
 static const char write_call[] = "tkw_write";
 
-static bool make_tag(tkw_world *world, tw_store *store)
+static bool make_tag(tkw_world *world, tw_store *store, bool local)
 {
-    if (store->written) return true;
+    static const tkw_type models[2] = {{.name = WRITTEN},
+                                       {.name = "tkw.LocalWritten", .local = true}};
+    if (store->written[local]) return true;
     tw_schedule *schedule = world->schedule;
-    if (!TW_RESERVE(&world->allocator, schedule->written_stores,
-                    (size_t)schedule->written_tags + 1))
+    if (!TW_RESERVE(&world->allocator, schedule->written_tags, (size_t)schedule->written_count + 1))
         return false;
-    store->written =
-        tw_hidden_store(world, write_call, &(tkw_type){.name = WRITTEN}, store->type->name, NULL);
-    schedule->written_tags += store->written != NULL;
-    return store->written != NULL;
+    tw_store *tag = tw_hidden_store(world, write_call, &models[local], store->type->name, NULL);
+    if (!tag) return false;
+    store->written[local] = tag;
+    tag->writes_of = store;
+    schedule->written_count++;
+    return true;
 }
 
-static void list_as_written(tw_schedule *schedule, tw_store *store)
+/* The local tag serves wherever nothing shared hears, as another machine may then note nothing. */
+static bool side_of(const tw_store *store, const tw_page *page)
 {
-    if (!store->written || store->listed_as_written) return;
-    store->listed_as_written = true;
-    TW_PUSH(schedule->written_stores, store);
+    return store->local || page->index < TW_LOCAL_PAGES ||
+           (store->change_listeners == store->local_change_listeners &&
+            !(store->keeper && store->keeper->placed));
 }
 
-static bool has_tagged_rows(const tw_store *store)
+static void list_tag(tw_schedule *schedule, tw_store *tag)
 {
-    return tw_next_set(store->written->pages.at, store->written->pages.count, 0) != TW_NO_BIT;
+    if (!tag || tag->listed_as_written) return;
+    tag->listed_as_written = true;
+    TW_PUSH(schedule->written_tags, tag);
 }
 
-static void unlist_untagged(tw_schedule *schedule)
+static void unlist_unused_tags(tw_schedule *schedule)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < schedule->written_stores.count; i++) {
-        tw_store *store = schedule->written_stores.at[i];
-        store->listed_as_written = has_tagged_rows(store);
-        if (store->listed_as_written) schedule->written_stores.at[kept++] = store;
+    for (uint32_t i = 0; i < schedule->written_tags.count; i++) {
+        tw_store *tag = schedule->written_tags.at[i];
+        tag->listed_as_written = tw_store_has_values(tag);
+        if (tag->listed_as_written) schedule->written_tags.at[kept++] = tag;
     }
-    schedule->written_stores.count = kept;
+    schedule->written_tags.count = kept;
 }
 
 bool tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t first,
@@ -54,14 +61,16 @@ bool tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t 
         tw_fail_runaway(world, write_call, store->type);
         return true;
     }
-    bool room = make_tag(world, store), own = true;
+    const bool local = side_of(store, page);
+    bool room = make_tag(world, store, local), own = true;
+    tw_store *tag = store->written[local];
     for (uint32_t row = first; room && row < first + count; row++) {
         if (!tw_test(page->alive, row)) continue;
-        own &= !tw_holds(store->written, page->index, row);
-        room = tw_add_quietly(world, tw_handle(world, page->entities[row]), store->written);
+        own &= !tw_holds(tag, page->index, row);
+        room = tw_add_quietly(world, tw_handle(world, page->entities[row]), tag);
     }
-    list_as_written(world->schedule, store);
-    world->schedule->has_written = world->has_pending = true;
+    list_tag(world->schedule, tag);
+    *(local ? &world->has_local_pending : &world->has_pending) = true;
     if (!room)
         tw_fail_step(world, TKW_ERROR_MEMORY,
                      "%s(%s): out of memory, so observers and systems will not hear of the write",
@@ -69,47 +78,48 @@ bool tw_note_written(tkw_world *world, tw_store *store, tw_page *page, uint32_t 
     return own;
 }
 
-static void tell_of_write(tkw_world *world, const tw_store *store, tkw_entity entity, bool untags)
+static void tell_of_write(tkw_world *world, const tw_store *tag, tkw_entity entity, bool untags)
 {
-    if (untags) tw_remove_quietly(world, entity, store->written);
-    if (tkw_touch_type(world, entity, store->type) == TKW_ERROR_MEMORY && !world->step_failure)
+    const tw_store *store = tag->writes_of;
+    if (untags) tw_remove_quietly(world, entity, tag);
+    if (tag->local && !tw_is_local_value(store, entity))
+        tw_tell_listeners(world, entity, store, TW_WAS_CHANGED | TW_TO_LOCALS);
+    else if (tkw_touch_type(world, entity, store->type) == TKW_ERROR_MEMORY && !world->step_failure)
         world->step_failure = TKW_ERROR_MEMORY;
 }
 
 void tw_tell_of_rows_written(tkw_world *world, const tw_store *store, const tw_page *page,
                              uint32_t first, uint32_t count, bool untags)
 {
-    for (uint32_t row = first; store->written && row < first + count; row++)
-        if (tw_test(page->alive, row) && tw_holds(store->written, page->index, row))
-            tell_of_write(world, store, tw_handle(world, page->entities[row]), untags);
+    const tw_store *tag = store->written[side_of(store, page)];
+    for (uint32_t row = first; tag && row < first + count; row++)
+        if (tw_test(page->alive, row) && tw_holds(tag, page->index, row))
+            tell_of_write(world, tag, tw_handle(world, page->entities[row]), untags);
 }
 
-/* Of the stores with tagged rows, the one whose name comes next. The order of registration must
+/* Of one side's tags that are in use, the one whose name comes next. The order of registration must
  * not show. */
-static const tw_store *next_written(const tkw_world *world, const tw_store *previous)
+static tw_store *next_tag(const tkw_world *world, bool local, const tw_store *previous)
 {
-    const tw_store *next = NULL;
-    for (uint32_t i = 0; i < world->schedule->written_stores.count; i++) {
-        const tw_store *store = world->schedule->written_stores.at[i];
-        if (has_tagged_rows(store) &&
-            (!previous || strcmp(store->type->name, previous->type->name) > 0) &&
-            (!next || strcmp(store->type->name, next->type->name) < 0))
-            next = store;
+    tw_store *next = NULL;
+    for (uint32_t i = 0; i < world->schedule->written_tags.count; i++) {
+        tw_store *tag = world->schedule->written_tags.at[i];
+        if (tag->local == local && tw_store_has_values(tag) &&
+            (!previous || strcmp(tag->type->name, previous->type->name) > 0) &&
+            (!next || strcmp(tag->type->name, next->type->name) < 0))
+            next = tag;
     }
     return next;
 }
 
-void tw_tell_of_all_written(tkw_world *world)
+void tw_tell_of_all_written(tkw_world *world, bool local)
 {
-    world->schedule->has_written = false;
-    for (const tw_store *store = next_written(world, NULL); store;
-         store = next_written(world, store)) {
-        const tw_filter tagged = {
-            .terms = {store->written}, .all_end = 1, .any_end = 1, .none_end = 1};
+    for (tw_store *tag = next_tag(world, local, NULL); tag; tag = next_tag(world, local, tag)) {
+        const tw_filter tagged = tw_holders_of(tag, local);
         for (tkw_iter iter = tw_filter_iterate(world, &tagged); tkw_next(&iter);)
-            tell_of_write(world, store, iter.entity, true);
+            tell_of_write(world, tag, iter.entity, true);
     }
-    unlist_untagged(world->schedule);
+    unlist_unused_tags(world->schedule);
 }
 
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *part_type)
@@ -118,17 +128,16 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *part
     const char *owner = tw_after_prefix(*name, WRITTEN "/");
     if (!owner) return TKW_ERROR_NAME;
     tw_store *store = tw_store_known_as(world, owner);
-    if (store && !make_tag(world, store)) return tw_fail_memory(world, "loading", NULL);
-    *name = store ? store->written->type->name : NULL;
+    if (store && !make_tag(world, store, false)) return tw_fail_memory(world, "loading", NULL);
+    *name = store ? store->written[0]->type->name : NULL;
     return TKW_OK;
 }
 
 static void restored(tkw_world *world, const tw_image *image)
 {
     (void)image;
-    for (uint32_t i = 0; world->schedule->written_tags && i < world->stores.count; i++)
-        list_as_written(world->schedule, world->stores.at[i]);
-    world->schedule->has_written = true;
+    for (uint32_t i = 0; world->schedule->written_count && i < world->stores.count; i++)
+        list_tag(world->schedule, world->stores.at[i]->written[0]);
 }
 
 const tw_module tw_written_module = {.make_named = make_named, .restored = restored};

@@ -17,7 +17,7 @@ void tw_tell_of_rows_written(tkw_world *world, const tw_store *store, const tw_p
                              uint32_t first, uint32_t count, bool untags);
 
 /* The same for every row and every store. */
-void tw_tell_of_all_written(tkw_world *world);
+void tw_tell_of_all_written(tkw_world *world, bool local);
 
 extern const tw_module tw_written_module;
 

@@ -10,9 +10,10 @@ static const tw_store *wanted_store(const tkw_world *world, const tkw_field *fie
     return tw_store_named(world, field->type->name);
 }
 
-static tkw_ref find_for(const tkw_world *world, tkw_entity scope, const tkw_field *field)
+static tkw_ref find_for(const tkw_world *world, tkw_entity scope, const tkw_field *field,
+                        bool local)
 {
-    return tw_look_up(world, scope, wanted_store(world, field), field->source);
+    return tw_look_up(world, scope, wanted_store(world, field), field->source, local);
 }
 
 static bool is_unmet(const tkw_field *field, tkw_ref ref)
@@ -31,7 +32,7 @@ static tkw_status fail_missing(tkw_world *world, const char *kind, const char *w
 }
 
 tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, const tkw_type *type,
-                          tkw_entity scope, void *value)
+                          tkw_entity scope, void *value, bool local)
 {
     for (const tkw_field *field = type->fields; field->name; field++) {
         if (!tw_is_injected(field)) continue;
@@ -40,7 +41,7 @@ tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, c
                            "field %s.%s is an injected pointer, which would dangle in a component; "
                            "make it a TKW_REF",
                            type->name, field->name);
-        const tkw_ref ref = find_for(world, scope, field);
+        const tkw_ref ref = find_for(world, scope, field, local);
         if (is_unmet(field, ref)) return fail_missing(world, kind, who, field);
         memcpy((unsigned char *)value + field->offset, &ref, sizeof ref);
     }
@@ -49,7 +50,8 @@ tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, c
 
 tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
 {
-    return tw_inject_into(world, "component", store->type->name, store->type, entity, value);
+    return tw_inject_into(world, "component", store->type->name, store->type, entity, value,
+                          tw_is_local_value(store, entity));
 }
 
 void tw_rebind_refs(const tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
@@ -58,7 +60,7 @@ void tw_rebind_refs(const tkw_world *world, const tw_store *store, tkw_entity en
         if (!tw_is_injected(field) || field->size != sizeof(tkw_ref)) continue;
         tkw_ref *ref = (void *)((unsigned char *)value + field->offset);
         if (!ref->entity.index && !tw_follow(world, *ref, wanted_store(world, field)))
-            *ref = find_for(world, entity, field);
+            *ref = find_for(world, entity, field, tw_is_local_value(store, entity));
     }
 }
 
@@ -85,7 +87,8 @@ void tw_refresh_state(const tw_system *system)
          field++) {
         if (!tw_is_injected(field) || field->size != sizeof(void *)) continue;
         const tw_store *store = wanted_store(world, field);
-        const tkw_ref ref = tw_look_up(world, (tkw_entity){0, 0}, store, field->source);
+        const tkw_ref ref =
+            tw_look_up(world, (tkw_entity){0, 0}, store, field->source, system->local);
         const void *target = !ref.entity.index || may_point_at(system, field, store)
                                  ? tw_follow(world, ref, store)
                                  : NULL;
@@ -102,7 +105,7 @@ tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *
                            "tkw_system_add: field %s.%s of system \"%s\" is a TKW_REF, which is "
                            "for components; make it a pointer",
                            store->type->name, field->name, system->name);
-        if (is_unmet(field, find_for(world, (tkw_entity){0, 0}, field)))
+        if (is_unmet(field, find_for(world, (tkw_entity){0, 0}, field, system->local)))
             return fail_missing(world, "tkw_system_add: system", system->name, field);
         system->injects = true;
     }
@@ -121,6 +124,12 @@ static bool looks_at_own_entity(const tw_bulk *bulk, const tkw_field *field)
     return !field->source || (bulk->name && strcmp(field->source, bulk->name) == 0);
 }
 
+static bool is_unmet_for(const tkw_world *world, const tw_bulk *bulk, const tw_store *store,
+                         const tkw_field *field)
+{
+    return is_unmet(field, find_for(world, (tkw_entity){0, 0}, field, bulk->local || store->local));
+}
+
 /* Whether a supply would rather come after another of those from `from` on. With `strictly`, only a
  * need that nothing else can meet counts. */
 static bool waits(const tkw_world *world, const tw_bulk *bulk, uint32_t from, const tw_store *store,
@@ -133,7 +142,7 @@ static bool waits(const tkw_world *world, const tw_bulk *bulk, uint32_t from, co
                                      : NULL;
         if (wanted && wanted != store && wanted->managed &&
             is_supplied(bulk, from, bulk->supply_count, wanted) &&
-            (!strictly || is_unmet(field, find_for(world, (tkw_entity){0, 0}, field))))
+            (!strictly || is_unmet_for(world, bulk, store, field)))
             return true;
     }
     return false;
@@ -149,7 +158,7 @@ static tkw_status check_needs(tkw_world *world, const tw_bulk *bulk, uint32_t at
         const bool is_sibling =
             wanted && looks_at_own_entity(bulk, field) &&
             is_supplied(bulk, 0, wanted->managed ? at : bulk->supply_count, wanted);
-        if (!is_sibling && is_unmet(field, find_for(world, (tkw_entity){0, 0}, field)))
+        if (!is_sibling && is_unmet_for(world, bulk, store, field))
             return fail_missing(world, "component", store->type->name, field);
     }
     return TKW_OK;

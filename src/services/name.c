@@ -1,6 +1,7 @@
-/* Unique names: a hidden component, and an index from each name's hash to its entity. */
+/* Unique names: a hidden component, and an index from each name's hash to its entity. Local
+ * entities have an index of their own, so that one can never take a name from a shared entity. */
 #include "base/hash.h"
-#include "services/services.h"
+#include "services/service.h"
 #include "world/change.h"
 #include "world/report.h"
 #include "world/store.h"
@@ -21,28 +22,31 @@ static const tkw_type name_model = {
 static void name_placed(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
 {
     (void)store;
-    uint32_t *pair =
-        tw_map_put(&world->services->named, tw_hash_name(((name_value *)value)->text.text))->pair;
+    uint32_t *pair = tw_map_put(&world->services->named[tw_is_local(entity)],
+                                tw_hash_name(((name_value *)value)->text.text))
+                         ->pair;
     pair[0] = entity.index;
     pair[1] = entity.generation;
 }
 
 static void name_gone(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
 {
-    (void)store, (void)entity;
-    tw_map_erase(&world->services->named, tw_hash_name(((name_value *)value)->text.text));
+    (void)store;
+    tw_map_erase(&world->services->named[tw_is_local(entity)],
+                 tw_hash_name(((name_value *)value)->text.text));
 }
 
 static bool expect_names(tkw_world *world, uint32_t count)
 {
     tw_services *services = world->services;
-    return tw_map_reserve(&services->named, &world->allocator, services->names_expected += count);
+    return tw_map_reserve(&services->named[0], &world->allocator,
+                          services->names_expected += count);
 }
 
 static const tw_keeper name_keeper = {
     .placed = name_placed, .gone = name_gone, .expect = expect_names};
 
-static tkw_status make_room_for_name(tkw_world *world)
+static tkw_status make_room_for_name(tkw_world *world, bool local)
 {
     tw_services *services = world->services;
     if (!services->names) {
@@ -52,31 +56,33 @@ static tkw_status make_room_for_name(tkw_world *world)
         services->names->portable = true;
         tw_store_update_reactive(world, services->names);
     }
-    return tw_map_reserve(&services->named, &world->allocator, 1)
+    return tw_map_reserve(&services->named[local], &world->allocator, 1)
                ? TKW_OK
                : tw_fail_memory(world, set_name, NULL);
 }
 
-static tkw_entity holder_of_hash(const tkw_world *world, const char *name)
+static tkw_entity holder_of_hash(const tkw_world *world, const char *name, bool local)
 {
-    const tw_slot *slot = name ? tw_map_find(&world->services->named, tw_hash_name(name)) : NULL;
+    const tw_slot *slot =
+        name ? tw_map_find(&world->services->named[local], tw_hash_name(name)) : NULL;
     return slot ? (tkw_entity){slot->pair[0], slot->pair[1]} : (tkw_entity){0, 0};
 }
 
 tkw_status tkw_set_name(tkw_world *world, tkw_entity entity, const char *name)
 {
     tkw_status status = tw_check_change(world, set_name, entity);
+    if (!status) status = tw_check_write(world, set_name, NULL, tw_is_local(entity));
     if (status) return status;
     if (!name || !*name)
         return world->services->names ? tw_take(world, entity, world->services->names->type)
                                       : TKW_OK;
 
-    const tkw_entity holder = holder_of_hash(world, name);
+    const tkw_entity holder = holder_of_hash(world, name, tw_is_local(entity));
     if (holder.index && !tw_same(holder, entity))
         return tw_fail(world, TKW_ERROR_NAME,
                        "%s: the name \"%s\" is taken by entity %uv%u; choose another", set_name,
                        name, (unsigned)holder.index, (unsigned)holder.generation);
-    status = make_room_for_name(world);
+    status = make_room_for_name(world, tw_is_local(entity));
     return status
                ? status
                : tw_put(world, entity, world->services->names->type, &(name_value){{.text = name}});
@@ -94,17 +100,25 @@ const tkw_type *tkw_name_type(const tkw_world *world)
     return world->services->names ? world->services->names->type : NULL;
 }
 
+tkw_entity tw_entity_named(const tkw_world *world, const char *name, bool local_too)
+{
+    for (int local = 0; name && local <= local_too; local++) {
+        const tkw_entity holder = holder_of_hash(world, name, local);
+        const char *held = tkw_name(world, holder);
+        if (held && strcmp(held, name) == 0) return holder;
+    }
+    return (tkw_entity){0, 0};
+}
+
 tkw_entity tkw_named(const tkw_world *world, const char *name)
 {
-    const tkw_entity holder = holder_of_hash(world, name);
-    const char *held = tkw_name(world, holder);
-    return name && held && strcmp(held, name) == 0 ? holder : (tkw_entity){0, 0};
+    return tw_entity_named(world, name, !tw_on_shared_side(world));
 }
 
 static tkw_status make_named(tkw_world *world, const char **name, tw_store *store)
 {
     (void)store;
-    if (strcmp(*name, name_model.name) == 0) return make_room_for_name(world);
+    if (strcmp(*name, name_model.name) == 0) return make_room_for_name(world, false);
     if (strcmp(*name, "tkw.names") != 0) return TKW_ERROR_NAME;
     *name = NULL; /* an empty part that version 1 saves have */
     return TKW_OK;
@@ -139,7 +153,8 @@ static tkw_status restoring(tkw_world *world, const tw_image *image)
 
 static void release(tkw_world *world)
 {
-    if (world->services) tw_map_release(&world->services->named, &world->allocator);
+    for (int local = 0; world->services && local < 2; local++)
+        tw_map_release(&world->services->named[local], &world->allocator);
 }
 
 static tkw_status merge(tkw_world *world, const tw_merging *merging)
@@ -148,7 +163,7 @@ static tkw_status merge(tkw_world *world, const tw_merging *merging)
     TW_FOR_IMAGE (walk, merging->image, world->services->names->index) {
         const char *text = ((const name_value *)walk.value)->text.text;
         const tkw_status status =
-            holder_of_hash(world, text).index
+            holder_of_hash(world, text, false).index
                 ? TKW_OK
                 : tkw_set_name(world, merging->handles[walk.entity.index], text);
         if (status) return status;

@@ -33,15 +33,16 @@ static const tw_service *only_service(const tw_store *store)
 }
 
 tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *store,
-                   const char *name)
+                   const char *name, bool local_too)
 {
     const bool named = name && *name;
-    if (!store) return (tkw_ref){0};
+    if (!store || (store->local && !local_too)) return (tkw_ref){0};
     if (!named && tw_has(world, scope, store)) return (tkw_ref){.entity = scope};
     const tw_service *service = tw_map_get(&world->services->services, key_for(store, name));
     if (!service && !named) service = only_service(store);
-    if (service) return (tkw_ref){.service = service->key};
-    const tkw_entity entity = tkw_named(world, name);
+    if (service && (local_too || !service->system || !service->system->local))
+        return (tkw_ref){.service = service->key};
+    const tkw_entity entity = tw_entity_named(world, name, local_too);
     return tw_has(world, entity, store) ? (tkw_ref){.entity = entity} : (tkw_ref){0};
 }
 
@@ -56,6 +57,8 @@ void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store)
 static void *follow_for_user(tkw_world *world, tkw_ref ref, const tkw_type *type,
                              const tw_store *store)
 {
+    if (tw_check_read(world, "tkw_find", type, store && tw_is_local_value(store, ref.entity)))
+        return NULL;
     if (ref.entity.index && world->guards & TW_IN_STAGE &&
         !tw_may_look_up(world, "tkw_get", type, store))
         return NULL;
@@ -68,7 +71,8 @@ void *tkw_find_value(tkw_world *world, tkw_entity scope, const tkw_type *type, c
 {
     tw_store *store;
     tw_find_store(world, "tkw_find", type, &store);
-    return follow_for_user(world, tw_look_up(world, scope, store, name), type, store);
+    return follow_for_user(world, tw_look_up(world, scope, store, name, !tw_on_shared_side(world)),
+                           type, store);
 }
 
 void *tkw_use_ref(tkw_world *world, tkw_ref ref, const tkw_type *type)
@@ -148,11 +152,12 @@ static tkw_status create_value(tkw_world *world, tw_service *service, tw_store *
         service->part = tw_part_create(world, &(tkw_part_desc){.name = prefix, .size = store->size},
                                        desc->name && *desc->name ? desc->name : NULL, store->type);
     tw_string_free(&world->allocator, prefix);
-    if (!service->part) return tw_fail_memory(world, "tkw_service_add", store->type);
+    if (!tw_part_on_side(world, service->part, store->local))
+        return tw_fail_memory(world, "tkw_service_add", store->type);
     service->value = service->part->state;
     service->set_up = !world->begun;
     tkw_status status = TKW_OK;
-    if (service->set_up &&
+    if (service->set_up && !store->local &&
         !tw_glossary_add(&world->state->glossary, &world->allocator, service->part->name))
         status = TKW_ERROR_MEMORY;
     else if (desc->value)
@@ -186,6 +191,10 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
     tw_store *store;
     tkw_status status =
         (desc->resource ? tw_need_resource_store : tw_need_store)(world, call, desc->type, &store);
+    if (!status && !desc->resource && !store->local) {
+        status = tw_check_write(world, call, desc->type, false);
+        if (!status) status = tw_check_handles_in(world, call, store, desc->value);
+    }
     tw_service *old = !status && world->reloading
                           ? tw_map_get(&world->services->services, key_for(store, desc->name))
                           : NULL;
@@ -218,6 +227,7 @@ tkw_status tkw_service_remove(tkw_world *world, const tkw_type *type, const char
             world, TKW_ERROR_NAME,
             "%s: there is no service %s with the name \"%s\"; name one that tkw_service_add made",
             call, tw_type_name(type), name ? name : "");
+    if (service->part && tw_check_write(world, call, type, store->local)) return TKW_ERROR_ACCESS;
     unlist_service(world, service);
     return TKW_OK;
 }
@@ -271,7 +281,8 @@ static void restored(tkw_world *world, const tw_image *image)
 {
     TW_FOR_ROSTER (tw_service, service, world->services->service_list) {
         service->tentative = false;
-        if (service->key && service->part && !tw_image_has(image, service->part) &&
+        if (service->key && service->part && !service->part->local &&
+            !tw_image_has(image, service->part) &&
             (!service->set_up ||
              tw_glossary_find(&image->glossary->names, service->part->name_hash)))
             unlist_service(world, service);

@@ -6,9 +6,12 @@
 #include "services/services.h"
 #include "world/bulk.h"
 
-/* What the look-up finds, as a reference. `scope` may be no entity, and `store` NULL. */
+/* What the look-up finds, as a reference. `scope` may be no entity, and `store` NULL. It
+ * finds what is local only with `local_too`. */
 tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *store,
-                   const char *name);
+                   const char *name, bool local_too);
+
+tkw_entity tw_entity_named(const tkw_world *world, const char *name, bool local_too);
 
 /* With no check that a batch may have it. */
 void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store);
@@ -17,7 +20,7 @@ void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store);
  * before it is placed, into a new system's state, and the order in which a bulk must set its
  * components for that. */
 tkw_status tw_inject_into(tkw_world *world, const char *kind, const char *who, const tkw_type *type,
-                          tkw_entity scope, void *value);
+                          tkw_entity scope, void *value, bool local);
 tkw_status tw_inject_refs(tkw_world *world, const tw_store *store, tkw_entity entity, void *value);
 tkw_status tw_inject_state(tkw_world *world, tw_system *system, const tw_store *store);
 tkw_status tw_order_supplies(tkw_world *world, const tw_bulk *bulk);

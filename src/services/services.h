@@ -8,7 +8,7 @@
 
 typedef struct tw_services {
     tw_store *names;
-    tw_map named;            /* a name's hash to its entity */
+    tw_map named[2];         /* a name's hash to its entity */
     uint32_t names_expected; /* by the restore that is being planned */
 
     tw_map services;

@@ -157,6 +157,7 @@ bool tw_image_take_types(tw_image *head, const tkw_world *world)
         TW_PUSH(types->all, ((tw_image_type){.definition = tw_definition_hold(store->definition),
                                              .key = store->size ? store->key : 0,
                                              .owns = store->owns,
+                                             .local = store->local,
                                              .absent = head->loaded}));
     }
     return true;

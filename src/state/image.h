@@ -16,7 +16,7 @@
 typedef struct tw_image_type {
     tw_definition *definition;
     uint64_t key;
-    bool common_in_newborns, owns;
+    bool common_in_newborns, owns, local;
     bool absent;                   /* the file that was loaded did not know it */
     uint32_t first_page, end_page; /* between which its columns lie, if the image .has_ranges */
 } tw_image_type;
@@ -73,7 +73,7 @@ typedef struct tw_image_cluster {
 typedef struct tw_image_layout {
     tw_owner owner;
     TW_ARRAY(tw_image_home) homes;
-    TW_ARRAY(tw_image_place) places; /* by page */
+    TW_ARRAY(tw_image_place) places; /* by page, from the first shared one */
     TW_ARRAY(tw_image_cluster) clusters;
 } tw_image_layout;
 
@@ -195,6 +195,17 @@ static inline tkw_entity tw_image_handle(const tw_image *image, uint32_t index)
 {
     return (tkw_entity){
         index, index < image->records.count ? tw_image_record(image, index)->generation : 0};
+}
+
+/* No page lies at or past this index. */
+static inline uint32_t tw_image_page_end(const tw_image *image)
+{
+    return TW_LOCAL_PAGES + image->layout->places.count;
+}
+
+static inline tw_image_place *tw_image_place_at(const tw_image_layout *layout, uint32_t page)
+{
+    return &layout->places.at[page - TW_LOCAL_PAGES];
 }
 
 /* NULL if there is none. */

@@ -43,7 +43,7 @@ void tw_image_find_ranges(tw_image *image)
     tw_image_type *types = image->types->all.at;
     for (uint32_t i = 0; i < image->types->all.count; i++)
         types[i].first_page = types[i].end_page = 0;
-    for (uint32_t index = 0; index < image->layout->places.count; index++) {
+    for (uint32_t index = TW_LOCAL_PAGES; index < tw_image_page_end(image); index++) {
         const tw_image_page *page = tw_image_page_at(image, index);
         for (uint32_t i = 0; page && i < page->column_count; i++) {
             tw_image_type *type = &types[page->columns[i]->type];
@@ -57,7 +57,8 @@ void tw_image_find_ranges(tw_image *image)
 bool tw_image_next(tw_image_walk *walk)
 {
     const tw_image *image = walk->image;
-    uint32_t end = image->layout->places.count;
+    uint32_t end = tw_image_page_end(image);
+    walk->page = TW_MAX(walk->page, TW_LOCAL_PAGES);
     if (image->has_ranges && walk->only < image->types->all.count) {
         walk->page = TW_MAX(walk->page, image->types->all.at[walk->only].first_page);
         end = image->types->all.at[walk->only].end_page;

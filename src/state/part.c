@@ -53,6 +53,7 @@ tw_part *tw_part_create(tkw_world *world, const tkw_part_desc *desc, const char 
 {
     const tkw_allocator *allocator = &world->allocator;
     if (!tw_roster_reserve(&world->state->parts.roster, allocator, 1) ||
+        !tw_roster_reserve(&world->state->local_parts.roster, allocator, 1) ||
         !tw_map_reserve(&world->state->part_names, allocator, 1))
         return NULL;
     tw_part *part = give_state(allocator, make_shell(allocator, desc, owner, type));
@@ -79,12 +80,22 @@ tw_part *tw_shared_part_create(tkw_world *world, const tw_shared_part *kind, con
     return part;
 }
 
+tw_part *tw_part_on_side(tkw_world *world, tw_part *part, bool local)
+{
+    if (!part || !local) return part;
+    tw_roster_remove(&world->state->parts.roster, part);
+    tw_roster_add(&world->state->local_parts.roster, part);
+    part->local = true;
+    return part;
+}
+
 tw_part *tw_part_shell(const tw_part *like, void *state, const tkw_allocator *allocator)
 {
     tw_part *part = make_shell(allocator, &like->desc, NULL, like->type);
     if (!part) return NULL;
     part->sharing = like->sharing;
     part->portable = like->portable;
+    part->local = like->local;
     part->state = state;
     part->borrowed = true;
     return part;
@@ -142,7 +153,10 @@ bool tw_parts_alike(const tw_part *a, const tw_part *b)
 
 void tw_part_unlist(tkw_world *world, const tw_part *part)
 {
-    if (!part || !tw_roster_remove(&world->state->parts.roster, part)) return;
+    tw_state *state = world->state;
+    if (!part ||
+        !tw_roster_remove(part->local ? &state->local_parts.roster : &state->parts.roster, part))
+        return;
     if (tw_map_get(&world->state->part_names, part->name_hash) == part)
         tw_map_erase(&world->state->part_names, part->name_hash);
 }
@@ -208,7 +222,8 @@ static const char *part_fault(const tkw_part_desc *desc)
 /* `old` is the part that a reload is defining again, or NULL. */
 static tkw_status check_part(tkw_world *world, const tkw_part_desc *desc, const tw_part *old)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, "tkw_part_add");
+    tkw_status status = tkw_refuse_in_batch(world, "tkw_part_add");
+    if (!status) status = tkw_refuse_if_local(world, "tkw_part_add");
     if (status) return status;
     if (!desc || !desc->name || !*desc->name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_part_add: a part needs a .name");
@@ -275,6 +290,9 @@ static void release(tkw_world *world)
     if (!state) return;
     while (state->parts.count)
         tw_part_free(world, state->parts.at[state->parts.count - 1]);
+    while (state->local_parts.count)
+        tw_part_free(world, state->local_parts.at[state->local_parts.count - 1]);
+    tw_roster_release(&state->local_parts.roster, &world->allocator);
     for (uint32_t i = 0; i < state->retired.count; i++)
         tw_definition_drop(state->retired.at[i]);
     tw_roster_release(&state->parts.roster, &world->allocator);

@@ -19,6 +19,7 @@ typedef struct tw_part {
     uint64_t name_hash;
     bool lasting;  /* a restore that has nothing for it leaves it alone, and does not zero it */
     bool portable; /* it goes with a save of some entities */
+    bool local;    /* it is among the .local_parts */
     bool vacant;   /* it has a .type, but no value of it just now */
     bool borrowed; /* its state is another part's */
 
@@ -31,8 +32,9 @@ typedef struct tw_part {
 
 /* What this folder keeps in a world. */
 typedef struct tw_state {
-    TW_ROSTER(tw_part) parts; /* it has no holes while an image is made or put in place */
-    tw_map part_names;
+    TW_ROSTER(tw_part) parts;          /* it has no holes while an image is made or put in place */
+    TW_ROSTER(tw_part) local_parts;    /* no snapshot or hash has these; a save may */
+    tw_map part_names;                 /* of both kinds */
     tw_glossary glossary;              /* every name that state may hold as a hash */
     tw_recycler recycler;              /* for what values own, across restores */
     TW_ARRAY(tw_definition *) retired; /* those that a reload has replaced */
@@ -56,6 +58,21 @@ typedef struct tw_shared_part {
 /* tw_part_create for one of those. `name` takes the place of the kind's, unless it is NULL. */
 tw_part *tw_shared_part_create(tkw_world *world, const tw_shared_part *kind, const char *name,
                                const char *owner);
+
+/* Makes a new part local, if it is not NULL and `local` is true, and returns it. */
+tw_part *tw_part_on_side(tkw_world *world, tw_part *part, bool local);
+
+/* The shared parts and then the local ones, some of which may be NULL. */
+static inline uint32_t tw_part_count(const tw_state *state)
+{
+    return state->parts.count + state->local_parts.count;
+}
+
+static inline tw_part *tw_part_at(const tw_state *state, uint32_t index)
+{
+    return index < state->parts.count ? state->parts.at[index]
+                                      : state->local_parts.at[index - state->parts.count];
+}
 
 /* The first takes a part out of the world and frees its name, but keeps its state. The second does
  * that too, if need be. Both ignore NULL. */

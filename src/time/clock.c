@@ -83,7 +83,8 @@ tw_clock *tw_clock_named(tkw_world *world, const char *call, const char *name)
 
 tkw_status tkw_clock_add(tkw_world *world, const char *name)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, "tkw_clock_add");
+    tkw_status status = tkw_refuse_in_batch(world, "tkw_clock_add");
+    if (!status) status = tkw_refuse_if_local(world, "tkw_clock_add");
     if (status) return status;
     if (!name || !*name)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_clock_add: a clock needs a name");
@@ -180,7 +181,8 @@ tkw_time tkw_clock_now(tkw_world *world, const char *clock)
 static tkw_status adjustable(tkw_world *world, const char *call, const char *name,
                              tw_clock_state **state)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, call);
+    tkw_status status = tkw_refuse_in_batch(world, call);
+    if (!status) status = tkw_refuse_if_local(world, call);
     if (status) return status;
     const tw_clock *clock = tw_clock_named(world, call, name);
     if (!clock) return TKW_ERROR_NAME;

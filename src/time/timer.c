@@ -7,6 +7,7 @@
 #include "world/listen.h"
 #include "world/marks.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 typedef struct tw_timers {
@@ -253,7 +254,10 @@ static const char timer_start[] = "tkw_timer_start";
 /* Returns the timer's clock, or NULL after logging what is wrong. */
 static tw_clock *check_timer(tkw_world *world, const tkw_timer_desc *desc)
 {
-    if (tkw_refuse_in_batch(world, timer_start)) return NULL;
+    if (tkw_refuse_in_batch(world, timer_start) ||
+        (desc && tw_need_shared_entity(world, timer_start, desc->owner, "timers")) ||
+        tkw_refuse_if_local(world, timer_start))
+        return NULL;
     if (!desc || !desc->callback) {
         tw_fail(world, TKW_ERROR_ARGUMENT, "%s: a timer needs a .callback", timer_start);
         return NULL;
@@ -356,7 +360,8 @@ static tkw_status fail_timer(tkw_world *world, const char *call, tkw_timer timer
 
 tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, "tkw_timer_cancel");
+    tkw_status status = tkw_refuse_in_batch(world, "tkw_timer_cancel");
+    if (!status) status = tkw_refuse_if_local(world, "tkw_timer_cancel");
     if (status || (!timer.index && !timer.generation)) return status;
     if (!was_issued(world, timer)) return fail_timer(world, "tkw_timer_cancel", timer);
     if (is_active(world, timer)) tw_end_timer(world, timer.index);
@@ -365,7 +370,8 @@ tkw_status tkw_timer_cancel(tkw_world *world, tkw_timer timer)
 
 tkw_status tkw_timer_pause(tkw_world *world, tkw_timer timer, bool paused)
 {
-    const tkw_status status = tkw_refuse_in_batch(world, "tkw_timer_pause");
+    tkw_status status = tkw_refuse_in_batch(world, "tkw_timer_pause");
+    if (!status) status = tkw_refuse_if_local(world, "tkw_timer_pause");
     if (status) return status;
     if (!is_active(world, timer)) return fail_timer(world, "tkw_timer_pause", timer);
     pause_timer(world, timer.index, TW_PAUSED_BY_CALL, paused);

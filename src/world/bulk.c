@@ -9,6 +9,7 @@
 #include "world/keeper.h"
 #include "world/module.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 #include "world/watch.h"
 
@@ -29,7 +30,7 @@ static bool fill_column(tkw_world *world, tw_page *page, const tw_supply *supply
     const unsigned char *values = value_for(supply, first);
     const size_t size = store->size;
     tw_column *column = tw_column_at(store, page->index);
-    const bool dense = page->home ? store->key != 0
+    const bool dense = page->home ? store->key || store->local
                        : size <= TW_SMALL_VALUE
                            ? store->common_in_newborns || rows > page->capacity / 16
                            : rows > page->capacity / 2;
@@ -236,8 +237,9 @@ static tkw_status finish_entity(tkw_world *world, const tw_bulk *spawn, tkw_enti
     size_t copy = index * spawn->owners;
     for (const tw_supply *supply = spawn->supplies; supply < end && !status; supply++)
         if (supply->store->managed && tw_is_alive(world, entity))
-            status = tw_put_ready(world, entity, supply->store->type, value_for(supply, index),
-                                  supply->store->owns ? &spawn->ready[copy++] : NULL);
+            status =
+                tw_put_ready(world, entity, supply->store->type, value_for(supply, index),
+                             supply->store->owns && spawn->ready ? &spawn->ready[copy++] : NULL);
     for (const tw_supply *supply = spawn->supplies; supply < end && !status; supply++)
         if (supply->store->reactive && !supply->store->managed)
             tw_tell_of_put(world, entity, supply->store, true, supply->values != NULL);
@@ -271,9 +273,66 @@ static tkw_status visit_entities(tkw_world *world, const tw_bulk *spawn, uint32_
     return status;
 }
 
+static tkw_status make_local_one(tkw_world *world, const tw_bulk *spawn, tkw_entity *entity,
+                                 size_t index)
+{
+    if (!(*entity = tw_make_local_entity(world, spawn->call)).index)
+        return world->locals.records.count == TKW_MAX_LOCAL_ENTITIES ? TKW_ERROR_LIMIT
+                                                                     : TKW_ERROR_MEMORY;
+    for (const tw_supply *supply = spawn->supplies; supply < spawn->supplies + spawn->supply_count;
+         supply++) {
+        if (supply->store->managed ||
+            tw_put_quietly(world, *entity, supply->store, value_for(supply, index)))
+            continue;
+        tw_end_local_entity(world, *entity);
+        return tw_fail_memory(world, spawn->call, supply->store->type);
+    }
+    return TKW_OK;
+}
+
+/* Local entities take whatever rows are free, so they are made one by one. */
+static tkw_status spawn_locals(tkw_world *world, const tw_bulk *spawn)
+{
+    if (spawn->count > TKW_MAX_LOCAL_ENTITIES - world->locals.alive)
+        return tw_fail(world, TKW_ERROR_LIMIT,
+                       "%s: a world holds at most %d local entities, so %zu more are too many",
+                       spawn->call, TKW_MAX_LOCAL_ENTITIES, spawn->count);
+    const size_t size = spawn->count * sizeof(tkw_entity);
+    tkw_entity *made = tw_block_take(world, size);
+    if (!made) return tw_fail_memory(world, spawn->call, NULL);
+    tkw_status status = TKW_OK;
+    size_t count = 0;
+    while (count < spawn->count && !(status = make_local_one(world, spawn, &made[count], count)))
+        count++;
+    while (status && count)
+        tw_end_local_entity(world, made[--count]);
+    if (count && spawn->entities) memcpy(spawn->entities, made, size);
+    for (size_t i = 0; i < count && !status; i++)
+        if (tw_is_alive(world, made[i])) status = finish_entity(world, spawn, made[i], i);
+    for (size_t i = 0; i < count && status; i++)
+        if (tw_is_alive(world, made[i])) tw_destroy(world, made[i]);
+    tw_block_give(world, made, size);
+    return status;
+}
+
+static tkw_status check_sides(tkw_world *world, const tw_bulk *spawn)
+{
+    tkw_status status = tw_check_read(world, spawn->call, NULL, spawn->local);
+    for (uint32_t i = 0; i < spawn->supply_count && !spawn->local; i++) {
+        const tw_supply *supply = &spawn->supplies[i];
+        if (supply->store->local || !supply->store->holds_entities) continue;
+        for (size_t at = 0; !status && at < (supply->stride ? spawn->count : 1); at++)
+            status = tw_check_handles_in(world, spawn->call, supply->store, value_for(supply, at));
+    }
+    return status;
+}
+
 tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
 {
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, spawn->call, NULL);
+    spawn->local |= tw_on_local_side(world);
+    if ((spawn->local || world->locals.records.count) && check_sides(world, spawn))
+        return TKW_ERROR_ACCESS;
     if (spawn->count >= TW_FREE - world->alive)
         return tw_fail(world, TKW_ERROR_LIMIT,
                        "%s: a world holds fewer than 2^31 entities, so %zu more are too many",
@@ -287,6 +346,7 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
     spawn->pages = NULL;
     spawn->ready = NULL;
     spawn->owners = 0;
+    if (spawn->local) return spawn_locals(world, spawn);
     if (!tw_reserve_handles(world, spawn->count) || !fill_pages(world, spawn)) {
         abandon(world, spawn);
         return tw_fail_memory(world, spawn->call, NULL);

@@ -20,6 +20,7 @@ typedef struct tw_bulk {
     tkw_entity *entities; /* may be NULL */
     const char *name;     /* the name that the only entity has already, or NULL */
     bool homeward;        /* straight into their home, if they have one or are enough to found it */
+    bool local;           /* as they are anyway in a local callback */
 
     /* For each entity, before its hooks. May be NULL. */
     tkw_status (*begin)(tkw_world *world, tkw_entity entity, size_t index, void *data);

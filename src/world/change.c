@@ -9,6 +9,7 @@
 #include "world/page.h"
 #include "world/queue.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 #include "world/watch.h"
 
@@ -60,14 +61,19 @@ bool tw_reserve_quietly(tkw_world *world, tkw_entity entity, tw_store *store)
 
 bool tw_add_quietly(tkw_world *world, tkw_entity entity, tw_store *store)
 {
-    const uint32_t place = world->records.at[entity.index].place;
+    return tw_put_quietly(world, entity, store, NULL);
+}
+
+bool tw_put_quietly(tkw_world *world, tkw_entity entity, tw_store *store, const void *value)
+{
+    const uint32_t place = tw_place_of(world, entity.index);
     return tw_holding(store, place) ||
-           insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), NULL);
+           insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), value);
 }
 
 void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *store)
 {
-    const uint32_t place = world->records.at[entity.index].place;
+    const uint32_t place = tw_place_of(world, entity.index);
     tw_column *column = tw_holding(store, place);
     if (column) erase(world, place, column);
 }
@@ -99,7 +105,7 @@ static void tell_keeper(tkw_world *world, tkw_entity entity, const tw_store *sto
 static tkw_status place_value(tkw_world *world, const char *call, tkw_entity entity,
                               tw_store *store, const void *value)
 {
-    const uint32_t place = world->records.at[entity.index].place;
+    const uint32_t place = tw_place_of(world, entity.index);
     if (!tw_holding(store, place))
         return insert(world, place, store, tw_column_at(store, place >> TW_ROW_BITS), value)
                    ? TKW_OK
@@ -177,13 +183,18 @@ TW_NOINLINE tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const t
     if (world->teardown && tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
     tw_store *store = tw_known_store(world, type);
     tkw_status status = store ? TKW_OK : tw_need_store(world, call, type, &store);
+    if (!status && !tw_is_local_value(store, entity)) {
+        status = tw_check_write(world, call, type, false);
+        if (!status && store->holds_entities)
+            status = tw_check_handles_in(world, call, store, value);
+    }
     if (status) return status;
     if (world->teardown && tw_in_teardown(world, entity, store))
         return tw_fail(world, TKW_ERROR_BUSY,
                        "%s(%s): refused while that value is being disposed; do it afterwards", call,
                        store->type->name);
 
-    const bool adds = !tw_holding(store, world->records.at[entity.index].place);
+    const bool adds = !tw_holding(store, tw_place_of(world, entity.index));
     if (!adds && (!value || !store->size)) return TKW_OK;
     if (!reserve_marks(world, entity, store)) return tw_fail_memory(world, call, store->type);
     status = store->managed ? place_managed(world, call, entity, store, value, ready)
@@ -209,7 +220,7 @@ void tw_run_removal_callbacks(tkw_world *world, tw_teardown *frame)
     const tw_store *store = frame->store;
     while (frame->told < store->listeners.count && tw_is_alive(world, frame->entity)) {
         const tw_listener *listener = store->listeners.at[frame->told++];
-        if (!listener || !(listener->events & TW_IS_GOING)) continue;
+        if (!tw_hears(listener, TW_IS_GOING, frame->entity)) continue;
         tw_enter_hook(world);
         listener->heard(listener->data, frame->entity);
         tw_leave_hook(world);
@@ -220,27 +231,34 @@ void tw_run_removal_callbacks(tkw_world *world, tw_teardown *frame)
                 tw_value_to_write(world, frame->entity, store));
 }
 
+void tw_remove_value(tkw_world *world, tkw_entity entity, const tw_store *store)
+{
+    const uint32_t place = tw_place_of(world, entity.index);
+    if (store->reactive) {
+        announce_removal(world, entity, store);
+        if (!tw_is_alive(world, entity) || !tw_holding(store, place)) return;
+        end_value(world, entity, store, false);
+    }
+    erase(world, place, tw_holding(store, place));
+    if (!store->reactive) return;
+    tw_watch_changed(world, entity, store);
+    tw_tell_listeners(world, entity, store, TW_WAS_REMOVED);
+}
+
 static TW_NOINLINE tkw_status take_now(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_remove", type, entity);
     tw_store *store = tw_known_store(world, type);
     const tkw_status status = store ? TKW_OK : tw_find_store(world, "tkw_remove", type, &store);
-    const uint32_t place = world->records.at[entity.index].place;
+    const uint32_t place = tw_place_of(world, entity.index);
     if (!store || !tw_holding(store, place)) return status;
     if (world->teardown &&
         (tw_in_teardown(world, entity, NULL) || tw_in_teardown(world, entity, store)))
         return TKW_OK;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_remove", type);
-
-    if (store->reactive) {
-        announce_removal(world, entity, store);
-        if (!tw_is_alive(world, entity) || !tw_holding(store, place)) return TKW_OK;
-        end_value(world, entity, store, false);
-    }
-    erase(world, place, tw_holding(store, place));
-    if (!store->reactive) return TKW_OK;
-    tw_watch_changed(world, entity, store);
-    tw_tell_listeners(world, entity, store, TW_WAS_REMOVED);
+    if (tw_check_write(world, "tkw_remove", type, tw_is_local_value(store, entity)))
+        return TKW_ERROR_ACCESS;
+    tw_remove_value(world, entity, store);
     return TKW_OK;
 }
 
@@ -259,6 +277,8 @@ tkw_status tkw_touch_type(tkw_world *world, tkw_entity entity, const tkw_type *t
     if (!store || !store->hears_changes || !tw_has(world, entity, store)) return status;
     if (tw_in_teardown(world, entity, NULL) || tw_in_teardown(world, entity, store)) return TKW_OK;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_touch", type);
+    if (tw_check_write(world, "tkw_touch", type, tw_is_local_value(store, entity)))
+        return TKW_ERROR_ACCESS;
     if (!reserve_marks(world, entity, store)) return tw_fail_memory(world, "tkw_touch", type);
     tell_keeper(world, entity, store);
     tw_tell_listeners(world, entity, store, TW_WAS_CHANGED);

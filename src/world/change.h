@@ -15,6 +15,9 @@ tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const tkw_type *typ
 
 tkw_status tw_take(tkw_world *world, tkw_entity entity, const tkw_type *type);
 
+/* The same for a live entity that has it, outside a stage. It is never refused. */
+void tw_remove_value(tkw_world *world, tkw_entity entity, const tw_store *store);
+
 /* Makes the public call for a destroy, a set, an add, a remove or a touch. */
 TW_INLINE tkw_status tw_change(tkw_world *world, tw_operation operation, tkw_entity entity,
                                const tkw_type *type, const void *value)
@@ -29,9 +32,10 @@ TW_INLINE tkw_status tw_change(tkw_world *world, tw_operation operation, tkw_ent
 }
 
 /* For the library's own notes on a live entity: with no checks, and nothing is called or logged.
- * The first makes sure of the memory for the second. */
+ * The first makes sure of the memory for the next two, which keep a value that is there. */
 bool tw_reserve_quietly(tkw_world *world, tkw_entity entity, tw_store *store);
 bool tw_add_quietly(tkw_world *world, tkw_entity entity, tw_store *store);
+bool tw_put_quietly(tkw_world *world, tkw_entity entity, tw_store *store, const void *value);
 void tw_remove_quietly(tkw_world *world, tkw_entity entity, const tw_store *store);
 
 /* Tells watchers and listeners of a value that is in place. */

@@ -68,9 +68,12 @@ tw_column *tw_column_make(tkw_world *world, tw_store *store, uint32_t rows)
 {
     tw_column *column = tw_pool_take(&world->column_pool, &world->allocator);
     if (!column) return NULL;
-    const bool lent = store->size && (store->always_lent || !world->tracked);
-    *column = (tw_column){
-        .store = store, .order = FIRST_ORDER, .marks = UINT32_MAX, .lent = lent ? TW_ALL_WORDS : 0};
+    const bool lent = store->size && !store->local && (store->always_lent || !world->tracked);
+    *column = (tw_column){.store = store,
+                          .order = FIRST_ORDER,
+                          .marks = UINT32_MAX,
+                          .lent = lent ? TW_ALL_WORDS : 0,
+                          .local = store->local};
     if (!store->size) return column;
     column->room = rows ? rows : TW_OWN_CELLS;
     if (!rows)
@@ -88,8 +91,25 @@ void tw_column_free(tkw_world *world, tw_column *column)
     tw_pool_give(&world->column_pool, column);
 }
 
+/* It gets no array on trust, as that would use up the allowance of the shared ones. */
+static tw_column *attach_local(tkw_world *world, tw_page *page, tw_store *store, bool dense)
+{
+    dense = dense && store->size && !store->stable;
+    tw_column *column = tw_store_reach_page(world, store, page->index)
+                            ? tw_column_make(world, store, dense ? page->capacity : 0)
+                            : NULL;
+    if (!column) return NULL;
+    column->local = true;
+    column->lent = 0;
+    tw_list_local_column(page, column);
+    tw_note_untidy(world, page->index);
+    return column;
+}
+
 tw_column *tw_column_attach(tkw_world *world, tw_page *page, tw_store *store, bool dense)
 {
+    if (store->local || page->index < TW_LOCAL_PAGES)
+        return attach_local(world, page, store, dense);
     if (!make_room_for_column(world, page, store)) return NULL;
     dense = store->size && !store->stable && (dense || can_spare_array(world, store, page));
     tw_column *column = tw_column_make(world, store, dense ? page->capacity : 0);

@@ -2,10 +2,11 @@
 #ifndef TW_WORLD_COLUMN_H
 #define TW_WORLD_COLUMN_H
 
+#include "world/local.h"
 #include "world/marks.h"
 
 /* An empty column that is in no page. With `rows` it has an array for so many, and otherwise cells.
- * NULL if memory runs out. */
+ * It is local if its type is. NULL if memory runs out. */
 tw_column *tw_column_make(tkw_world *world, tw_store *store, uint32_t rows);
 
 /* Frees one that is in no page, with its cells' values but not what those own. */
@@ -110,6 +111,12 @@ static inline void tw_column_speed_up(tkw_world *world, tw_page *page, tw_column
         column->quick = marks;
 }
 
+/* Has settling look at a column's shape. A local one must not bring a review about. */
+static inline void tw_ask_for_tidying(tkw_world *world, const tw_column *column, uint32_t page)
+{
+    (column->local ? tw_note_untidy : tw_ask_for_review)(world, page);
+}
+
 /* These count rows whose bits have been set or cleared. */
 static inline void tw_column_gain(tkw_world *world, tw_column *column, uint32_t page,
                                   uint32_t count)
@@ -129,7 +136,7 @@ static inline void tw_column_lose(tkw_world *world, tw_column *column, uint32_t 
     if (TW_UNLIKELY(!column->count && count)) {
         column->quick = NULL;
         tw_clear(column->store->pages.at, page);
-        tw_ask_for_review(world, page);
+        tw_ask_for_tidying(world, column, page);
         world->layout++;
     }
 }

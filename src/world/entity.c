@@ -8,6 +8,7 @@
 #include "world/module.h"
 #include "world/report.h"
 #include "world/series.h"
+#include "world/side.h"
 #include "world/watch.h"
 
 bool tw_reserve_handles(tkw_world *world, size_t count)
@@ -52,9 +53,26 @@ TW_INLINE tkw_entity spawn(tkw_world *world)
     return entity;
 }
 
+static tkw_entity spawn_local(tkw_world *world, const char *call)
+{
+    const tkw_entity none = {0, 0};
+    if (tw_check_read(world, call, NULL, true)) return none;
+    if (world->guards & TW_IN_STAGE) return tw_queue_spawn(world);
+    if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, NULL), none;
+    const tkw_entity entity = tw_make_local_entity(world, call);
+    if (entity.index) tw_watch_spawned(world, entity);
+    return entity;
+}
+
+tkw_entity tkw_spawn_local(tkw_world *world)
+{
+    return spawn_local(world, "tkw_spawn_local");
+}
+
 static TW_NOINLINE tkw_entity spawn_with_care(tkw_world *world)
 {
     const tkw_entity none = {0, 0};
+    if (tw_on_local_side(world)) return spawn_local(world, "tkw_spawn");
     if (world->guards & TW_IN_STAGE) return tw_queue_spawn(world);
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_spawn", NULL), none;
     if (!make_room_for_spawn(world)) return tw_fail_memory(world, "tkw_spawn", NULL), none;
@@ -78,15 +96,25 @@ tkw_entity tkw_spawn(tkw_world *world)
 static const tw_store *next_store(const tw_page *page, uint32_t row, const tw_store *previous)
 {
     const tw_store *next = NULL;
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        const tw_store *store = page->columns[i]->store;
+    TW_FOR_COLUMNS (column, page) {
+        const tw_store *store = column->store;
         if ((store->managed || store->listeners.count) && store != previous &&
-            tw_test(page->columns[i]->bits, row) &&
+            tw_test(column->bits, row) &&
             (!previous || strcmp(store->type->name, previous->type->name) > 0) &&
             (!next || strcmp(store->type->name, next->type->name) < 0))
             next = store;
     }
     return next;
+}
+
+static void drop_owned_memory(tkw_world *world, const tw_page *page, uint32_t row)
+{
+    TW_FOR_COLUMNS (column, page) {
+        const tw_store *store = column->store;
+        if (store->owns && tw_test(column->bits, row))
+            tw_own_drop(&world->stage_allocator, store->type,
+                        tw_value_at(column, row, store->size));
+    }
 }
 
 /* The entity's components cannot change while its teardown lasts, and all of them can be read until
@@ -108,26 +136,20 @@ static void tear_down(tkw_world *world, tkw_entity entity)
     }
     for (const tw_store *store = first; store; store = next_store(page, row, store))
         tw_tell_keeper_of_removal(world, entity, store);
-    for (uint32_t i = 0; first && i < page->column_count; i++) {
-        const tw_store *store = page->columns[i]->store;
-        if (store->owns && tw_test(page->columns[i]->bits, row))
-            tw_own_drop(&world->stage_allocator, store->type,
-                        tw_value_at(page->columns[i], row, store->size));
-    }
+    if (first) drop_owned_memory(world, page, row);
     tw_end_teardown(world, &frame);
 }
 
 TW_INLINE void destroy(tkw_world *world, tkw_entity entity)
 {
-    tw_page *page = tw_page_of(world, entity.index);
-    const uint32_t row = tw_row_of(world, entity.index);
-    tw_row_vacate(world, page, row);
+    tw_record *record = &world->records.at[entity.index];
+    tw_page *page = world->pages.at[record->place >> TW_ROW_BITS];
+    tw_row_vacate(world, page, record->place % TW_PAGE_ROWS);
     if (!tw_test(world->needs_purge.at, page->index)) tw_set(world->needs_purge.at, page->index);
     world->alive--;
     world->front.changes++;
 
     /* A slot whose generation has run out is never used again. */
-    tw_record *record = &world->records.at[entity.index];
     if (TW_UNLIKELY(record->generation == UINT32_MAX)) {
         record->place = TW_FREE;
         return;
@@ -144,7 +166,10 @@ static bool has_reactions(const tkw_world *world)
 void tw_destroy(tkw_world *world, tkw_entity entity)
 {
     if (has_reactions(world)) tear_down(world, entity);
-    destroy(world, entity);
+    if (TW_UNLIKELY(tw_is_local(entity)))
+        tw_end_local_entity(world, entity);
+    else
+        destroy(world, entity);
 }
 
 static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity entity)
@@ -153,6 +178,7 @@ static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity ent
     if (tw_in_teardown(world, entity, NULL)) return TKW_OK;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, "tkw_destroy", NULL);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_destroy", NULL, entity);
+    if (tw_check_write(world, "tkw_destroy", NULL, tw_is_local(entity))) return TKW_ERROR_ACCESS;
     tw_destroy(world, entity);
     return TKW_OK;
 }
@@ -161,9 +187,10 @@ static TW_NOINLINE tkw_status destroy_with_care(tkw_world *world, tkw_entity ent
  * The page is tested for the two cases in which tw_row_vacate makes a call. */
 tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
 {
-    if (TW_UNLIKELY(world->guards || has_reactions(world) || !tw_is_alive(world, entity)))
+    if (TW_UNLIKELY(world->guards || has_reactions(world) || entity.index >= world->records.count ||
+                    !tw_is_alive(world, entity)))
         return destroy_with_care(world, entity);
-    const tw_page *page = tw_page_of(world, entity.index);
+    const tw_page *page = world->pages.at[world->records.at[entity.index].place >> TW_ROW_BITS];
     if (TW_UNLIKELY(page->census || page->count == TW_PAGE_ROWS))
         return destroy_with_care(world, entity);
     destroy(world, entity);
@@ -173,8 +200,9 @@ tkw_status tkw_destroy(tkw_world *world, tkw_entity entity)
 void tw_destroy_everything(tkw_world *world)
 {
     tw_rounds rounds = {0};
-    while (world->alive && has_reactions(world)) {
-        for (tkw_iter iter = tkw_iterate(world, &(tkw_query){.disabled_too = true});
+    while ((world->alive || world->locals.alive) && has_reactions(world)) {
+        for (tkw_iter iter =
+                 tkw_iterate(world, &(tkw_query){.disabled_too = true, .local_too = true});
              tkw_next(&iter);) {
             tw_destroy(world, iter.entity);
             tw_round_check(world, &rounds);

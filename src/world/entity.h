@@ -20,7 +20,7 @@ static inline tkw_entity tw_take_handle(tkw_world *world)
         world->records.at[index = world->records.count++].generation = 1;
         world->front.reach = world->records.count;
     }
-    return tw_handle(world, index);
+    return (tkw_entity){index, world->records.at[index].generation};
 }
 
 /* For a live entity that is not on its way out already. It is never refused. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "fields/describe.h"
+#include "world/side.h"
 #include "world/store.h"
 
 bool tw_filter_lists(const tw_filter *filter, uint32_t from, uint32_t to, const tw_store *store)
@@ -36,6 +37,7 @@ static uint8_t add_terms(filter_builder *builder, const tkw_types *types)
     for (int i = 0; i < TKW_MAX_TYPES && types->items[i] && !builder->status; i++) {
         tw_store *store;
         builder->status = builder->find(builder->world, builder->call, types->items[i], &store);
+        builder->filter->local_too |= store ? store->local : types->items[i]->local;
         if (!store)
             builder->missing++;
         else if (!builder->status && !tw_filter_lists(builder->filter, start, builder->end, store))
@@ -50,6 +52,8 @@ static void build_filter(filter_builder *builder, const tkw_query *query)
     if (!query) query = &everything;
     tw_filter *filter = builder->filter;
     filter->hidden = query->disabled_too ? NULL : builder->world->disabled;
+    filter->local_only = query->local_only;
+    filter->local_too = query->local_too || query->local_only;
     filter->all_end = add_terms(builder, &query->all);
     const bool lacks_required = builder->missing > 0;
     filter->any_end = add_terms(builder, &query->any);
@@ -64,6 +68,8 @@ bool tw_filter_resolve(tkw_world *world, const char *call, const tkw_query *quer
     filter_builder builder = {
         .world = world, .call = call, .find = tw_find_store, .filter = filter};
     build_filter(&builder, query);
+    if (tw_check_read(world, call, NULL, filter->local_too)) return filter->impossible = true;
+    filter->local_too |= tw_on_local_side(world);
     return builder.status || !builder.missing;
 }
 
@@ -73,7 +79,7 @@ tkw_status tw_query_check(tkw_world *world, const char *call, const tkw_query *q
     filter_builder builder = {
         .world = world, .call = call, .find = tw_find_store, .filter = &filter};
     build_filter(&builder, query);
-    return builder.status;
+    return builder.status ? builder.status : tw_check_read(world, call, NULL, filter.local_too);
 }
 
 tkw_status tw_filter_register(tkw_world *world, const char *call, const tkw_query *query,
@@ -105,7 +111,8 @@ static uint64_t pages_with(const tw_store *store, uint32_t word)
 
 uint64_t tw_candidate_pages(const tkw_world *world, const tw_filter *filter, uint32_t word)
 {
-    uint64_t pages = filter->impossible ? 0 : world->used.at[word];
+    if (filter->impossible || !tw_filter_reaches(filter, word * 64)) return 0;
+    uint64_t pages = word < TW_LOCAL_PAGES / 64 ? world->locals.pages[word] : world->used.at[word];
     for (uint32_t term = 0; term < filter->all_end; term++)
         pages &= pages_with(filter->terms[term], word);
     uint64_t any = filter->any_end == filter->all_end ? UINT64_MAX : 0;
@@ -116,6 +123,7 @@ uint64_t tw_candidate_pages(const tkw_world *world, const tw_filter *filter, uin
 
 tw_page *tw_next_page(const tkw_world *world, const tw_filter *filter, uint32_t from)
 {
+    from = TW_MAX(from, tw_first_word(filter) * 64);
     uint64_t wanted = ~(tw_bit(from) - 1);
     for (uint32_t word = from / 64; word < world->used.count; word++, wanted = UINT64_MAX) {
         const uint64_t pages = tw_candidate_pages(world, filter, word) & wanted;
@@ -177,6 +185,7 @@ uint64_t tw_match_word(const tw_filter *filter, const tw_page *page, uint32_t wo
 
 bool tw_match_row(const tw_filter *filter, uint32_t page, uint32_t row, const tw_store *without)
 {
+    if (!tw_filter_reaches(filter, page)) return false;
     bool any = filter->any_end == filter->all_end;
     for (uint32_t term = 0; term < filter->none_end; term++) {
         const bool has = filter->terms[term] != without && tw_holds(filter->terms[term], page, row);
@@ -199,7 +208,8 @@ size_t tw_filter_count(const tkw_world *world, const tw_filter *filter)
 {
     if (filter->impossible) return 0;
     if (!filter->none_end && !(filter->hidden && filter->hidden->columns.count))
-        return world->alive;
+        return (size_t)(filter->local_only ? 0 : world->alive) +
+               (filter->local_too ? world->locals.alive : 0);
 
     size_t count = 0;
     uint64_t rows[TW_PAGE_WORDS];

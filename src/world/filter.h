@@ -9,10 +9,30 @@
 bool tw_filter_resolve(tkw_world *world, const char *call, const tkw_query *query,
                        tw_filter *filter);
 
+/* Matches the entities that have a type, enabled or not. */
+static inline tw_filter tw_holders_of(tw_store *store, bool local_too)
+{
+    return (tw_filter){
+        .terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1, .local_too = local_too};
+}
+
+/* Whether a filter matches entities on a page's side. */
+static inline bool tw_filter_reaches(const tw_filter *filter, uint32_t page)
+{
+    return TW_LIKELY(page >= TW_LOCAL_PAGES) ? !filter->local_only : filter->local_too;
+}
+
+/* The first word of pages that can hold a match. */
+static inline uint32_t tw_first_word(const tw_filter *filter)
+{
+    return filter->local_too ? 0 : TW_LOCAL_PAGES / 64;
+}
+
 /* Logs and returns a query's fault, if it has one. */
 tkw_status tw_query_check(tkw_world *world, const char *call, const tkw_query *query);
 
-/* For a filter that lasts: registers its types. */
+/* For a filter that lasts: registers its types. Whether it may be .local_too is for the caller to
+ * check. */
 tkw_status tw_filter_register(tkw_world *world, const char *call, const tkw_query *query,
                               tw_filter *filter);
 
@@ -89,7 +109,7 @@ TW_INLINE void tw_fetch_values(const tw_filter *filter, uint32_t place)
     }
 }
 
-/* The same for some entities, by index, so that their misses overlap. */
+/* The same for some shared entities, by index, so that their misses overlap. */
 void tw_fetch_entities(const tkw_world *world, const tw_filter *filter, const uint32_t *indices,
                        uint32_t count);
 

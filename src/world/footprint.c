@@ -8,9 +8,8 @@ uint32_t tkw_index_end(const tkw_world *world)
 
 tkw_entity tkw_entity_at(const tkw_world *world, uint32_t index)
 {
-    if (index >= world->records.count || world->records.at[index].place & TW_FREE)
-        return (tkw_entity){0, 0};
-    return tw_handle(world, index);
+    const tw_record *record = tw_find_record(world, index);
+    return record && !(record->place & TW_FREE) ? tw_handle(world, index) : (tkw_entity){0, 0};
 }
 
 static tkw_footprint footprint_of_entities(const tkw_world *world)

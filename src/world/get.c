@@ -4,13 +4,16 @@
 #include "world/marks.h"
 #include "world/queue.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 /* NULL if the type is not registered, or may not be looked up here. */
 static const tw_store *store_to_get(tkw_world *world, const char *call, const tkw_type *type)
 {
     tw_store *store;
-    if (tw_find_store(world, call, type, &store)) return NULL;
+    if (tw_find_store(world, call, type, &store) ||
+        tw_check_read(world, call, type, store ? store->local : type->local))
+        return NULL;
     return world->guards & TW_IN_STAGE && !tw_may_look_up(world, call, type, store) ? NULL : store;
 }
 
@@ -25,24 +28,34 @@ static TW_NOINLINE void *lend(const tkw_world *world, tw_column *column, uint32_
     return tw_value_at(column, place % TW_PAGE_ROWS, column->store->size);
 }
 
-/* It calls nothing that it must come back from, so more calls' cache misses overlap. */
-TW_INLINE void *find_value(const tkw_world *world, tkw_entity entity, const tw_store *store,
-                           bool writes)
+/* For a handle that is past the shared records. */
+static TW_NOINLINE void *find_local_value(tkw_world *world, uint64_t handle, const tw_store *store)
 {
-    if (TW_UNLIKELY(entity.index >= world->records.count)) return NULL;
+    const tkw_entity entity = tw_entity_of(handle);
+    return tw_check_read(world, "tkw_get", store->type, tw_is_local(entity))
+               ? NULL
+               : tw_value_to_write(world, entity, store);
+}
+
+/* It calls nothing that it must come back from, so more calls' cache misses overlap. */
+TW_INLINE void *find_value(tkw_world *world, tkw_entity entity, const tw_store *store, bool writes)
+{
+    if (TW_UNLIKELY(entity.index >= world->records.count))
+        return find_local_value(world, tkw_bits_of_(&entity), store);
     const tw_record record = world->records.at[entity.index];
     if (TW_UNLIKELY(record.generation != entity.generation)) return NULL;
     tw_column *column = tw_holding(store, record.place);
     const uint32_t row = record.place % TW_PAGE_ROWS;
     if (!column) return NULL;
-    if (writes && TW_UNLIKELY(world->tracked)) return lend(world, column, record.place);
+    if (writes && TW_UNLIKELY(world->tracked) && !column->local)
+        return lend(world, column, record.place);
     return TW_LIKELY(column->array) ? column->array + row * store->size : get_pooled(column, row);
 }
 
 static TW_NOINLINE void *get(const tkw_type *type, tkw_world *world, uint64_t handle, bool writes)
 {
     const tw_store *store = tw_known_store(world, type);
-    if (TW_UNLIKELY(!store || world->guards & TW_IN_STAGE))
+    if (TW_UNLIKELY(!store || store->local || world->guards & TW_IN_STAGE))
         store = store_to_get(world, "tkw_get", type);
     return store ? find_value(world, tw_entity_of(handle), store, writes) : NULL;
 }
@@ -57,7 +70,7 @@ TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const
                           bool writes)
 {
     tw_store *store;
-    if (!tw_keyed_store(world, key, type, &store) ||
+    if (!tw_keyed_store(world, key, type, &store) || (store->local && tw_on_shared_side(world)) ||
         (world->guards & TW_IN_STAGE && !is_looked_up(world, store)))
         return get(type, world, handle, writes);
     return find_value(world, tw_entity_of(handle), store, writes);
@@ -87,14 +100,16 @@ bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     tw_store *store = tw_known_store(world, type);
     if (TW_UNLIKELY(!store)) tw_find_store(world, "tkw_has", type, &store);
-    return store && tw_has(world, entity, store);
+    const bool local = tw_is_local(entity) || (store ? store->local : type && type->local);
+    return !tw_check_read(world, "tkw_has", type, local) && store && tw_has(world, entity, store);
 }
 
 bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     tw_store *store;
-    return tw_keyed_store(world, key, type, &store) ? tw_has(world, entity, store)
-                                                    : tkw_has_type(world, entity, type);
+    return tw_keyed_store(world, key, type, &store) && !tw_is_local_value(store, entity)
+               ? tw_has(world, entity, store)
+               : tkw_has_type(world, entity, type);
 }
 
 /* One that is made outside a batch has the world's reach, so inside a batch it takes the way that
@@ -106,7 +121,7 @@ tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
     const bool in_stage = world->guards & TW_IN_STAGE;
     tw_store *keyed;
     const tw_store *store =
-        tw_keyed_store(world, key, type, &keyed) &&
+        tw_keyed_store(world, key, type, &keyed) && !keyed->local &&
                 (!in_stage || tw_may_look_up(world, "tkw_lookup_of", type, keyed))
             ? keyed
             : store_to_get(world, "tkw_lookup_of", type);

@@ -200,12 +200,16 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
     static const char call[] = "tkw_keep_together";
     tw_filter filter;
     tkw_status status = tkw_refuse_in_batch(world, call);
+    if (!status) status = tkw_refuse_if_local(world, call);
     if (!status)
         status = tw_filter_register(world, call, &(tkw_query){.all = types, .disabled_too = true},
                                     &filter);
     if (status) return status;
     if (!filter.all_end)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: name at least one type", call);
+    if (filter.local_too)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "%s: a local type cannot decide where entities lie; leave it out", call);
     if (!reserve_cluster(world)) return tw_fail_memory(world, call, NULL);
     const uint64_t hash = tw_filter_hash(&filter) | 1;
     if (tw_map_find(&world->cluster_hashes, hash)) return TKW_OK;
@@ -228,7 +232,8 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
         if (store->key) continue;
         store->key = store->name_hash;
         tw_store_slow_down(store);
-        unsettle(world, &(tw_filter){.terms = {store}, .all_end = 1, .any_end = 1, .none_end = 1});
+        const tw_filter holders = tw_holders_of(store, false);
+        unsettle(world, &holders);
     }
     unsettle(world, &filter);
     return TKW_OK;

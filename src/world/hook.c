@@ -1,5 +1,7 @@
 #include "world/hook.h"
 
+#include "world/side.h"
+
 static void lift_guard(tkw_world *world, uint32_t guard)
 {
     if (world->guards & guard) world->runaway_logged = false;
@@ -51,8 +53,11 @@ void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_en
     tkw_ctx ctx = {.world = world, .user = world->user};
     const tw_store *outer = world->hooked;
     world->hooked = store;
+    const bool local = tw_is_local_value(store, entity);
     tw_enter_hook(world);
+    tw_enter_side(world, local);
     hook(&ctx, entity, value);
+    tw_leave_side(world, local);
     tw_leave_hook(world);
     world->hooked = outer;
 }

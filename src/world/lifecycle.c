@@ -6,8 +6,10 @@
 #include "world/bulk.h"
 #include "world/change.h"
 #include "world/entity.h"
+#include "world/filter.h"
 #include "world/listen.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 #include "world/watch.h"
 
@@ -21,8 +23,8 @@ static void disabled_or_enabled(void *world, tkw_entity entity)
 
 bool tw_disabling_create(tkw_world *world)
 {
-    world->disabling =
-        (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED, disabled_or_enabled, world, NULL};
+    world->disabling = (tw_listener){TW_WAS_ADDED | TW_WAS_REMOVED | TW_HEARS_LOCAL,
+                                     disabled_or_enabled, world, NULL};
     return !tw_need_store(world, "tkw_world_new", &disabled_tag, &world->disabled) &&
            !tw_need_store(world, "tkw_world_new", &doomed_tag, &world->doomed) &&
            tw_listen(world, world->disabled, &world->disabling);
@@ -53,13 +55,13 @@ tkw_status tkw_destroy_later(tkw_world *world, tkw_entity entity)
 
 void tw_destroy_doomed(tkw_world *world)
 {
-    const tw_store *store = world->doomed;
+    tw_store *store = world->doomed;
     if (tw_next_set(store->pages.at, store->pages.count, 0) == TW_NO_BIT) return;
-    const tkw_query doomed = {.all = {{&doomed_tag}}, .disabled_too = true};
+    const tw_filter doomed = tw_holders_of(store, true);
     tw_rounds rounds = {0};
     for (bool more = true; more; tw_round_done(world, &rounds)) {
         more = false;
-        for (tkw_iter iter = tkw_iterate(world, &doomed); tkw_next(&iter); more = true) {
+        for (tkw_iter iter = tw_filter_iterate(world, &doomed); tkw_next(&iter); more = true) {
             tw_destroy(world, iter.entity);
             tw_round_check(world, &rounds);
         }
@@ -73,6 +75,10 @@ tkw_status tkw_move_type(tkw_world *world, tkw_entity from, tkw_entity to, const
     tkw_status status = tw_check_change(world, "tkw_move", from);
     if (!status) status = tw_check_change(world, "tkw_move", to);
     if (!status) status = tw_find_store(world, "tkw_move", type, &store);
+    if (!status && store)
+        status = tw_check_read(world, "tkw_move", type, tw_is_local_value(store, from));
+    if (!status && store)
+        status = tw_check_write(world, "tkw_move", type, tw_is_local_value(store, from));
     if (status) return status;
     if (!store || !tw_has(world, from, store))
         return tw_fail(world, TKW_ERROR_MISSING,
@@ -88,8 +94,8 @@ tkw_status tkw_move_type(tkw_world *world, tkw_entity from, tkw_entity to, const
 static tkw_status list_supplies(tkw_world *world, tkw_entity entity, tw_bulk *bulk)
 {
     const tw_page *page = tw_page_of(world, entity.index);
-    for (uint32_t i = 0; i < page->column_count; i++) {
-        tw_store *store = page->columns[i]->store;
+    TW_FOR_COLUMNS (column, page) {
+        tw_store *store = column->store;
         if (store->hidden || store == world->doomed || !tw_has(world, entity, store)) continue;
         tw_supply supply = {.store = store, .values = tw_value_of(world, entity, store)};
         if (store->managed) {
@@ -109,10 +115,13 @@ static tkw_status list_supplies(tkw_world *world, tkw_entity entity, tw_bulk *bu
 tkw_entity tkw_clone(tkw_world *world, tkw_entity entity)
 {
     tkw_entity clone = {0, 0};
-    tw_bulk bulk = {.call = "tkw_clone", .count = 1, .entities = &clone};
+    tw_bulk bulk = {
+        .call = "tkw_clone", .count = 1, .entities = &clone, .local = tw_is_local(entity)};
     if (tkw_refuse_in_batch(world, bulk.call)) return clone;
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, bulk.call, NULL, entity), clone;
-    const size_t size = (tw_page_of(world, entity.index)->column_count + 1) * sizeof(tw_supply);
+    size_t size = sizeof(tw_supply);
+    TW_FOR_COLUMNS (column, tw_page_of(world, entity.index))
+        size += sizeof(tw_supply);
     bulk.supplies = tw_block_take(world, size);
     if (!bulk.supplies) return tw_fail_memory(world, bulk.call, NULL), clone;
 

@@ -25,7 +25,8 @@ void tw_mark_value(const tkw_world *world, tw_column *column, uint32_t place)
 
 void tw_lend_words(const tkw_world *world, tw_column *column, uint32_t page, uint32_t words)
 {
-    if (!world->tracked || world->guards & TW_IN_STAGE || !column->store->size) return;
+    if (!world->tracked || world->guards & TW_IN_STAGE || !column->store->size || column->local)
+        return;
     column->lent |= (uint16_t)words;
     tw_mark_page(world, page, TW_HAS_LOANS);
     uintptr_t *origin = &column->store->whole.at[page];
@@ -61,8 +62,8 @@ void tw_end_loans(tkw_world *world)
 {
     world->marks_were_read = false;
     const tw_words *marks = &world->page_marks;
-    for (uint32_t index = 0; (index = tw_next_marked(marks, index, TW_HAS_LOANS)) < marks->count;
-         index++) {
+    for (uint32_t index = TW_LOCAL_PAGES;
+         (index = tw_next_marked(marks, index, TW_HAS_LOANS)) < marks->count; index++) {
         const tw_page *page = index < world->pages.count ? world->pages.at[index] : NULL;
         if (!page || !end_loans_of(world, page)) marks->at[index] &= ~tw_for_both(TW_HAS_LOANS);
     }
@@ -82,8 +83,8 @@ void tw_start_reading_marks(tkw_world *world)
 
 uint32_t tw_next_marked_page(const tkw_world *world, tw_purpose purpose, uint32_t from)
 {
-    const uint32_t index =
-        tw_next_marked(&world->page_marks, from, (uint64_t)TW_ALL_PAGE_MARKS << purpose);
+    const uint32_t index = tw_next_marked(&world->page_marks, TW_MAX(from, TW_LOCAL_PAGES),
+                                          (uint64_t)TW_ALL_PAGE_MARKS << purpose);
     return index < world->page_marks.count ? index : TW_NO_BIT;
 }
 

@@ -72,10 +72,10 @@ static inline void *tw_value_to_write(const tkw_world *world, tkw_entity entity,
                                       const tw_store *store)
 {
     if (!tw_is_alive(world, entity)) return NULL;
-    const uint32_t place = world->records.at[entity.index].place;
+    const uint32_t place = tw_place_of(world, entity.index);
     tw_column *column = tw_holding(store, place);
     if (!column) return NULL;
-    if (TW_UNLIKELY(world->tracked)) tw_lend_value(world, column, place);
+    if (TW_UNLIKELY(world->tracked) && !column->local) tw_lend_value(world, column, place);
     return tw_value_at(column, place % TW_PAGE_ROWS, store->size);
 }
 
@@ -83,7 +83,7 @@ static inline void *tw_value_to_write(const tkw_world *world, tkw_entity entity,
  */
 static inline void tw_mark_value_of(const tkw_world *world, uint32_t entity, const tw_store *store)
 {
-    const uint32_t place = world->records.at[entity].place;
+    const uint32_t place = tw_place_of(world, entity);
     tw_column *column = tw_column_at(store, place >> TW_ROW_BITS);
     if (column) tw_mark_words(world, column, place >> TW_ROW_BITS, 1U << place % TW_PAGE_ROWS / 64);
 }

@@ -66,11 +66,13 @@ typedef struct tw_module {
     /* In a step, before the first phase. A trace shows it under the module's name. */
     void (*clocks_moved)(tkw_world *world);
 
-    /* In each round of a boundary. False if memory ran out. */
+    /* In each round of a boundary, which is of the side that is running. False if memory ran out.
+     */
     bool (*boundary)(tkw_world *world, const struct tw_rounds *rounds);
 
     /* After a system's turn, or with NULL after callbacks that are no system's. While a module has
-     * this hook, each batch system gets a pass of its own. */
+     * this hook, each batch system gets a pass of its own. On the local side, one with NULL comes
+     * first. */
     void (*turn_ended)(tkw_world *world, const char *system);
 
     /* A step has ended, and the history has it. It comes once for both runs of a sync test's step,

@@ -8,7 +8,7 @@ static TW_NOINLINE bool copy_with_care(tkw_world *world, const tw_column *source
     tw_page *to = world->pages.at[place >> TW_ROW_BITS];
     const uint32_t to_row = place % TW_PAGE_ROWS;
     tw_column *target = tw_column_at(store, to->index);
-    if (!target || target->cells) tw_ask_for_review(world, to->index); /* to review its shape */
+    if (!target || target->cells) tw_ask_for_tidying(world, source, to->index);
     if (!target) target = tw_column_attach(world, to, store, going_home && !to->home->shared);
     if (!target || !tw_column_reserve(world, target, 1)) return false;
 
@@ -55,8 +55,8 @@ static bool copy_column(tkw_world *world, const tw_column *source, const tw_move
 /* Empties some rows whose stable values other rows point to. */
 static void clear_rows(tkw_world *world, tw_page *page, const uint64_t *rows, uint32_t words)
 {
-    for (uint32_t i = 0; i < page->column_count; i++)
-        tw_column_erase_rows(world, page->columns[i], page->index, rows, words, true);
+    TW_FOR_COLUMNS (column, page)
+        tw_column_erase_rows(world, column, page->index, rows, words, true);
     tw_mark_page(world, page->index, words);
     const bool was_full = page->count == TW_PAGE_ROWS;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
@@ -89,8 +89,8 @@ bool tw_carry_out(tkw_world *world, const tw_moves *moves, bool going_home)
     if (!moves->words) return true;
     world->front.changes++;
     tw_set(world->touched.at, from->index);
-    for (uint32_t i = 0; i < from->column_count; i++) {
-        if (copy_column(world, from->columns[i], moves, going_home)) continue;
+    TW_FOR_COLUMNS (column, from) {
+        if (copy_column(world, column, moves, going_home)) continue;
         TW_FOR_BITS (row, moves->rows, TW_PAGE_WORDS)
             undo_move(world, moves, row);
         return false;

@@ -20,6 +20,7 @@ bool tw_make_room_for_page(tkw_world *world, uint32_t index)
            TW_EXTEND(allocator, world->touched, words) &&
            TW_EXTEND(allocator, world->needs_purge, words) &&
            TW_EXTEND(allocator, world->needs_review, words) &&
+           TW_EXTEND(allocator, world->locals.untidy, words) &&
            TW_EXTEND(allocator, world->used, words);
 }
 
@@ -47,34 +48,43 @@ static bool resize_row_tables(tkw_world *world, tw_page *page, uint32_t capacity
     return true;
 }
 
-static tw_page *create_at(tkw_world *world, uint32_t index, tw_home *home, uint32_t capacity)
+static tw_page *make_page(tkw_world *world, uint32_t index, uint32_t capacity, bool with_census)
 {
     if (!tw_make_room_for_page(world, index)) return NULL;
     tw_page *page = tw_pool_take(&world->page_pool, &world->allocator);
     if (!page) return NULL;
     *page = (tw_page){.index = index, .free_words = TW_ALL_WORDS};
-    if (!resize_row_tables(world, page, capacity, home && home->shared)) {
+    if (!resize_row_tables(world, page, capacity, with_census)) {
         tw_pool_give(&world->page_pool, page);
         return NULL;
     }
 
     world->pages.at[index] = page;
     world->layout++;
+    return page;
+}
+
+bool tw_local_page_create(tkw_world *world, uint32_t index)
+{
+    if (!make_page(world, index, TW_PAGE_ROWS, false)) return false;
+    tw_set(world->locals.pages, index);
+    return true;
+}
+
+tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
+{
+    const uint32_t first = TW_MAX(world->first_unused_page, TW_LOCAL_PAGES);
+    uint32_t index = tw_next_clear(world->used.at, world->used.count, first);
+    if (index == TW_NO_BIT) index = TW_MAX(world->used.count * 64, first);
+    tw_page *page = make_page(world, index, capacity, home && home->shared);
+    if (!page) return NULL;
+    world->first_unused_page = index + 1;
     tw_set(world->used.at, index);
     tw_mark_page(world, index, TW_RESHAPED);
     if (home)
         tw_home_take_page(world, home, page);
     else
         tw_set(world->newborn.at, index);
-    return page;
-}
-
-tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity)
-{
-    uint32_t index = tw_next_clear(world->used.at, world->used.count, world->first_unused_page);
-    if (index == TW_NO_BIT) index = world->used.count * 64;
-    tw_page *page = create_at(world, index, home, capacity);
-    if (page) world->first_unused_page = index + 1;
     return page;
 }
 
@@ -92,6 +102,7 @@ void tw_page_free(tkw_world *world, tw_page *page)
     forget_births(world, page);
     while (page->column_count)
         tw_column_detach(world, page, page->column_count - 1);
+    tw_free_local_columns(world, page, false);
     tw_block_give(world, page->columns, page->column_room * sizeof(tw_column *));
     give_row_tables(world, page);
     if (page->home) tw_home_drop_page(world, page);
@@ -118,8 +129,8 @@ void tw_page_purge(tkw_world *world, tw_page *page)
         page->changed[word] &= page->alive[word];
         page->waiting[word] &= page->alive[word];
     }
-    for (uint32_t i = 0; i < page->column_count; i++)
-        tw_column_erase_rows(world, page->columns[i], page->index, dead, words, false);
+    TW_FOR_COLUMNS (column, page)
+        tw_column_erase_rows(world, column, page->index, dead, words, false);
     forget_births(world, page);
     if (page->home) tw_set(world->has_holes.at, page->index);
     tw_set(world->touched.at, page->index);
@@ -163,7 +174,7 @@ bool tw_page_resize(tkw_world *world, tw_page *page, uint32_t capacity)
     tw_set(world->touched.at, page->index);
     const bool shrinks = capacity < page->capacity, with_census = page->census != NULL;
     if (shrinks && !resize_row_tables(world, page, capacity, with_census)) return false;
-    for (uint32_t i = 0; i < page->column_count; i++)
-        if (!tw_column_resize(world, page, page->columns[i], capacity)) return false;
+    TW_FOR_COLUMNS (column, page)
+        if (!tw_column_resize(world, page, column, capacity)) return false;
     return shrinks || resize_row_tables(world, page, capacity, with_census);
 }

@@ -21,10 +21,13 @@ uint32_t tw_capacity_for(uint64_t rows);
 /* An empty page at the lowest unused index. With no home, it is for newborns. */
 tw_page *tw_page_create(tkw_world *world, tw_home *home, uint32_t capacity);
 
+/* One of the pages for local entities. False if memory runs out. */
+bool tw_local_page_create(tkw_world *world, uint32_t index);
+
 /* Makes room in the world's own tables, up to an index. */
 bool tw_make_room_for_page(tkw_world *world, uint32_t index);
 
-/* The page must be empty. */
+/* The page must be empty, and a shared one. */
 void tw_page_free(tkw_world *world, tw_page *page);
 
 /* Moves values, so it is for settling only. No live row may lie past the new capacity. */
@@ -80,6 +83,10 @@ static inline void tw_mark_changed(tkw_world *world, tw_page *page, uint32_t row
 /* Notes that a row has gained or lost a column. */
 static inline void tw_mark_flip(tkw_world *world, tw_page *page, tw_column *column, uint32_t row)
 {
+    if (TW_UNLIKELY(column->local)) {
+        tw_note_untidy(world, page->index);
+        return;
+    }
     if (TW_UNLIKELY(world->tracked)) tw_mark_value(world, column, page->index << TW_ROW_BITS | row);
     uint64_t *marks = tw_marks_for(page, column);
     if (marks == page->changed) {

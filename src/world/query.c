@@ -2,6 +2,7 @@
 #include "world/query.h"
 
 #include "world/filter.h"
+#include "world/local.h"
 #include "world/report.h"
 
 #define BEFORE_FIRST_PAGE UINT32_MAX
@@ -21,6 +22,7 @@ static void begin_loop(tkw_iter *iter, tkw_world *world)
     iter->private_.changes = world->front.changes;
     iter->private_.iterator_epoch = world->iterator_epoch;
     iter->private_.spawns = world->spawns;
+    iter->private_.local_spawns = world->locals.spawns;
     iter->private_.types = world->stores.count;
     iter->private_.page = BEFORE_FIRST_PAGE;
 }
@@ -55,6 +57,16 @@ tkw_iter tkw_iterate(tkw_world *world, const tkw_query *query)
     return iter;
 }
 
+/* The rows of local entities are used again between settles, so each has its birth noted. */
+TW_INLINE uint64_t match_word(const tkw_iter *iter, const tw_page *page, uint32_t word)
+{
+    const uint64_t rows = tw_match_word(&iter->private_.filter, page, word);
+    return TW_LIKELY(page->index >= TW_LOCAL_PAGES)
+               ? rows
+               : tw_older_local_rows(iter->private_.world, page, word, rows,
+                                     iter->private_.local_spawns);
+}
+
 /* Rows stay where they are until the next settle, and newborns only ever take new rows. So a loop
  * stays right by dropping the rows that no longer match from those that it has yet to yield. */
 static bool catch_up(tkw_iter *iter, const char *call)
@@ -74,8 +86,8 @@ static bool catch_up(tkw_iter *iter, const char *call)
             !tw_filter_resolve(world, call, &iter->private_.query, &iter->private_.filter);
     }
     if (iter->private_.rows)
-        iter->private_.rows &= tw_match_word(
-            &iter->private_.filter, world->pages.at[iter->private_.page], iter->private_.word);
+        iter->private_.rows &=
+            match_word(iter, world->pages.at[iter->private_.page], iter->private_.word);
     return true;
 }
 
@@ -89,13 +101,14 @@ uint32_t tw_older_rows(const tkw_iter *iter, const tw_page *page)
             end--;
         return end;
     }
+    if (page->index < TW_LOCAL_PAGES) return page->end;
     if (page->first_spawn >= iter->private_.spawns) return 0;
     return (uint32_t)TW_MIN(iter->private_.spawns - page->first_spawn, page->end);
 }
 
 TW_INLINE bool enter_word(tkw_iter *iter, const tw_page *page, uint32_t word, uint32_t end)
 {
-    uint64_t rows = tw_match_word(&iter->private_.filter, page, word);
+    uint64_t rows = match_word(iter, page, word);
     if (word == end / 64) rows &= tw_bit(end) - 1;
     if (!rows) return false;
     iter->private_.page = page->index;
@@ -152,6 +165,9 @@ bool(tkw_next)(tkw_iter *iter)
     iter->private_.rows = rows & (rows - 1);
     iter->private_.upcoming = iter->private_.indices[tw_lowest(iter->private_.rows | tw_bit(63))];
     iter->entity = tw_handle(iter->private_.world, iter->private_.indices[tw_lowest(rows)]);
+
+    /* The inline call knows only shared records, and this brings it here again. */
+    if (tw_is_local(iter->entity)) iter->private_.changes--;
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "world/queued_type.h"
 #include "world/report.h"
 #include "world/series.h"
+#include "world/side.h"
 #include "world/store.h"
 
 static const char *const call_names[] = {
@@ -143,7 +144,8 @@ void tw_queue_rewind(tw_queue *queue, tw_queue_mark mark)
 
 static uint32_t provisional_generation(const tkw_world *world, uint64_t rank)
 {
-    return (uint32_t)tw_hash_word(tw_hash_word(0, world->stages), rank);
+    const uint64_t stage = tw_on_local_side(world) ? ~world->locals.stages : world->stages;
+    return (uint32_t)tw_hash_word(tw_hash_word(0, stage), rank);
 }
 
 tw_command *tw_find_spawn(const tkw_world *world, tw_segment *segment, tkw_entity entity)
@@ -248,7 +250,7 @@ tkw_status tw_queue_change(tkw_world *world, tw_operation operation, tkw_entity 
 
     const bool goes_on = queue->series.operation == operation && queue->series.store == store;
     return (goes_on || tw_series_begin(queue, operation, store, value != NULL, value)) &&
-                   tw_series_add(queue, world->records.at[entity.index].place, 1, value)
+                   tw_series_add(queue, tw_place_of(world, entity.index), 1, value)
                ? TKW_OK
                : TKW_ERROR_MEMORY;
 }

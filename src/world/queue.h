@@ -87,7 +87,7 @@ void tw_queue_close(tw_queue *queue);
  * on the batch and the step. */
 static inline bool tw_is_provisional(tkw_entity entity)
 {
-    return entity.index & TW_FREE;
+    return entity.index >= TW_FREE && !tw_is_local(entity);
 }
 
 tkw_entity tw_queue_spawn(tkw_world *world);

@@ -16,7 +16,8 @@ bool tw_rename_tag(tkw_world *world, tw_store *tag, const char *name)
 {
     assert(tag->hidden && !tag->size);
     tw_definition *old = tag->definition,
-                  *definition = tw_definition_make(&world->allocator, &(tkw_type){.name = name});
+                  *definition = tw_definition_make(&world->allocator,
+                                                   &(tkw_type){.name = name, .local = tag->local});
     if (!definition) return false;
     forget_own_address(world, tag->type);
     tw_map_erase(&world->names, tag->name_hash);

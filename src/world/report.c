@@ -125,15 +125,10 @@ tkw_error *tkw_divert_errors(tkw_world *world, tkw_error *error)
     return outer;
 }
 
-/* Prints as `tkw_set(Position)`, or as `tkw_destroy` where there is no type. */
-#define CALL_FORMAT "%s%s%s%s"
-#define CALL_WORDS(call, type) \
-    call, (type) ? "(" : "", (type) ? tw_type_name(type) : "", (type) ? ")" : ""
-
 tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type)
 {
-    return tw_fail(world, TKW_ERROR_MEMORY, CALL_FORMAT ": out of memory; nothing was changed",
-                   CALL_WORDS(call, type));
+    return tw_fail(world, TKW_ERROR_MEMORY, TW_CALL_FORMAT ": out of memory; nothing was changed",
+                   TW_CALL_WORDS(call, type));
 }
 
 static const char *why_not_alive(const tkw_world *world, tkw_entity entity)
@@ -142,9 +137,10 @@ static const char *why_not_alive(const tkw_world *world, tkw_entity entity)
         return "is no entity; check for a failed spawn or look-up, or a handle that was never set";
     if (tw_is_provisional(entity))
         return "is provisional or forged; a handle from a batch's spawn is good only in that batch";
-    const bool issued = entity.index && entity.index < world->records.count && entity.generation &&
-                        (entity.generation < world->records.at[entity.index].generation ||
-                         world->records.at[entity.index].generation == UINT32_MAX);
+    const tw_record *record = entity.index ? tw_find_record(world, entity.index) : NULL;
+    const bool issued =
+        record && entity.generation &&
+        (entity.generation < record->generation || record->generation == UINT32_MAX);
     return issued ? "is dead; ask tkw_alive first"
                   : "was never issued; the handle is forged or belongs to another world";
 }
@@ -152,8 +148,8 @@ static const char *why_not_alive(const tkw_world *world, tkw_entity entity)
 tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *type,
                           tkw_entity entity)
 {
-    return tw_fail(world, TKW_ERROR_HANDLE, CALL_FORMAT ": entity %" PRIu32 "v%" PRIu32 " %s",
-                   CALL_WORDS(call, type), entity.index, entity.generation,
+    return tw_fail(world, TKW_ERROR_HANDLE, TW_CALL_FORMAT ": entity %" PRIu32 "v%" PRIu32 " %s",
+                   TW_CALL_WORDS(call, type), entity.index, entity.generation,
                    why_not_alive(world, entity));
 }
 
@@ -161,15 +157,15 @@ tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *t
 {
     if (world->guards & TW_FROZEN)
         return tw_fail(world, TKW_ERROR_BUSY,
-                       CALL_FORMAT
+                       TW_CALL_FORMAT
                        ": refused inside a callback that may only look; do it afterwards",
-                       CALL_WORDS(call, type));
+                       TW_CALL_WORDS(call, type));
     if (world->runaway_logged) return TKW_ERROR_LIMIT;
     world->runaway_logged = true;
     return tw_fail_step(world, TKW_ERROR_LIMIT,
-                        CALL_FORMAT ": refused%s%s, as are all further changes by this chain of "
-                                    "callbacks, which %s; make sure that it ends",
-                        CALL_WORDS(call, type), world->hooked ? " in a hook of " : "",
+                        TW_CALL_FORMAT ": refused%s%s, as are all further changes by this chain of "
+                                       "callbacks, which %s; make sure that it ends",
+                        TW_CALL_WORDS(call, type), world->hooked ? " in a hook of " : "",
                         world->hooked ? world->hooked->type->name : "",
                         world->guards & TW_TOO_DEEP ? "has nested too deep"
                                                     : "keeps making more work");

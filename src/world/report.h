@@ -17,6 +17,11 @@ TW_COLD TW_PRINTF(3, 4) tkw_status
 /* For what fails no call. It goes to the log, even where a failure would go to a tkw_error. */
 TW_COLD TW_PRINTF(3, 4) void tw_warn(tkw_world *world, tkw_status status, const char *format, ...);
 
+/* Prints as `tkw_set(Position)`, or as `tkw_destroy` where there is no type. */
+#define TW_CALL_FORMAT "%s%s%s%s"
+#define TW_CALL_WORDS(call, type) \
+    call, (type) ? "(" : "", (type) ? tw_type_name(type) : "", (type) ? ")" : ""
+
 /* `call` is a public function's name, and `type` may be NULL. */
 TW_COLD tkw_status tw_fail_memory(tkw_world *world, const char *call, const tkw_type *type);
 TW_COLD tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *type,

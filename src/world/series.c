@@ -83,7 +83,7 @@ tkw_status tw_queue_known(const tw_store *store, tkw_world *world, tkw_entity en
     if (TW_LIKELY(queue && queue->world == world && queue->series.operation == operation &&
                   queue->series.store == store && !queue->logging &&
                   room_needed(queue) <= queue->bytes.room && tw_is_alive(world, entity)))
-        return append(queue, world->records.at[entity.index].place, 1, value);
+        return append(queue, tw_place_of(world, entity.index), 1, value);
     return tw_queue_change(world, operation, entity, store ? store->type : NULL, value);
 }
 

@@ -258,6 +258,7 @@ static bool settle(tkw_world *world, bool at_once)
         tw_clear(world->touched.at, index);
         tw_mark_page(world, index, TW_RESHAPED);
     }
+    if (TW_UNLIKELY(world->locals.has_untidy)) tw_tidy_locals(world);
     if (TW_UNLIKELY(tw_has_spare(world))) tw_shed_spare(world);
     return done;
 }
@@ -266,6 +267,7 @@ static void end_iterators(tkw_world *world)
 {
     if (TW_UNLIKELY(world->throwaways)) tw_throwaways_free(world, &world->throwaways);
     if (TW_UNLIKELY(world->marks_were_read)) tw_end_loans(world);
+    if (TW_UNLIKELY(world->locals.first_ended)) tw_reuse_local_rows(world);
     world->settles++;
     world->iterator_epoch++;
     world->front.changes++;

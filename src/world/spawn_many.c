@@ -3,6 +3,7 @@
 #include "world/bulk.h"
 #include "world/queue.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 static const char spawn_many[] = "tkw_spawn_many";
@@ -55,6 +56,7 @@ tkw_status tkw_spawn_many(tkw_world *world, const tkw_spawn_desc *desc)
     if (!desc) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the descriptor is NULL", spawn_many);
     const int type_count = tw_types_length(&desc->types);
     tkw_status status = check_spawn(world, desc, type_count);
+    if (!status) status = tw_check_read(world, spawn_many, NULL, desc->local);
     if (status) return status;
     if (world->guards & TW_IN_STAGE) return spawn_later(world, desc, type_count);
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, spawn_many, NULL);
@@ -69,5 +71,6 @@ tkw_status tkw_spawn_many(tkw_world *world, const tkw_spawn_desc *desc)
                                            .count = desc->count,
                                            .supplies = supplies,
                                            .supply_count = (uint32_t)type_count,
-                                           .entities = desc->entities});
+                                           .entities = desc->entities,
+                                           .local = desc->local});
 }

@@ -14,6 +14,7 @@ enum {
     TW_PAGE_WORDS = TW_PAGE_ROWS / 64,
     TW_ALL_WORDS = (1 << TW_PAGE_WORDS) - 1, /* a bit for each */
     TW_SMALLEST_PAGE = 64,
+    TW_LOCAL_PAGES = 128, /* the first so many are for local entities; see local.h */
     TW_MAX_PAGES = 1 << 21,
     TW_OWN_CELLS = 16,
     TW_FEW_CELLS = 13,    /* a column with no more than this goes back to its own */
@@ -32,6 +33,9 @@ typedef tkw_record_ tw_record;
 typedef TW_ARRAY(tw_record) tw_records;
 
 #define TW_FREE 0x80000000U
+
+/* A local entity's index is this plus its place. Provisional handles lie between these two. */
+#define TW_FIRST_LOCAL 0xc0000000U
 
 /* One type's share of one page. A tag has only bits. Values lie either in an array indexed by row,
  * or, if they are stable or rare, in the store's pool, with a cell that points to each. */
@@ -61,8 +65,12 @@ typedef struct tw_column {
     uint16_t lent;
     uint8_t asks; /* for single rows, since its marks were last read */
     bool has_word_hashes;
-    uint64_t hash;                  /* as of its last hashing */
-    struct tw_image_column *former; /* scratch: its copy in the last snapshot */
+    bool local;    /* see local.h. It is never lent or hashed, and stays all marked */
+    uint64_t hash; /* as of its last hashing */
+    union {
+        struct tw_image_column *former; /* scratch: its copy in the last snapshot */
+        struct tw_column *next_local;
+    };
 } tw_column;
 
 /* Hears of some of what happens to a store's values; see listen.h. */
@@ -97,8 +105,9 @@ struct tw_store {
     size_t size;
     uint64_t key; /* what it adds to a set's key; zero for a tag that is not part of a set */
     bool common_in_newborns; /* in the last page of newborns that had it */
-    bool reactive;           /* it is managed, or has watchers or listeners */
+    bool reactive;           /* it is managed or checked, or has watchers or listeners */
     bool stable, holds_entities;
+    bool local;
     bool always_lent; /* its values can be written unseen, through pointers that last */
     bool owns;        /* its values have growable fields or a copy hook */
     bool managed;    /* something must run when a value comes or goes: a hook, a keeper or a copy */
@@ -114,17 +123,20 @@ struct tw_store {
     tw_bookmark bookmark;
     TW_ROSTER(tw_listener) listeners;
     uint32_t going_listeners, change_listeners; /* how many hear TW_IS_GOING, and TW_WAS_CHANGED */
+    uint32_t local_change_listeners;            /* how many of the second are local */
+    uint32_t local_hearers;                     /* how many watchers and listeners are */
     uint32_t marking_listeners;                 /* how many have a .mark */
     const struct tw_keeper *keeper;
     void *keeper_data;
-    struct tw_store *written;    /* the tag on the values whose writes are still to be told of */
+    struct tw_store *written[2]; /* the shared and the local tag; see schedule/written.h */
+    struct tw_store *writes_of;  /* in one of those, the store that has it */
     struct tw_channel *channel;  /* if it is a type of event */
     struct tw_service *services; /* the newest of this type */
     tkw_type *type;              /* its definition's */
     tw_definition *definition;
     uint32_t index;         /* among the world's */
     bool portable;          /* it is hidden, but goes with its entity into another world */
-    bool listed_as_written; /* see schedule/written.c */
+    bool listed_as_written; /* of a tag; see schedule/written.c */
     bool outside_columns;   /* a load has put values of it in a service, an action or the like */
     uint64_t name_hash;
     tw_pass_use pass_use;
@@ -175,6 +187,7 @@ struct tw_page {
     tw_home *home;           /* NULL in a page of newborns */
     tw_census_entry *census; /* by row, in a shared home */
     tw_column **columns;
+    tw_column *locals; /* the rest of its columns; see local.h */
     uint32_t column_count, column_room;
     uint32_t index, count;
     uint32_t end;        /* no live row lies at or past it */
@@ -194,8 +207,20 @@ struct tw_page {
  * systems or view, and not of the simulation, must never decide the order of rows. */
 static inline bool tw_can_split(const tw_store *store)
 {
-    return !store->size && !store->key && !store->hidden;
+    return !store->size && !store->key && !store->hidden && !store->local;
 }
+
+/* The column after one, or the first after NULL. `at` starts at zero. */
+static inline tw_column *tw_next_column(const tw_page *page, const tw_column *column, uint32_t *at)
+{
+    if (*at < page->column_count) return page->columns[(*at)++];
+    return column && column->local ? column->next_local : page->locals;
+}
+
+/* Goes through a page's shared columns, and then its local ones. */
+#define TW_FOR_COLUMNS(column, page)                    \
+    for (uint32_t at_ = 0, once_ = 1; once_; once_ = 0) \
+        for (tw_column *column = NULL; ((column) = tw_next_column(page, column, &at_));)
 
 static inline tw_column *tw_column_at(const tw_store *store, uint32_t page)
 {

@@ -152,7 +152,8 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
         type->size && (type->stable || definition->has_items || definition->has_copy_hook);
     if (store->columns.count) tw_mark_everything(world);
     for (uint32_t page = 0; store->always_lent && page < store->columns.count; page++)
-        if (store->columns.at[page]) store->columns.at[page]->lent = TW_ALL_WORDS;
+        if (store->columns.at[page] && !store->columns.at[page]->local)
+            store->columns.at[page]->lent = TW_ALL_WORDS;
     tw_store_update_reactive(world, store);
 }
 
@@ -174,7 +175,8 @@ static tw_store *create_store(tkw_world *world, const tkw_type *type)
     tw_store_define(world, store, definition);
     store->index = world->stores.count;
     store->name_hash = tw_hash_name(store->type->name);
-    store->key = type->size ? store->name_hash : 0;
+    store->local = type->local;
+    store->key = type->size && !store->local ? store->name_hash : 0;
     TW_PUSH(world->stores, store);
     tw_map_put(&world->names, store->name_hash)->pointer = store;
     return store;
@@ -249,6 +251,21 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
     return *store ? TKW_OK : bind_store(world, call, type, store);
 }
 
+/* A new store must be local before the modules set it up. */
+tkw_status tw_need_local_store(tkw_world *world, const char *call, const tkw_type *type)
+{
+    tw_store *store;
+    tkw_status status = find_by_name(world, call, type, &store);
+    if (!status && !store) status = tw_type_check(world, type);
+    if (status) return status;
+    if (!store && tw_warn_of_unlisted_fields(world, type)) store = create_store(world, type);
+    if (!store) return tw_fail_memory(world, call, type);
+    store->local = true;
+    store->key = 0;
+    tw_store_update_reactive(world, store);
+    return bind_store(world, call, type, &store);
+}
+
 tkw_status tw_need_resource_store(tkw_world *world, const char *call, const tkw_type *type,
                                   tw_store **store)
 {
@@ -299,7 +316,8 @@ void tw_store_update_reactive(tkw_world *world, tw_store *store)
     world->teardown_stores -= store->tears_down;
     world->hearing_stores -= store->hears_changes;
     store->managed = store->type->init || store->type->dispose || store->owns || store->keeper;
-    store->reactive = store->managed || store->watchers.count || store->listeners.count;
+    const bool checked = store->holds_entities && !store->local && world->locals.records.count;
+    store->reactive = store->managed || checked || store->watchers.count || store->listeners.count;
     store->tears_down = store->managed || store->watchers.count || store->going_listeners;
     store->hears_changes = store->change_listeners || (store->keeper && store->keeper->placed);
     world->teardown_stores += store->tears_down;

@@ -21,6 +21,9 @@ tkw_status tw_need_store(tkw_world *world, const char *call, const tkw_type *typ
 tkw_status tw_store_like(tkw_world *world, const char *call, const tkw_type *type,
                          tw_store **store);
 
+/* The same as the first, and makes the type local. Nothing may rely on its being shared. */
+tkw_status tw_need_local_store(tkw_world *world, const char *call, const tkw_type *type);
+
 /* For a type that the world only points to. One that is too large to hold gets a tag's store. */
 tkw_status tw_need_resource_store(tkw_world *world, const char *call, const tkw_type *type,
                                   tw_store **store);
@@ -36,7 +39,8 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
 void tw_forget_addresses(tkw_world *world);
 
 /* A store of the library's own, named model->name, "/", `owner`, "." and `field`, as far as those
- * are given. It does not count towards an entity's set. NULL on failure, which is logged. */
+ * are given. It does not count towards an entity's set, and is local if the model is. NULL on
+ * failure, which is logged. */
 tw_store *tw_hidden_store(tkw_world *world, const char *call, const tkw_type *model,
                           const char *owner, const char *field);
 
@@ -44,6 +48,13 @@ tw_store *tw_store_named(const tkw_world *world, const char *name);
 
 /* To be called when a store's keeper, watchers or listeners have changed. */
 void tw_store_update_reactive(tkw_world *world, tw_store *store);
+
+/* Whether a change to its values may call something shared. */
+static inline bool tw_has_shared_hearers(const tw_store *store)
+{
+    return tw_roster_size(&store->watchers.roster) + tw_roster_size(&store->listeners.roster) >
+           store->local_hearers;
+}
 
 /* For an adopted store: whether the world may hold any. */
 bool tw_store_has_values(const tw_store *store);

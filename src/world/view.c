@@ -15,18 +15,18 @@ bool tw_is_sortable(const tkw_field *field)
 bool tw_view_admit(tkw_world *world, tw_view *view, tkw_entity entity)
 {
     tw_view_state *state = view->state;
-    if (!tw_tracker_reserve(&state->marks, &world->allocator,
-                            entity.index / TW_RANKS_PER_GROUP + 1) ||
-        !TW_EXTEND(&world->allocator, state->ranks, (size_t)entity.index + 1) ||
-        !TW_EXTEND(&world->allocator, state->stale, (size_t)entity.index / 64 + 1))
+    const uint32_t id = tw_member_id(view->watcher, entity.index);
+    if (!tw_tracker_reserve(&state->marks, &world->allocator, id / TW_RANKS_PER_GROUP + 1) ||
+        !TW_EXTEND(&world->allocator, state->ranks, (size_t)id + 1) ||
+        !TW_EXTEND(&world->allocator, state->stale, (size_t)id / 64 + 1))
         return false;
-    tw_set_joined(state, entity.index, ++state->joins);
+    tw_set_joined(state, id, ++state->joins);
     return true;
 }
 
 void tw_view_dismiss(const tw_view *view, tkw_entity entity)
 {
-    tw_set_joined(view->state, entity.index, 0);
+    tw_set_joined(view->state, tw_member_id(view->watcher, entity.index), 0);
 }
 
 TW_INLINE uint64_t float_key(uint64_t bits, uint64_t sign, uint64_t infinity)
@@ -82,7 +82,8 @@ static void notice_new_keys(tkw_world *world, const tw_view *view)
     const uint32_t known = view->state->ranks.count;
     const tkw_kind kind = view->field ? view->field->kind : TKW_KIND_UNKNOWN;
     const size_t offset = view->field ? view->field->offset : 0, size = view->store->size;
-    tw_filter filter = *view->watcher->filter;
+    const tw_watcher watcher = *view->watcher; /* which the loop cannot then change */
+    tw_filter filter = *watcher.filter;
     filter.hidden = NULL;
     uint64_t mask[TW_PAGE_WORDS];
     TW_FOR_PAGES (page, world, &filter) {
@@ -90,7 +91,8 @@ static void notice_new_keys(tkw_world *world, const tw_view *view)
         tw_match_page(&filter, page, mask);
         for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
             for (uint64_t left = mask[word]; left; left &= left - 1) {
-                const uint32_t row = word * 64 + tw_lowest(left), index = page->entities[row];
+                const uint32_t row = word * 64 + tw_lowest(left),
+                               index = tw_member_id(&watcher, page->entities[row]);
                 const uint64_t key = key_of(view, kind, offset, tw_value_at(column, row, size));
                 if (index >= known || ranks[index].key == key) continue;
                 ranks[index].key = key;
@@ -119,7 +121,8 @@ static TW_NOINLINE bool breaks_tie(const tkw_world *world, const tw_view *view, 
     const tw_rank *first = &view->state->ranks.at[a], *second = &view->state->ranks.at[b];
     const int order = is_numeric(view)
                           ? (first->key > second->key) - (first->key < second->key)
-                          : compare_values(world, view, tw_handle(world, a), tw_handle(world, b));
+                          : compare_values(world, view, tw_member(world, view->watcher, a),
+                                           tw_member(world, view->watcher, b));
     return order ? (order < 0) != view->descending : first->joined < second->joined;
 }
 

@@ -12,7 +12,7 @@ typedef struct tw_rank {
 
 /* A member in the list. Most comparisons need no more than this. */
 typedef struct tw_listed {
-    uint32_t index;
+    uint32_t index;     /* its member id, as are all the indices here */
     uint32_t rough_key; /* where two differ, the lower comes first */
 } tw_listed;
 
@@ -68,7 +68,7 @@ tkw_iter tw_view_iterate(tkw_world *world, tw_view *view);
 TW_INLINE void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t at)
 {
     enum { RECORDS_AHEAD = 16, VALUES_AHEAD = 8 };
-    if (view->state->list.count - at <= RECORDS_AHEAD) return;
+    if (view->state->list.count - at <= RECORDS_AHEAD || view->watcher->local) return;
     const tw_listed *list = view->state->list.at + at;
     TW_PREFETCH(&world->records.at[list[RECORDS_AHEAD].index]);
     tw_fetch_values(view->watcher->filter, world->records.at[list[VALUES_AHEAD].index].place);
@@ -81,9 +81,10 @@ TW_INLINE bool tw_view_next(const tkw_world *world, const tw_view *view, uint32_
     const tw_view_state *state = view->state;
     while (*at < state->list.count) {
         tw_view_fetch(world, view, *at);
-        *entity = tw_handle(world, state->list.at[(*at)++].index);
-        if (!tw_test(state->stale.at, entity->index) && !tw_is_disabled(world, *entity))
-            return true;
+        const uint32_t id = state->list.at[(*at)++].index;
+        if (tw_test(state->stale.at, id)) continue;
+        *entity = tw_member(world, view->watcher, id);
+        if (!tw_is_disabled(world, *entity)) return true;
     }
     return false;
 }

@@ -21,23 +21,23 @@ void tw_note_announcer(tkw_world *world, tw_watcher *watcher)
 {
     if (watcher->on_agenda || world->announcers_unknown) return;
     watcher->on_agenda = true;
-    tw_agenda_add(&world->announcers, watcher->order, watcher);
+    tw_agenda_add(&world->announcers[watcher->local], watcher->order, watcher);
 }
 
 static void find_announcers(tkw_world *world)
 {
     world->announcers_unknown = false;
-    world->announcers.heap.count = 0;
+    world->announcers[0].heap.count = world->announcers[1].heap.count = 0;
     TW_FOR_ROSTER (tw_watcher, watcher, world->watchers) {
         watcher->on_agenda = false;
         if (tw_has_pending(watcher->members)) tw_note_announcer(world, watcher);
     }
 }
 
-tw_watcher *tw_next_announcer(tkw_world *world)
+tw_watcher *tw_next_announcer(tkw_world *world, bool local)
 {
     if (world->announcers_unknown) find_announcers(world);
-    tw_watcher *watcher = tw_agenda_take(&world->announcers);
+    tw_watcher *watcher = tw_agenda_take(&world->announcers[local]);
     if (watcher) watcher->on_agenda = false;
     return watcher;
 }
@@ -45,7 +45,7 @@ tw_watcher *tw_next_announcer(tkw_world *world)
 static bool matches(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity,
                     const tw_store *without)
 {
-    const uint32_t place = world->records.at[entity.index].place;
+    const uint32_t place = tw_place_of(world, entity.index);
     return tw_match_row(watcher->filter, place >> TW_ROW_BITS, place % TW_PAGE_ROWS, without);
 }
 
@@ -55,7 +55,7 @@ static void make_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entit
 {
     tw_members *members = watcher->members;
     const uint32_t count = members->pending.count;
-    world->has_pending = true;
+    *(watcher->local ? &world->has_local_pending : &world->has_pending) = true;
     if (!watcher->on_agenda) tw_note_announcer(world, watcher);
     if (count > members->next && tw_same(members->pending.at[count - 1], entity)) return;
     if (count - members->next < 4 * (uint64_t)world->alive + 65536 &&
@@ -74,14 +74,15 @@ bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_e
 
 static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    const size_t groups = entity.index / 64 / TW_MEMBER_WORDS_PER_GROUP + 1;
+    const uint32_t id = tw_member_id(watcher, entity.index);
+    const size_t groups = id / 64 / TW_MEMBER_WORDS_PER_GROUP + 1;
     if (!tw_tracker_reserve(&watcher->members->admitted_marks, &world->allocator, groups) ||
         !tw_tracker_reserve(&watcher->members->early_marks, &world->allocator, groups) ||
-        !TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)entity.index / 64 + 1) ||
+        !TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)id / 64 + 1) ||
         !TW_EXTEND(&world->allocator, watcher->members->early, watcher->members->admitted.count) ||
         !watcher->reserve(watcher, entity))
         return false;
-    tw_set_admitted(watcher->members, entity.index, true);
+    tw_set_admitted(watcher, entity.index, true);
     watcher->members->count++;
     disturb_rechecks(world, entity);
     return true;
@@ -89,12 +90,12 @@ static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 
 static bool admit_if_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    if (!tw_is_alive(world, entity) || tw_is_admitted(watcher->members, entity.index) ||
+    if (!tw_is_alive(world, entity) || tw_is_admitted(watcher, entity.index) ||
         tw_is_disabled(world, entity) || tw_in_teardown(world, entity, NULL) ||
         !tw_watch_may_admit(world, watcher, entity))
         return true;
     if (!admit(world, watcher, entity)) return false;
-    tw_set_early(watcher->members, entity.index, true);
+    tw_set_early(watcher, entity.index, true);
     return true;
 }
 
@@ -105,21 +106,21 @@ static void offer(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
     if (watcher->eager && !*watcher->closed) (void)admit_if_pending(world, watcher, entity);
 }
 
-static bool take_early(tw_members *members, tkw_entity entity)
+static bool take_early(const tw_watcher *watcher, tkw_entity entity)
 {
-    const bool early = tw_is_early(members, entity.index);
-    if (early) tw_set_early(members, entity.index, false);
+    const bool early = tw_is_early(watcher, entity.index);
+    if (early) tw_set_early(watcher, entity.index, false);
     return early;
 }
 
 static void leave(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
-    tw_set_admitted(watcher->members, entity.index, false);
+    tw_set_admitted(watcher, entity.index, false);
     watcher->members->count--;
     tw_teardown frame = {.outer = watcher->leaving, .entity = entity};
     watcher->leaving = &frame;
     tw_enter_hook(world);
-    watcher->left(watcher, entity, take_early(watcher->members, entity));
+    watcher->left(watcher, entity, take_early(watcher, entity));
     tw_leave_hook(world);
     watcher->leaving = frame.outer;
 }
@@ -141,8 +142,7 @@ static void drop_mismatches(tkw_world *world, tkw_entity entity, const tw_store 
 {
     uint32_t index = 0;
     for (tw_watcher *watcher; (watcher = tw_roster_next(&store->watchers.roster, &index));) {
-        if (!tw_is_admitted(watcher->members, entity.index) ||
-            matches(world, watcher, entity, without))
+        if (!tw_is_admitted(watcher, entity.index) || matches(world, watcher, entity, without))
             continue;
         if (leave_and_recheck(world, watcher, entity)) index = 0;
         if (!tw_is_alive(world, entity)) return;
@@ -157,7 +157,7 @@ void tw_watch_removing(tkw_world *world, tkw_entity entity, const tw_store *stor
 TW_INLINE bool is_member_of_any(const tw_watchers *watchers, tkw_entity entity)
 {
     for (uint32_t i = 0; i < watchers->count; i++)
-        if (watchers->at[i] && tw_is_admitted(watchers->at[i]->members, entity.index)) return true;
+        if (watchers->at[i] && tw_is_admitted(watchers->at[i], entity.index)) return true;
     return false;
 }
 
@@ -170,15 +170,26 @@ void tw_watch_changed(tkw_world *world, tkw_entity entity, const tw_store *store
         if (!tw_is_alive(world, entity)) return;
     }
     TW_FOR_ROSTER (tw_watcher, watcher, store->watchers)
-        if (!tw_is_admitted(watcher->members, entity.index) &&
-            matches(world, watcher, entity, NULL))
+        if (!tw_is_admitted(watcher, entity.index) && matches(world, watcher, entity, NULL))
             offer(world, watcher, entity);
 }
 
 void tw_watch_spawned(tkw_world *world, tkw_entity entity)
 {
     TW_FOR_ROSTER (tw_watcher, watcher, world->open_watchers)
-        make_pending(world, watcher, entity);
+        if (tw_filter_reaches(watcher->filter, tw_place_of(world, entity.index) >> TW_ROW_BITS))
+            make_pending(world, watcher, entity);
+}
+
+void tw_watch_dismiss(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (tw_is_admitted(watcher, entity.index)) leave(world, watcher, entity);
+}
+
+void tw_watch_offer(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!tw_is_announced(watcher, entity.index) && matches(world, watcher, entity, NULL))
+        offer(world, watcher, entity);
 }
 
 /* A disabled member stays admitted, so that its deadline is kept and its leaving is noticed. */
@@ -186,11 +197,10 @@ void tw_watch_disabling(tkw_world *world, tkw_entity entity)
 {
     TW_FOR_ROSTER (tw_watcher, watcher, world->watchers) {
         if (!tw_is_alive(world, entity)) return;
-        const bool announced = tw_is_announced(watcher->members, entity.index);
         if (!tw_is_disabled(world, entity)) {
-            if (!announced && matches(world, watcher, entity, NULL)) offer(world, watcher, entity);
-        } else if (announced) {
-            tw_set_early(watcher->members, entity.index, true);
+            tw_watch_offer(world, watcher, entity);
+        } else if (tw_is_announced(watcher, entity.index)) {
+            tw_set_early(watcher, entity.index, true);
             watcher->disabled(watcher, entity);
         }
     }
@@ -205,7 +215,7 @@ TW_INLINE tw_watcher *earliest_with(tw_watcher *best, const tw_watchers *list,
     if (bookmark->destroy != destroy) *bookmark = (tw_bookmark){destroy, 0};
     for (; bookmark->index < list->count; bookmark->index++) {
         tw_watcher *watcher = list->at[bookmark->index];
-        if (watcher && tw_is_admitted(watcher->members, entity))
+        if (watcher && tw_is_admitted(watcher, entity))
             return best && best->order < watcher->order ? best : watcher;
     }
     return best;
@@ -222,9 +232,9 @@ void tw_watch_destroying(tkw_world *world, tkw_entity entity)
                                ? NULL
                                : earliest_with(NULL, &world->open_watchers, &world->open_bookmark,
                                                destroy, entity.index);
-        for (uint32_t i = 0; i < page->column_count; i++) {
-            tw_store *store = page->columns[i]->store;
-            if (store->watchers.count && tw_test(page->columns[i]->bits, row))
+        TW_FOR_COLUMNS (column, page) {
+            tw_store *store = column->store;
+            if (store->watchers.count && tw_test(column->bits, row))
                 next =
                     earliest_with(next, &store->watchers, &store->bookmark, destroy, entity.index);
         }
@@ -235,14 +245,14 @@ void tw_watch_destroying(tkw_world *world, tkw_entity entity)
 
 void tw_dismiss_all(tkw_world *world, tw_watcher *watcher)
 {
-    TW_FOR_BITS (index, watcher->members->admitted.at, watcher->members->admitted.count)
-        leave(world, watcher, tw_handle(world, index));
+    TW_FOR_BITS (id, watcher->members->admitted.at, watcher->members->admitted.count)
+        leave(world, watcher, tw_member(world, watcher, id));
 }
 
 bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
     if (!admit(world, watcher, entity)) return false;
-    tw_set_early(watcher->members, entity.index, true);
+    tw_set_early(watcher, entity.index, true);
 
     /* From inside a hook, the change that makes it match may not have been reported yet. */
     make_pending(world, watcher, entity);
@@ -265,12 +275,11 @@ bool tw_admit_pending(tkw_world *world, tw_watcher *watcher)
 static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entity,
                          const tw_rounds *rounds)
 {
-    tw_members *members = watcher->members;
-    if (*watcher->closed || !tw_is_alive(world, entity) || tw_is_announced(members, entity.index) ||
+    if (*watcher->closed || !tw_is_alive(world, entity) || tw_is_announced(watcher, entity.index) ||
         tw_is_disabled(world, entity) || !matches(world, watcher, entity, NULL))
         return true;
-    if (!tw_is_admitted(members, entity.index) && !admit(world, watcher, entity)) return false;
-    watcher->joined(watcher, entity, take_early(members, entity));
+    if (!tw_is_admitted(watcher, entity.index) && !admit(world, watcher, entity)) return false;
+    watcher->joined(watcher, entity, take_early(watcher, entity));
     tw_round_check(world, rounds);
     return true;
 }
@@ -302,7 +311,8 @@ bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
     bool room =
         tw_roster_reserve(&world->watchers.roster, &world->allocator, 1) &&
         tw_roster_reserve(&world->open_watchers.roster, &world->allocator, !filter->any_end) &&
-        TW_RESERVE(&world->allocator, world->announcers.heap, (size_t)world->watchers.count + 1) &&
+        TW_RESERVE(&world->allocator, world->announcers[watcher->local].heap,
+                   (size_t)world->watchers.count + 1) &&
         TW_RESERVE(&world->allocator, watcher->members->pending, tw_filter_count(world, filter));
     for (uint32_t term = 0; room && term < filter->none_end; term++)
         room = tw_roster_reserve(&filter->terms[term]->watchers.roster, &world->allocator, 1);
@@ -313,6 +323,7 @@ bool tw_watch_start(tkw_world *world, tw_watcher *watcher)
     for (uint32_t term = 0; term < filter->none_end; term++) {
         if (tw_filter_lists(filter, 0, term, filter->terms[term])) continue;
         tw_roster_add(&filter->terms[term]->watchers.roster, watcher);
+        filter->terms[term]->local_hearers += watcher->local;
         tw_store_update_reactive(world, filter->terms[term]);
     }
     for (tkw_iter iter = tw_filter_iterate(world, filter); tkw_next(&iter);)
@@ -327,7 +338,8 @@ void tw_watch_stop(tkw_world *world, tw_watcher *watcher)
     tw_roster_remove(&world->open_watchers.roster, watcher);
     for (uint32_t term = 0; term < watcher->filter->none_end; term++) {
         tw_store *store = watcher->filter->terms[term];
-        if (tw_roster_remove(&store->watchers.roster, watcher))
-            tw_store_update_reactive(world, store);
+        if (!tw_roster_remove(&store->watchers.roster, watcher)) continue;
+        store->local_hearers -= watcher->local;
+        tw_store_update_reactive(world, store);
     }
 }

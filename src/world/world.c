@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "world/home.h"
+#include "world/local.h"
 #include "world/report.h"
 #include "world/store.h"
 #include "world/throwaway.h"
@@ -59,6 +60,7 @@ void tw_world_release(tkw_world *world)
     tw_throwaways_free(world, &world->throwaways);
     tw_stores_release(world);
     tw_homes_release(world);
+    tw_locals_release(world);
     TW_RELEASE(&allocator, world->records);
     TW_RELEASE(&allocator, world->pages);
     TW_RELEASE(&allocator, world->used);
@@ -71,7 +73,8 @@ void tw_world_release(tkw_world *world)
     TW_RELEASE(&allocator, world->page_hashes);
     tw_tracker_release(&world->record_tracker, &allocator);
     TW_RELEASE(&allocator, world->ranked);
-    TW_RELEASE(&allocator, world->announcers.heap);
+    TW_RELEASE(&allocator, world->announcers[0].heap);
+    TW_RELEASE(&allocator, world->announcers[1].heap);
     tw_roster_release(&world->open_watchers.roster, &allocator);
     tw_roster_release(&world->watchers.roster, &allocator);
     tw_pool_release(&world->page_pool, &allocator);

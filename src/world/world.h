@@ -18,6 +18,7 @@ enum {
     TW_TOO_LONG = 4,    /* callbacks have kept making work for each other */
     TW_IN_TEARDOWN = 8, /* an entity or a value is on its way out */
     TW_FROZEN = 16,     /* the log callback, or a comparison or visit, may only look */
+    TW_IN_LOCAL = 32,   /* a local callback is running; see side.h */
     TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_FROZEN,
 };
 
@@ -37,6 +38,17 @@ typedef struct tw_cluster {
     tw_filter filter;
     tw_home *home;
 } tw_cluster;
+
+/* See local.h. Its two lists of records hold places plus one. */
+typedef struct tw_locals {
+    tw_records records;        /* by place */
+    TW_ARRAY(uint64_t) births; /* likewise: .spawns, just after each */
+    uint32_t first_free, first_ended, alive;
+    uint64_t spawns, stages;
+    uint64_t pages[TW_LOCAL_PAGES / 64];
+    tw_words untidy; /* a bit for each page, of any kind, that tw_tidy_locals must look at */
+    bool has_untidy;
+} tw_locals;
 
 struct tkw_world {
     tkw_front_ front; /* first, for the inline calls */
@@ -70,12 +82,15 @@ struct tkw_world {
     bool marks_were_read; /* since loans last ended */
     bool homes_changed;   /* since the last snapshot; or some page's bit in the sets above has */
 
+    tw_locals locals;
+
     tw_watchers watchers;
     tw_bookmark open_bookmark;
     uint64_t watched_destroys;
     struct tw_recheck *rechecks; /* the innermost; see watch.c */
-    tw_agenda announcers;        /* the watchers that may have members to announce */
-    bool announcers_unknown;     /* that must be made anew, from every watcher */
+    tw_agenda
+        announcers[2]; /* the shared watchers that may have members to announce, and the local */
+    bool announcers_unknown; /* those must be made anew, from every watcher */
 
     uint64_t views_ended;
     uint64_t stages; /* how many have run */
@@ -100,11 +115,13 @@ struct tkw_world {
     tw_map names;                                   /* name hash to store */
     const tkw_type *shortcut_types[TKW_SHORTCUTS_]; /* whose each of the front's is */
     bool begun;       /* it has been stepped, copied or loaded, so its set-up is over */
-    bool has_pending; /* some watcher may have members to announce */
+    bool has_pending; /* some shared watcher may have members to announce */
+    bool has_local_pending;
     struct tw_throwaway *throwaways; /* of loops; see throwaway.h */
 
-    uint32_t callbacks, hook_depth; /* how many are running */
-    uint64_t other_work;            /* systems added and events posted, counted as so many spawns */
+    uint32_t callbacks, hook_depth;             /* how many are running */
+    uint32_t shared_callbacks, local_callbacks; /* see side.h */
+    uint64_t other_work;   /* systems added and events posted, counted as so many spawns */
     tkw_entity own_change; /* what the running system does to this entity is no news to it */
     tw_teardown *teardown;
     const char *running;     /* the system whose callback this is */
@@ -170,11 +187,36 @@ static inline uint64_t tw_addresses_version(const tkw_world *world)
     return world->front.changes - world->idle_changes;
 }
 
+static inline bool tw_is_local(tkw_entity entity)
+{
+    return entity.index >= TW_FIRST_LOCAL;
+}
+
+/* The record at any index, or NULL if there is none. */
+static inline const tw_record *tw_find_record(const tkw_world *world, uint32_t index)
+{
+    if (TW_LIKELY(index < world->records.count)) return &world->records.at[index];
+    const tw_records *locals = &world->locals.records;
+    return index - TW_FIRST_LOCAL < locals->count ? &locals->at[index - TW_FIRST_LOCAL] : NULL;
+}
+
+/* The record at an index that has one. */
+static inline const tw_record *tw_record_at(const tkw_world *world, uint32_t index)
+{
+    return TW_LIKELY(index < TW_FIRST_LOCAL) ? &world->records.at[index]
+                                             : &world->locals.records.at[index - TW_FIRST_LOCAL];
+}
+
+/* That of a live entity. */
+static inline uint32_t tw_place_of(const tkw_world *world, uint32_t index)
+{
+    return tw_record_at(world, index)->place;
+}
+
 static inline bool tw_is_alive(const tkw_world *world, tkw_entity entity)
 {
-    return entity.index < world->records.count &&
-           world->records.at[entity.index].generation == entity.generation &&
-           !(world->records.at[entity.index].place & TW_FREE);
+    const tw_record *record = tw_find_record(world, entity.index);
+    return record && record->generation == entity.generation && !(record->place & TW_FREE);
 }
 
 static inline bool tw_same(tkw_entity a, tkw_entity b)
@@ -190,18 +232,18 @@ static inline tkw_entity tw_entity_of(uint64_t handle)
 
 static inline tkw_entity tw_handle(const tkw_world *world, uint32_t index)
 {
-    return (tkw_entity){index, world->records.at[index].generation};
+    return (tkw_entity){index, tw_record_at(world, index)->generation};
 }
 
 /* The page and the row of a live entity. */
 static inline tw_page *tw_page_of(const tkw_world *world, uint32_t index)
 {
-    return world->pages.at[world->records.at[index].place >> TW_ROW_BITS];
+    return world->pages.at[tw_place_of(world, index) >> TW_ROW_BITS];
 }
 
 static inline uint32_t tw_row_of(const tkw_world *world, uint32_t index)
 {
-    return world->records.at[index].place & (TW_PAGE_ROWS - 1);
+    return tw_place_of(world, index) & (TW_PAGE_ROWS - 1);
 }
 
 /* An entity's value in a store. NULL if it is dead or lacks it, or for a tag. To write it, see
@@ -210,14 +252,14 @@ static inline const void *tw_value_of(const tkw_world *world, tkw_entity entity,
                                       const tw_store *store)
 {
     if (!tw_is_alive(world, entity)) return NULL;
-    const uint32_t place = world->records.at[entity.index].place;
+    const uint32_t place = tw_place_of(world, entity.index);
     const tw_column *column = tw_holding(store, place);
     return column ? tw_value_at(column, place % TW_PAGE_ROWS, store->size) : NULL;
 }
 
 static inline bool tw_has(const tkw_world *world, tkw_entity entity, const tw_store *store)
 {
-    return tw_is_alive(world, entity) && tw_holding(store, world->records.at[entity.index].place);
+    return tw_is_alive(world, entity) && tw_holding(store, tw_place_of(world, entity.index));
 }
 
 static inline bool tw_is_disabled(const tkw_world *world, tkw_entity entity)
