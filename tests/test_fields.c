@@ -67,6 +67,21 @@ TEST(a_bad_path_says_what_is_wrong)
     assert_null(end.named);
 }
 
+TEST(an_index_cannot_wrap_around_or_follow_another)
+{
+    static const char *const cases[][2] = {{"marks[-18446744073709551615]", "so many"},
+                                           {"marks[ -18446744073709551615]", "so many"},
+                                           {"marks[18446744073709551617]", "so many"},
+                                           {"marks[1][0][0]", "one index"},
+                                           {"route[1][0].x", "one index"}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        const char *fault =
+            tkw_follow_path(TKW_TYPE_OF(Shape), &shape, cases[i][0], &(tkw_path_end){0});
+        assert_non_null(fault);
+        assert_non_null(strstr(fault, cases[i][1]));
+    }
+}
+
 static void note_field(const tkw_field *field, size_t offset, void *user)
 {
     char *text = user;

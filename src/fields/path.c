@@ -69,6 +69,7 @@ static const char *go_to_item(tkw_path_end *end, const char **path)
     char *after;
     const unsigned long long index = strtoull(*path, &after, 10);
     if (after == *path || *after != ']') return "write an index as in [2]";
+    const bool negative = index && memchr(*path, '-', (size_t)(after - *path)); /* it has wrapped */
     if (end->field.growable) {
         if (!end->address) return "a growable array's items have no fixed place";
         const tkw_field header = end->field;
@@ -77,12 +78,12 @@ static const char *go_to_item(tkw_path_end *end, const char **path)
         end->offset = 0;
     }
     const size_t size = tw_element_size(&end->field);
-    if (index >= end->field.size / size)
+    if (negative || index >= end->field.size / size)
         return "there are not so many items; give an index within the array";
     end->field.size = size;
     go_forward(end, (size_t)index * size);
     *path = after + 1;
-    return NULL;
+    return **path == '[' ? "an item is not an array; give one index" : NULL;
 }
 
 /* Adds to a present path, unless that is NULL. False if there is no room. */
