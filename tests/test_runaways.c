@@ -44,6 +44,57 @@ TEST(so_is_one_whose_callback_spawns_many_for_little_work)
     assert_cut_off();
 }
 
+TEST(so_is_one_whose_root_is_a_repeat)
+{
+    add_prefab(.name = "a", .actions = TKW_ACTIONS(TKW_REPEAT(100, TKW_SPAWN("a"))));
+    assert_cut_off();
+}
+
+TEST(so_are_many_roots_of_nested_repeats_all_at_once)
+{
+    add_prefab(.name = "a", .actions = TKW_ACTIONS(TKW_REPEAT(TKW_FOREVER, TKW_WAIT(MS(1)),
+                                                              TKW_REPEAT(9, TKW_SPAWN("a")))));
+    assert_ok(tkw_instantiate_many(world, &(tkw_instance_desc){.prefab = "a", .count = 50}));
+    assert_cut_off();
+}
+
+TEST(so_are_many_roots_of_which_only_the_first_has_had_its_turn)
+{
+    add_prefab(.name = "a", .actions = TKW_ACTIONS(TKW_REPEAT(100, TKW_SPAWN("a"))));
+    assert_ok(tkw_instantiate_many(world, &(tkw_instance_desc){.prefab = "a", .count = 50}));
+    assert_cut_off();
+}
+
+static tkw_time spawn_again(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
+{
+    spawn_crowd(ctx, action, entity);
+    return 0;
+}
+
+TEST(so_is_one_whose_root_is_an_update)
+{
+    add_action_type(.name = "again", .update = spawn_again);
+    add_prefab(.name = "a", .actions = TKW_ACTIONS(TKW_CALL("again")));
+    assert_cut_off();
+}
+
+TEST(the_repeat_that_began_a_runaway_is_cancelled_and_one_beside_it_goes_on)
+{
+    add_prefab(.name = "a", .actions = TKW_ACTIONS(TKW_REPEAT(100, TKW_SPAWN("a"))));
+    add_prefab(.name = "b", .actions = TKW_ACTIONS(TKW_WAIT(TKW_HOUR)));
+    const tkw_action harmless =
+        act(NO_ENTITY, TKW_REPEAT(TKW_FOREVER, TKW_SPAWN("b"), TKW_WAIT(MS(10))));
+    const tkw_action root =
+        act(NO_ENTITY, TKW_REPEAT(TKW_FOREVER, TKW_WAIT(MS(50)), TKW_SPAWN("a")));
+    assert_refused(tkw_step(world, MS(100)), TKW_ERROR_LIMIT, "cancelled");
+    assert_ended(root);
+    step_ms(100);
+    const size_t count = tkw_count(world, NULL);
+    step_ms(100);
+    assert_state(harmless, TKW_ACTION_RUNNING);
+    assert_int_equal(tkw_count(world, NULL), count + 10);
+}
+
 TEST(a_long_chain_that_leaves_nothing_behind_is_only_put_off)
 {
     add_prefab(.name = "a",

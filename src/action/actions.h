@@ -54,6 +54,7 @@ typedef struct tw_actions {
     bool tweens_behind; /* in a run: the clocks have moved on, and the tweens have not */
     bool tweens_ahead;  /* they have */
     uint8_t depth;      /* of the action that is being seen to */
+    tkw_action cause;   /* that action, or its root if it has a depth */
     tw_budget budget;
     uint64_t first_order;  /* of the armings in this run */
     const tw_clock *clock; /* on which things are happening at .moment, before its now; or NULL */

@@ -112,10 +112,13 @@ static void make(tw_actions *actions, uint32_t list, uint32_t previous)
     tw_table *table = actions->table;
     const tkw_entity owner = tw_at(table, list)->owner;
     const uint8_t depth = tw_depth_for_new(actions, tw_at(table, list));
+    const tkw_action root =
+        depth ? tw_root_for_new(actions, tw_at(table, list)) : (tkw_action){0, 0};
     for (uint32_t at = 0; at < actions->plan.count; at++) {
         tw_draft *draft = &actions->plan.at[at];
         draft->made = tw_take_act(table, &draft->spec, owner);
         tw_at(table, draft->made)->depth = depth;
+        tw_at(table, draft->made)->root = root;
         if (draft->list) {
             const uint32_t own = actions->plan.at[draft->list - 1].made;
             tw_enlist(table, own, tw_at(table, own)->last, draft->made);

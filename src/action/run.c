@@ -89,7 +89,7 @@ static bool may_run(const tw_actions *actions, const tw_act *act)
 static void look_at(tw_actions *actions, uint32_t index)
 {
     const tw_act *act = tw_at(actions->table, index);
-    actions->depth = tw_depth_of(actions->table, act);
+    tw_note_maker(actions, index);
     if (!may_run(actions, act))
         halt(actions, index);
     else if (act->life == TW_GOING && act->fate)
@@ -128,7 +128,7 @@ static void wake(tw_actions *actions, const tw_clock *clock, uint32_t index, tkw
     actions->moment = TW_MIN(moment, clock->state->now);
     tw_disarm(actions->table, index, moment);
     const tw_act *act = tw_at(actions->table, index);
-    actions->depth = tw_depth_of(actions->table, act);
+    tw_note_maker(actions, index);
     tw_tweens_move_along(actions, act);
     const bool ends = !act->spec.left &&
                       (act->spec.kind == TKW_ACTION_WAIT || act->spec.kind == TKW_ACTION_TWEEN);
@@ -229,6 +229,7 @@ static void run_in_step(tkw_world *world)
     for_each_track(actions, write_tweens);
     actions->tweens_behind = false;
     actions->tweens_ahead = true;
+    tw_forget_maker(actions);
     for_each_track(actions, touch_tweens);
     look_at_marked(actions);
     for_each_track(actions, wake_polled);

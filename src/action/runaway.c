@@ -1,6 +1,7 @@
 #include "action/runaway.h"
 
 #include "action/ending.h"
+#include "base/hash.h"
 #include "world/hook.h"
 #include "world/report.h"
 
@@ -9,6 +10,9 @@ enum { SPARE_WORK = 1 << 20, WORK_PER_ACTION = 16 };
 
 /* A chain that leaves fewer entities and actions than this behind is only long, and may go on. */
 enum { HARMLESS_GROWTH = 1 << 14 };
+
+/* How far up a repeat is looked for. The bound keeps deep nesting from costing its square. */
+enum { MOST_LISTS_TO_ROOT = 64 };
 
 static uint64_t count_actions(const tw_table *table)
 {
@@ -25,6 +29,23 @@ uint8_t tw_depth_for_new(const tw_actions *actions, const tw_act *list)
     if (!actions->in_turn) return 0;
     if (list->spec.kind == TKW_ACTION_REPEAT) return tw_depth_of(actions->table, list);
     return (uint8_t)TW_MIN(actions->depth + 1, UINT8_MAX);
+}
+
+/* The outermost repeat around an action, or else the action. */
+static uint32_t root_around(const tw_table *table, uint32_t index)
+{
+    uint32_t list = tw_see(table, index)->list;
+    for (int i = 0; list && i < MOST_LISTS_TO_ROOT; i++, list = tw_see(table, list)->list)
+        if (tw_see(table, list)->spec.kind == TKW_ACTION_REPEAT) index = list;
+    return index;
+}
+
+tkw_action tw_root_for_new(const tw_actions *actions, const tw_act *list)
+{
+    const tw_table *table = actions->table;
+    if (list->spec.kind == TKW_ACTION_REPEAT) return list->root;
+    if (actions->depth || !tw_act_of(table, actions->cause)) return actions->cause;
+    return tw_action_at(table, root_around(table, actions->cause.index));
 }
 
 void tw_budget_begin(tw_actions *actions)
@@ -60,13 +81,80 @@ bool tw_budget_allows(tw_actions *actions, const tw_act *act)
     return !budget->spent;
 }
 
+static bool can_be_cancelled(const tw_act *act)
+{
+    return act->life && act->life < TW_ENDING && !act->dormant;
+}
+
+/* Gives an action a depth, so that it is cancelled with the chain. */
+static void add_to_chain(const tw_table *table, uint32_t index)
+{
+    tw_act *act = tw_at(table, index);
+    act->turn = table->turn;
+    act->depth = 1;
+}
+
+/* The root of a deep action that the budget has stopped, if that root can act again; or zero. */
+static uint32_t root_to_blame(const tw_table *table, const tw_act *act)
+{
+    if (act->wait != TW_PARKED || tw_depth_of(table, act) <= TW_FREE_ROUNDS ||
+        !tw_lives(table, act->root))
+        return 0;
+    const tw_act *root = tw_see(table, act->root.index);
+    const bool acts_again =
+        root->spec.kind == TKW_ACTION_REPEAT || root->spec.kind == TKW_ACTION_CALL;
+    return acts_again && !tw_depth_of(table, root) ? act->root.index : 0;
+}
+
+/* A hash of what a repeat does, if it spawns and calls nothing; otherwise zero. A call can do
+ * something else for each owner, so one that has run away tells nothing of the others. */
+static uint64_t spawner_hash(const tw_table *table, const tw_act *repeat)
+{
+    if (repeat->spec.kind != TKW_ACTION_REPEAT) return 0;
+    uint64_t hash = 0;
+    bool spawns = false;
+    for (uint32_t at = repeat->first; at; at = tw_walk_on(table, at, repeat->first)) {
+        const tw_spec *spec = &tw_see(table, at)->spec;
+        if (spec->kind == TKW_ACTION_CALL) return 0;
+        spawns |= spec->kind == TKW_ACTION_SPAWN;
+        hash = tw_hash_word(tw_hash_word(tw_hash_word(hash, spec->kind), spec->type), spec->name);
+    }
+    return spawns ? hash | 1 : 0;
+}
+
+/* The first root uses up the whole budget, so the other instances of its prefab have not run away
+ * yet. Each of them would do so in a step of its own. */
+static void add_equal_spawners(const tw_table *table, uint64_t spawner)
+{
+    for (uint32_t index = 1; index < table->acts.count; index++) {
+        const tw_act *act = tw_see(table, index);
+        if (can_be_cancelled(act) && !tw_depth_of(table, act) &&
+            act->spec.kind == TKW_ACTION_REPEAT && root_around(table, index) == index &&
+            spawner_hash(table, act) == spawner)
+            add_to_chain(table, index);
+    }
+}
+
+static void add_roots(const tw_table *table)
+{
+    uint64_t spawner = 0;
+    for (uint32_t index = 1; index < table->acts.count; index++) {
+        const uint32_t root = root_to_blame(table, tw_see(table, index));
+        if (!root) continue;
+        add_to_chain(table, root);
+        if (!spawner) spawner = spawner_hash(table, tw_see(table, root));
+    }
+    if (spawner) add_equal_spawners(table, spawner);
+}
+
 /* The turn is over, so what a callback makes meanwhile has no depth, and is left for the next. */
 void tw_cut_off_runaway(tw_actions *actions)
 {
     const tw_table *table = actions->table;
+    add_roots(table);
     for (uint32_t index = 1; index < table->acts.count; index++) {
         const tw_act *act = tw_see(table, index);
-        if (act->life && act->life < TW_ENDING && !act->dormant && tw_depth_of(table, act))
+        if (can_be_cancelled(act) && tw_depth_of(table, act))
             tw_end(actions, index, TW_IS_CANCELLED);
     }
 }

@@ -72,6 +72,7 @@ typedef struct tw_act {
     tkw_time moment; /* when it was last armed; in a wait for steps, its track's .steps then */
     uint64_t order;  /* of that arming */
     tkw_time shown;  /* the last moment within a step that a tween was moved to; it never shows */
+    tkw_action root; /* of the chain that made it, while it has a depth; see runaway.h */
     uint32_t generation;
     uint32_t list, first, last, previous, next; /* `next` also links the free ones */
     struct {
