@@ -12,6 +12,7 @@ static void stop(tw_actions *actions, uint32_t index, tw_fate fate)
             fate == TW_COMPLETES ? tw_tween_arrive(actions, act) : tw_tween_catch_up(actions, act);
     if (act->wait) tw_disarm(table, index, tw_moment_for(actions, act));
     tw_unmark(table, index);
+    if (tw_answers_to_label(act)) tw_unlist_label(table, index);
     act->life = TW_ENDING;
     act->fate = (uint8_t)fate;
     if (table->keys.count) tw_release_waiters(table, tw_action_key(tw_action_at(table, index)));

@@ -137,7 +137,7 @@ void tw_abandon_acts(void *state, const tw_restoring *restoring)
 static void take_out(tw_table *table, const tw_restoring *restoring, uint32_t index)
 {
     tw_act *act = tw_at(table, index);
-    if (act->spec.label) tw_unlist_label(table, index);
+    tw_unindex_label(table, index);
     if (act->wait) tw_unindex(table, index);
     tw_drop_value(table, allocator_for_values(restoring), &act->spec);
 }
@@ -150,7 +150,7 @@ static void put_in(tw_table *table, const tw_kept_act *kept, uint32_t index, uin
     if (!act->life) return;
     act->spec.track = track_for(table, kept->clock);
     if (act->spec.definition) act->spec.value = table->incoming.at[(*next_value)++].value;
-    if (act->spec.label) tw_list_label(table, index);
+    tw_reindex_label(table, index);
     if (tw_is_running_tween(act)) TW_PUSH(table->ranked, ((tw_ranked){act->order, act}));
 }
 

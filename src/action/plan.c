@@ -119,14 +119,12 @@ static void make(tw_actions *actions, uint32_t list, uint32_t previous)
         draft->made = tw_take_act(table, &draft->spec, owner);
         tw_at(table, draft->made)->depth = depth;
         tw_at(table, draft->made)->root = root;
-        if (draft->list) {
-            const uint32_t own = actions->plan.at[draft->list - 1].made;
-            tw_enlist(table, own, tw_at(table, own)->last, draft->made);
-            continue;
-        }
-        tw_enlist(table, list, previous, draft->made);
+        const uint32_t own = draft->list ? actions->plan.at[draft->list - 1].made : list;
+        tw_enlist(table, own, draft->list ? tw_at(table, own)->last : previous, draft->made);
+        const tw_act *act = tw_see(table, draft->made);
+        if (tw_answers_to_label(act)) tw_list_label(table, draft->made);
+        if (draft->list) continue;
         previous = draft->made;
-        const tw_act *act = tw_at(table, draft->made);
         if (tw_at(table, list)->life == TW_GOING && !(act->blocked & act->spec.lanes))
             tw_mark(table, draft->made);
     }

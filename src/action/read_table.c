@@ -2,6 +2,7 @@
  * back, the lanes that are held up and the filing of what waits are made anew, so they cannot be
  * forged. */
 #include "action/label.h"
+#include "action/rank.h"
 #include "action/stored.h"
 #include "action/wait.h"
 #include "base/sort.h"
@@ -36,6 +37,7 @@ static bool link_contents(const tw_table *table, uint32_t index)
             return false;
         tw_at(table, at)->list = index;
         tw_at(table, at)->previous = list->last;
+        tw_at(table, at)->rank = tw_see(table, list->last)->rank + TW_RANK_STEP;
         list->last = at;
     }
     return tw_is_list(kind) || kind == TW_PATTERN;
@@ -90,13 +92,22 @@ static tkw_status file_waits(tw_table *table, const tkw_allocator *allocator)
     return sound ? TKW_OK : TKW_ERROR_DATA;
 }
 
+static bool list_labels_under(tw_table *table, const tkw_allocator *allocator, uint32_t top)
+{
+    for (uint32_t at = top; at; at = tw_walk_on(table, at, top)) {
+        if (!tw_answers_to_label(tw_see(table, at))) continue;
+        if (!tw_map_reserve(&table->labels, allocator, 1)) return false;
+        tw_list_label_last(table, at);
+    }
+    return true;
+}
+
 static bool list_labels(tw_table *table, const tkw_allocator *allocator)
 {
-    for (uint32_t at = 1; at < table->acts.count; at++) {
-        if (!tw_at(table, at)->spec.label) continue;
-        if (!tw_map_reserve(&table->labels, allocator, 1)) return false;
-        tw_list_label(table, at);
-    }
+    for (uint32_t at = 1; at < table->acts.count; at++)
+        if (is_used(table, at) && !tw_see(table, at)->list &&
+            !list_labels_under(table, allocator, at))
+            return false;
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "action/table.h"
 
-#include "action/label.h"
+#include "action/rank.h"
 #include "fields/describe.h"
 #include "fields/own.h"
 
@@ -47,14 +47,12 @@ uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner)
                                     .generation = generation + 1,
                                     .turn = table->turn,
                                     .life = TW_UNSTARTED};
-    if (spec->label) tw_list_label(table, index);
     return index;
 }
 
 void tw_give_act(tw_table *table, const tkw_allocator *allocator, uint32_t index)
 {
     tw_act *act = tw_at(table, index);
-    if (act->spec.label) tw_unlist_label(table, index);
     tw_drop_value(table, allocator, &act->spec);
     *act = (tw_act){.generation = act->generation};
     if (act->generation == UINT32_MAX) return; /* it retires */
@@ -197,6 +195,7 @@ void tw_enlist(tw_table *table, uint32_t list, uint32_t previous, uint32_t index
     act->next = *before;
     *before = index;
     *(act->next ? &tw_at(table, act->next)->previous : &holder->last) = index;
+    tw_give_rank(table, index);
     tw_inherit(table, index);
     tw_pass_on_blocks(table, list, index);
 }

@@ -72,21 +72,26 @@ typedef struct tw_act {
     tkw_time moment; /* when it was last armed; in a wait for steps, its track's .steps then */
     uint64_t order;  /* of that arming */
     tkw_time shown;  /* the last moment within a step that a tween was moved to; it never shows */
+    uint64_t rank;   /* among the actions of its list; see rank.h. It never shows */
     tkw_action root; /* of the chain that made it, while it has a depth; see runaway.h */
     uint32_t generation;
     uint32_t list, first, last, previous, next; /* `next` also links the free ones */
     struct {
         uint32_t previous, next;
     } rings[2];
+    struct {
+        uint32_t previous; /* for a first child, its parent */
+        uint32_t next, child;
+    } heap;           /* of the owner's actions with its label; see label.h. It never shows */
     uint32_t blocked; /* the lanes that earlier actions of its list hold up */
     uint32_t tween;   /* its place among its track's, while it has one */
     uint32_t turn;    /* the last in which it was made or did something */
     uint8_t life, wait, fate;
     uint8_t told, pins;
-    uint8_t depth; /* see runaway.h; it holds only for that turn */
-    bool dormant;  /* it is a pattern, or in one */
-    bool begun;    /* its type's `finish` is owed a call */
-    bool changed;  /* it wrote its field as it ended */
+    uint8_t depth;    /* see runaway.h; it holds only for that turn */
+    bool dormant : 1; /* it is a pattern, or in one */
+    bool begun : 1;   /* its type's `finish` is owed a call */
+    bool changed : 1; /* it wrote its field as it ended */
 } tw_act;
 
 /* What the loop over running tweens reads. */
@@ -222,7 +227,7 @@ static inline bool tw_find_track(const tw_table *table, uint64_t clock, uint32_t
 bool tw_need_track(tw_table *table, const tkw_allocator *allocator, uint64_t clock,
                    uint32_t *track);
 
-/* Taking an action needs the room, in .labels too if it has a label, and leaves it in no list. One
+/* Taking an action needs the room, and leaves it in no list. One
  * that is given back has left its list, and waits for nothing. */
 bool tw_reserve_acts(tw_table *table, const tkw_allocator *allocator, size_t count);
 uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner);

@@ -209,6 +209,20 @@ static void end_label(tkw_world *world, int number)
     tkw_action_cancel(world, tkw_action_find(world, hub(world), name_of(number).text));
 }
 
+/* Each label's actions lie behind all those of the other, or ahead of them. */
+static void add_namesake(tkw_world *world, int number)
+{
+    if (number % 2)
+        tkw_act(world, hub(world), TKW_WAIT(TKW_SECOND, .label = "back"));
+    else
+        tkw_act_first(world, hub(world), TKW_WAIT(TKW_SECOND, .label = "front"));
+}
+
+static void end_namesake(tkw_world *world, int number)
+{
+    tkw_action_cancel(world, tkw_action_find(world, hub(world), number % 2 ? "back" : "front"));
+}
+
 static void add_child(tkw_world *world, int number)
 {
     const tkw_entity child = tkw_spawn(world);
@@ -245,6 +259,7 @@ const bench_thing bench_things[] = {
     {"observers", "observers of one type", add_observer, end_observer},
     {"services", "services of one type", add_service, end_service},
     {"labels", "labelled actions of one owner", add_label, end_label},
+    {"namesakes", "actions of one owner that share two labels", add_namesake, end_namesake},
     {"children", "named children of one entity", add_child, end_child},
     {NULL, NULL, NULL, NULL},
 };
