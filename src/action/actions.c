@@ -243,6 +243,7 @@ void tw_actions_release(tkw_world *world)
         if (actions->texts.slots[i].key) tw_string_free(allocator, actions->texts.slots[i].pointer);
     TW_RELEASE(allocator, actions->types);
     TW_RELEASE(allocator, actions->plan);
+    tw_index_release(&actions->tween_index, allocator);
     tw_map_release(&actions->type_names, allocator);
     tw_map_release(&actions->texts, allocator);
     tw_free(allocator, actions, sizeof *actions);

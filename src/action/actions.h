@@ -4,6 +4,7 @@
 
 #include "action/label.h"
 #include "action/table.h"
+#include "action/tween_index.h"
 #include "fields/path.h"
 #include "state/part.h"
 #include "world/module.h"
@@ -56,6 +57,7 @@ typedef struct tw_actions {
     uint8_t depth;      /* of the action that is being seen to */
     tkw_action cause;   /* that action, or its root if it has a depth */
     tw_budget budget;
+    tw_tween_index tween_index;
     uint64_t first_order;  /* of the armings in this run */
     const tw_clock *clock; /* on which things are happening at .moment, before its now; or NULL */
     tkw_time moment;

@@ -132,6 +132,7 @@ static tw_fate perform_tween(tw_actions *actions, uint32_t index)
     const tw_act *act = tw_at(actions->table, index);
     if (!act->spec.left) return tw_tween_has_field(actions, act) ? TW_COMPLETES : TW_IS_CANCELLED;
     arm(actions, index, TW_ON_WHEEL);
+    tw_tween_armed(actions, index);
     if (tw_tween_show(actions, act)) tw_tween_touch(actions, index);
     return TW_UNDECIDED;
 }

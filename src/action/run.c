@@ -221,7 +221,7 @@ static void run_in_step(tkw_world *world)
     tw_actions *actions = world->actions;
     begin_turn(actions);
     actions->first_order = actions->table->orders;
-    actions->tweens_behind = true;
+    tw_tweens_begin_step(actions);
     for_each_track(actions, begin_step);
     look_at_marked(actions);
     for_each_track(actions, wake_sleepers);

@@ -71,7 +71,7 @@ typedef struct tw_act {
     tkw_entity owner;
     tkw_time moment; /* when it was last armed; in a wait for steps, its track's .steps then */
     uint64_t order;  /* of that arming */
-    tkw_time shown;  /* the last moment within a step that a tween was moved to; it never shows */
+    tkw_time shown;  /* see tw_last_moved; it never shows */
     uint64_t rank;   /* among the actions of its list; see rank.h. It never shows */
     tkw_action root; /* of the chain that made it, while it has a depth; see runaway.h */
     uint32_t generation;

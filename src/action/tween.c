@@ -9,6 +9,9 @@
 
 #define SHAPE(kind, ease) ((uint32_t)(kind) << 8 | (uint32_t)(ease))
 
+/* What building the index is taken to cost, in looks; see tween_index.h. */
+enum { SPARE_LOOKS = 256, LOOKS_PER_TWEEN = 16 };
+
 const char *tw_follow_tween_path(const tkw_type *type, const char *path, tkw_path_end *end)
 {
     static const char not_a_number[] =
@@ -119,20 +122,23 @@ static const tw_clock *clock_of_tween(const tw_actions *actions, const tw_act *a
     return tw_clock_of(actions, tw_track_of(actions->table, act));
 }
 
+static bool is_within_step(const tw_clock *clock, tkw_time moment)
+{
+    return moment && clock->ticked && moment > clock->state->now - clock->delta;
+}
+
 /* Whether it has been moved since the step began, which nothing has been told of yet. */
 static bool has_moved_quietly(const tw_actions *actions, const tw_act *act)
 {
-    if (!actions->tweens_behind || !act->shown) return false;
-    const tw_clock *clock = clock_of_tween(actions, act);
-    return clock->ticked && act->shown > clock->state->now - clock->delta;
+    return actions->tweens_behind &&
+           is_within_step(clock_of_tween(actions, act), tw_last_moved(actions->table, act));
 }
 
-/* While the tweens are behind: the moment that a running one last wrote its field for. */
-static tkw_time last_shown(const tw_actions *actions, const tw_act *act)
+/* While the tweens are behind: the moment that a running one last wrote its field for, given the
+ * last that it was moved to. */
+static tkw_time last_shown(const tw_clock *clock, const tw_act *act, tkw_time moved)
 {
-    const tw_clock *clock = clock_of_tween(actions, act);
-    const tkw_time moved =
-        has_moved_quietly(actions, act) ? act->shown : clock->state->now - clock->delta;
+    if (!is_within_step(clock, moved)) moved = clock->state->now - clock->delta;
     return TW_MAX(act->moment, moved);
 }
 
@@ -151,39 +157,136 @@ static tkw_time moment_on(const tw_actions *actions, const tw_clock *clock)
     return clock->state->now - (left < 1 ? (tkw_time)(left * (double)clock->delta) : clock->delta);
 }
 
-static void move_tween_to(const tw_actions *actions, tw_act *act, tkw_time moment)
+static tw_binding binding_of(const tw_actions *actions, const tw_act *act)
 {
-    tw_binding binding = tw_track_of(actions->table, act)->bindings.at[act->tween];
-    if (!binding.store) binding = bind(actions, act);
+    const tw_binding binding = tw_track_of(actions->table, act)->bindings.at[act->tween];
+    return binding.store ? binding : bind(actions, act);
+}
+
+static void move_tween_to(const tw_actions *actions, const tw_act *act, tkw_time moment)
+{
+    const tw_binding binding = binding_of(actions, act);
     void *address = address_of(actions->world, &binding);
-    act->shown = moment;
     if (!address) return;
     put_number(address, binding.kind, value_or_end(actions, act, moment));
     mark_field(actions->world, &binding);
 }
 
-/* They move together, so if the oldest is at the moment then all are. */
-static void move_track_along(const tw_actions *actions, const tw_track *track, tkw_entity target)
+/* If a target's tweens on a track are behind the present moment, returns the first, whose .shown
+ * is then that moment. They move together, so if the oldest is at the moment then all are. */
+static uint32_t begin_moving(tw_actions *actions, uint32_t track, tkw_entity target)
 {
-    const uint32_t first = tw_first_waiter(actions->table, tw_tweens_key(track, target));
-    if (!first) return;
-    const tw_clock *clock = tw_clock_of(actions, track);
+    const tw_table *table = actions->table;
+    const uint32_t first = tw_first_waiter(table, tw_tweens_key(&table->tracks.at[track], target));
+    if (!first) return 0;
+    const tw_act *act = tw_see(table, first);
+    const tw_clock *clock = clock_of_tween(actions, act);
     const tkw_time moment = moment_on(actions, clock);
-    if (!clock->ticked || moment <= last_shown(actions, tw_at(actions->table, first))) return;
+    if (!clock->ticked || moment <= last_shown(clock, act, act->shown)) return 0;
+    tw_at(table, first)->shown = moment;
+    return first;
+}
+
+static void move_ring(tw_actions *actions, uint32_t first)
+{
+    const tkw_time moment = tw_see(actions->table, first)->shown;
     uint32_t at = first;
     do {
-        tw_act *act = tw_at(actions->table, at);
+        const tw_act *act = tw_see(actions->table, at);
         if (moment >= act->moment) move_tween_to(actions, act, moment);
+        actions->tween_index.looks++;
         at = act->rings[TW_WAITING].next;
     } while (at != first);
 }
 
-void tw_tweens_move_along(const tw_actions *actions, const tw_act *act)
+/* In the order of the clocks, as at the end of a step. */
+static void move_without_index(tw_actions *actions, tkw_entity target)
+{
+    const tw_clocks *clocks = actions->world->clocks;
+    for (uint32_t i = 0, track, found = 0;
+         found < actions->table->tracks.count && i < clocks->all.count; i++) {
+        actions->tween_index.looks += i > 0;
+        if (!tw_find_track(actions->table, clocks->all.at[i]->name_hash, &track)) continue;
+        found++;
+        const uint32_t first = begin_moving(actions, track, target);
+        if (first) move_ring(actions, first);
+    }
+}
+
+static void move_fields(tw_actions *actions, uint32_t *link, tkw_time moment)
+{
+    tw_tween_index *index = &actions->tween_index;
+    while (*link) {
+        tw_index_node *field = &index->nodes.at[*link];
+        const uint32_t tween = tw_index_showing(index, actions->table, *link, moment);
+        if (tween) move_tween_to(actions, tw_see(actions->table, tween), moment);
+        if (field->first)
+            link = &field->next;
+        else
+            *link = field->next;
+    }
+}
+
+static void move_by_index(tw_actions *actions, tkw_entity target)
+{
+    tw_tween_index *index = &actions->tween_index;
+    for (uint32_t at = tw_index_first_track(index, target); at; at = index->nodes.at[at].next) {
+        tw_index_node *track = &index->nodes.at[at];
+        const uint32_t first = begin_moving(actions, track->item, target);
+        if (first) move_fields(actions, &track->first, tw_see(actions->table, first)->shown);
+        index->looks++;
+    }
+}
+
+static bool index_tween(tw_actions *actions, uint32_t tween)
+{
+    const tw_binding binding = binding_of(actions, tw_see(actions->table, tween));
+    return tw_index_add_tween(&actions->tween_index, actions->allocator, actions->table, tween,
+                              &binding);
+}
+
+static bool build_index(tw_actions *actions)
+{
+    const tw_clocks *clocks = actions->world->clocks;
+    for (uint32_t place = clocks->all.count, track; place-- > 0;) {
+        const uint64_t clock = clocks->all.at[place]->name_hash;
+        if (!tw_index_add_clock(&actions->tween_index, actions->allocator, clock, place))
+            return false;
+        if (!tw_find_track(actions->table, clock, &track)) continue;
+        const tw_track *own = &actions->table->tracks.at[track];
+        for (uint32_t at = 0; at < own->tweens.count; at++)
+            if (own->tweens.at[at].act && !index_tween(actions, own->tweens.at[at].act))
+                return false;
+    }
+    return true;
+}
+
+void tw_tweens_begin_step(tw_actions *actions)
+{
+    uint64_t count = actions->world->clocks->all.count;
+    for (uint32_t i = 0; i < actions->table->tracks.count; i++)
+        count += actions->table->tracks.at[i].tweens.count;
+    tw_index_reset(&actions->tween_index);
+    actions->tween_index.most_looks = SPARE_LOOKS + LOOKS_PER_TWEEN * count;
+    actions->tweens_behind = true;
+}
+
+void tw_tween_armed(tw_actions *actions, uint32_t index)
+{
+    if (actions->tweens_behind && actions->tween_index.ready)
+        actions->tween_index.ready = index_tween(actions, index);
+}
+
+void tw_tweens_move_along(tw_actions *actions, const tw_act *act)
 {
     if (!actions->tweens_behind || act->spec.kind == TKW_ACTION_WAIT || tw_is_list(act->spec.kind))
         return;
-    for (uint32_t i = 0; i < actions->table->tracks.count; i++)
-        move_track_along(actions, &actions->table->tracks.at[i], tw_target(act));
+    tw_tween_index *index = &actions->tween_index;
+    if (index->looks > index->most_looks) {
+        index->most_looks = UINT64_MAX; /* it is tried once in a step */
+        index->ready = build_index(actions);
+    }
+    (index->ready ? move_by_index : move_without_index)(actions, tw_target(act));
 }
 
 /* Once the tweens are at the step's end, an action can still begin earlier, with the time that an
@@ -255,7 +358,8 @@ bool tw_tween_show(const tw_actions *actions, const tw_act *act)
 bool tw_tween_catch_up(const tw_actions *actions, const tw_act *act)
 {
     if (!actions->tweens_behind || act->wait != TW_ON_WHEEL) return false;
-    const tkw_time written = last_shown(actions, act);
+    const tkw_time written =
+        last_shown(clock_of_tween(actions, act), act, tw_last_moved(actions->table, act));
     const tkw_time moment = tw_moment_for(actions, act);
     const double before = value_of(actions, act, written);
     return (moment > written &&

@@ -6,7 +6,13 @@
 
 /* A step moves the tweens only after it has woken the actions that are due. So before one of those
  * acts, this moves the tweens of its target to the moment that it acts at. It runs no callback. */
-void tw_tweens_move_along(const tw_actions *actions, const tw_act *act);
+void tw_tweens_move_along(tw_actions *actions, const tw_act *act);
+
+/* Notes that the clocks have moved on, and the tweens have not. */
+void tw_tweens_begin_step(tw_actions *actions);
+
+/* For each tween that has just been put on the wheel. */
+void tw_tween_armed(tw_actions *actions, uint32_t index);
 
 /* Fixes both ends of a tween that is starting. False, and logs why, if its field is not there. */
 bool tw_tween_begin(const tw_actions *actions, tw_act *act);

@@ -85,10 +85,30 @@ static void file_by_key(tw_table *table, uint32_t index)
     tw_ring_push(table, TW_WAITING, &slot->pair[0], index);
 }
 
+static tkw_time moved_with(const tw_act *first, const tw_act *act)
+{
+    return first->shown > act->moment ? first->shown : 0;
+}
+
+tkw_time tw_last_moved(const tw_table *table, const tw_act *act)
+{
+    if (!tw_is_running_tween(act)) return act->shown;
+    return moved_with(tw_see(table, tw_first_waiter(table, key_of(table, act))), act);
+}
+
+/* A tween that leaves its ring takes its last moment with it, and leaves that of the others. */
+static void hand_on_shown(const tw_table *table, uint32_t first, uint32_t index)
+{
+    tw_act *act = tw_at(table, index);
+    if (index == first) tw_at(table, act->rings[TW_WAITING].next)->shown = act->shown;
+    act->shown = moved_with(tw_see(table, first), act);
+}
+
 static void unfile_by_key(tw_table *table, uint32_t index)
 {
     const uint64_t key = key_of(table, tw_at(table, index));
     uint32_t *head = &tw_map_find(&table->keys, key)->pair[0];
+    if (tw_is_running_tween(tw_see(table, index))) hand_on_shown(table, *head, index);
     tw_ring_remove(table, TW_WAITING, head, index);
     if (!*head) tw_map_erase(&table->keys, key);
 }

@@ -50,6 +50,10 @@ uint64_t tw_tweens_key(const tw_track *track, tkw_entity target);
 /* The first that waits under a key, or zero. */
 uint32_t tw_first_waiter(const tw_table *table, uint64_t key);
 
+/* The last moment within a step that a tween was moved to, or zero. The running tweens under one
+ * key move together, so only the first of them has that moment as its .shown. */
+tkw_time tw_last_moved(const tw_table *table, const tw_act *act);
+
 /* Marks all that wait under a key as due to complete. */
 void tw_release_waiters(tw_table *table, uint64_t key);
 

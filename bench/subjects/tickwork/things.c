@@ -223,6 +223,22 @@ static void end_namesake(tkw_world *world, int number)
     tkw_action_cancel(world, tkw_action_find(world, hub(world), number % 2 ? "back" : "front"));
 }
 
+/* Each starts at a moment of its own in the first step, and ends at one in the second. */
+static void add_tween(tkw_world *world, int number)
+{
+    tkw_act(world, hub(world),
+            TKW_SERIAL(TKW_WAIT(number + 1), TKW_TWEEN_BY(Position, x, 1, TKW_SECOND / 60)));
+}
+
+static void add_clock_with_tween(tkw_world *world, int number)
+{
+    const thing_name name = name_of(number);
+    const tkw_entity entity = tkw_spawn(world);
+    tkw_add(world, entity, Position);
+    tkw_clock_add(world, name.text);
+    tkw_act(world, entity, TKW_TWEEN_BY(Position, x, 1, TKW_SECOND / 120, .clock = name.text));
+}
+
 static void add_child(tkw_world *world, int number)
 {
     const tkw_entity child = tkw_spawn(world);
@@ -260,6 +276,8 @@ const bench_thing bench_things[] = {
     {"services", "services of one type", add_service, end_service},
     {"labels", "labelled actions of one owner", add_label, end_label},
     {"namesakes", "actions of one owner that share two labels", add_namesake, end_namesake},
+    {"stacked", "tweens of one field", add_tween, NULL},
+    {"clocked", "clocks, each with a tween that ends", add_clock_with_tween, NULL},
     {"children", "named children of one entity", add_child, end_child},
     {NULL, NULL, NULL, NULL},
 };
