@@ -117,6 +117,7 @@ tkw_status tw_script_copy(tkw_world *world, const char *call, struct tw_prefab *
 void tw_script_release(tkw_world *world, struct tw_prefab *prefab);
 tkw_status tw_script_give(tkw_world *world, const char *call, const struct tw_prefab *prefab,
                           const tkw_entity *entities, size_t count);
+void tw_actions_trim(tkw_world *world, const tkw_allocator *allocator);
 void tw_actions_close(tkw_world *world);
 void tw_actions_release(tkw_world *world);
 

@@ -288,6 +288,7 @@ const tw_module tw_running_actions_module = {.closing = tw_actions_close,
                                              .until_due = until_due,
                                              .wants_every_step = wants_every_step,
                                              .event_delivered = hear_event,
+                                             .trim = tw_actions_trim,
                                              .saving = tw_drop_unused_names,
                                              .name = "actions",
                                              .starts_off = true};

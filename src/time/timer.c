@@ -451,6 +451,11 @@ tkw_time tw_timers_until_due(const tkw_world *world)
     return until;
 }
 
+void tw_timers_trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    if (world->clocks->timers) TW_SHRINK(allocator, world->clocks->timers->table->slots);
+}
+
 void tw_timers_release(tkw_world *world)
 {
     tw_timers *timers = world->clocks ? world->clocks->timers : NULL;

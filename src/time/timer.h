@@ -55,6 +55,10 @@ void tw_end_timer(tkw_world *world, uint32_t index);
 tkw_status tw_timers_redefining(tkw_world *world, tw_store *store, const tkw_type *old);
 void tw_timers_redefined(tkw_world *world, tw_store *store, tw_store *gone, bool kept);
 
+/* Gives back the room beyond the last slot. Free slots stay: their generations and their order
+ * decide the handles of later timers, and so are simulation state. */
+void tw_timers_trim(tkw_world *world, const tkw_allocator *allocator);
+
 void tw_timers_release(tkw_world *world);
 
 #endif

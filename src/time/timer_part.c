@@ -189,6 +189,7 @@ static void restored(tkw_world *world, const tw_image *image)
 }
 
 const tw_module tw_timer_module = {.release = tw_timers_release,
+                                   .trim = tw_timers_trim,
                                    .make_named = make_named,
                                    .check = check,
                                    .restored = restored,
