@@ -65,6 +65,17 @@ TEST(so_are_many_roots_of_which_only_the_first_has_had_its_turn)
     assert_cut_off();
 }
 
+TEST(so_is_one_that_is_too_wide_to_get_deep)
+{
+    for (int count = 1000; count <= 1000000; count *= 1000) {
+        reopen_world();
+        add_prefab(.name = "a",
+                   .actions =
+                       TKW_ACTIONS(TKW_SERIAL(TKW_WAIT(MS(1)), TKW_REPEAT(count, TKW_SPAWN("a")))));
+        assert_cut_off();
+    }
+}
+
 static tkw_time spawn_again(tkw_ctx *ctx, tkw_action action, tkw_entity entity)
 {
     spawn_crowd(ctx, action, entity);

@@ -29,8 +29,10 @@ typedef struct tw_draft {
 typedef struct tw_budget {
     uint64_t work, most_work;
     uint64_t spawn_limit;
-    uint64_t population; /* of entities and actions, when it began */
-    bool deep;           /* some chain has gone past the free depth */
+    uint64_t population;     /* of entities and actions, when it began */
+    uint64_t self_spawns;    /* of prefabs that spawn themselves, late in the turn */
+    tkw_action self_spawner; /* the root of the last of those */
+    bool deep;               /* some chain has gone past the free depth */
     bool spent, runaway;
 } tw_budget;
 

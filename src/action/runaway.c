@@ -1,7 +1,9 @@
 #include "action/runaway.h"
 
 #include "action/ending.h"
+#include "action/names.h"
 #include "base/hash.h"
+#include "prefabs/prefab.h"
 #include "world/hook.h"
 #include "world/report.h"
 
@@ -60,13 +62,36 @@ static TW_COLD void spend_budget(tw_actions *actions)
 {
     tw_budget *budget = &actions->budget;
     budget->spent = true;
-    budget->runaway =
-        budget->deep && count_population(actions) > budget->population + HARMLESS_GROWTH;
+    budget->runaway = (budget->deep || budget->self_spawns > HARMLESS_GROWTH) &&
+                      count_population(actions) > budget->population + HARMLESS_GROWTH;
     tw_fail_step(actions->world, TKW_ERROR_LIMIT,
                  "tkw_step: actions have kept %s; look for a chain of them that takes no time",
                  budget->runaway
                      ? "making more actions and entities, so those actions are cancelled"
                      : "making work for each other, so the rest is put off to the next step");
+}
+
+static bool spawns_itself(const tw_actions *actions, const char *name)
+{
+    const tw_prefab *prefab = name ? tw_find_prefab(actions->world, name) : NULL;
+    for (uint32_t at = 0; prefab && at < prefab->script.count; at++) {
+        const tkw_action_desc *desc = &prefab->script.at[at];
+        if (desc->kind == TKW_ACTION_SPAWN && strcmp(desc->name, name) == 0) return true;
+    }
+    return false;
+}
+
+/* A chain can be so wide that it spends the budget before it is deep. Only a turn that has done
+ * much work looks for one. */
+static TW_COLD void note_late_spawn(tw_actions *actions, const tw_act *act)
+{
+    const tw_table *table = actions->table;
+    if (!spawns_itself(actions, tw_recall(actions, act->spec.name))) return;
+    actions->budget.self_spawns++;
+    actions->budget.self_spawner =
+        tw_depth_of(table, act)
+            ? act->root
+            : tw_action_at(table, root_around(table, (uint32_t)(act - table->acts.at)));
 }
 
 bool tw_budget_allows(tw_actions *actions, const tw_act *act)
@@ -75,6 +100,8 @@ bool tw_budget_allows(tw_actions *actions, const tw_act *act)
     if (budget->spent) return false;
     const bool deep = act->depth > TW_FREE_ROUNDS;
     budget->deep |= deep;
+    if (budget->work > SPARE_WORK / 2 && act->spec.kind == TKW_ACTION_SPAWN)
+        note_late_spawn(actions, act);
     if (++budget->work > budget->most_work ||
         (deep && tw_things_made(actions->world) > budget->spawn_limit))
         spend_budget(actions);
@@ -94,16 +121,10 @@ static void add_to_chain(const tw_table *table, uint32_t index)
     act->depth = 1;
 }
 
-/* The root of a deep action that the budget has stopped, if that root can act again; or zero. */
-static uint32_t root_to_blame(const tw_table *table, const tw_act *act)
+/* Whether it is a deep action that the budget has stopped. */
+static bool is_tip_of_runaway(const tw_table *table, const tw_act *act)
 {
-    if (act->wait != TW_PARKED || tw_depth_of(table, act) <= TW_FREE_ROUNDS ||
-        !tw_lives(table, act->root))
-        return 0;
-    const tw_act *root = tw_see(table, act->root.index);
-    const bool acts_again =
-        root->spec.kind == TKW_ACTION_REPEAT || root->spec.kind == TKW_ACTION_CALL;
-    return acts_again && !tw_depth_of(table, root) ? act->root.index : 0;
+    return act->wait == TW_PARKED && tw_depth_of(table, act) > TW_FREE_ROUNDS;
 }
 
 /* A hash of what a repeat does, if it spawns and calls nothing; otherwise zero. A call can do
@@ -135,15 +156,24 @@ static void add_equal_spawners(const tw_table *table, uint64_t spawner)
     }
 }
 
-static void add_roots(const tw_table *table)
+/* Adds a root if it can act again. The first that is a spawner sets `spawner`. */
+static void add_root(const tw_table *table, tkw_action root, uint64_t *spawner)
+{
+    const tw_act *act = tw_lives(table, root) ? tw_see(table, root.index) : NULL;
+    if (!act || tw_depth_of(table, act) ||
+        (act->spec.kind != TKW_ACTION_REPEAT && act->spec.kind != TKW_ACTION_CALL))
+        return;
+    add_to_chain(table, root.index);
+    if (!*spawner) *spawner = spawner_hash(table, act);
+}
+
+static void add_roots(const tw_table *table, const tw_budget *budget)
 {
     uint64_t spawner = 0;
-    for (uint32_t index = 1; index < table->acts.count; index++) {
-        const uint32_t root = root_to_blame(table, tw_see(table, index));
-        if (!root) continue;
-        add_to_chain(table, root);
-        if (!spawner) spawner = spawner_hash(table, tw_see(table, root));
-    }
+    for (uint32_t index = 1; index < table->acts.count; index++)
+        if (is_tip_of_runaway(table, tw_see(table, index)))
+            add_root(table, tw_see(table, index)->root, &spawner);
+    if (budget->self_spawns > HARMLESS_GROWTH) add_root(table, budget->self_spawner, &spawner);
     if (spawner) add_equal_spawners(table, spawner);
 }
 
@@ -151,7 +181,7 @@ static void add_roots(const tw_table *table)
 void tw_cut_off_runaway(tw_actions *actions)
 {
     const tw_table *table = actions->table;
-    add_roots(table);
+    add_roots(table, &actions->budget);
     for (uint32_t index = 1; index < table->acts.count; index++) {
         const tw_act *act = tw_see(table, index);
         if (can_be_cancelled(act) && tw_depth_of(table, act))
