@@ -63,20 +63,29 @@ void tw_glossary_prune(tw_glossary *glossary, void (*dropped)(uint64_t hash, voi
         kept += size;
     }
     glossary->version += kept != glossary->text.count;
+    glossary->prunes += kept != glossary->text.count;
     glossary->text.count = kept;
 }
 
 const char *tw_glossary_find(const tw_glossary *glossary, uint64_t hash)
 {
-    const tw_slot *slot = tw_map_find(&glossary->places, hash);
-    return slot ? (const char *)glossary->text.at + slot->pair[NAME_OFFSET] : NULL;
+    for (; glossary; glossary = glossary->older) {
+        const tw_slot *slot = tw_map_find(&glossary->places, hash);
+        if (slot) return (const char *)glossary->text.at + slot->pair[NAME_OFFSET];
+    }
+    return NULL;
 }
 
-bool tw_glossary_assign(tw_glossary *to, const tw_glossary *from, const tkw_allocator *allocator)
+bool tw_glossary_copy_from(tw_glossary *to, const tw_glossary *from, uint32_t place,
+                           const tkw_allocator *allocator)
 {
+    if (!TW_RESERVE(allocator, to->text, from->text.count - place)) return false;
+    while (place + to->text.count < from->text.count)
+        if (!need_entry(to, allocator, (const char *)from->text.at + place + to->text.count))
+            return false;
     to->version = from->version;
-    return TW_ASSIGN(allocator, to->text, from->text) &&
-           tw_map_assign(&to->places, &from->places, allocator);
+    to->prunes = from->prunes;
+    return true;
 }
 
 void tw_glossary_release(tw_glossary *glossary, const tkw_allocator *allocator)

@@ -9,7 +9,9 @@
 typedef struct tw_glossary {
     tw_bytes text; /* each name, and a zero */
     tw_map places;
-    uint64_t version; /* rises when a name comes or goes */
+    uint64_t version;          /* rises when a name comes or goes */
+    uint64_t prunes;           /* rises when one goes */
+    struct tw_glossary *older; /* in an image: the names before these, which a search covers */
 } tw_glossary;
 
 /* A name that is there already is no failure. False if memory runs out. */
@@ -30,7 +32,9 @@ void tw_glossary_prune(tw_glossary *glossary, void (*dropped)(uint64_t hash, voi
 /* NULL if there is none. It holds until the glossary changes. */
 const char *tw_glossary_find(const tw_glossary *glossary, uint64_t hash);
 
-bool tw_glossary_assign(tw_glossary *to, const tw_glossary *from, const tkw_allocator *allocator);
+/* Gives an empty one the names from a place in another's text on. False if memory runs out. */
+bool tw_glossary_copy_from(tw_glossary *to, const tw_glossary *from, uint32_t place,
+                           const tkw_allocator *allocator);
 void tw_glossary_release(tw_glossary *glossary, const tkw_allocator *allocator);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "persist/persist.h"
 #include "schedule/schedule.h"
+#include "state/image_glossary.h"
 #include "world/home.h"
 #include "world/report.h"
 
@@ -139,16 +140,7 @@ static bool keep_layout(const tw_capturing *work)
 
 static bool keep_glossary(const tw_capturing *work)
 {
-    const tw_glossary *names = &work->world->state->glossary;
-    tw_image *head = work->head;
-    if (work->trusts && head->glossary->names.version == names->version) return true;
-    tw_piece_retire(work->archive, head->glossary);
-    head->glossary = NULL;
-    if (!tw_image_furnish(head) ||
-        !tw_glossary_assign(&head->glossary->names, names, &work->archive->allocator))
-        return false;
-    tw_piece_weigh(work->archive, head->glossary);
-    return true;
+    return tw_image_keep_glossary(work->head, &work->world->state->glossary, work->trusts);
 }
 
 static tkw_status keep_records(const tw_capturing *work)

@@ -40,9 +40,13 @@ static bool put_type(tkw_writer *out, const tkw_type *type)
     return fits;
 }
 
-static void put_glossary(tkw_writer *out, const tw_glossary *glossary)
+/* `later` counts the names that are to follow these. */
+static void put_glossary(tkw_writer *out, const tw_glossary *glossary, uint32_t later)
 {
-    tw_put_u32(out, glossary->places.count);
+    if (glossary->older)
+        put_glossary(out, glossary->older, later + glossary->places.count);
+    else
+        tw_put_u32(out, later + glossary->places.count);
     for (size_t at = 0; at < glossary->text.count;) {
         const char *name = (const char *)glossary->text.at + at;
         tw_put_text(out, name);
@@ -226,7 +230,7 @@ tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *er
     if (too_large)
         return fail(error, TKW_ERROR_LIMIT, "%s has more than %d fields; split it", too_large->name,
                     TW_MOST_FIELDS);
-    put_glossary(out, &image->glossary->names);
+    put_glossary(out, &image->glossary->names, 0);
     put_progress(out, &image->progress);
     put_handles(out, image);
     put_homes(out, image);

@@ -1,6 +1,8 @@
 /* Making images and their pieces, and ending them. */
 #include "state/image.h"
 
+#include "state/image_glossary.h"
+
 const tw_section tw_record_section = {.item_size = sizeof(tw_record),
                                       .group_items = TW_RECORDS_PER_GROUP,
                                       .hashed = true,
@@ -53,7 +55,7 @@ void tw_image_empty(tw_image *head)
     if (head->flat_records.room) TW_RELEASE(&head->allocator, head->flat_records);
     tw_piece_retire(archive, head->parts);
     tw_piece_retire(archive, head->layout);
-    tw_piece_retire(archive, head->glossary);
+    tw_image_retire_glossary(head);
     tw_piece_retire(archive, head->types); /* last, as the others may point to its types */
     *head = (tw_image){.allocator = head->allocator, .head = head, .archive = archive};
 }
