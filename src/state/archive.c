@@ -106,7 +106,10 @@ void *tw_piece_to_write(tw_archive *archive, void *piece, size_t size)
     if (tw_is_heads_own(archive, piece)) return piece;
     tw_piece *copy = tw_piece_make(archive, size);
     if (!copy) return NULL;
-    memcpy(copy + 1, (const tw_piece *)piece + 1, size - sizeof *copy);
+    copy->has_hash = ((const tw_piece *)piece)->has_hash;
+    const size_t skipped = sizeof *copy + (copy->has_hash ? sizeof(uint64_t) : 0);
+    memset(copy + 1, 0, skipped - sizeof *copy);
+    memcpy((char *)copy + skipped, (const char *)piece + skipped, size - skipped);
     tw_piece_retire(archive, piece);
     return copy;
 }

@@ -22,6 +22,7 @@ typedef struct tw_piece {
     uint64_t birth;
     uint32_t weight; /* its memory and what it owns, in units of TW_WEIGHT bytes */
     bool owns;       /* it is a tw_owner */
+    bool has_hash;   /* a hash follows, which any thread may store. A copy begins without it */
 } tw_piece;
 
 enum { TW_WEIGHT = 16 };

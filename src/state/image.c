@@ -57,7 +57,9 @@ void tw_image_empty(tw_image *head)
     tw_piece_retire(archive, head->layout);
     tw_image_retire_glossary(head);
     tw_piece_retire(archive, head->types); /* last, as the others may point to its types */
-    *head = (tw_image){.allocator = head->allocator, .head = head, .archive = archive};
+
+    /* The members before this never change, so the world's thread reads them without the lock. */
+    memset(&head->version, 0, sizeof *head - offsetof(tw_image, version));
 }
 
 static void trim(tw_image *head)
@@ -165,10 +167,17 @@ bool tw_image_take_types(tw_image *head, const tkw_world *world)
     return true;
 }
 
+_Static_assert(offsetof(tw_image_page, hash) == sizeof(tw_piece) &&
+                   offsetof(tw_image_column, hash) == sizeof(tw_piece),
+               "see tw_piece's .has_hash");
+
+/* A page or a column. */
 static void *make_zeroed(tw_archive *archive, size_t size)
 {
     tw_piece *piece = tw_piece_make(archive, size);
-    if (piece) memset(piece + 1, 0, size - sizeof *piece);
+    if (!piece) return NULL;
+    memset(piece + 1, 0, size - sizeof *piece);
+    piece->has_hash = true;
     return piece;
 }
 
