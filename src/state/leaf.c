@@ -1,5 +1,6 @@
 #include "state/leaf.h"
 
+#include "fields/growables.h"
 #include "fields/hash_many.h"
 #include "fields/own.h"
 
@@ -91,15 +92,24 @@ void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t
     leaf->rows &= rows;
 }
 
+/* For values that own memory. */
+static bool has_same_owners(const unsigned char *own, const tw_lodging *in, uint32_t word,
+                            uint64_t rows)
+{
+    if (in->definition->has_copy_hook) return false;
+    tw_growables growables;
+    tw_list_growables(&growables, in->definition->type);
+    for (; rows; rows &= rows - 1, own += in->size)
+        if (!tw_same_listed_value(&growables, own, tw_lodged_at(in, word * 64 + tw_lowest(rows))))
+            return false;
+    return true;
+}
+
 bool tw_leaf_matches(const tw_leaf *leaf, const tw_lodging *in, uint32_t word, uint64_t rows)
 {
     if (!leaf || leaf->rows != rows) return !leaf && !rows;
     const unsigned char *own = leaf->values;
-    for (; in->owns && rows; rows &= rows - 1, own += in->size)
-        if (in->definition->has_copy_hook ||
-            !tw_same_value(in->definition->type, own,
-                           tw_lodged_at(in, word * 64 + tw_lowest(rows))))
-            return false;
+    if (in->owns) return has_same_owners(own, in, word, rows);
     while (rows) {
         const run some = take_run(in, word, &rows);
         if (memcmp(own, some.values, some.bytes) != 0) return false;
