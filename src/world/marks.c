@@ -1,5 +1,7 @@
 #include "world/marks.h"
 
+#include "world/queue.h"
+
 /* How often a column is asked for single rows before it is taken whole. */
 enum { FEW_ASKS = 4 };
 
@@ -23,10 +25,17 @@ void tw_mark_value(const tkw_world *world, tw_column *column, uint32_t place)
     tw_mark_words(world, column, place >> TW_ROW_BITS, words_for_ask(column, place));
 }
 
+/* Batches that run side by side may only read what they look up. */
+static bool may_lend(const tkw_world *world)
+{
+    if (!(world->guards & TW_IN_STAGE)) return true;
+    const tw_queue *queue = tw_current_queue(world);
+    return queue && queue->serial;
+}
+
 void tw_lend_words(const tkw_world *world, tw_column *column, uint32_t page, uint32_t words)
 {
-    if (!world->tracked || world->guards & TW_IN_STAGE || !column->store->size || column->local)
-        return;
+    if (!world->tracked || !may_lend(world) || !column->store->size || column->local) return;
     column->lent |= (uint16_t)words;
     tw_mark_page(world, page, TW_HAS_LOANS);
     uintptr_t *origin = &column->store->whole.at[page];
@@ -35,7 +44,7 @@ void tw_lend_words(const tkw_world *world, tw_column *column, uint32_t page, uin
 
 void tw_lend_value(const tkw_world *world, tw_column *column, uint32_t place)
 {
-    if (!(world->guards & TW_IN_STAGE))
+    if (may_lend(world))
         tw_lend_words(world, column, place >> TW_ROW_BITS, words_for_ask(column, place));
 }
 

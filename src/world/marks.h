@@ -66,8 +66,8 @@ void tw_lend_value(const tkw_world *world, tw_column *column, uint32_t place);
 
 void tw_lend_words(const tkw_world *world, tw_column *column, uint32_t page, uint32_t words);
 
-/* tw_value_of, for a value that may be written until the next settle. In a stage it is read-only.
- */
+/* tw_value_of, for a value that may be written until the next settle. In a stage it is read-only,
+ * unless the system is .serial. */
 static inline void *tw_value_to_write(const tkw_world *world, tkw_entity entity,
                                       const tw_store *store)
 {
