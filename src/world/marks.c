@@ -1,5 +1,6 @@
 #include "world/marks.h"
 
+#include "fields/growables.h"
 #include "world/queue.h"
 
 /* How often a column is asked for single rows before it is taken whole. */
@@ -48,6 +49,31 @@ void tw_lend_value(const tkw_world *world, tw_column *column, uint32_t place)
         tw_lend_words(world, column, place >> TW_ROW_BITS, words_for_ask(column, place));
 }
 
+static bool has_items(const tw_page *page, const tw_column *column, const tw_growables *growables,
+                      uint32_t word)
+{
+    for (uint64_t left = column->bits[word] & page->alive[word]; left; left &= left - 1)
+        if (tw_may_have_items(
+                growables, tw_value_at(column, word * 64 + tw_lowest(left), column->store->size)))
+            return true;
+    return false;
+}
+
+/* Those of some words that can be written through pointers that last. A growable array has such a
+ * pointer only while it has items, and to give it some takes a mark or a loan. */
+static uint32_t lasting_words(const tw_page *page, const tw_column *column, uint32_t words)
+{
+    const tw_store *store = column->store;
+    if (!store->always_lent || !words) return 0;
+    if (store->stable || store->definition->has_copy_hook) return words;
+    tw_growables growables;
+    tw_list_growables(&growables, store->type);
+    for (uint32_t left = words; left; left &= left - 1)
+        if (!has_items(page, column, &growables, tw_lowest(left)))
+            words &= ~(1U << tw_lowest(left));
+    return words;
+}
+
 /* Returns whether some of its loans last. */
 static bool end_loans_of(const tkw_world *world, const tw_page *page)
 {
@@ -55,12 +81,11 @@ static bool end_loans_of(const tkw_world *world, const tw_page *page)
     for (uint32_t i = 0; i < page->column_count; i++) {
         tw_column *column = page->columns[i];
         if (!column->lent) continue;
-        if (column->store->always_lent) {
-            lasting = true;
-            continue;
-        }
-        tw_mark_words(world, column, page->index, column->lent);
-        column->lent = 0;
+        const uint32_t words = lasting_words(page, column, column->lent);
+        lasting |= words != 0;
+        if (words == column->lent) continue;
+        tw_mark_words(world, column, page->index, column->lent & ~words);
+        column->lent = (uint16_t)words;
         column->store->whole.at[page->index] &= ~(uintptr_t)TKW_WRITABLE_;
     }
     return lasting;
@@ -99,10 +124,16 @@ uint32_t tw_next_marked_page(const tkw_world *world, tw_purpose purpose, uint32_
 
 void tw_clear_marks(tkw_world *world, uint32_t page, tw_purpose purpose)
 {
+    const uint32_t marks = tw_page_marks(world, page, purpose);
     world->page_marks.at[page] &= ~((uint64_t)(TW_ALL_PAGE_MARKS & ~TW_HAS_LOANS) << purpose);
     const tw_page *own = page < world->pages.count ? world->pages.at[page] : NULL;
     for (uint32_t i = 0; own && i < own->column_count; i++) {
         tw_column *column = own->columns[i];
+        if (column->store->always_lent) {
+            column->lent |= (uint16_t)lasting_words(
+                own, column, tw_column_marks(column, marks, purpose) & ~(uint32_t)column->lent);
+            if (column->lent) tw_mark_page(world, page, TW_HAS_LOANS);
+        }
         if (!(column->marks | column->asks)) continue;
         column->marks &= ~((uint32_t)TW_ALL_WORDS << purpose / 2);
         column->asks = 0;
