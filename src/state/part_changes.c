@@ -11,6 +11,22 @@ static bool is_hashed_in_groups(const tw_part *part)
     return part->desc.touched && !part->desc.copy && !part->desc.write && !part->desc.hash;
 }
 
+/* The section of a type that is one growable array and nothing else, if that is laid out as a
+ * section's array is. */
+static bool is_one_array(const tkw_type *type, tw_section *section)
+{
+    const tkw_field *field = type->fields;
+    if (!field || !field->name || field[1].name || !field->growable ||
+        field->kind == TKW_KIND_STRING || type->size != sizeof(tw_bytes) ||
+        offsetof(tw_growable, count) != offsetof(tw_bytes, count) || type->drop ||
+        tw_has_copy_hook(type))
+        return false;
+    const size_t size = tw_element_size(field);
+    *section = (tw_section){.item_size = (uint32_t)size,
+                            .group_items = (uint32_t)tw_round_up(TW_PLAIN_GROUP / size + 1, 8)};
+    return size * section->group_items <= TW_LARGEST_GROUP;
+}
+
 uint32_t tw_sections_of(const tw_part *part, tw_section *plain, const tw_section **sections)
 {
     if (part->sharing) {
@@ -20,13 +36,14 @@ uint32_t tw_sections_of(const tw_part *part, tw_section *plain, const tw_section
             count++;
         return count;
     }
-    if (part->desc.copy || (part->type && tw_type_owns(part->type))) return 0;
+    *sections = plain;
+    if (part->desc.copy) return 0;
+    if (part->type && tw_type_owns(part->type)) return is_one_array(part->type, plain);
     *plain = (tw_section){.item_size = 1,
                           .group_items =
                               (uint32_t)TW_MIN(tw_round_up(part->desc.size, 8), TW_PLAIN_GROUP),
                           .fixed_count = (uint32_t)part->desc.size,
                           .hashed = is_hashed_in_groups(part)};
-    *sections = plain;
     return 1;
 }
 

@@ -8,6 +8,11 @@ typedef struct tw_part_refill {
     tw_part *part;
     uint32_t first_group; /* in the list */
     tw_delta deltas[TW_MOST_SECTIONS];
+
+    /* For a part that is one growable array. The program may point to its items, so they move to a
+     * larger block only once nothing can fail. */
+    tw_growable larger;
+    size_t item_size;
 } tw_part_refill;
 
 /* What it is refilled from, and what that takes. */
