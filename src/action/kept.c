@@ -23,13 +23,17 @@ void tw_get_act(const void *state, uint32_t index, void *item)
 {
     const tw_act *act = tw_see(state, index);
     tw_kept_act *kept = item;
-    if (!index) return;
-    kept->generation = act->generation;
-    kept->next = act->next;
     if (!act->life) return;
     kept->clock = tw_track_of(state, act)->clock;
     memcpy(&kept->act, act, sizeof *act);
     kept->act.spec.track = kept->act.tween = 0;
+}
+
+void tw_get_free_slot(const void *state, uint32_t index, void *item)
+{
+    const tw_act *act = tw_see(state, index);
+    if (index && !act->life)
+        *(tw_kept_free_slot *)item = (tw_kept_free_slot){act->generation, act->next};
 }
 
 void tw_get_track(const void *state, uint32_t index, void *item)
@@ -145,13 +149,30 @@ static void take_out(tw_table *table, const tw_restoring *restoring, uint32_t in
 static void put_in(tw_table *table, const tw_kept_act *kept, uint32_t index, uint32_t *next_value)
 {
     tw_act *act = memcpy(tw_at(table, index), &kept->act, sizeof *act);
-    act->generation = kept->generation;
-    act->next = kept->next;
     if (!act->life) return;
     act->spec.track = track_for(table, kept->clock);
     if (act->spec.definition) act->spec.value = table->incoming.at[(*next_value)++].value;
     tw_reindex_label(table, index);
     if (tw_is_running_tween(act)) TW_PUSH(table->ranked, ((tw_ranked){act->order, act}));
+}
+
+static void put_free_slots(tw_table *table, const tw_delta *slots)
+{
+    tw_group_buffer buffer;
+    TW_FOR_DELTA (walk, slots, &buffer) {
+        if (walk.index >= slots->count || tw_see(table, walk.index)->life) continue;
+        const tw_kept_free_slot *kept = walk.item;
+        tw_act *act = tw_at(table, walk.index);
+        act->generation = kept->generation;
+        act->next = kept->next;
+    }
+}
+
+/* Whether a slot is free now and afterwards. If it differs, put_free_slots sees to that. */
+static bool stays_free(const tw_table *table, const tw_delta_walk *walk, uint32_t old_count)
+{
+    return walk->index < old_count && !tw_see(table, walk->index)->life &&
+           !((const tw_kept_act *)walk->item)->act.life;
 }
 
 /* With those that are running still, in order of arming. */
@@ -187,10 +208,13 @@ void tw_apply_acts(void *state, const tw_restoring *restoring)
     tw_group_buffer buffer;
     TW_FOR_DELTA (walk, acts, &buffer)
         if (walk.index < table->acts.count) take_out(table, restoring, walk.index);
+    const uint32_t old_count = table->acts.count;
     table->acts.count = acts->count;
     uint32_t next_value = 0;
     TW_FOR_DELTA (walk, acts, &buffer)
-        if (walk.index < acts->count) put_in(table, walk.item, walk.index, &next_value);
+        if (walk.index < acts->count && !stays_free(table, &walk, old_count))
+            put_in(table, walk.item, walk.index, &next_value);
+    put_free_slots(table, &restoring->deltas[TW_KEPT_FREE_SLOTS]);
     table->incoming.count = 0;
     TW_FOR_DELTA (walk, acts, &buffer)
         if (walk.index < acts->count && tw_see(table, walk.index)->wait)

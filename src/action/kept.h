@@ -6,12 +6,16 @@
 
 #include "action/table.h"
 
-enum { TW_KEPT_ACTS, TW_KEPT_TRACKS };
+enum { TW_KEPT_ACTS, TW_KEPT_TRACKS, TW_KEPT_FREE_SLOTS };
 enum { TW_TRACKS_PER_GROUP = 4 };
 
-/* A free slot is only its first word. */
-typedef struct tw_kept_act {
+/* Free slots have a section of their own, so that a table that has been large costs only this for
+ * each. A slot is zeros in the section that it is not in. */
+typedef struct tw_kept_free_slot {
     uint32_t generation, next;
+} tw_kept_free_slot;
+
+typedef struct tw_kept_act {
     uint64_t clock; /* in place of its .track */
     tw_act act;
 } tw_kept_act;
@@ -26,6 +30,7 @@ typedef struct tw_kept_track {
 uint32_t tw_count_acts(const void *state);
 uint32_t tw_count_tracks(const void *state);
 void tw_get_act(const void *state, uint32_t index, void *item);
+void tw_get_free_slot(const void *state, uint32_t index, void *item);
 void tw_get_track(const void *state, uint32_t index, void *item);
 tkw_status tw_prepare_acts(void *state, const tw_restoring *restoring);
 void tw_apply_acts(void *state, const tw_restoring *restoring);

@@ -28,7 +28,8 @@ bool tw_reserve_acts(tw_table *table, const tkw_allocator *allocator, size_t cou
 {
     const size_t total = TW_MAX(table->acts.count, 1) + count - TW_MIN(count, table->free_count);
     return total <= INT32_MAX && TW_RESERVE(allocator, table->acts, total) &&
-           tw_tracker_reserve(&table->marks, allocator, total / TW_ACTS_PER_GROUP + 1);
+           tw_tracker_reserve(&table->marks, allocator, total / TW_ACTS_PER_GROUP + 1) &&
+           tw_tracker_reserve(&table->free_marks, allocator, total / TW_FREE_SLOTS_PER_GROUP + 1);
 }
 
 uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner)

@@ -143,14 +143,14 @@ typedef struct tw_table {
         queued; /* rings of those to look at again; the first goes ahead of the second */
     uint32_t turn;
     tw_blocks values;
-    tw_tracker marks;
+    tw_tracker marks, free_marks; /* see kept.h */
 
     /* Scratch, for a restore. */
     TW_ARRAY(tw_held_value) incoming; /* copies of the values that it brings */
     TW_ARRAY(tw_ranked) ranked;
 } tw_table;
 
-enum { TW_ACTS_PER_GROUP = 8 };
+enum { TW_ACTS_PER_GROUP = 8, TW_FREE_SLOTS_PER_GROUP = 64 };
 
 extern const tw_shared_part tw_table_part;
 
@@ -159,6 +159,7 @@ extern const tw_shared_part tw_table_part;
 static inline tw_act *tw_at(const tw_table *table, uint32_t index)
 {
     tw_mark_group(&table->marks, index / TW_ACTS_PER_GROUP);
+    tw_mark_group(&table->free_marks, index / TW_FREE_SLOTS_PER_GROUP);
     return &table->acts.at[index];
 }
 

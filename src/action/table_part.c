@@ -138,8 +138,8 @@ static uint64_t hash_act(uint64_t hash, const void *item)
 {
     const tw_kept_act *kept = item;
     const tw_spec *spec = &kept->act.spec;
-    hash = tw_hash_word(hash, (uint64_t)kept->next << 32 | kept->generation);
     if (!kept->act.life) return hash;
+    hash = tw_hash_word(hash, (uint64_t)kept->act.next << 32 | kept->act.generation);
     const tw_act_record record = record_of(&kept->act, kept->clock, 0);
     hash = tw_checksum(tw_hash_word(hash, spec->type), &record, sizeof record);
     return spec->definition ? tw_hash_value(hash, spec->definition->type, spec->value) : hash;
@@ -164,6 +164,12 @@ const tw_shared_part tw_table_part = {
                                                  .group_items = TW_TRACKS_PER_GROUP,
                                                  .count = tw_count_tracks,
                                                  .get = tw_get_track},
+                             [TW_KEPT_FREE_SLOTS] = {.item_size = sizeof(tw_kept_free_slot),
+                                                     .group_items = TW_FREE_SLOTS_PER_GROUP,
+                                                     .count = tw_count_acts,
+                                                     .get = tw_get_free_slot,
+                                                     .hashed = true,
+                                                     TW_SECTION_TRACKED(tw_table, free_marks)},
                              TW_SECTION_MEMBERS(tw_table, orders, turn)},
                 .prepare = tw_prepare_acts,
                 .apply = tw_apply_acts,
