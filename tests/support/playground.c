@@ -107,10 +107,13 @@ static Director *director(tkw_world *world)
     return tkw_find(world, Director, NULL);
 }
 
+void (*playground_spy)(tkw_world *world);
+
 /* The digest makes the order of callbacks part of the hash. */
 static void note(tkw_world *world, uint32_t value)
 {
     director(world)->digest = director(world)->digest * 31 + value;
+    if (playground_spy) playground_spy(world);
 }
 
 static void join_list(tkw_ctx *ctx, tkw_entity entity, void *value)

@@ -14,4 +14,7 @@ tkw_time playground_meddle(tkw_world *world);
 /* Meddles and steps. Returns the first failure. */
 tkw_status playground_play(tkw_world *world, int steps);
 
+/* If it is set, the callbacks of the systems, timers, observers and actions call it. */
+extern void (*playground_spy)(tkw_world *world);
+
 #endif
