@@ -110,6 +110,8 @@ update_callback fire;
 
 #elif defined(PAGE_snapshots)
 void apply_inputs(tkw_world *world, uint64_t step);
+bool job_is_running(void);
+void start_job(void (*job)(void *), void *data);
 
 #elif defined(PAGE_systems)
 GIVEN(Position, float x;);
