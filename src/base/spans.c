@@ -7,7 +7,7 @@ enum { SMALLEST_SPAN = 2 << 10, LARGEST_SPAN = 2 << 20 };
 
 /* A rewind frees many steps' blocks, and its replay soon needs them again. So an empty span is kept
  * for some rounds, unless the empty ones dwarf the rest. */
-enum { IDLE_ROUNDS = 64, MOST_IDLE_TIMES = 16, IDLE_SLACK = 1 << 20 };
+enum { IDLE_ROUNDS = 64, MOST_IDLE_TIMES = 16, IDLE_SLACK = 1 << 20, LASTING_SLACK = 1 << 17 };
 
 /* Its blocks follow it. */
 struct tw_span {
@@ -117,7 +117,7 @@ void tw_spans_end_round(tw_spans *heap, const tkw_allocator *allocator)
     heap->round++;
     if (heap->idle / MOST_IDLE_TIMES > heap->used + IDLE_SLACK / MOST_IDLE_TIMES)
         free_idle_spans(heap, allocator, 0);
-    else if (heap->round % IDLE_ROUNDS == 0 && heap->idle > IDLE_SLACK)
+    else if (heap->round % IDLE_ROUNDS == 0 && heap->idle > LASTING_SLACK)
         free_idle_spans(heap, allocator, IDLE_ROUNDS);
 }
 
