@@ -3,8 +3,9 @@
  *
  * The simulation emits an effect for each lap, and knows nothing of replays. The client rings a
  * bell for each lap once, even one that only a replay finds, and stops the bell of a lap that was a
- * wrong guess. It gives a prize only for a lap that is confirmed. A server that listens to nothing,
- * and has every input on time, reaches the same hash. */
+ * wrong guess. It gives a prize only for a lap that is confirmed. It also counts the frames in
+ * which it has drawn the racer, which is local state. A server that listens to nothing, draws
+ * nothing, and has every input on time, reaches the same hash. */
 #include <stdio.h>
 #include <tickwork/tickwork.h>
 
@@ -19,6 +20,11 @@ typedef struct {
     int number;
 } Lap;
 
+typedef struct {
+    int frames;
+} Look;
+
+TKW_COMPONENT(Look, TKW_FIELDS(Look, frames), .local = true);
 TKW_COMPONENT(Racer, TKW_FIELDS(Racer, x, speed, laps));
 TKW_DESCRIBE(Lap, TKW_FIELDS(Lap, number));
 
@@ -33,6 +39,12 @@ static void race(tkw_ctx *ctx, tkw_entity entity)
     racer->x -= LAP;
     racer->laps++;
     tkw_emit(ctx->world, entity, Lap, {racer->laps});
+}
+
+static void draw(tkw_ctx *ctx, tkw_entity entity)
+{
+    tkw_add(ctx->world, entity, Look);
+    tkw_get(ctx->world, entity, Look)->frames++;
 }
 
 static void ring_bell(tkw_ctx *ctx, const tkw_effect *effect)
@@ -96,6 +108,9 @@ int main(void)
                                                                 .heard = ring_bell,
                                                                 .cancelled = stop_bell,
                                                                 .confirmed = give_prize});
+    tkw_system_add(client,
+                   &(tkw_system_desc){
+                       .name = "draw", .local = true, .query.all = TKW_TYPES(Racer), .each = draw});
     tkw_history_keep(client, LAG);
 
     int guesses[STEPS];
@@ -111,6 +126,7 @@ int main(void)
     play_until(server, STEPS, true_speeds);
 
     printf("laps: %d\n", tkw_get(client, tkw_named(client, "rival"), Racer)->laps);
+    printf("frames drawn: %d\n", tkw_get(client, tkw_named(client, "rival"), Look)->frames);
     printf("the hashes are %s\n", tkw_hash(client) == tkw_hash(server) ? "equal" : "different");
 
     tkw_get(server, tkw_named(server, "rival"), Racer)->laps++;

@@ -473,7 +473,8 @@ static void meddle(tkw_ctx *ctx, const tkw_effect *effect)
     assert_logged_once(TKW_ERROR_BUSY, "callback");
     assert_ok(tkw_confirm_steps(ctx->world, 1));
     assert_ok(tkw_effect_listener_remove(ctx->world, meddler));
-    assert_ok(tkw_emit(ctx->world, NO_ENTITY, Sound, {"e", 0}));
+    assert_refused(tkw_emit(ctx->world, NO_ENTITY, Sound, {"e", 0}), TKW_ERROR_ACCESS, "local");
+    assert_true(tkw_is_local(tkw_spawn(ctx->world)));
     note_effect('?', effect);
 }
 
@@ -483,8 +484,6 @@ TEST(a_listener_cannot_corrupt_the_world)
     set_up();
     play("ab");
     assert_trace("?a1 +a2 +b4 !a2 !b4");
-    play("");
-    assert_trace("+e5");
 }
 
 static uint64_t meddling_key(tkw_entity entity, const void *value)

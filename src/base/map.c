@@ -51,18 +51,6 @@ void tw_map_erase(tw_map *map, uint64_t key)
     map->count--;
 }
 
-bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocator)
-{
-    const size_t size = slot_count(from) * sizeof(tw_slot);
-    if (slot_count(to) < slot_count(from)) {
-        tw_map_release(to, allocator);
-        if (!(to->slots = tw_alloc(allocator, size))) return false;
-        to->mask = from->mask;
-    }
-    tw_map_refill(to, from);
-    return true;
-}
-
 void tw_map_refill(tw_map *to, const tw_map *from)
 {
     const bool alike = slot_count(to) == slot_count(from);

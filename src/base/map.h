@@ -45,9 +45,7 @@ bool tw_map_reserve(tw_map *map, const tkw_allocator *allocator, uint32_t extra)
 /* Finds the key, or adds it with a zero value. There must be room. */
 tw_slot *tw_map_put(tw_map *map, uint64_t key);
 
-bool tw_map_assign(tw_map *to, const tw_map *from, const tkw_allocator *allocator);
-
-/* The same, into a map that has room for them all. */
+/* Gives a map the keys of another in place of its own. It must have room for them all. */
 void tw_map_refill(tw_map *to, const tw_map *from);
 
 /* Moves the keys to a smaller table, if one will do and there is memory for it. */

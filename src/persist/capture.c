@@ -37,6 +37,11 @@ static bool keep_types(const tw_capturing *work)
     return true;
 }
 
+static uint32_t shared_page_room(const tkw_world *world)
+{
+    return TW_MAX(world->pages.count, TW_LOCAL_PAGES) - TW_LOCAL_PAGES;
+}
+
 static void list_home(tw_persist *persist, tw_home *home)
 {
     home->number = persist->homes.count;
@@ -48,7 +53,7 @@ bool tw_list_homes(tkw_world *world)
     tw_persist *persist = world->persist;
     persist->homes.count = 0;
     if (!TW_RESERVE(&world->allocator, persist->homes,
-                    (size_t)world->pages.count + world->clusters.count + world->branches + 1))
+                    (size_t)shared_page_room(world) + world->clusters.count + world->branches + 1))
         return false;
     list_home(persist, &world->commons);
     for (uint32_t i = 0; i < world->clusters.count; i++)
@@ -87,7 +92,7 @@ static bool draft_layout(tkw_world *world, tw_image_layout *draft)
     const tw_persist *persist = world->persist;
     draft->homes.count = draft->places.count = draft->clusters.count = 0;
     if (!tw_list_homes(world) || !TW_RESERVE(allocator, draft->homes, persist->homes.count) ||
-        !TW_RESERVE(allocator, draft->places, world->pages.count) ||
+        !TW_RESERVE(allocator, draft->places, shared_page_room(world)) ||
         !TW_EXTEND(allocator, draft->clusters, world->clusters.count))
         return false;
     for (uint32_t i = 0; i < persist->homes.count; i++) {

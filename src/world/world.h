@@ -189,7 +189,7 @@ static inline uint64_t tw_addresses_version(const tkw_world *world)
 
 static inline bool tw_is_local(tkw_entity entity)
 {
-    return entity.index >= TW_FIRST_LOCAL;
+    return entity.index - TW_FIRST_LOCAL < TKW_MAX_LOCAL_ENTITIES;
 }
 
 /* The record at any index, or NULL if there is none. */
