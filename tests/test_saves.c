@@ -313,7 +313,9 @@ static void save_a_tangled_world(void)
     tkw_act(world, NO_ENTITY, TKW_RACE(TKW_WAIT(1), TKW_WAIT(MS(9))));
     tkw_act(world, NO_ENTITY, TKW_WAIT_STEPS(3));
     run_steps(1);
-    assert_ok(tkw_destroy(world, spawn_with(Lifetime)));
+    const tkw_entity gone[] = {spawn_with(Lifetime), tkw_spawn(world), tkw_spawn(world)};
+    for (size_t i = 0; i < LENGTH(gone); i++)
+        assert_ok(tkw_destroy(world, gone[i]));
     assert_ok(tkw_send(world, a, Number, {1}));
     save();
 }
@@ -327,6 +329,10 @@ static void assert_world_is_usable(void)
         assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &buffer}, NULL));
         assert_ok(load_bytes(buffer.bytes, buffer.size));
         assert_int_equal(tkw_hash(world), hash);
+        const size_t count = tkw_count(world, QUERY(.disabled_too = true));
+        for (int i = 0; i < 5; i++)
+            assert_true(tkw_alive(world, tkw_spawn(world)));
+        assert_count(count + 5, .disabled_too = true);
         (void)tkw_step(world, MS(5));
         for (tkw_iter it = tkw_iterate(world, NULL); round && tkw_next(&it);)
             assert_ok(tkw_destroy(world, it.entity));
@@ -555,6 +561,72 @@ TEST(a_save_or_a_load_that_runs_out_of_memory_changes_nothing)
     assert_in_range(refuse_from_each_allocation(save_with_little_memory, 1), 20, 2000);
     assert_in_range(refuse_from_each_allocation(load_with_little_memory, 1), 20, 2000);
     clear_folder();
+}
+
+static void ring_never(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)ctx, (void)timer, (void)owner, (void)payload;
+    fail();
+}
+
+/* Gives it a timer and an action, and returns a sum of the three handles. */
+static uint64_t spawn_waiting(tkw_entity *entity)
+{
+    *entity = tkw_spawn(world);
+    const tkw_timer timer = tkw_timer_start(
+        world, &(tkw_timer_desc){.callback = "never", .delay = TKW_HOUR, .owner = *entity});
+    const tkw_action action = tkw_act(world, *entity, TKW_WAIT(TKW_HOUR));
+    return scramble(entity->index * 7 + entity->generation) +
+           (uint64_t)scramble(timer.index * 5 + timer.generation) +
+           scramble(action.index * 3 + action.generation);
+}
+
+static uint64_t digest_of_next_handles(int count)
+{
+    uint64_t digest = 0;
+    for (tkw_entity entity; count--;)
+        digest = digest * 31 + spawn_waiting(&entity);
+    return digest;
+}
+
+/* The survivors have the highest indices, which are far above the size of the file. */
+TEST(a_save_after_a_peak_is_small_and_keeps_the_order_in_which_handles_are_used_again)
+{
+    enum { PEAK = 9000, HANDLES = 4 * PEAK, SURVIVORS = 3 };
+    static tkw_entity all[PEAK];
+    for (int shuffled = 0; shuffled < 2; shuffled++) {
+        reopen_world();
+        assert_ok(
+            tkw_timer_register(world, &(tkw_timer_callback){.name = "never", .fire = ring_never}));
+        for (int i = 0; i < PEAK; i++)
+            (void)spawn_waiting(&all[i]);
+        for (int i = 0; i < PEAK - SURVIVORS; i++)
+            assert_ok(tkw_destroy(world, all[shuffled ? i * 4001 % (PEAK - SURVIVORS) : i]));
+        run_steps(40);
+        save();
+        assert_in_range(saved.size, 0, shuffled ? 3 * HANDLES : HANDLES);
+        const uint64_t hash = tkw_hash(world), digest = digest_of_next_handles(PEAK);
+        assert_ok(load());
+        assert_int_equal(tkw_hash(world), hash);
+        assert_int_equal(digest_of_next_handles(PEAK), digest);
+    }
+}
+
+TEST(a_deadline_can_have_an_id_above_the_size_of_its_save)
+{
+    enum { PEAK = 20000 };
+    static tkw_timer timers[PEAK];
+    assert_ok(
+        tkw_timer_register(world, &(tkw_timer_callback){.name = "never", .fire = ring_never}));
+    for (int i = 0; i < PEAK; i++)
+        timers[i] =
+            tkw_timer_start(world, &(tkw_timer_desc){.callback = "never", .delay = TKW_HOUR});
+    for (int i = 0; i < PEAK - 1; i++)
+        assert_ok(tkw_timer_cancel(world, timers[i]));
+    save();
+    assert_in_range(saved.size, 0, PEAK / 2);
+    assert_ok(load());
+    assert_int_equal(tkw_timer_left(world, timers[PEAK - 1]), TKW_HOUR);
 }
 
 int main(int argc, char **argv)

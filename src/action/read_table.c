@@ -6,9 +6,10 @@
 #include "action/stored.h"
 #include "action/wait.h"
 #include "base/sort.h"
-#include "base/stream.h"
+#include "state/slots.h"
+#include "state/stored.h"
 
-enum { FREE_SLOT_BYTES = 9 };
+enum { VERSION_1_SLOT_BYTES = 9 }; /* at least */
 
 static bool is_used(const tw_table *table, uint32_t index)
 {
@@ -136,23 +137,45 @@ static void read_steps(tw_table *table, tkw_reader *in)
     }
 }
 
-tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *allocator)
+static void read_version_1_slots(tw_table *table, tkw_reader *in, const tkw_allocator *allocator)
 {
-    tw_table *table = state;
-    const size_t count = tw_take_count32(in, FREE_SLOT_BYTES);
-    table->orders = tkw_take_u64(in);
-    table->free_index = tw_take_u32(in);
-    table->world_list = tw_take_u32(in);
-    if (!tw_expect(in, in->loading && table->orders < UINT64_C(1) << 62)) return TKW_ERROR_DATA;
-    if (count && !TW_EXTEND(allocator, table->acts, count + 1)) return TKW_ERROR_MEMORY;
-
-    for (uint32_t at = 1; at <= count && !in->failed; at++) {
+    for (uint32_t at = 1; at < table->acts.count && !in->failed; at++) {
         tw_act *act = tw_at(table, at);
         act->generation = tw_take_u32(in);
         act->next = tw_take_u32(in);
         const unsigned has = tw_take_u8(in);
+        tw_expect(in, act->next != at && act->next < table->acts.count);
         if (has && tw_expect(in, act->generation)) tw_read_act(table, act, has, in, allocator);
     }
+}
+
+static void read_slots(tw_table *table, tkw_reader *in, const tkw_allocator *allocator)
+{
+    for (tw_slot_block block = {0}; tw_take_slots(in, &block, TW_MAX(table->acts.count, 1) - 1);)
+        for (uint32_t at = block.first; at < block.end && !in->failed; at++) {
+            tw_act *act = tw_at(table, at);
+            act->generation = block.generations[at % TW_SLOTS_PER_BLOCK];
+            act->next = block.next_free[at % TW_SLOTS_PER_BLOCK];
+            if (act->next != at) continue;
+            act->next = tw_take_u32(in);
+            const unsigned has = tw_take_u8(in);
+            if (tw_expect(in, has && act->generation)) tw_read_act(table, act, has, in, allocator);
+        }
+}
+
+tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *allocator)
+{
+    tw_table *table = state;
+    if (!in->loading) return TKW_ERROR_DATA;
+    const bool old = in->loading->version == 1;
+    const size_t last = old ? tw_take_count32(in, VERSION_1_SLOT_BYTES) : tw_take_last_slot(in);
+    table->orders = tkw_take_u64(in);
+    table->free_index = tw_take_u32(in);
+    table->world_list = tw_take_u32(in);
+    if (!tw_expect(in, table->orders < UINT64_C(1) << 62)) return TKW_ERROR_DATA;
+    if (last && !TW_EXTEND(allocator, table->acts, last + 1)) return TKW_ERROR_MEMORY;
+
+    (old ? read_version_1_slots : read_slots)(table, in, allocator);
     if (in->failed || !count_free_slots(table) || !link_trees(table)) return TKW_ERROR_DATA;
     read_marks(table, in);
     read_steps(table, in);

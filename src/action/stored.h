@@ -17,7 +17,7 @@ typedef struct tw_act_record {
     uint64_t from, to; /* the bits of doubles; or first the handle that is waited for */
 } tw_act_record;
 
-/* What follows a slot's generation and `next`. */
+/* What follows an action's `next`. */
 enum { TW_HAS_ACT = 1, TW_HAS_ITS_TYPE = 2, TW_HAS_ITS_VALUE = 4 };
 
 tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *allocator);

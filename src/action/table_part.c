@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/maths.h"
 #include "fields/describe.h"
+#include "state/slots.h"
 #include "state/stored.h"
 
 static void drop_track(tw_track *track, const tkw_allocator *allocator)
@@ -70,10 +71,9 @@ static tw_act_record record_of(const tw_act *act, uint64_t clock, int64_t steps)
 static void write_act(const tw_table *table, const tw_act *act, tkw_writer *out)
 {
     const tw_spec *spec = &act->spec;
-    tkw_put_u64(out, (uint64_t)act->next << 32 | act->generation);
-    tw_put_u8(out, (uint8_t)((act->life ? TW_HAS_ACT : 0) | (spec->type ? TW_HAS_ITS_TYPE : 0) |
+    tw_put_u32(out, act->next);
+    tw_put_u8(out, (uint8_t)(TW_HAS_ACT | (spec->type ? TW_HAS_ITS_TYPE : 0) |
                              (spec->definition ? TW_HAS_ITS_VALUE : 0)));
-    if (!act->life) return;
     const tw_track *track = tw_track_of(table, act);
     const tw_act_record own = record_of(act, track->clock, track->steps);
     tkw_put_bytes(out, &own, sizeof own);
@@ -81,6 +81,19 @@ static void write_act(const tw_table *table, const tw_act *act, tkw_writer *out)
         tkw_put_value(out, spec->definition->type, spec->value);
     else if (spec->type)
         tw_put_u32(out, tw_image_type_index(out->image, spec->type));
+}
+
+static void write_slots(const tw_table *table, tkw_writer *out)
+{
+    for (tw_slot_block block = {0}; tw_next_slots(&block, TW_MAX(table->acts.count, 1) - 1);) {
+        for (uint32_t i = block.first; i < block.end; i++) {
+            const tw_act *act = tw_see(table, i);
+            tw_set_slot(&block, i, act->generation, act->life ? i : act->next);
+        }
+        tw_put_slots(out, &block);
+        for (uint32_t i = block.first; i < block.end; i++)
+            if (tw_see(table, i)->life) write_act(table, tw_see(table, i), out);
+    }
 }
 
 static void write_ring(const tw_table *table, uint32_t head, tkw_writer *out)
@@ -111,8 +124,7 @@ static void write_table(const void *state, tkw_writer *out)
 {
     const tw_table *table = state;
     write_heading(table, out);
-    for (uint32_t i = 1; i < table->acts.count; i++)
-        write_act(table, tw_see(table, i), out);
+    write_slots(table, out);
     write_marks(table, out);
     for (uint32_t i = 0; i < table->tracks.count; i++) {
         if (!table->tracks.at[i].counting) continue;

@@ -174,7 +174,8 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
                           .for_merge = how & TW_FOR_MERGE,
                           .adopts = how & TW_ADOPT_UNKNOWN};
     tw_unknowns_init(&decoder.loading.unknowns, world);
-    memcpy(&decoder.version, (const unsigned char *)bytes + TW_MAGIC_SIZE, sizeof decoder.version);
+    memcpy(&decoder.loading.version, (const unsigned char *)bytes + TW_MAGIC_SIZE,
+           sizeof decoder.loading.version);
     status = decode(&decoder);
     for (uint32_t i = 0; i < decoder.blocks.count; i++)
         tw_free(&world->allocator, decoder.blocks.at[i].start, decoder.blocks.at[i].size);

@@ -31,7 +31,7 @@ static void take_home(tw_decoder *decoder, tw_image_home *home)
     *home = (tw_image_home){.key = tkw_take_u64(in)};
     home->open = tw_take_page(in);
     home->filling = tw_take_page(in);
-    home->parent = decoder->version > 1 ? tw_take_u32(in) : 0;
+    home->parent = decoder->loading.version > 1 ? tw_take_u32(in) : 0;
     if (!home->parent) return;
     const tw_stored_type *tag = tw_take_type(in);
     const uint8_t flags = tw_take_u8(in);

@@ -1,5 +1,6 @@
 /* Reading a save's handles and pages, and checking all that storage relies on. */
 #include "persist/format.h"
+#include "state/slots.h"
 #include "world/page.h"
 
 #define UNCLAIMED UINT32_MAX
@@ -14,28 +15,105 @@ static bool claim(tw_image *image, uint32_t index, uint32_t place)
     return true;
 }
 
+/* NULL after a failure. */
+static tw_record *make_records(tw_decoder *decoder, uint32_t last)
+{
+    tw_image *image = decoder->loading.image;
+    if (!tw_decoder_has_memory(
+            decoder, TW_RESERVE(&image->allocator, image->flat_records, (size_t)last + 1)))
+        return NULL;
+    image->records.count = image->flat_records.count = last + 1;
+    image->flat_records.at[0] = (tw_record){.place = TW_FREE};
+    return image->flat_records.at;
+}
+
+static void take_version_1_handles(tw_decoder *decoder)
+{
+    tkw_reader *in = &decoder->in;
+    tw_image *image = decoder->loading.image;
+    const uint32_t last = tw_take_count32(in, sizeof(uint32_t));
+    tw_record *records = make_records(decoder, last);
+    if (!records) return;
+    for (uint32_t index = 1; index <= last; index++)
+        records[index] = (tw_record){UNCLAIMED, tw_take_u32(in)};
+    for (uint32_t index = image->progress.free_index = tw_take_u32(in), next; index; index = next) {
+        next = tw_take_u32(in);
+        if (!tw_decoder_finds(decoder, next <= last && claim(image, index, TW_FREE | next),
+                              bad_handles))
+            return;
+    }
+}
+
+/* What the check of the free list needs. Each set has a bit for every slot. */
+typedef struct free_list {
+    uint64_t *free, *linked; /* the second has those that some link leads to */
+    uint32_t links;
+} free_list;
+
+static void note_link(free_list *list, uint32_t to)
+{
+    tw_set(list->linked, to);
+    list->links += to != 0;
+}
+
+/* It has no branch on whether a slot is free, as that is often random. */
+static void take_block_of_handles(const tw_slot_block *block, tw_record *records, free_list *list)
+{
+    const uint32_t first = block->first, count = block->end - first;
+    const uint32_t *generations = block->generations + first % TW_SLOTS_PER_BLOCK;
+    const uint32_t *links = block->next_free + first % TW_SLOTS_PER_BLOCK;
+    uint32_t in_use = 0;
+    records += first;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t used = links[i] == first + i;
+        records[i] = (tw_record){TW_FREE | links[i] | (UNCLAIMED * used), generations[i]};
+        in_use += used;
+    }
+    if (in_use == count) return;
+    uint64_t free_slots = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t is_free = links[i] != first + i;
+        free_slots |= (uint64_t)is_free << i;
+        note_link(list, links[i] * is_free);
+    }
+    list->free[first / 64] |= free_slots << first % 64;
+}
+
+/* The list must end, and hold only free slots. It does if every link, the first one too, leads to a
+ * free slot that no other leads to. That is far quicker to check than following the links. A free
+ * slot that none leads to must have retired. */
+static bool is_free_list_sound(const free_list *list, const tw_record *records, uint32_t words)
+{
+    tw_clear(list->linked, 0);
+    for (uint32_t word = 0; word < words; word++) {
+        if (list->linked[word] & ~list->free[word]) return false;
+        for (uint64_t left = list->free[word] & ~list->linked[word]; left; left &= left - 1) {
+            const tw_record *record = &records[word * 64 + tw_lowest(left)];
+            if (record->place != TW_FREE || record->generation != UINT32_MAX) return false;
+        }
+    }
+    return tw_count_set(list->linked, words) == list->links;
+}
+
 static void take_handles(tw_decoder *decoder)
 {
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
-    const size_t count = tw_take_count32(in, sizeof(uint32_t));
-    const unsigned char *from = tw_take_space(in, count * sizeof(uint32_t));
-    if (!from || !tw_decoder_has_memory(
-                     decoder, TW_RESERVE(&image->allocator, image->flat_records, count + 1)))
+    const uint32_t last = tw_take_last_slot(in), words = last / 64 + 1;
+    image->progress.free_index = tw_take_u32(in);
+    if (!tw_decoder_finds(decoder, image->progress.free_index <= last, bad_handles)) return;
+    tw_record *records = make_records(decoder, last);
+    tw_words bits = {0};
+    if (!records ||
+        !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, bits, (size_t)words * 2)))
         return;
-    tw_record *records = image->flat_records.at;
-    image->records.count = image->flat_records.count = (uint32_t)count + 1;
-    records[0] = (tw_record){.place = TW_FREE};
-    for (size_t i = 0; i < count; i++) {
-        memcpy(&records[i + 1].generation, from + i * sizeof(uint32_t), sizeof(uint32_t));
-        records[i + 1].place = UNCLAIMED;
-    }
-    for (uint32_t index = image->progress.free_index = tw_take_u32(in), next; index; index = next) {
-        next = tw_take_u32(in);
-        if (!tw_decoder_finds(decoder, next <= count && claim(image, index, TW_FREE | next),
-                              bad_handles))
-            return;
-    }
+    free_list list = {bits.at, bits.at + words, 0};
+    note_link(&list, image->progress.free_index);
+    for (tw_slot_block block = {0}; tw_take_slots(in, &block, last);)
+        take_block_of_handles(&block, records, &list);
+    if (!in->failed)
+        tw_decoder_finds(decoder, is_free_list_sound(&list, records, words), bad_handles);
+    TW_RELEASE(&image->allocator, bits);
 }
 
 /* A slot that is neither free nor in use has retired. */
@@ -45,9 +123,10 @@ static void finish_handles(tw_decoder *decoder)
     bool sound = true;
     for (uint32_t index = 1; index < image->records.count; index++) {
         tw_record *record = &image->flat_records.at[index];
-        sound &=
-            record->place == UNCLAIMED ? record->generation == UINT32_MAX : record->generation > 0;
-        if (record->place == UNCLAIMED) record->place = TW_FREE;
+        sound &= record->generation > 0;
+        if (TW_LIKELY(record->place != UNCLAIMED)) continue;
+        sound &= record->generation == UINT32_MAX;
+        record->place = TW_FREE;
     }
     tw_decoder_finds(decoder, sound, bad_handles);
 }
@@ -179,7 +258,7 @@ static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index
     const bool dense = tw_take_u8(in);
     uint64_t bits[TW_PAGE_WORDS], flipped[TW_PAGE_WORDS] = {0}, live[TW_PAGE_WORDS];
     take_rows(decoder, page, bits, place->needs_purge);
-    if (stored && !stored->type->size && place->needs_review && decoder->version > 1)
+    if (stored && !stored->type->size && place->needs_review && decoder->loading.version > 1)
         take_rows(decoder, page, flipped, place->needs_purge);
     if (in->failed || !stored) return;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
@@ -270,7 +349,7 @@ void tw_decode_storage(tw_decoder *decoder)
 {
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
-    take_handles(decoder);
+    (decoder->loading.version == 1 ? take_version_1_handles : take_handles)(decoder);
     tw_decode_homes(decoder);
     const uint32_t count = tw_take_count32(in, 1);
     if (!tw_decoder_finds(decoder, count <= TW_MAX_PAGES - TW_LOCAL_PAGES,

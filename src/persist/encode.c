@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "persist/format.h"
+#include "state/slots.h"
 #include "world/report.h"
 
 /* Returns false if it has too many fields. */
@@ -65,22 +66,23 @@ static void put_progress(tkw_writer *out, const tw_progress *progress)
     tw_put_u8(out, progress->has_pending);
 }
 
+_Static_assert(TW_RECORDS_PER_GROUP % TW_SLOTS_PER_BLOCK == 0, "a block must lie in one group");
+
 static void put_handles(tkw_writer *out, const tw_image *image)
 {
-    const uint32_t count = image->records.count;
-    tw_put_u32(out, count - 1);
-    unsigned char *to = tw_put_space(out, (count - 1) * sizeof(uint32_t));
-    for (uint32_t index = 1; to && index < count;) {
-        const tw_record *record = tw_image_record(image, index);
-        const uint32_t end =
-            TW_MIN((index / TW_RECORDS_PER_GROUP + 1) * TW_RECORDS_PER_GROUP, count);
-        for (; index < end; index++, record++, to += sizeof(uint32_t))
-            memcpy(to, &record->generation, sizeof(uint32_t));
+    const uint32_t last = image->records.count - 1;
+    tw_put_u32(out, last);
+    tw_put_u32(out, image->progress.free_index);
+    for (tw_slot_block block = {0}; tw_next_slots(&block, last);) {
+        const tw_record *record = tw_image_record(image, block.first);
+        uint32_t *generations = block.generations + block.first % TW_SLOTS_PER_BLOCK;
+        uint32_t *links = block.next_free + block.first % TW_SLOTS_PER_BLOCK;
+        for (uint32_t i = 0, first = block.first, count = block.end - first; i < count; i++) {
+            generations[i] = record[i].generation;
+            links[i] = record[i].place & TW_FREE ? record[i].place & ~TW_FREE : first + i;
+        }
+        tw_put_slots(out, &block);
     }
-    for (uint32_t index = image->progress.free_index; index;
-         index = tw_image_record(image, index)->place & ~TW_FREE)
-        tw_put_u32(out, index);
-    tw_put_u32(out, 0);
 }
 
 static void put_homes(tkw_writer *out, const tw_image *image)

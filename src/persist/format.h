@@ -65,7 +65,6 @@ tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsig
 typedef struct tw_decoder {
     tkw_reader in;
     tw_loading loading;
-    uint64_t version; /* of the format */
     bool for_merge, adopts;
     bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
     tw_map sets;     /* the keys of those in shared homes */

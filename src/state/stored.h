@@ -23,6 +23,7 @@ typedef struct tw_loading {
     const tw_stored_type *types;
     uint32_t type_count;
     size_t file_size;
+    uint64_t version; /* of the format */
     bool skip_unknown;
     tw_unknowns unknowns;
     bool verbatim;     /* it was written by this process, with its skipped fields */

@@ -1,6 +1,7 @@
 /* The table of timers as a part, and checking one that comes from a file. */
 #include "base/hash.h"
 #include "fields/describe.h"
+#include "state/slots.h"
 #include "state/stored.h"
 #include "time/timer.h"
 #include "time/wheel.h"
@@ -9,7 +10,7 @@
 
 _Static_assert(sizeof(tw_timer_slot) == 56 + TKW_MAX_PAYLOAD, "a timer slot must have no padding");
 
-enum { FREE_SLOT_BYTES = 16 };
+enum { VERSION_1_SLOT_BYTES = 16 }; /* at least */
 
 static void hash_table(const void *state, tkw_writer *out)
 {
@@ -17,23 +18,31 @@ static void hash_table(const void *state, tkw_writer *out)
     if (table->slots.count) tkw_put_u64(out, table->free_index);
 }
 
+static void write_timer(const tw_timer_slot *slot, tkw_writer *out)
+{
+    tw_put_u32(out, slot->next);
+    tkw_put_u64(out, slot->callback);
+    tkw_put_u64(out, slot->clock);
+    tkw_put_u64(out, (uint64_t)slot->period);
+    tkw_put_bytes(out, &slot->owner, sizeof slot->owner);
+    tw_put_u32(out, slot->previous);
+    tw_put_u8(out, slot->payload_type != 0);
+    if (slot->payload_type) tw_put_value_of(out, slot->payload_type, slot->payload);
+}
+
 static void write_table(const void *state, tkw_writer *out)
 {
     const tw_timer_table *table = state;
+    const tw_timer_slot *slots = table->slots.at;
+    const uint32_t last = TW_MAX(table->slots.count, 1) - 1;
+    tw_put_u32(out, last);
     tw_put_u32(out, table->free_index);
-    tw_put_u32(out, table->slots.count);
-    for (uint32_t i = 0; i < table->slots.count; i++) {
-        const tw_timer_slot *slot = &table->slots.at[i];
-        tw_put_u32(out, slot->generation);
-        tw_put_u32(out, slot->next);
-        tkw_put_u64(out, slot->callback);
-        if (!slot->callback) continue;
-        tkw_put_u64(out, slot->clock);
-        tkw_put_u64(out, (uint64_t)slot->period);
-        tkw_put_bytes(out, &slot->owner, sizeof slot->owner);
-        tw_put_u32(out, slot->previous);
-        tw_put_u8(out, slot->payload_type != 0);
-        if (slot->payload_type) tw_put_value_of(out, slot->payload_type, slot->payload);
+    for (tw_slot_block block = {0}; tw_next_slots(&block, last);) {
+        for (uint32_t i = block.first; i < block.end; i++)
+            tw_set_slot(&block, i, slots[i].generation, slots[i].callback ? i : slots[i].next);
+        tw_put_slots(out, &block);
+        for (uint32_t i = block.first; i < block.end; i++)
+            if (slots[i].callback) write_timer(&slots[i], out);
     }
 }
 
@@ -71,11 +80,11 @@ static void read_timer(tw_timer_slot *slot, tkw_reader *in)
     if (callback) slot->callback = tw_hash_name(callback->name);
 }
 
-static tkw_status read_table(void *state, tkw_reader *in, const tkw_allocator *allocator)
+static tkw_status read_version_1(tw_timer_table *table, tkw_reader *in,
+                                 const tkw_allocator *allocator)
 {
-    tw_timer_table *table = state;
     table->free_index = tw_take_u32(in);
-    const size_t count = tw_take_count32(in, FREE_SLOT_BYTES);
+    const size_t count = tw_take_count32(in, VERSION_1_SLOT_BYTES);
     if (!TW_EXTEND(allocator, table->slots, count)) return TKW_ERROR_MEMORY;
     tw_expect(in, !table->free_index || table->free_index < count);
     for (size_t i = 0; i < count && !in->failed; i++) {
@@ -84,8 +93,29 @@ static tkw_status read_table(void *state, tkw_reader *in, const tkw_allocator *a
         slot->next = tw_take_u32(in);
         slot->callback = tkw_take_u64(in);
         if (slot->callback) read_timer(slot, in);
-        tw_expect(in, slot->next < count && (i || !slot->callback));
+        tw_expect(in, slot->next < count && (i ? slot->next != i : !slot->callback));
     }
+    return TKW_OK;
+}
+
+static tkw_status read_table(void *state, tkw_reader *in, const tkw_allocator *allocator)
+{
+    tw_timer_table *table = state;
+    if (in->loading && in->loading->version == 1) return read_version_1(table, in, allocator);
+    const uint32_t last = tw_take_last_slot(in);
+    table->free_index = tw_take_u32(in);
+    if (!tw_expect(in, table->free_index <= last)) return TKW_ERROR_DATA;
+    if (last && !TW_EXTEND(allocator, table->slots, (size_t)last + 1)) return TKW_ERROR_MEMORY;
+    for (tw_slot_block block = {0}; tw_take_slots(in, &block, last);)
+        for (uint32_t i = block.first; i < block.end && !in->failed; i++) {
+            tw_timer_slot *slot = &table->slots.at[i];
+            slot->generation = block.generations[i % TW_SLOTS_PER_BLOCK];
+            slot->next = block.next_free[i % TW_SLOTS_PER_BLOCK];
+            if (slot->next != i) continue;
+            slot->next = tw_take_u32(in);
+            slot->callback = tkw_take_u64(in);
+            if (tw_expect(in, slot->callback && slot->next <= last)) read_timer(slot, in);
+        }
     return TKW_OK;
 }
 

@@ -1,4 +1,5 @@
 /* A wheel as a part. It is written and kept as a list by id, so its layout never shows. */
+#include "state/slots.h"
 #include "state/stored.h"
 #include "time/wheel.h"
 
@@ -29,7 +30,9 @@ static void hash_wheel(const void *state, tkw_writer *out)
 static tkw_status read_wheel(void *state, tkw_reader *in, const tkw_allocator *allocator)
 {
     tw_wheel *wheel = state;
-    const size_t most_ids = in->loading ? TW_MIN(in->loading->file_size, INT32_MAX) : INT32_MAX;
+    const uint64_t most_ids =
+        in->loading ? TW_MIN((uint64_t)in->loading->file_size * TW_MOST_SLOTS_PER_BYTE, INT32_MAX)
+                    : INT32_MAX;
     wheel->orders = tkw_take_u64(in);
     for (size_t left = tkw_take_count(in, WRITTEN_SIZE); left; left--) {
         const uint64_t tag = tkw_take_u64(in);
