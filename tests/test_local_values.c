@@ -281,6 +281,29 @@ TEST(a_reload_migrates_local_values_and_keeps_the_others)
     assert_int_equal(seen.disposes, 0);
 }
 
+static void mark_another(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)entity;
+    if (tkw_alive(ctx->world, seen.other)) tkw_set(ctx->world, seen.other, Widget, {1});
+}
+
+TEST(a_value_that_a_restores_callback_gives_to_an_ending_entity_ends_too)
+{
+    for (int which = 0; which < MANY; which += MANY / 4) {
+        reopen_world();
+        tkw_snapshot *empty = tkw_snapshot_take(world, NULL);
+        add_system(.local = true, .query.all = TKW_TYPES(Health), .removed = mark_another);
+        const tkw_entity *all = spawn_numbered(MANY, TKW_TYPES(Position));
+        seen.other = all[which];
+        assert_ok(tkw_add(world, all[MANY / 2], Health));
+        assert_ok(tkw_phase_run(world, TKW_PHASE_UPDATE, 0, NULL));
+        assert_ok(tkw_snapshot_restore(world, empty));
+        assert_int_equal(seen.inits, 1);
+        assert_int_equal(seen.disposes, 1);
+        tkw_snapshot_free(empty);
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

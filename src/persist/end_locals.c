@@ -48,8 +48,9 @@ static void add_differences(const tw_image_page *from, const tw_page *page, cons
         rows[word] |= (column ? column->bits[word] : 0) ^ (other ? other->bits[word] : 0);
 }
 
-/* It comes before the install, as `removed` may read the values that its system asks for. */
-static void dismiss_from_page(const tw_install_plan *plan, tw_watcher *watcher, const tw_page *page)
+/* It comes before the install, as `removed` may read the values that its system asks for.
+ * Returns whether any member left. */
+static bool dismiss_from_page(const tw_install_plan *plan, tw_watcher *watcher, const tw_page *page)
 {
     tkw_world *world = plan->world;
     const tw_filter *filter = watcher->filter;
@@ -61,18 +62,23 @@ static void dismiss_from_page(const tw_install_plan *plan, tw_watcher *watcher, 
         if (!filter->terms[term]->local) add_differences(from, page, filter->terms[term], rows);
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
         rows[word] = (moved >> word & 1 ? UINT64_MAX : rows[word]) & page->alive[word];
+    bool some = false;
     TW_FOR_BITS (row, rows, TW_PAGE_WORDS) {
         const tkw_entity entity = tw_handle(world, page->entities[row]);
-        if (tw_is_admitted(watcher, entity.index) && !will_match(plan, filter, entity))
-            tw_watch_dismiss(world, watcher, entity);
+        if (!tw_is_admitted(watcher, entity.index) || will_match(plan, filter, entity)) continue;
+        some = true;
+        tw_watch_dismiss(world, watcher, entity);
     }
+    return some;
 }
 
-static void dismiss_members(const tw_install_plan *plan, const tw_page *page)
+static bool dismiss_members(const tw_install_plan *plan, const tw_page *page)
 {
+    bool some = false;
     TW_FOR_ROSTER (tw_watcher, watcher, plan->world->watchers)
         if (watcher->local && !watcher->filter->local_only && watcher->members->count)
-            dismiss_from_page(plan, watcher, page);
+            some |= dismiss_from_page(plan, watcher, page);
+    return some;
 }
 
 /* Returns whether it had any. As in a destroy, the library's own notes go last. */
@@ -106,7 +112,8 @@ static bool remove_from_page(const tw_install_plan *plan, const tw_page *page)
     return some;
 }
 
-/* The callbacks may give local values to entities that have been passed, so it goes in rounds. */
+/* A callback may give a local value, or a deadline, to an entity that has been passed. So it goes
+ * in rounds, until one has run no callback. */
 void tw_end_locals(tw_install_plan *plan)
 {
     tkw_world *world = plan->world;
@@ -117,7 +124,7 @@ void tw_end_locals(tw_install_plan *plan)
         more = false;
         TW_FOR_MARKED_PAGES (index, world, TW_TO_COPY) {
             const tw_page *page = index < world->pages.count ? world->pages.at[index] : NULL;
-            if (page && world->schedule->local_systems) dismiss_members(plan, page);
+            if (page && world->schedule->local_systems) more |= dismiss_members(plan, page);
             if (page && page->locals) more |= remove_from_page(plan, page);
         }
         more |= world->page_marks.count < world->page_hashes.count; /* a callback has reset them */
