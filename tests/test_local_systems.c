@@ -293,6 +293,32 @@ TEST(local_observers_receive_each_event_once_and_shared_ones_none_that_is_local)
     assert_trace("local");
 }
 
+static tkw_time an_hour(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)ctx, (void)entity;
+    return TKW_HOUR;
+}
+
+TEST(a_local_deadline_is_paused_by_what_its_entity_has_after_a_restore)
+{
+    const tkw_system fade =
+        add_system(.local = true, .query.all = TKW_TYPES(Position), .paused_by = TKW_TYPES(Frozen),
+                   .delay = an_hour, .expired = an_hour);
+    const tkw_entity thawed = spawn_with(Position, Frozen), frozen = spawn_with(Position),
+                     disabled = spawn_with(Position);
+    run_steps(1);
+    tkw_snapshot *before = tkw_snapshot_take(world, NULL);
+    assert_ok(tkw_remove(world, thawed, Frozen));
+    assert_ok(tkw_add(world, frozen, Frozen));
+    assert_ok(tkw_enable(world, disabled, false));
+    assert_ok(tkw_snapshot_restore(world, before));
+    run_steps(1);
+    assert_true(tkw_deadline_paused(world, fade, thawed));
+    assert_false(tkw_deadline_paused(world, fade, frozen));
+    assert_false(tkw_deadline_paused(world, fade, disabled));
+    tkw_snapshot_free(before);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -1,6 +1,6 @@
 /* The callbacks of local state around an install. */
 #include "persist/install_local.h"
-#include "schedule/schedule.h"
+#include "schedule/delayed.h"
 #include "world/change.h"
 #include "world/page.h"
 
@@ -140,9 +140,12 @@ static void offer_page(tkw_world *world, tw_system *system, const tw_page *page)
     uint64_t rows[TW_PAGE_WORDS];
     if (system->watcher.members) {
         tw_match_page(&system->members, page, rows);
-        TW_FOR_BITS (row, rows, TW_PAGE_WORDS)
-            if (!tw_is_announced(&system->watcher, page->entities[row]))
-                tw_watch_offer(world, &system->watcher, tw_handle(world, page->entities[row]));
+        TW_FOR_BITS (row, rows, TW_PAGE_WORDS) {
+            const uint32_t index = page->entities[row];
+            if (system->desc.delay) tw_delays_follow_pausers(system, tw_handle(world, index));
+            if (!tw_is_announced(&system->watcher, index))
+                tw_watch_offer(world, &system->watcher, tw_handle(world, index));
+        }
     }
     if (!system->mark) return;
     tw_match_page(&system->changed, page, rows);

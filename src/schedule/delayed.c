@@ -128,10 +128,14 @@ void tw_delays_left(tw_system *system, tkw_entity entity)
     if (system->delays.charges) *tw_charged_since(system, tw_id_in(system, entity)) = 0;
 }
 
-static void pauser_changed(void *data, tkw_entity entity)
+void tw_delays_follow_pausers(tw_system *system, tkw_entity entity)
 {
-    tw_system *system = data;
     tw_delays_pause(system, entity, TW_PAUSED_BY_COMPONENT, has_pauser(system, entity));
+}
+
+static void pauser_changed(void *system, tkw_entity entity)
+{
+    tw_delays_follow_pausers(system, entity);
 }
 
 static void restarter_set(void *data, tkw_entity entity)

@@ -45,6 +45,9 @@ void tw_delays_left(tw_system *system, tkw_entity entity);
 void tw_delays_set(tw_system *system, tkw_entity entity, tkw_time due);
 void tw_delays_pause(tw_system *system, tkw_entity entity, uint32_t reason, bool paused);
 
+/* Pauses or resumes a deadline by what its entity has now. It needs no memory. */
+void tw_delays_follow_pausers(tw_system *system, tkw_entity entity);
+
 /* Asks `delay`, and sets the answer. */
 void tw_delays_ask(tw_system *system, tkw_entity entity);
 
