@@ -319,6 +319,45 @@ TEST(a_local_deadline_is_paused_by_what_its_entity_has_after_a_restore)
     tkw_snapshot_free(before);
 }
 
+static void pry_at_systems_and_groups(tkw_ctx *ctx)
+{
+    const tkw_system blink = tkw_system_find(ctx->world, "blink");
+    expect_refusal(!tkw_system_enabled(ctx->world, blink));
+    expect_refusal(!tkw_countdown_get(ctx->world, blink).left);
+    seen.faults += tkw_groups_of(ctx->world, seen.entity, NULL, 0) != 0;
+}
+
+TEST(a_shared_system_cannot_read_a_local_systems_timing_or_a_local_group)
+{
+    assert_ok(tkw_make_local_type(world, tkw_group(world, "picked")));
+    seen.entity = tkw_spawn(world);
+    assert_ok(tkw_add_type(world, seen.entity, tkw_group(world, "picked")));
+    assert_ok(tkw_countdown_restart(
+        world, add_system(.name = "blink", .local = true, .countdown = true, .update = note_update),
+        TKW_HOUR));
+    add_system(.update = pry_at_systems_and_groups);
+    assert_status(tkw_step(world, MS(1)), TKW_ERROR_ACCESS);
+    assert_int_equal(seen.faults, 0);
+    assert_int_equal(tkw_groups_of(world, seen.entity, NULL, 0), 1);
+}
+
+static void add_a_rival_resource(tkw_ctx *ctx)
+{
+    static Health own;
+    expect_refusal(!tkw_service_add(
+        ctx->world, &(tkw_service_desc){.type = TKW_TYPE_OF(Health), .resource = &own}));
+}
+
+TEST(a_local_system_cannot_put_a_resource_in_front_of_a_shared_service)
+{
+    const Health *shared =
+        tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Health), .name = "boss"});
+    add_system(.local = true, .update = add_a_rival_resource);
+    assert_status(tkw_step(world, MS(1)), TKW_ERROR_ACCESS);
+    assert_int_equal(seen.faults, 0);
+    assert_ptr_equal(tkw_find(world, Health, NULL), shared);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

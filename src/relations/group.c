@@ -4,6 +4,7 @@
 #include "base/shortlist.h"
 #include "relations/walk.h"
 #include "world/report.h"
+#include "world/side.h"
 #include "world/store.h"
 
 const tkw_type *tkw_group(tkw_world *world, const char *name)
@@ -38,6 +39,7 @@ size_t tkw_groups_of(const tkw_world *world, tkw_entity entity, const char **nam
     tw_shortlist list = {(void *)names, most, NULL, 0};
     TW_FOR_COLUMNS (column, page) {
         if (!tw_test(column->bits, tw_row_of(world, entity.index))) continue;
+        if (column->local && tw_on_shared_side(world)) continue;
         const char *name = tkw_group_name(column->store->type);
         if (name) tw_shortlist_offer(&list, name);
     }

@@ -129,7 +129,8 @@ tkw_status tkw_system_enable(tkw_world *world, tkw_system system, bool enabled)
 bool tkw_system_enabled(tkw_world *world, tkw_system system)
 {
     const tw_system *found = tw_system_of(world, "tkw_system_enabled", system);
-    return found && !found->timing->disabled;
+    return found && !tw_check_read(world, "tkw_system_enabled", NULL, found->local) &&
+           !found->timing->disabled;
 }
 
 static tkw_status start_countdown(tkw_world *world, const char *call, tkw_system handle,
@@ -172,7 +173,8 @@ tkw_status tkw_countdown_stop(tkw_world *world, tkw_system system)
 tkw_countdown tkw_countdown_get(tkw_world *world, tkw_system system)
 {
     const tw_system *found = tw_system_of(world, "tkw_countdown_get", system);
-    if (!found) return (tkw_countdown){0};
+    if (!found || tw_check_read(world, "tkw_countdown_get", NULL, found->local))
+        return (tkw_countdown){0};
     const tw_timing *timing = found->timing;
     return (tkw_countdown){timing->counting, timing->initial,
                            timing->counting ? tw_time_left(*found->now, timing->wake) : 0};

@@ -177,6 +177,15 @@ static void *replace_resource(tw_service *service, const tkw_service_desc *desc)
     return service->value = desc->resource;
 }
 
+/* A resource is no state, but beside a service that is, it changes what tkw_find gives. */
+static bool has_values(const tw_store *store)
+{
+    const tw_service *service = store->services;
+    while (service && !service->part)
+        service = service->older;
+    return service != NULL;
+}
+
 void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
 {
     static const char call[] = "tkw_service_add";
@@ -191,7 +200,7 @@ void *tkw_service_add(tkw_world *world, const tkw_service_desc *desc)
     tw_store *store;
     tkw_status status =
         (desc->resource ? tw_need_resource_store : tw_need_store)(world, call, desc->type, &store);
-    if (!status && !desc->resource && !store->local) {
+    if (!status && !store->local && (!desc->resource || has_values(store))) {
         status = tw_check_write(world, call, desc->type, false);
         if (!status) status = tw_check_handles_in(world, call, store, desc->value);
     }
