@@ -358,6 +358,55 @@ TEST(a_local_system_cannot_put_a_resource_in_front_of_a_shared_service)
     assert_ptr_equal(tkw_find(world, Health, NULL), shared);
 }
 
+static void echo_for_ever(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)value;
+    tkw_send(ctx->world, entity, Look, {1});
+}
+
+static void show_and_hurt(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)value;
+    tkw_send(ctx->world, entity, Look, {1});
+    seen.status = tkw_set(ctx->world, entity, Health, {1});
+}
+
+TEST(local_callbacks_that_nest_too_deep_do_not_cut_off_the_shared_one_around_them)
+{
+    tkw_observer_add(world,
+                     &(tkw_observer_desc){.type = TKW_TYPE_OF(Look), .received = echo_for_ever});
+    tkw_observer_add(world,
+                     &(tkw_observer_desc){.type = TKW_TYPE_OF(Position), .added = show_and_hurt});
+    spawn_with(Position);
+    assert_logged_once(TKW_ERROR_LIMIT, "too deep");
+    assert_ok(seen.status);
+}
+
+static void count_on(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    if (++seen.calls < 20) tkw_post_value(ctx->world, entity, TKW_TYPE_OF(Number), value);
+}
+
+static void add_many_systems(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)entity, (void)value;
+    for (int i = 0; i < 100; i++)
+        tkw_system_add(ctx->world,
+                       &(tkw_system_desc){.local = true, .passive = true, .update = note_update});
+}
+
+TEST(local_callbacks_that_make_too_much_do_not_cut_off_a_shared_chain)
+{
+    const tkw_type *number = TKW_TYPE_OF(Number);
+    tkw_observer_add(world, &(tkw_observer_desc){.type = number, .received = count_on});
+    tkw_observer_add(
+        world, &(tkw_observer_desc){.type = number, .local = true, .received = add_many_systems});
+    assert_ok(tkw_post(world, NO_ENTITY, Number, {0}));
+    assert_status(tkw_step(world, MS(1)), TKW_ERROR_LIMIT);
+    assert_logged_once(TKW_ERROR_LIMIT, "tkw_system_add", "more work");
+    assert_int_equal(seen.calls, 20);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -111,7 +111,7 @@ static tkw_status post(tkw_world *world, const tw_store *store, tkw_entity targe
         return tw_fail_memory(world, "tkw_post", store->type);
     tw_mailbox_put(*posted, store, target, value);
     *(local ? &world->has_local_pending : &world->has_pending) = true;
-    world->other_work += !local || tw_on_local_side(world);
+    ++*(local ? &world->locals.work : &world->other_work);
     return TKW_OK;
 }
 

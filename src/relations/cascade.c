@@ -52,7 +52,8 @@ void tw_destroy_dependents(tkw_world *world, tkw_entity root)
     tw_relations *relations = world->relations;
     if (!relations->all.count || !tw_next_headed(world, root, NULL)) return;
     const bool was_cut_off = world->guards & TW_TOO_LONG;
-    const tw_rounds rounds = {.spawn_limit = tw_spawn_limit(world)};
+    tw_rounds rounds = {0};
+    tw_limit_rounds(world, &rounds);
     uint64_t cascade = ++relations->cascades;
 
     for (tkw_entity at = root, above = root;;) {

@@ -93,7 +93,7 @@ static tkw_status list_system(tkw_world *world, tw_system *system, uint32_t cons
     schedule->old_names_indexed = false;
     tw_map_put(&schedule->ids, system->ctx.system.id)->pointer = system;
     ++*(system->local ? &schedule->last_local_id : &schedule->last_id);
-    world->other_work += TW_SPAWNS_PER_SYSTEM;
+    *(system->local ? &world->locals.work : &world->other_work) += TW_SPAWNS_PER_SYSTEM;
     schedule->constraints = constraints;
     schedule->reorder = true;
     return TKW_OK;

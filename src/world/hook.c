@@ -10,12 +10,13 @@ static void lift_guard(tkw_world *world, uint32_t guard)
 
 void tw_round_done(tkw_world *world, tw_rounds *rounds)
 {
-    if (++rounds->count == TW_FREE_ROUNDS) rounds->spawn_limit = tw_spawn_limit(world);
+    if (++rounds->count == TW_FREE_ROUNDS) tw_limit_rounds(world, rounds);
     if (rounds->count >= TW_MAX_ROUNDS) world->guards |= TW_TOO_LONG;
 }
 
 void tw_rounds_end(tkw_world *world)
 {
+    if (world->locals.cut_off) world->locals.cut_off = world->runaway_logged = false;
     lift_guard(world, TW_TOO_LONG);
 }
 

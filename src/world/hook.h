@@ -16,7 +16,7 @@ enum {
 
 typedef struct tw_rounds {
     uint32_t count;
-    uint64_t spawn_limit;
+    uint64_t spawn_limit, local_limit; /* zero during the free rounds */
 } tw_rounds;
 
 static inline uint64_t tw_things_made(const tkw_world *world)
@@ -27,14 +27,25 @@ static inline uint64_t tw_things_made(const tkw_world *world)
 /* After each callback, after each round, and after the last. */
 static inline void tw_round_check(tkw_world *world, const tw_rounds *rounds)
 {
-    if (rounds->spawn_limit && tw_things_made(world) > rounds->spawn_limit)
-        world->guards |= TW_TOO_LONG;
+    if (!rounds->spawn_limit) return;
+    if (tw_things_made(world) > rounds->spawn_limit) world->guards |= TW_TOO_LONG;
+    if (TW_LIKELY(world->locals.work <= rounds->local_limit)) return;
+    world->locals.cut_off = true;
+    if (world->guards & TW_IN_LOCAL) world->guards |= TW_TOO_LONG;
 }
 
 /* How much more a chain that begins now may make. */
 static inline uint64_t tw_spawn_limit(const tkw_world *world)
 {
     return tw_things_made(world) + (uint64_t)world->alive * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
+}
+
+/* Ends a chain's free rounds. */
+static inline void tw_limit_rounds(const tkw_world *world, tw_rounds *rounds)
+{
+    const uint64_t entities = (uint64_t)world->alive + world->locals.alive;
+    rounds->spawn_limit = tw_spawn_limit(world);
+    rounds->local_limit = world->locals.work + entities * TW_SPAWNS_PER_ENTITY + TW_SPARE_SPAWNS;
 }
 
 void tw_round_done(tkw_world *world, tw_rounds *rounds);

@@ -4,6 +4,21 @@
 #include "world/report.h"
 #include "world/store.h"
 
+void tw_enter_local_side(tkw_world *world)
+{
+    world->locals.outer_guards = world->guards & TW_RUNAWAY;
+    world->guards |= TW_IN_LOCAL | (world->locals.cut_off ? TW_TOO_LONG : 0U);
+}
+
+/* A runaway that began on this side ends here, as a peer without it would go on. */
+void tw_leave_local_side(tkw_world *world)
+{
+    const uint32_t outer = world->locals.outer_guards;
+    if (world->guards & TW_RUNAWAY && !outer && !world->locals.cut_off)
+        world->runaway_logged = false;
+    world->guards = (world->guards & ~(uint32_t)(TW_IN_LOCAL | TW_RUNAWAY)) | outer;
+}
+
 tkw_status tw_fail_local_read(tkw_world *world, const char *call, const tkw_type *type)
 {
     return tw_fail_step(world, TKW_ERROR_ACCESS,

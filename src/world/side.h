@@ -5,13 +5,17 @@
 
 #include "world/world.h"
 
+/* For the outermost local callback. */
+void tw_enter_local_side(tkw_world *world);
+void tw_leave_local_side(tkw_world *world);
+
 /* Around callbacks. A local one can run inside a shared one, and not the other way about. */
 static inline void tw_enter_side(tkw_world *world, bool local)
 {
     if (TW_LIKELY(!local))
         world->shared_callbacks++;
     else if (!world->local_callbacks++)
-        world->guards |= TW_IN_LOCAL;
+        tw_enter_local_side(world);
 }
 
 static inline void tw_leave_side(tkw_world *world, bool local)
@@ -19,7 +23,7 @@ static inline void tw_leave_side(tkw_world *world, bool local)
     if (TW_LIKELY(!local))
         world->shared_callbacks--;
     else if (!--world->local_callbacks)
-        world->guards &= ~(uint32_t)TW_IN_LOCAL;
+        tw_leave_local_side(world);
 }
 
 static inline bool tw_on_local_side(const tkw_world *world)

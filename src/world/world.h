@@ -19,7 +19,8 @@ enum {
     TW_IN_TEARDOWN = 8, /* an entity or a value is on its way out */
     TW_FROZEN = 16,     /* the log callback, or a comparison or visit, may only look */
     TW_IN_LOCAL = 32,   /* a local callback is running; see side.h */
-    TW_REFUSING = TW_TOO_DEEP | TW_TOO_LONG | TW_FROZEN,
+    TW_RUNAWAY = TW_TOO_DEEP | TW_TOO_LONG,
+    TW_REFUSING = TW_RUNAWAY | TW_FROZEN,
 };
 
 enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16, TW_MOST_HOOKS = 40 };
@@ -48,6 +49,11 @@ typedef struct tw_locals {
     uint64_t pages[TW_LOCAL_PAGES / 64];
     tw_words untidy; /* a bit for each page, of any kind, that tw_tidy_locals must look at */
     bool has_untidy;
+
+    /* Local callbacks have limits of their own, so that they never cut a shared chain short. */
+    bool cut_off;          /* they have made too much in the chain that is running */
+    uint32_t outer_guards; /* the shared side's TW_RUNAWAY bits, while one runs */
+    uint64_t work;         /* as the world's .other_work */
 } tw_locals;
 
 struct tkw_world {
@@ -121,7 +127,7 @@ struct tkw_world {
 
     uint32_t callbacks, hook_depth;             /* how many are running */
     uint32_t shared_callbacks, local_callbacks; /* see side.h */
-    uint64_t other_work;   /* systems added and events posted, counted as so many spawns */
+    uint64_t other_work;   /* shared systems added and events posted, as so many spawns */
     tkw_entity own_change; /* what the running system does to this entity is no news to it */
     tw_teardown *teardown;
     const char *running;     /* the system whose callback this is */
