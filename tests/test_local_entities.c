@@ -172,6 +172,20 @@ TEST(a_local_spawn_that_runs_out_of_memory_leaves_nothing)
     }
 }
 
+TEST(local_unlinkings_do_not_make_a_loop_over_shared_children_lose_its_place)
+{
+    const tkw_entity parent = tkw_spawn(world), *children = spawn_numbered(4, TKW_TYPES(Position));
+    for (int i = 0; i < 4; i++)
+        assert_ok(tkw_attach(world, children[i], parent));
+    for (int i = 0; i < 300; i++)
+        assert_ok(tkw_set(world, tkw_spawn_local(world), Bar, {children[0]}));
+    int turns = 0;
+    for (tkw_iter it = tkw_children(world, parent); tkw_next(&it); turns++)
+        for (int i = 0; !turns && i < 2; i++)
+            assert_ok(tkw_destroy(world, children[i]));
+    assert_int_equal(turns, 3);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -73,7 +73,8 @@ void tw_unlink(tkw_world *world, tw_relation *relation, tkw_entity entity)
         head->count -= head->count > 0;
     }
     tw_relations *relations = world->relations;
-    relations->departures[relations->departure_count++ % TW_DEPARTURES] =
+    const bool local = tw_is_local_value(relation->heads, old.owner);
+    *tw_departure_at(relations, local, relations->departure_counts[local]++) =
         (tw_departure){relation, entity, old.owner, old.previous, old.next};
     relation->version++;
 }
@@ -227,7 +228,7 @@ static tw_relation *add_relation(tkw_world *world, tw_relation relation)
         .name = "tkw.list", .size = sizeof(tw_head), .hash = hash_list};
     tw_relations *relations = world->relations;
     if (!relations->departures)
-        relations->departures = tw_alloc(&world->allocator, TW_DEPARTURES * sizeof(tw_departure));
+        relations->departures = tw_alloc(&world->allocator, sizeof(tw_departure[2][TW_DEPARTURES]));
     if (!relations->departures || !TW_MAKE_ROOM(&world->allocator, relations->all)) return NULL;
     tw_relation *added = tw_alloc(&world->allocator, sizeof *added);
     if (!added) return NULL;
@@ -303,6 +304,6 @@ void tw_relations_release(tkw_world *world)
     TW_RELEASE(&world->allocator, relations->trees);
     TW_RELEASE(&world->allocator, relations->inherited);
     TW_RELEASE(&world->allocator, relations->pairs);
-    tw_free(&world->allocator, relations->departures, TW_DEPARTURES * sizeof(tw_departure));
+    tw_free(&world->allocator, relations->departures, sizeof(tw_departure[2][TW_DEPARTURES]));
     tw_free(&world->allocator, relations, sizeof *relations);
 }

@@ -28,8 +28,8 @@ typedef struct tw_tree_entry {
 typedef struct tw_relations {
     TW_ARRAY(tw_relation *) all;           /* in order of name */
     tw_relation *children, *owned, *teams; /* NULL until they are used */
-    tw_departure *departures;              /* the latest, in a ring */
-    uint64_t departure_count, cascades;
+    tw_departure *departures;              /* the latest, in two rings; see tw_departure_at */
+    uint64_t departure_counts[2], cascades;
 
     /* Every tree, parents first, and scratch for going down it. */
     TW_ARRAY(tw_tree_entry) trees;
@@ -40,6 +40,13 @@ typedef struct tw_relations {
     uint64_t paired_addresses, paired_trees; /* the versions that the pairs are of */
     unsigned paired_sides;
 } tw_relations;
+
+/* Local lists have a ring of their own, so that they cannot make a shared loop lose its place. */
+static inline tw_departure *tw_departure_at(const tw_relations *relations, bool local,
+                                            uint64_t serial)
+{
+    return &relations->departures[serial % TW_DEPARTURES * 2 + local];
+}
 
 extern const tw_module tw_relation_module, tw_link_module;
 

@@ -76,14 +76,21 @@ static cursor in_place_of(const tkw_iter *iter, const tw_departure *left)
     return behind.index ? (cursor){behind, DONE_WITH} : (cursor){left->owner, EMPTIED};
 }
 
+static bool is_local_walk(const tkw_iter *iter)
+{
+    const tw_relation *relation = iter->private_.source;
+    return tw_is_local_value(relation->heads, iter->private_.root);
+}
+
 static cursor find_place(const tkw_iter *iter)
 {
     const tw_relations *relations = iter->private_.world->relations;
-    if (relations->departure_count - iter->private_.serial > TW_DEPARTURES)
-        return guess_place(iter);
+    const bool local = is_local_walk(iter);
+    const uint64_t count = relations->departure_counts[local];
+    if (count - iter->private_.serial > TW_DEPARTURES) return guess_place(iter);
     cursor at = {iter->entity, YIELDED};
-    for (uint64_t i = iter->private_.serial; i < relations->departure_count; i++) {
-        const tw_departure *left = &relations->departures[i % TW_DEPARTURES];
+    for (uint64_t i = iter->private_.serial; i < count; i++) {
+        const tw_departure *left = tw_departure_at(relations, local, i);
         if (left->relation != iter->private_.source) continue;
         if (at.stance == EMPTIED && tw_same(at.entity, iter->private_.root)) break;
         if (tw_same(left->entity, at.entity) || is_cut_off(iter, left, at.entity))
@@ -158,7 +165,7 @@ static bool advance_walk(tkw_iter *iter)
     iter->entity = entity;
     iter->private_.above = node->owner;
     iter->private_.next = kind_of(iter) == TW_BACKWARD ? node->previous : node->next;
-    iter->private_.serial = world->relations->departure_count;
+    iter->private_.serial = world->relations->departure_counts[is_local_walk(iter)];
     return true;
 }
 
