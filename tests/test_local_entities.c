@@ -186,6 +186,70 @@ TEST(local_unlinkings_do_not_make_a_loop_over_shared_children_lose_its_place)
     assert_int_equal(turns, 3);
 }
 
+static tkw_time an_hour(tkw_ctx *ctx, tkw_entity entity)
+{
+    (void)ctx, (void)entity;
+    return TKW_HOUR;
+}
+
+static void ring_never(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)ctx, (void)timer, (void)owner, (void)payload;
+    fail();
+}
+
+static void offer_everywhere(tkw_entity local, tkw_entity shared, tkw_system fuse)
+{
+    Position positions[1];
+    tkw_deadline_set(world, fuse, local, 1);
+    tkw_deadline_extend(world, fuse, local, 1);
+    tkw_deadline_pause(world, fuse, local, true);
+    tkw_deadline_cancel(world, fuse, local);
+    assert_true(tkw_deadline_left(world, fuse, local) == TKW_NEVER);
+    assert_false(tkw_deadline_paused(world, fuse, local));
+    tkw_timer_start(world, &(tkw_timer_desc){.callback = "never", .owner = local});
+    tkw_act(world, local, TKW_WAIT(1));
+    tkw_act_first(world, shared, TKW_SERIAL(TKW_DESTROY(.target = local)));
+    assert_false(tkw_actions_of(world, local).index || tkw_action_find(world, local, "a").index);
+    tkw_post_after(world, 1, local, Number, {1});
+    tkw_post(world, local, Number, {1});
+    tkw_attach(world, shared, local);
+    tkw_attach(world, local, shared);
+    tkw_set_owner(world, shared, local);
+    tkw_set_team(world, local, shared);
+    tkw_set_name(world, local, "hud");
+    tkw_clone(world, local);
+    tkw_get_values(world, TKW_TYPE_OF(Position), &local, 1, positions);
+    tkw_find_value(world, local, TKW_TYPE_OF(Position), NULL);
+    tkw_first(tkw_referrers(world, (tkw_key){0}, local));
+    tkw_first(tkw_descendants(world, local));
+    assert_null(tkw_snapshot_get(tkw_history_snapshot(world, 0), local, Position));
+    tkw_enable(world, local, false);
+    tkw_destroy_later(world, local);
+}
+
+TEST(no_call_with_a_local_handle_that_is_alive_dead_or_forged_changes_what_is_shared)
+{
+    const tkw_system fuse =
+        add_system(.query.all = TKW_TYPES(Position), .delay = an_hour, .expired = an_hour);
+    assert_ok(
+        tkw_timer_register(world, &(tkw_timer_callback){.name = "never", .fire = ring_never}));
+    const tkw_entity shared = spawn_with(Position), alive = tkw_spawn_local(world),
+                     dead = tkw_spawn_local(world);
+    const tkw_entity handles[] = {alive, dead, {dead.index + 5000, 1}};
+    assert_ok(tkw_add(world, alive, Position));
+    assert_ok(tkw_destroy(world, dead));
+    assert_ok(tkw_history_keep(world, 2));
+    run_steps(1);
+    const uint64_t hash = tkw_hash(world);
+    for (size_t i = 0; i < LENGTH(handles); i++) {
+        offer_everywhere(handles[i], shared, fuse);
+        log_clear();
+        assert_int_equal(tkw_hash(world), hash);
+    }
+    run_steps(1);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -1,4 +1,7 @@
 /* Local values on shared entities, through rewinds, saves, loads and reloads. */
+#include <string.h>
+
+#include "base/hash.h"
 #include "support/fixture.h"
 #include "support/saving.h"
 #include "support/trace.h"
@@ -301,6 +304,78 @@ TEST(a_value_that_a_restores_callback_gives_to_an_ending_entity_ends_too)
         assert_int_equal(seen.inits, 1);
         assert_int_equal(seen.disposes, 1);
         tkw_snapshot_free(empty);
+    }
+}
+
+typedef struct {
+    tkw_entity aim;
+    tkw_node node;
+} Tied;
+TKW_COMPONENT(Tied, TKW_FIELDS(Tied, TKW_LINK(aim, CLEAR), TKW_NODE(node)));
+
+static tkw_list the_list(void)
+{
+    return (tkw_list){.node = TKW_KEY(Tied, node)};
+}
+
+static tkw_entity tie(tkw_entity entity, tkw_entity aim)
+{
+    assert_ok(tkw_set(world, entity, Tied, {.aim = aim}));
+    assert_ok(tkw_list_push_back(world, the_list(), entity));
+    return entity;
+}
+
+/* Ties are shared in the save, and local in the world that is left. */
+static void save_shared_ties(void)
+{
+    tie(spawn_with(Zoom), tie(spawn_with(Position), NO_ENTITY));
+    assert_non_null(tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Zoom)}));
+    save();
+    reopen_world();
+    assert_ok(tkw_make_local(world, Tied));
+    assert_ok(tkw_register(world, Position));
+    assert_ok(tkw_register(world, Zoom));
+}
+
+static size_t length_of_list(void)
+{
+    size_t length = 0;
+    for (tkw_iter it = tkw_list_forward(world, the_list()); tkw_next(&it);)
+        assert_in_range(++length, 1, 100);
+    return length;
+}
+
+TEST(local_entities_stay_in_a_list_when_a_save_from_before_it_was_local_is_loaded)
+{
+    save_shared_ties();
+    tie(tkw_spawn_local(world), NO_ENTITY);
+    const tkw_entity hud = tie(tkw_spawn_local(world), NO_ENTITY);
+    assert_ok(load());
+    assert_int_equal(length_of_list(), 4);
+    assert_int_equal(tkw_list_count(world, the_list()), 4);
+    assert_ok(tkw_destroy(world, hud));
+    assert_int_equal(length_of_list(), 3);
+}
+
+/* Flipping bit 2 makes each type local or shared in its turn. */
+TEST(a_forged_save_is_refused_or_gives_a_usable_world_that_has_local_state)
+{
+    save_shared_ties();
+    for (size_t i = 48; i < 2 * (saved.size - 8); i++) {
+        const unsigned char bit = i % 2 ? 4 : 1;
+        saved.bytes[i / 2] ^= bit;
+        const uint64_t checksum = tw_checksum(0, saved.bytes, saved.size - sizeof checksum);
+        memcpy(saved.bytes + saved.size - sizeof checksum, &checksum, sizeof checksum);
+        const tkw_entity unit = spawn_with(Widget), hud = tie(tkw_spawn_local(world), unit);
+        const uint64_t hash = tkw_hash(world);
+        if (load(.skip_unknown = true)) assert_int_equal(tkw_hash(world), hash);
+        log_clear();
+        assert_true(tkw_alive(world, hud));
+        assert_int_equal(length_of_list(), tkw_list_count(world, the_list()));
+        assert_ok(tkw_destroy_all(world, QUERY(.local_too = true, .disabled_too = true)));
+        assert_int_equal(length_of_list(), 0);
+        assert_ok(tkw_settle(world));
+        saved.bytes[i / 2] ^= bit;
     }
 }
 

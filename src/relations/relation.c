@@ -2,6 +2,7 @@
 
 #include "world/change.h"
 #include "world/entity.h"
+#include "world/filter.h"
 #include "world/hook.h"
 #include "world/listen.h"
 #include "world/report.h"
@@ -103,6 +104,24 @@ tkw_entity tw_first_member(const tkw_world *world, const tw_relation *relation, 
     const tw_head *head = tw_head_of(world, relation, owner);
     const tkw_node *node = head ? tw_linked_node(world, relation, head->first) : NULL;
     return node && tw_same(node->owner, owner) ? head->first : nobody;
+}
+
+/* The shared members left before the load, so the local ones are one chain. */
+void tw_rejoin_local_members(tkw_world *world, const tw_relation *relation)
+{
+    tw_head *head = relation->unowned;
+    tkw_entity first = nobody, last = nobody;
+    const tw_filter holders = tw_holders_of(relation->nodes, true);
+    for (tkw_iter iter = tw_filter_iterate(world, &holders); tkw_next(&iter);) {
+        const tkw_node *node = tw_linked_node(world, relation, iter.entity);
+        if (!node || !tw_is_local(iter.entity) || !tw_is_none(node->owner)) continue;
+        if (tw_is_none(node->previous)) first = iter.entity;
+        if (tw_is_none(node->next)) last = iter.entity;
+        head->count++;
+    }
+    if (tw_is_none(first)) return;
+    join(world, relation, head, head->last, first);
+    head->last = last;
 }
 
 static void node_gone(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)

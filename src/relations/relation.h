@@ -35,6 +35,10 @@ struct tw_relation {
 tw_relation *tw_need_relation(tkw_world *world, const char *call, const char *name,
                               tkw_meaning fate, tw_store *holder, const tkw_field *field);
 
+/* For a local list with no owner, whose head a load has replaced: puts the local entities that were
+ * in it at its end. */
+void tw_rejoin_local_members(tkw_world *world, const tw_relation *relation);
+
 bool tw_relations_create(tkw_world *world);
 void tw_relations_release(tkw_world *world);
 

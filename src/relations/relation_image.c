@@ -177,11 +177,15 @@ static tkw_status check(tkw_world *world, tw_image *image)
     return TKW_OK;
 }
 
+/* Only a save from a time when its type was shared has the head of a local list. */
 static void restored(tkw_world *world, const tw_image *image)
 {
-    (void)image;
-    for (uint32_t i = 0; i < world->relations->all.count; i++)
-        world->relations->all.at[i]->version++;
+    for (uint32_t i = 0; i < world->relations->all.count; i++) {
+        tw_relation *relation = world->relations->all.at[i];
+        relation->version++;
+        if (relation->part && relation->part->local && tw_image_has(image, relation->part))
+            tw_rejoin_local_members(world, relation);
+    }
 }
 
 /* A subtree whose root is chosen already has its own turn. */
