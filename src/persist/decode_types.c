@@ -102,7 +102,9 @@ static void claim_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t fla
     if (!store->size && !store->local && flags & TW_SPLITS_STORAGE && !stored->type->size)
         type->key = store->name_hash;
     stored->same = tw_same_layout(store->type, stored->type);
-    image->migrated |= !stored->same || is_renamed(stored);
+
+    /* A migration has shared references bound again, which a local type must not cause. */
+    image->migrated |= !store->local && (!stored->same || is_renamed(stored));
     decoder->reshuffles |=
         flags & TW_SPLITS_STORAGE ? !type->key || is_renamed(stored) : type->key != 0;
 }
