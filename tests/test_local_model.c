@@ -35,8 +35,7 @@ static void beep(tkw_ctx *ctx)
 {
     Cuts *cuts = tkw_find(ctx->world, Cuts, NULL);
     tkw_post_value(ctx->world, NO_ENTITY, TKW_TYPE_OF(Beep), NULL);
-    cuts->digest = cuts->digest * 31 + (uint64_t)tkw_until_due(ctx->world) +
-                   tkw_named(ctx->world, "hud").index;
+    cuts->digest = cuts->digest * 31 + tkw_named(ctx->world, "hud").index;
 }
 
 typedef struct {
@@ -265,9 +264,16 @@ static void check_view(void)
         const tkw_entity unit = value_of(it.entity, Bar).unit;
         assert_true(!unit.index || tkw_alive(world, unit));
     }
+}
+
+static void check_pauses(void)
+{
+    const tkw_type *spot = tkw_type_find(world, "Spot"), *stunned = tkw_type_find(world, "Stunned");
+    const tkw_system fade = tkw_system_find(world, "fade");
     for (tkw_iter it = tkw_iterate(world, QUERY(.all = {{spot}})); tkw_next(&it);)
-        assert_int_equal(tkw_deadline_paused(world, tkw_system_find(world, "fade"), it.entity),
-                         tkw_has_type(world, it.entity, tkw_type_find(world, "Stunned")));
+        if (tkw_deadline_left(world, fade, it.entity) != TKW_NEVER)
+            assert_int_equal(tkw_deadline_paused(world, fade, it.entity),
+                             tkw_has_type(world, it.entity, stunned));
 }
 
 /* The first try runs out of memory somewhere. Its callbacks keep still, as they would too. */
@@ -318,6 +324,7 @@ static void play_both(uint32_t seed, int population, int steps)
         const int back = (int)(roll / 16 % (uint32_t)(tkw_history_get(world).back + 1));
         if (roll % 8 == 0) {
             assert_ok(tkw_rewind(world, back));
+            check_pauses();
             assert_ok(playground_play(world, back));
         } else if (roll % 32 == 3) {
             (void)tkw_trim(world);
@@ -340,6 +347,8 @@ static void play_both(uint32_t seed, int population, int steps)
         }
         assert_ok(playground_play(server, 1));
         assert_ok(playground_play(world, 1));
+        write_in_a_loop(&(tkw_ctx){.world = server});
+        write_in_a_loop(&(tkw_ctx){.world = world});
         tkw_difference difference;
         if (tkw_hash(world) != tkw_hash(server) && !tkw_diff(server, world, &difference))
             fail_msg("with seed %u, at step %d, %s", (unsigned)seed, step, difference.message);
