@@ -83,6 +83,14 @@ static void write_act(const tw_table *table, const tw_act *act, tkw_writer *out)
         tw_put_u32(out, tw_image_type_index(out->image, spec->type));
 }
 
+/* The next block's first pass has no other work to hide its cache misses behind. */
+static void fetch_ahead(const tw_table *table, uint32_t index)
+{
+    const tw_act *act = tw_see(table, TW_MIN(index + TW_SLOTS_PER_BLOCK, table->acts.count - 1));
+    TW_PREFETCH(&act->generation);
+    TW_PREFETCH(&act->life);
+}
+
 static void write_slots(const tw_table *table, tkw_writer *out)
 {
     for (tw_slot_block block = {0}; tw_next_slots(&block, TW_MAX(table->acts.count, 1) - 1);) {
@@ -91,8 +99,11 @@ static void write_slots(const tw_table *table, tkw_writer *out)
             tw_set_slot(&block, i, act->generation, act->life ? i : act->next);
         }
         tw_put_slots(out, &block);
-        for (uint32_t i = block.first; i < block.end; i++)
-            if (tw_see(table, i)->life) write_act(table, tw_see(table, i), out);
+        for (uint32_t i = block.first; i < block.end; i++) {
+            if (!tw_see(table, i)->life) continue;
+            fetch_ahead(table, i);
+            write_act(table, tw_see(table, i), out);
+        }
     }
 }
 

@@ -41,8 +41,11 @@ static void write_table(const void *state, tkw_writer *out)
         for (uint32_t i = block.first; i < block.end; i++)
             tw_set_slot(&block, i, slots[i].generation, slots[i].callback ? i : slots[i].next);
         tw_put_slots(out, &block);
-        for (uint32_t i = block.first; i < block.end; i++)
-            if (slots[i].callback) write_timer(&slots[i], out);
+        for (uint32_t i = block.first; i < block.end; i++) {
+            if (!slots[i].callback) continue;
+            TW_PREFETCH(&slots[TW_MIN(i + TW_SLOTS_PER_BLOCK, last)]);
+            write_timer(&slots[i], out);
+        }
     }
 }
 
