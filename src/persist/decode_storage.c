@@ -105,7 +105,8 @@ static void take_handles(tw_decoder *decoder)
     tw_record *records = make_records(decoder, last);
     tw_words bits = {0};
     if (!records ||
-        !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, bits, (size_t)words * 2)))
+        !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, bits, (size_t)words * 2)) ||
+        !bits.at)
         return;
     free_list list = {bits.at, bits.at + words, 0};
     note_link(&list, image->progress.free_index);

@@ -55,7 +55,7 @@ static inline uint32_t tw_take_page(tkw_reader *in)
  * failure is logged. The caller frees the image even then. Unless it is installed, tw_abandon must
  * follow. */
 tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned how,
-                     tw_image **image);
+                     tw_image **made);
 void tw_abandon(tkw_world *world);
 
 /* Decodes and installs. */

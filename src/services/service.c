@@ -152,8 +152,8 @@ static tkw_status create_value(tkw_world *world, tw_service *service, tw_store *
         service->part = tw_part_create(world, &(tkw_part_desc){.name = prefix, .size = store->size},
                                        desc->name && *desc->name ? desc->name : NULL, store->type);
     tw_string_free(&world->allocator, prefix);
-    if (!tw_part_on_side(world, service->part, store->local))
-        return tw_fail_memory(world, "tkw_service_add", store->type);
+    if (!service->part) return tw_fail_memory(world, "tkw_service_add", store->type);
+    tw_part_on_side(world, service->part, store->local);
     service->value = service->part->state;
     service->set_up = !world->begun;
     tkw_status status = TKW_OK;
