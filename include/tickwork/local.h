@@ -13,6 +13,9 @@
 /* The most local entities that a world can have at once. */
 #define TKW_MAX_LOCAL_ENTITIES 131072
 
+/* The index of the first local entity. A table by index can take it off to stay small. */
+#define TKW_FIRST_LOCAL_INDEX 0xc0000000U
+
 /* Makes a type local in this world, as .local in its descriptor does in every world. It registers
  * the type. One that is registered already can be made local only during the set-up, and before
  * anything uses it; otherwise that is TKW_ERROR_TYPE. In a batch: refused. */
@@ -35,5 +38,9 @@ TKW_API bool tkw_is_local(tkw_entity entity);
 /* For a module's call that changes shared state. In a local callback, it logs that `call` is
  * refused and returns TKW_ERROR_ACCESS. In a batch: allowed. */
 TKW_API tkw_status tkw_refuse_if_local(tkw_world *world, const char *call);
+
+/* False in a shared callback. It is for a module's call that takes in local state where it may, as
+ * drawing does. In a batch: allowed. */
+TKW_API bool tkw_may_read_local(const tkw_world *world);
 
 #endif

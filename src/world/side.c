@@ -40,6 +40,11 @@ tkw_status tkw_refuse_if_local(tkw_world *world, const char *call)
     return tw_check_write(world, call, NULL, false);
 }
 
+bool tkw_may_read_local(const tkw_world *world)
+{
+    return !tw_on_shared_side(world);
+}
+
 static tkw_entity note_local(tkw_entity entity, void *found)
 {
     *(bool *)found |= tw_is_local(entity);

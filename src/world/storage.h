@@ -2,6 +2,7 @@
 #ifndef TW_WORLD_STORAGE_H
 #define TW_WORLD_STORAGE_H
 
+#include <tickwork/local.h>
 #include <tickwork/query.h>
 
 #include "base/pool.h"
@@ -35,7 +36,7 @@ typedef TW_ARRAY(tw_record) tw_records;
 #define TW_FREE 0x80000000U
 
 /* A local entity's index is this plus its place. Provisional handles lie between these two. */
-#define TW_FIRST_LOCAL 0xc0000000U
+#define TW_FIRST_LOCAL TKW_FIRST_LOCAL_INDEX
 
 /* One type's share of one page. A tag has only bits. Values lie either in an array indexed by row,
  * or, if they are stable or rare, in the store's pool, with a cell that points to each. */
