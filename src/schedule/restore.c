@@ -123,6 +123,13 @@ static void drop_mismatches(tkw_world *world, tw_system *system)
     }
 }
 
+static bool lacks_members(tkw_world *world, const tw_watcher *watcher)
+{
+    for (tkw_iter iter = tw_filter_iterate(world, watcher->filter); tkw_next(&iter);)
+        if (!tw_is_admitted(watcher, iter.entity.index)) return true;
+    return false;
+}
+
 static void fit_members(tkw_world *world, const tw_image *image, tw_system *system)
 {
     tw_members *members = system->watcher.members;
@@ -138,7 +145,9 @@ static void fit_members(tkw_world *world, const tw_image *image, tw_system *syst
     tw_view_state *view = system->view.state;
     if (reshaped && view) tw_set_range(view->stale.at, 0, view->ranks.count);
     members->shape = system->shape;
-    members->rescan |= reshaped;
+
+    /* This is hashed, so another query that has the same members must leave it alone. */
+    members->rescan |= reshaped && lacks_members(world, &system->watcher);
     world->has_pending |= tw_has_pending(members);
 }
 
