@@ -20,7 +20,8 @@
 #include <tickwork/render.h>
 #include <tickwork/transform.h>
 
-/* The systems, in the order in which they run, with their names. */
+/* The systems, in the order in which they run, with their names. Those that serve local entities,
+ * such as "tkw.LocalMotion2D", come with them; docs/2d.md lists those. */
 enum {
     TKW_2D_INPUT = 1 << 0,     /* "tkw.Input", always in TKW_PHASE_INPUT on the real clock */
     TKW_2D_MOTION = 1 << 1,    /* "tkw.Motion2D" */
@@ -37,6 +38,10 @@ typedef struct tkw_2d_desc {
     unsigned systems;  /* zero: TKW_2D_ALL */
     const char *phase; /* NULL: TKW_PHASE_LATE */
     const char *clock; /* NULL: the phase's */
+
+    /* Render targets, cameras, emitters and input are local; see local.h. Give it in the world's
+     * first call, before anything else names those types. It then holds for later calls too. */
+    bool local;
 } tkw_2d_desc;
 
 /* Registers the 2D components, and adds the systems that `desc` chooses. Call it again with other

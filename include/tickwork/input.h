@@ -2,6 +2,9 @@
  *
  * A window or a program feeds the world at any time. The system "tkw.Input" takes what has been
  * fed at the start of each step, so that all of the step sees the same.
+ *
+ * With .local in tkw_2d_add, input is local instead. The three calls that give it are then
+ * TKW_ERROR_ACCESS in a shared callback, and give NULL.
  */
 #ifndef TICKWORK_INPUT_H
 #define TICKWORK_INPUT_H

@@ -18,7 +18,8 @@ typedef struct tkw_emitter2d {
     float rate;     /* particles a second */
     uint32_t burst; /* this many more at the next run, which sets it to zero */
     uint32_t limit; /* on those alive. Zero: 10,000. At most a million */
-    bool destroys;  /* the entity, once it has no particles, rate or burst */
+    bool destroys;  /* the entity, once it has no particles, rate or burst. A local emitter does not
+                       destroy a shared entity */
 
     /* Each is drawn at random when a particle is born. A maximum below its minimum is ignored. */
     tkw_time life, life_max;

@@ -7,12 +7,31 @@
 
 static const char call[] = "tkw_2d_add";
 
+/* Each folder then asks which side its own types are on. */
+static tkw_status make_types_local(tkw_world *world)
+{
+    const tkw_types types = TKW_TYPES(tkw_input, tkw_render_target2d, tkw_emitter2d, tkw_camera2d);
+    for (size_t i = 0; types.items[i]; i++) {
+        tkw_error failure = {0};
+        tkw_error *outer = tkw_divert_errors(world, &failure);
+        const tkw_status status = tkw_make_local_type(world, types.items[i]);
+        tkw_divert_errors(world, outer);
+        if (status == TKW_ERROR_TYPE)
+            return tw2_fail(world, NULL, status,
+                            "%s: %s is in use as a shared type; give .local in the first call, "
+                            "before anything else names the type",
+                            call, types.items[i]->name);
+        if (status) return failure.status ? tw2_pass_on(world, NULL, &failure) : status;
+    }
+    return TKW_OK;
+}
+
 static tkw_status register_types(tkw_world *world)
 {
     const tkw_types types =
         TKW_TYPES(tkw_transform2d, tkw_rigid_body2d, tkw_gravity2d, tkw_lifetime, tkw_collider2d,
                   tkw_overlap2d, tkw_render_target2d, tkw_camera2d, tkw_animation2d,
-                  tkw_animation_end, tkw_emitter2d);
+                  tkw_animation_end, tkw_emitter2d, tkw_clip2d);
     tkw_status status = TKW_OK;
     for (size_t i = 0; types.items[i] && !status; i++)
         status = tkw_register_type(world, types.items[i]);
@@ -60,6 +79,7 @@ tkw_status tkw_2d_add(tkw_world *world, const tkw_2d_desc *desc)
     if (!setup.where.phase) setup.where.phase = TKW_PHASE_LATE;
     setup.phase = tkw_phase_get(world, setup.where.phase);
     tkw_status status = check_place(&setup);
+    if (!status && setup.where.local) status = make_types_local(world);
     if (!status) status = register_types(world);
     if (status) return status;
 

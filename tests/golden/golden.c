@@ -22,8 +22,9 @@ TKW_COMPONENT(Ember, TKW_FIELDS(Ember, heat, glow));
 TKW_TAG(Cold);
 
 /* In place of the rest of tickwork-2d, whose dependencies a cross compiler lacks. */
-bool tw2_add_system(tw2_setup *setup, tkw_system_desc desc)
+bool tw2_add_twins(tw2_setup *setup, tkw_system_desc desc, const char *twin)
 {
+    (void)twin;
     return tkw_system_add(setup->world, &desc).id != 0;
 }
 

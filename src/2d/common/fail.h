@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <tickwork/local.h>
 #include <tickwork/module.h>
 #include <tickwork/world.h>
 
@@ -51,6 +52,16 @@ static inline tkw_status tw2_refuse_in_batch(tkw_world *world, const char *call,
     const tkw_status status = tkw_refuse_in_batch(world, call);
     if (status && error) tw2_say(world, error, status, "%s: refused in a batch", call);
     return status;
+}
+
+/* For calls that read local state. */
+static inline tkw_status tw2_refuse_if_shared(tkw_world *world, const char *call, tkw_error *error)
+{
+    if (tkw_may_read_local(world)) return TKW_OK;
+    return tw2_fail(world, error, TKW_ERROR_ACCESS,
+                    "%s: a shared callback cannot read local state; call it from a local system, "
+                    "or between steps",
+                    call);
 }
 
 /* Hands on a failure that was kept in a tkw_error. */

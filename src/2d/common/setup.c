@@ -19,3 +19,15 @@ bool tw2_add_system(tw2_setup *setup, tkw_system_desc desc)
     if (system.id) setup->added[setup->count++] = system;
     return system.id != 0;
 }
+
+tkw_system_desc tw2_twin_of(tkw_system_desc desc, const char *name)
+{
+    desc.name = name;
+    desc.local = desc.query.local_only = true;
+    return desc;
+}
+
+bool tw2_add_twins(tw2_setup *setup, tkw_system_desc desc, const char *twin)
+{
+    return tw2_add_system(setup, desc) && tw2_add_system(setup, tw2_twin_of(desc, twin));
+}

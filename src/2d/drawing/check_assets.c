@@ -1,5 +1,6 @@
-/* tkw_assets_check: whether every render target names an image, a tag and a font that exist. */
+/* tkw_assets_check: whether the images, tags and fonts of all render targets and clips exist. */
 #include "2d/assets/assets.h"
+#include "2d/drawing/clip.h"
 
 static void add_user(tkw_error *failure, const char *kind, const char *name)
 {
@@ -16,6 +17,20 @@ static void check_target(tw2_assets *assets, const tkw_render_target2d *target, 
         tw2_find_frame(assets, target, &sprite, target->frame, failure);
 }
 
+/* Either may be NULL. */
+static void check_both(tw2_assets *assets, const tkw_render_target2d *target,
+                       const tkw_clip2d *clip, tkw_error *failure)
+{
+    if (!clip) {
+        if (target) check_target(assets, target, failure);
+        return;
+    }
+    const tkw_render_target2d played = tw2_with_clip(NULL, clip),
+                              drawn = tw2_with_clip(target, clip);
+    check_target(assets, &played, failure);
+    if (!failure->status) check_target(assets, &drawn, failure);
+}
+
 static bool is_empty(tkw_string string)
 {
     return !string.text || !*string.text;
@@ -30,17 +45,31 @@ static bool lacks_kind(const tkw_render_target2d *target)
 
 static void check_entities(tkw_world *world, tw2_assets *assets, tkw_error *failure)
 {
-    const tkw_query query = {.all = TKW_TYPES(tkw_render_target2d), .disabled_too = true};
+    const bool local_too = tkw_may_read_local(world);
+    const bool sees_targets = local_too || !tw2_has_local_targets(world);
+    const tkw_query query = {
+        .any = {{TKW_TYPE_OF(tkw_clip2d), sees_targets ? TKW_TYPE_OF(tkw_render_target2d) : NULL}},
+        .disabled_too = true,
+        .local_too = local_too};
     for (tkw_iter it = tkw_iterate(world, &query); !failure->status && tkw_next(&it);) {
-        const tkw_render_target2d *target = tkw_peek(world, it.entity, tkw_render_target2d);
-        check_target(assets, target, failure);
-        if (lacks_kind(target))
+        const tkw_render_target2d *target =
+            sees_targets ? tkw_peek(world, it.entity, tkw_render_target2d) : NULL;
+        const tkw_clip2d *clip = tkw_peek(world, it.entity, tkw_clip2d);
+        check_both(assets, target, clip, failure);
+        if (!clip && target && lacks_kind(target))
             tw2_say(
                 world, failure, TKW_ERROR_ARGUMENT,
                 "a RenderTarget2D is a sprite with no image; give it an image, or another kind");
         const char *name = failure->status ? tkw_name(world, it.entity) : NULL;
         if (name) add_user(failure, "entity", name);
     }
+}
+
+static const void *value_among(const tkw_value *values, size_t count, const tkw_type *type)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(values[i].type->name, type->name)) return values[i].value;
+    return NULL;
 }
 
 static void check_prefab(tkw_world *world, tw2_assets *assets, const char *name, tkw_error *failure)
@@ -50,10 +79,8 @@ static void check_prefab(tkw_world *world, tw2_assets *assets, const char *name,
     if (!TW_EXTEND(tkw_world_allocator(world), values, count))
         tw2_fail_memory(world, failure, "tkw_assets_check");
     tkw_prefab_peek(world, name, values.at, values.count);
-    for (uint32_t i = 0; i < values.count; i++)
-        if (values.at[i].value &&
-            !strcmp(values.at[i].type->name, TKW_TYPE_OF(tkw_render_target2d)->name))
-            check_target(assets, values.at[i].value, failure);
+    check_both(assets, value_among(values.at, values.count, TKW_TYPE_OF(tkw_render_target2d)),
+               value_among(values.at, values.count, TKW_TYPE_OF(tkw_clip2d)), failure);
     if (failure->status) add_user(failure, "prefab", name);
     TW_RELEASE(tkw_world_allocator(world), values);
 }

@@ -1,13 +1,14 @@
 /* From a world to a draw list. */
 #include <math.h>
 
+#include "2d/drawing/clip.h"
 #include "2d/drawing/renderer.h"
 #include "2d/drawing/systems.h"
 #include "2d/space/blend.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
-static const char system_name[] = "tkw.Renderer2D";
+static const char system_name[] = "tkw.Renderer2D", twin_name[] = "tkw.LocalRenderer2D";
 
 TKW_COMPONENT(tkw_camera2d, .name = "tkw.Camera2D",
               TKW_FIELDS(tkw_camera2d, zoom, TKW_STRUCT(background, tkw_colour)),
@@ -15,8 +16,10 @@ TKW_COMPONENT(tkw_camera2d, .name = "tkw.Camera2D",
 
 bool tw2_add_renderer(tw2_setup *setup)
 {
-    return tw2_add_system(
-        setup, (tkw_system_desc){.name = system_name, .order_by = TKW_KEY(tkw_render_target2d, z)});
+    const tkw_system_desc desc = {.name = system_name,
+                                  .order_by = TKW_KEY(tkw_render_target2d, z),
+                                  .local = tw2_has_local_targets(setup->world)};
+    return desc.local ? tw2_add_system(setup, desc) : tw2_add_twins(setup, desc, twin_name);
 }
 
 static void release_renderer(void *resource)
@@ -41,8 +44,9 @@ static tkw_entity find_camera(tkw_world *world, tkw_entity chosen)
 {
     if (tkw_alive(world, chosen)) return chosen;
     tkw_entity first = {0, 0};
-    for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(tkw_camera2d)});
-         tkw_next(&it);)
+    const tkw_query cameras = {.all = TKW_TYPES(tkw_camera2d),
+                               .local_too = tkw_may_read_local(world)};
+    for (tkw_iter it = tkw_iterate(world, &cameras); tkw_next(&it);)
         if (!first.index || it.entity.index < first.index) first = it.entity;
     return first;
 }
@@ -100,6 +104,67 @@ static tkw_matrix begin_list(tw2_renderer *renderer, const tkw_render_desc *desc
     return (tkw_matrix){scale, 0, 0, scale, renderer->low.x, renderer->low.y};
 }
 
+/* A loop over the render targets of one ordered view. */
+typedef struct target_loop {
+    tkw_iter iter;
+    const tkw_render_target2d *target; /* NULL at the end */
+} target_loop;
+
+TW_INLINE void next_target(tkw_world *world, target_loop *loop)
+{
+    loop->target = NULL;
+    while (!loop->target && tkw_next(&loop->iter))
+        loop->target = tkw_peek(world, loop->iter.entity, tkw_render_target2d);
+}
+
+static void begin_targets(tkw_world *world, tkw_system view, target_loop *loop)
+{
+    loop->target = NULL;
+    if (!view.id) return;
+    loop->iter = tkw_system_iterate(world, view);
+    next_target(world, loop);
+}
+
+/* The loop whose target is drawn next. As in a view, NaN is the highest. A tie goes to `first`. */
+static target_loop *lower_of(target_loop *first, target_loop *second)
+{
+    if (!first->target || !second->target) return first->target ? first : second;
+    const float z = first->target->z, other = second->target->z;
+    return other < z || (isnan(z) && !isnan(other)) ? second : first;
+}
+
+/* What holds for all the targets of one picture. */
+typedef struct picture {
+    tw2_renderer *renderer;
+    const tw2_poses *poses;
+    tkw_matrix from_screen, from_world;
+    bool has_emitters, has_clips;
+} picture;
+
+static void draw_target(const picture *whole, tkw_entity entity, const tkw_render_target2d *target)
+{
+    tkw_world *world = whole->renderer->resource.world;
+    const tkw_clip2d *clip = whole->has_clips ? tkw_peek(world, entity, tkw_clip2d) : NULL;
+    tkw_render_target2d clipped;
+    if (clip) clipped = tw2_with_clip(target, clip);
+    tw2_pen pen = {whole->renderer, clip ? &clipped : target,
+                   target->screen ? whole->from_screen : whole->from_world, 0, -1};
+    const tkw_emitter2d *emitter =
+        whole->has_emitters ? tkw_peek(world, entity, tkw_emitter2d) : NULL;
+    if (emitter) {
+        tw2_draw_particles(&pen, emitter, tw2_blend_emitter(whole->poses, entity, emitter));
+    } else {
+        pen.matrix = tw2_multiply(pen.matrix, tw2_place(&whole->renderer->placer, entity));
+        tw2_draw(&pen, target->tint);
+    }
+}
+
+static bool any_has(tkw_world *world, const tkw_type *type)
+{
+    return tkw_count(world, &(tkw_query){.all = {{type}}, .local_too = tkw_may_read_local(world)}) >
+           0;
+}
+
 static void draw_targets(tw2_renderer *renderer, tkw_system order, const tkw_render_desc *desc)
 {
     tkw_world *world = renderer->resource.world;
@@ -116,19 +181,23 @@ static void draw_targets(tw2_renderer *renderer, tkw_system order, const tkw_ren
     const tkw_camera2d *lens = tkw_peek(world, camera, tkw_camera2d);
     if (lens) renderer->list.background = paint_over(renderer->list.background, lens->background);
 
-    const bool has_emitters = tkw_count(world, &(tkw_query){.all = TKW_TYPES(tkw_emitter2d)}) > 0;
-    for (tkw_iter it = tkw_system_iterate(world, order); tkw_next(&it);) {
-        const tkw_render_target2d *target = tkw_peek(world, it.entity, tkw_render_target2d);
-        if (!target || !target->visible) continue;
-        tw2_pen pen = {renderer, target, target->screen ? from_screen : from_world, 0, -1};
-        const tkw_emitter2d *emitter =
-            has_emitters ? tkw_peek(world, it.entity, tkw_emitter2d) : NULL;
-        if (emitter) {
-            tw2_draw_particles(&pen, emitter, tw2_blend_emitter(poses, it.entity, emitter));
-        } else {
-            pen.matrix = tw2_multiply(pen.matrix, tw2_place(placer, it.entity));
-            tw2_draw(&pen, target->tint);
-        }
+    const picture whole = {renderer,
+                           poses,
+                           from_screen,
+                           from_world,
+                           any_has(world, TKW_TYPE_OF(tkw_emitter2d)),
+                           any_has(world, TKW_TYPE_OF(tkw_clip2d))};
+
+    /* A shared view cannot have local entities, so those are merged in from its twin. */
+    target_loop own, twin;
+    begin_targets(world, order, &own);
+    begin_targets(world,
+                  tkw_may_read_local(world) ? tkw_system_find(world, twin_name) : (tkw_system){0},
+                  &twin);
+    while (own.target || twin.target) {
+        target_loop *loop = lower_of(&own, &twin);
+        if (loop->target->visible) draw_target(&whole, loop->iter.entity, loop->target);
+        next_target(world, loop);
     }
 }
 
@@ -165,8 +234,22 @@ static tw2_renderer *prepare(tkw_world *world, tkw_system order, const tkw_rende
     return renderer;
 }
 
+/* Local targets cannot be read on the shared side, and a shared view cannot be sorted on the local
+ * side. */
+static tkw_status check_side(tkw_world *world, tkw_error *error)
+{
+    if (tw2_has_local_targets(world)) return tw2_refuse_if_shared(world, "tkw_render", error);
+    const tkw_status status = tkw_refuse_if_local(world, "tkw_render"); /* which logs it */
+    if (status && error)
+        tw2_say(world, error, status,
+                "tkw_render: the order of drawing is shared, so a local callback cannot draw; draw "
+                "between steps, or give tkw_2d_add .local");
+    return status;
+}
+
 const tkw_draw_list *tw2_render(tkw_world *world, const tkw_render_desc *desc, tkw_error *error)
 {
+    if (check_side(world, error)) return NULL;
     const tkw_render_desc view = with_defaults(desc);
     const tkw_system order = tkw_system_find(world, system_name);
     tw2_renderer *renderer = prepare(world, order, &view, error);

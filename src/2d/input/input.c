@@ -26,9 +26,28 @@ static void release_feed(void *resource)
 
 static const tw2_resource_kind feed_kind = {{.name = "tkw.Feed"}, sizeof(tw2_feed), release_feed};
 
+static const char system_name[] = "tkw.Input";
+
+static bool is_local(const tkw_world *world)
+{
+    return tkw_type_is_local(world, TKW_TYPE_OF(tkw_input));
+}
+
+/* A shared callback may feed local input, though it may not read it. */
+static bool takes_input(tkw_world *world)
+{
+    return is_local(world) ? tkw_system_find(world, system_name).id != 0
+                           : tkw_step_input(world) != NULL;
+}
+
+static bool is_hidden(tkw_world *world, const char *call)
+{
+    return is_local(world) && tw2_refuse_if_shared(world, call, NULL);
+}
+
 tw2_feed *tw2_feed_of(tkw_world *world, const char *call, tkw_error *error)
 {
-    tw2_feed *feed = tkw_step_input(world) ? tw2_resource_find(world, &feed_kind) : NULL;
+    tw2_feed *feed = takes_input(world) ? tw2_resource_find(world, &feed_kind) : NULL;
     if (!feed && call)
         tw2_say(world, error, TKW_ERROR_MISSING,
                 "%s: the world takes no input; give tkw_2d_add TKW_2D_INPUT", call);
@@ -86,37 +105,44 @@ static void take_gathered(tkw_ctx *ctx)
 
 bool tw2_add_input(tw2_setup *setup)
 {
+    const bool local = is_local(setup->world);
     tw2_feed *feed = tw2_resource_need(setup->world, &feed_kind, NULL);
-    if (!feed || !tw2_add_system(setup, (tkw_system_desc){.name = "tkw.Input",
+    if (!feed || !tw2_add_system(setup, (tkw_system_desc){.name = system_name,
                                                           .phase = TKW_PHASE_INPUT,
                                                           .clock = TKW_CLOCK_REAL,
                                                           .state = TKW_TYPE_OF(tkw_input),
                                                           .user = feed,
+                                                          .local = local,
                                                           .update = take_input}))
         return false;
-    return !setup->phase.fixed ||
-           (tw2_add_system(setup, (tkw_system_desc){.name = "tkw.GatherInput",
-                                                    .phase = TKW_PHASE_INPUT,
-                                                    .clock = setup->phase.clock,
-                                                    .update = gather_input}) &&
-            tw2_add_system(setup, (tkw_system_desc){.name = "tkw.FixedInput",
-                                                    .state = TKW_TYPE_OF(tw2_fixed_input),
-                                                    .update = take_gathered}));
+    if (!setup->phase.fixed) return true;
+    if (local && tkw_make_local(setup->world, tw2_fixed_input)) return false;
+    return tw2_add_system(setup, (tkw_system_desc){.name = "tkw.GatherInput",
+                                                   .phase = TKW_PHASE_INPUT,
+                                                   .clock = setup->phase.clock,
+                                                   .local = local,
+                                                   .update = gather_input}) &&
+           tw2_add_system(setup, (tkw_system_desc){.name = "tkw.FixedInput",
+                                                   .state = TKW_TYPE_OF(tw2_fixed_input),
+                                                   .local = local,
+                                                   .update = take_gathered});
 }
 
 const tkw_input *tkw_step_input(tkw_world *world)
 {
-    return tkw_find(world, tkw_input, NULL);
+    return is_hidden(world, "tkw_step_input") ? NULL : tkw_find(world, tkw_input, NULL);
 }
 
 const tkw_input *tkw_fixed_input(tkw_world *world)
 {
+    if (is_hidden(world, "tkw_fixed_input")) return NULL;
     const tw2_fixed_input *fixed = tkw_find(world, tw2_fixed_input, NULL);
     return fixed ? &fixed->taken : NULL;
 }
 
 const tkw_input *tkw_pending_input(tkw_world *world)
 {
+    if (is_hidden(world, "tkw_pending_input")) return NULL;
     const tw2_feed *feed = tw2_feed_of(world, NULL, NULL);
     return feed ? &feed->pending : NULL;
 }

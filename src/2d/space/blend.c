@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "2d/common/resource.h"
+#include "2d/space/particles.h"
 #include "2d/space/place.h"
 #include "2d/space/systems.h"
 
@@ -14,7 +15,7 @@ typedef struct pose {
 } pose;
 
 typedef struct past {
-    TW_ARRAY(pose) poses; /* by entity index */
+    TW2_TABLE(pose) poses;
     uint64_t round, epoch;
     float lag; /* in the picture that is being drawn */
 } past;
@@ -32,7 +33,7 @@ static void release_poses(void *resource)
 {
     tw2_poses *poses = resource;
     for (int i = 0; i < PASTS; i++)
-        TW_RELEASE(poses->resource.allocator, poses->pasts[i].poses);
+        TW2_RELEASE_TABLE(poses->resource.allocator, poses->pasts[i].poses);
 }
 
 static const tw2_resource_kind poses_kind = {
@@ -41,18 +42,15 @@ static const tw2_resource_kind poses_kind = {
 /* With no memory for it, the entity is only drawn as it is. */
 static pose *make_pose(const tw2_poses *poses, past *then, tkw_entity entity)
 {
-    if (!TW_EXTEND(poses->resource.allocator, then->poses, (size_t)entity.index + 1)) return NULL;
-    then->poses.at[entity.index].generation = entity.generation;
-    return &then->poses.at[entity.index];
+    pose *kept = TW2_NEED(poses->resource.allocator, then->poses, entity);
+    if (kept) kept->generation = entity.generation;
+    return kept;
 }
 
-static void remember(tw2_poses *poses, past *then)
+static void remember_transforms(const tw2_poses *poses, past *then, bool local)
 {
-    tkw_world *world = poses->resource.world;
-    then->round++;
-    then->epoch = tkw_epoch(world);
-    const tkw_query placed = {.all = TKW_TYPES(tkw_transform2d)};
-    for (tkw_batch_iter it = tkw_batches(world, &placed); tkw_next_batch(&it);) {
+    const tkw_query placed = {.all = TKW_TYPES(tkw_transform2d), .local_only = local};
+    for (tkw_batch_iter it = tkw_batches(poses->resource.world, &placed); tkw_next_batch(&it);) {
         const tkw_transform2d *transforms = tkw_read(&it.batch, tkw_transform2d);
         for (int i = 0; i < it.batch.count; i++) {
             pose *kept = make_pose(poses, then, tkw_batch_entity(&it.batch, i));
@@ -61,8 +59,13 @@ static void remember(tw2_poses *poses, past *then)
             kept->transform_round = then->round;
         }
     }
-    for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(tkw_emitter2d)});
-         tkw_next(&it);) {
+}
+
+static void remember_emitters(const tw2_poses *poses, past *then, bool local_only)
+{
+    tkw_world *world = poses->resource.world;
+    const tkw_query emitters = {.all = TKW_TYPES(tkw_emitter2d), .local_only = local_only};
+    for (tkw_iter it = tkw_iterate(world, &emitters); tkw_next(&it);) {
         pose *kept = make_pose(poses, then, it.entity);
         if (!kept) return;
         kept->emitter_age = tkw_peek(world, it.entity, tkw_emitter2d)->age;
@@ -70,27 +73,53 @@ static void remember(tw2_poses *poses, past *then)
     }
 }
 
+/* It begins a round. */
+static void remember_shared(const tw2_poses *poses, past *then)
+{
+    tkw_world *world = poses->resource.world;
+    then->round++;
+    then->epoch = tkw_epoch(world);
+    remember_transforms(poses, then, false);
+    if (!tw2_has_local_emitters(world)) remember_emitters(poses, then, false);
+}
+
+static void remember_local(const tw2_poses *poses, past *then)
+{
+    remember_transforms(poses, then, true);
+    remember_emitters(poses, then, !tw2_has_local_emitters(poses->resource.world));
+}
+
 void tkw_remember_poses(tkw_world *world)
 {
     if (tkw_refuse_in_batch(world, "tkw_remember_poses")) return;
     tw2_poses *poses = tw2_resource_need(world, &poses_kind, NULL);
-    if (poses) remember(poses, &poses->pasts[BEFORE_STEP]);
+    if (!poses) return;
+    remember_shared(poses, &poses->pasts[BEFORE_STEP]);
+    if (tkw_may_read_local(world)) remember_local(poses, &poses->pasts[BEFORE_STEP]);
 }
 
 static void remember_run(tkw_ctx *ctx)
 {
     tw2_poses *poses = ctx->user;
-    remember(poses, &poses->pasts[BEFORE_RUN]);
+    remember_shared(poses, &poses->pasts[BEFORE_RUN]);
+}
+
+/* It runs after the phase's shared systems, but before those that move what is local. */
+static void remember_local_run(tkw_ctx *ctx)
+{
+    tw2_poses *poses = ctx->user;
+    remember_local(poses, &poses->pasts[BEFORE_RUN]);
 }
 
 bool tw2_add_blending(tw2_setup *setup)
 {
     if (!setup->phase.fixed) return true;
     tw2_poses *poses = tw2_resource_need(setup->world, &poses_kind, NULL);
-    if (!poses || !tw2_add_system(setup, (tkw_system_desc){.name = "tkw.Blending2D",
-                                                           .user = poses,
-                                                           .update = remember_run}))
-        return false;
+    const tkw_system_desc shared = {
+        .name = "tkw.Blending2D", .user = poses, .update = remember_run};
+    const tkw_system_desc local = {
+        .name = "tkw.LocalBlending2D", .user = poses, .update = remember_local_run, .local = true};
+    if (!poses || !tw2_add_system(setup, shared) || !tw2_add_system(setup, local)) return false;
     poses->phase = setup->phase.name;
     return true;
 }
@@ -112,7 +141,7 @@ tw2_poses *tw2_blend_begin(tkw_world *world, float lag)
 
 static pose *pose_of(const past *then, tkw_entity entity)
 {
-    pose *kept = entity.index < then->poses.count ? &then->poses.at[entity.index] : NULL;
+    pose *kept = TW2_FIND(then->poses, entity);
     return kept && kept->generation == entity.generation ? kept : NULL;
 }
 
@@ -156,15 +185,13 @@ float tw2_blend_emitter(const tw2_poses *poses, tkw_entity entity, const tkw_emi
     return (float)seconds;
 }
 
-static void break_stream(tkw_world *world, tkw_entity entity)
-{
-    tkw_emitter2d *emitter = tkw_get(world, entity, tkw_emitter2d);
-    if (emitter) emitter->streaming = false;
-}
-
 tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
 {
     if (tkw_refuse_in_batch(world, "tkw_teleport")) return TKW_ERROR_BUSY;
+    if (!tkw_is_local(entity) && tkw_refuse_if_local(world, "tkw_teleport"))
+        return TKW_ERROR_ACCESS;
+    if (tkw_is_local(entity) && tw2_refuse_if_shared(world, "tkw_teleport", NULL))
+        return TKW_ERROR_ACCESS;
     tkw_transform2d *transform = tkw_get(world, entity, tkw_transform2d);
     if (!transform)
         return tw2_fail(world, NULL, TKW_ERROR_MISSING,
@@ -172,9 +199,9 @@ tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
                         (unsigned)entity.index, (unsigned)entity.generation);
     transform->x = x;
     transform->y = y;
-    break_stream(world, entity);
+    tw2_break_stream(world, entity);
     for (tkw_iter it = tkw_descendants(world, entity); tkw_next(&it);)
-        break_stream(world, it.entity);
+        tw2_break_stream(world, it.entity);
     const tw2_poses *poses = tw2_resource_find(world, &poses_kind);
     for (int i = 0; poses && i < PASTS; i++) {
         pose *kept = pose_of(&poses->pasts[i], entity);

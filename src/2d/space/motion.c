@@ -82,9 +82,10 @@ static void move(tkw_batch *batch)
 
 bool tw2_add_motion(tw2_setup *setup)
 {
-    return tw2_add_system(setup,
-                          (tkw_system_desc){.name = "tkw.Motion2D",
-                                            .writes = TKW_TYPES(tkw_transform2d, tkw_rigid_body2d),
-                                            .optional = TKW_TYPES(tkw_gravity2d),
-                                            .batch = move});
+    return tw2_add_twins(setup,
+                         (tkw_system_desc){.name = "tkw.Motion2D",
+                                           .writes = TKW_TYPES(tkw_transform2d, tkw_rigid_body2d),
+                                           .optional = TKW_TYPES(tkw_gravity2d),
+                                           .batch = move},
+                         "tkw.LocalMotion2D");
 }

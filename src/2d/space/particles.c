@@ -1,4 +1,6 @@
 /* Particles' births and deaths. draw_particles.c works out the rest. */
+#include "2d/space/particles.h"
+
 #include "2d/common/resource.h"
 #include "2d/space/place.h"
 #include "2d/space/systems.h"
@@ -91,16 +93,46 @@ static tkw_point follow(tkw_emitter2d *emitter, tkw_point at)
     return known ? moved : (tkw_point){0, 0};
 }
 
-/* A batch places an emitter by going through all its ancestors, which for a long chain of emitters
- * is quadratic. So those that lie deep are placed together, before the batches. */
-typedef struct deep_emitters {
+typedef struct emitter_cache {
     tw2_resource resource;
-    tw2_placer placer;
-} deep_emitters;
 
-static void release_deep_emitters(void *resource)
+    /* A batch places an emitter by going through all its ancestors, which for a long chain of
+     * emitters is quadratic. So those that lie deep are placed together, before the batches. */
+    tw2_placer placer;
+
+    /* A shared callback that teleports an entity cannot look at its local emitter. So the jump is
+     * noted here, as the number of the run that is to see it. */
+    TW2_TABLE(uint64_t) jumps;
+    uint64_t runs; /* that have begun */
+} emitter_cache;
+
+static void release_cache(void *resource)
 {
-    tw2_placer_release(&((deep_emitters *)resource)->placer);
+    emitter_cache *cache = resource;
+    tw2_placer_release(&cache->placer);
+    TW2_RELEASE_TABLE(cache->resource.allocator, cache->jumps);
+}
+
+static const tw2_resource_kind cache_kind = {
+    {.name = "tkw.DeepEmitters"}, sizeof(emitter_cache), release_cache};
+
+/* With no memory for the note, one step's particles lie along the jump. */
+void tw2_break_stream(tkw_world *world, tkw_entity entity)
+{
+    if (tw2_has_local_emitters(world)) {
+        emitter_cache *cache = tw2_resource_find(world, &cache_kind);
+        uint64_t *jump = cache ? TW2_NEED(cache->resource.allocator, cache->jumps, entity) : NULL;
+        if (jump) *jump = cache->runs + 1;
+    } else {
+        tkw_emitter2d *emitter = tkw_get(world, entity, tkw_emitter2d);
+        if (emitter) emitter->streaming = false;
+    }
+}
+
+static bool has_jumped(const emitter_cache *cache, tkw_entity entity)
+{
+    const uint64_t *jump = TW2_FIND(cache->jumps, entity);
+    return jump && *jump == cache->runs;
 }
 
 static bool lies_deep(const tkw_world *world, tkw_entity entity)
@@ -111,18 +143,18 @@ static bool lies_deep(const tkw_world *world, tkw_entity entity)
     return entity.index != 0;
 }
 
-static void place_deep_emitters(tkw_ctx *ctx)
+static void begin_run(tkw_ctx *ctx)
 {
-    tw2_placer *placer = &((deep_emitters *)ctx->user)->placer;
-    tw2_placer_begin(placer);
-    const tkw_query emitters = {.all = TKW_TYPES(tkw_emitter2d)};
-    for (tkw_iter it = tkw_iterate(ctx->world, &emitters); tkw_next(&it);)
-        if (lies_deep(ctx->world, it.entity)) tw2_place(placer, it.entity);
+    emitter_cache *cache = ctx->user;
+    cache->runs++;
+    tw2_placer_begin(&cache->placer);
+    for (tkw_iter it = tkw_system_iterate(ctx->world, ctx->system); tkw_next(&it);)
+        if (lies_deep(ctx->world, it.entity)) tw2_place(&cache->placer, it.entity);
 }
 
 static tkw_matrix place_emitter(const tkw_batch *batch, tkw_entity entity)
 {
-    const tw2_placed *known = tw2_recall(&((const deep_emitters *)batch->user)->placer, entity);
+    const tw2_placed *known = tw2_recall(&((const emitter_cache *)batch->user)->placer, entity);
     return known ? known->matrix : tkw_world_matrix(batch->world, entity);
 }
 
@@ -136,6 +168,7 @@ static void give_birth(tkw_batch *batch, int row, tkw_emitter2d *emitter)
     if (!count && !emitter->streaming && !(emitter->rate > 0)) return;
 
     const tkw_entity entity = tkw_batch_entity(batch, row);
+    if (has_jumped(batch->user, entity)) emitter->streaming = false;
     const tkw_matrix matrix = place_emitter(batch, entity);
     const tkw_point at = {matrix.x, matrix.y}, moved = follow(emitter, at);
     if (!count || !tw2_is_sound(matrix) ||
@@ -155,6 +188,13 @@ static void give_birth(tkw_batch *batch, int row, tkw_emitter2d *emitter)
     tkw_resize(batch->world, &emitter->particles, kept);
 }
 
+/* A local emitter cannot destroy a shared entity. */
+static void end_emitter(const tkw_batch *batch, tkw_entity entity)
+{
+    if (tkw_is_local(entity) || !tw2_has_local_emitters(batch->world))
+        tkw_destroy(batch->world, entity);
+}
+
 static void emit(tkw_batch *batch)
 {
     tkw_emitter2d *emitters = tkw_write(batch, tkw_emitter2d);
@@ -164,21 +204,29 @@ static void emit(tkw_batch *batch)
         grow_older(batch->world, emitter, batch->dt);
         give_birth(batch, i, emitter);
         if (emitter->destroys && !emitter->particles.count && !(emitter->rate > 0))
-            tkw_destroy(batch->world, tkw_batch_entity(batch, i));
+            end_emitter(batch, tkw_batch_entity(batch, i));
     }
+}
+
+/* A system with a `begin` would otherwise run, and keep a loop awake, with no members. */
+static bool has_members(tkw_ctx *ctx)
+{
+    return tkw_system_count(ctx->world, ctx->system) > 0;
 }
 
 bool tw2_add_particles(tw2_setup *setup)
 {
-    static const tw2_resource_kind kind = {
-        {.name = "tkw.DeepEmitters"}, sizeof(deep_emitters), release_deep_emitters};
-    deep_emitters *deep = tw2_resource_need(setup->world, &kind, NULL);
-    if (!deep) return false;
-    deep->placer.world = setup->world;
-    return tw2_add_system(setup, (tkw_system_desc){.name = "tkw.Particles2D",
-                                                   .user = deep,
-                                                   .begin = place_deep_emitters,
-                                                   .writes = TKW_TYPES(tkw_emitter2d),
-                                                   .looks_up = TKW_TYPES(tkw_transform2d),
-                                                   .batch = emit});
+    emitter_cache *cache = tw2_resource_need(setup->world, &cache_kind, NULL);
+    if (!cache) return false;
+    cache->placer.world = setup->world;
+    const tkw_system_desc desc = {.name = "tkw.Particles2D",
+                                  .user = cache,
+                                  .begin = begin_run,
+                                  .writes = TKW_TYPES(tkw_emitter2d),
+                                  .looks_up = TKW_TYPES(tkw_transform2d),
+                                  .batch = emit,
+                                  .local = tw2_has_local_emitters(setup->world)};
+    tkw_system_desc twin = tw2_twin_of(desc, "tkw.LocalParticles2D");
+    twin.condition = has_members;
+    return tw2_add_system(setup, desc) && (desc.local || tw2_add_system(setup, twin));
 }

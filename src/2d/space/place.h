@@ -4,7 +4,7 @@
 
 #include <tickwork/2d.h>
 
-#include "base/memory.h"
+#include "2d/common/table.h"
 
 typedef struct tw2_placed {
     tkw_matrix matrix;
@@ -17,8 +17,8 @@ typedef struct tw2_placer {
     tkw_world *world;
     void (*adjust)(tkw_entity entity, tkw_transform2d *transform, void *user); /* or NULL */
     void *user;
-    uint32_t round;             /* zero: it keeps nothing */
-    TW_ARRAY(tw2_placed) known; /* by entity index */
+    uint32_t round; /* zero: it keeps nothing */
+    TW2_TABLE(tw2_placed) known;
 } tw2_placer;
 
 /* Forgets what it has placed. */

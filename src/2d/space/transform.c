@@ -77,20 +77,17 @@ static tw2_placed place_within(const tw2_placer *placer, const tw2_placed *paren
 
 const tw2_placed *tw2_recall(const tw2_placer *placer, tkw_entity entity)
 {
-    return entity.index < placer->known.count &&
-                   placer->known.at[entity.index].round == placer->round
-               ? &placer->known.at[entity.index]
-               : NULL;
+    const tw2_placed *known = TW2_FIND(placer->known, entity);
+    return known && known->round == placer->round ? known : NULL;
 }
 
 /* With no memory for it, it is only worked out again. */
 static void keep(tw2_placer *placer, tkw_entity entity, tw2_placed placed)
 {
-    if (!placer->round ||
-        !TW_EXTEND(tkw_world_allocator(placer->world), placer->known, (size_t)entity.index + 1))
-        return;
+    if (!placer->round) return;
+    tw2_placed *known = TW2_NEED(tkw_world_allocator(placer->world), placer->known, entity);
     placed.round = placer->round;
-    placer->known.at[entity.index] = placed;
+    if (known) *known = placed;
 }
 
 /* Goes down through `count` generations, of which `entity` is the last. */
@@ -132,12 +129,12 @@ void tw2_placer_begin(tw2_placer *placer)
 {
     if (++placer->round) return;
     placer->round = 1;
-    placer->known.count = 0;
+    placer->known.sides[0].count = placer->known.sides[1].count = 0;
 }
 
 void tw2_placer_release(tw2_placer *placer)
 {
-    if (placer->world) TW_RELEASE(tkw_world_allocator(placer->world), placer->known);
+    if (placer->world) TW2_RELEASE_TABLE(tkw_world_allocator(placer->world), placer->known);
 }
 
 tkw_matrix tkw_world_matrix(tkw_world *world, tkw_entity entity)
