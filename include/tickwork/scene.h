@@ -28,7 +28,8 @@ typedef struct tkw_scene_desc {
 /* Adds a scene's prefabs and entities to those that the world has. The whole scene is checked
  * first, so a fault in it leaves the world, and its hash, as they were. If memory runs out after
  * that, or a hook causes a failure, what had been added is destroyed. A failure goes to `error`, or
- * if that is NULL to the log. In a batch: refused. */
+ * if that is NULL to the log. The entities are shared, so a local callback can only check a scene.
+ * In a batch: refused. */
 TKW_API tkw_status tkw_scene_load(tkw_world *world, const tkw_scene_desc *desc, tkw_error *error);
 
 /* Where tkw_scene_dump writes. Set one of .path, .file and .buffer. */
@@ -39,8 +40,9 @@ typedef struct tkw_dump_desc {
     bool prefabs; /* write the world's prefabs too */
 } tkw_dump_desc;
 
-/* Writes every entity as a scene, in which each component lists all its fields. A failure goes to
- * `error`, or if that is NULL to the log. In a batch: refused. */
+/* Writes every shared entity as a scene, in which each component lists all its fields. Local types
+ * are left out unless they are .saved. A failure goes to `error`, or if that is NULL to the log. In
+ * a batch: refused. */
 TKW_API tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error *error);
 
 /* Writes one value as a line of JSON, as in a scene. `field` is NULL for the whole value, or a path

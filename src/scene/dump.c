@@ -30,15 +30,27 @@ static void *take(dumper *dump, size_t count, size_t size)
     return NULL;
 }
 
+static bool is_dumped(const dumper *dump, const tkw_type *type)
+{
+    return type->saved || !tkw_type_is_local(dump->world, type);
+}
+
+/* tkw_next, past the local entities, which a query matches in a local callback. */
+static bool next_shared(tkw_iter *iter)
+{
+    while (tkw_next(iter))
+        if (!tkw_is_local(iter->entity)) return true;
+    return false;
+}
+
 /* Trees in the order of their roots' handles, each depth first. Settling changes neither, and
  * loading such a file gives the same order again. */
 static bool list_entities(dumper *dump)
 {
     static const tkw_query everything = {.disabled_too = true};
-    size_t end = 0;
-    for (tkw_iter it = tkw_iterate(dump->world, &everything); tkw_next(&it);)
+    size_t end = 0, count = 0;
+    for (tkw_iter it = tkw_iterate(dump->world, &everything); next_shared(&it); count++)
         end = TW_MAX(end, (size_t)it.entity.index + 1);
-    const size_t count = tkw_count(dump->world, &everything);
     if (count > TWS_MOST_ENTITIES)
         return tws_fail_call(dump->writer.call, TKW_ERROR_LIMIT,
                              "%s: a scene can have %d entities; use a save instead",
@@ -49,7 +61,7 @@ static bool list_entities(dumper *dump)
     dump->positions = take(dump, end, sizeof *dump->positions);
     if (!roots || !dump->entities || !dump->positions || !dump->writer.ids) return false;
 
-    for (tkw_iter it = tkw_iterate(dump->world, &everything); tkw_next(&it);)
+    for (tkw_iter it = tkw_iterate(dump->world, &everything); next_shared(&it);)
         if (!tkw_parent(dump->world, it.entity).index) roots[it.entity.index] = it.entity;
     for (size_t i = 0; i < end; i++) {
         if (!roots[i].index) continue;
@@ -81,7 +93,7 @@ static void write_components_and_tags(dumper *dump, size_t count)
     tws_writer *writer = &dump->writer;
     size_t components = 0, tags = 0;
     for (const tkw_value *value = dump->values; value < dump->values + count; value++) {
-        if (tkw_group_name(value->type)) continue;
+        if (tkw_group_name(value->type) || !is_dumped(dump, value->type)) continue;
         const char *name = tws_short_name(dump->world, value->type);
         if (!value->type->size) {
             dump->names[tags++] = name;
@@ -197,7 +209,7 @@ static const uint32_t *find_firsts(dumper *dump, tkw_key key, size_t *count)
     uint32_t *firsts = take(dump, tkw_count(dump->world, &holders), sizeof *firsts);
     *count = 0;
     if (!firsts) return NULL;
-    for (tkw_iter it = tkw_iterate(dump->world, &holders); tkw_next(&it);) {
+    for (tkw_iter it = tkw_iterate(dump->world, &holders); next_shared(&it);) {
         const tkw_node *node = node_of(dump, it.entity, key);
         if (node && node->self.index && !node->previous.index)
             firsts[(*count)++] = dump->positions[it.entity.index];
@@ -233,7 +245,7 @@ static void write_lists_of(dumper *dump, const tkw_type *type, const tkw_field *
         tws_write_key(writer, "members");
         tws_open(writer, '[', TWS_ONE_LINE);
         for (tkw_iter it = tkw_list_forward(dump->world, (tkw_list){key, first->owner});
-             tkw_next(&it);) {
+             next_shared(&it);) {
             tws_begin_item(writer);
             tws_write_entity(writer, it.entity);
         }
@@ -249,9 +261,11 @@ static void write_lists(dumper *dump)
     if (!types) return;
     tkw_world_types(dump->world, types, type_count);
     size_t count = 0;
-    for (size_t i = 0; i < type_count; i++)
+    for (size_t i = 0; i < type_count; i++) {
+        if (!is_dumped(dump, types[i])) continue;
         for (const tkw_field *field = types[i]->fields; field && field->name; field++)
             if (field->meaning == TKW_MEANS_NODE) write_lists_of(dump, types[i], field, &count);
+    }
     if (count) tws_close(&dump->writer, ']');
 }
 

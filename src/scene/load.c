@@ -116,6 +116,10 @@ tkw_status tkw_scene_load(tkw_world *world, const tkw_scene_desc *desc, tkw_erro
     if (!tws_begin_call(&call, world, "tkw_scene_load")) return tws_end_call(&call, error);
     if (!desc || (!desc->path && !desc->text))
         tws_fail_call(&call, TKW_ERROR_ARGUMENT, "tkw_scene_load: give it a .path or .text");
+    else if (!desc->check_only && tkw_refuse_if_local(world, "tkw_scene_load"))
+        tws_fail_call(&call, TKW_ERROR_ACCESS,
+                      "tkw_scene_load: a scene's entities are shared, so a local callback cannot "
+                      "load one; load it from tkw_after_step, or spawn a prefab");
     else if (desc->text)
         load_text(&call, desc, desc->text, desc->length ? desc->length : strlen(desc->text));
     else

@@ -22,7 +22,8 @@ static bool index_name(tws_reader *reader, const twj_place *place)
 {
     if (!twj_is_given(place)) return true;
     const char *name = tws_read_name(reader, place, "a name in double quotes");
-    if (name && tkw_named(reader->world, name).index)
+    const tkw_entity holder = name ? tkw_named(reader->world, name) : (tkw_entity){0, 0};
+    if (holder.index && !tkw_is_local(holder))
         return tws_fail(reader, place, TKW_ERROR_NAME,
                         "the world already has an entity named \"%.60s\"; choose another name",
                         name);

@@ -99,6 +99,13 @@ static bool read_by_name(tws_reader *reader, const twj_place *place, tws_referen
     reference->index = tws_index_get(reader->names, name);
     if (reference->index != TWS_NONE) return true;
     reference->entity = tkw_named(reader->world, name);
+
+    /* Or a scene would load on one machine and not on another. One value, which has no ids, may. */
+    if (reader->ids && tkw_is_local(reference->entity))
+        return tws_fail(reader, place, TKW_ERROR_ACCESS,
+                        "\"%.60s\" is a local entity, which a scene cannot refer to; set this from "
+                        "code, after the load",
+                        name);
     return reference->entity.index || fail_unknown_entity(reader, place, name);
 }
 

@@ -73,6 +73,11 @@ tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value
 static bool set_value(tws_reader *reader, tkw_entity entity, const tkw_type *type,
                       const char *field)
 {
+    const bool local = tkw_is_local(entity) || tkw_type_is_local(reader->world, type);
+    if (local && !tkw_may_read_local(reader->world))
+        return tws_fail_call(reader->call, TKW_ERROR_ACCESS,
+                             "tkw_set_json: it reads the value, and a shared callback cannot read "
+                             "a local one; use tkw_set");
     const twj_place *root = &reader->root;
     void *value = tws_new_value(reader, root, type, tkw_get_value(reader->world, entity, type));
     if (!value) return false;

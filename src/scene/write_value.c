@@ -23,10 +23,15 @@ void tws_write_duration(tws_writer *writer, tkw_time time)
 
 void tws_write_entity(tws_writer *writer, tkw_entity entity)
 {
-    const char *name = tkw_name(writer->call->world, entity);
-    if (name) {
+    tkw_world *world = writer->call->world;
+    const bool in_dump = writer->marking || writer->ids;
+    const bool left_out = in_dump && tkw_is_local(entity);
+    const char *name = left_out ? NULL : tkw_name(world, entity);
+
+    /* A shared entity's name hides the same name of a local one. */
+    if (name && (!tkw_is_local(entity) || tkw_same(tkw_named(world, name), entity))) {
         tws_write_name(writer, name);
-    } else if (!tkw_alive(writer->call->world, entity)) {
+    } else if (left_out || !tkw_alive(world, entity)) {
         tws_write_plain(writer, "null");
     } else if (writer->marking) {
         writer->ids[entity.index] = 1;
