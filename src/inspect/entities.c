@@ -126,7 +126,7 @@ static void list_by_index(listing *list)
         return;
     }
     const tkw_type *named = *list->search ? tkw_name_type(list->world) : NULL;
-    tkw_query query = {.all = {{list->component}}, .disabled_too = true};
+    tkw_query query = {.all = {{list->component}}, .disabled_too = true, .local_too = true};
     query.all.items[list->component != NULL] = named;
     const size_t most = *list->search && !named ? 0 : tkw_count(list->world, &query);
     if (!most) {
@@ -135,6 +135,10 @@ static void list_by_index(listing *list)
         list_few(list, &query, most);
     } else {
         scan_indices(list, list->from, tkw_index_end(list->world));
+        query.local_only = true;
+        if (!list->next && tkw_count(list->world, &query))
+            scan_indices(list, TW_MAX(list->from, TKW_FIRST_LOCAL_INDEX),
+                         TKW_FIRST_LOCAL_INDEX + TKW_MAX_LOCAL_ENTITIES);
         list->counted = !list->roots && !*list->search;
         list->total = most;
     }

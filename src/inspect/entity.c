@@ -102,6 +102,14 @@ void twi_get_entity(twi_inspector *inspector, twi_request *request)
         write_value(request, inspector->world, &found);
 }
 
+static bool read_target_to_change(twi_inspector *inspector, twi_request *request, target *found)
+{
+    tkw_world *world = inspector->world;
+    return read_target(request, world, true, found) &&
+           twi_check_change(inspector, request,
+                            twi_is_local_value(world, found->entity, found->type));
+}
+
 /* A hook may have removed the component, or destroyed the entity. */
 static void confirm_change(twi_request *request, tkw_world *world, const target *found)
 {
@@ -117,7 +125,7 @@ void twi_put_component(twi_inspector *inspector, twi_request *request)
     tkw_world *world = inspector->world;
     target found;
     tkw_error error;
-    if (!read_target(request, world, true, &found) ||
+    if (!read_target_to_change(inspector, request, &found) ||
         (*found.field && !check_presence(request, world, &found)))
         return;
     if (tkw_set_json(world, found.entity, found.type, *found.field ? found.field : NULL,
@@ -131,7 +139,8 @@ void twi_delete_component(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
     target found;
-    if (!read_target(request, world, true, &found) || !check_presence(request, world, &found))
+    if (!read_target_to_change(inspector, request, &found) ||
+        !check_presence(request, world, &found))
         return;
     const tkw_status status = tkw_remove_type(world, found.entity, found.type);
     if (status)

@@ -162,13 +162,17 @@ json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, cons
 {
     tkw_world *world = inspector->world;
     const bool kept = tkw_snapshot_steps(tkw_history_snapshot(world, 0)) == tkw_steps(world);
-    const tkw_snapshot *before = tkw_history_snapshot(world, kept);
+
+    /* A local value has no other moments, as snapshots hold nothing local. */
+    const bool local = twi_is_local_value(world, entity, type);
+    const tkw_snapshot *before = local ? NULL : tkw_history_snapshot(world, kept);
+    const tkw_snapshot *present = local ? NULL : inspector->present;
     walk at = {.world = world,
                .fields = json_array(),
                .type = type,
                .value = tkw_get_value(world, entity, type),
                .before = tkw_snapshot_get_value(before, entity, type),
-               .present = tkw_snapshot_get_value(inspector->present, entity, type)};
+               .present = tkw_snapshot_get_value(present, entity, type)};
     if (at.value) walk_struct(&at, type, at.value);
     json_t *json = json_object();
     twi_set(&json, "name", twi_string(type->name));
@@ -176,5 +180,6 @@ json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, cons
     twi_set(&json, "fields", at.fields);
     twi_set(&json, "partial", json_boolean(at.partial));
     twi_set(&json, "added", json_boolean(before && at.value && !at.before));
+    twi_mark_local(&json, local);
     return json;
 }

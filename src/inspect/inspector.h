@@ -51,6 +51,9 @@ void twi_set_lanes(json_t **json, tkw_world *world, tkw_entity owner, tkw_time w
 
 /* The first keeps the world as it is. */
 void twi_forget_present(twi_inspector *inspector);
+
+/* Refuses a change while the world is scrubbed back, unless it is to something local. */
+bool twi_check_change(const twi_inspector *inspector, twi_request *request, bool local);
 tkw_status twi_return_to_present(twi_inspector *inspector);
 
 bool twi_can_draw(const twi_inspector *inspector);

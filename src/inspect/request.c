@@ -138,6 +138,16 @@ const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char
     return found;
 }
 
+void twi_mark_local(json_t **object, bool local)
+{
+    if (local) twi_set(object, "local", json_true());
+}
+
+bool twi_is_local_value(const tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    return tkw_is_local(entity) || tkw_type_is_local(world, type);
+}
+
 json_t *twi_reference(tkw_world *world, tkw_entity entity)
 {
     if (!tkw_alive(world, entity)) return json_null();
@@ -146,6 +156,7 @@ json_t *twi_reference(tkw_world *world, tkw_entity entity)
     json_t *json = json_object();
     twi_set(&json, "id", twi_string(id));
     twi_set(&json, "name", twi_string(tkw_name(world, entity)));
+    twi_mark_local(&json, tkw_is_local(entity));
     return json;
 }
 

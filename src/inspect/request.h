@@ -56,7 +56,13 @@ bool twi_read_entity(twi_request *request, tkw_world *world, const char *id, siz
                      tkw_entity *entity);
 const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char *name);
 
-/* An object with the entity's "id" and "name", or null if it is not alive. */
+/* Gives an object "local": true, or for what is shared nothing. */
+void twi_mark_local(json_t **object, bool local);
+
+/* Whether an entity's value of a type is local. */
+bool twi_is_local_value(const tkw_world *world, tkw_entity entity, const tkw_type *type);
+
+/* An object with the entity's "id", "name" and "local", or null if it is not alive. */
 json_t *twi_reference(tkw_world *world, tkw_entity entity);
 
 /* Room for a listing, for free. NULL if the request is refused. */

@@ -6,24 +6,23 @@ typedef struct route {
     const char *path;       /* one that ends in a slash takes whatever follows */
     const char *parameters; /* beside the token */
     twi_answer *answer;
-    bool changes_state;
 } route;
 
 static const route routes[] = {
-    {"GET", "/api/entities", "parent, search, component, from, limit", twi_list_entities, false},
-    {"GET", "/api/entities/", "field", twi_get_entity, false},
-    {"PUT", "/api/entities/", "field", twi_put_component, true},
-    {"DELETE", "/api/entities/", "", twi_delete_component, true},
-    {"GET", "/api/components", "", twi_get_components, false},
-    {"GET", "/api/systems", "", twi_get_systems, false},
-    {"PUT", "/api/systems/", "", twi_put_system, true},
-    {"GET", "/api/time", "", twi_get_time, false},
-    {"POST", "/api/time", "", twi_post_time, false},
-    {"GET", "/api/timeline", "within, entity", twi_get_timeline, false},
-    {"GET", "/api/frame", "", twi_get_frame, false},
-    {"GET", "/api/hash", "", twi_get_hash, false},
-    {"GET", "/api/trace", "", twi_get_trace, false},
-    {"PUT", "/api/trace", "", twi_put_trace, false},
+    {"GET", "/api/entities", "parent, search, component, from, limit", twi_list_entities},
+    {"GET", "/api/entities/", "field", twi_get_entity},
+    {"PUT", "/api/entities/", "field", twi_put_component},
+    {"DELETE", "/api/entities/", "", twi_delete_component},
+    {"GET", "/api/components", "", twi_get_components},
+    {"GET", "/api/systems", "", twi_get_systems},
+    {"PUT", "/api/systems/", "", twi_put_system},
+    {"GET", "/api/time", "", twi_get_time},
+    {"POST", "/api/time", "", twi_post_time},
+    {"GET", "/api/timeline", "within, entity", twi_get_timeline},
+    {"GET", "/api/frame", "", twi_get_frame},
+    {"GET", "/api/hash", "", twi_get_hash},
+    {"GET", "/api/trace", "", twi_get_trace},
+    {"PUT", "/api/trace", "", twi_put_trace},
 };
 
 static bool has_path(const route *way, const char *path)
@@ -55,11 +54,7 @@ void twi_route(twi_inspector *inspector, twi_request *request)
         if (!near) near = way;
         if (strcmp(way->method, request->method) != 0) continue;
         request->rest = request->path + strlen(way->path);
-        if (way->changes_state && inspector->present)
-            twi_refuse(request, 409,
-                       "the past cannot be changed; return to the present, or branch from here");
-        else if (check_parameters(way, request))
-            way->answer(inspector, request);
+        if (check_parameters(way, request)) way->answer(inspector, request);
         return;
     }
     if (near)

@@ -34,6 +34,7 @@ static json_t *describe_system(tkw_world *world, tkw_system system, const tkw_sy
     twi_set(&json, "wakes", twi_seconds(info->wakes));
     twi_set(&json, "runs", twi_count(profile.runs));
     twi_set(&json, "nanoseconds", twi_count(profile.nanoseconds));
+    twi_mark_local(&json, info->local);
     return json;
 }
 
@@ -130,7 +131,11 @@ void twi_put_system(twi_inspector *inspector, twi_request *request)
 {
     tkw_system system = {0};
     bool on;
-    if (!read_system(request, inspector->world, &system) || !read_switch(request, &on)) return;
+    if (!read_system(request, inspector->world, &system) ||
+        !twi_check_change(inspector, request,
+                          tkw_system_describe(inspector->world, system).local) ||
+        !read_switch(request, &on))
+        return;
     confirm_switch(request, tkw_system_enable(inspector->world, system, on), on);
     tkw_wake(inspector->world);
 }
@@ -165,6 +170,7 @@ static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
     twi_set(&json, "count", twi_count(footprint.count));
     twi_set(&json, "used", twi_count(footprint.used));
     twi_set(&json, "reserved", twi_count(footprint.reserved));
+    twi_mark_local(&json, type && tkw_type_is_local(world, type));
     return json;
 }
 

@@ -37,6 +37,13 @@ tkw_status twi_return_to_present(twi_inspector *inspector)
     return status;
 }
 
+bool twi_check_change(const twi_inspector *inspector, twi_request *request, bool local)
+{
+    return local || !inspector->present ||
+           twi_refuse(request, 409,
+                      "the past cannot be changed; return to the present, or branch from here");
+}
+
 static uint64_t present_step(const twi_inspector *inspector)
 {
     return inspector->present ? inspector->present_step : tkw_steps(inspector->world);
@@ -116,7 +123,8 @@ void twi_get_time(twi_inspector *inspector, twi_request *request)
     twi_set(&json, "slept", twi_seconds(inspector->present ? 0 : inspector->slept));
     twi_set(&json, "paused", json_boolean(inspector->paused));
     twi_set(&json, "speed", twi_rounded(inspector->speed));
-    twi_set(&json, "entities", twi_count(tkw_count(world, &(tkw_query){.disabled_too = true})));
+    twi_set(&json, "entities",
+            twi_count(tkw_count(world, &(tkw_query){.disabled_too = true, .local_too = true})));
     twi_set(&json, "frame", json_boolean(twi_can_draw(inspector)));
     twi_set(&json, "clocks", list_clocks(request, world));
     twi_reply(request, json);

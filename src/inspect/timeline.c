@@ -60,12 +60,14 @@ static void note(const tkw_due *due, void *user)
     look->soonest_count += look->soonest_count < MOST_SOONEST;
 }
 
-static json_t *describe_due(const tkw_due *due)
+static json_t *describe_due(tkw_world *world, const tkw_due *due)
 {
     json_t *json = json_object();
     twi_set(&json, "kind", twi_string(due->is_timer ? "timer" : "deadline"));
     twi_set(&json, "name", twi_string(due->name));
     twi_set(&json, "clock", twi_string(due->clock));
+    const tkw_system system = due->is_timer ? (tkw_system){0} : tkw_system_find(world, due->name);
+    twi_mark_local(&json, system.id && tkw_system_describe(world, system).local);
     return json;
 }
 
@@ -77,9 +79,9 @@ static int by_name(const void *a, const void *b)
     return order ? order : strcmp(x->clock, y->clock);
 }
 
-static json_t *describe_source(const source *from)
+static json_t *describe_source(tkw_world *world, const source *from)
 {
-    json_t *json = describe_due(&from->like), *buckets = json_array();
+    json_t *json = describe_due(world, &from->like), *buckets = json_array();
     for (size_t i = 0; i < BUCKETS; i++)
         twi_push(&buckets, twi_count(from->buckets[i]));
     twi_set(&json, "count", twi_count(from->count));
@@ -90,7 +92,7 @@ static json_t *describe_source(const source *from)
 
 static json_t *describe_soon(tkw_world *world, const tkw_due *due)
 {
-    json_t *json = describe_due(due);
+    json_t *json = describe_due(world, due);
     twi_set(&json, "left", twi_seconds(due->left));
     twi_set(&json, "period", twi_seconds(due->period ? due->period : TKW_NEVER));
     twi_set(&json, "paused", json_boolean(due->paused));
@@ -103,7 +105,7 @@ static void set_outlook(json_t **json, tkw_world *world, outlook *look)
     qsort(look->sources, look->source_count, sizeof *look->sources, by_name);
     json_t *sources = json_array(), *soonest = json_array();
     for (size_t i = 0; i < look->source_count; i++)
-        twi_push(&sources, describe_source(&look->sources[i]));
+        twi_push(&sources, describe_source(world, &look->sources[i]));
     for (size_t i = 0; i < look->soonest_count; i++)
         twi_push(&soonest, describe_soon(world, &look->soonest[i]));
     twi_set(json, "sources", sources);

@@ -8,10 +8,11 @@ import { change, inThePast, link, reasonOf, selected, state, whileRunning } from
  * @import {Reference} from './state.js'
  * @typedef {{path: string, kind: string, value: unknown, before?: unknown, present?: unknown,
  *            target?: Reference | null, constants?: string[]}} Field
- * @typedef {{name: string, size: number, fields: Field[], partial: boolean, added: boolean}} Component
- * @typedef {Reference & {enabled: boolean, parent: Reference | null, owner: Reference | null,
- *            team: Reference | null, groups: string[], referrers: Reference[],
- *            components: Component[]}} Entity
+ * @typedef {{name: string, size: number, fields: Field[], partial: boolean, added: boolean,
+ *            local?: boolean}} Component
+ * @typedef {Reference & {enabled: boolean, local?: boolean, parent: Reference | null,
+ *            owner: Reference | null, team: Reference | null, groups: string[],
+ *            referrers: Reference[], components: Component[]}} Entity
  * @typedef {{node: HTMLInputElement | HTMLSelectElement, show: (field: Field) => void}} Editor
  */
 
@@ -117,8 +118,8 @@ function remarkOn(field) {
     return turned ? `${((Number(field.value) * 180) / Math.PI).toFixed(1)}°` : '';
 }
 
-/** @param {string} id @param {string} type @param {Field} first */
-function fieldRow(id, type, first) {
+/** @param {string} id @param {string} type @param {Field} first @param {boolean} local */
+function fieldRow(id, type, first, local) {
     const { path, kind } = first;
     const fault = make('p', { className: 'fault', role: 'alert', hidden: true });
     fault.onclick = () => (fault.hidden = true);
@@ -146,7 +147,7 @@ function fieldRow(id, type, first) {
     /** @param {Field} field */
     function update(field) {
         editor.show(field);
-        editor.node.disabled = inThePast();
+        editor.node.disabled = inThePast() && !local;
         node.classList.toggle('changed', 'before' in field);
         node.classList.toggle('differs', 'present' in field);
         setText(remark, remarkOn(field));
@@ -158,7 +159,7 @@ function fieldRow(id, type, first) {
 }
 
 /** @param {string} id @param {Component} first */
-function componentCard(id, { name, size }) {
+function componentCard(id, { name, size, local = false }) {
     const remove = make('button', { className: 'remove', ariaLabel: `Remove ${name}`, title: 'Remove' }, '×');
     remove.onclick = () => change('DELETE', pathOf(id, name));
     const note = make('span', { className: 'quiet' });
@@ -166,13 +167,14 @@ function componentCard(id, { name, size }) {
     const summary = make('summary', { title: name }, make('h3', {}, shortName(name)), note, remove);
     const node = make('details', { open: !folded.has(name), className: size ? '' : 'tag' }, summary, fields);
     node.ontoggle = () => (node.open ? folded.delete(name) : folded.add(name));
-    const showFields = rows(fields, (/** @type {Field} */ f) => f.path, (f) => fieldRow(id, name, f));
+    const showFields = rows(fields, (/** @type {Field} */ f) => f.path, (f) => fieldRow(id, name, f, local));
 
     /** @param {Component} component */
     function update(component) {
         showFields(component.fields);
-        remove.disabled = inThePast();
-        const notes = [!size && 'tag', component.added && 'just added', component.partial && 'too large to show whole'];
+        remove.disabled = inThePast() && !local;
+        const side = local && (inThePast() ? 'local, so not rewound' : 'local');
+        const notes = [side, !size && 'tag', component.added && 'just added', component.partial && 'too large to show whole'];
         setText(note, notes.filter(Boolean).join(' · '));
     }
     return { node, update };
@@ -198,7 +200,7 @@ const showRelations = rows(find('relations'), (/** @type {Relation} */ r) => JSO
 /** @param {Entity} entity */
 function showEntity(entity) {
     setText(find('entity-name'), entityName(entity));
-    setText(find('entity-id'), entity.enabled ? entity.id : `${entity.id} · disabled`);
+    setText(find('entity-id'), [entity.id, entity.local && 'local', !entity.enabled && 'disabled'].filter(Boolean).join(' · '));
     /** @type {Relation[]} */
     const relations = [
         ['Parent', entity.parent ? [entity.parent] : []],
@@ -213,7 +215,7 @@ function showEntity(entity) {
     const absent = state.types.filter((type) => !entity.components.some((c) => c.name === type));
     showAddable([['', 'Add a component…'], ...absent.map(
         (type) => /** @type {[string, string]} */ ([type, shortName(type)]))]);
-    adder.disabled = inThePast();
+    adder.disabled = inThePast() && !entity.local;
     find('entity').hidden = false;
     setText(find('no-entity'), '');
 }

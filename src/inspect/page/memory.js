@@ -5,19 +5,20 @@ import { bytes, count, shortName } from './format.js';
 import { state } from './state.js';
 import { filterBy } from './tree.js';
 
-/** @typedef {{name?: string, size?: number, count: number, used: number, reserved: number}} Footprint */
+/** @typedef {{name?: string, size?: number, count: number, used: number, reserved: number, local?: boolean}} Footprint */
 
 let largest = 1;
 
 /** @param {Footprint} first */
-function footprintRow({ name }) {
+function footprintRow({ name, local }) {
     const title = name
         ? make('button', { className: 'link', title: 'List these entities', onclick: () => filterBy(name) }, shortName(name))
         : make('span', { className: 'quiet' }, 'the entities themselves');
     const cells = [0, 1, 2, 3].map(() => make('td', { className: 'number' }));
     const used = make('div');
     const reserved = make('div', { className: 'meter' }, used);
-    const node = make('tr', {}, make('td', {}, title), ...cells, make('td', { className: 'wide' }, reserved));
+    const side = make('span', { className: 'quiet' }, local ? 'local' : '');
+    const node = make('tr', {}, make('td', {}, title, side), ...cells, make('td', { className: 'wide' }, reserved));
 
     /** @param {Footprint} item */
     function update(item) {

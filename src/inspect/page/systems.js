@@ -8,7 +8,7 @@ import { change, inThePast, notify, reasonOf, state, whileRunning } from './stat
  * @typedef {{id: number, name: string, kind: string, stage: number, clock: string, all: string[],
  *            any: string[], none: string[], writes: string[], matches: number, enabled: boolean,
  *            passive: boolean, every_step: boolean, interval: number, wakes: number | null,
- *            nanoseconds: number}} System
+ *            nanoseconds: number, local?: boolean}} System
  * @typedef {{name: string, period: number | null, systems: System[]}} Phase
  * @typedef {{steps: number, nanoseconds: number, tracing: boolean, phases: Phase[]}} Schedule
  * @typedef {{phase: Phase, system?: System, stage?: number}} Line
@@ -78,10 +78,10 @@ function systemRow({ id, name }) {
         if (!system) return;
         const query = queryOf(system);
         toggle.checked = system.enabled;
-        toggle.disabled = inThePast();
+        toggle.disabled = inThePast() && !system.local;
         node.classList.toggle('off', !system.enabled);
         node.classList.toggle('staged', Boolean(stage));
-        setText(about, [stage ? `stage ${stage}` : system.kind, query].filter(Boolean).join(' · '));
+        setText(about, [system.local && 'local', stage ? `stage ${stage}` : system.kind, query].filter(Boolean).join(' · '));
         title.title = `${system.kind} system\n${query}${system.writes.length ? `\nwrites ${system.writes.join(', ')}` : ''}`;
         setText(matches, system.kind === 'update' && !query ? '' : count(system.matches));
         setText(when, whenItRuns(system));

@@ -6,7 +6,7 @@ import { selected, state, whileRunning } from './state.js';
 
 /**
  * @typedef {{id: string, name: string | null, enabled: boolean, children: number,
- *            components: string[]}} Entry
+ *            components: string[], local?: boolean}} Entry
  * @typedef {{entities: Entry[], next: number | null, total: number | null}} Page
  * @typedef {{key: string, depth: number, entry?: Entry, text?: string, act?: () => void}} Line
  */
@@ -60,7 +60,8 @@ function entryRow({ id }) {
         toggle.ariaExpanded = String(opened.has(id));
         anchor.title = `${entityName(entry)}\n${types}`;
         setText(name, entityName(entry));
-        setText(about, entry.children ? `(${count(entry.children)}) ${types}` : types);
+        const summary = entry.children ? `(${count(entry.children)}) ${types}` : types;
+        setText(about, [entry.local && 'local', summary].filter(Boolean).join(' · '));
     }
     return { node, update };
 }

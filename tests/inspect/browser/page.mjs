@@ -160,6 +160,25 @@ await test('the timeline, the systems and the memory are shown', async () => {
     assert.ok(traceEvents.some((event) => event.name === 'pick' && event.ph === 'X'));
 });
 
+await test('what is local is marked, and can be edited while the rest is in the past', async () => {
+    await sees('#schedule tr', /point\s*local/);
+    await field('Search').fill('cursor');
+    await page.locator('#tree a', { hasText: /cursor\s*local/ }).click();
+    await sees('#entity-id', 'local');
+    await button('Pause').click();
+    await sees('#status', 'Paused');
+    const { step } = await api('time');
+    await until(() => field('History').getAttribute('max'), String(step));
+    await field('History').fill(String(step - 1));
+    await sees('#components summary', 'local, so not rewound');
+    await type('Cursor.size', '8');
+    const cursor = `entities/${new URL(page.url()).hash.slice(1)}/Cursor`;
+    await until(async () => (await api(cursor)).size, 8);
+    assert.equal(await page.locator('.field.changed, .field.differs').count(), 0);
+    await page.getByRole('tab', { name: 'Memory' }).click();
+    await sees('#footprints tr', /Cursor\s*local/);
+});
+
 await test('the page says when the program has gone', async () => {
     world.kill();
     await sees('#status', 'Disconnected');
