@@ -89,6 +89,8 @@ typedef struct tkw_ctx {
     tkw_time due;      /* in `expired` and in a timer's callback: when it was due, on that clock */
     tkw_time late;     /* there, now - due */
     void *arguments;   /* those of tkw_system_run or tkw_phase_run, or NULL */
+    tkw_entity target; /* in a hook or an observer of a relation: the pair's target */
+    const struct tkw_iter *solution; /* in the .each of a system with .search: for tkw_variable */
 } tkw_ctx;
 
 /* Where a world gets its memory. It is never called from two threads at once. `size` is above

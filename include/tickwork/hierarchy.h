@@ -36,6 +36,35 @@ TKW_API tkw_iter tkw_children(tkw_world *world, tkw_entity parent);
  * In a batch: allowed. */
 TKW_API tkw_iter tkw_descendants(tkw_world *world, tkw_entity root);
 
+/* The value of a component on the nearest ancestor that has it, or NULL. It holds as long as
+ * tkw_peek's pointer. In a batch: allowed, if the type is in .looks_up, as it is when the system's
+ * .search finds it up. */
+TKW_API const void *tkw_peek_up_value(tkw_world *world, tkw_entity entity, const tkw_type *type);
+
+/* The T of the nearest ancestor that has one, as a const T *, or NULL; see tkw_peek_up_value.
+ * In a batch: allowed, if T is in .looks_up. */
+#define tkw_peek_up(world, entity, T) \
+    TKW_CAST_(const T, tkw_peek_up_value(world, entity, TKW_TYPE_OF(T)))
+
+/* Gives an entity a *role*: a name for paths, which need not be unique. A prefab's children have
+ * their prefabs' names as roles. NULL or "" takes it away. Each different role stays in the world
+ * for good, as a type does. In a batch: refused. */
+TKW_API tkw_status tkw_set_role(tkw_world *world, tkw_entity entity, const char *role);
+
+/* An entity's role, or NULL. It holds until the world is freed. In a batch: allowed. */
+TKW_API const char *tkw_role(const tkw_world *world, tkw_entity entity);
+
+/* The entity that a path such as "tank/turret" leads to from another, or no entity. Each step is a
+ * child's name or role, or ".." for the parent. "wheel[2]" is the third child in that role, and
+ * "[2]" the third of all. From no entity, or after a first "/", the first step is a name. A
+ * backslash takes the next byte as it is. In a batch: allowed. */
+TKW_API tkw_entity tkw_at_path(const tkw_world *world, tkw_entity from, const char *path);
+
+/* Writes the path to an entity from the nearest one with a name, which may be itself. Returns its
+ * length, and cuts it short to fit as snprintf does. It is empty if no ancestor has a name.
+ * In a batch: allowed. */
+TKW_API size_t tkw_path_of(const tkw_world *world, tkw_entity entity, char *path, size_t size);
+
 /* An entity's value, and that of its nearest ancestor with the same component. */
 typedef struct tkw_branch {
     void *value;

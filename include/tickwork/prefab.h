@@ -37,6 +37,17 @@ typedef struct tkw_value {
         TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__) \
     }
 
+/* A pair that each instance of a prefab gets, once it has its children. */
+typedef struct tkw_pair_desc {
+    const tkw_type *relation;
+    const void *value; /* NULL: its defaults */
+
+    /* Paths from the instance, such as "turret" or "/player"; see tkw_at_path. NULL: the instance.
+     */
+    const char *source, *target;
+    tkw_entity entity; /* if it is given, this is the target */
+} tkw_pair_desc;
+
 /* What each instance of a prefab gets. */
 typedef struct tkw_prefab_desc {
     const char *name;
@@ -54,6 +65,8 @@ typedef struct tkw_prefab_desc {
     /* For each instance's own list, in place of inherited ones: .actions = TKW_ACTIONS(a, b). The
      * prefabs that they spawn can be added later. */
     const tkw_action_desc *actions;
+
+    const tkw_pair_desc *pairs; /* after inherited ones. It ends at a NULL relation */
 } tkw_prefab_desc;
 
 /* Adds a prefab. The prefabs that it names must exist, which rules out cycles. The values are

@@ -61,4 +61,9 @@ typedef struct tkw_prefab_size {
  * prefab. In a batch: allowed. */
 TKW_API tkw_prefab_size tkw_prefab_measure(const tkw_world *world, const char *prefab);
 
+/* Writes up to `most` of a prefab's pairs, with those that it inherits, and returns how many it
+ * has. What they point to holds until the world is freed or reloaded. In a batch: allowed. */
+TKW_API size_t tkw_prefab_pairs(const tkw_world *world, const char *prefab, tkw_pair_desc *pairs,
+                                size_t most);
+
 #endif

@@ -116,6 +116,12 @@ typedef struct tkw_system_desc {
     /* It reads everything, changes only what is local, and does not run in a replayed step. It runs
      * after the shared systems of its phase, and its state and its time are local; see local.h. */
     bool local;
+
+    /* More terms for .query, as the text of a search; see docs/searches.md. Membership follows the
+     * components, tags and groups of $this, and its pairs to or from anything. Any other term is
+     * for .each, which then runs for each solution, and for .batch, which runs on the entities that
+     * have one; such a system can have no .inserted, .removed or .order_by. */
+    const char *search;
 } tkw_system_desc;
 
 /* Adds a system. Within a phase, systems run in the order in which they were added, except that one

@@ -30,6 +30,7 @@
 #include <tickwork/maths.h>
 #include <tickwork/module.h>
 #include <tickwork/name.h>
+#include <tickwork/pair.h>
 #include <tickwork/part.h>
 #include <tickwork/phase.h>
 #include <tickwork/prefab.h>
@@ -37,6 +38,7 @@
 #include <tickwork/random.h>
 #include <tickwork/reflect.h>
 #include <tickwork/save.h>
+#include <tickwork/search.h>
 #include <tickwork/service.h>
 #include <tickwork/snapshot.h>
 #include <tickwork/system.h>

@@ -119,6 +119,14 @@ struct tkw_type {
 
     bool local; /* its values are not hashed, rewound or sent; see local.h */
     bool saved; /* tkw_save keeps its values even if it is local, except on local entities */
+
+    /* For a relation, whose values belong to pairs of entities; see pair.h. */
+    bool relation;
+    bool symmetric;       /* a pair from a to b is also one from b to a */
+    bool exclusive;       /* a source has one target at most */
+    bool acyclic;         /* no chain of pairs may lead back to where it began */
+    bool transitive;      /* a search follows chains of pairs */
+    bool destroys_source; /* when a target is destroyed, so are its sources */
 };
 
 /* Where one of an old value's fields is, or NULL if it had none of that name. The name may be a

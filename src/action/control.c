@@ -135,7 +135,7 @@ static tkw_status end(tkw_world *world, const char *call, tkw_action action, tw_
 {
     tw_act *act;
     const tkw_status status = find(world, call, action, true, &act);
-    if (act && act->life < TW_ENDING) tw_end(world->actions, action.index, fate);
+    if (act && act->life < TW_ENDING) tw_end_action(world->actions, action.index, fate);
     return status;
 }
 

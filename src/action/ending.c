@@ -106,7 +106,7 @@ void tw_tell(tw_actions *actions, tw_ending *ending)
     tw_ask_for_turn(actions);
 }
 
-void tw_end(tw_actions *actions, uint32_t index, tw_fate fate)
+void tw_end_action(tw_actions *actions, uint32_t index, tw_fate fate)
 {
     tw_ending ending = {0};
     tw_doom(actions, &ending, index, fate);
@@ -118,6 +118,6 @@ void tw_end_all_of(tw_actions *actions, tkw_entity owner)
     for (tw_ending *ending = actions->endings; ending; ending = ending->outer)
         if (tw_same(ending->owner, owner)) tell_the_rest(actions, ending);
     const uint32_t *list = tw_list_of(actions, owner);
-    if (list && *list) tw_end(actions, *list, TW_IS_CANCELLED);
+    if (list && *list) tw_end_action(actions, *list, TW_IS_CANCELLED);
     tw_ask_for_turn(actions);
 }

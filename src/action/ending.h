@@ -17,7 +17,7 @@ void tw_doom(tw_actions *actions, tw_ending *ending, uint32_t index, tw_fate fat
 void tw_tell(tw_actions *actions, tw_ending *ending);
 
 /* Both of those. */
-void tw_end(tw_actions *actions, uint32_t index, tw_fate fate);
+void tw_end_action(tw_actions *actions, uint32_t index, tw_fate fate);
 
 /* Cancels an owner's list, and tells those of its actions that outer calls have still to. */
 void tw_end_all_of(tw_actions *actions, tkw_entity owner);

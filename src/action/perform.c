@@ -255,7 +255,7 @@ static void perform_destroy(tw_actions *actions, uint32_t index)
     const tkw_entity target = tw_target(tw_at(table, index));
     while (index) {
         const tkw_action list = tw_action_at(table, tw_at(table, index)->list);
-        tw_end(actions, index, TW_COMPLETES);
+        tw_end_action(actions, index, TW_COMPLETES);
         const tw_act *holder = tw_lives(table, list) ? tw_at(table, list.index) : NULL;
         index = holder && (holder->fate || is_spent(table, holder)) ? list.index : 0;
     }
@@ -286,5 +286,5 @@ static tw_fate perform(tw_actions *actions, uint32_t index)
 void tw_perform(tw_actions *actions, uint32_t index)
 {
     const tw_fate fate = perform(actions, index);
-    if (fate) tw_end(actions, index, fate);
+    if (fate) tw_end_action(actions, index, fate);
 }

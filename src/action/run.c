@@ -49,7 +49,7 @@ static void set_going(tw_actions *actions, uint32_t index)
     if (!admit(actions, index)) return;
     tw_tweens_move_along(actions, act);
     if (starts && !tw_prepare(actions, act)) {
-        tw_end(actions, index, TW_IS_CANCELLED);
+        tw_end_action(actions, index, TW_IS_CANCELLED);
         return;
     }
     act->life = TW_GOING;
@@ -93,7 +93,7 @@ static void look_at(tw_actions *actions, uint32_t index)
     if (!may_run(actions, act))
         halt(actions, index);
     else if (act->life == TW_GOING && act->fate)
-        tw_end(actions, index, act->fate);
+        tw_end_action(actions, index, act->fate);
     else if (act->life != TW_GOING && !act->wait)
         set_going(actions, index);
     else if (!act->wait && tw_is_list(act->spec.kind))

@@ -185,6 +185,6 @@ void tw_cut_off_runaway(tw_actions *actions)
     for (uint32_t index = 1; index < table->acts.count; index++) {
         const tw_act *act = tw_see(table, index);
         if (can_be_cancelled(act) && tw_depth_of(table, act))
-            tw_end(actions, index, TW_IS_CANCELLED);
+            tw_end_action(actions, index, TW_IS_CANCELLED);
     }
 }

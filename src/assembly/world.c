@@ -3,11 +3,14 @@
 #include "assembly/supervisor.h"
 #include "effects/effect.h"
 #include "events/event.h"
+#include "pairs/pairs.h"
 #include "persist/persist.h"
+#include "prefabs/pairs.h"
 #include "prefabs/prefab.h"
-#include "relations/relations.h"
+#include "relations/path.h"
 #include "schedule/system.h"
 #include "schedule/written.h"
+#include "search/search.h"
 #include "services/services.h"
 #include "time/timer.h"
 #include "world/entity.h"
@@ -24,7 +27,12 @@ static const tw_module *const modules[] = {&tw_state_module,
                                            &tw_name_module,
                                            &tw_relation_module,
                                            &tw_link_module,
+                                           &tw_path_module,
+                                           &tw_pair_module,
+                                           &tw_lent_pairs_module,
+                                           &tw_search_module,
                                            &tw_prefab_module,
+                                           &tw_prefab_pair_module,
                                            &tw_event_module,
                                            &tw_action_module,
                                            &tw_running_actions_module,

@@ -101,3 +101,14 @@ bool tw_assign(const tkw_allocator *allocator, void *at, uint32_t *count, uint32
     *count = wanted;
     return true;
 }
+
+void tw_swap_bytes(void *one, void *other, size_t size)
+{
+    unsigned char piece[256], *a = one, *b = other;
+    for (size_t at = 0; at < size; at += sizeof piece) {
+        const size_t length = TW_MIN(sizeof piece, size - at);
+        memcpy(piece, a + at, length);
+        memcpy(a + at, b + at, length);
+        memcpy(b + at, piece, length);
+    }
+}

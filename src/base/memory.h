@@ -15,6 +15,8 @@ void *tw_alloc(const tkw_allocator *allocator, size_t size);
 void *tw_alloc_zeroed(const tkw_allocator *allocator, size_t size);
 void tw_free(const tkw_allocator *allocator, void *block, size_t size);
 
+void tw_swap_bytes(void *one, void *other, size_t size);
+
 char *tw_string_copy(const tkw_allocator *allocator, const char *text);
 /* `kind`, then "/" and `owner`, then "." and `field`, as far as those are not NULL. */
 char *tw_join_names(const tkw_allocator *allocator, const char *kind, const char *owner,

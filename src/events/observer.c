@@ -10,6 +10,7 @@ void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entit
     tkw_world *world = observer->world;
     if (!observer->id) return;
     tkw_ctx ctx = {.world = world, .user = observer->desc.user, .now = tkw_now(world)};
+    if (observer->store->pairs) ctx.target = world->told_pair.target;
     const tw_store *outer = world->hooked;
     world->hooked = observer->store;
     tw_enter_side(world, observer->local);
@@ -20,7 +21,10 @@ void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entit
 
 static void notify_of_value(const tw_observer *observer, tkw_notice *notice, tkw_entity entity)
 {
-    tw_notify(observer, notice, entity, tw_value_of(observer->world, entity, observer->store));
+    const tkw_world *world = observer->world;
+    tw_notify(observer, notice, entity,
+              observer->store->pairs ? world->told_pair.value
+                                     : tw_value_of(world, entity, observer->store));
 }
 
 static void heard_add(void *data, tkw_entity entity)

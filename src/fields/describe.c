@@ -252,6 +252,8 @@ const char *tw_type_difference(const tkw_type *checked, const tkw_type *other)
     if (!tw_same_layout(checked, other)) return "fields";
     if (checked->stable != other->stable) return ".stable";
     if (checked->local != other->local || checked->saved != other->saved) return ".local or .saved";
+    if (tw_relation_traits(checked) != tw_relation_traits(other))
+        return "what kind of relation each is";
     if (checked->init != other->init || checked->dispose != other->dispose ||
         checked->copy != other->copy || checked->drop != other->drop ||
         checked->migrate != other->migrate)

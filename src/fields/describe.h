@@ -24,6 +24,23 @@ typedef struct tw_definition {
     bool has_copy_hook;  /* its own, or a field's */
 } tw_definition;
 
+/* A type's .relation and the five flags after it, from the lowest bit up. */
+static inline uint8_t tw_relation_traits(const tkw_type *type)
+{
+    return (uint8_t)(type->relation | type->symmetric << 1 | type->exclusive << 2 |
+                     type->acyclic << 3 | type->transitive << 4 | type->destroys_source << 5);
+}
+
+static inline void tw_set_relation_traits(tkw_type *type, uint8_t traits)
+{
+    type->relation = traits & 1;
+    type->symmetric = traits >> 1 & 1;
+    type->exclusive = traits >> 2 & 1;
+    type->acyclic = traits >> 3 & 1;
+    type->transitive = traits >> 4 & 1;
+    type->destroys_source = traits >> 5 & 1;
+}
+
 /* For messages, so never NULL. */
 const char *tw_type_name(const tkw_type *type);
 

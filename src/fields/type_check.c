@@ -159,10 +159,25 @@ static const char *type_fault(const tkw_type *type)
     return NULL;
 }
 
+static const char *relation_fault(const tkw_type *type)
+{
+    if (!type->relation)
+        return tw_relation_traits(type) ? "has a relation's options; define it with TKW_RELATION"
+                                        : NULL;
+    if (type->symmetric && (type->acyclic || type->destroys_source))
+        return "is .symmetric, so its pairs have no direction; drop .acyclic and .destroys_source";
+    if (type->saved) return "is a relation, so it cannot be .saved while it is local";
+    for (const tkw_field *field = type->fields; field && field->name; field++)
+        if (field->meaning >= TKW_MEANS_LINK_CLEAR)
+            return "is a relation, so it cannot have links, nodes or injected fields";
+    return NULL;
+}
+
 static tkw_status check_nested(tkw_error *error, const tkw_type *type, int depth)
 {
     const char *fault =
         depth > MAX_NESTING ? "is nested more than 16 deep, or in itself" : type_fault(type);
+    if (!fault) fault = relation_fault(type);
     if (fault) return fail_type(error, "type %s %s", tw_type_name(type), fault);
     for (const tkw_old_name *old = type->old_names; old && old->name; old++)
         if (old->field && !tw_field_named(type, old->field, strlen(old->field)))

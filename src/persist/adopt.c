@@ -20,7 +20,9 @@ typedef struct claim {
 
 static bool lies_alike(const tkw_type *adopted, const tkw_type *type)
 {
-    return tw_same_layout(adopted, type) && (!type->size || adopted->align == type->align);
+    return tw_same_layout(adopted, type) && (!type->size || adopted->align == type->align) &&
+           tw_relation_traits(adopted) == tw_relation_traits(type) &&
+           (!type->relation || tw_has_copy_hook(adopted) == tw_has_copy_hook(type));
 }
 
 /* Gives the store another definition, with the pools that `pools` has. */

@@ -70,9 +70,13 @@ static void take_progress(tw_decoder *decoder)
 
 static void meet_unknown_part(tkw_reader *in, const char *name)
 {
-    static const char *const kinds[][2] = {
-        {"tkw.state/", "system"}, {"tkw.deadlines/", "delayed system"}, {"tkw.events/", "inbox"},
-        {"tkw.clock/", "clock"},  {"tkw.service/", "service"},          {"", "part"}};
+    static const char *const kinds[][2] = {{"tkw.state/", "system"},
+                                           {"tkw.deadlines/", "delayed system"},
+                                           {"tkw.events/", "inbox"},
+                                           {"tkw.clock/", "clock"},
+                                           {"tkw.service/", "service"},
+                                           {"tkw.pairs/", "relation"},
+                                           {"", "part"}};
     size_t kind = 0;
     while (!tw_after_prefix(name, kinds[kind][0]))
         kind++;

@@ -271,7 +271,7 @@ static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index
     }
 
     uint32_t *last_page = &decoder->types.at[stored - decoder->types.at].last_page;
-    if (!tw_decoder_finds(decoder, *last_page != index + 1, bad_page)) return;
+    if (!tw_decoder_finds(decoder, *last_page != index + 1 && !store->sources, bad_page)) return;
     *last_page = index + 1;
     tw_image_column *column = tw_image_column_make(image->archive);
     if (!tw_decoder_has_memory(decoder, column) || !column) return;

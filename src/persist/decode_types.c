@@ -19,7 +19,7 @@ static void *take_block(tw_decoder *decoder, size_t size)
     return block;
 }
 
-static const tkw_type *take_type(tw_decoder *decoder, int depth);
+static tkw_type *take_type(tw_decoder *decoder, int depth);
 
 static void take_field(tw_decoder *decoder, tkw_field *field, int depth)
 {
@@ -35,7 +35,7 @@ static void take_field(tw_decoder *decoder, tkw_field *field, int depth)
     if (flags & TW_HAS_TYPE) field->type = take_type(decoder, depth + 1);
 }
 
-static const tkw_type *take_type(tw_decoder *decoder, int depth)
+static tkw_type *take_type(tw_decoder *decoder, int depth)
 {
     tkw_reader *in = &decoder->in;
     tw_decoder_finds(decoder, depth <= TW_MOST_NESTING, "a type is nested more than 16 deep");
@@ -78,6 +78,7 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t flag
     const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
     if (!status && may_adopt && !stored->expendable)
         status = tw_adopt(world, stored->type, &decoder->injected, &store);
+    if (store && store->type->relation != stored->type->relation) store = NULL;
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 
@@ -121,7 +122,10 @@ void tw_decode_types(tw_decoder *decoder)
     for (uint32_t i = 0; i < count && !in->failed; i++) {
         tw_stored_type *stored = &decoder->types.at[i];
         flags[i] = tw_take_u8(in);
-        stored->type = take_type(decoder, 0);
+        const uint8_t traits = flags[i] & TW_RELATION_TYPE ? tw_take_u8(in) : 0;
+        tkw_type *type = take_type(decoder, 0);
+        if (type) tw_set_relation_traits(type, traits);
+        stored->type = type;
         if (in->failed ||
             !tw_decoder_finds(decoder, tw_type_is_sound(stored->type, &(tkw_error){0}),
                               "a type makes no sense"))

@@ -137,6 +137,13 @@ static holding component_of(const tw_image *image, tkw_entity entity, const char
     return (holding){tw_image_type_of(image, type), tw_image_value(image, entity, type)};
 }
 
+/* Their table says more of what differs. */
+static bool follows_from_pairs(const tkw_type *type)
+{
+    return !type->size && (tw_after_prefix(type->name, "tkw.Source/") ||
+                           tw_after_prefix(type->name, "tkw.Target/"));
+}
+
 /* Of `first` and the components that a live entity has in `a`, the first by name that differs. */
 static const char *first_component(const tw_image *a, const tw_image *b, tkw_entity entity,
                                    const char *first)
@@ -150,7 +157,7 @@ static const char *first_component(const tw_image *a, const tw_image *b, tkw_ent
         const tw_image_column *column = page->columns[i];
         if (!tw_test(column->bits, row)) continue;
         const holding own = {tw_image_type_of(a, column->type), tw_image_cell(a, column, row)};
-        if ((!first || strcmp(own.type->name, first) < 0) &&
+        if ((!first || strcmp(own.type->name, first) < 0) && !follows_from_pairs(own.type) &&
             differ(own, component_of(b, entity, own.type->name)))
             first = own.type->name;
     }
@@ -209,6 +216,73 @@ static tkw_status explain_values(const tw_image *a, uint32_t in_a, const tw_imag
     return status;
 }
 
+/* The pairs that one side has in a part, which it may lack. */
+typedef struct pair_listing {
+    tw_part *part;
+    tw_ranking values;
+    const tkw_type *type;
+} pair_listing;
+
+static tkw_status list_pairs(const tw_image *image, uint32_t index, pair_listing *list)
+{
+    uint64_t type_hash;
+    if (index == TW_NO_BIT) return TKW_OK;
+    const tkw_status status = tw_image_open_part(image, index, &image->allocator, &list->part);
+    if (status) return status;
+    if (!list->part->sharing->list_pairs(list->part->state, &image->allocator, &list->values,
+                                         &type_hash))
+        return TKW_ERROR_MEMORY;
+    list->type = tw_image_type_of(image, tw_image_type_index(image, type_hash));
+    return TKW_OK;
+}
+
+static uint64_t rank_at(const pair_listing *list, uint32_t at)
+{
+    return at < list->values.count ? list->values.at[at].rank : UINT64_MAX;
+}
+
+/* Both sides have the same entities, or this would not be the first difference. */
+static void compare_pairs(const tw_image *image, const pair_listing lists[2],
+                          tkw_difference *difference)
+{
+    for (uint32_t at = 0; at < TW_MAX(lists[0].values.count, lists[1].values.count); at++) {
+        const uint64_t rank = TW_MIN(rank_at(&lists[0], at), rank_at(&lists[1], at));
+        holding sides[2];
+        for (int side = 0; side < 2; side++)
+            sides[side] = (holding){lists[side].type, rank_at(&lists[side], at) == rank
+                                                          ? lists[side].values.at[at].item
+                                                          : NULL};
+        if (!differ(sides[0], sides[1])) continue;
+        const tkw_entity source = difference->entity =
+                             tw_image_handle(image, (uint32_t)(rank >> 32)),
+                         target = tw_image_handle(image, (uint32_t)rank);
+        APPEND(difference->component, "%s", sides[!sides[0].value].type->name);
+        *difference->message = 0;
+        APPEND(difference->message, "the pair %s(%" PRIu32 "v%" PRIu32 ", %" PRIu32 "v%" PRIu32 ")",
+               difference->component, source.index, source.generation, target.index,
+               target.generation);
+        explain(difference, sides[0], sides[1]);
+        return;
+    }
+    APPEND(difference->message, " has the same pairs in another order");
+}
+
+static tkw_status explain_pairs(const tw_image *const images[2], const uint32_t parts[2],
+                                tkw_difference *difference)
+{
+    pair_listing lists[2] = {0};
+    tkw_status status = list_pairs(images[0], parts[0], &lists[0]);
+    if (!status) status = list_pairs(images[1], parts[1], &lists[1]);
+    if (!status) compare_pairs(images[0], lists, difference);
+    for (int side = 0; side < 2; side++) {
+        const tkw_allocator *allocator = &images[side]->allocator;
+        TW_RELEASE(allocator, lists[side].values);
+        if (lists[side].part)
+            tw_image_close_part(images[side], parts[side], allocator, lists[side].part);
+    }
+    return status;
+}
+
 static tkw_status diff_parts(const tw_image *a, const tw_image *b, tkw_difference *difference)
 {
     const tw_part *part = first_part(b, a, first_part(a, b, NULL));
@@ -218,6 +292,8 @@ static tkw_status diff_parts(const tw_image *a, const tw_image *b, tkw_differenc
     difference->found = true;
     APPEND(difference->part, "%s", part->name);
     APPEND(difference->message, "the part \"%s\"", difference->part);
+    if (part->sharing && part->sharing->list_pairs)
+        return explain_pairs((const tw_image *[]){a, b}, (uint32_t[]){in_a, in_b}, difference);
     if (in_a == TW_NO_BIT || in_b == TW_NO_BIT)
         APPEND(difference->message, " is only in the %s", in_b == TW_NO_BIT ? "first" : "second");
     else if (a->parts->all.at[in_a]->type && b->parts->all.at[in_b]->type)

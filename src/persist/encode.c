@@ -190,8 +190,11 @@ static const tkw_type *put_types(tkw_writer *out, const tw_image *image)
     tw_put_u32(out, image->types->all.count);
     for (uint32_t i = 0; i < image->types->all.count; i++) {
         const tw_image_type *type = &image->types->all.at[i];
+        const uint8_t traits = tw_relation_traits(type->definition->type);
         tw_put_u8(out, (type->key ? TW_SPLITS_STORAGE : 0) | (type->local ? TW_LOCAL_TYPE : 0) |
+                           (traits ? TW_RELATION_TYPE : 0) |
                            (type->common_in_newborns ? TW_COMMON_IN_NEWBORNS : 0));
+        if (traits) tw_put_u8(out, traits);
         if (!put_type(out, type->definition->type)) return type->definition->type;
     }
     return NULL;

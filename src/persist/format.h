@@ -14,7 +14,7 @@ enum {
 };
 
 /* The flags of a type, a field, a branch, a page and a part. */
-enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2, TW_LOCAL_TYPE = 4 };
+enum { TW_SPLITS_STORAGE = 1, TW_COMMON_IN_NEWBORNS = 2, TW_LOCAL_TYPE = 4, TW_RELATION_TYPE = 8 };
 enum { TW_GROWABLE = 1, TW_HAS_TYPE = 2 };
 enum { TW_LACKS = 1, TW_WIDE = 2 };
 enum {

@@ -68,24 +68,13 @@ void tw_drop_part_plans(tw_install_plan *plan)
     vacate_spares(plan);
 }
 
-static void swap_bytes(unsigned char *a, unsigned char *b, size_t size)
-{
-    unsigned char piece[256];
-    for (size_t at = 0; at < size; at += sizeof piece) {
-        const size_t length = TW_MIN(sizeof piece, size - at);
-        memcpy(piece, a + at, length);
-        memcpy(a + at, b + at, length);
-        memcpy(b + at, piece, length);
-    }
-}
-
 void tw_place_parts(tw_install_plan *plan)
 {
     for (uint32_t i = 0; i < plan->refills.count; i++)
         tw_refill_apply(&plan->refills.at[i], context_of(plan), &plan->groups);
     for (uint32_t i = 0; i < plan->swaps.count; i++) {
         tw_part *part = plan->swaps.at[i];
-        swap_bytes(part->state, part->spare->state, part->desc.size);
+        tw_swap_bytes(part->state, part->spare->state, part->desc.size);
         tw_part_touch_all(part);
     }
     vacate_spares(plan);

@@ -1,6 +1,7 @@
 #include "prefabs/lifetime.h"
 
 #include "base/hash.h"
+#include "prefabs/pairs.h"
 #include "world/report.h"
 #include "world/store.h"
 
@@ -52,6 +53,7 @@ static void free_prefab(tkw_world *world, tw_prefab *prefab)
 {
     for (uint32_t i = 0; i < prefab->supplies.count; i++)
         tw_discard_copy(world, prefab->supplies.at[i].store, prefab->supplies.at[i].copy);
+    tw_release_prefab_pairs(world, prefab);
     TW_RELEASE(&world->allocator, prefab->supplies);
     TW_RELEASE(&world->allocator, prefab->lenders);
     TW_RELEASE(&world->allocator, prefab->children);

@@ -4,6 +4,8 @@
 #include "fields/describe.h"
 #include "fields/own.h"
 #include "prefabs/lifetime.h"
+#include "prefabs/pairs.h"
+#include "relations/path.h"
 #include "services/service.h"
 #include "world/change.h"
 #include "world/entity.h"
@@ -76,6 +78,7 @@ static tkw_status override(tkw_world *world, const char *call, const value_list 
         if (!value->type && !value->value) continue;
         tw_supply supply = {.values = value->value};
         tkw_status status = tw_need_store(world, call, value->type, &supply.store);
+        if (!status && supply.store->pairs) status = tw_fail_relation(world, call, value->type);
         if (status) return status;
         uint32_t at = 0;
         while (at < *count && supplies[at].store != supply.store)
@@ -179,6 +182,7 @@ static tkw_status flatten(tkw_world *world, tw_prefab *prefab, const tkw_prefab_
     prefab->actions = desc->actions;
     if (base) inherit(prefab, base, desc);
     status = adopt_children(world, prefab, base, desc);
+    if (!status) status = tw_copy_prefab_pairs(world, prefab_add, prefab, base, desc->pairs);
     if (copies && desc->actions)
         TW_TRY_HOOK(status, world, prefab_added, world, prefab_add, prefab);
     if (!status)
@@ -236,7 +240,7 @@ static size_t keep_living(const tkw_world *world, tkw_entity *entities, size_t c
 static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
                               tw_bulk bulk);
 
-/* Gives entities their actions and their children. */
+/* Gives entities their actions, their children and their pairs. */
 static tkw_status complete(tkw_world *world, const tw_prefab *prefab, const char *call,
                            tkw_entity *parents, size_t count)
 {
@@ -244,14 +248,21 @@ static tkw_status complete(tkw_world *world, const tw_prefab *prefab, const char
     if (prefab->actions)
         TW_TRY_HOOK(status, world, instantiated, world, call, prefab, parents, count);
     for (uint32_t i = 0; i < prefab->children.count && !status; i++) {
+        tw_prefab *child = prefab->children.at[i];
         count = keep_living(world, parents, count);
-        status = instantiate(world, prefab->children.at[i], NULL,
+        if (!child->role && !(child->role = tw_role_tag(world, call, child->name))) {
+            status = TKW_ERROR_MEMORY;
+            break;
+        }
+        status = instantiate(world, child, NULL,
                              (tw_bulk){.call = call,
                                        .count = count,
                                        .local = count && tw_is_local(parents[0]),
                                        .begin = attach_to_parent,
                                        .data = parents});
     }
+    for (size_t i = 0; prefab->pairs.count && !status && i < count; i++)
+        status = tw_give_pairs(world, call, prefab, parents[i]);
     for (size_t i = 0; status && i < count; i++)
         if (tw_is_alive(world, parents[i])) tw_destroy(world, parents[i]);
     return status;
@@ -260,7 +271,8 @@ static tkw_status complete(tkw_world *world, const tw_prefab *prefab, const char
 static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const tkw_value *values,
                               tw_bulk bulk)
 {
-    const size_t parent_count = prefab->children.count || prefab->actions ? bulk.count : 0;
+    const size_t parent_count =
+        prefab->children.count || prefab->actions || prefab->pairs.count ? bulk.count : 0;
     const size_t supplies_size = (prefab->supplies.count + TKW_MAX_TYPES) * sizeof(tw_supply);
     const size_t size = supplies_size + parent_count * sizeof(tkw_entity);
     unsigned char *block = tw_block_take(world, size);
@@ -269,6 +281,7 @@ static tkw_status instantiate(tkw_world *world, const tw_prefab *prefab, const t
     bulk.supplies = memcpy(block, prefab->supplies.at, prefab->supplies.count * sizeof(tw_supply));
     bulk.supply_count = prefab->supplies.count;
     bulk.homeward = true;
+    if (bulk.begin) bulk.supplies[bulk.supply_count++] = (tw_supply){.store = prefab->role};
     if (parent_count) bulk.entities = parents;
 
     tkw_status status = values ? override(world, bulk.call, &(value_list){.own = values},
@@ -362,6 +375,7 @@ tkw_status tkw_prefab_apply(tkw_world *world, tkw_entity entity, const tkw_prefa
     if (!status) status = put_supplies(world, entity, &bulk);
     if (!status) status = complete(world, &prefab, "tkw_instantiate", &entity, 1);
     tw_let_go_of_others(world, &prefab);
+    tw_release_prefab_pairs(world, &prefab);
     TW_RELEASE(&world->allocator, prefab.supplies);
     TW_RELEASE(&world->allocator, prefab.lenders);
     TW_RELEASE(&world->allocator, prefab.children);

@@ -12,6 +12,14 @@ typedef TW_ARRAY(tkw_action_desc) tw_script;
 
 typedef struct tw_prefab tw_prefab;
 
+typedef struct tw_prefab_pair {
+    tw_store *store;
+    void *value;
+    const char *source, *target;
+    tkw_entity entity;
+    void *draft; /* its value in the type that a reload is bringing */
+} tw_prefab_pair;
+
 /* What a prefab shares with those that replace it. */
 typedef struct tw_prefab_name {
     tw_prefab *current; /* NULL after a revert of the first */
@@ -28,6 +36,8 @@ struct tw_prefab {
     TW_ARRAY(tw_supply) supplies;
     TW_ARRAY(tw_prefab *) lenders; /* of each supply's value, or NULL */
     TW_ARRAY(tw_prefab *) children;
+    TW_ARRAY(tw_prefab_pair) pairs;
+    tw_store *role;                 /* the tag for its name, once it has been spawned as a child */
     const tkw_action_desc *actions; /* those of its script, or of its lender; or NULL */
     tw_script script;               /* the action module fills and frees it */
     tw_prefab *script_lender;

@@ -78,6 +78,7 @@ void tw_unlink(tkw_world *world, tw_relation *relation, tkw_entity entity)
     *tw_departure_at(relations, local, relations->departure_counts[local]++) =
         (tw_departure){relation, entity, old.owner, old.previous, old.next};
     relation->version++;
+    world->relations->changes++;
 }
 
 bool tw_link(tkw_world *world, tw_relation *relation, tkw_entity entity, tkw_entity owner,
@@ -96,6 +97,7 @@ bool tw_link(tkw_world *world, tw_relation *relation, tkw_entity entity, tkw_ent
     join(world, relation, head, entity, next);
     head->count++;
     relation->version++;
+    world->relations->changes++;
     return true;
 }
 

@@ -30,6 +30,7 @@ typedef struct tw_relations {
     tw_relation *children, *owned, *teams; /* NULL until they are used */
     tw_departure *departures;              /* the latest, in two rings; see tw_departure_at */
     uint64_t departure_counts[2], cascades;
+    uint64_t changes; /* rises with each relation's version */
 
     /* Every tree, parents first, and scratch for going down it. */
     TW_ARRAY(tw_tree_entry) trees;

@@ -30,11 +30,11 @@ void tws_explain_field(const tkw_type *type, const char *name, char *text, size_
                                                       : "is injected; leave it out");
         return;
     }
-    tws_guess guess = {.written = name};
+    tw_guess guess = {.written = name};
     for (const tkw_field *field = type->fields; field && field->name; field++)
-        if (tws_is_written(field)) tws_consider(&guess, field->name);
+        if (tws_is_written(field)) tw_consider(&guess, field->name);
     snprintf(text, size, "%.60s has no field \"%.60s\"; %s", type->name, name,
-             tws_advice(&guess, "remove it"));
+             tw_advice(&guess, "remove it"));
 }
 
 const char *tws_short_name(const tkw_world *world, const tkw_type *type)

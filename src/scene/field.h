@@ -4,7 +4,7 @@
 
 #include <tickwork/tickwork.h>
 
-#include "scene/suggest.h"
+#include "base/guess.h"
 
 /* Any growable field. */
 typedef TKW_ARRAY_OF(unsigned char) tws_growable;

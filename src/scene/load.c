@@ -11,9 +11,9 @@ static bool check_version(tws_reader *reader)
                                        "actions",  "$schema", NULL};
     const twj_place *root = &reader->root, place = twj_member(root, "tickwork");
     if (!place.json) {
-        tws_guess guess = {.written = "tickwork"};
+        tw_guess guess = {.written = "tickwork"};
         for (twj_place member = {.outer = root}; json_is_object(root->json) && twj_next(&member);)
-            tws_consider(&guess, member.key);
+            tw_consider(&guess, member.key);
         if (guess.nearest && !tws_expect_keys(reader, root, "a scene", keys)) return false;
         return tws_fail(reader, root, TKW_ERROR_DATA,
                         "this is not a scene, which is an object with \"tickwork\": %d",

@@ -68,16 +68,16 @@ static bool read_amount(tws_reader *reader, const twj_place *place, const tkw_fi
 static bool read_ease(tws_reader *reader, const twj_place *place, tkw_ease *ease)
 {
     if (!twj_is_given(place)) return true;
-    tws_guess guess = {.written = tws_read_name(reader, place, "a curve, such as \"out_quad\"")};
+    tw_guess guess = {.written = tws_read_name(reader, place, "a curve, such as \"out_quad\"")};
     if (!guess.written) return false;
     for (*ease = 0; tkw_ease_name(*ease); ++*ease)
         if (strcmp(tkw_ease_name(*ease), guess.written) == 0) return true;
     for (tkw_ease known = 0; tkw_ease_name(known); known++)
-        tws_consider(&guess, tkw_ease_name(known));
+        tw_consider(&guess, tkw_ease_name(known));
     return tws_fail(reader, place, TKW_ERROR_NAME, "unknown curve \"%.60s\"; %s", guess.written,
-                    tws_advice(&guess,
-                               "write \"linear\", or in_, out_ or in_out_ and then quad, "
-                               "cubic, quart, quint, sine, expo, circ, back, elastic or bounce"));
+                    tw_advice(&guess,
+                              "write \"linear\", or in_, out_ or in_out_ and then quad, "
+                              "cubic, quart, quint, sine, expo, circ, back, elastic or bounce"));
 }
 
 static bool read_tween(tws_reader *reader, const twj_place *place, tkw_action_desc *desc)
@@ -121,16 +121,16 @@ static bool read_typed_value(tws_reader *reader, const twj_place *place, tkw_act
 
 const tkw_action_type *tws_read_action_type(tws_reader *reader, const twj_place *place)
 {
-    tws_guess guess = {.written = tws_read_name(reader, place, "the name of an action type")};
+    tw_guess guess = {.written = tws_read_name(reader, place, "the name of an action type")};
     const tkw_action_type *type = tkw_action_type_find(reader->world, guess.written);
     if (type || !guess.written) return type;
     const char *names[MOST_SUGGESTIONS];
     const size_t count = tkw_world_action_types(reader->world, names, TW_LENGTH(names));
     for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
-        tws_consider(&guess, names[i]);
+        tw_consider(&guess, names[i]);
     tws_fail(reader, place, TKW_ERROR_NAME, "unknown action type \"%.60s\"; %s", guess.written,
-             tws_advice(&guess, "the program must register it, with tkw_action_register, before it "
-                                "loads the scene"));
+             tw_advice(&guess, "the program must register it, with tkw_action_register, before it "
+                               "loads the scene"));
     return NULL;
 }
 

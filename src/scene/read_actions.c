@@ -25,12 +25,12 @@ static bool fail_no_kind(tws_reader *reader, const twj_place *place)
                                 "an action of the program's is written {\"call\": \"%.60s\"}, with "
                                 "any \"state\"",
                                 member.key);
-        tws_guess guess = {.written = member.key};
+        tw_guess guess = {.written = member.key};
         for (tkw_action_kind kind = TKW_ACTION_SERIAL; tkw_action_kind_name(kind); kind++)
-            tws_consider(&guess, tkw_action_kind_name(kind));
+            tw_consider(&guess, tkw_action_kind_name(kind));
         if (guess.nearest)
             return tws_fail_key(reader, &member, TKW_ERROR_NAME, "unknown action \"%.60s\"; %s",
-                                member.key, tws_advice(&guess, ""));
+                                member.key, tw_advice(&guess, ""));
     }
     return tws_fail(
         reader, place, TKW_ERROR_NAME,
@@ -82,12 +82,12 @@ static bool read_clock(tws_reader *reader, const twj_place *place, const char **
         (!reader->clocks && !index_clocks(reader)))
         return false;
     if (tws_index_get(reader->clocks, *clock) != TWS_NONE) return true;
-    tws_guess guess = {.written = *clock};
+    tw_guess guess = {.written = *clock};
     const twj_place clocks = {.json = reader->clocks};
     for (twj_place known = {.outer = &clocks}; twj_next(&known);)
-        tws_consider(&guess, known.key);
+        tw_consider(&guess, known.key);
     return tws_fail(reader, place, TKW_ERROR_NAME, "unknown clock \"%.60s\"; %s", *clock,
-                    tws_advice(&guess, "the program must add it, with tkw_clock_add"));
+                    tw_advice(&guess, "the program must add it, with tkw_clock_add"));
 }
 
 static bool read_options(tws_reader *reader, const twj_place *place, tkw_action_desc *desc,

@@ -58,15 +58,15 @@ const tkw_type *tws_read_type(tws_reader *reader, const twj_place *place, bool f
 
 void tws_fail_type(tws_reader *reader, const twj_place *place, const char *name, bool from_key)
 {
-    tws_guess guess = {.written = name};
+    tw_guess guess = {.written = name};
     const bool in_full = strncmp(name, TWS_BUILT_IN, strlen(TWS_BUILT_IN)) == 0;
     for (size_t i = 0; i < reader->type_count; i++)
-        tws_consider(&guess, in_full ? reader->types[i]->name
-                                     : tws_short_name(reader->world, reader->types[i]));
+        tw_consider(&guess, in_full ? reader->types[i]->name
+                                    : tws_short_name(reader->world, reader->types[i]));
     (from_key ? tws_fail_key : tws_fail)(
         reader, place, TKW_ERROR_NAME, "unknown component or tag \"%.60s\"; %s", name,
         guess.nearest
-            ? tws_advice(&guess, "")
+            ? tw_advice(&guess, "")
             : "the program must register it, with tkw_register, before it loads the scene");
 }
 
@@ -81,16 +81,16 @@ bool tws_read_id(tws_reader *reader, const twj_place *place, char id[TWS_ID_SIZE
 
 static bool fail_unknown_entity(tws_reader *reader, const twj_place *place, const char *name)
 {
-    tws_guess guess = {.written = name};
+    tw_guess guess = {.written = name};
     const twj_place names = {.json = reader->names};
     for (twj_place known = {.outer = &names}; twj_next(&known);)
-        tws_consider(&guess, known.key);
+        tw_consider(&guess, known.key);
     for (tkw_iter it = tkw_iterate(reader->world, &(tkw_query){.disabled_too = true});
          tkw_next(&it);)
         if (tkw_name(reader->world, it.entity))
-            tws_consider(&guess, tkw_name(reader->world, it.entity));
+            tw_consider(&guess, tkw_name(reader->world, it.entity));
     return tws_fail(reader, place, TKW_ERROR_NAME, "no entity is named \"%.60s\"; %s", name,
-                    tws_advice(&guess, "give one that \"name\", or write null"));
+                    tw_advice(&guess, "give one that \"name\", or write null"));
 }
 
 static bool read_by_name(tws_reader *reader, const twj_place *place, tws_reference *reference)

@@ -11,15 +11,15 @@ static bool read_prefab(tws_loader *loader, const twj_place *place, const char *
 static bool fail_unknown(tws_loader *loader, const twj_place *place, const char *name)
 {
     tws_reader *reader = &loader->reader;
-    tws_guess guess = {.written = name};
+    tw_guess guess = {.written = name};
     for (twj_place known = {.outer = &loader->prefab_list}; twj_next(&known);)
-        tws_consider(&guess, known.key);
+        tw_consider(&guess, known.key);
     const char *names[1024];
     const size_t count = tkw_world_prefabs(reader->world, names, TW_LENGTH(names));
     for (size_t i = 0; i < TW_MIN(count, TW_LENGTH(names)); i++)
-        tws_consider(&guess, names[i]);
+        tw_consider(&guess, names[i]);
     return tws_fail(reader, place, TKW_ERROR_NAME, "unknown prefab \"%.60s\"; %s", name,
-                    tws_advice(&guess, "define it in \"prefabs\""));
+                    tw_advice(&guess, "define it in \"prefabs\""));
 }
 
 const char *tws_read_prefab_name(tws_loader *loader, const twj_place *place)

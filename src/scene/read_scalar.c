@@ -90,11 +90,11 @@ static bool read_constant(tws_reader *reader, const twj_place *place, const tkw_
         return tkw_number_write(field->kind, at, tws_constant_number(field, constant)) ||
                fail_range(reader, place, "a constant that is within the field's range");
     }
-    tws_guess guess = {.written = name};
+    tw_guess guess = {.written = name};
     for (const tkw_constant *constant = field->type->constants; constant->name; constant++)
-        tws_consider(&guess, constant->name);
+        tw_consider(&guess, constant->name);
     return tws_fail(reader, place, TKW_ERROR_NAME, "%.60s has no constant \"%.60s\"; %s",
-                    field->type->name, name, tws_advice(&guess, "write it as it is in C"));
+                    field->type->name, name, tw_advice(&guess, "write it as it is in C"));
 }
 
 bool tws_read_scalar(tws_reader *reader, const twj_place *place, const tkw_field *field, void *at)

@@ -14,11 +14,11 @@ bool tws_expect_object(tws_reader *reader, const twj_place *place, const char *w
 
 static bool fail_unknown_key(tws_reader *reader, const twj_place *member, const char *const *keys)
 {
-    tws_guess guess = {.written = member->key};
+    tw_guess guess = {.written = member->key};
     while (*keys)
-        tws_consider(&guess, *keys++);
+        tw_consider(&guess, *keys++);
     return tws_fail_key(reader, member, TKW_ERROR_NAME, "unknown key \"%.60s\"; %s", member->key,
-                        tws_advice(&guess, "remove it"));
+                        tw_advice(&guess, "remove it"));
 }
 
 bool tws_expect_keys(tws_reader *reader, const twj_place *place, const char *wanted,

@@ -7,10 +7,10 @@
 
 #include <tickwork/tickwork.h>
 
+#include "base/guess.h"
 #include "scene/arena.h"
 #include "scene/call.h"
 #include "scene/format.h"
-#include "scene/suggest.h"
 #include "json/place.h"
 
 typedef struct tws_reader {

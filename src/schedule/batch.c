@@ -168,6 +168,8 @@ static TW_NOINLINE void run_part_of_page(tw_batch *batch)
     _Alignas(TW_CACHE_LINE) uint64_t mask[TW_PAGE_WORDS];
     batch->absent = 0;
     tw_match_page(&batch->system->filter, batch->page, mask);
+    if (TW_UNLIKELY(batch->system->search != NULL))
+        batch->system->search_calls->narrow(batch->system, batch->page, mask);
     run_rows(batch, mask, batch->system->optional);
 }
 
@@ -224,7 +226,8 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
             if (coverage == TW_NO_ROW) continue;
             const uint64_t start = tw_profile_start(world);
             begin_visit(&batch, system);
-            if (coverage == TW_EVERY_ROW && take_whole_arrays(&batch, system, page)) {
+            if (coverage == TW_EVERY_ROW && !system->search &&
+                take_whole_arrays(&batch, system, page)) {
                 call_in_place(&batch, system, 0, page->count);
             } else {
                 if (fetches) tw_fetch_for_later_visitors(pass, visit, at);

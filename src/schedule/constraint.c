@@ -110,8 +110,8 @@ static cycle_verdict look_for_cycle(tkw_world *world, tw_system *start, int side
         for (tw_system *other; (other = next_neighbour(world, &walk));) {
             if (other == start) return A_CYCLE;
             if (!budget--) return NOT_SURE;
-            if (other->phase != start->phase || other->search == search) continue;
-            other->search = search;
+            if (other->phase != start->phase || other->cycle_search == search) continue;
+            other->cycle_search = search;
             other->follower = NULL;
             last->follower = other;
             last = other;

@@ -89,6 +89,7 @@ static tkw_status add_accesses(tkw_world *world, tw_system *system, const tkw_ty
         tw_store *store;
         const tkw_status status = tw_need_store(world, system_add, types->items[i], &store);
         if (status) return status;
+        if (store->sources) return tw_fail_relation(world, system_add, store->type);
         const bool is_optional = is_listed(optional, store);
         if (!is_optional && !tw_filter_require(&system->filter, store))
             return fail_type(world, system, "cannot name", store,
@@ -154,6 +155,7 @@ static tkw_status declare_order(tkw_world *world, tw_system *system)
     tw_store *store;
     const tkw_status status = tw_need_store(world, system_add, desc->order_by.type, &store);
     if (status) return status;
+    if (store->sources) return tw_fail_relation(world, system_add, store->type);
     const tkw_field *field = desc->compare ? NULL : tw_field_at(store->type, desc->order_by.offset);
     if (desc->compare ? !store->size : !tw_is_sortable(field))
         return fail_type(world, system, "is ordered by a field of", store,
@@ -181,7 +183,7 @@ uint64_t tw_system_shape(const tw_system *system)
 
 static uint64_t ties_of(const tkw_system_desc *desc)
 {
-    uint64_t ties = 0;
+    uint64_t ties = desc->search ? tw_hash_name(desc->search) : 0;
     for (int i = 0; i < tw_types_length(&desc->events); i++)
         ties += tw_hash_name(tw_type_name(desc->events.items[i]));
     for (int i = 0; i < TKW_MAX_CONSTRAINTS; i++) {
@@ -207,6 +209,7 @@ tkw_status tw_system_declare(tkw_world *world, tw_system *system, const tkw_syst
     tkw_status status = tw_filter_register(world, system_add, &desc->query, &system->filter);
     if (!status) status = register_list(world, desc->optional, &optional);
     if (!status) status = register_list(world, desc->looks_up, &system->looks_up);
+    if (desc->search) TW_TRY_HOOK(status, world, searching, world, system);
     if (!status) status = register_list(world, desc->paused_by, &system->delays.pausers);
     if (!status) status = register_list(world, desc->restarted_by, &system->delays.restarters);
     if (!status) status = add_accesses(world, system, &system->desc.writes, &optional);

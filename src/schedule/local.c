@@ -33,8 +33,8 @@ static tkw_status check_shared(tkw_world *world, const tw_system *system)
             add_call, system->name, tw_type_name(type));
     return system->filter.local_too
                ? tw_fail(world, TKW_ERROR_ACCESS,
-                         "%s: system \"%s\" is shared, so it cannot run on local entities; give it "
-                         ".local",
+                         "%s: system \"%s\" is shared, so it cannot run on local entities or "
+                         "search by local types; give it .local",
                          add_call, system->name)
                : TKW_OK;
 }
@@ -61,14 +61,14 @@ static bool names(const tw_system *system, const tw_store *store)
         if (tw_filter_lists(filters[i], 0, filters[i]->none_end, store)) return true;
     for (uint32_t i = 0; i < system->access_count; i++)
         if (system->accesses[i] == store) return true;
-    return false;
+    return system->search != NULL;
 }
 
 static bool is_in_use(const tkw_world *world, const tw_store *store)
 {
     if (world->begun || store->columns.count || store->outside_columns || store->keeper ||
-        store->listeners.count || store->channel || store->services || store->hidden ||
-        store == world->disabled)
+        store->listeners.count || store->channel || store->services || store->pairs ||
+        store->hidden || store == world->disabled)
         return true;
     for (uint32_t i = 0; i < world->clusters.count; i++)
         if (tw_filter_lists(&world->clusters.at[i].filter, 0, world->clusters.at[i].filter.all_end,

@@ -88,6 +88,13 @@ typedef struct tw_mention {
     struct tw_mention *previous, *next; /* of the same name, on the same side */
 } tw_mention;
 
+/* What the schedule asks of a system's search, for the terms that its filter cannot stand for. */
+typedef struct tw_search_calls {
+    tkw_iter (*loop)(const tw_system *system);
+    void (*narrow)(const tw_system *system, const tw_page *page, uint64_t rows[TW_PAGE_WORDS]);
+    void (*free)(tkw_search *search);
+} tw_search_calls;
+
 struct tw_system {
     tw_watcher watcher; /* first, so that its address is the system's; unused if .members is NULL */
     tkw_ctx ctx;        /* for the current run */
@@ -111,12 +118,14 @@ struct tw_system {
     uint64_t optional;       /* a bit for each that is */
     uint64_t other_terms; /* a bit for each of the filter's terms that is not a required access */
     tw_store *accesses[TW_MAX_ACCESSES];
-    tw_filter filter; /* what it runs on */
+    tw_filter filter;   /* what it runs on */
+    tkw_search *search; /* NULL if that is all */
+    const tw_search_calls *search_calls;
     tw_filter looks_up;
     bool injects;      /* its state has injected fields */
     tw_filter members; /* the same without `mark` */
     uint64_t shape;    /* a hash of that, and of its order */
-    uint64_t ties;     /* a hash of its .events, .before and .after */
+    uint64_t ties;     /* a hash of its .events, .before, .after and .search */
     tw_filter changed;
     tw_store *mark; /* with .changed: the tag on the entities that it has yet to see */
     tw_listener on_change, on_loss;
@@ -131,7 +140,7 @@ struct tw_system {
     uint64_t old_names[TKW_MAX_OLD_NAMES]; /* their hashes */
     uint32_t first_edge, progress;         /* scratch, for ordering */
     tw_system *follower;
-    uint64_t search;                             /* the last search for a cycle that came to it */
+    uint64_t cycle_search;                       /* the last search for a cycle that came to it */
     tw_mention mentions[2][TKW_MAX_CONSTRAINTS]; /* of .before, and of .after */
     uint64_t runs, traced; /* the second is how much of its time a trace has had */
     _Atomic uint64_t nanoseconds;

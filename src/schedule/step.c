@@ -36,8 +36,10 @@ static void run_each(tkw_world *world, tw_system *system)
     tkw_ctx ctx = system->ctx;
     tw_view *view = &system->view;
     if (!view->state) {
-        for (tkw_iter iter = tw_filter_iterate(world, &system->filter);
-             !system->removed && tkw_next(&iter);)
+        tkw_iter iter = TW_UNLIKELY(system->search != NULL)
+                            ? system->search_calls->loop(system)
+                            : tw_filter_iterate(world, &system->filter);
+        for (ctx.solution = &iter; !system->removed && tkw_next(&iter);)
             run_on(world, system, &ctx, iter.entity);
     } else if (tw_view_sort(world, view)) {
         tkw_entity entity;

@@ -81,6 +81,7 @@ void tw_system_free(tkw_world *world, tw_system *system)
     tw_unlist_constraints(world, system);
     world->schedule->old_names_indexed = false;
     if (system->watcher.members) tw_watch_stop(world, &system->watcher);
+    if (system->search) system->search_calls->free(system->search);
     tw_delays_release(world, system);
     tw_changes_release(world, system);
     TW_CALL_HOOK(world, system_removed, world, system);

@@ -179,6 +179,7 @@ static tkw_status replace_callbacks(tkw_world *world, tw_system *system,
     tw_system fresh = {.name = system->name};
     tw_store *state = NULL;
     tkw_status status = tw_system_declare(world, &fresh, desc);
+    if (fresh.search) fresh.search_calls->free(fresh.search);
     if (!status) status = choose_phase_and_clock(world, &fresh);
     if (!status && desc->state) status = tw_need_store(world, add_call, desc->state, &state);
     if (status) return status;

@@ -47,14 +47,16 @@ static const void *read_group(const tw_section *kind, const void *state, uint32_
     return items;
 }
 
-static uint64_t hash_group(const tw_section *kind, uint32_t group, const unsigned char *items)
+static uint64_t hash_group(tw_live_section live, uint32_t group, const unsigned char *items)
 {
+    const tw_section *kind = live.kind;
     if (!kind->hashed || tw_group_is_blank(kind, items)) return 0;
     const uint64_t seed = tw_hash_word(0, group);
-    if (!kind->hash) return tw_bulk_hash(seed, items, tw_group_size(kind));
+    if (!kind->hash && !kind->term) return tw_bulk_hash(seed, items, tw_group_size(kind));
     uint64_t sum = 0;
-    for (uint32_t i = 0; i < kind->group_items; i++)
-        sum += kind->hash(tw_hash_word(seed, i), items + (size_t)i * kind->item_size);
+    for (uint32_t i = 0; i < kind->group_items; i++, items += kind->item_size)
+        sum +=
+            kind->term ? kind->term(live.state, items) : kind->hash(tw_hash_word(seed, i), items);
     return sum;
 }
 
@@ -134,7 +136,7 @@ tkw_status tw_section_keep(tw_archive *archive, const tkw_allocator *allocator,
         if (!live.tracker) continue;
         unmark(live.tracker, group, TW_TO_COPY);
         if (unmark(live.tracker, group, TW_TO_HASH))
-            tw_tracker_rehash(live.tracker, group, hash_group(live.kind, group, items));
+            tw_tracker_rehash(live.tracker, group, hash_group(live, group, items));
     }
     kept->count = count;
     return TKW_OK;
@@ -149,7 +151,7 @@ uint64_t tw_section_hash(tw_live_section live)
     tw_group_buffer buffer;
     FOR_MARKED_GROUPS (group, live.tracker, TW_TO_HASH, end) {
         const uint64_t hash =
-            hash_group(live.kind, group, read_group(live.kind, live.state, group, &buffer));
+            hash_group(live, group, read_group(live.kind, live.state, group, &buffer));
         sum += hash;
         if (live.tracker && unmark(live.tracker, group, TW_TO_HASH))
             tw_tracker_rehash(live.tracker, group, hash);

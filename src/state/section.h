@@ -6,6 +6,7 @@
 #ifndef TW_STATE_SECTION_H
 #define TW_STATE_SECTION_H
 
+#include "base/sort.h"
 #include "base/tracker.h"
 #include "fields/describe.h"
 #include "state/tree.h"
@@ -39,6 +40,9 @@ typedef struct tw_section {
      */
     bool hashed;
     uint64_t (*hash)(uint64_t hash, const void *item);
+
+    /* Or by a term for each item, in which its place in the section does not count. */
+    uint64_t (*term)(const void *state, const void *item);
 
     uint32_t held; /* the offset of a tw_held_value in each item; zero if there is none */
     bool whole;    /* its pieces keep their zeros, so that tw_group_items can read them in place */
@@ -151,6 +155,11 @@ typedef struct tw_sharing {
     tkw_status (*prepare)(void *state, const tw_restoring *restoring);
     void (*apply)(void *state, const tw_restoring *restoring);
     void (*abandon)(void *state, const tw_restoring *restoring);
+
+    /* For the diff, in a table of pairs: lists their values, ranked by the source's index and then
+     * the target's, and gives the hash of their type's name. False if memory runs out. */
+    bool (*list_pairs)(const void *state, const tkw_allocator *allocator, tw_ranking *values,
+                       uint64_t *type_hash);
 } tw_sharing;
 
 /* For a sharing's list: some members of a struct, from one to another, which are compared. */

@@ -71,10 +71,15 @@ static tkw_status apply(tkw_world *world, patch *where, tw_command *command)
     const bool needs_entity = command->operation != TW_EMIT && !tw_is_none(command->entity);
     if (needs_entity && !tw_is_alive(world, entity)) return TKW_OK;
     const void *value = patched_value(where, command);
-    if (command->operation != TW_CALL && command->operation != TW_EMIT)
+    if (!tw_call_header_size((tw_operation)command->operation))
         return tw_change(world, (tw_operation)command->operation, entity, command->type, value);
     tw_call_header header;
     memcpy(&header, command + 1, sizeof header);
+    if (command->operation == TW_PAIR) {
+        const tkw_entity target = real_handle(tw_entity_of((uint64_t)header.extra), where);
+        if (!tw_is_alive(world, target)) return TKW_OK;
+        header.extra = (int64_t)tkw_bits_of_(&target);
+    }
     return header.call(world, entity, command->type, value, header.extra);
 }
 

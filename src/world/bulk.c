@@ -338,8 +338,11 @@ tkw_status tw_spawn_bulk(tkw_world *world, tw_bulk *spawn)
                        "%s: a world holds fewer than 2^31 entities, so %zu more are too many",
                        spawn->call, spawn->count);
     bool reactive = world->open_watchers.count || spawn->begin;
-    for (uint32_t i = 0; i < spawn->supply_count; i++)
-        reactive |= spawn->supplies[i].store->reactive;
+    for (uint32_t i = 0; i < spawn->supply_count; i++) {
+        const tw_store *store = spawn->supplies[i].store;
+        if (store->sources) return tw_fail_relation(world, spawn->call, store->type);
+        reactive |= store->reactive;
+    }
     tkw_status status = TKW_OK;
     if (reactive) TW_TRY_HOOK(status, world, order_supplies, world, spawn);
     if (status || !spawn->count) return status;

@@ -183,6 +183,7 @@ TW_NOINLINE tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const t
     if (world->teardown && tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
     tw_store *store = tw_known_store(world, type);
     tkw_status status = store ? TKW_OK : tw_need_store(world, call, type, &store);
+    if (!status && store->sources) status = tw_fail_relation(world, call, type);
     if (!status && !tw_is_local_value(store, entity)) {
         status = tw_check_write(world, call, type, false);
         if (!status && store->holds_entities)
@@ -250,6 +251,7 @@ static TW_NOINLINE tkw_status take_now(tkw_world *world, tkw_entity entity, cons
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, "tkw_remove", type, entity);
     tw_store *store = tw_known_store(world, type);
     const tkw_status status = store ? TKW_OK : tw_find_store(world, "tkw_remove", type, &store);
+    if (store && store->sources) store = store->sources;
     const uint32_t place = tw_place_of(world, entity.index);
     if (!store || !tw_holding(store, place)) return status;
     if (world->teardown &&

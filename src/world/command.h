@@ -24,7 +24,7 @@ typedef struct tw_command {
     uint32_t size; /* in bytes, with all that follows */
 } tw_command;
 
-/* Comes between a TW_CALL or a TW_EMIT and its value. */
+/* Comes between a TW_CALL, a TW_EMIT or a TW_PAIR and its value. */
 typedef struct tw_call_header {
     tw_queued_call *call;
     int64_t extra;
@@ -39,7 +39,9 @@ typedef struct tw_make_header {
 
 static inline size_t tw_call_header_size(tw_operation operation)
 {
-    return operation == TW_CALL || operation == TW_EMIT ? sizeof(tw_call_header) : 0;
+    return operation == TW_CALL || operation == TW_EMIT || operation == TW_PAIR
+               ? sizeof(tw_call_header)
+               : 0;
 }
 
 static inline void *tw_bytes_at(const tw_queue *queue, size_t offset)

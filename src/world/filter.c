@@ -37,6 +37,7 @@ static uint8_t add_terms(filter_builder *builder, const tkw_types *types)
     for (int i = 0; i < TKW_MAX_TYPES && types->items[i] && !builder->status; i++) {
         tw_store *store;
         builder->status = builder->find(builder->world, builder->call, types->items[i], &store);
+        if (store && store->sources) store = store->sources;
         builder->filter->local_too |= store ? store->local : types->items[i]->local;
         if (!store)
             builder->missing++;
@@ -92,14 +93,16 @@ tkw_status tw_filter_register(tkw_world *world, const char *call, const tkw_quer
     return builder.status;
 }
 
-bool tw_filter_require(tw_filter *filter, tw_store *store)
+bool tw_filter_add(tw_filter *filter, tw_filter_list list, tw_store *store)
 {
-    if (tw_filter_lists(filter, 0, filter->all_end, store)) return true;
+    const uint8_t bounds[] = {0, filter->all_end, filter->any_end, filter->none_end};
+    if (tw_filter_lists(filter, bounds[list], bounds[list + 1], store)) return true;
     if (filter->none_end == TW_LENGTH(filter->terms)) return false;
-    for (uint32_t term = filter->none_end; term > filter->all_end; term--)
+    for (uint32_t term = filter->none_end; term > bounds[list + 1]; term--)
         filter->terms[term] = filter->terms[term - 1];
-    filter->terms[filter->all_end++] = store;
-    filter->any_end++;
+    filter->terms[bounds[list + 1]] = store;
+    if (list == TW_REQUIRED) filter->all_end++;
+    if (list != TW_EXCLUDED) filter->any_end++;
     filter->none_end++;
     return true;
 }

@@ -36,8 +36,15 @@ tkw_status tw_query_check(tkw_world *world, const char *call, const tkw_query *q
 tkw_status tw_filter_register(tkw_world *world, const char *call, const tkw_query *query,
                               tw_filter *filter);
 
-/* Adds to the `all` terms. False if there is no room. */
-bool tw_filter_require(tw_filter *filter, tw_store *store);
+typedef enum tw_filter_list { TW_REQUIRED, TW_ALTERNATIVE, TW_EXCLUDED } tw_filter_list;
+
+/* Adds to one of a filter's lists, unless it is there. False if there is no room. */
+bool tw_filter_add(tw_filter *filter, tw_filter_list list, tw_store *store);
+
+static inline bool tw_filter_require(tw_filter *filter, tw_store *store)
+{
+    return tw_filter_add(filter, TW_REQUIRED, store);
+}
 
 bool tw_filter_lists(const tw_filter *filter, uint32_t from, uint32_t to, const tw_store *store);
 

@@ -100,6 +100,7 @@ bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     tw_store *store = tw_known_store(world, type);
     if (TW_UNLIKELY(!store)) tw_find_store(world, "tkw_has", type, &store);
+    if (store && store->sources) store = store->sources;
     const bool local = tw_is_local(entity) || (store ? store->local : type && type->local);
     return !tw_check_read(world, "tkw_has", type, local) && store && tw_has(world, entity, store);
 }
@@ -107,7 +108,8 @@ bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
 bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     tw_store *store;
-    return tw_keyed_store(world, key, type, &store) && !tw_is_local_value(store, entity)
+    return tw_keyed_store(world, key, type, &store) && !tw_is_local_value(store, entity) &&
+                   !store->sources
                ? tw_has(world, entity, store)
                : tkw_has_type(world, entity, type);
 }

@@ -207,6 +207,8 @@ tkw_status tkw_keep_together(tkw_world *world, tkw_types types)
     if (status) return status;
     if (!filter.all_end)
         return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: name at least one type", call);
+    for (int i = 0; i < tw_types_length(&types); i++)
+        if (types.items[i]->relation) return tw_fail_relation(world, call, types.items[i]);
     if (filter.local_too)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "%s: a local type cannot decide where entities lie; leave it out", call);

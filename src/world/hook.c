@@ -52,6 +52,7 @@ void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_en
                  void *value)
 {
     tkw_ctx ctx = {.world = world, .user = world->user};
+    if (TW_UNLIKELY(store->pairs)) ctx.target = world->told_pair.target;
     const tw_store *outer = world->hooked;
     world->hooked = store;
     const bool local = tw_is_local_value(store, entity);

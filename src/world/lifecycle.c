@@ -8,6 +8,7 @@
 #include "world/entity.h"
 #include "world/filter.h"
 #include "world/listen.h"
+#include "world/module.h"
 #include "world/report.h"
 #include "world/side.h"
 #include "world/store.h"
@@ -130,5 +131,8 @@ tkw_entity tkw_clone(tkw_world *world, tkw_entity entity)
     for (uint32_t i = 0; i < bulk.supply_count; i++)
         tw_discard_copy(world, bulk.supplies[i].store, bulk.supplies[i].copy);
     tw_block_give(world, bulk.supplies, size);
+    if (status) return (tkw_entity){0, 0};
+    TW_TRY_HOOK(status, world, cloned, world, entity, clone);
+    if (status && tw_is_alive(world, clone)) tw_destroy(world, clone);
     return status ? (tkw_entity){0, 0} : clone;
 }

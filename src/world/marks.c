@@ -1,6 +1,7 @@
 #include "world/marks.h"
 
 #include "fields/growables.h"
+#include "world/module.h"
 #include "world/queue.h"
 
 /* How often a column is asked for single rows before it is taken whole. */
@@ -105,6 +106,7 @@ void tw_end_loans(tkw_world *world)
 
 void tw_reach_marks(tkw_world *world)
 {
+    TW_CALL_HOOK(world, reading_marks, world);
     while (world->page_marks.count < world->page_hashes.count)
         TW_PUSH(world->page_marks, tw_for_both(TW_ALL_PAGE_MARKS));
 }

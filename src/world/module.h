@@ -50,7 +50,16 @@ typedef struct tw_module {
     /* The first thing in destroying an entity. */
     void (*dying)(tkw_world *world, tkw_entity entity);
 
+    /* A clone has its components. After a failure, it is destroyed. */
+    tkw_status (*cloned)(tkw_world *world, tkw_entity original, tkw_entity clone);
+
+    /* Marks are about to be read, so it must mark whatever may have been written unseen. */
+    void (*reading_marks)(tkw_world *world);
+
     /* ---- Systems and steps ---- */
+
+    /* A system with .search has its .filter from the rest of its descriptor; this adds to it. */
+    tkw_status (*searching)(tkw_world *world, struct tw_system *system);
 
     tkw_status (*system_added)(tkw_world *world, struct tw_system *system);
 

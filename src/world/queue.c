@@ -10,13 +10,19 @@
 #include "world/side.h"
 #include "world/store.h"
 
-static const char *const call_names[] = {
-    [TW_SPAWN] = "tkw_spawn",      [TW_DESTROY] = "tkw_destroy",
-    [TW_SET] = "tkw_set",          [TW_ADD] = "tkw_add",
-    [TW_REMOVE] = "tkw_remove",    [TW_TOUCH] = "tkw_touch",
-    [TW_CALL] = "a change",        [TW_NOTE] = ".reduce",
-    [TW_MAKE] = "tkw_instantiate", [TW_ARGUMENT] = "tkw_instantiate",
-    [TW_MADE] = "tkw_instantiate", [TW_EMIT] = "tkw_emit"};
+static const char *const call_names[] = {[TW_SPAWN] = "tkw_spawn",
+                                         [TW_DESTROY] = "tkw_destroy",
+                                         [TW_SET] = "tkw_set",
+                                         [TW_ADD] = "tkw_add",
+                                         [TW_REMOVE] = "tkw_remove",
+                                         [TW_TOUCH] = "tkw_touch",
+                                         [TW_CALL] = "a change",
+                                         [TW_NOTE] = ".reduce",
+                                         [TW_MAKE] = "tkw_instantiate",
+                                         [TW_ARGUMENT] = "tkw_instantiate",
+                                         [TW_MADE] = "tkw_instantiate",
+                                         [TW_EMIT] = "tkw_emit",
+                                         [TW_PAIR] = "a change to a pair"};
 
 _Thread_local tw_queue *tw_innermost_queue;
 
@@ -272,19 +278,38 @@ tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *cal
     return TKW_OK;
 }
 
+static tkw_status push_call(tw_queue *queue, tw_operation operation, tw_call_header header,
+                            tkw_entity entity, const tw_store *store, const tkw_type *type,
+                            const void *value)
+{
+    tw_series_end(queue);
+    const size_t start = queue->bytes.count + (queue->open ? 0 : sizeof(tw_segment));
+    const tkw_status status =
+        push_change(queue, operation, entity, store, type, type->size ? value : NULL);
+    if (!status) memcpy(tw_bytes_at(queue, start + sizeof(tw_command)), &header, sizeof header);
+    return status;
+}
+
 tkw_status tw_queue_effect(tkw_world *world, tw_queued_call *call, tkw_entity entity,
                            const tw_store *store, const void *value)
 {
     tw_queue *queue = tw_own_queue(world, call_names[TW_EMIT]);
     if (!queue || queue->logging) return TKW_ERROR_BUSY;
-    tw_series_end(queue);
-    const size_t start = queue->bytes.count + (queue->open ? 0 : sizeof(tw_segment));
-    const tkw_status status =
-        push_change(queue, TW_EMIT, entity, store, NULL, store->size ? value : NULL);
-    if (!status)
-        memcpy(tw_bytes_at(queue, start + sizeof(tw_command)), &(tw_call_header){call, 0},
-               sizeof(tw_call_header));
-    return status;
+    return push_call(queue, TW_EMIT, (tw_call_header){call, 0}, entity, store, store->type, value);
+}
+
+tkw_status tw_queue_pair(tkw_world *world, const char *name, tw_queued_call *call,
+                         tkw_entity source, tkw_entity target, const tkw_type *type,
+                         const void *value)
+{
+    tw_queue *queue = tw_own_queue(world, name);
+    if (!queue || queue->logging) return TKW_ERROR_BUSY;
+    if (!is_usable(queue, source)) return tw_fail_handle(world, name, type, source);
+    if (!is_usable(queue, target)) return tw_fail_handle(world, name, type, target);
+    tw_store *store;
+    const tkw_status status = check_type(world, TW_PAIR, &type, &store);
+    const tw_call_header header = {call, (int64_t)tkw_bits_of_(&target)};
+    return status ? status : push_call(queue, TW_PAIR, header, source, store, type, value);
 }
 
 static tkw_status push_make(tw_queue *queue, tw_maker *make, const tkw_instance_desc *desc)

@@ -13,6 +13,7 @@ typedef enum tw_operation {
     TW_TOUCH,
     TW_CALL,
     TW_EMIT,
+    TW_PAIR,
     TW_NOTE,
     TW_MAKE,
     TW_ARGUMENT,
@@ -105,6 +106,12 @@ tkw_status tw_queue_call(tkw_world *world, const char *name, tw_queued_call *cal
  * own memory. */
 tkw_status tw_queue_effect(tkw_world *world, tw_queued_call *call, tkw_entity entity,
                            const tw_store *store, const void *value);
+
+/* Queues a call on a pair. It gets the target's bits as `extra`, and is dropped if either entity
+ * has died. Its value may own memory. */
+tkw_status tw_queue_pair(tkw_world *world, const char *name, tw_queued_call *call,
+                         tkw_entity source, tkw_entity target, const tkw_type *type,
+                         const void *value);
 
 /* Queues a call that makes desc->count entities, with copies of the name and the values. It gives
  * provisional handles for them. */

@@ -153,6 +153,14 @@ tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_type *ty
                    why_not_alive(world, entity));
 }
 
+tkw_status tw_fail_relation(tkw_world *world, const char *call, const tkw_type *type)
+{
+    return tw_fail(
+        world, TKW_ERROR_TYPE,
+        "%s(%s): it is a relation, whose values belong to pairs; use the calls of pair.h", call,
+        tw_type_name(type));
+}
+
 tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *type)
 {
     if (world->guards & TW_FROZEN)

@@ -28,6 +28,9 @@ TW_COLD tkw_status tw_fail_handle(tkw_world *world, const char *call, const tkw_
                                   tkw_entity entity);
 TW_COLD tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *type);
 
+/* For a relation that was given as a component. */
+TW_COLD tkw_status tw_fail_relation(tkw_world *world, const char *call, const tkw_type *type);
+
 /* For a change that a batch cannot queue: whether it may be made now, to this entity. One that is
  * being destroyed is TKW_ERROR_HANDLE with no message. */
 tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity);

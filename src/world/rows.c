@@ -78,7 +78,7 @@ bool tw_change_rows(tkw_world *world, const tw_rows_change *change)
     const tw_operation operation = change->operation;
     const tw_page *page = change->page;
     if ((operation != TW_SET && operation != TW_ADD && operation != TW_REMOVE) || world->guards ||
-        change->store->reactive || (page->census && change->store->key))
+        change->store->reactive || change->store->sources || (page->census && change->store->key))
         return false;
     uint64_t rows[TW_PAGE_WORDS] = {0}, some = 0;
     tw_set_range(rows, change->first, change->first + change->count);

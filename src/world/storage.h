@@ -131,6 +131,8 @@ struct tw_store {
     void *keeper_data;
     struct tw_store *written[2]; /* the shared and the local tag; see schedule/written.h */
     struct tw_store *writes_of;  /* in one of those, the store that has it */
+    struct tw_pairs *pairs;      /* if it is a relation, which has no columns */
+    struct tw_store *sources;    /* then, the tag that stands for it in a query */
     struct tw_channel *channel;  /* if it is a type of event */
     struct tw_service *services; /* the newest of this type */
     tkw_type *type;              /* its definition's */

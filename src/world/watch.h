@@ -40,8 +40,7 @@ struct tw_watcher {
  * one interleaves the two ranges of indices, so that its tables stay small. */
 static inline uint32_t tw_member_id(const tw_watcher *watcher, uint32_t index)
 {
-    if (TW_LIKELY(!watcher->local)) return index;
-    return index < TW_FIRST_LOCAL ? 2 * index : 2 * (index - TW_FIRST_LOCAL) + 1;
+    return TW_LIKELY(!watcher->local) ? index : tw_interleaved(index);
 }
 
 static inline uint32_t tw_member_index(const tw_watcher *watcher, uint32_t id)

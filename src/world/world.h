@@ -23,7 +23,7 @@ enum {
     TW_REFUSING = TW_RUNAWAY | TW_FROZEN,
 };
 
-enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16, TW_MOST_HOOKS = 40 };
+enum { TW_MAX_HOOK_DEPTH = 200, TW_MESSAGES_PER_STAGE = 16, TW_MOST_HOOKS = 48 };
 
 /* An entity that is being destroyed, or a value that is being disposed. It lives on the stack. */
 typedef struct tw_teardown {
@@ -55,6 +55,12 @@ typedef struct tw_locals {
     uint32_t outer_guards; /* the shared side's TW_RUNAWAY bits, while one runs */
     uint64_t work;         /* as the world's .other_work */
 } tw_locals;
+
+/* What a hook or a listener of a relation is being told of. */
+typedef struct tw_told_pair {
+    tkw_entity target;
+    const void *value;
+} tw_told_pair;
 
 struct tkw_world {
     tkw_front_ front; /* first, for the inline calls */
@@ -103,7 +109,8 @@ struct tkw_world {
     uint64_t settles;
     uint64_t iterator_epoch; /* settles and restores, each of which ends iterators; it is never
                                 rewound */
-    uint64_t idle_changes;   /* how many of front.changes only told iterators of a settle */
+    uint64_t
+        idle_changes; /* how many of front.changes moved no value: settles, and changes to pairs */
     uint64_t spawns_at_settle;
     uint64_t rested_at; /* `changes`, after the last settle that left nothing to do */
     uint64_t surveys;
@@ -130,8 +137,9 @@ struct tkw_world {
     uint64_t other_work;   /* shared systems added and events posted, as so many spawns */
     tkw_entity own_change; /* what the running system does to this entity is no news to it */
     tw_teardown *teardown;
-    const char *running;     /* the system whose callback this is */
-    const tw_store *hooked;  /* the component whose hook this is */
+    const char *running;    /* the system whose callback this is */
+    const tw_store *hooked; /* the component whose hook this is */
+    tw_told_pair told_pair;
     tkw_status step_failure; /* the first work that this step had to drop */
 
     tkw_allocator allocator;
@@ -167,6 +175,7 @@ struct tkw_world {
     struct tw_schedule *schedule;
     struct tw_services *services;
     struct tw_relations *relations;
+    struct tw_pairing *pairing; /* NULL until there is a relation */
     struct tw_prefabs *prefabs;
     struct tw_events *events;
     struct tw_actions *actions; /* NULL until they are used */
@@ -196,6 +205,12 @@ static inline uint64_t tw_addresses_version(const tkw_world *world)
 static inline bool tw_is_local(tkw_entity entity)
 {
     return entity.index - TW_FIRST_LOCAL < TKW_MAX_LOCAL_ENTITIES;
+}
+
+/* A number for an entity of either side, which is small if its place in its own range is. */
+static inline uint32_t tw_interleaved(uint32_t index)
+{
+    return index < TW_FIRST_LOCAL ? 2 * index : 2 * (index - TW_FIRST_LOCAL) + 1;
 }
 
 /* The record at any index, or NULL if there is none. */

@@ -1,4 +1,4 @@
-#include "scene/suggest.h"
+#include "base/guess.h"
 
 #include <stdio.h>
 
@@ -36,7 +36,7 @@ static size_t edit_distance(const unsigned char *a, size_t a_length, const unsig
     return rows[a_length % 3][b_length];
 }
 
-static void add_to_list(tws_guess *guess, const char *name)
+static void add_to_list(tw_guess *guess, const char *name)
 {
     const size_t room = sizeof guess->list - guess->length;
     if (guess->listed != guess->count++ || strlen(name) + sizeof ", \"\"" > room) return;
@@ -44,7 +44,7 @@ static void add_to_list(tws_guess *guess, const char *name)
                                       guess->listed++ ? ", " : "", name);
 }
 
-void tws_consider(tws_guess *guess, const char *name)
+void tw_consider(tw_guess *guess, const char *name)
 {
     add_to_list(guess, name);
     unsigned char a[LONGEST], b[LONGEST];
@@ -63,7 +63,7 @@ void tws_consider(tws_guess *guess, const char *name)
     guess->distance = distance;
 }
 
-const char *tws_advice(tws_guess *guess, const char *otherwise)
+const char *tw_advice(tw_guess *guess, const char *otherwise)
 {
     if (guess->nearest)
         snprintf(guess->advice, sizeof guess->advice, "did you mean \"%.100s\"?", guess->nearest);
