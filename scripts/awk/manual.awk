@@ -17,7 +17,7 @@ FNR == 1 {
 !in_block { next }
 {
     if (!in_item) {
-        at_file_scope = /^(#|static |typedef |enum |struct |TKW_(COMPONENT|DESCRIBE|TAG))/ ||
+        at_file_scope = /^(#|static |typedef |enum |struct |TKW_(COMPONENT|DESCRIBE|TAG|RELATION))/ ||
             /^[a-z0-9_]+ \**[a-z0-9_]+\(/
         emit("#line " FNR " \"" FILENAME "\"")
     }

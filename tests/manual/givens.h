@@ -48,6 +48,10 @@ extern tkw_entity troll;
 each_callback draw_bar;
 void record(tkw_entity target, Damage damage);
 
+#elif defined(PAGE_local)
+GIVEN(Position, float x; float y;);
+GIVEN(Velocity, float x;);
+
 #elif defined(PAGE_modules)
 typedef struct {
     int32_t rain;
@@ -62,6 +66,10 @@ extern const void *value;
 GIVEN(Sprite, float depth;);
 each_callback draw;
 bool is_under_mouse(tkw_entity entity);
+
+#elif defined(PAGE_pairs)
+extern tkw_entity ada, ben, cy;
+void greet(tkw_entity entity);
 
 #elif defined(PAGE_prefabs)
 GIVEN(Health, int points;);
@@ -100,6 +108,15 @@ extern tkw_entity entity;
 TKW_EXTERN(Enemy);
 each_callback plan;
 extern int left_camera, right_camera;
+
+#elif defined(PAGE_searches)
+GIVEN(Tint, float red;);
+TKW_EXTERN(Ship);
+TKW_EXTERN(Likes);
+extern tkw_entity ada;
+void meet(tkw_entity one, tkw_entity other);
+tkw_time docking_time(tkw_ctx *ctx, tkw_entity ship);
+tkw_time undock(tkw_ctx *ctx, tkw_entity ship);
 
 #elif defined(PAGE_services)
 GIVEN(Score, int points;);

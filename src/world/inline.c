@@ -20,9 +20,5 @@ extern const void *tkw_peek_value_(uint64_t key, tkw_world *world, tkw_entity en
 extern void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type,
                              bool writes);
 extern bool tkw_next_(tkw_iter *iter);
-extern void *tkw_access_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);
-extern void *tkw_write_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);
-extern const void *tkw_read_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);
-extern tkw_entity tkw_batch_entity_(tkw_batch *batch, int index);
 /* NOLINTEND(readability-redundant-declaration) */
 #endif

@@ -1,0 +1,11 @@
+/* As world/inline.c, for the inline functions of batches. */
+#include <tickwork/batch.h>
+
+#ifdef TKW_INLINE_IS_EXTERNAL_
+/* NOLINTBEGIN(readability-redundant-declaration) */
+extern void *tkw_access_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);
+extern void *tkw_write_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);
+extern const void *tkw_read_values_(uint64_t key, tkw_batch *batch, const tkw_type *type);
+extern tkw_entity tkw_batch_entity_(tkw_batch *batch, int index);
+/* NOLINTEND(readability-redundant-declaration) */
+#endif
