@@ -2,6 +2,7 @@
 #ifndef TICKWORK_ANIMATION_H
 #define TICKWORK_ANIMATION_H
 
+#include <tickwork/array.h>
 #include <tickwork/type.h>
 
 /* "tkw.Animation2D": moves the render target's .frame through its tag, or through all of its image,

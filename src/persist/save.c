@@ -38,16 +38,15 @@ static tkw_status begin(reporting *report, tkw_world *world, const char *call, c
     if (status) return error ? error->status = status : status;
 
     name_subject(report->subject, call, path);
-    report->world = world;
     report->outer = tkw_divert_errors(world, error);
     world->subject = report->subject;
     return TKW_OK;
 }
 
-static void end(const reporting *report)
+static void end(const reporting *report, tkw_world *world)
 {
-    tkw_divert_errors(report->world, report->outer);
-    report->world->subject = NULL;
+    tkw_divert_errors(world, report->outer);
+    world->subject = NULL;
 }
 
 static tkw_status explain_file(tkw_error *error, const char *verb, int cause)
@@ -129,7 +128,7 @@ tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error 
     tkw_status status = begin(&report, world, "tkw_save", desc ? desc->path : NULL, error);
     if (status) return status;
     status = save(world, desc);
-    end(&report);
+    end(&report, world);
     return status;
 }
 
@@ -174,7 +173,7 @@ tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error 
     tkw_status status = begin(&report, world, "tkw_load", desc ? desc->path : NULL, error);
     if (status) return status;
     status = load(world, desc);
-    end(&report);
+    end(&report, world);
     if (status || desc->merge) return status;
     world->schedule->frontier = 0;
     tw_announce_restore(world);

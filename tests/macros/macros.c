@@ -146,6 +146,15 @@ TKW_DESCRIBE(Rules, TKW_FIELDS(Rules, TKW_NEEDS(limits, Range, "limits")));
 TKW_TAG(Frozen);
 TKW_TAG(Hidden, .name = "game.Hidden");
 
+typedef struct {
+    int32_t amount;
+} Likes;
+
+TKW_RELATION(Likes, TKW_FIELDS(Likes, amount));
+TKW_RELATION_TAG(Allied, .symmetric = true);
+TKW_RELATION_TAG(Watches);
+TKW_TAG(Selected);
+
 /* Whether the field that *cursor points at is as given. Moves on to the next. */
 static bool next_is(const tkw_field **cursor, const char *name, size_t offset, size_t size,
                     tkw_kind kind, tkw_meaning meaning, const tkw_type *type)
@@ -287,6 +296,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_FIRST_LOCAL_INDEX > TKW_MAX_LOCAL_ENTITIES);
     CHECK(TKW_MAX_PREFAB_COMPONENTS >= TKW_MAX_TYPES && TKW_MAX_PREFAB_LEVELS > 1);
     CHECK(TKW_MAX_PREFAB_ENTITIES > TKW_MAX_CHILDREN);
+    CHECK(TKW_MAX_SEARCH_TEXT > TKW_MAX_VARIABLES);
     CHECK(tkw_cos(TKW_PI) == -1);
 }
 
@@ -648,6 +658,39 @@ static void persistence_macros_name_the_past(tkw_world *world)
     tkw_snapshot_free(snapshot);
 }
 
+static void pair_macros_read_as_sentences(tkw_world *world)
+{
+    const tkw_entity source = tkw_spawn(world), target = tkw_spawn(world);
+    CHECK(TKW_TYPE_OF(Watches)->relation && !TKW_TYPE_OF(Watches)->symmetric);
+    CHECK(tkw_set_pair(world, source, Likes, target, {7}) == TKW_OK);
+    tkw_get_pair(world, source, Likes, target)->amount++;
+    CHECK(tkw_touch_pair(world, source, Likes, target) == TKW_OK);
+    CHECK(tkw_peek_pair(world, source, Likes, target)->amount == 8);
+    CHECK(tkw_add_pair(world, source, Allied, target) == TKW_OK);
+    CHECK(tkw_has_pair(world, source, Allied, target));
+    CHECK(tkw_pair_count(world, source, Likes, target) == 1);
+
+    tkw_iter liked = tkw_targets(world, source, Likes), fans = tkw_sources(world, Likes, target);
+    CHECK(tkw_next(&liked) && liked.entity.id == target.id);
+    CHECK(tkw_next(&fans) && fans.entity.id == source.id);
+    CHECK(tkw_remove_pair(world, source, Likes, target) == TKW_OK);
+    CHECK(!tkw_has_pair(world, source, Likes, target));
+}
+
+static void a_value_is_found_up_the_hierarchy(tkw_world *world)
+{
+    const tkw_entity parent = tkw_spawn(world), child = tkw_spawn(world);
+    CHECK(tkw_set(world, parent, Position, {1, 2}) == TKW_OK);
+    CHECK(tkw_set_parent(world, child, parent) == TKW_OK);
+    CHECK(tkw_peek_up(world, child, Position)->y == 2);
+}
+
+static void a_type_is_made_local(tkw_world *world)
+{
+    CHECK(tkw_make_local(world, Selected) == TKW_OK);
+    CHECK(tkw_type_is_local(world, TKW_TYPE_OF(Selected)));
+}
+
 int main(void)
 {
     plain_fields_learn_their_kind();
@@ -661,6 +704,7 @@ int main(void)
 
     tkw_world *world = tkw_world_new(NULL);
     if (!world) return 1;
+    a_type_is_made_local(world);
     entity_macros_reach_the_world(world);
     batch_macros_reach_the_arrays(world);
     loop_macros_reach_the_arrays(world);
@@ -674,6 +718,8 @@ int main(void)
     prefab_and_hierarchy_macros_pass_their_values(world);
     action_macros_describe_their_actions(world);
     persistence_macros_name_the_past(world);
+    pair_macros_read_as_sentences(world);
+    a_value_is_found_up_the_hierarchy(world);
     tkw_world_free(world);
     return failures ? 1 : 0;
 }
