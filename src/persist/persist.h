@@ -27,6 +27,8 @@ typedef struct tw_sync_test {
     bool replaying;        /* this is the second run, or the restore before it */
 } tw_sync_test;
 
+enum { TW_SUBJECT_SIZE = 260 };
+
 typedef struct tw_persist {
     uint64_t epoch;
     tw_image *head; /* of the archive that its snapshots share, once it has had one */
@@ -45,6 +47,7 @@ typedef struct tw_persist {
     bool lent_shows;                /* one of its callbacks is running */
 
     tw_sync_test sync;
+    char subject[TW_SUBJECT_SIZE]; /* of the save or load that is running */
 } tw_persist;
 
 /* The second is on only during a sync test's step. */

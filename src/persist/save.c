@@ -8,27 +8,20 @@
 #include "schedule/schedule.h"
 #include "world/report.h"
 
-enum { SUBJECT_SIZE = 260 };
-
-/* A call's messages begin with its file, and go to its error if it has one. */
-typedef struct reporting {
-    tkw_world *world;
-    tkw_error *outer;
-    char subject[SUBJECT_SIZE];
-} reporting;
-
 /* The end of a long path says more than its start. */
-static void name_subject(char subject[SUBJECT_SIZE], const char *call, const char *path)
+static void name_subject(char subject[TW_SUBJECT_SIZE], const char *call, const char *path)
 {
     size_t skipped = path && strlen(path) > 200 ? strlen(path) - 200 : 0;
     while (skipped && (path[skipped] & 0xc0) == 0x80)
         skipped++;
-    (void)snprintf(subject, SUBJECT_SIZE, "%s%s", skipped ? "..." : "",
+    (void)snprintf(subject, TW_SUBJECT_SIZE, "%s%s", skipped ? "..." : "",
                    path && *path ? path + skipped : call);
 }
 
-static tkw_status begin(reporting *report, tkw_world *world, const char *call, const char *path,
-                        tkw_error *error)
+/* A call's messages begin with its file, and go to its error if it has one. `outer` is for `end`.
+ */
+static tkw_status begin(tkw_world *world, const char *call, const char *path, tkw_error *error,
+                        tkw_error **outer)
 {
     if (error) *error = (tkw_error){0};
     const tkw_status status = tw_refuse_in_callback(world, call);
@@ -37,15 +30,15 @@ static tkw_status begin(reporting *report, tkw_world *world, const char *call, c
                        call);
     if (status) return error ? error->status = status : status;
 
-    name_subject(report->subject, call, path);
-    report->outer = tkw_divert_errors(world, error);
-    world->subject = report->subject;
+    name_subject(world->persist->subject, call, path);
+    *outer = tkw_divert_errors(world, error);
+    world->subject = world->persist->subject;
     return TKW_OK;
 }
 
-static void end(const reporting *report, tkw_world *world)
+static void end(tkw_world *world, tkw_error *outer)
 {
-    tkw_divert_errors(world, report->outer);
+    tkw_divert_errors(world, outer);
     world->subject = NULL;
 }
 
@@ -113,7 +106,7 @@ tkw_status tkw_snapshot_save(const tkw_snapshot *snapshot, const tkw_snapshot_sa
                        desc->allocator.alloc ? &desc->allocator : &tw_system_allocator, &failure);
     if (error) *error = (tkw_error){.status = failure.status};
     if (error && failure.status) {
-        char subject[SUBJECT_SIZE];
+        char subject[TW_SUBJECT_SIZE];
         name_subject(subject, "tkw_snapshot_save", desc ? desc->path : NULL);
         (void)snprintf(error->message, sizeof error->message, "%s: %.370s", subject,
                        failure.message);
@@ -124,11 +117,11 @@ tkw_status tkw_snapshot_save(const tkw_snapshot *snapshot, const tkw_snapshot_sa
 tkw_status tkw_save_with(tkw_world *world, const tkw_save_desc *desc, tkw_error *error)
 {
     if (desc && desc->buffer) desc->buffer->size = 0;
-    reporting report;
-    tkw_status status = begin(&report, world, "tkw_save", desc ? desc->path : NULL, error);
+    tkw_error *outer = NULL;
+    tkw_status status = begin(world, "tkw_save", desc ? desc->path : NULL, error, &outer);
     if (status) return status;
     status = save(world, desc);
-    end(&report, world);
+    end(world, outer);
     return status;
 }
 
@@ -169,11 +162,11 @@ static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
 
 tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error *error)
 {
-    reporting report;
-    tkw_status status = begin(&report, world, "tkw_load", desc ? desc->path : NULL, error);
+    tkw_error *outer = NULL;
+    tkw_status status = begin(world, "tkw_load", desc ? desc->path : NULL, error, &outer);
     if (status) return status;
     status = load(world, desc);
-    end(&report, world);
+    end(world, outer);
     if (status || desc->merge) return status;
     world->schedule->frontier = 0;
     tw_announce_restore(world);

@@ -671,8 +671,8 @@ static void pair_macros_read_as_sentences(tkw_world *world)
     CHECK(tkw_pair_count(world, source, Likes, target) == 1);
 
     tkw_iter liked = tkw_targets(world, source, Likes), fans = tkw_sources(world, Likes, target);
-    CHECK(tkw_next(&liked) && liked.entity.id == target.id);
-    CHECK(tkw_next(&fans) && fans.entity.id == source.id);
+    CHECK(tkw_next(&liked) && tkw_same(liked.entity, target));
+    CHECK(tkw_next(&fans) && tkw_same(fans.entity, source));
     CHECK(tkw_remove_pair(world, source, Likes, target) == TKW_OK);
     CHECK(!tkw_has_pair(world, source, Likes, target));
 }
@@ -681,7 +681,7 @@ static void a_value_is_found_up_the_hierarchy(tkw_world *world)
 {
     const tkw_entity parent = tkw_spawn(world), child = tkw_spawn(world);
     CHECK(tkw_set(world, parent, Position, {1, 2}) == TKW_OK);
-    CHECK(tkw_set_parent(world, child, parent) == TKW_OK);
+    CHECK(tkw_attach(world, child, parent) == TKW_OK);
     CHECK(tkw_peek_up(world, child, Position)->y == 2);
 }
 
