@@ -216,7 +216,8 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
     batch.seen.private_.world = world;
     batch.seen.private_.values = batch.values;
     batch.seen.private_.in_loop = false;
-    for (const tw_visit *visit = pass->visits.at + first; first < end; first++, visit++) {
+    for (; first < end; first++) {
+        const tw_visit *visit = &pass->visits.at[first];
         const tw_page *page = batch.page = visit->page;
         for (uint32_t at = visit->first; at < visit->end; at++) {
             tw_system *system = pass->visitors.at[at];
