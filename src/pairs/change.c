@@ -202,6 +202,11 @@ void tw_remove_pairs_at(void *side, tkw_entity entity)
     tw_pairs *pairs = own->pairs;
     tkw_world *world = pairs->world;
     const bool fatal = pairs->store->type->destroys_source && own->end == TW_TARGET;
+
+    /* If a callback destroys the entity in the middle of a tkw_remove, that destroy must come here
+     * again for the pairs that are left. So this listener's turn counts only once it is over. */
+    tw_teardown *removal = tw_in_teardown(world, entity, own->tag);
+    if (removal) removal->told--;
     for (tw_end first; (first = tw_list_at(pairs->table, entity.index, own->end).first);) {
         const tw_pair_ref ref = tw_refer_to_pair(pairs, tw_slot_of(first));
         remove_pair(&ref, true, 3);
@@ -209,6 +214,7 @@ void tw_remove_pairs_at(void *side, tkw_entity entity)
             TW_PUSH(world->pairing->dependents, ref.ends[TW_SOURCE]);
         if (!tw_is_alive(world, entity)) break;
     }
+    if (removal) removal->told++;
     if (fatal) destroy_dependents(world);
 }
 
