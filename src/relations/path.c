@@ -19,13 +19,16 @@ tw_store *tw_role_tag(tkw_world *world, const char *call, const char *role)
     return tag;
 }
 
+static bool is_role(const tw_store *store)
+{
+    return store->hidden && !store->size && tw_after_prefix(store->type->name, TW_ROLE "/");
+}
+
 static const tw_store *tag_of(const tkw_world *world, tkw_entity entity)
 {
     if (!tw_is_alive(world, entity)) return NULL;
     TW_FOR_COLUMNS (column, tw_page_of(world, entity.index))
-        if (column->store->hidden && !column->store->size &&
-            tw_test(column->bits, tw_row_of(world, entity.index)) &&
-            tw_after_prefix(column->store->type->name, TW_ROLE "/"))
+        if (tw_test(column->bits, tw_row_of(world, entity.index)) && is_role(column->store))
             return column->store;
     return NULL;
 }
@@ -194,4 +197,15 @@ static tkw_status make_named(tkw_world *world, const char **name, tw_store *stor
     return tw_role_tag(world, "loading", role) ? TKW_OK : TKW_ERROR_MEMORY;
 }
 
-const tw_module tw_path_module = {.make_named = make_named};
+static tkw_status merge(tkw_world *world, const tw_merging *merging)
+{
+    if (merging->finished) return TKW_OK;
+    TW_FOR_IMAGE (walk, merging->image, TW_EVERY_TYPE) {
+        tw_store *tag = world->stores.at[walk.type];
+        if (is_role(tag) && !tw_add_quietly(world, merging->handles[walk.entity.index], tag))
+            return tw_fail_memory(world, "merging", NULL);
+    }
+    return TKW_OK;
+}
+
+const tw_module tw_path_module = {.make_named = make_named, .merge = merge};
