@@ -10,6 +10,7 @@ typedef struct tw_builder {
     tkw_error *error;
     const char *text, *at; /* NULL for a descriptor's terms */
     bool for_system;
+    bool compares_any; /* the comparison being read is of any one pair, as with `_` */
     uint32_t depth;
     tw_term spare; /* takes the writes to a term that could not be added */
 } tw_builder;

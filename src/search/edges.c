@@ -30,6 +30,7 @@ void tw_begin_reach(tw_reach *reach, const tkw_world *world, const tw_edges *edg
     reach->found.count = reach->expanded = 0;
     reach->edges = edges;
     reach->end = end;
+    reach->is_whole = false;
     reach->walk = tw_neighbours_of(world, edges, entity, end);
 }
 
@@ -52,6 +53,49 @@ uint32_t tw_next_reached(tw_reach *reach, const tkw_world *world)
         TW_PUSH(reach->found, entity);
         return entity;
     }
+}
+
+/* It rises whenever an edge comes or goes. */
+static uint64_t version_of(const tw_edges *edges)
+{
+    if (edges->pairs) return 2 * edges->pairs->table->last_serial - edges->pairs->table->count;
+    const tw_relation *relation = tw_relation_behind(edges);
+    return relation ? relation->version : 0;
+}
+
+static void reach_all(tw_reach *reach, const tkw_world *world, const tw_edges *edges, uint32_t end)
+{
+    tw_begin_reach(reach, world, edges, reach->tested[end], end);
+    while (tw_next_reached(reach, world))
+        continue;
+    reach->steps[end] = 0;
+    reach->is_whole = !reach->failed;
+}
+
+bool tw_chain_joins(tw_reach *reach, const tkw_world *world, const tw_edges *edges,
+                    const uint32_t ends[2])
+{
+    for (uint32_t end = 0; end < 2; end++) {
+        if (reach->tested[end] == ends[end] && reach->version == version_of(edges)) continue;
+        reach->tested[end] = ends[end];
+        reach->steps[end] = 0;
+        reach->is_whole &= reach->end != end;
+    }
+    reach->version = version_of(edges);
+    for (uint32_t end = 0; end < 2 && !reach->is_whole; end++)
+        if (reach->steps[end] > world->alive) reach_all(reach, world, edges, end);
+    if (reach->is_whole) {
+        const tw_slot *seen =
+            ends[!reach->end] ? tw_map_find(&reach->seen, ends[!reach->end]) : NULL;
+        return seen && seen->pair[0] == reach->round;
+    }
+    tw_begin_reach(reach, world, edges, ends[TW_SOURCE], TW_SOURCE);
+    uint32_t entity = tw_next_reached(reach, world);
+    while (entity && entity != ends[TW_TARGET])
+        entity = tw_next_reached(reach, world);
+    for (uint32_t end = 0; end < 2; end++)
+        reach->steps[end] += reach->found.count;
+    return entity != 0;
 }
 
 void tw_reach_release(tw_reach *reach, const tkw_allocator *allocator)

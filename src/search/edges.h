@@ -67,6 +67,12 @@ typedef struct tw_reach {
     const tw_edges *edges;
     uint32_t end;
     bool failed; /* memory ran out */
+
+    /* For tw_chain_joins, by end: the entity of the last test, and the steps taken since that end
+     * was another. With `is_whole`, .seen has all that the one at .end reaches. */
+    uint32_t tested[2];
+    uint64_t steps[2], version;
+    bool is_whole;
 } tw_reach;
 
 void tw_begin_reach(tw_reach *reach, const tkw_world *world, const tw_edges *edges, uint32_t entity,
@@ -74,6 +80,11 @@ void tw_begin_reach(tw_reach *reach, const tkw_world *world, const tw_edges *edg
 
 /* Each entity once, nearest first, and then zero. The first comes only if a cycle leads back. */
 uint32_t tw_next_reached(tw_reach *reach, const tkw_world *world);
+
+/* Whether a chain leads from one entity to another. Once the tests that share an end have taken
+ * more steps than there are entities, one search from that end answers all the rest. */
+bool tw_chain_joins(tw_reach *reach, const tkw_world *world, const tw_edges *edges,
+                    const uint32_t ends[2]);
 
 void tw_reach_release(tw_reach *reach, const tkw_allocator *allocator);
 

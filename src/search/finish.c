@@ -15,13 +15,13 @@ static tw_variables own_variables(const tw_term *term)
 
 /* Those that a term and all inside it have, leaving out `skipped` and, unless `negated_too`, what
  * is inside a TW_NOT. */
-static tw_variables mentions(const tkw_search *search, uint8_t index, uint8_t skipped,
+static tw_variables mentions(const tkw_search *search, uint8_t outer, uint8_t skipped,
                              bool negated_too)
 {
-    const tw_term *term = &search->terms.at[index];
-    if (index == skipped || (term->kind == TW_NOT && !negated_too)) return 0;
+    const tw_term *term = &search->terms.at[outer];
+    if (outer == skipped || (term->kind == TW_NOT && !negated_too)) return 0;
     tw_variables variables = own_variables(term);
-    TW_FOR_INSIDE (inner, search, index)
+    TW_FOR_INSIDE (inner, search, outer)
         variables |= mentions(search, inner, skipped, negated_too);
     return variables;
 }
@@ -107,6 +107,23 @@ static void find_scopes(tw_builder *builder, uint8_t index, tw_variables visible
     if (term->kind == TW_ANY_OF) check_alternatives(builder, index);
 }
 
+static bool negates(const tw_term *term)
+{
+    return term->kind == TW_NOT && !term->hides;
+}
+
+/* A negation binds nothing, so it must come after the optional terms that bind its variables. */
+static void put_negations_last(tw_term *terms)
+{
+    uint8_t negations = TW_NO_TERM, *ends[2] = {&terms[0].first, &negations};
+    for (uint8_t index = terms[0].first; index != TW_NO_TERM; index = terms[index].next) {
+        *ends[negates(&terms[index])] = index;
+        ends[negates(&terms[index])] = &terms[index].next;
+    }
+    *ends[1] = TW_NO_TERM;
+    *ends[0] = negations;
+}
+
 /* A variable is optional if it first comes in an optional term, or in one that depends on that. */
 static void find_late_terms(tkw_search *search)
 {
@@ -114,9 +131,9 @@ static void find_late_terms(tkw_search *search)
     TW_FOR_INSIDE (index, search, 0) {
         tw_term *term = &search->terms.at[index];
         term->late = term->kind == TW_OPTIONAL || term->binds & optional;
-        if (term->late && term->kind != TW_NOT) optional |= term->introduces = term->binds & ~known;
+        if (term->late && !negates(term)) optional |= term->introduces = term->binds & ~known;
         if (term->kind == TW_OPTIONAL) term->needs = term->binds & ~term->introduces;
-        if (term->kind != TW_NOT) known |= term->binds;
+        if (!negates(term)) known |= term->binds;
     }
 }
 
@@ -209,6 +226,7 @@ void tw_finish_search(tw_builder *builder)
     use_tags(search);
     find_scopes(builder, 0,
                 declared_by(search, 0) | variables_with(search, true) | tw_variable_bit(TW_THIS));
+    put_negations_last(search->terms.at);
     find_late_terms(search);
     make_filters(builder, 0);
 }

@@ -157,6 +157,8 @@ static uint8_t parse_reference(tw_builder *builder, tw_comparand *side, tkw_fiel
 
     /* The field is of one particular value, so no end can be left open. */
     tw_term *term = tw_term_at(builder, index);
+    builder->compares_any |= joins && (builder->for_system || term->ends[0] == TW_ANYTHING ||
+                                       term->ends[1] == TW_ANYTHING);
     for (int end = 0; end < (term->kind == TW_HAS ? 1 : 2); end++)
         if (term->ends[end] == TW_ANYTHING)
             term->ends[end] = tw_add_variable(builder, reference.where, (tw_variable){0});
@@ -301,8 +303,10 @@ static uint8_t parse_simple(tw_builder *builder)
     }
     tw_comparand side;
     tkw_field field;
-    const uint8_t term = parse_reference(builder, &side, &field);
-    return side.store ? parse_comparison(builder, where, term, &side, &field) : term;
+    builder->compares_any = false;
+    uint8_t term = parse_reference(builder, &side, &field);
+    if (side.store) term = parse_comparison(builder, where, term, &side, &field);
+    return builder->compares_any ? tw_hide_wildcards(builder, term) : term;
 }
 
 static uint8_t parse_unit(tw_builder *builder)

@@ -120,26 +120,39 @@ static bool solve_matches(tw_solver *solver, const tw_term *term, const rest *th
 }
 
 /* NULL if memory runs out. A term never begins again before it has ended, so each has its own. */
-static tw_reach *begin_reach(tw_solver *solver, uint8_t index, uint32_t entity, uint32_t end)
+static tw_reach *reach_of(tw_solver *solver, uint8_t index)
 {
     if (!TW_EXTEND(&solver->world->stage_allocator, solver->reaches, solver->search->terms.count))
         return solver->failed = true, NULL;
-    tw_reach *reach = &solver->reaches.at[index];
-    tw_begin_reach(reach, solver->world, &solver->search->terms.at[index].edges, entity, end);
+    return &solver->reaches.at[index];
+}
+
+static tw_reach *begin_reach(tw_solver *solver, uint8_t index, uint32_t entity, uint32_t end)
+{
+    tw_reach *reach = reach_of(solver, index);
+    if (reach)
+        tw_begin_reach(reach, solver->world, &solver->search->terms.at[index].edges, entity, end);
     return reach;
+}
+
+static bool test_chain(tw_solver *solver, uint8_t index, const rest *then)
+{
+    const tw_term *term = &solver->search->terms.at[index];
+    const uint32_t ends[2] = {solver->values[term->ends[0]], solver->values[term->ends[1]]};
+    tw_reach *reach = reach_of(solver, index);
+    const bool joins = reach && tw_chain_joins(reach, solver->world, &term->edges, ends);
+    solver->failed |= reach && reach->failed;
+    return solver->failed || (joins && go_on(solver, then));
 }
 
 static bool solve_chains(tw_solver *solver, uint8_t index, uint32_t end, const rest *then)
 {
     const tw_term *term = &solver->search->terms.at[index];
     const uint8_t other = term->ends[!end];
-    const bool tests = is_bound(solver, other);
+    if (is_bound(solver, other)) return test_chain(solver, index, then);
     tw_reach *reach = begin_reach(solver, index, solver->values[term->ends[end]], end);
-    for (uint32_t entity; reach && (entity = tw_next_reached(reach, solver->world));) {
-        if (tests && entity != solver->values[other]) continue;
-        if (tests) return go_on(solver, then);
+    for (uint32_t entity; reach && (entity = tw_next_reached(reach, solver->world));)
         if (go_on_with(solver, other, entity, then)) return true;
-    }
     return solver->failed |= reach && reach->failed;
 }
 
@@ -234,6 +247,17 @@ static bool solve_optional(tw_solver *solver, const tw_term *term, const rest *t
            go_on_without(solver, term->introduces, then);
 }
 
+/* A term is passed over if one of its optional variables has found nothing. Those that it would
+ * bring then find nothing too, and its others must still be entities. */
+static bool pass_over(tw_solver *solver, uint8_t index, const rest *then)
+{
+    const tw_term *term = &solver->search->terms.at[index];
+    const tw_variables open = term->binds & ~term->introduces & ~solver->bound;
+    if (open) return scan(solver, NULL, (uint8_t)tw_lowest(open), index, then);
+    return !(term->introduces & solver->bound & ~solver->absent) &&
+           go_on_without(solver, term->introduces, then);
+}
+
 static bool solve_alternatives(tw_solver *solver, uint8_t index, const rest *then)
 {
     const bool tests = !(solver->search->terms.at[index].binds & ~solver->bound);
@@ -251,7 +275,7 @@ static bool solve(tw_solver *solver, uint8_t index, const rest *then)
 {
     const tw_term *term = &solver->search->terms.at[index];
     if (TW_UNLIKELY(term->late) && term->binds & solver->absent)
-        return go_on_without(solver, term->introduces, then);
+        return pass_over(solver, index, then);
     if (TW_UNLIKELY(term->needs & ~solver->bound))
         return scan(solver, NULL, (uint8_t)tw_lowest(term->needs & ~solver->bound), index, then);
     switch (term->kind) {

@@ -120,7 +120,9 @@ bool tw_take_number(tw_builder *builder, tkw_number *number)
     exponent = TW_MAX(TW_MIN(exponent, 9999), -9999) - (long)(length - whole);
     builder->at = at;
     digits[length] = 0;
-    *number = (tkw_number){.is_real = exponent || length > 19};
+    const bool too_large =
+        length > 20 || (length == 20 && strcmp(digits, "18446744073709551615") > 0);
+    *number = (tkw_number){.is_real = exponent || too_large};
     if (number->is_real) {
         (void)snprintf(digits + length, sizeof digits - length, "e%ld", exponent);
         number->real = (*start == '-' ? -1 : 1) * strtod(digits, NULL);
