@@ -1,8 +1,9 @@
 /* Loads and merges damaged saves, and plays on with any that is accepted.
  *
  * The first byte chooses how. With its lowest bit clear, the rest is a list of edits to a save of
- * the playground, so the target needs no seeds and follows the format as it grows. Otherwise the
- * rest is the file. Its size and checksum are then put right, to get past them.
+ * the playground with pairs of every kind, so the target needs no seeds and follows the format as
+ * it grows. Otherwise the rest is the file. Its size and checksum are then put right, to get past
+ * them.
  */
 #include <string.h>
 
@@ -10,6 +11,8 @@
 #include "support/fuzz.h"
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include): a fuzz target is one file */
+#include "support/pairing.c"
+/* NOLINTNEXTLINE(bugprone-suspicious-include): as above */
 #include "support/playground.c"
 
 enum { RAW = 1, MERGE = 2, SKIP_UNKNOWN = 4, LEAVE_ENVELOPE = 8 };
@@ -24,7 +27,21 @@ static tkw_world *make_world(void)
     tkw_world *world = tkw_world_new(&(tkw_world_desc){.log = ignore});
     FUZZ_CHECK(world);
     playground_define(world, 40);
+    FUZZ_CHECK(register_relations(world, false));
     return world;
+}
+
+/* Joins each of a few entities to the two before it, by every relation. */
+static void add_pairs(tkw_world *world)
+{
+    tkw_entity few[4];
+    tkw_iter iter = tkw_iterate(world, NULL);
+    for (int count = 0; count < 4 && tkw_next(&iter); count++) {
+        few[count] = iter.entity;
+        for (int i = 0; i < 2 * RELATIONS; i++)
+            if (count > i % 2)
+                put_amount(world, iter.entity, relation_at(i / 2), few[count - 1 - i % 2], i);
+    }
 }
 
 static const tkw_buffer *good_save(void)
@@ -35,6 +52,8 @@ static const tkw_buffer *good_save(void)
     FUZZ_CHECK(playground_play(world, 70) == TKW_OK);
     for (int i = 0; i < 12; i++)
         playground_meddle(world);
+    add_pairs(world);
+    FUZZ_CHECK(tkw_pair_count(world, (tkw_entity){0}, Likes, (tkw_entity){0}) == 5);
     FUZZ_CHECK(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL) == TKW_OK);
     tkw_world_free(world);
     return &save;
@@ -75,6 +94,8 @@ static void play_on(tkw_world *world)
                   &(tkw_save_desc){.buffer = &save, .query = &(tkw_query){.all = TKW_TYPES(Spot)}},
                   NULL);
     tkw_buffer_free(&save);
+
+    add_pairs(world);
 
     /* A step that reaches a limit has done a million things, which takes seconds here. */
     for (int step = 0; step < 3; step++) {
