@@ -32,6 +32,12 @@ static const growth_check checks[] = {
     {"arm", "deadlines armed: a tag is added, then a step", grow_arming, 10000, 10000000, 1, true},
     {"cancel", "deadlines cancelled: the tag is removed", grow_cancelling, 10000, 10000000, 1,
      true},
+    {"pairs_hub", "entities with a pair to and from one hub, which are then destroyed",
+     grow_pair_hub, 10000, 100000, 1, true},
+    {"pairs_chain", "links in a chain of .destroys_source pairs, which is then destroyed",
+     grow_pair_chain, 10000, 100000, 1, true},
+    {"pairs_acyclic", "links in a chain of .acyclic pairs, added in no order", grow_acyclic_chain,
+     10000, 100000, 1, true},
 };
 
 enum { CHECK_COUNT = sizeof checks / sizeof *checks };
@@ -99,6 +105,14 @@ const char *growth_name(int index, const char **summary)
     return index == check_count() + 1 ? allocations_name : NULL;
 }
 
+static int steps_for(const growth_check *check, int size)
+{
+    if (check->run == grow_pair_hub || check->run == grow_pair_chain ||
+        check->run == grow_acyclic_chain)
+        return 4;
+    return check->steps_only && size > 100000 ? 1 : 64;
+}
+
 /* The number of things that grow is in .changes. */
 static bench_job check_job(const growth_check *check, int size, const bench_options *options)
 {
@@ -110,7 +124,7 @@ static bench_job check_job(const growth_check *check, int size, const bench_opti
         .entities = check->entities_each ? size * check->entities_each : 1000,
         .changes = size,
         .warm_up = check->steps_only ? 1 : 64,
-        .steps = check->steps_only && size > 100000 ? 1 : 64,
+        .steps = steps_for(check, size),
     };
 }
 

@@ -83,6 +83,11 @@ typedef struct Sprite {
     uint32_t image; /* the entity's number */
 } Sprite;
 
+/* The value of a pair. */
+typedef struct Weight {
+    float amount;
+} Weight;
+
 /* An offset from the parent, and the sum of those from the root down. */
 typedef struct Transform {
     float x, y, world_x, world_y;

@@ -150,6 +150,59 @@ static void draw_sprites(bench_dice *dice, const bench_job *job, bench_inputs *i
     in->redraws = sprites + entities;
 }
 
+/* Adds a pair to the `count` that a source has, in order of target. False if it is there already.
+ */
+static bool insert_pair(bench_pair *pairs, size_t count, bench_pair pair)
+{
+    size_t place = 0;
+    while (place < count && pairs[place].target < pair.target)
+        place++;
+    if (place < count && pairs[place].target == pair.target) return false;
+    memmove(&pairs[place + 1], &pairs[place], (count - place) * sizeof *pairs);
+    pairs[place] = pair;
+    return true;
+}
+
+static const bench_pair *shuffle_pairs(bench_dice *dice, const bench_inputs *in)
+{
+    bench_pair *shuffled = host_reserve((size_t)in->pair_count, sizeof *shuffled);
+    for (uint32_t i = 0; i < (uint32_t)in->pair_count; i++) {
+        const uint32_t other = roll(dice, i + 1);
+        shuffled[i] = shuffled[other];
+        shuffled[other] = in->pairs[i];
+    }
+    return shuffled;
+}
+
+/* Gives every entity `each` pairs to others among the first `targets` entities. */
+static void draw_pairs(bench_dice *dice, const bench_job *job, int each, int targets,
+                       bench_inputs *in)
+{
+    if (targets <= each) host_fail("too few targets for an entity's pairs");
+    in->pair_count = job->entities * each;
+    bench_pair *pairs = host_reserve((size_t)in->pair_count, sizeof *pairs);
+    for (uint32_t source = 0; source < (uint32_t)job->entities; source++) {
+        bench_pair *own = pairs + (size_t)source * (size_t)each;
+        for (size_t count = 0; count < (size_t)each;) {
+            const bench_pair pair = {source, roll(dice, (uint32_t)targets)};
+            if (pair.target != source && insert_pair(own, count, pair)) count++;
+        }
+    }
+    in->pairs = pairs;
+    in->shuffled_pairs = shuffle_pairs(dice, in);
+    in->reshuffled_pairs = shuffle_pairs(dice, in);
+}
+
+static const bench_allegiance *draw_allegiances(bench_dice *dice, const bench_job *job)
+{
+    bench_allegiance *allegiances = host_reserve((size_t)job->entities, sizeof *allegiances);
+    for (int i = FACTIONS; i < job->entities; i++) {
+        allegiances[i].faction = roll(dice, FACTIONS);
+        allegiances[i].planet = FACTIONS + roll(dice, (uint32_t)job->changes);
+    }
+    return allegiances;
+}
+
 bench_inputs inputs_draw(const bench_job *job)
 {
     bench_dice dice = {0};
@@ -181,6 +234,12 @@ bench_inputs inputs_draw(const bench_job *job)
         in.delays = draw_ticks(&dice, DELAY_TABLE, draw_delay);
         break;
     case WORK_ORDERED: draw_sprites(&dice, job, &in); break;
+    case WORK_PAIRS_CHANGE:
+    case WORK_PAIRS_GET:
+        draw_pairs(&dice, job, job->changes / job->entities, job->entities, &in);
+        break;
+    case WORK_PAIRS_PASS: draw_pairs(&dice, job, PASS_PAIRS, job->changes, &in); break;
+    case WORK_SEARCH_JOIN: in.allegiances = draw_allegiances(&dice, job); break;
     default: break;
     }
     return in;

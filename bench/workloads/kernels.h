@@ -178,6 +178,21 @@ static inline uint64_t checksum_values(const void *values, size_t size, size_t c
     return sum;
 }
 
+/* Which pairs a subject has is checked by asking for one in this many. */
+enum { PAIR_SAMPLE_STRIDE = 16 };
+
+static inline uint64_t checksum_pair(bench_pair pair)
+{
+    return checksum_mix((uint64_t)pair.source << 32 | pair.target);
+}
+
+/* Handles differ between subjects, so a solution's entities are known by their positions. */
+static inline uint64_t checksum_solution(const void *ship, const void *planet, const void *faction)
+{
+    return checksum_mix(checksum_mix(checksum_mix(first_word(ship)) + first_word(planet)) +
+                        first_word(faction));
+}
+
 /* What every subject knows about time in `deadlines`. */
 typedef struct bench_alarms {
     const int32_t *delays;

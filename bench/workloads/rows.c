@@ -8,6 +8,7 @@
 #define MOVING(count) .entities = (count), .components = SET_MOVING
 #define FOUR(count) .entities = (count), .components = SET_OF_FOUR
 #define QUIET MOVING(1000000), .changes = 10000
+#define MILLION_PAIRS .entities = 100000, .changes = 1000000
 
 #define TIME(unit, against, limit) {"", METRIC_MEAN, unit, {{against, limit}}}
 
@@ -140,6 +141,26 @@ const bench_row bench_rows[] = {
      {WORK_HIERARCHY, .entities = 100000, .components = 1 << POSITION, STEPS(200)},
      {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.0 / 2)}},
 
+    {"pairs_change", "add, then remove, 1M pairs among 100k entities, in random order",
+     {WORK_PAIRS_CHANGE, MILLION_PAIRS, ONCE},
+     {TIME(UNIT_NS_PER_PAIR, AGAINST_FLECS, 0.2)}},
+    {"pairs_get", "read the values of 1M such pairs, in random order",
+     {WORK_PAIRS_GET, MILLION_PAIRS, .warm_up = 1, .steps = 2},
+     {TIME(UNIT_NS_PER_PAIR, AGAINST_FLECS, 0.5)}},
+    {"pairs_hub", "add 5,000 pairs to one entity, then destroy their targets in random order",
+     {WORK_PAIRS_HUB, .entities = 5000, .warm_up = 1, .steps = 4},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 0.1)}},
+    {"pairs_pass", "iterate_100k, where each entity has pairs to 3 of 1,000 targets",
+     {WORK_PAIRS_PASS, MOVING(100000), .changes = 1000, STEPS(500)},
+     {TIME(UNIT_NS_PER_ENTITY, AGAINST_FLECS, 1.05)}},
+    {"search_join", "which of 100k ships are docked at one of 1,000 planets that their ally rules",
+     {WORK_SEARCH_JOIN, .entities = FACTIONS + 1000 + 100000, .components = 1 << POSITION,
+      .changes = 1000, .warm_up = 2, .steps = 16},
+     {TIME(UNIT_US_PER_STEP, AGAINST_FLECS, 1)}},
+    {"pairs_memory", "resident bytes for each of 1M pairs with 4 bytes of data, entities included",
+     {WORK_PAIRS_GET, MILLION_PAIRS, ONCE},
+     {{"", METRIC_RESIDENT, UNIT_BYTES_PER_PAIR, {{AGAINST_FLECS, 0.5}, {AGAINST_NUMBER, 64}}}}},
+
     {"snapshot", "take and restore a snapshot of 100k entities of 4 components (36 bytes)",
      {WORK_SNAPSHOT, FOUR(100000), .warm_up = 1, .steps = 4},
      {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 1.5)}},
@@ -234,8 +255,11 @@ int row_figure_count(const bench_row *row)
 
 bench_job job_shrink(bench_job job)
 {
-    enum { ENTITIES = 4000, MOST_STEPS = 40 };
-    const int factor = job.entities / ENTITIES;
+    enum { ENTITIES = 4000, PAIRED_ENTITIES = 500, MOST_STEPS = 40 };
+    /* flecs makes a table or a sparse set for nearly every pair. */
+    const bool paired = job.workload == WORK_PAIRS_CHANGE || job.workload == WORK_PAIRS_GET ||
+                        job.workload == WORK_PAIRS_HUB;
+    const int factor = job.entities / (paired ? PAIRED_ENTITIES : ENTITIES);
     if (factor > 1) {
         job.entities /= factor;
         job.changes = (job.changes + factor - 1) / factor;
@@ -250,6 +274,8 @@ const char *unit_name(bench_unit unit)
     switch (unit) {
     case UNIT_US_PER_STEP: return "us/step";
     case UNIT_BYTES_PER_ENTITY: return "B/entity";
+    case UNIT_NS_PER_PAIR: return "ns/pair";
+    case UNIT_BYTES_PER_PAIR: return "B/pair";
     case UNIT_KB: return "KB";
     case UNIT_MB: return "MB";
     case UNIT_OF_ONE_THREAD: return "x 1 thread";
@@ -262,6 +288,8 @@ double unit_divisor(bench_unit unit, const bench_job *job)
 {
     switch (unit) {
     case UNIT_NS_PER_SURVIVOR: return job->entities - job->changes;
+    case UNIT_NS_PER_PAIR:
+    case UNIT_BYTES_PER_PAIR:
     case UNIT_NS_PER_CHANGE: return job->changes;
     case UNIT_US_PER_STEP: return 1000;
     case UNIT_KB: return 1024;

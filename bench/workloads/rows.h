@@ -13,6 +13,8 @@ typedef enum bench_unit {
     UNIT_NS_PER_CHANGE,
     UNIT_US_PER_STEP,
     UNIT_BYTES_PER_ENTITY,
+    UNIT_NS_PER_PAIR, /* there are .changes pairs */
+    UNIT_BYTES_PER_PAIR,
     UNIT_KB,
     UNIT_MB,
     UNIT_OF_ONE_THREAD,

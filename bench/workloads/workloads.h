@@ -92,6 +92,22 @@ typedef enum bench_workload {
     /* Each entity's Position.x follows its input_tween, with a quadratic ease out. With .changes,
      * another entity is spawned and destroyed before each step, so no address can be trusted. */
     WORK_TWEENS,
+    /* Each entity is the source of an equal share of .changes pairs, whose targets are any of the
+     * others. The one step adds the pairs, without values, in one order and removes them in
+     * another. */
+    WORK_PAIRS_CHANGE,
+    /* The entities have those pairs, each with a Weight. Each step reads all, in shuffled order. */
+    WORK_PAIRS_GET,
+    /* Each step gives a new entity a pair to each of .entities new targets, then destroys the
+     * targets in shuffled order. Spawning is not timed. */
+    WORK_PAIRS_HUB,
+    /* Each entity has PASS_PAIRS pairs, whose targets are among the first .changes entities. Each
+     * step is a pass that ignores them. */
+    WORK_PAIRS_PASS,
+    /* The entities are FACTIONS factions, then .changes planets, then ships. A faction rules each
+     * planet. Each ship is docked at a planet and allied with a faction. Each step lists the ship,
+     * planet and faction wherever a ship's ally rules the planet at which it is docked. */
+    WORK_SEARCH_JOIN,
     /* Make a world and count what it has allocated. */
     WORK_EMPTY_WORLD
 } bench_workload;
@@ -107,6 +123,8 @@ enum {
     GAME_KINDS = 20,
     EFFECT_TYPES = 100,
     FAN_OUT = 4,
+    PASS_PAIRS = 3,
+    FACTIONS = 8,
     REPLAYED_STEPS = 8,
     QUIET_HISTORY = 30,
     QUIET_BYTES = 32,
@@ -146,6 +164,15 @@ typedef struct bench_replacement {
     uint32_t entity, kind;
 } bench_replacement;
 
+typedef struct bench_pair {
+    uint32_t source, target;
+} bench_pair;
+
+/* The faction that rules a planet; or a ship's ally, and the planet at which it is docked. */
+typedef struct bench_allegiance {
+    uint32_t faction, planet;
+} bench_allegiance;
+
 /* Drawn once for a job, before any subject runs. What the workload does not use is NULL. */
 typedef struct bench_inputs {
     const void *values[COMPONENT_COUNT]; /* one for each entity */
@@ -157,6 +184,10 @@ typedef struct bench_inputs {
     const bench_move *moves;               /* by step, then type, .changes of each */
     const int32_t *first_delays, *delays;  /* one for each entity; DELAY_TABLE */
     const Sprite *sprites, *redraws;       /* one for each entity; .changes a step, all distinct */
+    const bench_pair *pairs;               /* all distinct; by source, then by target */
+    const bench_pair *shuffled_pairs, *reshuffled_pairs; /* the same, in two random orders */
+    int pair_count;
+    const bench_allegiance *allegiances; /* one for each entity */
 } bench_inputs;
 
 bench_inputs inputs_draw(const bench_job *job);
@@ -233,6 +264,17 @@ static inline Effect effect_for(uint32_t entity)
 {
     const Effect effect = {poison_for(entity).rate, 0, {0}};
     return effect;
+}
+
+static inline Weight weight_for(bench_pair pair)
+{
+    const Weight weight = {(float)((pair.source + 3 * pair.target) % 4096)};
+    return weight;
+}
+
+static inline int first_ship(const bench_job *job)
+{
+    return FACTIONS + job->changes;
 }
 
 #endif

@@ -51,6 +51,14 @@ void peer_populate(const flecs_peer *peer, bench_run *run)
     memcpy(run->handles, peer_bulk(peer, run), (size_t)run->job.entities * sizeof(ecs_entity_t));
 }
 
+/* The first call only marks a table as empty, and the second deletes it. */
+void peer_delete_empty_tables(const flecs_peer *peer)
+{
+    for (int call = 0; call < 2; call++)
+        ecs_delete_empty_tables(peer->world,
+                                &(ecs_delete_empty_tables_desc_t){.delete_generation = 1});
+}
+
 ecs_query_t *peer_query(const flecs_peer *peer, ecs_id_t first, ecs_id_t second, ecs_id_t third)
 {
     const ecs_query_desc_t desc = {.terms = {{.id = first}, {.id = second}, {.id = third}},
@@ -156,5 +164,7 @@ const bench_way *const flecs_ways[] = {flecs_pass_ways,
                                        flecs_order_ways,
                                        flecs_copy_ways,
                                        flecs_game_ways,
+                                       flecs_pair_ways,
+                                       flecs_search_ways,
                                        ways,
                                        NULL};

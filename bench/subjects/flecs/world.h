@@ -22,6 +22,7 @@ typedef struct flecs_peer {
 
 extern const bench_way flecs_pass_ways[], flecs_system_ways[], flecs_change_ways[];
 extern const bench_way flecs_order_ways[], flecs_copy_ways[], flecs_game_ways[];
+extern const bench_way flecs_pair_ways[], flecs_search_ways[];
 
 /* The smallest world that flecs makes, with no add-ons. */
 flecs_peer peer_new(void);
@@ -37,6 +38,9 @@ const ecs_entity_t *peer_bulk(const flecs_peer *peer, const bench_run *run);
 
 /* The same, into .handles. */
 void peer_populate(const flecs_peer *peer, bench_run *run);
+
+/* Frees the tables that hold no entity, which flecs otherwise keeps. */
+void peer_delete_empty_tables(const flecs_peer *peer);
 
 /* A cached query of up to three terms. Unused ones are zero. */
 ecs_query_t *peer_query(const flecs_peer *peer, ecs_id_t first, ecs_id_t second, ecs_id_t third);

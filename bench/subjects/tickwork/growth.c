@@ -7,6 +7,13 @@
 #include "harness/host.h"
 #include "subjects/tickwork/world.h"
 
+TKW_RELATION_TAG(Spoke);
+TKW_RELATION_TAG(HangsFrom, .destroys_source = true);
+TKW_RELATION_TAG(Precedes, .acyclic = true);
+
+/* A prime that divides no size, so its multiples visit each number once, in no order. */
+enum { SCATTER = 7919 };
+
 static tkw_entity spawn_moving(tkw_world *world)
 {
     const tkw_entity entity = tkw_spawn(world);
@@ -136,6 +143,78 @@ void grow_cancelling(bench_run *run)
     arm_and_cancel(run, false);
 }
 
+void grow_pair_hub(bench_run *run)
+{
+    tkw_world *world = world_new(run);
+    tkw_entity *others = run->handles;
+    const size_t count = (size_t)run->job.entities;
+    while (run_step(run)) {
+        const tkw_entity hub = tkw_spawn(world);
+        for (size_t i = 0; i < count; i++) {
+            others[i] = tkw_spawn(world);
+            tkw_add_pair(world, hub, Spoke, others[i]);
+            tkw_add_pair(world, others[i], Spoke, hub);
+        }
+        for (size_t i = 0; i < count / 2; i++)
+            tkw_destroy(world, others[i * SCATTER % count]);
+        if (tkw_pair_count(world, hub, Spoke, (tkw_entity){0}) != count - count / 2)
+            host_fail("a hub has the wrong number of pairs");
+        tkw_destroy(world, hub);
+        if (tkw_pair_count(world, (tkw_entity){0}, Spoke, (tkw_entity){0}))
+            host_fail("a pair outlived its hub");
+        world_step(world);
+
+        run_pause(run);
+        tkw_destroy_all(world, NULL);
+        world_step(world);
+        run_resume(run);
+    }
+    tkw_world_free(world);
+}
+
+void grow_pair_chain(bench_run *run)
+{
+    tkw_world *world = world_new(run);
+    while (run_step(run)) {
+        const tkw_entity first = tkw_spawn(world);
+        tkw_entity last = first;
+        for (int i = 0; i < run->job.entities; i++) {
+            const tkw_entity next = tkw_spawn(world);
+            tkw_add_pair(world, next, HangsFrom, last);
+            last = next;
+        }
+        tkw_destroy(world, first);
+        world_step(world);
+        if (tkw_alive(world, last)) host_fail("the end of a chain outlived its start");
+    }
+    tkw_world_free(world);
+}
+
+void grow_acyclic_chain(bench_run *run)
+{
+    tkw_world *world = world_new(run);
+    tkw_entity *links = run->handles;
+    const size_t count = (size_t)run->job.entities;
+    for (size_t i = 0; i < count; i++)
+        links[i] = tkw_spawn(world);
+    while (run_step(run)) {
+        for (size_t i = 0; i < count; i++) {
+            const size_t link = i * SCATTER % count;
+            if (link) tkw_add_pair(world, links[link - 1], Precedes, links[link]);
+        }
+        world_step(world);
+
+        run_pause(run);
+        if (tkw_pair_count(world, (tkw_entity){0}, Precedes, (tkw_entity){0}) != count - 1)
+            host_fail("a chain lacks a link");
+        for (size_t i = 0; i < count; i++)
+            tkw_remove(world, links[i], Precedes);
+        world_step(world);
+        run_resume(run);
+    }
+    tkw_world_free(world);
+}
+
 static tkw_world *world_of_named_trees(bench_run *run)
 {
     tkw_world *world = world_of_moving(run);
@@ -201,7 +280,6 @@ static void save_and_load(tkw_world *world)
 
 void grow_things(bench_run *run)
 {
-    enum { SCATTER = 7919 }; /* a prime that divides neither size, so no number comes twice */
     const bench_thing *thing = &bench_things[run->job.entities];
     const int count = run->job.changes;
     while (run_step(run)) {

@@ -18,6 +18,18 @@ void grow_scene(bench_run *run);
 void grow_arming(bench_run *run);
 void grow_cancelling(bench_run *run);
 
+/* Each step gives one entity a pair to and from each of many others, destroys half of those in no
+ * order, and then destroys the one. */
+void grow_pair_hub(bench_run *run);
+
+/* Each step makes a chain of .destroys_source pairs, and destroys the end that takes all with it.
+ */
+void grow_pair_chain(bench_run *run);
+
+/* Each step makes a chain of .acyclic pairs in no order, so that most join two shorter chains and
+ * need a search for a cycle. */
+void grow_acyclic_chain(bench_run *run);
+
 /* Each step is the life of a world that has many of a thing: they are added, listed, stepped, saved
  * and loaded, half of them end in no order, and the world is freed. The job's .entities is the
  * thing's index in bench_things. */

@@ -22,6 +22,7 @@ extern const tkw_type *const world_components[COMPONENT_COUNT];
 extern const bench_way tickwork_pass_ways[], tickwork_change_ways[], tickwork_order_ways[];
 extern const bench_way tickwork_copy_ways[], tickwork_quiet_ways[], tickwork_action_ways[];
 extern const bench_way tickwork_sprite_ways[], tickwork_game_ways[], tickwork_access_ways[];
+extern const bench_way tickwork_pair_ways[];
 
 /* Each runs the kernel of its name. */
 void batch_move(tkw_batch *batch);
