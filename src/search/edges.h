@@ -40,6 +40,8 @@ static inline uint32_t tw_next_neighbour(tw_neighbours *walk)
     const uint32_t next = walk->next;
     if (next && walk->table) {
         walk->next = tw_end_after(walk->table, next);
+        /* A list's pairs are scattered, so the next is fetched while the caller deals with this. */
+        if (walk->next) TW_PREFETCH(tw_pair_at(&walk->table->slots, tw_slot_of(walk->next)));
         return tw_opposite(walk->table, next);
     }
     const tkw_node *node =
