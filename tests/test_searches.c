@@ -130,6 +130,29 @@ TEST(a_mistake_gets_its_column_and_the_nearest_name)
     assert_non_null(strstr(error.message, "\"Health\""));
 }
 
+TEST(it_lists_the_values_that_its_terms_name)
+{
+    set_stage();
+    assert_ok(tkw_register(world, Position));
+    tkw_search *search = tkw_search_new(
+        world, "Enemy, Health, Likes($this, *).amount > 1, Health.points < 5, !Position, Health(D)",
+        NULL);
+    tkw_search_value values[4];
+    assert_int_equal(tkw_search_values(search, NULL, values, LENGTH(values)), 3);
+    assert_string_equal(values[0].type->name, "Health");
+    assert_string_equal(values[0].source.variable, "this");
+    assert_int_equal(values[0].source.entity.index, 0);
+    assert_string_equal(values[2].source.path, "D");
+
+    tkw_iter iter = tkw_search_iterate(search);
+    assert_true(tkw_next(&iter));
+    tkw_search_values(search, &iter, values, LENGTH(values));
+    assert_int_equal(name_of(values[1].source.entity), 'A');
+    assert_int_equal(name_of(values[1].target.entity), 'C');
+    assert_int_equal(name_of(values[2].source.entity), 'D');
+    tkw_search_free(search);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -85,4 +85,25 @@ TKW_API tkw_entity tkw_variable(const tkw_iter *solution, const char *variable);
  * In a batch: allowed. */
 TKW_API size_t tkw_search_variables(const tkw_search *search, const char **names, size_t most);
 
+/* An entity that a term is about. For a wildcard, both texts are NULL. */
+typedef struct tkw_term_end {
+    const char *variable; /* its name, without the $, if it is one */
+    const char *path;     /* or the name or path that the search gives */
+    tkw_entity entity;    /* what it is in a solution */
+} tkw_term_end;
+
+/* A component of an entity, or the value of a pair, that a search names. */
+typedef struct tkw_search_value {
+    const tkw_type *type;
+    tkw_term_end source;
+    tkw_term_end target; /* zeros for a component */
+} tkw_search_value;
+
+/* Lists the values that a search's terms name, each once and in the order of the terms. It leaves
+ * out tags, and what is under a ! or has _ for an entity. With the `solution` that a loop over the
+ * search has just yielded, it gives their entities too; that may be NULL. Writes up to `most`,
+ * which hold until the search is freed, and returns how many there are. In a batch: allowed. */
+TKW_API size_t tkw_search_values(const tkw_search *search, const tkw_iter *solution,
+                                 tkw_search_value *values, size_t most);
+
 #endif

@@ -57,4 +57,8 @@ uint8_t tw_hide_wildcards(tw_builder *builder, uint8_t term);
 /* Works out what each term binds and needs, and merges the plain ones into filters. */
 void tw_finish_search(tw_builder *builder);
 
+/* Notes the values that the terms inside `outer` name. It comes before tw_finish_search, which
+ * merges terms. */
+void tw_note_values(tw_builder *builder, uint8_t outer);
+
 #endif

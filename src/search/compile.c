@@ -78,6 +78,7 @@ static void build(tw_builder *builder, const tkw_search_desc *desc)
                    TKW_MAX_SEARCH_TEXT);
     builder->text = builder->at = desc->text;
     if (desc->text && !tw_has_failed(builder)) tw_parse(builder);
+    if (!tw_has_failed(builder)) tw_note_values(builder, 0);
     tw_finish_search(builder);
     search->group_by = tw_variable_named(search, desc->group_by);
     if (desc->group_by && search->group_by == TW_ANYTHING)
@@ -136,6 +137,7 @@ void tkw_search_free(tkw_search *search)
     for (uint32_t i = 0; i < search->strings.count; i++)
         tw_string_free(&allocator, search->strings.at[i]);
     TW_RELEASE(&allocator, search->strings);
+    TW_RELEASE(&allocator, search->values);
     TW_RELEASE(&allocator, search->filters);
     TW_RELEASE(&allocator, search->terms);
     tw_free(&allocator, search, sizeof *search);

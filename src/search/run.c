@@ -236,3 +236,14 @@ tkw_entity tkw_variable(const tkw_iter *solution, const char *variable)
     if (index == TW_ANYTHING) return fail_variable(search, call, variable), none;
     return row_of(solution) ? row_of(solution)[index] : none;
 }
+
+tkw_entity tw_variable_in(const tkw_search *search, const tkw_iter *solution, uint8_t variable)
+{
+    const tkw_entity none = {0, 0};
+    if (!solution || !solution->private_.world) return none;
+    if (variable == TW_THIS) return solution->entity;
+    if (solution->private_.advance != next_solution ||
+        ((const tw_solutions *)solution->private_.source)->search != search)
+        return none;
+    return row_of(solution) ? row_of(solution)[variable] : none;
+}

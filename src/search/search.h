@@ -79,6 +79,12 @@ typedef struct tw_term {
     tw_variables introduces; /* and the optional ones that no earlier term has */
 } tw_term;
 
+/* A component or a pair's value that a term names. */
+typedef struct tw_named_value {
+    const tw_store *store;
+    uint8_t ends[2];
+} tw_named_value;
+
 /* The solutions that one loop has yet to yield. */
 typedef struct tw_solutions {
     tkw_search *search;
@@ -96,6 +102,7 @@ struct tkw_search {
     TW_ARRAY(tw_term) terms; /* the first is the root, a TW_ALL_OF */
     TW_ARRAY(tw_filter) filters;
     TW_ARRAY(char *) strings;
+    TW_ARRAY(tw_named_value) values;
     tw_variable variables[TKW_MAX_VARIABLES];
     uint32_t variable_count;
     bool disabled_too, local_too;
@@ -117,5 +124,8 @@ tkw_search *tw_compile_for_system(tkw_world *world, const char *text, tkw_error 
 
 /* tkw_search_iterate, with no check of the caller. */
 tkw_iter tw_search_loop(tkw_search *search);
+
+/* A variable's entity in a solution, which may be NULL. No entity if it is another search's. */
+tkw_entity tw_variable_in(const tkw_search *search, const tkw_iter *solution, uint8_t variable);
 
 #endif
