@@ -181,6 +181,16 @@ static bool is_nameable(const tkw_world *world, const tw_store *store)
            store != world->doomed;
 }
 
+/* As in a scene, a built-in type needs no "tkw." unless another type has the rest of its name. */
+static tw_store *store_written_as(const tkw_world *world, const char *name)
+{
+    char built_in[64];
+    tw_store *store = tw_store_named(world, name);
+    if (store || (size_t)snprintf(built_in, sizeof built_in, "tkw.%s", name) >= sizeof built_in)
+        return store;
+    return tw_store_named(world, built_in);
+}
+
 /* A type's name may have points of its own, so the longest that is a type's is taken. */
 static bool split_reference(tkw_world *world, char *word, tw_reference *reference)
 {
@@ -188,7 +198,7 @@ static bool split_reference(tkw_world *world, char *word, tw_reference *referenc
         const char after = word[length];
         if (after && after != '.') continue;
         word[length] = 0;
-        tw_store *store = tw_store_named(world, word);
+        tw_store *store = store_written_as(world, word);
         word[length] = after;
         if (!is_nameable(world, store)) continue;
         reference->store = store;
