@@ -17,15 +17,19 @@
 
 enum { RAW = 1, MERGE = 2, SKIP_UNKNOWN = 4, LEAVE_ENVELOPE = 8 };
 
+/* The second loads into a world that has none of the playground's code, as the command does. */
+enum { KEEP_UNKNOWN = 16, AS_STRANGER = 32 };
+
 static void ignore(tkw_status status, const char *message, void *user)
 {
     (void)status, (void)message, (void)user;
 }
 
-static tkw_world *make_world(void)
+static tkw_world *make_world(bool is_stranger)
 {
     tkw_world *world = tkw_world_new(&(tkw_world_desc){.log = ignore});
     FUZZ_CHECK(world);
+    if (is_stranger) return world;
     playground_define(world, 40);
     FUZZ_CHECK(register_relations(world, false));
     return world;
@@ -48,7 +52,7 @@ static const tkw_buffer *good_save(void)
 {
     static tkw_buffer save;
     if (save.size) return &save;
-    tkw_world *world = make_world();
+    tkw_world *world = make_world(false);
     FUZZ_CHECK(playground_play(world, 70) == TKW_OK);
     for (int i = 0; i < 12; i++)
         playground_meddle(world);
@@ -105,6 +109,35 @@ static void play_on(tkw_world *world)
     tkw_settle(world);
 }
 
+/* Reads all that a load has kept. Returns whether the world has all of it as its own. */
+static bool look_at_parts(const tkw_world *world)
+{
+    const size_t count = tkw_saved_parts(world, NULL, 0);
+    tkw_saved_part *parts = calloc(count + 1, sizeof *parts);
+    FUZZ_CHECK(parts && tkw_saved_parts(world, parts, count) == count);
+    bool all_loaded = true;
+    for (size_t i = 0; i < count; i++) {
+        FUZZ_CHECK(!i || strcmp(parts[i - 1].name, parts[i].name) < 0);
+        FUZZ_CHECK(!parts[i].type == !parts[i].value);
+        (void)tw_checksum(0, parts[i].bytes, parts[i].size);
+        all_loaded &= parts[i].loaded;
+    }
+    free(parts);
+    return all_loaded;
+}
+
+/* A world that lacks some of a save's code is still safe to copy and to step. */
+static void look_around(tkw_world *world, bool all_loaded)
+{
+    tkw_buffer save = {0};
+    FUZZ_CHECK(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL) ==
+               (all_loaded ? TKW_OK : TKW_ERROR_NAME));
+    tkw_buffer_free(&save);
+    tkw_difference difference;
+    FUZZ_CHECK(tkw_diff(world, world, &difference) == TKW_OK && !difference.found);
+    tkw_step(world, TKW_SECOND / 60);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const unsigned how = size ? data[0] : 0;
@@ -115,18 +148,27 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (length && !(how & RAW)) edit(file, file_size, data + 1, length);
     if (!(how & LEAVE_ENVELOPE)) seal(file, file_size);
 
-    tkw_world *world = make_world();
-    playground_play(world, 1);
+    tkw_world *world = make_world(how & AS_STRANGER);
+    if (!(how & AS_STRANGER)) playground_play(world, 1);
     const uint64_t before = tkw_hash(world);
     tkw_error error;
-    const tkw_load_desc desc = {
-        .bytes = file, .size = file_size, .merge = how & MERGE, .skip_unknown = how & SKIP_UNKNOWN};
+    const tkw_load_desc desc = {.bytes = file,
+                                .size = file_size,
+                                .merge = how & MERGE,
+                                .skip_unknown = how & SKIP_UNKNOWN,
+                                .keep_unknown = how & KEEP_UNKNOWN};
     const tkw_status status = tkw_load_with(world, &desc, &error);
     FUZZ_CHECK(status == error.status && !status == !*error.message);
     FUZZ_CHECK(!status || tkw_hash(world) == before);
-    FUZZ_CHECK(!status || length || how & RAW);
+    FUZZ_CHECK(!status || !tkw_saved_parts(world, NULL, 0));
+    const bool can_load = how & KEEP_UNKNOWN ? !(how & MERGE) : !(how & AS_STRANGER);
+    FUZZ_CHECK(!status || length || how & RAW || !can_load);
     free(file);
-    if (!status) play_on(world);
+    const bool all_loaded = look_at_parts(world);
+    if (!status && all_loaded && !(how & AS_STRANGER))
+        play_on(world);
+    else if (!status)
+        look_around(world, all_loaded);
     tkw_world_free(world);
     return 0;
 }

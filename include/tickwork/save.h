@@ -62,11 +62,34 @@ typedef struct tkw_load_desc {
     /* Keep the values of the types that this program has not named yet, as the save describes them.
      * Each is migrated when the program first names it. It goes before .skip_unknown. */
     bool adopt_unknown;
+
+    /* Open the save to look at it, whichever program wrote it. Its types are adopted, local ones
+     * too, and the world keeps a copy of each of its parts for tkw_saved_parts. While one of those
+     * is not .loaded, a save of the whole world is refused. It does not go with .merge. */
+    bool keep_unknown;
 } tkw_load_desc;
 
 /* As tkw_load, but it can load from memory, leave out what is unknown, and merge. Inside a callback
  * other than that of tkw_after_step, and in a batch: refused. */
 TKW_API tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error *error);
+
+/* One part of a save: a service, a system's state or deadlines, the timers, the actions, a
+ * relation's pairs, or a program's own part. docs/formats.md has their names and contents. */
+typedef struct tkw_saved_part {
+    const char *name;
+    const void *bytes; /* its contents in the file */
+    size_t size;
+    const tkw_type *type; /* if it is one described value, as a service is; otherwise NULL */
+    const void *value;    /* that value */
+    uint64_t hash;        /* for comparing it with the same part of another save. Zero: empty */
+    bool loaded;          /* the world has all of it as its own state too */
+} tkw_saved_part;
+
+/* Lists the parts of the save that was last loaded, in order of name, if that load had
+ * .keep_unknown. They are as the file had them, whatever the world has done since. Writes up to
+ * `most`, which hold until the next load or reload, and returns how many there are.
+ * In a batch: allowed. */
+TKW_API size_t tkw_saved_parts(const tkw_world *world, tkw_saved_part *parts, size_t most);
 
 /* For hot reload. It calls `define`, in which a type, a system, a prefab or a named callback
  * replaces the one of the same name. tkw_register then migrates the live values, as a load would; a

@@ -151,6 +151,7 @@ static bool fit(const reading *read, unsigned has, uint64_t clock)
 static void make_void(const reading *read, tw_act *act)
 {
     tw_spec *spec = read->spec;
+    read->in->loading->has_left_out = true;
     tw_drop_value(read->table, read->allocator, spec);
     *spec = (tw_spec){.kind = TKW_ACTION_WAIT,
                       .options = spec->options,

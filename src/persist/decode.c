@@ -104,20 +104,18 @@ static const tw_part *find_part(tw_decoder *decoder, const char *name, uint8_t f
     return part && (part->portable || !decoder->for_merge) ? part : NULL;
 }
 
-static void take_part(tw_decoder *decoder)
+/* Returns the image's part, or NULL if it is left out. */
+static const tw_part *read_part(tw_decoder *decoder, const char *name, uint8_t flags,
+                                tkw_reader contents)
 {
     tkw_reader *in = &decoder->in;
     tw_loading *loading = &decoder->loading;
-    const char *name = tw_take_text(in);
-    const uint8_t flags = tw_take_u8(in);
-    tkw_reader contents = {.left = tw_take_u32(in), .loading = loading};
-    contents.at = tw_take_space(in, contents.left);
-    const tw_part *like = in->failed ? NULL : find_part(decoder, name, flags, contents);
+    const tw_part *like = find_part(decoder, name, flags, contents);
     if (!like ||
         !tw_decoder_finds(decoder, !tw_image_state(loading->image, like), "it has a part twice"))
-        return;
+        return NULL;
     tw_part *part = tw_image_add_part(loading->image, like);
-    if (!tw_decoder_has_memory(decoder, part) || !part) return;
+    if (!tw_decoder_has_memory(decoder, part) || !part) return NULL;
 
     const tkw_status status =
         tw_part_read(part, part->state, &contents, &loading->image->allocator);
@@ -130,6 +128,24 @@ static void take_part(tw_decoder *decoder)
                                  "the part \"%.200s\" cannot be read: it is damaged, or this "
                                  "program stores it in another way",
                                  name));
+    return part;
+}
+
+static void take_part(tw_decoder *decoder)
+{
+    tkw_reader *in = &decoder->in;
+    tw_loading *loading = &decoder->loading;
+    const char *name = tw_take_text(in);
+    const uint8_t flags = tw_take_u8(in);
+    tkw_reader contents = {.left = tw_take_u32(in), .loading = loading};
+    contents.at = tw_take_space(in, contents.left);
+    if (in->failed) return;
+    loading->has_left_out = false;
+    if (decoder->kept) loading->digest = (tw_digest){.next = contents.at};
+    const tw_part *part = read_part(decoder, name, flags, contents);
+    if (decoder->kept && !in->failed)
+        tw_fail_read(in, tw_saved_parts_add(decoder->kept, name, flags & TW_TYPED, contents,
+                                            loading->has_left_out ? NULL : part));
 }
 
 static tkw_status decode(tw_decoder *decoder)
@@ -140,6 +156,7 @@ static tkw_status decode(tw_decoder *decoder)
     tw_decode_types(decoder);
     take_progress(decoder);
     if (!in->failed) tw_decode_storage(decoder);
+    if (decoder->kept) decoder->loading.skip_unknown = true; /* what a part loses is in its copy */
     for (uint32_t left = tw_take_count32(in, 10); left && !in->failed; left--)
         take_part(decoder);
     if (!tw_expect(in, !in->left) ||
@@ -154,11 +171,11 @@ static tkw_status decode(tw_decoder *decoder)
         if (status) return status;
     }
     image->filled = true;
-    return TKW_OK;
+    return decoder->kept ? tw_saved_parts_finish(decoder->kept, world) : TKW_OK;
 }
 
-tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned how,
-                     tw_image **made)
+static tkw_status decode_file(tkw_world *world, const void *bytes, size_t size, unsigned how,
+                              tw_saved_parts *kept, tw_image **made)
 {
     *made = NULL;
     tkw_status status = check_envelope(world, bytes, size);
@@ -176,7 +193,8 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
                                       .skip_unknown = how & TW_SKIP_UNKNOWN,
                                       .verbatim = how & TW_VERBATIM},
                           .for_merge = how & TW_FOR_MERGE,
-                          .adopts = how & TW_ADOPT_UNKNOWN};
+                          .adopts = how & TW_ADOPT_UNKNOWN || kept,
+                          .kept = kept};
     tw_unknowns_init(&decoder.loading.unknowns, world);
     memcpy(&decoder.loading.version, (const unsigned char *)bytes + TW_MAGIC_SIZE,
            sizeof decoder.loading.version);
@@ -192,18 +210,30 @@ tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned 
     return status;
 }
 
+tkw_status tw_decode(tkw_world *world, const void *bytes, size_t size, unsigned how,
+                     tw_image **made)
+{
+    return decode_file(world, bytes, size, how, NULL, made);
+}
+
 void tw_abandon(tkw_world *world)
 {
     TW_CALL_HOOK(world, abandoned, world);
 }
 
-tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsigned how)
+tkw_status tw_load_keeping(tkw_world *world, const void *bytes, size_t size, unsigned how,
+                           tw_saved_parts *kept)
 {
     tw_image *image;
-    tkw_status status = tw_decode(world, bytes, size, how, &image);
+    tkw_status status = decode_file(world, bytes, size, how, kept, &image);
     if (!status)
         status = tw_install(world, image, how & TW_JUST_SAVED ? TW_LEAVE_LOCALS : TW_END_LOCALS);
     if (status) tw_abandon(world);
     tw_image_free(image);
     return status;
+}
+
+tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsigned how)
+{
+    return tw_load_keeping(world, bytes, size, how, NULL);
 }

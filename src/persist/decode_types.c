@@ -72,12 +72,14 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t flag
     if (status != TKW_ERROR_NAME && !tw_fail_read(&decoder->in, status)) return;
     tw_store *store = tw_store_known_as(world, stored->type->name);
     if (!store && !status) store = tw_store_named(world, name);
-    stored->expendable = !store && ((!status && !name) || flags & TW_LOCAL_TYPE);
+    const bool is_local = flags & TW_LOCAL_TYPE, is_needless = !status && !name;
+    stored->expendable = !store && (is_needless || (is_local && !decoder->kept));
     status =
         store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
     const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
     if (!status && may_adopt && !stored->expendable)
         status = tw_adopt(world, stored->type, &decoder->injected, &store);
+    stored->expendable |= !store && is_local;
     if (store && store->type->relation != stored->type->relation) store = NULL;
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
@@ -126,7 +128,7 @@ void tw_decode_types(tw_decoder *decoder)
         tkw_type *type = take_type(decoder, 0);
         if (type) tw_set_relation_traits(type, traits);
         stored->type = type;
-        if (in->failed ||
+        if (!type || in->failed ||
             !tw_decoder_finds(decoder, tw_type_is_sound(stored->type, &(tkw_error){0}),
                               "a type makes no sense"))
             return;

@@ -2,6 +2,7 @@
 #ifndef TW_PERSIST_FORMAT_H
 #define TW_PERSIST_FORMAT_H
 
+#include "persist/saved_parts.h"
 #include "state/stored.h"
 
 enum {
@@ -61,13 +62,19 @@ void tw_abandon(tkw_world *world);
 /* Decodes and installs. */
 tkw_status tw_load_bytes(tkw_world *world, const void *bytes, size_t size, unsigned how);
 
+/* The same for .keep_unknown: the file's parts are also added to `kept`, unless that is NULL. The
+ * caller releases them, after a failure too. */
+tkw_status tw_load_keeping(tkw_world *world, const void *bytes, size_t size, unsigned how,
+                           tw_saved_parts *kept);
+
 /* The decoder's own. */
 typedef struct tw_decoder {
     tkw_reader in;
     tw_loading loading;
     bool for_merge, adopts;
-    bool reshuffles; /* the keys of sets have changed, so every row must find its home again */
-    tw_map sets;     /* the keys of those in shared homes */
+    tw_saved_parts *kept; /* NULL without .keep_unknown */
+    bool reshuffles;      /* the keys of sets have changed, so every row must find its home again */
+    tw_map sets;          /* the keys of those in shared homes */
     TW_ARRAY(tw_stored_type) types;
     TW_ARRAY(tw_slab) blocks; /* that hold the file's descriptors */
     tw_map injected;          /* see tw_list_injected_types */

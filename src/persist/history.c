@@ -267,6 +267,7 @@ static void release(tkw_world *world)
     free_history(world);
     tw_sync_release(world);
     release_scratch(persist, &world->allocator);
+    tw_saved_parts_release(&persist->saved_parts, &world->allocator);
     tw_image_free(persist->head);
     tw_free(&world->allocator, persist, sizeof *persist);
 }
@@ -275,4 +276,5 @@ const tw_module tw_persist_module = {.create = create,
                                      .release = release,
                                      .trim = trim,
                                      .registering = tw_redefine,
-                                     .claiming = tw_claim};
+                                     .claiming = tw_claim,
+                                     .reloading = tw_drop_saved_values};

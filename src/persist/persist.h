@@ -5,6 +5,7 @@
 
 #include "persist/capture.h"
 #include "persist/install.h"
+#include "persist/saved_parts.h"
 
 /* The world after one system's turn, in the first run of a sync test's step. */
 typedef struct tw_sync_point {
@@ -48,6 +49,8 @@ typedef struct tw_persist {
 
     tw_sync_test sync;
     char subject[TW_SUBJECT_SIZE]; /* of the save or load that is running */
+
+    tw_saved_parts saved_parts; /* from the last load, if that had .keep_unknown */
 } tw_persist;
 
 /* The second is on only during a sync test's step. */

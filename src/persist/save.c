@@ -78,6 +78,7 @@ static tkw_status save(tkw_world *world, const tkw_save_desc *desc)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "give a .path or a .buffer but not both, and with a .count the .entities");
     const bool some = desc->query || desc->entities;
+    if (!some && tw_refuse_to_lose_parts(world)) return TKW_ERROR_NAME;
     tw_image *image;
     TW_CALL_HOOK(world, saving, world);
     const unsigned how =
@@ -130,12 +131,22 @@ tkw_status tkw_save(tkw_world *world, const char *path, tkw_error *error)
     return tkw_save_with(world, &(tkw_save_desc){.path = path}, error);
 }
 
+static tkw_status replace_state(tkw_world *world, const void *bytes, size_t size, unsigned how,
+                                bool keeps_parts)
+{
+    tw_saved_parts parts = {0};
+    const tkw_status status = tw_load_keeping(world, bytes, size, how, keeps_parts ? &parts : NULL);
+    if (!status) tw_swap_bytes(&parts, &world->persist->saved_parts, sizeof parts);
+    tw_saved_parts_release(&parts, &world->allocator);
+    return status;
+}
+
 static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,
                              const tkw_load_desc *desc)
 {
     const unsigned how =
         (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) | (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U);
-    if (!desc->merge) return tw_load_bytes(world, bytes, size, how);
+    if (!desc->merge) return replace_state(world, bytes, size, how, desc->keep_unknown);
     tw_image *image;
     tkw_status status = tw_decode(world, bytes, size, how | TW_FOR_MERGE, &image);
     tw_abandon(world);
@@ -149,6 +160,9 @@ static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
     if (!desc || !desc->path == !desc->bytes || (desc->merged && !desc->merge))
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "give a .path or .bytes but not both, and with .merged set .merge");
+    if (desc->merge && desc->keep_unknown)
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       "a merge takes no parts, so set .adopt_unknown in place of .keep_unknown");
     if (desc->bytes) return load_bytes(world, desc->bytes, desc->size, desc);
     tw_bytes file;
     const int error = tw_file_read(desc->path, UINT32_MAX, &world->allocator, &file);

@@ -29,6 +29,7 @@ bool tw_fail_read(tkw_reader *in, tkw_status status)
 
 bool tw_meet_unknown(tkw_reader *in, const char *kind, const char *name, const char *remedy)
 {
+    in->loading->has_left_out = true;
     if (in->failed || in->loading->skip_unknown) return !in->failed;
     tkw_world *world = in->loading->world;
     return tw_note_unknown(&in->loading->unknowns, &world->allocator, kind, name, remedy) ||
@@ -239,10 +240,17 @@ size_t tw_take_values(tkw_reader *in, const tw_stored_type *stored, void *const 
 
 const tw_stored_type *tw_take_type(tkw_reader *in)
 {
+    const unsigned char *start = in->at;
     const uint32_t index = tw_take_u32(in);
-    return tw_expect(in, in->loading && index < in->loading->type_count)
-               ? &in->loading->types[index]
-               : NULL;
+    if (!tw_expect(in, in->loading && index < in->loading->type_count)) return NULL;
+    const tw_stored_type *stored = &in->loading->types[index];
+    tw_digest *digest = &in->loading->digest;
+    if (digest->next && digest->next <= start) {
+        digest->hash = tw_checksum(tw_hash_word(digest->hash, tw_hash_name(stored->type->name)),
+                                   digest->next, (size_t)(start - digest->next));
+        digest->next = in->at;
+    }
+    return stored;
 }
 
 tw_store *tw_peek_store(tkw_reader *in)

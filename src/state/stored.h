@@ -16,6 +16,13 @@ typedef struct tw_stored_type {
     bool grows;         /* it has growable fields */
 } tw_stored_type;
 
+/* A hash of a part's bytes, which grows as they are read. Each index of a type counts as that
+ * type's name, since two saves of equal states can number their types differently. */
+typedef struct tw_digest {
+    const unsigned char *next; /* the first byte that it lacks. NULL: none is being made */
+    uint64_t hash;
+} tw_digest;
+
 /* What a reader of a save knows. */
 typedef struct tw_loading {
     tkw_world *world;
@@ -25,10 +32,12 @@ typedef struct tw_loading {
     size_t file_size;
     uint64_t version; /* of the format */
     bool skip_unknown;
+    bool has_left_out; /* something of the part that is being read, for whatever reason */
     tw_unknowns unknowns;
     bool verbatim;     /* it was written by this process, with its skipped fields */
     tkw_status status; /* of a failure that has been logged */
     tw_bytes scratch;
+    tw_digest digest;
 } tw_loading;
 
 /* Notes that the program lacks something, which the reader then skips. Unless the caller chose

@@ -72,6 +72,8 @@ static void read_timer(tw_timer_slot *slot, tkw_reader *in)
     tkw_take_bytes(in, &slot->owner, sizeof slot->owner);
     slot->previous = tw_take_u32(in);
     tw_expect(in, slot->period >= 0 && slot->generation);
+    if (in->loading && !tw_clock_by_hash(in->loading->world, slot->clock))
+        in->loading->has_left_out = true;
 
     const tkw_type *type = callback ? callback->payload : NULL;
     _Alignas(16) unsigned char payload[TKW_MAX_PAYLOAD];
