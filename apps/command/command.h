@@ -8,12 +8,16 @@
 /* The exit statuses. */
 enum { SUCCEEDED = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
 
-typedef enum verb { RUN, CHECK, HELP, VERSION } verb;
+/* Those of "diff", which are as diff(1) has them. */
+enum { DIFFERENT = 1, TROUBLE = 2 };
+
+typedef enum verb { RUN, CHECK, QUERY, DIFF, DUMP, PARTS, HELP, VERSION } verb;
 
 typedef struct options {
     verb verb;
     const char *file;
-    bool headless, hash, inspect;
+    const char *second; /* the search of "query", or the other file of "diff" */
+    bool headless, hash, inspect, json, disabled;
     int64_t steps; /* negative: until the run is ended */
     tkw_time delta;
     int threads;
@@ -35,6 +39,9 @@ __attribute__((format(printf, 1, 2)))
 #endif
 bool complain(const char *format, ...);
 
+/* Returns the block. If that is NULL, it says so and ends the program. */
+void *need_memory(void *block);
+
 /* Each of these that returns false has said why. */
 bool options_parse(options *chosen, int argc, char **argv);
 void options_print_help(void);
@@ -43,6 +50,16 @@ void options_print_help(void);
 bool session_load(session *run);
 bool session_run(session *run);
 bool session_run_in_window(session *run);
+
+/* The commands that only look at a file, which may be any program's save. Each returns the exit
+ * status. */
+int query_print(const session *run);
+int diff_print(const session *first);
+int dump_print(const session *run);
+int parts_print(const session *run);
+
+/* What tkw_saved_parts lists. The caller frees it. */
+tkw_saved_part *parts_of(const tkw_world *world, size_t *count);
 
 /* These three do nothing without --inspect. The second says whether a headless run may step now,
  * and otherwise waits a little. */

@@ -78,6 +78,12 @@ static bool use_assets_beside(tkw_world *world, const char *path)
     return !tkw_assets_folder(world, folder);
 }
 
+/* Such a command runs nothing, so it needs neither a save's code nor its images. */
+static bool only_looks(const session *run)
+{
+    return run->options->verb != RUN && run->options->verb != CHECK;
+}
+
 static bool load_scene(session *run, const contents *file)
 {
     const char *path = run->options->file;
@@ -97,13 +103,14 @@ static bool load_scene(session *run, const contents *file)
 
 static bool restore(const session *run, const contents *file)
 {
-    const tkw_load_desc desc = {.bytes = file->bytes, .size = file->size};
+    const tkw_load_desc desc = {
+        .bytes = file->bytes, .size = file->size, .keep_unknown = only_looks(run)};
     tkw_error error;
     if (!tkw_load_with(run->world, &desc, &error)) return true;
     complain("%s: %s", run->options->file, error.message);
-    if (error.status == TKW_ERROR_NAME)
+    if (error.status == TKW_ERROR_NAME && !only_looks(run))
         complain("this command has only the built-in components and systems; load the save in "
-                 "the program that wrote it");
+                 "the program that wrote it, or look at it with query, diff, dump or parts");
     return false;
 }
 
@@ -132,6 +139,16 @@ static bool load_save(session *run, const contents *file)
                              stat(kept->path, &facts) == 0 ? kept->path : run->options->file);
 }
 
+/* Gives a scene's world the list of parts that a save of it would have. */
+static bool list_parts(const session *run)
+{
+    tkw_buffer save = {0};
+    const bool listed = !tkw_save_with(run->world, &(tkw_save_desc){.buffer = &save}, NULL) &&
+                        restore(run, &(contents){save.bytes, save.size});
+    tkw_buffer_free(&save);
+    return listed;
+}
+
 bool session_load(session *run)
 {
     contents file = {0};
@@ -139,8 +156,10 @@ bool session_load(session *run)
     run->is_save = loaded && is_save(&file);
     loaded = loaded && (run->is_save ? load_save : load_scene)(run, &file);
     free(file.bytes);
+    if (loaded && !run->is_save && (run->options->verb == DIFF || run->options->verb == PARTS))
+        loaded = list_parts(run);
     tkw_error error;
-    if (loaded && tkw_assets_check(run->world, &error))
+    if (loaded && !only_looks(run) && tkw_assets_check(run->world, &error))
         return complain("%s: %s", run->options->file, error.message);
     return loaded && !run->failed;
 }

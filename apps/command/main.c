@@ -1,21 +1,35 @@
-/* The tickwork command, which runs and checks scenes and saves. See docs/command.md. */
+/* The tickwork command, which runs, checks and looks into scenes and saves. See docs/command.md. */
 #include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
+#include "text.h"
+
+/* The status for a failure, which "diff" must not report as a difference. */
+static int failure = FAILED;
 
 bool complain(const char *format, ...)
 {
     progress_erase();
     va_list arguments;
     va_start(arguments, format);
-    fputs("tickwork: ", stderr);
+    char message[3 * LONGEST_PATH];
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses va_start between files */
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    fputs("tickwork: ", stderr);
+    print_escaped(stderr, message);
+    fputc('\n', stderr);
     return false;
+}
+
+void *need_memory(void *block)
+{
+    if (block) return block;
+    complain("out of memory");
+    exit(failure);
 }
 
 static int describe(const session *run)
@@ -36,6 +50,18 @@ static int run_and_write(session *run)
     return was_interrupted() ? INTERRUPTED : SUCCEEDED;
 }
 
+static int use(session *run)
+{
+    switch (run->options->verb) {
+    case CHECK: return describe(run);
+    case QUERY: return query_print(run);
+    case DIFF: return diff_print(run);
+    case DUMP: return dump_print(run);
+    case PARTS: return parts_print(run);
+    default: return run_and_write(run);
+    }
+}
+
 static int obey(const options *chosen)
 {
     if (chosen->verb == HELP) options_print_help();
@@ -44,9 +70,7 @@ static int obey(const options *chosen)
     if (chosen->verb == HELP || chosen->verb == VERSION) return SUCCEEDED;
 
     session run = {.options = chosen};
-    int status = FAILED;
-    if (outputs_check(chosen) && session_load(&run))
-        status = chosen->verb == CHECK ? describe(&run) : run_and_write(&run);
+    const int status = outputs_check(chosen) && session_load(&run) ? use(&run) : failure;
     tkw_world_free(run.world);
     return status;
 }
@@ -58,8 +82,9 @@ int main(int argc, char **argv)
         fputs("Try \"tickwork --help\".\n", stderr);
         return BAD_USAGE;
     }
+    if (chosen.verb == DIFF) failure = TROUBLE;
     const int status = obey(&chosen);
-    if (status == FAILED || (fflush(stdout) == 0 && !ferror(stdout))) return status;
+    if (status == failure || (fflush(stdout) == 0 && !ferror(stdout))) return status;
     complain("cannot write to stdout: %s", strerror(errno));
-    return FAILED;
+    return failure;
 }

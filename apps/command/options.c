@@ -11,10 +11,21 @@ void options_print_help(void)
         "usage: tickwork run FILE [--headless] [--steps N] [--dt DURATION] [--threads N]\n"
         "                         [--dump FILE|-] [--save FILE] [--png FILE] [--hash] [--inspect]\n"
         "       tickwork check FILE\n"
+        "       tickwork query FILE SEARCH [--json] [--disabled]\n"
+        "       tickwork diff FILE FILE\n"
+        "       tickwork dump FILE\n"
+        "       tickwork parts FILE [--json]\n"
         "\n"
         "FILE is a JSON scene or a save. \"run\" steps it with the built-in 2D systems.\n"
         "\"check\" loads it, with its images and fonts, and names the first fault.\n"
+        "The rest open any program's save. \"query\" prints the solutions of a search,\n"
+        "such as 'Ship, Health.points < 10'. \"diff\" lists what differs, \"dump\" prints\n"
+        "a scene, and \"parts\" lists the state that is outside the entities.\n"
         "\n"
+        "  --json         print JSON in place of a table\n"
+        "  --disabled     search the disabled entities too\n"
+        "\n"
+        "For \"run\":\n"
         "  --headless     open no window, and step as fast as possible\n"
         "  --steps N      stop after N steps (default: when the window is closed;\n"
         "                 with --headless, 0)\n"
@@ -31,9 +42,13 @@ void options_print_help(void)
         "  --png FILE     write a picture of 1280 x 720 pixels\n"
         "  --hash         print the world's hash as the last line of stdout\n"
         "\n"
-        "Exit status: 0, 1 for a bad file or a failed run, 2 for bad usage.\n",
+        "Exit status: 0, 1 for a bad file or a failed run, 2 for bad usage.\n"
+        "That of \"diff\" is 0 for the same, 1 for different, and 2 for any failure.\n",
         stdout);
 }
+
+static const char *const verbs[] = {[RUN] = "run",   [CHECK] = "check", [QUERY] = "query",
+                                    [DIFF] = "diff", [DUMP] = "dump",   [PARTS] = "parts"};
 
 static bool is(const char *text, const char *word)
 {
@@ -78,6 +93,7 @@ typedef struct option {
     bool *flag;
     const char **path;
     bool (*set)(options *chosen, const char *text);
+    verb verb; /* the command that it is for */
 } option;
 
 static option find_option(options *chosen, const char *name, size_t length)
@@ -92,6 +108,8 @@ static option find_option(options *chosen, const char *name, size_t length)
         {"--dump", .path = &chosen->dump},
         {"--save", .path = &chosen->save},
         {"--png", .path = &chosen->png},
+        {"--json", .flag = &chosen->json, .verb = chosen->verb == PARTS ? PARTS : QUERY},
+        {"--disabled", .flag = &chosen->disabled, .verb = QUERY},
     };
     for (size_t i = 0; i < sizeof all / sizeof *all; i++)
         if (strlen(all[i].name) == length && strncmp(all[i].name, name, length) == 0) return all[i];
@@ -105,7 +123,9 @@ static bool take_option(options *chosen, char ***at)
     const size_t length = strcspn(word, "=");
     const option found = find_option(chosen, word, length);
     if (!found.name) return complain("there is no option \"%.*s\"", (int)length, word);
-    if (chosen->verb == CHECK) return complain("%s is for \"run\", not \"check\"", found.name);
+    if (chosen->verb != found.verb)
+        return complain("%s is for \"%s\", not \"%s\"", found.name, verbs[found.verb],
+                        verbs[chosen->verb]);
 
     const char *value = word[length] ? word + length + 1 : NULL;
     if (found.flag) {
@@ -121,6 +141,41 @@ static bool take_option(options *chosen, char ***at)
     return true;
 }
 
+static bool take_operand(options *chosen, const char *word)
+{
+    const bool takes_two = chosen->verb == QUERY || chosen->verb == DIFF;
+    if (!chosen->file)
+        chosen->file = word;
+    else if (takes_two && !chosen->second)
+        chosen->second = word;
+    else if (chosen->verb == QUERY)
+        return complain("\"%s\" is one word too many; put the search in single quotes", word);
+    else if (chosen->verb == DIFF)
+        return complain("give two files, and not \"%s\" too", word);
+    else
+        return complain("give one file, not both \"%s\" and \"%s\"", chosen->file, word);
+    return true;
+}
+
+static bool has_operands(const options *chosen)
+{
+    if (!chosen->file || !*chosen->file) return complain("name a scene or a save");
+    if (chosen->verb == QUERY && !chosen->second)
+        return complain("give a search after the file, such as 'Transform2D.x > 0'");
+    if (chosen->verb != DIFF) return true;
+    if (!chosen->second || !*chosen->second) return complain("name a second scene or save");
+    return !is(chosen->file, "-") || !is(chosen->second, "-") ||
+           complain("only one of the two files can be stdin");
+}
+
+static bool take_verb(options *chosen, const char *word)
+{
+    for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
+        if (is(word, verbs[i])) return chosen->verb = (verb)i, true;
+    return complain("there is no command \"%s\"; begin with run, check, query, diff, dump or parts",
+                    word);
+}
+
 static bool take_words(options *chosen, char **words)
 {
     bool only_files = false;
@@ -129,13 +184,11 @@ static bool take_words(options *chosen, char **words)
             only_files = true;
         } else if (!only_files && **at == '-' && (*at)[1]) {
             if (!take_option(chosen, &at)) return false;
-        } else if (chosen->file) {
-            return complain("give one file, not both \"%s\" and \"%s\"", chosen->file, *at);
-        } else {
-            chosen->file = *at;
+        } else if (!take_operand(chosen, *at)) {
+            return false;
         }
     }
-    return (chosen->file && *chosen->file) || complain("name a scene or a save");
+    return has_operands(chosen);
 }
 
 static bool are_outputs_apart(const options *chosen)
@@ -155,12 +208,9 @@ bool options_parse(options *chosen, int argc, char **argv)
         if (is(argv[i], "--version")) chosen->verb = VERSION;
         if (chosen->verb != RUN) return true;
     }
-    if (argc < 2) return complain("name a command: run FILE, or check FILE");
-    if (is(argv[1], "check"))
-        chosen->verb = CHECK;
-    else if (!is(argv[1], "run"))
-        return complain("there is no command \"%s\"; begin with run or check", argv[1]);
-    if (!take_words(chosen, argv + 2) || !are_outputs_apart(chosen)) return false;
+    if (argc < 2) return complain("name a command: run, check, query, diff, dump or parts");
+    if (!take_verb(chosen, argv[1]) || !take_words(chosen, argv + 2) || !are_outputs_apart(chosen))
+        return false;
 
     if (chosen->headless && !chosen->inspect && chosen->steps < 0) chosen->steps = 0;
     return chosen->steps <= (TKW_NEVER - 1) / chosen->delta ||

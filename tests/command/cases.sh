@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Uses the command as a person would: cases.sh CASE COMMAND COMMAND_WITHOUT_SDL
+# Uses the command as a person would: cases.sh CASE COMMAND COMMAND_WITHOUT_SDL OTHER_PROGRAM
 set -euo pipefail
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)
-tickwork=$2 without_sdl=$3 scenes=$root/scenes
+tickwork=$2 without_sdl=$3 other_program=$4 scenes=$root/scenes
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
@@ -45,6 +45,19 @@ field_is() {
     local value
     value=$(sed -n "/\"name\": \"$1\"/,/^    }/s/.*\"$2\": .*[{ ]\"$3\": \([^,} ]*\).*/\1/p" out)
     [[ $value == "$4" ]] || fail "$1 has $2.$3 = '$value', not '$4'"
+}
+
+# prints LINE...: out has exactly these.
+prints() {
+    diff <(printf '%s\n' "$@") out >&2 || fail "the output is not as expected"
+}
+
+# differs_by CHANGE LINE...: what diff says of that change to the other program's save.
+differs_by() {
+    "$other_program" a.tkw
+    "$other_program" b.tkw "$1"
+    exits 1 diff a.tkw b.tkw
+    prints "${@:2}"
 }
 
 copy_stage() {
@@ -221,6 +234,106 @@ case_with_no_sdl_it_suggests_headless() {
     has err --headless
     runs "$scenes/falling.json" --steps 1 --dt 0.5 --dump -
     field_is dropped RigidBody2D vy 5
+}
+
+# shellcheck disable=SC2016 # a search's variables begin with $
+case_query_shows_variables_and_the_fields_that_it_names() {
+    "$other_program" a.tkw
+    exits 0 query a.tkw 'Likes($a, $b), ChildOf($c, $a), Opaque($c), !Health($c)'
+    prints '$a   $b   $c          Likes($a, $b).amount  Opaque($c)' \
+        'Ada  Ben  Ada/turret  3                     "01000000"'
+    exits 0 query a.tkw 'Health.points == 10, ?Allied($this, $ally)' --json
+    prints '[' '  {"$this": "Ada", "$ally": null, "Health.points": 10, "Health.marks": [1, 18446744073709551615], "Health.motto": "onward"}' ']'
+    exits 0 query a.tkw 'Health.points < 0' --json
+    prints '[]'
+    exits 0 query a.tkw 'Health.points < 0' --disabled
+    has out Wreck
+    exits 0 query a.tkw 'Ship(Ben)'
+    prints holds true
+    exits 0 query - 'RigidBody2D.vy < 0' <"$scenes/falling.json"
+    has out RigidBody2D.vx thrown
+}
+
+case_query_names_a_mistake_in_the_search() {
+    "$other_program" a.tkw
+    refuses 2 "column 7" query a.tkw 'Ship, Helth'
+    has err 'did you mean "Health"'
+    refuses 2 "give a search" query a.tkw
+    refuses 2 "single quotes" query a.tkw Ship, Health
+    refuses 2 '--json is for "query"' dump a.tkw --json
+    refuses 1 "cannot read it" query absent.tkw Ship
+}
+
+case_text_from_a_save_cannot_steer_the_terminal() {
+    "$other_program" a.tkw
+    "$other_program" b.tkw plain
+    exits 0 query a.tkw Health
+    has out '\u001b]0;"\u000a\u009b\xff' '"\u001b[2J"'
+    cat out >all
+    exits 0 query a.tkw Health --json
+    has out $'"\\u001B]0;\\"\\n\\u009b\xef\xbf\xbd"'
+    cat out >>all
+    exits 1 diff a.tkw b.tkw
+    cat out >>all
+    refuses 1 "not UTF-8" dump a.tkw
+    cat err >>all
+    ! LC_ALL=C grep -q $'[\033\x9b\xff]' all || fail "a control character was printed"
+}
+
+case_diff_names_entities_components_fields_and_pairs() {
+    differs_by field '~ Ada: Health.points: 10 -> 7'
+    differs_by item '~ Ben: Health.marks[1]: 0 -> 1'
+    differs_by opaque '~ Ada/turret: Opaque: "01000000" -> "02000000"'
+    differs_by tag '- Ben: Ship'
+    differs_by group '+ Ben: group: scouts'
+    differs_by entity '+ Cy'
+    differs_by pair '~ Likes(Ada, Ben).amount: 3 -> 4'
+    differs_by ally '+ Allied(Ada, Ben)'
+    differs_by handles '~ the handles that will be issued next differ'
+}
+
+case_diff_compares_the_parts_that_it_cannot_run() {
+    local change
+    differs_by service '~ part tkw.service/Purse: Purse.amount: 100 -> 101'
+    differs_by state '~ part tkw.state/thrift: Savings.amount: 0 -> 1'
+    differs_by part '~ part weather: 4 bytes -> 4 other bytes'
+    for change in timer action; do
+        "$other_program" b.tkw $change
+        exits 1 diff a.tkw b.tkw
+        has out "~ part tkw.${change}s: "
+    done
+}
+
+case_diff_exits_as_the_usual_one_does() {
+    local old=$root/tests/formats/save_v1.tkw
+    exits 0 diff "$old" "$old"
+    [[ ! -s out ]] || fail "equal saves printed something"
+    runs "$scenes/orrery.json" --save start.tkw
+    exits 0 diff - start.tkw <"$scenes/orrery.json"
+    runs start.tkw --steps 2 --dt 0.5 --save later.tkw
+    exits 1 diff "$scenes/orrery.json" later.tkw
+    has out "~ steps: 0 -> 2" "~ time: 0 s -> 1 s"
+    head -c 300 "$old" >short.tkw
+    refuses 2 "cut short" diff "$old" short.tkw
+    refuses 2 "cannot read it" diff absent.tkw "$old"
+    refuses 2 "name a second" diff "$old"
+    refuses 2 "only one of the two" diff - -
+}
+
+case_dump_and_parts_show_another_programs_save() {
+    local old=$root/tests/formats/save_v1.tkw
+    exits 0 dump "$old"
+    field_is hero V1Count value 650
+    has err "tickwork parts"
+    exits 0 parts "$old" --json
+    has out '{"part": "weather", "bytes": 4, "state": "kept", "value": null}' \
+        '{"part": "tkw.service/V1Bank/main", "bytes": 8, "state": "loaded", "value": {"value": 77}}'
+    refuses 1 "which this program lacks" check "$old"
+
+    runs "$scenes/orrery.json" --steps 3 --save own.tkw --dump own.json
+    exits 0 dump own.tkw
+    cmp own.json out
+    [[ ! -s err ]] || fail "the command's own save has a part that it cannot run"
 }
 
 # Mesa keeps memory to the end.

@@ -3,6 +3,9 @@
 add_executable(tickwork-without-sdl window.c)
 target_link_libraries(tickwork-without-sdl PRIVATE tickwork-command-parts)
 
+add_executable(other_program "${CMAKE_CURRENT_LIST_DIR}/other_program.c")
+target_link_libraries(other_program PRIVATE tickwork::static)
+
 set(script "${CMAKE_CURRENT_LIST_DIR}/cases.sh")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${script}")
 file(STRINGS "${script}" cases REGEX "^case_")
@@ -12,7 +15,8 @@ if(NOT TARGET tickwork::sdl)
 endif()
 foreach(case IN LISTS cases)
     tickwork_add_test(command_${case} "${script}" ${case}
-        $<TARGET_FILE:tickwork-command> $<TARGET_FILE:tickwork-without-sdl>)
+        $<TARGET_FILE:tickwork-command> $<TARGET_FILE:tickwork-without-sdl>
+        $<TARGET_FILE:other_program>)
     set_tests_properties(command_${case} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
