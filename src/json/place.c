@@ -38,7 +38,7 @@ static size_t position_among_siblings(const twj_place *place)
     size_t position = 0;
     if (!place->key) return place->index;
     for (twj_place item = {.outer = place->outer};
-         twj_next(&item) && strcmp(item.key, place->key) != 0;)
+         twj_next(&item) && item.key && strcmp(item.key, place->key) != 0;)
         position++;
     return position;
 }

@@ -72,6 +72,7 @@ static bool rebuild_index(tw_pair_table *table, const tkw_allocator *allocator)
     TW_RELEASE(allocator, table->index);
     table->index.at = entries;
     table->index.count = table->index.room = (uint32_t)length;
+    if (!entries) return true;
     TW_FOR_PAIRS (slot, &table->slots)
         index_slot(table, slot);
     return true;

@@ -106,8 +106,7 @@ tkw_status tkw_trace_save(tkw_world *world, const char *path, tkw_error *error)
 tkw_status tkw_trace_write(tkw_world *world, tkw_buffer *buffer)
 {
     static const char call[] = "tkw_trace_write";
-    const tkw_status status =
-        buffer ? tkw_refuse_in_batch(world, call)
-               : tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the buffer is NULL", call);
+    if (!buffer) return tw_fail(world, TKW_ERROR_ARGUMENT, "%s: the buffer is NULL", call);
+    const tkw_status status = tkw_refuse_in_batch(world, call);
     return status ? status : write_trace(world, call, buffer);
 }

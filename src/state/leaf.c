@@ -28,7 +28,9 @@ TW_INLINE run take_run(const tw_lodging *in, uint32_t word, uint64_t *rows)
         count = (past ? tw_lowest(past) : 64) - first;
         *rows &= past;
     }
-    return (run){tw_lodged_at(in, word * 64 + first), count * in->size};
+    unsigned char *values = tw_lodged_at(in, word * 64 + first);
+    assert(values);
+    return (run){values, count * in->size};
 }
 
 static void drop_values(tw_owner *owner, const tkw_allocator *allocator)
