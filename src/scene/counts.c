@@ -28,6 +28,15 @@ static bool check_entities(tws_reader *reader, twj_token key)
                        TWS_MOST_ENTITIES, TWS_MOST_ENTITIES);
 }
 
+static bool check_pairs(tws_reader *reader, twj_token key)
+{
+    const size_t excess = find_excess(reader->text, key, TWS_MOST_PAIRS);
+    return excess == TWS_NONE ||
+           tws_fail_at(reader, excess, TKW_ERROR_LIMIT,
+                       "pairs[%d]: by here there are more than %d pairs; split the scene",
+                       TWS_MOST_PAIRS, TWS_MOST_PAIRS);
+}
+
 static bool check_actions(tws_reader *reader, twj_token key)
 {
     const size_t excess = find_excess(reader->text, key, TWS_MOST_ACTIONS);
@@ -49,6 +58,7 @@ bool tws_check_counts(tws_reader *reader)
         if (depth == 1) {
             const bool is_entities = is_key(text, token, "\"entities\"");
             if (is_entities && !check_entities(reader, token)) return false;
+            if (is_key(text, token, "\"pairs\"") && !check_pairs(reader, token)) return false;
             in_recipes = is_entities || is_key(text, token, "\"prefabs\"");
         }
         if ((depth == 1 || (depth == 3 && in_recipes)) && is_key(text, token, "\"actions\"") &&

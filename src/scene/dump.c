@@ -15,6 +15,7 @@ typedef struct dumper {
     tkw_entity *entities; /* in the order of the file */
     size_t entity_count;
     uint32_t *positions; /* in that order, by entity index */
+    tws_listing listing;
 
     /* Of one entity or prefab. */
     const tkw_type **types;
@@ -93,7 +94,8 @@ static void write_components_and_tags(dumper *dump, size_t count)
     tws_writer *writer = &dump->writer;
     size_t components = 0, tags = 0;
     for (const tkw_value *value = dump->values; value < dump->values + count; value++) {
-        if (tkw_group_name(value->type) || !is_dumped(dump, value->type)) continue;
+        if (tkw_group_name(value->type) || value->type->relation || !is_dumped(dump, value->type))
+            continue;
         const char *name = tws_short_name(dump->world, value->type);
         if (!value->type->size) {
             dump->names[tags++] = name;
@@ -122,6 +124,10 @@ static void write_heading(dumper *dump, tkw_entity entity)
     tws_writer *writer = &dump->writer;
     if (tkw_name(dump->world, entity) || writer->ids[entity.index])
         write_tie(writer, writer->ids[entity.index] ? "id" : "name", entity);
+    if (tkw_role(dump->world, entity)) {
+        tws_write_key(writer, "role");
+        tws_write_name(writer, tkw_role(dump->world, entity));
+    }
     write_tie(writer, "parent", tkw_parent(dump->world, entity));
     write_tie(writer, "owner", tkw_owner(dump->world, entity));
     write_tie(writer, "team", tkw_team(dump->world, entity));
@@ -142,8 +148,9 @@ static void write_entity(dumper *dump, tkw_entity entity)
         return;
     }
     for (size_t i = 0; i < count; i++)
-        dump->values[i] =
-            (tkw_value){dump->types[i], tkw_get_value(dump->world, entity, dump->types[i])};
+        dump->values[i] = (tkw_value){
+            dump->types[i],
+            dump->types[i]->relation ? NULL : tkw_get_value(dump->world, entity, dump->types[i])};
 
     tws_open(writer, '{', TWS_LINE_EACH);
     write_heading(dump, entity);
@@ -172,6 +179,7 @@ static void write_prefab(dumper *dump, const char *name)
     write_names(writer, "groups", dump->names, groups);
     write_names(writer, "children", children,
                 tkw_prefab_children(dump->world, name, children, child_count));
+    tws_write_prefab_pairs(writer, name);
     tws_write_prefab_actions(writer, tkw_prefab_actions(dump->world, name));
     tws_close(writer, '}');
 }
@@ -256,12 +264,9 @@ static void write_lists_of(dumper *dump, const tkw_type *type, const tkw_field *
 
 static void write_lists(dumper *dump)
 {
-    const size_t type_count = tkw_world_types(dump->world, NULL, 0);
-    const tkw_type **types = take(dump, type_count, sizeof *types);
-    if (!types) return;
-    tkw_world_types(dump->world, types, type_count);
+    const tkw_type *const *types = dump->listing.types;
     size_t count = 0;
-    for (size_t i = 0; i < type_count; i++) {
+    for (size_t i = 0; i < dump->listing.type_count; i++) {
         if (!is_dumped(dump, types[i])) continue;
         for (const tkw_field *field = types[i]->fields; field && field->name; field++)
             if (field->meaning == TKW_MEANS_NODE) write_lists_of(dump, types[i], field, &count);
@@ -283,6 +288,7 @@ static void write_scene(dumper *dump)
         write_entity(dump, dump->entities[i]);
     }
     tws_close(writer, ']');
+    tws_write_pairs(writer, &dump->listing);
     write_lists(dump);
     tws_write_actions_of(writer, (tkw_entity){0, 0});
     tws_close(writer, '}');
@@ -295,6 +301,12 @@ static void compose(dumper *dump)
     dump->names = take(dump, TKW_MAX_PREFAB_COMPONENTS, sizeof *dump->names);
     dump->values = take(dump, TKW_MAX_PREFAB_COMPONENTS, sizeof *dump->values);
     if (!dump->types || !dump->names || !dump->values || !list_entities(dump)) return;
+    const size_t type_count = tkw_world_types(dump->world, NULL, 0);
+    const tkw_type **types = take(dump, type_count, sizeof *types);
+    if (!types) return;
+    tkw_world_types(dump->world, types, type_count);
+    dump->listing =
+        (tws_listing){dump->entities, dump->entity_count, dump->positions, types, type_count};
 
     dump->writer.marking = true;
     write_scene(dump);

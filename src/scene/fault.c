@@ -50,6 +50,7 @@ static void record_place(tws_reader *reader, const twj_place *place, bool key, t
                          const char *format, va_list arguments)
 {
     char path[PATH_SIZE];
+    key |= place->json && place->json == reader->key_as_value;
     write_path((key || !place->json) && place->outer ? place->outer : place, path);
     record(reader, twj_locate(reader->text, place, key).start, path, status, format, arguments);
 }

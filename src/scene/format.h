@@ -11,6 +11,8 @@ enum {
     TWS_MOST_TEXT = 512 << 20,
     TWS_MOST_ENTITIES = 10000000,
     TWS_MOST_ACTIONS = 500000, /* in one "actions", with those inside them */
+    TWS_MOST_PAIRS = 10000000,
+    TWS_MOST_ROLES = 16384,
     TWS_MOST_GROUPS = 4096,
     TWS_MOST_PREFAB_DEPTH = 200, /* of inheriting and children together */
     TWS_LONGEST_GROUP = 255,

@@ -8,7 +8,7 @@
 static bool check_version(tws_reader *reader)
 {
     static const char *const keys[] = {"tickwork", "prefabs", "entities", "lists",
-                                       "actions",  "$schema", NULL};
+                                       "pairs",    "actions", "$schema",  NULL};
     const twj_place *root = &reader->root, place = twj_member(root, "tickwork");
     if (!place.json) {
         tw_guess guess = {.written = "tickwork"};
@@ -36,17 +36,29 @@ static bool parse(tws_reader *reader)
     return tws_check_counts(reader) && tws_parse(reader);
 }
 
+static bool check_prefabs(tws_loader *loader)
+{
+    const uint64_t spent = loader->reader.spent;
+    if (!tws_read_prefabs(loader)) return false;
+    if (!loader->prefabs_have_paths) return true;
+    loader->reader.spent = spent;
+    return tws_need_tree(loader) && tws_read_prefabs(loader);
+}
+
 static bool check(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
     loader->prefab_list = twj_member(&reader->root, "prefabs");
     loader->entity_list = twj_member(&reader->root, "entities");
     if (!(reader->names = json_object()) || !(reader->ids = json_object()) ||
-        !(loader->prefab_names = json_object()) || !(loader->groups = json_object()))
+        !(loader->prefab_names = json_object()) || !(loader->groups = json_object()) ||
+        !(loader->roles = json_object()) || !(loader->node_table = json_object()) ||
+        !(loader->world_outlines = json_object()))
         return tws_fail_memory(reader);
     return check_version(reader) && tws_index_types(reader) && tws_index_entities(loader) &&
-           tws_read_prefabs(loader) && tws_check_entities(loader) && tws_order_entities(loader) &&
-           tws_read_lists(loader) && tws_read_world_actions(loader);
+           check_prefabs(loader) && tws_check_entities(loader) &&
+           tws_check_instance_pairs(loader) && tws_order_entities(loader) &&
+           tws_read_pairs(loader) && tws_read_lists(loader) && tws_read_world_actions(loader);
 }
 
 /* Every entity has its handle before any value is read, so a reference may point forwards. */
@@ -62,10 +74,11 @@ static bool build(tws_loader *loader)
     const size_t mark = tkw_prefabs_mark(reader->world);
     reader->spent = 0;
     if (tws_read_prefabs(loader) && tws_name_entities(loader) && tws_build_entities(loader) &&
-        tws_read_lists(loader) && tws_read_world_actions(loader)) {
+        tws_read_pairs(loader) && tws_read_lists(loader) && tws_read_world_actions(loader)) {
         tkw_prefabs_keep(reader->world);
         return true;
     }
+    tws_release_dependents(loader);
     for (size_t i = spawn.count; i--;)
         if (tkw_alive(reader->world, spawn.entities[i]))
             tkw_destroy(reader->world, spawn.entities[i]);
@@ -83,12 +96,17 @@ static void load_text(tws_call *call, const tkw_scene_desc *desc, const void *te
     }
     memset(loader, 0, sizeof *loader);
     loader->replace_prefabs = desc->replace_prefabs;
-    if (tws_open_reader(&loader->reader, call, desc->path, text, size) && parse(&loader->reader) &&
-        check(loader) && (desc->check_only || build(loader)) && desc->size)
+    const bool opened = tws_open_reader(&loader->reader, call, desc->path, text, size);
+    loader->reader.loader = loader;
+    if (opened && parse(&loader->reader) && check(loader) && (desc->check_only || build(loader)) &&
+        desc->size)
         *desc->size =
             (tkw_scene_size){loader->expanded_count, json_object_size(loader->prefab_list.json)};
     json_decref(loader->prefab_names);
     json_decref(loader->groups);
+    json_decref(loader->roles);
+    json_decref(loader->node_table);
+    json_decref(loader->world_outlines);
     tws_close_reader(&loader->reader);
     allocator->free(loader, sizeof *loader, allocator->user);
 }

@@ -3,7 +3,7 @@
 #ifndef TW_SCENE_LOADER_H
 #define TW_SCENE_LOADER_H
 
-#include "scene/read_value.h"
+#include "scene/tree.h"
 
 typedef struct tws_need {
     const tkw_type *holder;
@@ -19,7 +19,8 @@ typedef struct tws_shape {
     uint64_t bytes;
     const tws_need *needs; /* a prefab has only its descendants', as an instance may meet its own */
     size_t need_count;
-    bool has_hook; /* an `init`, here or below */
+    bool has_hook;              /* an `init`, here or below */
+    const tws_outline *outline; /* of the prefab, or NULL */
 } tws_shape;
 
 typedef enum tws_progress { TWS_WAITING, TWS_BEGUN, TWS_DONE } tws_progress;
@@ -29,10 +30,28 @@ typedef struct tws_prefab {
     tws_progress progress;
 } tws_prefab;
 
+/* An entity that must be whole before another, which refers to a child from its prefab. */
+typedef struct tws_wait {
+    const struct tws_wait *next;
+    size_t maker;
+} tws_wait;
+
 typedef struct tws_entity {
     tws_shape shape;
-    size_t parent; /* among the scene's, or TWS_NONE */
+    size_t parent; /* among the scene's, or the one that makes its parent, or TWS_NONE */
+    const tws_wait *waits;
 } tws_entity;
+
+/* A pair by which one of the world's entities would be destroyed with one of the scene's. */
+typedef struct tws_dependent {
+    const struct tws_dependent *next;
+    const char *relation;
+    tkw_entity source;
+    tws_node *target;
+} tws_dependent;
+
+/* When what is being read is put in the world, which decides what it can refer to. */
+typedef enum tws_moment { TWS_BEFORE_ENTITIES, TWS_WITH_ENTITY, TWS_AFTER_ENTITIES } tws_moment;
 
 typedef struct tws_loader {
     tws_reader reader;
@@ -49,7 +68,17 @@ typedef struct tws_loader {
     size_t *order; /* in which they get their components */
     size_t expanded_count;
 
-    json_t *groups; /* a set of names */
+    json_t *groups, *roles; /* sets of names */
+
+    tws_moment moment;
+    size_t current; /* the entity that is being read, or TWS_NONE */
+
+    tws_node *nodes;        /* of the scene's entities. NULL until there is a tree */
+    json_t *node_table;     /* the world's nodes, and what is noted about any node */
+    json_t *world_outlines; /* by the prefabs' names */
+    bool prefabs_have_paths;
+    uint64_t pair_count;
+    const tws_dependent *dependents;
 
     /* For the recipe that is being read. */
     tkw_value values[TKW_MAX_PREFAB_COMPONENTS + 1], inherited[TKW_MAX_PREFAB_COMPONENTS];
@@ -107,6 +136,24 @@ bool tws_add_child_needs(tws_loader *loader, const twj_place *place, tws_shape *
 
 /* order.c: refuses cycles of parents and needs that nothing meets, and fills in .order. */
 bool tws_order_entities(tws_loader *loader);
+
+/* read_pairs.c: those of entities and of the scene itself. */
+bool tws_read_pairs(tws_loader *loader);
+bool tws_fail_pair_count(tws_reader *reader, const twj_place *place);
+
+/* read_prefab_pairs.c. It follows tws_read_recipe, and its values hold as long as those do. */
+bool tws_read_prefab_pairs(tws_loader *loader, const twj_place *place, tkw_prefab_desc *desc,
+                           tws_outline *outline);
+
+/* Checks the pairs that the scene's entities get from their prefabs. */
+bool tws_check_instance_pairs(tws_loader *loader);
+
+/* try_pairs.c: checks one pair against those before it. One that is not `written` is a prefab's. */
+bool tws_try_pair(tws_loader *loader, const twj_place *place, const tkw_type *relation,
+                  tws_node *source, tws_node *target, bool written);
+
+/* After a failure, removes the pairs that would take the world's entities with the scene's. */
+void tws_release_dependents(tws_loader *loader);
 
 /* read_lists.c */
 bool tws_read_lists(tws_loader *loader);

@@ -28,8 +28,22 @@ bool tws_parse(tws_reader *reader)
     return tws_fail_at(reader, fault.offset, fault.status, "%s", fault.cause);
 }
 
+static void ignore_message(tkw_status status, const char *message, void *user)
+{
+    (void)status, (void)message, (void)user;
+}
+
+tkw_world *tws_trial_world(tws_reader *reader)
+{
+    const tkw_world_desc desc = {.allocator = *tkw_world_allocator(reader->world),
+                                 .log = ignore_message};
+    if (!reader->trial && !(reader->trial = tkw_world_new(&desc))) tws_fail_memory(reader);
+    return reader->trial;
+}
+
 void tws_close_reader(tws_reader *reader)
 {
+    if (reader->trial) tkw_world_free(reader->trial);
     json_decref(reader->root.json);
     json_decref(reader->type_names);
     json_decref(reader->clocks);

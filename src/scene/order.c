@@ -1,5 +1,6 @@
 /* The order in which a scene's entities get their components: that of the file, except that each
- * comes after its parent, and after those whose components it has injected by name. */
+ * comes after its parent, after those whose components it has injected by name, and after those
+ * whose prefabs make a child that it refers to. */
 #include "scene/loader.h"
 
 static bool check_parents(tws_loader *loader)
@@ -19,9 +20,11 @@ static bool check_parents(tws_loader *loader)
     return true;
 }
 
-/* An entity whose turn has come, and how many of its needs have been looked at. */
+/* An entity whose turn has come, how many of its needs have been looked at, and the waits that have
+ * not. */
 typedef struct visit {
     size_t entity, need;
+    const tws_wait *wait;
 } visit;
 
 typedef struct sorter {
@@ -74,6 +77,16 @@ static bool find_provider(const sorter *sort, size_t entity, const tws_need *nee
                      "fields TKW_WANTS");
 }
 
+static bool check_wait(const sorter *sort, size_t entity, size_t maker)
+{
+    if (!sort->strict || sort->progress[maker] != TWS_BEGUN) return true;
+    const twj_place item = twj_item(&sort->loader->entity_list, entity);
+    return tws_fail(&sort->loader->reader, &item, TKW_ERROR_DATA,
+                    "this refers to a child from the prefab of entities[%zu], which needs this "
+                    "entity first in turn; use a pair for one of them",
+                    maker);
+}
+
 /* Sets `next` to an entity that should come first and is still waiting, or to TWS_NONE. */
 static bool find_earlier(const sorter *sort, visit *at, size_t *next)
 {
@@ -81,6 +94,12 @@ static bool find_earlier(const sorter *sort, visit *at, size_t *next)
     *next = sort->strict ? TWS_NONE : entity->parent;
     while (*next == TWS_NONE || sort->progress[*next] != TWS_WAITING) {
         *next = TWS_NONE;
+        if (at->wait) {
+            *next = at->wait->maker;
+            at->wait = at->wait->next;
+            if (!check_wait(sort, at->entity, *next)) return false;
+            continue;
+        }
         if (at->need == entity->shape.need_count) break;
         if (!find_provider(sort, at->entity, &entity->shape.needs[at->need++], next)) return false;
     }
@@ -98,7 +117,8 @@ static bool place(sorter *sort, size_t next)
             if (!depth) return true;
         } else {
             sort->progress[next] = TWS_BEGUN;
-            sort->stack[depth++] = (visit){.entity = next};
+            sort->stack[depth++] =
+                (visit){.entity = next, .wait = sort->loader->entities[next].waits};
         }
         if (!find_earlier(sort, &sort->stack[depth - 1], &next)) return false;
     }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "scene/field.h"
-#include "scene/read_value.h"
+#include "scene/tree.h"
 
 static bool add_type_name(tws_reader *reader, const char *name, size_t index)
 {
@@ -79,7 +79,7 @@ bool tws_read_id(tws_reader *reader, const twj_place *place, char id[TWS_ID_SIZE
     return true;
 }
 
-static bool fail_unknown_entity(tws_reader *reader, const twj_place *place, const char *name)
+bool tws_fail_entity(tws_reader *reader, const twj_place *place, const char *name)
 {
     tw_guess guess = {.written = name};
     const twj_place names = {.json = reader->names};
@@ -98,7 +98,11 @@ static bool read_by_name(tws_reader *reader, const twj_place *place, tws_referen
     const char *name = json_string_value(place->json);
     reference->index = tws_index_get(reader->names, name);
     if (reference->index != TWS_NONE) return true;
+    if (reader->loader && tws_is_path(reader, place))
+        return tws_read_path(reader->loader, place, reference);
     reference->entity = tkw_named(reader->world, name);
+    if (!reader->loader && !reference->entity.index && strchr(name, '/'))
+        reference->entity = tkw_at_path(reader->world, reference->entity, name);
 
     /* Or a scene would load on one machine and not on another. One value, which has no ids, may. */
     if (reader->ids && tkw_is_local(reference->entity))
@@ -106,7 +110,7 @@ static bool read_by_name(tws_reader *reader, const twj_place *place, tws_referen
                         "\"%.60s\" is a local entity, which a scene cannot refer to; set this from "
                         "code, after the load",
                         name);
-    return reference->entity.index || fail_unknown_entity(reader, place, name);
+    return reference->entity.index || tws_fail_entity(reader, place, name);
 }
 
 static bool read_by_id(tws_reader *reader, const twj_place *place, tws_reference *reference)

@@ -37,11 +37,14 @@ static bool measure_world_prefab(tws_loader *loader, const twj_place *place, con
     tws_reader *reader = &loader->reader;
     const tkw_prefab_size size = tkw_prefab_measure(reader->world, name);
     if (!size.entities) return fail_unknown(loader, place, name);
+    const tws_outline *outline = NULL;
+    if (!tws_is_building(loader) && !(outline = tws_world_outline(loader, name))) return false;
     const size_t count =
         tkw_prefab_peek(reader->world, name, loader->inherited, TKW_MAX_PREFAB_COMPONENTS);
     *shape = (tws_shape){.types = tws_keep(reader, count, sizeof *shape->types),
                          .entities = size.entities,
-                         .levels = size.levels};
+                         .levels = size.levels,
+                         .outline = outline};
     for (size_t i = 0; shape->types && i < count; i++) {
         const tkw_type *type = loader->inherited[i].type;
         shape->bytes += type->size + sizeof(void *);
@@ -102,12 +105,13 @@ static bool read_inline_child(tws_loader *loader, const twj_place *place, const 
 
 /* Adds what they come to to `sum`. */
 static bool read_children(tws_loader *loader, const twj_place *list, tkw_prefab_desc *desc,
-                          tws_shape *sum)
+                          tws_shape *sum, tws_outline *outline)
 {
     tws_reader *reader = &loader->reader;
     if (!tws_expect_array(reader, list, "an array of prefabs")) return false;
     const char **names = tws_keep(reader, json_array_size(list->json) + 1, sizeof *names);
-    if (!(desc->more_children = names)) return false;
+    outline->children = tws_keep(reader, json_array_size(list->json), sizeof *outline->children);
+    if (!(desc->more_children = names) || !outline->children) return false;
     for (twj_place item = {.outer = list}; twj_next(&item);) {
         tws_shape child = empty_shape;
         if (!(json_is_string(item.json)
@@ -115,6 +119,11 @@ static bool read_children(tws_loader *loader, const twj_place *list, tkw_prefab_
                   : read_inline_child(loader, &item, desc->name, &names[item.index], &child)))
             return false;
         if (!tws_add_child_needs(loader, &item, sum, &child)) return false;
+        if (child.outline) {
+            outline->children[outline->child_count++] = child.outline;
+            outline->all_pairs += child.outline->all_pairs;
+            outline->has_hook |= child.outline->has_hook;
+        }
         sum->entities += child.entities;
         sum->bytes += child.bytes;
         sum->levels = TW_MAX(sum->levels, child.levels + 1);
@@ -151,7 +160,7 @@ static bool read_prefab(tws_loader *loader, const twj_place *place, const char *
                         const char *base_key, tws_shape *shape)
 {
     tws_reader *reader = &loader->reader;
-    const char *const keys[] = {base_key, TWS_RECIPE_KEYS, "children", NULL};
+    const char *const keys[] = {base_key, TWS_RECIPE_KEYS, "children", "pairs", NULL};
     if (!tws_expect_keys(reader, place, "a prefab", keys) || !check_name(loader, place, name))
         return false;
     if (++loader->prefab_depth > TWS_MOST_PREFAB_DEPTH) return fail_depth(reader, place);
@@ -159,11 +168,20 @@ static bool read_prefab(tws_loader *loader, const twj_place *place, const char *
     /* The world keeps a list of children for each prefab, inherited ones included. */
     tkw_prefab_desc desc = {.name = name, .replace = loader->replace_prefabs};
     const twj_place base = twj_member(place, base_key), children = twj_member(place, "children");
-    if (!tws_use_prefab(loader, &base, &desc.inherits, shape) ||
-        !tws_spend(reader, place, (shape->entities + shape->type_count) * 2 * sizeof(void *)) ||
-        !read_children(loader, &children, &desc, shape) ||
+    tws_outline *outline = tws_keep(reader, 1, sizeof *outline);
+    if (!outline || !tws_use_prefab(loader, &base, &desc.inherits, shape)) return false;
+    *outline = (tws_outline){.name = name, .base = shape->outline};
+    if (outline->base) {
+        outline->all_pairs = outline->base->all_pairs;
+        outline->has_hook = outline->base->has_hook;
+    }
+    shape->outline = outline;
+    if (!tws_spend(reader, place, (shape->entities + shape->type_count) * 2 * sizeof(void *)) ||
+        !read_children(loader, &children, &desc, shape, outline) ||
         !tws_read_recipe(loader, place, &desc, shape))
         return false;
+    outline->has_hook |= shape->has_hook;
+    if (!tws_read_prefab_pairs(loader, place, &desc, outline)) return false;
     loader->prefab_depth--;
     if (++shape->depth > TWS_MOST_PREFAB_DEPTH) return fail_depth(reader, place);
     return !tws_is_building(loader) ||
@@ -174,6 +192,8 @@ bool tws_read_prefabs(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
     const twj_place *list = &loader->prefab_list;
+    loader->moment = TWS_BEFORE_ENTITIES;
+    loader->current = TWS_NONE;
     if (!tws_expect_object(reader, list, "an object, with a key for each prefab") ||
         !(loader->prefabs = tws_keep(reader, json_object_size(list->json), sizeof(tws_prefab))))
         return false;

@@ -37,6 +37,16 @@ static bool add_value(recipe *made, const twj_place *place, const tkw_type *type
     return true;
 }
 
+static const tkw_type *read_plain_type(tws_reader *reader, const twj_place *place, bool from_key)
+{
+    const tkw_type *type = tws_read_type(reader, place, from_key);
+    if (!type || !type->relation) return type;
+    (from_key ? tws_fail_key : tws_fail)(reader, place, TKW_ERROR_DATA,
+                                         "%.60s is a relation; give it a target in \"pairs\"",
+                                         type->name);
+    return NULL;
+}
+
 static bool read_without(recipe *made, const twj_place *list)
 {
     tws_reader *reader = &made->loader->reader;
@@ -75,7 +85,7 @@ static bool read_components(recipe *made, const twj_place *components)
     if (!tws_expect_object(reader, components, "an object, with a key for each component"))
         return false;
     for (twj_place member = {.outer = components}; twj_next(&member);) {
-        const tkw_type *type = tws_read_type(reader, &member, true);
+        const tkw_type *type = read_plain_type(reader, &member, true);
         void *value =
             type ? tws_new_value(reader, &member, type, inherited_value(made, type)) : NULL;
         if (!value || !tws_read_value(reader, &member, type, value) ||
@@ -90,7 +100,7 @@ static bool read_tags(recipe *made, const twj_place *list)
     tws_reader *reader = &made->loader->reader;
     if (!tws_expect_array(reader, list, "an array of tags")) return false;
     for (twj_place item = {.outer = list}; twj_next(&item);) {
-        const tkw_type *type = tws_read_type(reader, &item, false);
+        const tkw_type *type = read_plain_type(reader, &item, false);
         if (type && type->size)
             return tws_fail(reader, &item, TKW_ERROR_DATA,
                             "%.60s has a value, so it is not a tag; move it to \"components\"",

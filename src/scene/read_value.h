@@ -33,9 +33,13 @@ void tws_fail_type(tws_reader *reader, const twj_place *place, const char *name,
 typedef struct tws_reference {
     size_t index; /* or TWS_NONE */
     tkw_entity entity;
+    struct tws_node *node; /* where a path has led, or NULL. A prefab's child has no index */
 } tws_reference;
 
 bool tws_read_reference(tws_reader *reader, const twj_place *place, tws_reference *reference);
+
+/* "no entity is named ..." */
+bool tws_fail_entity(tws_reader *reader, const twj_place *place, const char *name);
 
 /* An "id", as the key that it has in reader->ids. */
 enum { TWS_ID_SIZE = 24 };

@@ -79,3 +79,13 @@ size_t tws_index_get(const json_t *table, const char *name)
     const json_t *index = json_object_get(table, name);
     return index ? (size_t)json_integer_value(index) : TWS_NONE;
 }
+
+bool tws_table_put(tws_reader *reader, json_t *table, const char *name, const void *address)
+{
+    return tws_index_put(reader, table, name, (uintptr_t)address);
+}
+
+void *tws_table_get(const json_t *table, const char *name)
+{
+    return (void *)(uintptr_t)json_integer_value(json_object_get(table, name));
+}

@@ -30,13 +30,21 @@ typedef struct tws_reader {
 
     /* The scene's entities by name and by id, to their indices. NULL where there is no scene. */
     json_t *names, *ids;
-    tkw_entity *handles; /* NULL while the scene is only being checked */
+    tkw_entity *handles;       /* NULL while the scene is only being checked */
+    struct tws_loader *loader; /* NULL where there is no scene */
+
+    const json_t *key_as_value; /* a copy of the key that is being read as a value, or NULL */
+    tkw_world *trial;           /* see tws_trial_world */
 } tws_reader;
 
 /* Sets .text. `bytes` must outlast the reader, which needs closing even if this fails. */
 bool tws_open_reader(tws_reader *reader, tws_call *call, const char *source, const void *bytes,
                      size_t size);
 void tws_close_reader(tws_reader *reader);
+
+/* An empty world of the reader's own, in which to try what must not touch the real one. It logs
+ * nothing. */
+tkw_world *tws_trial_world(tws_reader *reader);
 
 /* Sets .root, from the text of an open reader. */
 bool tws_parse(tws_reader *reader);
@@ -82,5 +90,9 @@ void *tws_scratch(tws_reader *reader, const twj_place *place, uint64_t bytes);
 #define TWS_NONE SIZE_MAX
 bool tws_index_put(tws_reader *reader, json_t *table, const char *name, size_t index);
 size_t tws_index_get(const json_t *table, const char *name);
+
+/* The same, to addresses. An absent name gives NULL. */
+bool tws_table_put(tws_reader *reader, json_t *table, const char *name, const void *address);
+void *tws_table_get(const json_t *table, const char *name);
 
 #endif

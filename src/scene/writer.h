@@ -48,6 +48,19 @@ void tws_write_entity(tws_writer *writer, tkw_entity entity);
 void tws_write_field(tws_writer *writer, const tkw_field *field, const void *at);
 void tws_write_value(tws_writer *writer, const tkw_type *type, const void *value);
 
+/* What a dump holds. */
+typedef struct tws_listing {
+    const tkw_entity *entities; /* in the order of the file */
+    size_t count;
+    const uint32_t *positions;    /* in that order, by entity index */
+    const tkw_type *const *types; /* the world's, by name */
+    size_t type_count;
+} tws_listing;
+
+/* write_pairs.c: the key "pairs" of the scene or of a prefab, if there are any. */
+void tws_write_pairs(tws_writer *writer, const tws_listing *listing);
+void tws_write_prefab_pairs(tws_writer *writer, const char *prefab);
+
 /* write_actions.c: the key "actions", if there are any. With no entity, they are the world's. */
 void tws_write_actions_of(tws_writer *writer, tkw_entity owner);
 void tws_write_prefab_actions(tws_writer *writer, const tkw_action_desc *actions);
