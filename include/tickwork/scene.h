@@ -1,8 +1,8 @@
 /* JSON scenes: entities and prefabs as text that people write. docs/scenes.md has the format.
  *
- * This is the library tickwork-scene. A scene can name only the types that are registered. Each
- * call that takes an `error` puts a failure there, or if that is NULL in the world's log, and is
- * refused in a batch. Paths and text are UTF-8.
+ * This is the library tickwork-scene. A scene can name the types that are registered, and those
+ * that it declares. Each call that takes an `error` puts a failure there, or if that is NULL in the
+ * world's log, and is refused in a batch. Paths and text are UTF-8.
  */
 #ifndef TICKWORK_SCENE_H
 #define TICKWORK_SCENE_H
@@ -38,11 +38,15 @@ typedef struct tkw_dump_desc {
     FILE *file;       /* written and flushed */
     tkw_buffer *buffer;
     bool prefabs; /* write the world's prefabs too */
+
+    /* Declare the world's types, so that the dump loads into a world that has none of the program's
+     * code. Its actions then call no action type, and use none of the program's clocks. */
+    bool declare_types;
 } tkw_dump_desc;
 
-/* Writes every shared entity as a scene, in which each component lists all its fields. Local types
- * are left out unless they are .saved. A failure goes to `error`, or if that is NULL to the log. In
- * a batch: refused. */
+/* Writes every shared entity and pair as a scene, in which each component lists all its fields.
+ * Local types are left out unless they are .saved. A failure goes to `error`, or if that is NULL to
+ * the log. In a batch: refused. */
 TKW_API tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error *error);
 
 /* Writes one value as a line of JSON, as in a scene. `field` is NULL for the whole value, or a path

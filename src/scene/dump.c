@@ -280,6 +280,7 @@ static void write_scene(dumper *dump)
     tws_open(writer, '{', TWS_LINE_EACH);
     tws_write_key(writer, "tickwork");
     tws_write_unsigned(writer, TWS_VERSION);
+    if (writer->for_bare_world) tws_write_types(writer, &dump->listing);
     if (dump->with_prefabs) write_prefabs(dump);
     tws_write_key(writer, "entities");
     tws_open(writer, '[', TWS_LINE_EACH);
@@ -341,7 +342,9 @@ tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error
         return tws_end_call(&call, error);
     }
 
-    dumper dump = {.writer = {.call = &call, .source = desc->path ? desc->path : name},
+    dumper dump = {.writer = {.call = &call,
+                              .source = desc->path ? desc->path : name,
+                              .for_bare_world = desc->declare_types},
                    .world = world,
                    .arena = {.allocator = tkw_world_allocator(world)},
                    .with_prefabs = desc->prefabs};

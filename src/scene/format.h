@@ -16,6 +16,15 @@ enum {
     TWS_MOST_GROUPS = 4096,
     TWS_MOST_PREFAB_DEPTH = 200, /* of inheriting and children together */
     TWS_LONGEST_GROUP = 255,
+
+    /* Of declarations. */
+    TWS_MOST_TYPES = 4096,
+    TWS_MOST_FIELDS = 1024,    /* of one struct */
+    TWS_MOST_CONSTANTS = 4096, /* of one enum */
+    TWS_MOST_NESTING = 16,
+    TWS_LARGEST_TYPE = 1 << 20,
+    TWS_MOST_DECLARED_FIELDS = 250000,
+    TWS_MOST_DECLARED_BYTES = 64 << 20,
 };
 
 /* Of values, once prefabs are expanded. */

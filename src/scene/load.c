@@ -2,13 +2,14 @@
 #include <errno.h>
 #include <tickwork/scene.h>
 
+#include "scene/declare.h"
 #include "scene/loader.h"
 
 /* This comes before any other key is judged, since a newer version may have more of them. */
 static bool check_version(tws_reader *reader)
 {
-    static const char *const keys[] = {"tickwork", "prefabs", "entities", "lists",
-                                       "pairs",    "actions", "$schema",  NULL};
+    static const char *const keys[] = {"tickwork", "types",   "prefabs", "entities", "lists",
+                                       "pairs",    "actions", "$schema", NULL};
     const twj_place *root = &reader->root, place = twj_member(root, "tickwork");
     if (!place.json) {
         tw_guess guess = {.written = "tickwork"};
@@ -55,8 +56,8 @@ static bool check(tws_loader *loader)
         !(loader->roles = json_object()) || !(loader->node_table = json_object()) ||
         !(loader->world_outlines = json_object()))
         return tws_fail_memory(reader);
-    return check_version(reader) && tws_index_types(reader) && tws_index_entities(loader) &&
-           check_prefabs(loader) && tws_check_entities(loader) &&
+    return check_version(reader) && tws_index_types(reader) && tws_read_types(reader) &&
+           tws_index_entities(loader) && check_prefabs(loader) && tws_check_entities(loader) &&
            tws_check_instance_pairs(loader) && tws_order_entities(loader) &&
            tws_read_pairs(loader) && tws_read_lists(loader) && tws_read_world_actions(loader);
 }
@@ -65,6 +66,7 @@ static bool check(tws_loader *loader)
 static bool build(tws_loader *loader)
 {
     tws_reader *reader = &loader->reader;
+    if (!tws_register_types(reader)) return false;
     const tkw_spawn_desc spawn = {.count = loader->entity_count,
                                   .entities = reader->handles =
                                       tws_keep(reader, loader->entity_count, sizeof(tkw_entity))};

@@ -142,7 +142,17 @@ static bool check_action(tws_reader *reader, const twj_place *place, tkw_action_
         return tws_fail(reader, place, TKW_ERROR_DATA,
                         "this has no entity to act on; give it a \"target\"");
     if (desc.actions && desc.actions->kind) desc.actions = stand_in;
-    return tws_check(reader, place, tkw_action_check(reader->world, &desc));
+    if (!desc.type || !tws_is_new(reader, desc.type))
+        return tws_check(reader, place, tkw_action_check(reader->world, &desc));
+
+    /* The real world would register the type. The trial one has none of what the action names, but
+     * those names have been checked. */
+    desc.clock = desc.listener = NULL;
+    desc.target = (tkw_entity){0, 0};
+    tkw_error *outer = tkw_divert_errors(reader->trial, &reader->call->core);
+    const tkw_status status = tkw_action_check(reader->trial, &desc);
+    tkw_divert_errors(reader->trial, outer);
+    return tws_check(reader, place, status);
 }
 
 static bool read_array(reading *work, const twj_place *place, bool has_target,

@@ -27,9 +27,10 @@ static bool add_old_names(tws_reader *reader, size_t index)
 /* The first to claim a name keeps it, so old names come last. */
 bool tws_index_types(tws_reader *reader)
 {
-    reader->type_count = tkw_world_types(reader->world, NULL, 0);
-    if (!(reader->types = tws_keep(reader, reader->type_count, sizeof *reader->types)))
-        return false;
+    reader->type_count = reader->world_type_count = tkw_world_types(reader->world, NULL, 0);
+    const size_t room =
+        reader->type_count + (json_object_get(reader->root.json, "types") ? TWS_MOST_TYPES : 0);
+    if (!(reader->types = tws_keep(reader, room, sizeof *reader->types))) return false;
     if (!(reader->type_names = json_object())) return tws_fail_memory(reader);
     tkw_world_types(reader->world, reader->types, reader->type_count);
     for (size_t i = 0; i < reader->type_count; i++)
@@ -39,6 +40,19 @@ bool tws_index_types(tws_reader *reader)
     for (size_t i = 0; i < reader->type_count; i++)
         if (!add_old_names(reader, i)) return false;
     return true;
+}
+
+bool tws_add_type(tws_reader *reader, const tkw_type *type)
+{
+    const size_t index = reader->type_count++;
+    reader->types[index] = type;
+    return tws_index_put(reader, reader->type_names, type->name, index) &&
+           add_type_name(reader, tws_short_name(reader->world, type), index);
+}
+
+bool tws_is_new(const tws_reader *reader, const tkw_type *type)
+{
+    return reader->trial && tkw_type_find(reader->trial, type->name) == type;
 }
 
 const tkw_type *tws_find_type(const tws_reader *reader, const char *name)
@@ -65,9 +79,9 @@ void tws_fail_type(tws_reader *reader, const twj_place *place, const char *name,
                                     : tws_short_name(reader->world, reader->types[i]));
     (from_key ? tws_fail_key : tws_fail)(
         reader, place, TKW_ERROR_NAME, "unknown component or tag \"%.60s\"; %s", name,
-        guess.nearest
-            ? tw_advice(&guess, "")
-            : "the program must register it, with tkw_register, before it loads the scene");
+        guess.nearest ? tw_advice(&guess, "")
+                      : "the program must register it, with tkw_register, before it loads the "
+                        "scene, or the scene must declare it in \"types\"");
 }
 
 bool tws_read_id(tws_reader *reader, const twj_place *place, char id[TWS_ID_SIZE])
@@ -138,6 +152,9 @@ bool tws_read_reference(tws_reader *reader, const twj_place *place, tws_referenc
 {
     *reference = (tws_reference){.index = TWS_NONE};
     if (!twj_is_given(place)) return true;
+    if (reader->declaring)
+        return tws_fail(reader, place, TKW_ERROR_DATA,
+                        "a type's default cannot refer to an entity; put that in a prefab");
     bool found;
     if (json_is_string(place->json))
         found = read_by_name(reader, place, reference);

@@ -22,6 +22,12 @@ void *tws_new_value(tws_reader *reader, const twj_place *place, const tkw_type *
 /* Learns the names of the world's types, for the next two. */
 bool tws_index_types(tws_reader *reader);
 
+/* Adds a type that the scene declares, and the world does not have. */
+bool tws_add_type(tws_reader *reader, const tkw_type *type);
+
+/* Whether a type is one of those, and is still only in the trial world. */
+bool tws_is_new(const tws_reader *reader, const tkw_type *type);
+
 /* The first gives NULL with no failure. The second takes the name from the place's key, or else
  * from its string. */
 const tkw_type *tws_find_type(const tws_reader *reader, const char *name);

@@ -23,8 +23,9 @@ typedef struct tws_reader {
     tws_arena lasting, scratch; /* the second holds one entity's or prefab's values */
     uint64_t spent;             /* of TWS_MOST_BYTES */
 
-    const tkw_type **types; /* the world's */
-    size_t type_count;
+    const tkw_type **types; /* the world's, and then the new ones that the scene declares */
+    size_t type_count, world_type_count;
+    bool declaring;     /* the values that are read are a type's defaults */
     json_t *type_names; /* every name for one, to its index */
     json_t *clocks;     /* the set of the world's, once an action has named one */
 

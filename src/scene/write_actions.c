@@ -238,7 +238,15 @@ static void write_items(tws_writer *writer, cursor at, const tkw_action_desc *ou
     while (has_more(at) && !writer->call->error.status) {
         entry own = take_entry(world, &at, outer);
         const bool is_list = own.desc.kind <= TKW_ACTION_REPEAT;
-        if (is_void(world, &own.desc)) {
+        const bool is_code =
+            own.desc.kind == TKW_ACTION_CALL || own.desc.kind == TKW_ACTION_WAIT_UNTIL;
+        if (writer->for_bare_world) {
+            own.desc.listener = NULL;
+            if (strcmp(own.desc.clock, TKW_CLOCK_MAIN) != 0 &&
+                strcmp(own.desc.clock, TKW_CLOCK_REAL) != 0)
+                own.desc.clock = outer->clock;
+        }
+        if (is_void(world, &own.desc) || (is_code && writer->for_bare_world)) {
             own.desc.kind = TKW_ACTION_WAIT;
             own.desc.span = own.desc.elapsed = 0;
         }

@@ -25,7 +25,7 @@ void tws_write_entity(tws_writer *writer, tkw_entity entity)
 {
     tkw_world *world = writer->call->world;
     const bool in_dump = writer->marking || writer->ids;
-    const bool left_out = in_dump && tkw_is_local(entity);
+    const bool left_out = writer->declaring || (in_dump && tkw_is_local(entity));
     const char *name = left_out ? NULL : tkw_name(world, entity);
 
     /* A shared entity's name hides the same name of a local one. */

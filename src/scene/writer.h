@@ -22,6 +22,9 @@ typedef struct tws_writer {
      * entities that need one. */
     uint32_t *ids;
     bool marking;
+
+    bool for_bare_world; /* it leaves out what needs the program's action types and clocks */
+    bool declaring;      /* the values are types' defaults, which refer to no entity */
 } tws_writer;
 
 /* Empties a buffer, which keeps its memory. NULL is ignored. */
@@ -60,6 +63,9 @@ typedef struct tws_listing {
 /* write_pairs.c: the key "pairs" of the scene or of a prefab, if there are any. */
 void tws_write_pairs(tws_writer *writer, const tws_listing *listing);
 void tws_write_prefab_pairs(tws_writer *writer, const char *prefab);
+
+/* write_types.c: the key "types". */
+void tws_write_types(tws_writer *writer, const tws_listing *listing);
 
 /* write_actions.c: the key "actions", if there are any. With no entity, they are the world's. */
 void tws_write_actions_of(tws_writer *writer, tkw_entity owner);
