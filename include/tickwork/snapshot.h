@@ -41,6 +41,17 @@ TKW_API const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_ent
 #define tkw_snapshot_get(snapshot, entity, T) \
     TKW_CAST_(const T, tkw_snapshot_get_value(snapshot, entity, TKW_TYPE_OF(T)))
 
+/* Gets one pair from tkw_snapshot_visit_pairs. `value` is NULL if the relation has no values, and
+ * holds until the call returns. */
+typedef void tkw_pair_visit(tkw_entity source, tkw_entity target, const void *value, void *user);
+
+/* Visits once each pair of a relation that had the entity at either end, in no particular order.
+ * It takes time and memory in proportion to all of the relation's pairs. It fails only for want of
+ * memory, and logs nothing. A NULL snapshot has no pairs. In a batch: allowed. */
+TKW_API tkw_status tkw_snapshot_visit_pairs(const tkw_snapshot *snapshot, tkw_entity entity,
+                                            const tkw_type *relation, tkw_pair_visit *visit,
+                                            void *user);
+
 /* What tkw_hash was when the snapshot was taken. Zero for NULL or an empty one. It allocates
  * nothing, and any thread may call it while the world goes on. In a batch: allowed. */
 TKW_API uint64_t tkw_snapshot_hash(const tkw_snapshot *snapshot);
