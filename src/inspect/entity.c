@@ -20,8 +20,15 @@ static bool read_target(twi_request *request, tkw_world *world, bool needs_type,
     if (!twi_read_entity(request, world, request->rest, length, &found->entity) ||
         !twi_parameter(request, "field", found->field))
         return false;
-    if (request->rest[length])
-        return (found->type = twi_read_type(request, world, request->rest + length + 1)) != NULL;
+    if (request->rest[length]) {
+        found->type = twi_read_type(request, world, request->rest + length + 1);
+        if (found->type && found->type->relation)
+            return twi_refuse(request, 400,
+                              "%.100s is a relation; see the entity's \"pairs\", which cannot be "
+                              "changed from here",
+                              found->type->name);
+        return found->type != NULL;
+    }
     return (!needs_type && !*found->field) ||
            twi_refuse(request, 400, "name a component, as in /api/entities/7v1/Position");
 }
@@ -72,8 +79,21 @@ static json_t *list_components(twi_inspector *inspector, twi_request *request, t
     tkw_types_of(inspector->world, entity, types, count);
     json_t *json = json_array();
     for (size_t i = 0; i < count; i++)
-        twi_push(&json, twi_describe_component(inspector, entity, types[i]));
+        if (!types[i]->relation)
+            twi_push(&json, twi_describe_component(inspector, entity, types[i]));
     free(types);
+    return json;
+}
+
+/* Null if no ancestor has a name. */
+static json_t *describe_path(twi_request *request, tkw_world *world, tkw_entity entity)
+{
+    const size_t length = tkw_path_of(world, entity, NULL, 0);
+    char *path = twi_allocate(request, length, 1);
+    if (!path) return NULL;
+    tkw_path_of(world, entity, path, length + 1);
+    json_t *json = twi_string(length ? path : NULL);
+    free(path);
     return json;
 }
 
@@ -89,6 +109,9 @@ static json_t *describe_entity(twi_inspector *inspector, twi_request *request, t
     twi_set(&json, "groups", list_groups(world, entity));
     twi_set(&json, "referrers", list_referrers(world, entity));
     twi_set(&json, "components", list_components(inspector, request, entity));
+    twi_set(&json, "role", twi_string(tkw_role(world, entity)));
+    twi_set(&json, "path", describe_path(request, world, entity));
+    twi_set(&json, "pairs", twi_list_pairs(inspector, request, entity));
     return json;
 }
 

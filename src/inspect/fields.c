@@ -158,14 +158,19 @@ static void walk_struct(walk *at, const tkw_type *type, const unsigned char *byt
     }
 }
 
+const tkw_snapshot *twi_step_before(const tkw_world *world)
+{
+    const bool kept = tkw_snapshot_steps(tkw_history_snapshot(world, 0)) == tkw_steps(world);
+    return tkw_history_snapshot(world, kept);
+}
+
 json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, const tkw_type *type)
 {
     tkw_world *world = inspector->world;
-    const bool kept = tkw_snapshot_steps(tkw_history_snapshot(world, 0)) == tkw_steps(world);
 
     /* A local value has no other moments, as snapshots hold nothing local. */
     const bool local = twi_is_local_value(world, entity, type);
-    const tkw_snapshot *before = local ? NULL : tkw_history_snapshot(world, kept);
+    const tkw_snapshot *before = local ? NULL : twi_step_before(world);
     const tkw_snapshot *present = local ? NULL : inspector->present;
     walk at = {.world = world,
                .fields = json_array(),

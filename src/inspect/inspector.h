@@ -46,6 +46,12 @@ twi_answer twi_get_frame;
 /* A component of an entity, with each number, text and reference in it. */
 json_t *twi_describe_component(twi_inspector *inspector, tkw_entity entity, const tkw_type *type);
 
+/* The history's snapshot of the step before the one that is shown, or NULL. */
+const tkw_snapshot *twi_step_before(const tkw_world *world);
+
+/* An entity's pairs: a list for each relation and direction in which it has any. */
+json_t *twi_list_pairs(twi_inspector *inspector, twi_request *request, tkw_entity entity);
+
 /* Sets the members "lists" and "list_count", for one owner if that is an entity. */
 void twi_set_lanes(json_t **json, tkw_world *world, tkw_entity owner, tkw_time within);
 

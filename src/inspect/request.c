@@ -150,7 +150,11 @@ bool twi_is_local_value(const tkw_world *world, tkw_entity entity, const tkw_typ
 
 json_t *twi_reference(tkw_world *world, tkw_entity entity)
 {
-    if (!tkw_alive(world, entity)) return json_null();
+    return tkw_alive(world, entity) ? twi_reference_at_any_moment(world, entity) : json_null();
+}
+
+json_t *twi_reference_at_any_moment(tkw_world *world, tkw_entity entity)
+{
     char id[24];
     snprintf(id, sizeof id, "%" PRIu32 "v%" PRIu32, entity.index, entity.generation);
     json_t *json = json_object();

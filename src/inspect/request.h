@@ -65,6 +65,9 @@ bool twi_is_local_value(const tkw_world *world, tkw_entity entity, const tkw_typ
 /* An object with the entity's "id", "name" and "local", or null if it is not alive. */
 json_t *twi_reference(tkw_world *world, tkw_entity entity);
 
+/* The same, but one that is not alive has its "id" and no name. */
+json_t *twi_reference_at_any_moment(tkw_world *world, tkw_entity entity);
+
 /* Room for a listing, for free. NULL if the request is refused. */
 void *twi_allocate(twi_request *request, size_t count, size_t size);
 

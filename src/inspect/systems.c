@@ -161,6 +161,17 @@ void twi_get_trace(twi_inspector *inspector, twi_request *request)
     if (status) twi_refuse_for(request, status, NULL);
 }
 
+static json_t *list_traits(const tkw_type *relation)
+{
+    json_t *json = json_array();
+    if (relation->symmetric) twi_push(&json, twi_string("symmetric"));
+    if (relation->exclusive) twi_push(&json, twi_string("exclusive"));
+    if (relation->acyclic) twi_push(&json, twi_string("acyclic"));
+    if (relation->transitive) twi_push(&json, twi_string("transitive"));
+    if (relation->destroys_source) twi_push(&json, twi_string("destroys_source"));
+    return json;
+}
+
 static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
 {
     const tkw_footprint footprint = tkw_footprint_of(world, type);
@@ -170,6 +181,11 @@ static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
     twi_set(&json, "count", twi_count(footprint.count));
     twi_set(&json, "used", twi_count(footprint.used));
     twi_set(&json, "reserved", twi_count(footprint.reserved));
+    if (type && type->relation) {
+        const tkw_entity any = {0, 0};
+        twi_set(&json, "relation", list_traits(type));
+        twi_set(&json, "pairs", twi_count(tkw_pair_count_of(world, any, type, any)));
+    }
     twi_mark_local(&json, type && tkw_type_is_local(world, type));
     return json;
 }

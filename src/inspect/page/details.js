@@ -2,17 +2,20 @@
 import { Refusal, get, poll, refreshAll, request } from './api.js';
 import { find, make, options, rows, setText } from './dom.js';
 import { entityName, shortName } from './format.js';
+import { showPairs } from './pairs.js';
 import { change, inThePast, link, reasonOf, selected, state, whileRunning } from './state.js';
 
 /**
  * @import {Reference} from './state.js'
+ * @import {PairList} from './pairs.js'
  * @typedef {{path: string, kind: string, value: unknown, before?: unknown, present?: unknown,
  *            target?: Reference | null, constants?: string[]}} Field
  * @typedef {{name: string, size: number, fields: Field[], partial: boolean, added: boolean,
  *            local?: boolean}} Component
  * @typedef {Reference & {enabled: boolean, local?: boolean, parent: Reference | null,
  *            owner: Reference | null, team: Reference | null, groups: string[],
- *            referrers: Reference[], components: Component[]}} Entity
+ *            referrers: Reference[], components: Component[], role: string | null,
+ *            path: string | null, pairs: PairList[]}} Entity
  * @typedef {{node: HTMLInputElement | HTMLSelectElement, show: (field: Field) => void}} Editor
  */
 
@@ -203,6 +206,8 @@ function showEntity(entity) {
     setText(find('entity-id'), [entity.id, entity.local && 'local', !entity.enabled && 'disabled'].filter(Boolean).join(' · '));
     /** @type {Relation[]} */
     const relations = [
+        ['Role', entity.role ? [entity.role] : []],
+        ['Path', entity.path && !entity.name ? [entity.path] : []],
         ['Parent', entity.parent ? [entity.parent] : []],
         ['Owner', entity.owner ? [entity.owner] : []],
         ['Team', entity.team ? [entity.team] : []],
@@ -212,7 +217,8 @@ function showEntity(entity) {
     showRelations(relations.filter(([, items]) => items.length));
     const smallFirst = [...entity.components].sort((a, b) => a.size - b.size);
     showCards(smallFirst.map((component) => ({ id: entity.id, component })));
-    const absent = state.types.filter((type) => !entity.components.some((c) => c.name === type));
+    showPairs(entity.pairs);
+    const absent = state.types.filter((type) => !state.relations.has(type) && !entity.components.some((c) => c.name === type));
     showAddable([['', 'Add a component…'], ...absent.map(
         (type) => /** @type {[string, string]} */ ([type, shortName(type)]))]);
     adder.disabled = inThePast() && !entity.local;

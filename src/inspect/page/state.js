@@ -16,6 +16,8 @@ export const state = {
     time: null,
     /** The names of the components and tags. @type {string[]} */
     types: [],
+    /** Those of them that are relations. @type {Set<string>} */
+    relations: new Set(),
 };
 
 export const inThePast = () => state.time !== null && state.time.step < state.time.present;

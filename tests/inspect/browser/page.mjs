@@ -179,6 +179,21 @@ await test('what is local is marked, and can be edited while the rest is in the 
     await sees('#footprints tr', /Cursor\s*local/);
 });
 
+await test('pairs are listed from both ends, as text, with how they differ', async () => {
+    await sees('#footprints tr', /Knows\s*relation/);
+    await field('Search').fill('host');
+    await page.locator('#tree').getByText('host', { exact: true }).click();
+    await sees('#pairs summary', /Knows\s*→ to 1/);
+    await sees('#pairs summary', '← from 40 · only the first 32 are shown');
+    await sees('#pairs .pair.differs', /<i>guest<\/i>.*"note": "<b>old<\/b>".*now \{"days"/);
+    assert.equal(await field('Add a component').locator('option[value=Knows]').count(), 0);
+    assert.equal(await page.locator('#entity :is(b, i)').count(), 0);
+    await page.locator('#pairs details', { hasText: 'from' }).locator('a').nth(1).click();
+    await sees('#relations p', /Role\s*<u>/);
+    await sees('#relations p', '<i>guest<\\/i>/<u>[1]');
+    assert.equal(await page.locator('#entity :is(i, u)').count(), 0);
+});
+
 await test('the page says when the program has gone', async () => {
     world.kill();
     await sees('#status', 'Disconnected');
