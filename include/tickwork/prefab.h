@@ -67,6 +67,9 @@ typedef struct tkw_prefab_desc {
     const tkw_action_desc *actions;
 
     const tkw_pair_desc *pairs; /* after inherited ones. It ends at a NULL relation */
+
+    /* The role that an instance has as another prefab's child. NULL: .name. It is not inherited. */
+    const char *role;
 } tkw_prefab_desc;
 
 /* Adds a prefab. The prefabs that it names must exist, which rules out cycles. The values are

@@ -52,6 +52,10 @@ TKW_API size_t tkw_prefab_children(const tkw_world *world, const char *prefab, c
  * until the world is freed. In a batch: allowed. */
 TKW_API const tkw_action_desc *tkw_prefab_actions(const tkw_world *world, const char *prefab);
 
+/* The role that a prefab's instances have as children, or NULL if there is no such prefab. It holds
+ * until the world is freed. In a batch: allowed. */
+TKW_API const char *tkw_prefab_role(const tkw_world *world, const char *prefab);
+
 /* What one instance of a prefab comes to, with its descendants. */
 typedef struct tkw_prefab_size {
     size_t entities, levels;

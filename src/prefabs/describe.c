@@ -1,6 +1,8 @@
 /* Telling tools of prefabs. */
 #include "base/shortlist.h"
 #include "prefabs/prefab.h"
+#include "relations/path.h"
+#include "world/store.h"
 
 /* What these calls hand out holds until the world is freed, even if the prefab is replaced. They
  * may be made from several batches at once. */
@@ -57,6 +59,15 @@ const tkw_action_desc *tkw_prefab_actions(const tkw_world *world, const char *pr
     tw_prefab *found = tw_find_prefab(world, prefab);
     if (found && found->actions) note_shown(&found->shown);
     return found ? found->actions : NULL;
+}
+
+const char *tkw_prefab_role(const tkw_world *world, const char *prefab)
+{
+    const tw_prefab *found = tw_find_prefab(world, prefab);
+    if (!found) return NULL;
+    if (found->role) return found->role->type->name + sizeof TW_ROLE;
+    note_shown(&found->shared_name->shown);
+    return found->name;
 }
 
 tkw_prefab_size tkw_prefab_measure(const tkw_world *world, const char *prefab)

@@ -216,6 +216,9 @@ tkw_status tkw_prefab_add(tkw_world *world, const tkw_prefab_desc *desc)
     tw_prefab *prefab = tw_prefab_create(world, desc->name);
     if (!prefab) return tw_fail_memory(world, prefab_add, NULL);
     status = flatten(world, prefab, desc, true);
+    if (!status && desc->role && *desc->role &&
+        !(prefab->role = tw_role_tag(world, prefab_add, desc->role)))
+        status = TKW_ERROR_MEMORY;
     (status ? tw_drop_prefab : tw_publish_prefab)(world, prefab);
     return status;
 }

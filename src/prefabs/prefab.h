@@ -37,7 +37,7 @@ struct tw_prefab {
     TW_ARRAY(tw_prefab *) lenders; /* of each supply's value, or NULL */
     TW_ARRAY(tw_prefab *) children;
     TW_ARRAY(tw_prefab_pair) pairs;
-    tw_store *role;                 /* the tag for its name, once it has been spawned as a child */
+    tw_store *role;                 /* its tag. One for its name is made when it is first a child */
     const tkw_action_desc *actions; /* those of its script, or of its lender; or NULL */
     tw_script script;               /* the action module fills and frees it */
     tw_prefab *script_lender;
