@@ -171,6 +171,10 @@ static void write_prefab(dumper *dump, const char *name)
     if (!children) return;
 
     tws_open(writer, '{', TWS_LINE_EACH);
+    if (strcmp(tkw_prefab_role(dump->world, name), name) != 0) {
+        tws_write_key(writer, "role");
+        tws_write_name(writer, tkw_prefab_role(dump->world, name));
+    }
     write_components_and_tags(dump, count);
     size_t groups = 0;
     for (size_t i = 0; i < count; i++)

@@ -124,6 +124,7 @@ const tkw_action_type *tws_read_action_type(tws_reader *reader, const twj_place 
 bool tws_check_counts(tws_reader *reader);
 
 /* read_entities.c */
+bool tws_check_role(tws_loader *loader, const twj_place *place);
 bool tws_index_entities(tws_loader *loader);
 bool tws_check_entities(tws_loader *loader);
 bool tws_name_entities(tws_loader *loader);

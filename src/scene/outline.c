@@ -41,11 +41,13 @@ static const tws_outline *outline_at(tws_loader *loader, const char *name, int l
     if (known) return known;
     tws_outline *unknown = tws_keep(reader, 2, sizeof *unknown);
     if (!unknown) return NULL;
-    *unknown = (tws_outline){.name = name, .has_hook = true};
+    *unknown = (tws_outline){.name = name, .role = name, .has_hook = true};
     if (level > TKW_MAX_PREFAB_LEVELS) return unknown;
 
     tws_outline *outline = unknown + 1;
     outline->name = name;
+    outline->role = tkw_prefab_role(reader->world, name);
+    if (!outline->role) return unknown;
     const size_t count =
         tkw_prefab_peek(reader->world, name, loader->inherited, TKW_MAX_PREFAB_COMPONENTS);
     for (size_t i = 0; i < count; i++)

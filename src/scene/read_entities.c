@@ -38,7 +38,7 @@ static bool index_id(tws_reader *reader, const twj_place *place)
            (tws_read_id(reader, place, id) && index_entity(reader, place, reader->ids, id));
 }
 
-static bool index_role(tws_loader *loader, const twj_place *place)
+bool tws_check_role(tws_loader *loader, const twj_place *place)
 {
     tws_reader *reader = &loader->reader;
     if (!twj_is_given(place)) return true;
@@ -46,7 +46,7 @@ static bool index_role(tws_loader *loader, const twj_place *place)
     return role && tws_index_put(reader, loader->roles, role, 0) &&
            (json_object_size(loader->roles) <= TWS_MOST_ROLES ||
             tws_fail(reader, place, TKW_ERROR_LIMIT,
-                     "a scene can have %d different roles; use names for these", TWS_MOST_ROLES));
+                     "a scene can have %d different roles; use fewer", TWS_MOST_ROLES));
 }
 
 bool tws_index_entities(tws_loader *loader)
@@ -62,7 +62,7 @@ bool tws_index_entities(tws_loader *loader)
                 "only a prefab has \"children\"; list each among the entities, with "
                 "a \"parent\"");
         if (!tws_expect_keys(reader, &item, "an entity, in braces", entity_keys) ||
-            !index_name(reader, &name) || !index_id(reader, &id) || !index_role(loader, &role))
+            !index_name(reader, &name) || !index_id(reader, &id) || !tws_check_role(loader, &role))
             return false;
     }
     loader->entity_count = json_array_size(loader->entity_list.json);

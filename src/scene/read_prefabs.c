@@ -160,7 +160,7 @@ static bool read_prefab(tws_loader *loader, const twj_place *place, const char *
                         const char *base_key, tws_shape *shape)
 {
     tws_reader *reader = &loader->reader;
-    const char *const keys[] = {base_key, TWS_RECIPE_KEYS, "children", "pairs", NULL};
+    const char *const keys[] = {base_key, TWS_RECIPE_KEYS, "children", "pairs", "role", NULL};
     if (!tws_expect_keys(reader, place, "a prefab", keys) || !check_name(loader, place, name))
         return false;
     if (++loader->prefab_depth > TWS_MOST_PREFAB_DEPTH) return fail_depth(reader, place);
@@ -170,7 +170,12 @@ static bool read_prefab(tws_loader *loader, const twj_place *place, const char *
     const twj_place base = twj_member(place, base_key), children = twj_member(place, "children");
     tws_outline *outline = tws_keep(reader, 1, sizeof *outline);
     if (!outline || !tws_use_prefab(loader, &base, &desc.inherits, shape)) return false;
-    *outline = (tws_outline){.name = name, .base = shape->outline};
+    const twj_place role = twj_member(place, "role");
+    if (!tws_check_role(loader, &role)) return false;
+    desc.role = json_string_value(role.json);
+    if (!desc.role && !place->key) desc.role = desc.inherits; /* a child that is written in place */
+    *outline =
+        (tws_outline){.name = name, .role = desc.role ? desc.role : name, .base = shape->outline};
     if (outline->base) {
         outline->all_pairs = outline->base->all_pairs;
         outline->has_hook = outline->base->has_hook;

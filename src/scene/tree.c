@@ -56,7 +56,7 @@ static tws_node *new_node(tws_loader *loader, const twj_place *place, tws_node m
 
 tws_node *tws_sample_node(tws_loader *loader, const twj_place *place, const tws_outline *outline)
 {
-    return new_node(loader, place, (tws_node){.role = outline->name, .outline = outline});
+    return new_node(loader, place, (tws_node){.role = outline->role, .outline = outline});
 }
 
 tws_node *tws_world_node(tws_loader *loader, const twj_place *place, tkw_entity entity)
@@ -84,7 +84,7 @@ static bool add_made_children(tws_loader *loader, const twj_place *place, tws_no
     if (!add_made_children(loader, place, node, outline->base)) return false;
     for (size_t i = 0; i < outline->child_count; i++) {
         const tws_node model = {.maker = tws_is_made(node) ? node->maker : node->index,
-                                .role = outline->children[i]->name,
+                                .role = outline->children[i]->role,
                                 .outline = outline->children[i]};
         tws_node *child = new_node(loader, place, model);
         if (!child || !add_child(loader, node, child)) return false;

@@ -16,7 +16,7 @@ typedef struct tws_prefab_pair {
 
 /* A prefab's own children and pairs, which follow those of its base. */
 typedef struct tws_outline {
-    const char *name;
+    const char *name, *role;
     const struct tws_outline *base;
     const struct tws_outline **children;
     tws_prefab_pair *pairs;

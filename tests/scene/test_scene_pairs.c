@@ -122,6 +122,17 @@ TEST(a_path_serves_wherever_an_entity_is_named)
     assert_true(tkw_same(its(Hunter).seen, at("u/turret")));
 }
 
+TEST(a_child_that_is_written_in_place_has_a_role)
+{
+    begin(SCENE("'prefabs': {'wheel': {}, 'car': {'children': ['wheel', {'role': 'roof'}, "
+                "{'prefab': 'wheel', 'tags': ['Boss']}], 'pairs': {'Likes': 'wheel[1]'}}}"));
+    load_own_dump();
+    load_more(ENTITIES("{'name': 'c', 'prefab': 'car'}, {'name': 'it', 'owner': 'c/roof'}"));
+    assert_true(tkw_has(world, at("c/wheel[1]"), Boss));
+    assert_int_equal(amount("c", "c/[2]"), 1);
+    assert_true(tkw_same(tkw_owner(world, at("it")), at("c/[1]")));
+}
+
 TEST(a_bad_path_is_refused_before_anything_changes)
 {
     open_with_relations();

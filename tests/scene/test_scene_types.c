@@ -26,12 +26,16 @@ static void assert_field(const char *path, const char *expected)
     tkw_buffer_free(&json);
 }
 
-static tkw_buffer declared_dump(void)
+/* The caller frees it. */
+static char *declared_dump(void)
 {
     tkw_buffer text = {0};
     const tkw_dump_desc desc = {.buffer = &text, .prefabs = true, .declare_types = true};
     if (tkw_scene_dump(world, &desc, &failure)) fail_msg("%s", failure.message);
-    return text;
+    char *copy = malloc(text.size + 1);
+    if (copy) memcpy(copy, text.bytes, text.size + 1);
+    tkw_buffer_free(&text);
+    return copy;
 }
 
 TEST(a_scene_runs_on_its_own_declarations)
@@ -70,15 +74,15 @@ TEST(a_declared_dump_loads_into_a_bare_world_and_agrees_with_the_program)
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
         fresh_world();
         if (try_load(.path = paths[i])) fail_msg("%s", failure.message);
-        tkw_buffer first = declared_dump();
+        char *first = declared_dump();
         reopen_world();
-        if (try_load(.text = first.bytes)) fail_msg("%s", failure.message);
-        tkw_buffer second = declared_dump();
-        assert_string_equal(first.bytes, second.bytes);
+        if (try_load(.text = first)) fail_msg("%s", failure.message);
+        char *second = declared_dump();
+        assert_string_equal(first, second);
         fresh_world();
-        if (try_load(.text = first.bytes)) fail_msg("%s", failure.message);
-        tkw_buffer_free(&first);
-        tkw_buffer_free(&second);
+        if (try_load(.text = first)) fail_msg("%s", failure.message);
+        free(first);
+        free(second);
     }
 }
 
