@@ -24,17 +24,27 @@ static tkw_world *open_world(void)
     return world;
 }
 
-static void check_round_trip(tkw_world *world)
+/* It frees `copy`. */
+static void check_dump_loads_into(tkw_world *copy, tkw_world *world, bool declare_types)
 {
-    tkw_world *copy = open_world();
     tkw_buffer first = {0}, second = {0};
-    tkw_scene_dump(world, &(tkw_dump_desc){.buffer = &first, .prefabs = true}, NULL);
+    tkw_dump_desc desc = {.buffer = &first, .prefabs = true, .declare_types = declare_types};
+    tkw_scene_dump(world, &desc, NULL);
     tkw_scene_load(copy, &(tkw_scene_desc){.text = first.bytes}, NULL);
-    tkw_scene_dump(copy, &(tkw_dump_desc){.buffer = &second, .prefabs = true}, NULL);
+    desc.buffer = &second;
+    tkw_scene_dump(copy, &desc, NULL);
     FUZZ_CHECK(strcmp(first.bytes, second.bytes) == 0);
     tkw_buffer_free(&first);
     tkw_buffer_free(&second);
     tkw_world_free(copy);
+}
+
+static void check_round_trip(tkw_world *world)
+{
+    tkw_world *copy = open_world();
+    check_dump_loads_into(copy, world,
+                          tkw_world_types(world, NULL, 0) > tkw_world_types(copy, NULL, 0));
+    check_dump_loads_into(tkw_world_new(&(tkw_world_desc){.log = forbid_log}), world, true);
 }
 
 static void try_edit(tkw_world *world, const uint8_t *data, size_t size)
@@ -58,6 +68,7 @@ static void try_edit(tkw_world *world, const uint8_t *data, size_t size)
 static void try_scene(tkw_world *world, const uint8_t *data, size_t size)
 {
     const uint64_t hash = tkw_hash(world);
+    const size_t type_count = tkw_world_types(world, NULL, 0);
     tkw_scene_size promised;
     tkw_scene_desc desc = {.text = size ? data : (const void *)"",
                            .length = size,
@@ -66,6 +77,7 @@ static void try_scene(tkw_world *world, const uint8_t *data, size_t size)
     tkw_error error;
     const tkw_status status = tkw_scene_load(world, &desc, &error);
     FUZZ_CHECK(tkw_hash(world) == hash && !tkw_world_prefabs(world, NULL, 0));
+    FUZZ_CHECK(tkw_world_types(world, NULL, 0) == type_count);
     /* A save has no line to blame. */
     if (size >= sizeof TKW_SAVE_MAGIC && !memcmp(data, TKW_SAVE_MAGIC, strlen(TKW_SAVE_MAGIC)))
         FUZZ_CHECK(status && strstr(error.message, "it is a save"));
