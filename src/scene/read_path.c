@@ -119,6 +119,11 @@ static bool check_timing(tws_loader *loader, const tws_route *route, const tws_n
     if (attached_late || (to->maker == route->maker && !to->born))
         return fail_route(loader, route, TKW_ERROR_NAME, "that entity is not there yet",
                           "move the pair to a prefab or an entity that holds both its ends");
+
+    /* An entity is attached to a prefab's child only when its own turn comes. */
+    if (tws_is_made(to) && from->parent == to && from->index != TWS_NONE &&
+        from->index != route->maker && !wait_for(loader, route->place, route->maker, from->index))
+        return false;
     return !tws_is_made(to) || to->maker == route->maker ||
            wait_for(loader, route->place, route->maker, to->maker);
 }
