@@ -7,6 +7,8 @@
 
 typedef struct tws_declarer {
     tws_reader *reader;
+    const twj_place *components;
+    json_t *begun; /* the set of those that have been read, or are being read */
     size_t type_count;
     size_t field_count; /* with constants, and with those of a nested type at each use */
     size_t bytes;       /* of one value of each type */
@@ -17,6 +19,10 @@ typedef struct tws_declarer {
  */
 bool tws_read_types(tws_reader *reader);
 bool tws_register_types(tws_reader *reader);
+
+/* Reads the declaration of a component, if the scene has one of that name and it has not been
+ * begun. They may come in any order, so each is read when it is first needed. */
+bool tws_need_component(tws_declarer *work, const char *name);
 
 /* read_fields.c: lays out a type from the keys below. With none of them, it is a tag. */
 #define TWS_LAYOUT_KEYS "fields", "defaults", "bytes"

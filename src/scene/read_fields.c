@@ -66,7 +66,11 @@ static bool find_kind(tws_declarer *work, const twj_place *place, const char *na
         field->growable = kind->growable;
         return true;
     }
+    if (!tws_need_component(work, name)) return false;
     const tkw_type *type = tws_find_type(reader, name);
+    if (!type && tws_index_get(work->begun, name) != TWS_NONE)
+        return tws_fail(reader, place, TKW_ERROR_DATA,
+                        "%.60s would be nested in itself, which is a cycle; use an entity", name);
     if (type && is_plain(type)) {
         field->kind = TKW_KIND_STRUCT;
         field->type = type;
@@ -79,7 +83,7 @@ static bool find_kind(tws_declarer *work, const twj_place *place, const char *na
         if (is_plain(reader->types[i])) tw_consider(&guess, reader->types[i]->name);
     return tws_fail(reader, place, TKW_ERROR_NAME, "unknown kind \"%.60s\"; %s", name,
                     tw_advice(&guess, "write one such as bool, i32, f32, string, time or entity, "
-                                      "or a component that is declared above"));
+                                      "or a component that has fields"));
 }
 
 /* "f32", "f32[3]" or "f32[]" */

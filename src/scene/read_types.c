@@ -67,6 +67,18 @@ static bool read_component(tws_declarer *work, const twj_place *member)
            tws_read_layout(work, member, &type) && declare(work, member, &type);
 }
 
+bool tws_need_component(tws_declarer *work, const char *name)
+{
+    const twj_place member = twj_member(work->components, name);
+    return !member.json || tws_index_get(work->begun, name) != TWS_NONE ||
+           (tws_index_put(work->reader, work->begun, name, 0) && read_component(work, &member));
+}
+
+static bool need_component(tws_declarer *work, const twj_place *member)
+{
+    return tws_need_component(work, member->key);
+}
+
 static bool read_tag(tws_declarer *work, const twj_place *item)
 {
     const tkw_type type = {.name = tws_read_name(work->reader, item, "the name of a tag")};
@@ -109,7 +121,8 @@ bool tws_read_types(tws_reader *reader)
     if (!twj_is_given(&types)) return true;
     const twj_place components = twj_member(&types, keys[0]), tags = twj_member(&types, keys[1]);
     const twj_place relations = twj_member(&types, keys[2]);
-    tws_declarer work = {.reader = reader};
+    tws_declarer work = {.reader = reader, .components = &components, .begun = json_object()};
+    if (!work.begun) return tws_fail_memory(reader);
     reader->declaring = true;
     const bool good =
         tws_expect_keys(reader, &types, "an object with \"components\", \"tags\" or \"relations\"",
@@ -117,9 +130,10 @@ bool tws_read_types(tws_reader *reader)
         tws_expect_object(reader, &components, "an object, with a key for each component") &&
         tws_expect_array(reader, &tags, "an array of names") &&
         tws_expect_object(reader, &relations, "an object, with a key for each relation") &&
-        read_each(&work, &components, read_component) && read_each(&work, &tags, read_tag) &&
+        read_each(&work, &components, need_component) && read_each(&work, &tags, read_tag) &&
         read_each(&work, &relations, read_relation);
     reader->declaring = false;
+    json_decref(work.begun);
     return good;
 }
 

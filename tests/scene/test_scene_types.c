@@ -58,6 +58,35 @@ TEST(a_scene_runs_on_its_own_declarations)
     load_more(game);
 }
 
+static bool load_and_dump_with_little_memory(size_t first, size_t count)
+{
+    reopen_world();
+    world_heap.refuse_from = world_heap.calls + first;
+    world_heap.refuse_to = world_heap.refuse_from + count - 1;
+    tkw_status status = try_load(.text = quoted(game));
+    assert_count(status ? 0 : 2, .disabled_too = true);
+    tkw_buffer text = {0};
+    const tkw_dump_desc desc = {.buffer = &text, .declare_types = true};
+    if (!status) status = tkw_scene_dump(world, &desc, &failure);
+    if (status) assert_status(status, TKW_ERROR_MEMORY);
+    tkw_buffer_free(&text);
+    heap_refuse_none(&world_heap);
+    return world_heap.refusals > 0;
+}
+
+TEST(when_memory_runs_out_no_entity_is_left)
+{
+    assert_true(refuse_from_each_allocation(load_and_dump_with_little_memory, 1) > 50);
+    refuse_from_each_allocation(load_and_dump_with_little_memory, 1000000);
+}
+
+TEST(a_component_can_be_nested_before_it_is_declared)
+{
+    reopen_world();
+    load_more(COMPONENTS("'A': {'fields': {'b': 'B[2]'}}, 'B': {'fields': {'x': 'f64'}}"));
+    assert_int_equal(tkw_type_find(world, "A")->size, 16);
+}
+
 TEST(a_check_or_a_fault_registers_no_type)
 {
     reopen_world();
@@ -110,7 +139,7 @@ TEST(a_bad_declaration_is_explained)
 {
     reopen_world();
     assert_bad(FIELD("'flaot'"), NAME, "did you mean 'float'?");
-    assert_bad(FIELD("'A'"), NAME, "unknown kind");
+    assert_bad(FIELD("'A'"), DATA, "nested in itself");
     assert_bad(FIELD("'f32[0]'"), DATA, "expected a kind");
     assert_bad(FIELD("'char'"), DATA, "char[16]");
     assert_bad(FIELD("'struct'"), DATA, "a struct with its 'fields'");
