@@ -19,7 +19,9 @@ static void tell_of_kept_parts(const session *run)
 int dump_print(const session *run)
 {
     tkw_error error;
-    if (tkw_scene_dump(run->world, &(tkw_dump_desc){.file = stdout, .prefabs = true}, &error)) {
+    if (tkw_scene_dump(run->world,
+                       &(tkw_dump_desc){.file = stdout, .prefabs = true, .declare_types = true},
+                       &error)) {
         complain("%s: %s", run->options->file, error.message);
         return FAILED;
     }
