@@ -6,7 +6,7 @@ all_checks="format shell layers macros headers manual web gcc symbols clang ming
 # A folder of src/ may use only itself and those before it.
 core_layers="base fields world state time schedule services relations pairs search prefabs events action persist"
 core_layers+=" effects assembly"
-layers="$core_layers json scene 2d sdl inspect"
+layers="$core_layers json scene 2d sdl inspect net"
 
 # sources EXTENSION...
 sources() {
@@ -118,6 +118,7 @@ lint_symbols() {
     configure_strict lint-gcc gcc g++ Release
     build lint-gcc tickwork-inspect-static
     build lint-gcc tickwork-sdl-static
+    build lint-gcc tickwork-net-static
     {
         cat include/tickwork/*.h | tr -cs '[:alnum:]_' '\n' | sed 's/^/public: /'
         find "$folder"/CMakeFiles/tickwork*-static.dir -name '*.o' | while read -r object; do

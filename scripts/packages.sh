@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson utf8proc pixman libpng freetype sdl2 civetweb)
+module_needs=(jansson utf8proc pixman libpng freetype sdl2 civetweb enet sodium)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -40,6 +40,8 @@ libpng        libpng-dev                  libpng        libpng-devel       libpn
 freetype      libfreetype-dev             freetype      freetype-devel     freetype2
 sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
 civetweb      libcivetweb-dev             civetweb      civetweb-devel     civetweb
+enet          libenet-dev                 enet          enet-devel         enet
+sodium        libsodium-dev               libsodium     libsodium-devel    libsodium
 mesa          $mesa                       mesa          $fedora_mesa       mesa
 Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xorg-server-xvfb
 xdotool       xdotool                     xdotool       xdotool            xdotool
@@ -106,6 +108,7 @@ is_met() {
     utf8proc) has_library utf8proc libutf8proc ;;
     pixman) has_library pixman-1 pixman-1 ;;
     libpng) has_library png libpng ;;
+    enet | sodium) has_library "$1" "lib$1" ;;
     freetype) has_library freetype freetype2 ;;
     sdl2) has_library SDL2 sdl2 ;;
     mesa) has_mesa ;;

@@ -27,6 +27,23 @@ TEST(a_local_value_changes_no_hash_and_is_in_no_snapshot)
     tkw_snapshot_free(snapshot);
 }
 
+TEST(a_load_as_a_restore_keeps_local_values_and_replays)
+{
+    const tkw_entity entity = spawn_with(Position);
+    assert_ok(tkw_set(world, entity, Zoom, {1}));
+    save();
+    run_steps(2);
+    value_of(entity, Zoom).level = 2;
+    assert_ok(tkw_set(world, entity, Look, {3}));
+    spawn_with(Widget);
+    assert_ok(load(.as_restore = true));
+    assert_int_equal(value_of(entity, Zoom).level, 2);
+    assert_int_equal(value_of(entity, Look).frame, 3);
+    assert_count(0, .all = TKW_TYPES(Widget));
+    assert_true(tkw_replaying(world));
+    assert_refused(load(.as_restore = true, .merge = true), TKW_ERROR_ARGUMENT, ".as_restore");
+}
+
 TEST(a_world_can_make_a_type_local_until_something_uses_it)
 {
     assert_ok(tkw_register(world, Health));

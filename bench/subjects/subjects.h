@@ -33,4 +33,7 @@ extern const char tickwork_version[], flecs_version[], entt_version[], sdl_versi
 /* The yardstick of WORK_QUIET_MEMORY, which is reported as plain C's figure. */
 void tickwork_quiet_without_history(bench_run *run);
 
+/* The same, for WORK_NET_FRAME. */
+void tickwork_bare_steps_and_copy(bench_run *run);
+
 #endif

@@ -229,6 +229,7 @@ bench_inputs inputs_draw(const bench_job *job)
     case WORK_QUIET_HASH:
     case WORK_QUIET_ROLLBACK:
     case WORK_QUIET_MEMORY:
+    case WORK_NET_FRAME:
     case WORK_DEADLINES:
         in.first_delays = draw_ticks(&dice, entities, draw_remainder);
         in.delays = draw_ticks(&dice, DELAY_TABLE, draw_delay);

@@ -189,6 +189,10 @@ const bench_row bench_rows[] = {
     {"quiet_memory", "what that world holds with 600 steps of history, beside itself with none",
      {WORK_QUIET_MEMORY, QUIET, .steps = 600, .counts_allocations = true},
      {{"", METRIC_ALLOCATED, UNIT_MB, {{AGAINST_PLAIN, 6}}}}},
+    {"net_frame", "a guest's worst frame, which rolls back 8 steps: 10k of 100k entities move",
+     {WORK_NET_FRAME, MOVING(100000), .changes = 10000, .warm_up = 2, .steps = 120},
+     {{"", METRIC_WORST, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 1}}},
+      {"_mean", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 1}}}}},
 
     {"sprites", "10k sprites of 16 x 16, a tenth of them rotated, at 1280 x 720 on the CPU",
      {WORK_SPRITES, .entities = 10000, .warm_up = 2, .steps = 30},

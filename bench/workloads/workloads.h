@@ -87,6 +87,9 @@ typedef enum bench_workload {
     WORK_QUIET_ROLLBACK,
     /* That world keeps all its steps. In plain C's place is the same world with no history. */
     WORK_QUIET_MEMORY,
+    /* Each step is a guest's frame in a session on a quiet world, which rolls back REPLAYED_STEPS.
+     * In plain C's place are as many steps as that runs, with no history, and one memcpy. */
+    WORK_NET_FRAME,
     /* Each entity has an action list that waits for an hour or two. */
     WORK_ASLEEP,
     /* Each entity's Position.x follows its input_tween, with a quadratic ease out. With .changes,

@@ -67,6 +67,11 @@ typedef struct tkw_load_desc {
      * too, and the world keeps a copy of each of its parts for tkw_saved_parts. While one of those
      * is not .loaded, a save of the whole world is refused. It does not go with .merge. */
     bool keep_unknown;
+
+    /* The save is of this same run, as one from a peer is, so treat it as tkw_snapshot_restore
+     * would. Local values stay with their entities, the save's own are left out, and the steps that
+     * it undoes are then replayed ones. */
+    bool as_restore;
 } tkw_load_desc;
 
 /* As tkw_load, but it can load from memory, leave out what is unknown, and merge. Inside a callback

@@ -100,7 +100,8 @@ static const tw_part *find_part(tw_decoder *decoder, const char *name, uint8_t f
             meet_unknown_part(&decoder->in, name);
         if (!status) part = tw_part_named(world, present);
     }
-    if (part && part->local && !part->type && !part->portable) return NULL;
+    if (part && part->local && (decoder->as_restore || (!part->type && !part->portable)))
+        return NULL;
     return part && (part->portable || !decoder->for_merge) ? part : NULL;
 }
 
@@ -192,6 +193,7 @@ static tkw_status decode_file(tkw_world *world, const void *bytes, size_t size, 
                                       .file_size = size,
                                       .skip_unknown = how & TW_SKIP_UNKNOWN,
                                       .verbatim = how & TW_VERBATIM},
+                          .as_restore = how & TW_AS_RESTORE,
                           .for_merge = how & TW_FOR_MERGE,
                           .adopts = how & TW_ADOPT_UNKNOWN || kept,
                           .kept = kept};
@@ -226,8 +228,10 @@ tkw_status tw_load_keeping(tkw_world *world, const void *bytes, size_t size, uns
 {
     tw_image *image;
     tkw_status status = decode_file(world, bytes, size, how, kept, &image);
-    if (!status)
-        status = tw_install(world, image, how & TW_JUST_SAVED ? TW_LEAVE_LOCALS : TW_END_LOCALS);
+    const tw_local_fate locals = how & TW_JUST_SAVED   ? TW_LEAVE_LOCALS
+                                 : how & TW_AS_RESTORE ? TW_CARRY_LOCALS
+                                                       : TW_END_LOCALS;
+    if (!status) status = tw_install(world, image, locals);
     if (status) tw_abandon(world);
     tw_image_free(image);
     return status;

@@ -81,6 +81,10 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t flag
         status = tw_adopt(world, stored->type, &decoder->injected, &store);
     stored->expendable |= !store && is_local;
     if (store && store->type->relation != stored->type->relation) store = NULL;
+    if (store && store->local && decoder->as_restore) {
+        stored->expendable = true;
+        store = NULL;
+    }
     if (tw_fail_read(&decoder->in, status)) stored->store = store;
 }
 

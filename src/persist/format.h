@@ -37,7 +37,8 @@ enum {
     TW_SKIP_UNKNOWN = 2,
     TW_FOR_MERGE = 4,
     TW_ADOPT_UNKNOWN = 8,
-    TW_JUST_SAVED = 16, /* it is of this very world, as it is now */
+    TW_JUST_SAVED = 16,   /* it is of this very world, as it is now */
+    TW_AS_RESTORE = 32, /* local state is carried over, and the file's is left out */
 };
 
 /* A file numbers pages from the first shared one. */
@@ -71,6 +72,7 @@ tkw_status tw_load_keeping(tkw_world *world, const void *bytes, size_t size, uns
 typedef struct tw_decoder {
     tkw_reader in;
     tw_loading loading;
+    bool as_restore;
     bool for_merge, adopts;
     tw_saved_parts *kept; /* NULL without .keep_unknown */
     bool reshuffles;      /* the keys of sets have changed, so every row must find its home again */

@@ -145,7 +145,7 @@ static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,
                              const tkw_load_desc *desc)
 {
     const unsigned how =
-        (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) | (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U);
+        (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) | (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U) | (desc->as_restore ? TW_AS_RESTORE : 0U);
     if (!desc->merge) return replace_state(world, bytes, size, how, desc->keep_unknown);
     tw_image *image;
     tkw_status status = tw_decode(world, bytes, size, how | TW_FOR_MERGE, &image);
@@ -163,6 +163,9 @@ static tkw_status load(tkw_world *world, const tkw_load_desc *desc)
     if (desc->merge && desc->keep_unknown)
         return tw_fail(world, TKW_ERROR_ARGUMENT,
                        "a merge takes no parts, so set .adopt_unknown in place of .keep_unknown");
+    if (desc->as_restore && (desc->merge || desc->keep_unknown))
+        return tw_fail(world, TKW_ERROR_ARGUMENT,
+                       ".as_restore goes with neither .merge nor .keep_unknown");
     if (desc->bytes) return load_bytes(world, desc->bytes, desc->size, desc);
     tw_bytes file;
     const int error = tw_file_read(desc->path, UINT32_MAX, &world->allocator, &file);
@@ -182,9 +185,9 @@ tkw_status tkw_load_with(tkw_world *world, const tkw_load_desc *desc, tkw_error 
     status = load(world, desc);
     end(world, outer);
     if (status || desc->merge) return status;
-    world->schedule->frontier = 0;
+    if (!desc->as_restore) world->schedule->frontier = 0;
     tw_announce_restore(world);
-    TW_CALL_HOOK(world, loaded, world);
+    if (!desc->as_restore) TW_CALL_HOOK(world, loaded, world);
     return TKW_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
+#include <tickwork/net.h>
 #include <tickwork/tickwork.h>
 
 #if TKW_VERSION_MAJOR + TKW_VERSION_MINOR + TKW_VERSION_PATCH <= 0
@@ -691,6 +692,15 @@ static void a_type_is_made_local(tkw_world *world)
     CHECK(tkw_type_is_local(world, TKW_TYPE_OF(Selected)));
 }
 
+/* The calls are not evaluated, as this program has only the core. */
+static void session_macros_have_their_types(tkw_world *world)
+{
+    CHECK(TKW_MAX_PLAYERS * TKW_MAX_INPUT < TKW_MAX_MESSAGE && TKW_MAX_SPECTATORS > 0);
+    CHECK(sizeof *tkw_player_input(world, 0, Position) == sizeof(Position));
+    CHECK(sizeof tkw_session_update(NULL, TKW_SECOND) == sizeof(bool));
+    (void)world;
+}
+
 int main(void)
 {
     plain_fields_learn_their_kind();
@@ -720,6 +730,7 @@ int main(void)
     persistence_macros_name_the_past(world);
     pair_macros_read_as_sentences(world);
     a_value_is_found_up_the_hierarchy(world);
+    session_macros_have_their_types(world);
     tkw_world_free(world);
     return failures ? 1 : 0;
 }

@@ -67,6 +67,14 @@ GIVEN(Sprite, float depth;);
 each_callback draw;
 bool is_under_mouse(tkw_entity entity);
 
+#elif defined(PAGE_multiplayer)
+#include <tickwork/net.h>
+GIVEN(Position, float x; float y;);
+int8_t stick_x(void), stick_y(void);
+bool trigger_held(void);
+tkw_time time_since_last_frame(void);
+void draw(tkw_world *drawn);
+
 #elif defined(PAGE_pairs)
 extern tkw_entity ada, ben, cy;
 void greet(tkw_entity entity);

@@ -19,7 +19,7 @@ static tkw_time next_delay(tkw_ctx *ctx, tkw_entity entity)
 }
 
 /* The first step arms the deadlines, so the history begins after it. */
-static tkw_world *quiet_world(bench_run *run, int history)
+tkw_world *tickwork_quiet_world(bench_run *run, int history)
 {
     tkw_world *world = world_new(run);
     world_add_move(world, (tkw_types){{NULL}});
@@ -39,7 +39,7 @@ static tkw_world *quiet_world(bench_run *run, int history)
     return world;
 }
 
-static void finish(tkw_world *world, bench_run *run)
+void tickwork_quiet_finish(tkw_world *world, bench_run *run)
 {
     run->checksum += world_checksum(world, TKW_TYPE_OF(Timer));
     world_finish(world, run, 1 << POSITION);
@@ -47,11 +47,11 @@ static void finish(tkw_world *world, bench_run *run)
 
 static void step_with_history(bench_run *run, int history)
 {
-    tkw_world *world = quiet_world(run, history);
+    tkw_world *world = tickwork_quiet_world(run, history);
     while (run_step(run))
         world_step(world);
     if (tkw_history_get(world).back != history) host_fail("the history has lost steps");
-    finish(world, run);
+    tickwork_quiet_finish(world, run);
 }
 
 static void short_history(bench_run *run)
@@ -71,7 +71,7 @@ void tickwork_quiet_without_history(bench_run *run)
 
 static void hash(bench_run *run)
 {
-    tkw_world *world = quiet_world(run, QUIET_HISTORY);
+    tkw_world *world = tickwork_quiet_world(run, QUIET_HISTORY);
     uint64_t last = 0;
     while (run_step(run)) {
         world_step(world);
@@ -79,12 +79,12 @@ static void hash(bench_run *run)
         if (next == last) host_fail("the hash has not changed");
         last = next;
     }
-    finish(world, run);
+    tickwork_quiet_finish(world, run);
 }
 
 static void rollback(bench_run *run)
 {
-    tkw_world *world = quiet_world(run, QUIET_HISTORY);
+    tkw_world *world = tickwork_quiet_world(run, QUIET_HISTORY);
     while (run_step(run)) {
         run_pause(run);
         world_step(world);
@@ -94,7 +94,7 @@ static void rollback(bench_run *run)
         for (int i = 0; i < REPLAYED_STEPS; i++)
             world_step(world);
     }
-    finish(world, run);
+    tickwork_quiet_finish(world, run);
 }
 
 const bench_way tickwork_quiet_ways[] = {

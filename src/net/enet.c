@@ -1,0 +1,161 @@
+#include "net/enet.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "net/session.h"
+
+/* A connection's number is its place among ENet's peers, and above that a count of connections. */
+enum { PLACES = 128, MOST_WAITING = 1 << 20, CLOSING_MILLISECONDS = 500 };
+
+typedef struct enet_transport {
+    const tkw_allocator *allocator;
+    ENetHost *host;
+    ENetPacket *delivered;
+    uint32_t connections[PLACES], count;
+    enet_uint32 timeout;
+} enet_transport;
+
+static void drop_delivered(enet_transport *own)
+{
+    if (own->delivered) enet_packet_destroy(own->delivered);
+    own->delivered = NULL;
+}
+
+/* The session notices silence first. ENet's throttle would drop inputs when the ping wavers. */
+static void set_up_peer(const enet_transport *own, ENetPeer *peer)
+{
+    enet_peer_timeout(peer, 0, own->timeout, own->timeout);
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                 ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+}
+
+static tkw_delivery receive(void *user)
+{
+    enet_transport *own = user;
+    drop_delivered(own);
+    ENetEvent event;
+    if (enet_host_service(own->host, &event, 0) <= 0) return (tkw_delivery){0};
+    uint32_t *connection = &own->connections[event.peer->incomingPeerID];
+    if (event.type == ENET_EVENT_TYPE_CONNECT) {
+        set_up_peer(own, event.peer);
+        *connection = ++own->count * PLACES + event.peer->incomingPeerID;
+        return (tkw_delivery){.kind = TKW_DELIVERY_CONNECTED, .connection = *connection};
+    }
+    if (event.type == ENET_EVENT_TYPE_DISCONNECT)
+        return (tkw_delivery){.kind = TKW_DELIVERY_DISCONNECTED, .connection = *connection};
+    own->delivered = event.packet;
+    return (tkw_delivery){TKW_DELIVERY_MESSAGE, *connection, event.packet->data,
+                          event.packet->dataLength};
+}
+
+static ENetPeer *peer_of(const enet_transport *own, uint32_t connection)
+{
+    return own->connections[connection % PLACES] == connection
+               ? &own->host->peers[connection % PLACES]
+               : NULL;
+}
+
+/* A reliable message that cannot be queued would leave a gap, so it ends the connection. */
+static void send_message(void *user, uint32_t connection, const void *bytes, size_t size,
+                         bool reliable)
+{
+    ENetPeer *peer = peer_of(user, connection);
+    if (!peer || peer->state != ENET_PEER_STATE_CONNECTED) return;
+    ENetPacket *packet = enet_packet_create(
+        bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    if (packet && enet_peer_send(peer, 0, packet) == 0) return;
+    if (packet) enet_packet_destroy(packet);
+    if (reliable) enet_peer_disconnect(peer, 0);
+}
+
+static void disconnect(void *user, uint32_t connection)
+{
+    ENetPeer *peer = peer_of(user, connection);
+    if (peer) enet_peer_disconnect_later(peer, 0);
+}
+
+static void flush(void *user)
+{
+    enet_host_flush(((enet_transport *)user)->host);
+}
+
+static bool is_saying_goodbye(const ENetHost *host)
+{
+    for (const ENetPeer *peer = host->peers; peer < host->peers + host->peerCount; peer++)
+        if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER ||
+            peer->state == ENET_PEER_STATE_DISCONNECTING)
+            return true;
+    return false;
+}
+
+static void close_transport(void *user)
+{
+    enet_transport *own = user;
+    drop_delivered(own);
+    const enet_uint32 start = enet_time_get();
+    while (own->host && is_saying_goodbye(own->host) &&
+           enet_time_get() - start < CLOSING_MILLISECONDS) {
+        ENetEvent event;
+        if (enet_host_service(own->host, &event, 5) > 0 && event.packet)
+            enet_packet_destroy(event.packet);
+    }
+    if (own->host) enet_host_destroy(own->host);
+    enet_deinitialize();
+    tw_free(own->allocator, own, sizeof *own);
+}
+
+static tkw_status read_address(const twn_enet_desc *desc, ENetAddress *address, tkw_error *error)
+{
+    const char *text = desc->address, *colon = strchr(text, ':');
+    char name[256], *end = NULL;
+    const unsigned long port =
+        colon && colon[1] >= '0' && colon[1] <= '9' ? strtoul(colon + 1, &end, 10) : 0;
+    if (!end || *end || port > UINT16_MAX || (desc->guest && !port) || colon == text ||
+        (size_t)(colon - text) >= sizeof name)
+        return twn_explain(error, TKW_ERROR_ARGUMENT,
+                           "\"%.300s\" is not ADDRESS:PORT; give a name or an IPv4 address, and a "
+                           "port up to 65535, as in 127.0.0.1:7777",
+                           text);
+    memcpy(name, text, (size_t)(colon - text));
+    name[colon - text] = 0;
+    address->port = (enet_uint16)port;
+    if (enet_address_set_host(address, name) == 0) return TKW_OK;
+    return twn_explain(error, TKW_ERROR_NAME, "no IPv4 address is known for \"%s\"", name);
+}
+
+static tkw_status open_socket(enet_transport *own, const twn_enet_desc *desc, tkw_error *error)
+{
+    ENetAddress address = {0};
+    if (read_address(desc, &address, error)) return error->status;
+    own->host = enet_host_create(desc->guest ? NULL : &address, desc->guest ? 1 : PLACES, 1, 0, 0);
+    if (!own->host)
+        return twn_explain(error, TKW_ERROR_FILE, "cannot %s %s: %s",
+                           desc->guest ? "make a socket for" : "bind", desc->address,
+                           strerror(errno));
+    own->host->maximumPacketSize = TKW_MAX_MESSAGE;
+    own->host->maximumWaitingData = MOST_WAITING;
+    if (!desc->guest) return TKW_OK;
+    ENetPeer *peer = enet_host_connect(own->host, &address, 1, 0);
+    if (!peer) return twn_explain(error, TKW_ERROR_MEMORY, "out of memory");
+    enet_peer_timeout(peer, 0, own->timeout, own->timeout);
+    return TKW_OK;
+}
+
+tkw_status twn_enet_open(const twn_enet_desc *desc, tkw_transport *transport, int *port,
+                         tkw_error *error)
+{
+    if (enet_initialize() != 0) return twn_explain(error, TKW_ERROR_FILE, "ENet cannot start");
+    enet_transport *own = tw_alloc_zeroed(desc->allocator, sizeof *own);
+    if (!own) {
+        enet_deinitialize();
+        return twn_explain(error, TKW_ERROR_MEMORY, "out of memory");
+    }
+    own->allocator = desc->allocator;
+    own->timeout = (enet_uint32)(3 * desc->timeout / TKW_MILLISECOND);
+    *transport = (tkw_transport){receive, send_message, disconnect, flush, close_transport, own};
+    const tkw_status status = open_socket(own, desc, error);
+    if (!status && !desc->guest) *port = own->host->address.port;
+    return status;
+}
