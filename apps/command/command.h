@@ -56,6 +56,7 @@ bool session_run_in_window(session *run);
 int query_print(const session *run);
 int diff_print(const session *first);
 int dump_print(const session *run);
+bool has_own_types(const tkw_world *world); /* which are not built in, so a dump declares them */
 int parts_print(const session *run);
 
 /* What tkw_saved_parts lists. The caller frees it. */

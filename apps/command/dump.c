@@ -1,7 +1,20 @@
 /* "tickwork dump": a save as a scene. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "command.h"
+
+bool has_own_types(const tkw_world *world)
+{
+    const size_t count = tkw_world_types(world, NULL, 0);
+    const tkw_type **types = calloc(count + 1, sizeof *types);
+    bool found = !types;
+    if (types) tkw_world_types(world, types, count);
+    for (size_t i = 0; i < count && !found; i++)
+        found = strncmp(types[i]->name, "tkw.", 4) != 0;
+    free(types);
+    return found;
+}
 
 static void tell_of_kept_parts(const session *run)
 {
@@ -19,9 +32,9 @@ static void tell_of_kept_parts(const session *run)
 int dump_print(const session *run)
 {
     tkw_error error;
-    if (tkw_scene_dump(run->world,
-                       &(tkw_dump_desc){.file = stdout, .prefabs = true, .declare_types = true},
-                       &error)) {
+    const tkw_dump_desc desc = {
+        .file = stdout, .prefabs = true, .declare_types = has_own_types(run->world)};
+    if (tkw_scene_dump(run->world, &desc, &error)) {
         complain("%s: %s", run->options->file, error.message);
         return FAILED;
     }

@@ -43,7 +43,8 @@ bool outputs_write(const session *run)
     if (chosen->dump) {
         const tkw_dump_desc desc = {.path = is_stdout(chosen->dump) ? NULL : chosen->dump,
                                     .file = is_stdout(chosen->dump) ? stdout : NULL,
-                                    .prefabs = true};
+                                    .prefabs = true,
+                                    .declare_types = has_own_types(run->world)};
         if (tkw_scene_dump(run->world, &desc, &error)) written = complain("%s", error.message);
     }
     if (chosen->hash) printf("%016" PRIx64 "\n", tkw_hash(run->world));

@@ -336,6 +336,23 @@ case_dump_and_parts_show_another_programs_save() {
     [[ ! -s err ]] || fail "the command's own save has a part that it cannot run"
 }
 
+case_declared_types_last_through_saves_and_dumps() {
+    cat >own.json <<'SCENE'
+{"tickwork": 1,
+ "types": {"components": {"Mood": {"fields": {"level": "i32"}}}, "relations": {"Likes": {}}},
+ "entities": [{"name": "ada", "components": {"Mood": {"level": 7}}, "pairs": {"Likes": "ben"}},
+              {"name": "ben"}]}
+SCENE
+    runs own.json --steps 1 --save first.tkw
+    runs first.tkw --steps 1 --dump again.json
+    exits 0 query again.json "Mood.level == 7, Likes(\$this, ben)"
+    has out ada
+    exits 0 dump "$root/tests/formats/save_v1.tkw"
+    mv out old.json
+    exits 0 query old.json "V1Count.value == 650"
+    has out hero
+}
+
 # Mesa keeps memory to the end.
 case_with_no_display_it_suggests_headless() {
     [[ $(uname) == Linux ]] || exit 77
