@@ -96,44 +96,47 @@ static bool load_scene(session *run, const contents *file)
     if (!run->options->save) return true;
 
     if (!realpath(path, kept->path)) kept->path[0] = 0;
-    return !size.prefabs ||
+    return (!size.prefabs && !has_own_types(run->world)) ||
            origin_keep_text(kept, file->bytes, file->size, tkw_world_allocator(run->world)) ||
            complain("%s: out of memory", path);
 }
 
-static bool restore(const session *run, const contents *file)
+static bool restore(const session *run, const contents *file, bool keeps_unknown)
 {
     const tkw_load_desc desc = {
-        .bytes = file->bytes, .size = file->size, .keep_unknown = only_looks(run)};
+        .bytes = file->bytes, .size = file->size, .keep_unknown = keeps_unknown};
     tkw_error error;
     if (!tkw_load_with(run->world, &desc, &error)) return true;
     complain("%s: %s", run->options->file, error.message);
-    if (error.status == TKW_ERROR_NAME && !only_looks(run))
+    if (error.status == TKW_ERROR_NAME && !keeps_unknown)
         complain("this command has only the built-in components and systems; load the save in "
                  "the program that wrote it, or look at it with query, diff, dump or parts");
     return false;
 }
 
-/* Starts again in a world that has been given the scene first, and so has its prefabs. */
+/* Starts again in a world that has been given the scene first, if the save has one, and so has its
+ * prefabs and its types. */
 static origin *restore_over_scene(session *run, const contents *file, const origin *old)
 {
     tkw_world *first = run->world;
     origin *kept = make_world(run);
     tkw_error error;
     const tkw_scene_desc desc = {"its scene", old->text, .length = old->length};
-    if (kept && tkw_scene_load(run->world, &desc, &error)) {
+    if (kept && old->text && tkw_scene_load(run->world, &desc, &error)) {
         complain("%s: %s", run->options->file, error.message);
         kept = NULL;
     }
     tkw_world_free(first);
-    return kept && restore(run, file) ? kept : NULL;
+    return kept && restore(run, file, only_looks(run)) ? kept : NULL;
 }
 
+/* The first load takes any save, to find its scene. */
 static bool load_save(session *run, const contents *file)
 {
     const origin *kept = make_world(run);
-    if (!kept || !restore(run, file)) return false;
-    if (kept->text && !(kept = restore_over_scene(run, file, kept))) return false;
+    if (!kept || !restore(run, file, true)) return false;
+    if ((kept->text || !only_looks(run)) && !(kept = restore_over_scene(run, file, kept)))
+        return false;
     struct stat facts;
     return use_assets_beside(run->world,
                              stat(kept->path, &facts) == 0 ? kept->path : run->options->file);
@@ -144,7 +147,7 @@ static bool list_parts(const session *run)
 {
     tkw_buffer save = {0};
     const bool listed = !tkw_save_with(run->world, &(tkw_save_desc){.buffer = &save}, NULL) &&
-                        restore(run, &(contents){save.bytes, save.size});
+                        restore(run, &(contents){save.bytes, save.size}, true);
     tkw_buffer_free(&save);
     return listed;
 }
