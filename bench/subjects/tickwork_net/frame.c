@@ -7,8 +7,9 @@
 #include "subjects/subjects.h"
 #include "subjects/tickwork/world.h"
 
-/* The delay is in frames, each way. It makes the guest roll back REPLAYED_STEPS. */
-enum { SET_UP_FRAMES = 400, DELAY = 2, QUEUE = 512, COPIED_FOR_EACH_ENTITY = 320 };
+/* The delays are in frames. They make the guest roll back REPLAYED_STEPS. */
+enum { TO_GUEST = 3, TO_HOST = 4 };
+enum { SET_UP_FRAMES = 400, QUEUE = 512, COPIED_FOR_EACH_ENTITY = 320 };
 
 typedef struct Pad {
     uint64_t buttons;
@@ -26,7 +27,7 @@ typedef struct peer {
     tkw_world *world;
     tkw_session *session;
     struct peer *other;
-    int frame;
+    int frame, delay;
     bool connected;
     size_t first, end;
     message inbox[QUEUE];
@@ -52,7 +53,7 @@ static void send_message(void *user, uint32_t connection, const void *bytes, siz
     const peer *own = user;
     if (own->other->end - own->other->first == QUEUE) host_fail("the link is full");
     message *last = &own->other->inbox[own->other->end++ % QUEUE];
-    last->due = own->frame + DELAY;
+    last->due = own->frame + own->delay;
     last->size = size;
     memcpy(last->bytes, bytes, size);
 }
@@ -71,6 +72,7 @@ static void read_pad(void *input, int seat, void *user)
 static void open_peer(bench_run *run, peer *own, peer *other, bool guest)
 {
     own->other = other;
+    own->delay = guest ? TO_HOST : TO_GUEST;
     own->world = tickwork_quiet_world(run, 0);
     own->session = tkw_session_open(
         own->world,
@@ -102,8 +104,8 @@ static void guests_frames(bench_run *run)
         update(host);
         run_resume(run);
         update(guest);
-        if (tkw_session_get(guest->session).rollback < REPLAYED_STEPS)
-            host_fail("a frame has rolled back too little");
+        if (tkw_session_get(guest->session).rollback != REPLAYED_STEPS)
+            host_fail("a frame has not rolled back as far as the row says");
     }
     tkw_session_close(host->session);
     while (update(guest))
