@@ -46,4 +46,15 @@ tkw_status tw_capture_parts(tw_capturing *work);
  * .number. False if memory runs out. */
 bool tw_list_homes(tkw_world *world);
 
+enum { TW_PAGES_IN_GROUP = 16 };
+
+/* Some marked pages, and the head's copies of them. Either may be NULL. */
+typedef struct tw_page_group {
+    uint32_t count, indices[TW_PAGES_IN_GROUP];
+    const tw_page *pages[TW_PAGES_IN_GROUP];
+    const tw_image_page *copies[TW_PAGES_IN_GROUP];
+} tw_page_group;
+
+void tw_fetch_pages(const tw_page_group *group);
+
 #endif

@@ -214,6 +214,22 @@ static tkw_status drop_page(const tw_capturing *work, uint32_t index)
     return TKW_OK;
 }
 
+static tkw_status keep_group(tw_capturing *work, tw_page_group *group)
+{
+    tw_fetch_pages(group);
+    for (uint32_t i = 0; i < group->count; i++) {
+        const uint32_t index = group->indices[i];
+        const uint32_t marks = tw_page_marks(work->world, index, TW_TO_COPY);
+        const tkw_status status =
+            group->pages[i] ? keep_page(work, group->pages[i], marks) : drop_page(work, index);
+        if (status) return status;
+        work->restructured |= (marks & TW_STRUCTURE) != 0;
+        tw_clear_marks(work->world, index, TW_TO_COPY);
+    }
+    group->count = 0;
+    return TKW_OK;
+}
+
 tkw_status tw_capture_pages(tw_capturing *work)
 {
     tkw_world *world = work->world;
@@ -225,12 +241,12 @@ tkw_status tw_capture_pages(tw_capturing *work)
     }
     if (!work->trusts) tw_mark_everything(world);
     tw_start_reading_marks(world);
+    tw_page_group group = {0};
     TW_FOR_MARKED_PAGES (index, world, TW_TO_COPY) {
-        const uint32_t marks = tw_page_marks(world, index, TW_TO_COPY);
-        const tw_page *page = index < world->pages.count ? world->pages.at[index] : NULL;
-        if ((status = page ? keep_page(work, page, marks) : drop_page(work, index))) return status;
-        work->restructured |= (marks & TW_STRUCTURE) != 0;
-        tw_clear_marks(world, index, TW_TO_COPY);
+        group.indices[group.count] = index;
+        group.pages[group.count] = index < world->pages.count ? world->pages.at[index] : NULL;
+        group.copies[group.count++] = tw_image_page_at(work->head, index);
+        if (group.count == TW_PAGES_IN_GROUP && (status = keep_group(work, &group))) return status;
     }
-    return TKW_OK;
+    return keep_group(work, &group);
 }

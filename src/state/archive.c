@@ -88,8 +88,9 @@ static void pass_on(tw_archive *archive, tw_piece *piece, tw_version *version)
         free_piece(archive, piece);
         return;
     }
-    piece->next = version->last_in;
-    version->last_in = piece;
+    tw_piece **list = &version->last_in[version->next_list++ % TW_VERSION_LISTS];
+    piece->next = *list;
+    *list = piece;
     version->bytes += bytes_of(piece);
     if (version->counted) archive->counted_bytes += bytes_of(piece);
 }
@@ -135,8 +136,10 @@ void tw_version_let_go(tw_archive *archive, tw_version *version)
     if (version->older) version->older->newer = version->newer;
     *(version->newer ? &version->newer->older : &archive->newest) = version->older;
     if (version->counted) archive->counted_bytes -= version->bytes;
-    for (tw_piece *piece = version->last_in, *next; piece; piece = next) {
-        next = piece->next;
+    for (uint32_t left = version->next_list; left--;) {
+        tw_piece **list = &version->last_in[left % TW_VERSION_LISTS], *piece = *list;
+        *list = piece->next;
+        TW_PREFETCH(piece->next);
         pass_on(archive, piece, version->older);
     }
     *version = (tw_version){0};

@@ -33,12 +33,18 @@ typedef struct tw_owner {
     void (*drop)(struct tw_owner *owner, const tkw_allocator *allocator);
 } tw_owner;
 
+enum { TW_VERSION_LISTS = 8 };
+
 typedef struct tw_version {
     struct tw_version *older, *newer;
     uint64_t number;
-    tw_piece *last_in; /* the pieces that it has, and the next version or the head has not */
-    uint64_t bytes;    /* of those */
-    bool counted;      /* they count towards the archive's .counted_bytes */
+
+    /* The pieces that it has, and the next version or the head has not. They are dealt into
+     * several lists, so that the cache misses of a walk overlap. */
+    tw_piece *last_in[TW_VERSION_LISTS];
+    uint32_t next_list;
+    uint64_t bytes; /* of those */
+    bool counted;   /* they count towards the archive's .counted_bytes */
 } tw_version;
 
 typedef struct tw_archive {

@@ -117,6 +117,32 @@ static tkw_status keep_group(tw_archive *archive, const tw_section *kind, tw_tre
     return status;
 }
 
+enum { GROUPS_AT_ONCE = 8 };
+
+/* All are found and read first, so that their cache misses overlap. */
+static tkw_status keep_groups(tw_archive *archive, tw_kept_section *kept, tw_live_section live,
+                              const uint32_t *groups, uint32_t count)
+{
+    tw_group_buffer buffers[GROUPS_AT_ONCE];
+    const void *items[GROUPS_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) {
+        tw_prefetch_bytes(tw_tree_get(&kept->groups, groups[i]), (size_t)2 * TW_CACHE_LINE);
+        if (live.tracker) TW_PREFETCH(&live.tracker->hashes.at[groups[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        items[i] = read_group(live.kind, live.state, groups[i], &buffers[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        const tkw_status status =
+            keep_group(archive, live.kind, &kept->groups, groups[i], items[i]);
+        if (status) return status;
+        if (!live.tracker) continue;
+        unmark(live.tracker, groups[i], TW_TO_COPY);
+        if (unmark(live.tracker, groups[i], TW_TO_HASH))
+            tw_tracker_rehash(live.tracker, groups[i], hash_group(live, groups[i], items[i]));
+    }
+    return TKW_OK;
+}
+
 tkw_status tw_section_keep(tw_archive *archive, const tkw_allocator *allocator,
                            tw_kept_section *kept, tw_live_section live, bool trusts)
 {
@@ -127,19 +153,18 @@ tkw_status tw_section_keep(tw_archive *archive, const tkw_allocator *allocator,
         !(tw_tracker_reserve(live.tracker, allocator, end) && tw_tracker_reach(live.tracker, end)))
         return TKW_ERROR_MEMORY;
 
-    tw_group_buffer buffer;
+    uint32_t groups[GROUPS_AT_ONCE], listed = 0;
+    tkw_status status = TKW_OK;
     FOR_MARKED_GROUPS (group, trusts ? live.tracker : NULL, TW_TO_COPY,
                        live.tracker ? live.tracker->marks.count * TW_GROUPS_PER_WORD : end) {
-        const void *items = read_group(live.kind, live.state, group, &buffer);
-        const tkw_status status = keep_group(archive, live.kind, &kept->groups, group, items);
-        if (status) return status;
-        if (!live.tracker) continue;
-        unmark(live.tracker, group, TW_TO_COPY);
-        if (unmark(live.tracker, group, TW_TO_HASH))
-            tw_tracker_rehash(live.tracker, group, hash_group(live, group, items));
+        groups[listed++] = group;
+        if (listed < GROUPS_AT_ONCE) continue;
+        if ((status = keep_groups(archive, kept, live, groups, listed))) return status;
+        listed = 0;
     }
-    kept->count = count;
-    return TKW_OK;
+    status = keep_groups(archive, kept, live, groups, listed);
+    if (!status) kept->count = count;
+    return status;
 }
 
 uint64_t tw_section_hash(tw_live_section live)
