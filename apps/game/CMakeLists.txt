@@ -1,4 +1,4 @@
-# Second Hand. All but its main.c is a library, which tests/game plays.
+# Second Hand. All but its main.c is in libraries, which tests/game plays.
 
 if(NOT TARGET tickwork::sdl)
     message(STATUS "The game is skipped: it needs tickwork-sdl")
@@ -16,6 +16,13 @@ target_link_libraries(second-hand PRIVATE second-hand-game tickwork::sdl)
 if(TARGET tickwork::inspect)
     target_link_libraries(second-hand PRIVATE tickwork::inspect)
     target_compile_definitions(second-hand PRIVATE GAME_HAS_INSPECTOR)
+endif()
+if(TARGET tickwork::net)
+    file(GLOB sources CONFIGURE_DEPENDS coop/*.c)
+    add_library(second-hand-coop STATIC ${sources})
+    target_link_libraries(second-hand-coop PUBLIC second-hand-game tickwork::net tickwork::sdl)
+    target_link_libraries(second-hand PRIVATE second-hand-coop)
+    target_compile_definitions(second-hand PRIVATE GAME_HAS_COOP)
 endif()
 
 if(tickwork_testing AND UNIX)

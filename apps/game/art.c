@@ -19,21 +19,31 @@ static void eye(Dab *d, float x, float y, float radius, uint32_t rgb)
     lamp(d, disc(x, y, 0.4F * radius), WHITE, radius);
 }
 
-static void ship(Dab *d)
+static void hull(Dab *d, uint32_t lamps, uint32_t wings, uint32_t stripes, uint32_t body)
 {
     const float x = fabsf(d->x), y = d->y, flame = 34 + 3 * wave(d);
-    lamp(d, rod(x, y, AT(0, 22), AT(0, flame), 4.5F, 0.5F), CYAN, 7);
+    lamp(d, rod(x, y, AT(0, 22), AT(0, flame), 4.5F, 0.5F), lamps, 7);
     lamp(d, rod(x, y, AT(0, 22), AT(0, flame - 5), 2.5F, 0.5F), WHITE, 3);
     plate(d, rod(x, y, AT(16, 8), AT(16, -15), 2.6F, 1.6F), BRASS, 2);
-    plate(d, POLYGON(x, y, {0, -16}, {31, 10}, {33, 25}, {18, 17}, {0, 19}), STEEL, 3);
-    plate(d, POLYGON(x, y, {11, 0}, {27, 12}, {28, 18}, {18, 13}, {11, 13}), TEAL, 1.5F);
+    plate(d, POLYGON(x, y, {0, -16}, {31, 10}, {33, 25}, {18, 17}, {0, 19}), wings, 3);
+    plate(d, POLYGON(x, y, {11, 0}, {27, 12}, {28, 18}, {18, 13}, {11, 13}), stripes, 1.5F);
     plate(d, rod(x, y, AT(32, 23), AT(31, 2), 2.6F, 1), BRASS, 2);
     plate(d, rod(x, y, AT(0, 14), AT(0, 20), 7, 5.5F), BRASS, 4);
     plate(d,
           fminf(rod(x, y, AT(0, 2), AT(0, -33), 9.5F, 1), rod(x, y, AT(0, 2), AT(0, 14), 9.5F, 5)),
-          0xf4f8ff, 8);
+          body, 8);
     plate(d, disc(x, y, 6.5F), IRON, 1);
-    eye(d, x, y, 4.6F, CYAN);
+    eye(d, x, y, 4.6F, lamps);
+}
+
+static void ship(Dab *d)
+{
+    hull(d, CYAN, STEEL, TEAL, 0xf4f8ff);
+}
+
+static void green_ship(Dab *d)
+{
+    hull(d, LIME, 0x4cb82c, IVORY, LIME);
 }
 
 static void cog(Dab *d)
@@ -202,6 +212,7 @@ bool add_art(tkw_world *world, float detail)
     static const Picture pictures[] = {
         /* name          paint         width height density frames ms */
         {"ship",         ship,          88,   88,   1.5F,    3,    40},
+        {"green ship",   green_ship,    88,   88,   1.5F,    3,    40},
         {"cog",          cog,           64,   64,   1.5F,    6,    30},
         {"moth",         moth,          92,   92,   1.25F,   6,    55},
         {"dart",         dart,          80,   80,   1.25F,   3,    40},

@@ -69,7 +69,8 @@ static void collect(tkw_world *world, tkw_entity jewel)
     tkw_destroy(world, jewel);
 }
 
-/* Time slows for a moment, in which the player may think of rewinding. */
+/* Alone, time slows for a moment, in which the player may think of rewinding. In co-op the other
+ * player flies on, and coop/crew.c sees to what follows. */
 static void lose_ship(tkw_world *world, tkw_entity ship)
 {
     Game *game = game_of(world);
@@ -78,6 +79,7 @@ static void lose_ship(tkw_world *world, tkw_entity ship)
     game->jewels /= 2;
     explode(world, position(world, ship), 3);
     tkw_destroy(world, ship);
+    if (is_coop(world)) return;
     tkw_clock_set_scale(world, TKW_CLOCK_MAIN, 1.0 / SLOW_MOTION);
     tkw_instantiate(world, "last moment");
 }
@@ -92,7 +94,7 @@ static void carry_on(tkw_ctx *ctx, tkw_action action, tkw_entity moment)
         set_mode(ctx->world, GAME_OVER);
 }
 
-/* Only shots and the ship seek overlaps. */
+/* Only shots and ships seek overlaps. */
 static void meet(tkw_ctx *ctx, tkw_entity seeker, const void *event)
 {
     tkw_world *world = ctx->world;

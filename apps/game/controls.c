@@ -17,9 +17,15 @@ static const int bindings[][4] = {
     [LOAD] = {TKW_KEY_F9},
 };
 
+/* In co-op the devices are local, and are read between steps. */
+static const tkw_input *devices(tkw_world *world)
+{
+    return is_coop(world) ? tkw_pending_input(world) : tkw_step_input(world);
+}
+
 static bool any(tkw_world *world, Control control, bool (*is)(const tkw_input *, int))
 {
-    const tkw_input *input = tkw_step_input(world);
+    const tkw_input *input = devices(world);
     for (size_t i = 0; i < LENGTH(bindings[control]); i++)
         if (is(input, bindings[control][i])) return true;
     return false;
@@ -36,12 +42,45 @@ bool held(tkw_world *world, Control control)
     return any(world, control, tkw_down) || pressed(world, control);
 }
 
-tkw_point steering(tkw_world *world)
+static tkw_point within_reach(float x, float y)
 {
-    const tkw_pad *pad = &tkw_step_input(world)->pads[0];
-    const float x = pad->left_x + (float)(held(world, RIGHT) - held(world, LEFT));
-    const float y = pad->left_y + (float)(held(world, DOWN) - held(world, UP));
     const float length = (float)tkw_sqrt(x * x + y * y);
     if (length < DEAD_ZONE) return (tkw_point){0, 0};
     return length > 1 ? (tkw_point){x / length, y / length} : (tkw_point){x, y};
+}
+
+static tkw_point stick(tkw_world *world)
+{
+    const tkw_pad *pad = &devices(world)->pads[0];
+    return within_reach(pad->left_x + (float)(held(world, RIGHT) - held(world, LEFT)),
+                        pad->left_y + (float)(held(world, DOWN) - held(world, UP)));
+}
+
+/* A pad can come from another machine, so it too is kept within reach. */
+tkw_point steering(tkw_world *world, tkw_entity ship)
+{
+    if (!is_coop(world)) return stick(world);
+    const Pad *pad = pad_of(world, ship);
+    return pad ? within_reach((float)pad->x / FULL_TILT, (float)pad->y / FULL_TILT)
+               : (tkw_point){0, 0};
+}
+
+bool is_firing(tkw_world *world, tkw_entity ship)
+{
+    if (!is_coop(world)) return held(world, FIRE);
+    const Pad *pad = pad_of(world, ship);
+    return pad && pad->fire;
+}
+
+/* It tells what is held and not what was pressed, as a session repeats an input that is late. */
+Pad read_pad(tkw_world *world)
+{
+    const tkw_point way = stick(world);
+    return (Pad){(int8_t)(way.x * FULL_TILT), (int8_t)(way.y * FULL_TILT), held(world, FIRE),
+                 held(world, CONFIRM)};
+}
+
+bool wants_to_quit(tkw_world *world)
+{
+    return tkw_pressed(devices(world), TKW_KEY_ESCAPE);
 }

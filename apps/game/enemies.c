@@ -6,7 +6,7 @@ typedef struct Volley {
     int count;
     float speed;
     float gap;  /* the angle between two bullets. Zero: they make a ring */
-    float spin; /* radians a second by which its direction turns. Zero: it is aimed at the ship */
+    float spin; /* radians a second by which its direction turns. Zero: it is aimed at a ship */
     bool amber;
 } Volley;
 
@@ -21,7 +21,7 @@ TKW_TAG(Bullet);
 
 static float angle_to_ship(tkw_world *world, tkw_entity enemy)
 {
-    const tkw_point from = position(world, enemy), to = position(world, game_of(world)->ship);
+    const tkw_point from = position(world, enemy), to = position(world, nearest_ship(world, from));
     return (float)tkw_atan2(to.y - from.y, to.x - from.x);
 }
 

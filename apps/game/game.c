@@ -1,8 +1,6 @@
 /* Putting the world together, and beginning a game. */
 #include "game.h"
 
-#include <stdio.h>
-
 TKW_DESCRIBE_ENUM(Mode, TITLE, PLAYING, PAUSED, GAME_OVER);
 TKW_DESCRIBE(Game, TKW_FIELDS(Game, TKW_ENUM(mode, Mode), choice, score, best, lives, streak,
                               jewels, day, hour, wound, spent, rewinding, ship));
@@ -17,20 +15,25 @@ static void release_host(void *host)
 bool add_game(tkw_world *world, Host *host)
 {
     const tkw_service_desc outside = {TKW_TYPE_OF(Host), .resource = host, .release = release_host};
+    if (host->coop && tkw_make_local(world, tkw_input)) return false;
     if (tkw_2d_add(world, NULL) || tkw_clock_add(world, MENU_CLOCK) ||
         !add_art(world, host->detail) || !tkw_service_add(world, &outside) ||
         !tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Game)}))
         return false;
     add_scenery(world);
-    add_screens(world);
-    add_time_travel(world);
+    if (host->coop) {
+        add_telling(world);
+    } else {
+        add_screens(world);
+        add_time_travel(world);
+    }
     add_ship(world);
     add_enemies(world);
     add_waves(world);
     add_combat(world);
     add_effects(world);
     add_hud(world);
-    set_mode(world, TITLE);
+    if (!host->coop) set_mode(world, TITLE);
     show_hud(world);
     return true;
 }
@@ -38,6 +41,11 @@ bool add_game(tkw_world *world, Host *host)
 Game *game_of(tkw_world *world)
 {
     return tkw_find(world, Game, NULL);
+}
+
+bool is_coop(tkw_world *world)
+{
+    return tkw_find(world, Host, NULL)->coop;
 }
 
 int best_score(const Game *game)
@@ -52,14 +60,9 @@ void start_game(tkw_world *world)
     tkw_destroy_all(world, &(tkw_query){.all = TKW_TYPES(InPlay)});
     tkw_clock_set_scale(world, TKW_CLOCK_MAIN, 1);
     set_mode(world, PLAYING);
-    launch_ship(world);
+    if (!is_coop(world)) {
+        launch_ship(world);
+        tkw_after_step(world, forget_the_past, NULL);
+    }
     start_waves(world);
-    tkw_after_step(world, forget_the_past, NULL);
-}
-
-void tell(tkw_world *world, const char *event)
-{
-    if (!tkw_find(world, Host, NULL)->verbose) return;
-    puts(event);
-    fflush(stdout);
 }

@@ -49,9 +49,10 @@ static void show_bar(tkw_world *world, const char *name, float width)
 
 static void show_gauges(tkw_world *world, const Game *game, bool on)
 {
-    show(world, "spring label", on);
-    show(world, "spring track", on);
-    show_bar(world, "spring", SPRING_WIDTH * (float)spring_left(game) / FULL_SPRING);
+    const bool rewinds = on && !is_coop(world);
+    show(world, "spring label", rewinds);
+    show(world, "spring track", rewinds);
+    show_bar(world, "spring", rewinds ? SPRING_WIDTH * (float)spring_left(game) / FULL_SPRING : 0);
     for (int i = 0; i < LIVES; i++) {
         tkw_render_target2d *life = show(world, life_names[i], on);
         if (life) life->opacity = i < game->lives ? 1 : 0.2F;
@@ -74,7 +75,7 @@ void show_hud(tkw_world *world)
     show_text(world, "progress", on, text);
     show_gauges(world, game, on);
 
-    const bool lost = game->mode == PLAYING && !tkw_alive(world, game->ship);
+    const bool lost = game->mode == PLAYING && !is_coop(world) && !tkw_alive(world, game->ship);
     show(world, "hint", lost && !game->rewinding && spring_left(game) > 0);
     show(world, "rewind veil", game->rewinding);
     show(world, "rewind label", game->rewinding);

@@ -1,4 +1,4 @@
-/* The command line, and running the game with a window or without. */
+/* The command line, and running a game for one with a window or without. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,6 +10,7 @@
 #include <tickwork/inspect.h>
 #endif
 
+#include "coop/play.h"
 #include "game.h"
 
 enum { BAD_USAGE = 2, DEMO_STEPS = 6236 /* a good moment for a picture */ };
@@ -31,13 +32,23 @@ static const char usage[] =
     "  --threads N     run batch systems on N threads (default: 1)\n"
     "  --inspect       print the address of a page that shows the world as it runs\n"
     "  --verbose       print what happens\n"
-    "  --help          show this\n";
+    "  --help          show this\n"
+    "\n"
+    "Two can play together. There is then no rewind, pause or save, and Esc quits.\n"
+    "\n"
+    "  --host ADDRESS:PORT   play, and let another join; 0.0.0.0:7777 is on all your networks\n"
+    "  --join ADDRESS:PORT   join a host's game, at any time\n"
+    "  --password WORD       ask for this of the guest, or give it to the host\n"
+    "\n"
+    "Such a game runs in real time, even with --headless. With --steps N it ends once both have\n"
+    "the host's step N, and prints that step's hash.\n";
 
 typedef struct Program {
     bool fullscreen, autoplay, headless, inspect, help;
     const char *png, *record, *replay;
     long steps, threads, stepped;
     Host host;
+    Coop coop;
     Pilot pilot;
     tkw_status status;
 } Program;
@@ -68,6 +79,20 @@ static bool read_value(const Option *option, const char *value)
     return false;
 }
 
+/* Why these options do not go together, or NULL. */
+static const char *conflict_in(const Program *program)
+{
+    const Coop *coop = &program->coop;
+    const bool records = program->record || program->replay;
+    if (coop->host && coop->join) return "give --host or --join, but not both";
+    if (coop->password && !program->host.coop) return "--password goes with --host or --join";
+    if (program->host.coop && (records || program->host.save_path || program->inspect))
+        return "--record, --replay, --save and --inspect are for playing alone, and not for co-op";
+    if (program->host.save_path && records)
+        return "a recorded game keeps its quick save in memory; leave out --save";
+    return NULL;
+}
+
 static bool read_options(Program *program, char **words)
 {
     const Option options[] = {
@@ -81,6 +106,9 @@ static bool read_options(Program *program, char **words)
         {"--replay", .text = &program->replay},
         {"--threads", .number = &program->threads, .most = TKW_MAX_THREADS},
         {"--inspect", .flag = &program->inspect},
+        {"--host", .text = &program->coop.host},
+        {"--join", .text = &program->coop.join},
+        {"--password", .text = &program->coop.password},
         {"--verbose", .flag = &program->host.verbose},
         {"--help", .flag = &program->help},
         {"-h", .flag = &program->help},
@@ -98,10 +126,10 @@ static bool read_options(Program *program, char **words)
         else if (!read_value(option, *++words))
             return false;
     }
-    if (!program->host.save_path || (!program->record && !program->replay)) return true;
-    fputs("second-hand: a recorded game keeps its quick save in memory; leave out --save\n",
-          stderr);
-    return false;
+    program->host.coop = program->coop.host || program->coop.join;
+    const char *conflict = conflict_in(program);
+    if (conflict) fprintf(stderr, "second-hand: %s\n", conflict);
+    return !conflict;
 }
 
 /* False once the game is to end. */
@@ -148,6 +176,24 @@ static tkw_status run_headless(Program *program, tkw_world *world, tkw_window_de
     return TKW_OK;
 }
 
+static tkw_status run_coop(Program *program, tkw_world *world, const tkw_window_desc *window,
+                           tkw_error *error)
+{
+#ifdef GAME_HAS_COOP
+    Coop *coop = &program->coop;
+    coop->steps = (uint64_t)program->steps;
+    coop->autoplay = program->autoplay;
+    coop->headless = program->headless;
+    coop->png = program->png;
+    return play_coop(world, coop, window, error);
+#else
+    (void)program, (void)world, (void)window;
+    *error = (tkw_error){TKW_ERROR_MISSING,
+                         .message = "this build has no co-op; build with TICKWORK_NET=ON"};
+    return error->status;
+#endif
+}
+
 static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
 {
     const tkw_window_desc window = {.title = "Second Hand",
@@ -156,6 +202,7 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
                                     .delta = STEP,
                                     .step = step,
                                     .user = program};
+    if (program->host.coop) return run_coop(program, world, &window, error);
     if (program->replay && tkw_playback_open(world, program->replay, error)) return error->status;
     if (program->record) tkw_record_begin(world);
     if (program->inspect && inspect(world, error)) return error->status;

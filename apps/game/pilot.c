@@ -1,7 +1,7 @@
 /* A player for when there is none. It only looks at the world and presses keys. */
 #include "game.h"
 
-enum { HOME_Y = HEIGHT - 130, REWIND_STEPS = 30 };
+enum { HOME_Y = HEIGHT - 130, REWIND_STEPS = 30, ELBOW_ROOM = 90 };
 
 static float squared(float x, float y)
 {
@@ -79,16 +79,21 @@ static tkw_point choose_way(const Pilot *pilot, tkw_world *world, tkw_point ship
 void fly(Pilot *pilot, tkw_world *world)
 {
     const Game *game = game_of(world);
-    const bool playing = game->mode == PLAYING, alive = tkw_alive(world, game->ship);
+    const tkw_entity ship = ship_of(world, pilot->number);
+    const bool playing = game->mode == PLAYING, alive = tkw_alive(world, ship);
     if (pilot->rewinding > 0) {
         pilot->rewinding--;
-    } else if (playing && !alive && spring_left(game) > REWIND_STEPS) {
+    } else if (playing && !alive && !is_coop(world) && spring_left(game) > REWIND_STEPS) {
         pilot->rewinding = REWIND_STEPS;
         pilot->bias = 120 * (tkw_random_float(&pilot->rng) - 0.5F); /* so as to do otherwise */
     }
     pilot->bias *= 0.99F;
 
-    const tkw_point way = choose_way(pilot, world, position(world, game->ship));
+    /* Two pilots would choose the same place, so each keeps to its own side of it. */
+    if (tkw_alive(world, ship_of(world, !pilot->number)))
+        pilot->bias = ELBOW_ROOM * ((float)pilot->number - 0.5F);
+
+    const tkw_point way = choose_way(pilot, world, position(world, ship));
     tkw_feed_button(world, TKW_KEY_LEFT, playing && way.x < 0);
     tkw_feed_button(world, TKW_KEY_RIGHT, playing && way.x > 0);
     tkw_feed_button(world, TKW_KEY_UP, playing && way.y < 0);

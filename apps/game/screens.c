@@ -115,6 +115,11 @@ void set_mode(tkw_world *world, Mode mode)
     tell(world, names[mode]);
 }
 
+bool is_prompt_ready(tkw_world *world)
+{
+    return tkw_count(world, &(tkw_query){.all = TKW_TYPES(Ready)}) > 0;
+}
+
 static void use_menu(tkw_world *world, Game *game)
 {
     const int move = pressed(world, DOWN) - pressed(world, UP);
@@ -138,7 +143,7 @@ static void answer_keys(tkw_ctx *ctx)
     tkw_world *world = ctx->world;
     Game *game = game_of(world);
     if (game->mode == TITLE || game->mode == GAME_OVER) {
-        if (!tkw_count(world, &(tkw_query){.all = TKW_TYPES(Ready)})) return;
+        if (!is_prompt_ready(world)) return;
         if (tkw_pressed(tkw_step_input(world), TKW_KEY_ESCAPE))
             tkw_stop(world);
         else if (pressed(world, CONFIRM) || pressed(world, PAUSE))

@@ -1,4 +1,4 @@
-/* The player's ship: steering, its guns, and the jewels that it draws in. */
+/* A player's ship: steering, its guns, and the jewels that it draws in. */
 #include "game.h"
 
 enum { SHOT_SPEED = 1000, MARGIN = 26, JEWELS_FOR_A_GUN = 20, MOST_GUNS = 5 };
@@ -12,7 +12,7 @@ TKW_TAG(Jewel);
 static void steer(tkw_ctx *ctx, tkw_entity ship)
 {
     tkw_transform2d *at = tkw_get(ctx->world, ship, tkw_transform2d);
-    const tkw_point way = steering(ctx->world);
+    const tkw_point way = steering(ctx->world, ship);
     at->x = clamp(at->x + way.x * SHIP_SPEED * ctx->dt, MARGIN, WIDTH - MARGIN);
     at->y = clamp(at->y + way.y * SHIP_SPEED * ctx->dt, 3 * MARGIN, HEIGHT - MARGIN);
     at->rotation += (way.x * 0.2F - at->rotation) * 14 * ctx->dt;
@@ -27,25 +27,27 @@ static tkw_time at_once(tkw_ctx *ctx, tkw_entity ship)
 /* It returns how long the guns take to reload. */
 static tkw_time shoot(tkw_ctx *ctx, tkw_entity ship)
 {
-    if (!held(ctx->world, FIRE)) return STEP;
+    if (!is_firing(ctx->world, ship)) return STEP;
     const int earned = 2 + game_of(ctx->world)->jewels / JEWELS_FOR_A_GUN;
     const int guns = earned < MOST_GUNS ? earned : MOST_GUNS;
     const tkw_point at = position(ctx->world, ship);
+    const char *shot = tkw_same(ship, ship_of(ctx->world, 1)) ? "green shot" : "shot";
     for (int gun = 0; gun < guns; gun++) {
         const float side = (float)gun - (float)(guns - 1) / 2;
         const tkw_point muzzle = {at.x + side * 14, at.y - 26 + side * side * 6};
-        launch(ctx->world, "shot", muzzle, side * 0.045F - TURN / 4, SHOT_SPEED);
+        launch(ctx->world, shot, muzzle, side * 0.045F - TURN / 4, SHOT_SPEED);
     }
     return MS(130);
 }
 
 static void pull_jewels(tkw_batch *batch)
 {
-    const tkw_transform2d *ship =
-        tkw_peek(batch->world, game_of(batch->world)->ship, tkw_transform2d);
     const tkw_transform2d *at = tkw_read(batch, tkw_transform2d);
     tkw_rigid_body2d *body = tkw_write(batch, tkw_rigid_body2d);
-    for (int i = 0; ship && i < batch->count; i++) {
+    for (int i = 0; i < batch->count; i++) {
+        const tkw_entity nearest = nearest_ship(batch->world, (tkw_point){at[i].x, at[i].y});
+        const tkw_transform2d *ship = tkw_peek(batch->world, nearest, tkw_transform2d);
+        if (!ship) return;
         const float dx = ship->x - at[i].x, dy = ship->y - at[i].y;
         const float distance = (float)tkw_sqrt(dx * dx + dy * dy);
         if (distance < 1 || distance > PULL_REACH) continue;
