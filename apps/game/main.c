@@ -255,6 +255,9 @@ int main(int argc, char **argv)
         program.host.save_path = save_path;
     program.host.detail = program.fullscreen ? 1.5F : 1;
 
+    /* The host's clock is running, so a guest should not spend time on art that nobody will see. */
+    if (program.host.coop && program.headless && !program.png) program.host.detail = 0.125F;
+
     tkw_world *world = tkw_world_new(&(tkw_world_desc){.threads = (int)program.threads});
     tkw_error error = {0};
     const bool ran = world && add_game(world, &program.host) && !run(&program, world, &error);
