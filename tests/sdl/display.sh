@@ -18,7 +18,7 @@ wait_for() {
     exit 1
 }
 
-Xvfb -displayfd 3 -nolisten tcp -screen 0 1024x768x24 3>"$folder/display" 2>"$folder/server.log" &
+Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 1024x768x24 3>"$folder/display" 2>"$folder/server.log" &
 started+=($!)
 wait_for "the display" test -s "$folder/display"
 DISPLAY=:$(<"$folder/display")
