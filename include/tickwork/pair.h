@@ -29,8 +29,9 @@ TKW_API tkw_status tkw_set_pair_value(tkw_world *world, tkw_entity source, const
 
 /* Adds a pair of the relation T, or replaces its value; see tkw_set_pair_value. It takes a braced
  * list or a variable: tkw_set_pair(world, a, Likes, b, {7}). In a batch: queued. */
-#define tkw_set_pair(world, source, T, target, ...) \
-    tkw_set_pair_value(world, source, TKW_TYPE_OF(T), target, TKW_ADDRESS_(T, __VA_ARGS__))
+#define tkw_set_pair(world, source, T, target, ...)                          \
+    TKW_KEYED_(tkw_set_pair_value, T, world, source, TKW_TYPE_OF(T), target, \
+               TKW_ADDRESS_(T, __VA_ARGS__))
 
 /* As tkw_set_pair_value, with the type's defaults. It keeps a value that is already there.
  * In a batch: queued. */
@@ -39,7 +40,7 @@ TKW_API tkw_status tkw_add_pair_type(tkw_world *world, tkw_entity source, const 
 
 /* Adds a pair of the relation T; see tkw_add_pair_type. In a batch: queued. */
 #define tkw_add_pair(world, source, T, target) \
-    tkw_add_pair_type(world, source, TKW_TYPE_OF(T), target)
+    TKW_KEYED_(tkw_add_pair_type, T, world, source, TKW_TYPE_OF(T), target)
 
 /* Removes a pair. Removing one that is absent does nothing, even if its target is dead. Never fails
  * for want of memory. A dead source is TKW_ERROR_HANDLE. In a batch: queued. */
@@ -48,7 +49,7 @@ TKW_API tkw_status tkw_remove_pair_type(tkw_world *world, tkw_entity source,
 
 /* Removes a pair of the relation T; see tkw_remove_pair_type. In a batch: queued. */
 #define tkw_remove_pair(world, source, T, target) \
-    tkw_remove_pair_type(world, source, TKW_TYPE_OF(T), target)
+    TKW_KEYED_(tkw_remove_pair_type, T, world, source, TKW_TYPE_OF(T), target)
 
 /* Says that a pair's value was changed through a pointer, so that observers and systems with
  * .changed hear of it. Touching one that is absent does nothing. In a batch: queued. */
@@ -57,7 +58,7 @@ TKW_API tkw_status tkw_touch_pair_type(tkw_world *world, tkw_entity source,
 
 /* Says that the value of a pair of T was changed; see tkw_touch_pair_type. In a batch: queued. */
 #define tkw_touch_pair(world, source, T, target) \
-    tkw_touch_pair_type(world, source, TKW_TYPE_OF(T), target)
+    TKW_KEYED_(tkw_touch_pair_type, T, world, source, TKW_TYPE_OF(T), target)
 
 /* A pair's value. NULL if there is no such pair, or the relation has no values. The pointer holds
  * until the pair is removed or the next step begins; a .stable one, until it is removed.
@@ -68,7 +69,7 @@ TKW_API void *tkw_get_pair_value(tkw_world *world, tkw_entity source, const tkw_
 /* A pair's value as a T *, or NULL. It holds until the pair is removed or, unless T is .stable, the
  * next step begins. In a batch: allowed, for reading only. */
 #define tkw_get_pair(world, source, T, target) \
-    TKW_CAST_(T, tkw_get_pair_value(world, source, TKW_TYPE_OF(T), target))
+    TKW_CAST_(T, TKW_KEYED_(tkw_get_pair_value, T, world, source, TKW_TYPE_OF(T), target))
 
 /* As tkw_get_pair_value, for a value that will only be read. It is NULL in the same cases, and
  * holds as long. In a batch: allowed. */
@@ -78,7 +79,7 @@ TKW_API const void *tkw_peek_pair_value(tkw_world *world, tkw_entity source,
 /* A pair's value as a const T *, or NULL. It holds as long as tkw_get_pair's pointer.
  * In a batch: allowed. */
 #define tkw_peek_pair(world, source, T, target) \
-    TKW_CAST_(const T, tkw_peek_pair_value(world, source, TKW_TYPE_OF(T), target))
+    TKW_CAST_(const T, TKW_KEYED_(tkw_peek_pair_value, T, world, source, TKW_TYPE_OF(T), target))
 
 /* Whether there is such a pair. It does not follow a .transitive relation; a search does.
  * In a batch: allowed. */
@@ -87,7 +88,7 @@ TKW_API bool tkw_has_pair_type(tkw_world *world, tkw_entity source, const tkw_ty
 
 /* Whether there is such a pair of the relation T. In a batch: allowed. */
 #define tkw_has_pair(world, source, T, target) \
-    tkw_has_pair_type(world, source, TKW_TYPE_OF(T), target)
+    TKW_KEYED_(tkw_has_pair_type, T, world, source, TKW_TYPE_OF(T), target)
 
 /* Begins a loop over the targets of a source's pairs, oldest first. The loop may change the world.
  * It never yields for a pair that has been removed, or one added since it began. It ends, with a
@@ -96,7 +97,7 @@ TKW_API tkw_iter tkw_targets_of(tkw_world *world, tkw_entity source, const tkw_t
 
 /* Begins a loop over a source's targets in the relation T; see tkw_targets_of.
  * In a batch: allowed. */
-#define tkw_targets(world, source, T) tkw_targets_of(world, source, TKW_TYPE_OF(T))
+#define tkw_targets(world, source, T) TKW_KEYED_(tkw_targets_of, T, world, source, TKW_TYPE_OF(T))
 
 /* Begins a loop over the sources of the pairs to a target, as tkw_targets_of does the other way.
  * In a batch: allowed. */
@@ -104,7 +105,7 @@ TKW_API tkw_iter tkw_sources_of(tkw_world *world, const tkw_type *relation, tkw_
 
 /* Begins a loop over a target's sources in the relation T; see tkw_sources_of.
  * In a batch: allowed. */
-#define tkw_sources(world, T, target) tkw_sources_of(world, TKW_TYPE_OF(T), target)
+#define tkw_sources(world, T, target) TKW_KEYED_(tkw_sources_of, T, world, TKW_TYPE_OF(T), target)
 
 /* How many pairs a relation has from `source` to `target`, in constant time. No entity stands for
  * any. In a batch: allowed. */
@@ -113,6 +114,29 @@ TKW_API size_t tkw_pair_count_of(tkw_world *world, tkw_entity source, const tkw_
 
 /* Counts pairs of the relation T; see tkw_pair_count_of. In a batch: allowed. */
 #define tkw_pair_count(world, source, T, target) \
-    tkw_pair_count_of(world, source, TKW_TYPE_OF(T), target)
+    TKW_KEYED_(tkw_pair_count_of, T, world, source, TKW_TYPE_OF(T), target)
+
+/* The macros' twins of those functions, which take the relation's key first. They are not API. */
+TKW_API tkw_status tkw_set_pair_value_(uint64_t key, tkw_world *world, tkw_entity source,
+                                       const tkw_type *relation, tkw_entity target,
+                                       const void *value);
+TKW_API tkw_status tkw_add_pair_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                                      const tkw_type *relation, tkw_entity target);
+TKW_API tkw_status tkw_remove_pair_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                                         const tkw_type *relation, tkw_entity target);
+TKW_API tkw_status tkw_touch_pair_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                                        const tkw_type *relation, tkw_entity target);
+TKW_API void *tkw_get_pair_value_(uint64_t key, tkw_world *world, tkw_entity source,
+                                  const tkw_type *relation, tkw_entity target);
+TKW_API const void *tkw_peek_pair_value_(uint64_t key, tkw_world *world, tkw_entity source,
+                                         const tkw_type *relation, tkw_entity target);
+TKW_API bool tkw_has_pair_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                                const tkw_type *relation, tkw_entity target);
+TKW_API size_t tkw_pair_count_of_(uint64_t key, tkw_world *world, tkw_entity source,
+                                  const tkw_type *relation, tkw_entity target);
+TKW_API tkw_iter tkw_targets_of_(uint64_t key, tkw_world *world, tkw_entity source,
+                                 const tkw_type *relation);
+TKW_API tkw_iter tkw_sources_of_(uint64_t key, tkw_world *world, const tkw_type *relation,
+                                 tkw_entity target);
 
 #endif

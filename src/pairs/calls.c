@@ -133,7 +133,7 @@ void *tkw_get_pair_value(tkw_world *world, tkw_entity source, const tkw_type *re
 {
     tw_pairs *pairs;
     const uint32_t slot = find(world, "tkw_get_pair", source, relation, target, &pairs);
-    return slot == TW_NO_BIT ? NULL : tw_lend_pair(pairs, slot);
+    return tw_lend_pair(pairs, slot);
 }
 
 const void *tkw_peek_pair_value(tkw_world *world, tkw_entity source, const tkw_type *relation,
@@ -141,8 +141,7 @@ const void *tkw_peek_pair_value(tkw_world *world, tkw_entity source, const tkw_t
 {
     tw_pairs *pairs;
     const uint32_t slot = find(world, "tkw_peek_pair", source, relation, target, &pairs);
-    if (slot == TW_NO_BIT || !pairs->store->size) return NULL;
-    return tw_pair_value(&pairs->table->slots, tw_pair_at(&pairs->table->slots, slot));
+    return tw_value_in_slot(pairs, slot);
 }
 
 bool tkw_has_pair_type(tkw_world *world, tkw_entity source, const tkw_type *relation,
@@ -152,16 +151,21 @@ bool tkw_has_pair_type(tkw_world *world, tkw_entity source, const tkw_type *rela
     return find(world, "tkw_has_pair", source, relation, target, &pairs) != TW_NO_BIT;
 }
 
-size_t tkw_pair_count_of(tkw_world *world, tkw_entity source, const tkw_type *relation,
-                         tkw_entity target)
+size_t tw_count_pairs(const tw_pairs *pairs, tkw_entity source, tkw_entity target)
 {
-    tw_pairs *pairs;
-    (void)tw_find_pairs(world, "tkw_pair_count", relation, &pairs);
-    if (!pairs) return 0;
     if (tw_is_none(source) && tw_is_none(target)) return pairs->table->count;
     if (!tw_is_none(source) && !tw_is_none(target))
         return tw_pair_between(pairs, source, target) != TW_NO_BIT;
     const uint32_t end = tw_is_none(source) ? TW_TARGET : TW_SOURCE;
     const tkw_entity entity = end == TW_TARGET ? target : source;
-    return tw_is_alive(world, entity) ? tw_list_at(pairs->table, entity.index, end).count : 0;
+    return tw_is_alive(pairs->world, entity) ? tw_list_at(pairs->table, entity.index, end).count
+                                             : 0;
+}
+
+size_t tkw_pair_count_of(tkw_world *world, tkw_entity source, const tkw_type *relation,
+                         tkw_entity target)
+{
+    tw_pairs *pairs;
+    (void)tw_find_pairs(world, "tkw_pair_count", relation, &pairs);
+    return pairs ? tw_count_pairs(pairs, source, target) : 0;
 }

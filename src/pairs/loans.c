@@ -11,20 +11,14 @@ static bool may_be_written(const tkw_world *world)
     return queue && queue->serial;
 }
 
-static void note_loan(tw_pairs *pairs, uint32_t group)
+void tw_note_pair_loan(tw_pairs *pairs, uint32_t slot)
 {
-    if (pairs->loans == TW_ALL_LENT || !may_be_written(pairs->world)) return;
+    const uint32_t group = slot / TW_SLOTS_PER_GROUP;
+    if (!may_be_written(pairs->world)) return;
     const bool room = pairs->world->tracked &&
                       TW_EXTEND(&pairs->world->allocator, pairs->lent, (size_t)group / 64 + 1);
     if (room) tw_set(pairs->lent.at, group);
     pairs->loans = room ? TW_SOME_LENT : TW_ALL_LENT;
-}
-
-void *tw_lend_pair(tw_pairs *pairs, uint32_t slot)
-{
-    if (!pairs->store->size) return NULL;
-    note_loan(pairs, slot / TW_SLOTS_PER_GROUP);
-    return tw_pair_value(&pairs->table->slots, tw_pair_at(&pairs->table->slots, slot));
 }
 
 static void mark_lent(const tw_pairs *pairs)

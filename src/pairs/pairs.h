@@ -80,7 +80,7 @@ static inline bool tw_pair_lasts(const tw_pair_ref *ref)
 }
 
 /* The slot of the pair between two handles, which may be dead, or TW_NO_BIT. */
-static inline uint32_t tw_pair_between(const tw_pairs *pairs, tkw_entity source, tkw_entity target)
+TW_INLINE uint32_t tw_pair_between(const tw_pairs *pairs, tkw_entity source, tkw_entity target)
 {
     const uint32_t slot = tw_find_pair(pairs->table, source.index, target.index);
     return slot != TW_NO_BIT &&
@@ -93,6 +93,19 @@ static inline uint32_t tw_pair_between(const tw_pairs *pairs, tkw_entity source,
 /* For a read. *pairs is NULL if the relation is not registered, which is no failure. */
 tkw_status tw_find_pairs(tkw_world *world, const char *call, const tkw_type *type,
                          tw_pairs **pairs);
+
+/* For a macro's call: the relation that a descriptor's key leads to. NULL if the key is not enough,
+ * or the relation is local, and then the call goes the way that makes every check. */
+TW_INLINE tw_pairs *tw_keyed_pairs(const tkw_world *world, uint64_t key, const tkw_type *type)
+{
+    tw_store *store;
+    return tw_keyed_store(world, key, type, &store) && type->relation && !store->local
+               ? store->pairs
+               : NULL;
+}
+
+/* How many pairs lead from one entity to another. No entity stands for any. */
+size_t tw_count_pairs(const tw_pairs *pairs, tkw_entity source, tkw_entity target);
 
 /* Logs that a type is not a relation. */
 TW_COLD tkw_status tw_fail_no_relation(tkw_world *world, const char *call, const tkw_type *type);
@@ -116,8 +129,23 @@ void tw_remove_pairs_at(void *side, tkw_entity entity);
 /* Makes room among the dependents for `more` pairs than there are. */
 bool tw_reserve_dependents(tkw_world *world, size_t more);
 
-/* The value of a pair, for the program to write until the next step. NULL if there are none. */
-void *tw_lend_pair(tw_pairs *pairs, uint32_t slot);
+/* Notes that the program may write a pair's value until the next step. */
+void tw_note_pair_loan(tw_pairs *pairs, uint32_t slot);
+
+/* The value in a slot, which may be TW_NO_BIT. NULL if there is no pair, or it has no value. */
+TW_INLINE void *tw_value_in_slot(const tw_pairs *pairs, uint32_t slot)
+{
+    if (slot == TW_NO_BIT || !pairs->store->size) return NULL;
+    return tw_pair_value(&pairs->table->slots, tw_pair_at(&pairs->table->slots, slot));
+}
+
+/* The same, for the program to write until the next step. */
+TW_INLINE void *tw_lend_pair(tw_pairs *pairs, uint32_t slot)
+{
+    void *value = tw_value_in_slot(pairs, slot);
+    if (value && pairs->loans != TW_ALL_LENT) tw_note_pair_loan(pairs, slot);
+    return value;
+}
 
 /* Whether a chain of pairs leads from one entity to another, or they are the same. */
 tkw_status tw_leads_to(const tw_pairs *pairs, uint32_t from, uint32_t to, bool *leads);

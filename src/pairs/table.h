@@ -153,7 +153,7 @@ static inline uint32_t tw_key_hash(uint64_t key)
 }
 
 /* The slot of a pair, or TW_NO_BIT. */
-static inline uint32_t tw_find_pair(const tw_pair_table *table, uint32_t source, uint32_t target)
+TW_INLINE uint32_t tw_find_pair(const tw_pair_table *table, uint32_t source, uint32_t target)
 {
     if (!table->count) return TW_NO_BIT;
     const uint64_t key = tw_pair_key(table, source, target);
