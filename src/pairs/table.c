@@ -140,7 +140,7 @@ uint32_t tw_append_pair(tw_pair_table *table, uint32_t source, uint32_t target)
         tw_pair_list *list = tw_find_list(table, pair->entities[end], end);
         pair->previous[end] = list->last;
         list->last = *way_on(table, list, list->last, true) = tw_end_of(slot, end);
-        list->count++;
+        if (!list->count++) list->first_opposite = pair->entities[!end];
     }
     table->slots.chunks.at[slot / TW_SLOTS_PER_CHUNK].used |= tw_bit(slot);
     table->count++;
@@ -165,6 +165,8 @@ void tw_erase_pair(tw_pair_table *table, uint32_t slot)
         tw_pair_list *list = tw_find_list(table, pair->entities[end], end);
         *way_on(table, list, pair->previous[end], true) = pair->next[end];
         *way_on(table, list, pair->next[end], false) = pair->previous[end];
+        if (!pair->previous[end])
+            list->first_opposite = list->first ? tw_opposite(table, list->first) : 0;
         list->count--;
     }
     tw_free_slot(table, slot);
@@ -176,7 +178,10 @@ static void tell_heads(const tw_pair_table *table, uint32_t slot, bool comes)
     const tw_pair *pair = tw_pair_at(&table->slots, slot);
     for (uint32_t end = 0; end < listed_ends(table, pair); end++) {
         tw_pair_list *list = tw_find_list(table, pair->entities[end], end);
-        if (!pair->previous[end]) list->first = comes ? tw_end_of(slot, end) : 0;
+        if (!pair->previous[end]) {
+            list->first = comes ? tw_end_of(slot, end) : 0;
+            list->first_opposite = comes ? pair->entities[!end] : 0;
+        }
         if (!pair->next[end]) list->last = comes ? tw_end_of(slot, end) : 0;
         list->count += comes ? 1 : UINT32_MAX;
     }

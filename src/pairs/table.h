@@ -25,11 +25,12 @@ typedef struct tw_pair {
 typedef struct tw_pair_list {
     tw_end first, last;
     uint32_t count;
+    uint32_t first_opposite; /* the entity at the first pair's other end, or zero */
 } tw_pair_list;
 
-/* By entity, and then by end. A symmetric relation has both ends in the first. */
+/* By end, and then by entity. A symmetric relation has both ends in the first. */
 typedef struct tw_head_block {
-    tw_pair_list lists[TW_HEADS_PER_BLOCK][2];
+    tw_pair_list lists[2][TW_HEADS_PER_BLOCK];
 } tw_head_block;
 
 typedef struct tw_pair_chunk {
@@ -129,7 +130,7 @@ static inline tw_pair_list *tw_find_list(const tw_pair_table *table, uint32_t en
 {
     const uint32_t id = tw_head_id(table, entity), block = id / TW_HEADS_PER_BLOCK;
     return block < table->heads.count && table->heads.at[block]
-               ? &table->heads.at[block]->lists[id % TW_HEADS_PER_BLOCK][table->symmetric ? 0 : end]
+               ? &table->heads.at[block]->lists[table->symmetric ? 0 : end][id % TW_HEADS_PER_BLOCK]
                : NULL;
 }
 

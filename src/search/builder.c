@@ -104,9 +104,10 @@ char *tw_keep_text(tw_builder *builder, const char *text, size_t length)
 uint8_t tw_variable_named(const tkw_search *search, const char *name)
 {
     if (name && *name == '$') name++;
-    for (uint32_t i = 0; name && i < search->variable_count; i++)
-        if (search->variables[i].name && strcmp(search->variables[i].name, name) == 0)
-            return (uint8_t)i;
+    for (uint32_t i = 0; name && i < search->variable_count; i++) {
+        const char *own = search->variables[i].name;
+        if (own && *own == *name && strcmp(own, name) == 0) return (uint8_t)i;
+    }
     return TW_ANYTHING;
 }
 

@@ -133,6 +133,7 @@ void tkw_search_free(tkw_search *search)
         if (loop->checker) tw_solver_release(loop->checker, &allocator);
         tw_free(&allocator, loop->checker, sizeof *loop->checker);
         TW_RELEASE(&allocator, loop->rows);
+        TW_RELEASE(&allocator, loop->cells);
     }
     for (uint32_t i = 0; i < search->strings.count; i++)
         tw_string_free(&allocator, search->strings.at[i]);

@@ -1,5 +1,6 @@
 /* Ordering a search's terms. At each turn, the one goes next that is expected to leave the fewest
- * solutions for each that it is given. The figures are all counts of the world's state, so that
+ * solutions for each that it is given. A large search then tries each other term in first place,
+ * and keeps the plan with the least work. The figures are all counts of the world's state, so that
  * alone decides the order of the results. */
 #include "search/solver.h"
 #include "world/filter.h"
@@ -12,8 +13,18 @@
 #define FOR_SCOPE 0.8
 #define CHAIN_FACTOR 4.0
 
+/* The work for one binding, in about the time that a scan takes over one entity. */
+#define TO_LOOK_UP 2.0 /* the head of a list */
+#define TO_TEST 3.0
+#define TO_WALK 8.0 /* to a pair in a list, which may lie anywhere */
+#define TO_BACKTRACK 20.0
+
+/* Other plans are tried only if the first may have this many bindings, and has so few terms. */
+enum { MANY_BINDINGS = 2048, FEW_TERMS = 12 };
+
 typedef struct planner {
     tw_solver *solver;
+    uint8_t opening;                 /* the term that must go first, or TW_NO_TERM */
     double counts[TW_MOST_TERMS][2]; /* plus one, once they are known */
 } planner;
 
@@ -37,15 +48,20 @@ static double count_of(planner *plan, uint8_t index, uint32_t end)
     return *count - 1;
 }
 
+static double count_edges(planner *plan, uint8_t index)
+{
+    const tw_pairs *pairs = plan->solver->search->terms.at[index].edges.pairs;
+    return pairs ? (double)pairs->table->count * (1 + pairs->table->symmetric)
+                 : count_of(plan, index, TW_SOURCE);
+}
+
 static double cost_of_joining(planner *plan, uint8_t index, tw_variables bound)
 {
     const tw_solver *solver = plan->solver;
     const tw_term *term = &solver->search->terms.at[index];
-    const tw_pairs *pairs = term->edges.pairs;
     const double factor = term->edges.chains ? CHAIN_FACTOR : 1;
     if (!(term->binds & ~bound)) return term->edges.chains ? FOR_SCOPE : FOR_JOINED;
-    const double edges = pairs ? (double)pairs->table->count * (1 + pairs->table->symmetric)
-                               : count_of(plan, index, TW_SOURCE);
+    const double edges = count_edges(plan, index);
     if (!(term->binds & bound)) return factor * edges;
     const uint32_t end = bound & tw_variable_bit(term->ends[TW_SOURCE]) ? TW_SOURCE : TW_TARGET;
     const uint32_t known =
@@ -86,6 +102,7 @@ static uint8_t cheapest_left(planner *plan, uint8_t outer, const bool *placed, t
     const tkw_search *search = plan->solver->search;
     uint8_t best = TW_NO_TERM, first_late = TW_NO_TERM;
     double least = 0;
+    if (!outer && plan->opening != TW_NO_TERM && !placed[plan->opening]) return plan->opening;
     TW_FOR_INSIDE (index, search, outer) {
         if (placed[index]) continue;
         if (search->terms.at[outer].kind != TW_ALL_OF) return index;
@@ -117,11 +134,113 @@ static void plan_inside(planner *plan, uint8_t outer, bool *placed, tw_variables
     }
 }
 
-void tw_plan_search(tw_solver *solver)
+static void plan_from(planner *plan, uint8_t opening)
 {
+    bool placed[TW_MOST_TERMS] = {0};
+    plan->opening = opening;
+    plan_inside(plan, 0, placed, plan->solver->bound);
+}
+
+/* What is expected once some of a plan's terms have been solved. Of two sets of entities that one
+ * variable must be in, the smaller is taken to lie within the larger. */
+typedef struct forecast {
+    double bindings, work;
+    tw_variables bound;
+    double choices[TKW_MAX_VARIABLES]; /* how many entities each may be; zero if not known */
+} forecast;
+
+/* Confines a variable to a set of entities. Returns the size of the larger of its two sets. */
+static double confine(forecast *ahead, uint8_t variable, double size)
+{
+    double *choices = &ahead->choices[variable];
+    size = TW_MAX(size, 1);
+    const double larger = TW_MAX(*choices, size);
+    *choices = *choices > 0 ? TW_MIN(*choices, size) : size;
+    return larger;
+}
+
+static void forecast_matching(planner *plan, uint8_t index, forecast *ahead)
+{
+    const tw_term *term = &plan->solver->search->terms.at[index];
+    const double count = count_of(plan, index, 0), among = confine(ahead, term->ends[0], count);
+    const bool scans = term->binds & ~ahead->bound;
+    ahead->work += ahead->bindings * (scans ? count : TO_TEST);
+    ahead->bindings *= scans ? count : count / among;
+}
+
+static void forecast_joining(planner *plan, uint8_t index, forecast *ahead)
+{
+    const tw_term *term = &plan->solver->search->terms.at[index];
+    const tw_variables open = term->binds & ~ahead->bound;
+    double each = count_edges(plan, index);
+    for (uint32_t end = 0; end < 2; end++) {
+        const double among = confine(ahead, term->ends[end], count_of(plan, index, end));
+        if (!(open & tw_variable_bit(term->ends[end]))) each /= among;
+    }
+    if (open && term->binds & plan->solver->bound)
+        each = cost_of_joining(plan, index, ahead->bound);
+    const double starts = open == term->binds ? TW_MAX(count_of(plan, index, TW_SOURCE), 1) : 1;
+    const double walking = open && each > starts ? each * TO_WALK : 0;
+    ahead->work += ahead->bindings * (starts * (open ? TO_LOOK_UP : TO_TEST) + walking);
+    ahead->bindings *= each;
+}
+
+static double work_of_plan(planner *plan)
+{
+    const tw_solver *solver = plan->solver;
+    forecast ahead = {.bindings = 1, .bound = solver->bound};
+    TW_FOR_EARLY_TERMS (index, solver) {
+        const tw_term *term = &solver->search->terms.at[index];
+        if (term->kind == TW_MATCHES) {
+            forecast_matching(plan, index, &ahead);
+        } else if (tw_is_one_edge(term)) {
+            forecast_joining(plan, index, &ahead);
+        } else {
+            const double each = cost_of(plan, index, ahead.bound);
+            ahead.work += ahead.bindings * TW_MAX(each, 1) * TO_BACKTRACK;
+            ahead.bindings *= each;
+        }
+        ahead.bound |= term->binds;
+    }
+    return ahead.work;
+}
+
+static bool is_worth_replanning(planner *plan)
+{
+    const tw_solver *solver = plan->solver;
+    tw_variables bound = solver->bound;
+    uint32_t terms = 0;
+    TW_FOR_EARLY_TERMS (index, solver)
+        terms++;
+    if (terms < 2 || terms > FEW_TERMS) return false;
+    double bindings = 1;
+    TW_FOR_EARLY_TERMS (index, solver) {
+        bindings *= cost_of(plan, index, bound);
+        if (bindings >= MANY_BINDINGS) return true;
+        bound |= solver->search->terms.at[index].binds;
+    }
+    return false;
+}
+
+void tw_plan_search(tw_solver *solver, bool for_all)
+{
+    const tkw_search *search = solver->search;
     planner plan;
     plan.solver = solver;
-    memset(plan.counts, 0, solver->search->terms.count * sizeof *plan.counts);
-    bool placed[TW_MOST_TERMS] = {0};
-    plan_inside(&plan, 0, placed, solver->bound);
+    memset(plan.counts, 0, search->terms.count * sizeof *plan.counts);
+    plan_from(&plan, TW_NO_TERM);
+    if (!for_all || !is_worth_replanning(&plan)) return;
+
+    uint8_t best = TW_NO_TERM;
+    double least = work_of_plan(&plan);
+    TW_FOR_INSIDE (index, search, 0) {
+        const tw_term *term = &search->terms.at[index];
+        if (term->late || (term->kind != TW_MATCHES && term->kind != TW_JOINED)) continue;
+        plan_from(&plan, index);
+        const double work = work_of_plan(&plan);
+        if (work >= least) continue;
+        best = index;
+        least = work;
+    }
+    plan_from(&plan, best);
 }

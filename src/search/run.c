@@ -72,10 +72,10 @@ size_t tkw_search_count(tkw_search *search)
     if (!may_read_fields(search, call)) return 0;
     tw_solver solver;
     tw_solver_begin(&solver, search, 0);
-    if (!has_dead_binding(&solver)) tw_solve(&solver);
+    const size_t count = has_dead_binding(&solver) ? 0 : tw_solve(&solver, NULL);
     tw_solver_release(&solver, &search->world->stage_allocator);
     if (solver.failed) tw_fail_step(search->world, TKW_ERROR_MEMORY, "%s: out of memory", call);
-    return solver.failed ? 0 : solver.count;
+    return solver.failed ? 0 : count;
 }
 
 /* Sorts the solutions by a variable's index, or by its depth along some edges. Ties keep their
@@ -115,8 +115,7 @@ static bool find_solutions(tw_solutions *loop)
     loop->rows.count = 0;
     loop->given = solver->bound;
     loop->changes = search->world->front.changes;
-    solver->keeps = loop;
-    if (!has_dead_binding(solver)) tw_solve(solver);
+    if (!has_dead_binding(solver)) (void)tw_solve(solver, loop);
     const tw_term *cascading =
         search->cascading == TW_NO_TERM ? NULL : &search->terms.at[search->cascading];
     return !solver->failed &&
@@ -219,20 +218,25 @@ tkw_iter tkw_search_iterate(tkw_search *search)
     return tw_search_loop(search);
 }
 
+/* For a loop that is not over solutions, and so has only $this. */
+static tkw_entity variable_of_query(const tkw_iter *iter, const char *call, const char *variable)
+{
+    if (variable && strcmp(variable + (*variable == '$'), "this") == 0) return iter->entity;
+    tw_fail(iter->private_.world, TKW_ERROR_NAME,
+            "%s: this loop has no variable \"%.100s\", only $this", call, variable ? variable : "");
+    return (tkw_entity){0, 0};
+}
+
 tkw_entity tkw_variable(const tkw_iter *solution, const char *variable)
 {
     static const char call[] = "tkw_variable";
     const tkw_entity none = {0, 0};
     if (!solution || !solution->private_.world) return none;
-    if (variable && strcmp(variable + (*variable == '$'), "this") == 0) return solution->entity;
-    if (solution->private_.advance != next_solution) {
-        tw_fail(solution->private_.world, TKW_ERROR_NAME,
-                "%s: this loop has no variable \"%.100s\", only $this", call,
-                variable ? variable : "");
-        return none;
-    }
+    if (solution->private_.advance != next_solution)
+        return variable_of_query(solution, call, variable);
     const tkw_search *search = ((const tw_solutions *)solution->private_.source)->search;
     const uint8_t index = tw_variable_named(search, variable);
+    if (index == TW_THIS) return solution->entity;
     if (index == TW_ANYTHING) return fail_variable(search, call, variable), none;
     return row_of(solution) ? row_of(solution)[index] : none;
 }

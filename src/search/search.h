@@ -85,12 +85,15 @@ typedef struct tw_named_value {
     uint8_t ends[2];
 } tw_named_value;
 
+typedef TW_ARRAY(uint32_t) tw_cells;
+
 /* The solutions that one loop has yet to yield. */
 typedef struct tw_solutions {
     tkw_search *search;
-    TW_ARRAY(tkw_entity) rows;                 /* each has every variable */
-    uint64_t serial;                           /* of the loop; zero once that has ended */
-    uint64_t used;                             /* when it last yielded */
+    TW_ARRAY(tkw_entity) rows; /* each has every variable */
+    tw_cells cells;            /* the room in which they were found, kept for the next loop */
+    uint64_t serial;           /* of the loop; zero once that has ended */
+    uint64_t used;             /* when it last yielded */
     uint64_t epoch, changes, spawns, linkings; /* the world's, when they were found */
     tw_variables given;                        /* those that were bound beforehand */
     struct tw_solver *checker;                 /* for those that may no longer hold */

@@ -5,31 +5,19 @@
 
 /* What is still to do once a term has held. It lives on the stack. */
 typedef struct rest {
-    enum { NEXT_TERM, IF_NEW, NOTE_MATCH, STOP, TAKE } job;
+    enum { NEXT_TERM, IF_NEW, NOTE_MATCH, STOP, REPORT } job;
     uint8_t term, branch;
     bool *matched;
+    const tw_receiver *receiver;
     const struct rest *outer;
 } rest;
 
 /* These all return true to stop the search. */
 static bool solve(tw_solver *solver, uint8_t index, const rest *then);
 
-static bool holds(tw_solver *solver, uint8_t index)
+bool tw_term_holds(tw_solver *solver, uint8_t index)
 {
     return solve(solver, index, &(rest){.job = STOP});
-}
-
-static bool keep_solution(tw_solver *solver)
-{
-    const uint32_t width = solver->search->variable_count;
-    tw_solutions *keeps = solver->keeps;
-    if (!TW_RESERVE(&solver->search->allocator, keeps->rows, (size_t)keeps->rows.count + width))
-        return solver->failed = true;
-    for (uint32_t i = 0; i < width; i++) {
-        const uint32_t entity = solver->bound >> i & 1 ? solver->values[i] : 0;
-        TW_PUSH(keeps->rows, entity ? tw_handle(solver->world, entity) : ((tkw_entity){0, 0}));
-    }
-    return false;
 }
 
 /* A binding that an earlier alternative has too has been found already. */
@@ -37,7 +25,7 @@ static bool is_new(tw_solver *solver, const rest *then)
 {
     for (uint8_t branch = solver->first[then->term]; branch != then->branch;
          branch = solver->next[branch])
-        if (holds(solver, branch)) return false;
+        if (tw_term_holds(solver, branch)) return false;
     return true;
 }
 
@@ -54,7 +42,7 @@ static bool go_on(tw_solver *solver, const rest *then)
             break;
         case NOTE_MATCH: *then->matched = true; break;
         case STOP: return true;
-        case TAKE: return solver->count++, solver->keeps && keep_solution(solver);
+        case REPORT: return then->receiver->receive(then->receiver->data);
         }
     }
 }
@@ -263,7 +251,7 @@ static bool solve_alternatives(tw_solver *solver, uint8_t index, const rest *the
     const bool tests = !(solver->search->terms.at[index].binds & ~solver->bound);
     for (uint8_t branch = solver->first[index]; branch != TW_NO_TERM;
          branch = solver->next[branch]) {
-        if (tests && holds(solver, branch)) return go_on(solver, then);
+        if (tests && tw_term_holds(solver, branch)) return go_on(solver, then);
         if (!tests && solve(solver, branch,
                             &(rest){.job = IF_NEW, .term = index, .branch = branch, .outer = then}))
             return true;
@@ -281,7 +269,7 @@ static bool solve(tw_solver *solver, uint8_t index, const rest *then)
     switch (term->kind) {
     case TW_ALL_OF: return go_on(solver, &(rest){.term = solver->first[index], .outer = then});
     case TW_ANY_OF: return solve_alternatives(solver, index, then);
-    case TW_NOT: return !holds(solver, term->first) && go_on(solver, then);
+    case TW_NOT: return !tw_term_holds(solver, term->first) && go_on(solver, then);
     case TW_OPTIONAL: return solve_optional(solver, term, then);
     case TW_JOINED: return solve_joined(solver, index, then);
     case TW_EQUALS: return solve_equals(solver, index, then);
@@ -294,14 +282,16 @@ static bool solve(tw_solver *solver, uint8_t index, const rest *then)
     }
 }
 
-void tw_solve(tw_solver *solver)
+void tw_solve_term(tw_solver *solver, uint8_t index, bool and_later, const tw_receiver *receiver)
 {
-    if (!solver->failed) solve(solver, 0, &(rest){.job = TAKE});
+    const rest report = {.job = REPORT, .receiver = receiver};
+    solve(solver, index,
+          &(rest){.term = and_later ? solver->next[index] : TW_NO_TERM, .outer = &report});
 }
 
 bool tw_is_solvable(tw_solver *solver)
 {
-    return !solver->failed && holds(solver, 0) && !solver->failed;
+    return !solver->failed && tw_term_holds(solver, 0) && !solver->failed;
 }
 
 void tw_solver_begin(tw_solver *solver, const tkw_search *search, tw_variables more)
@@ -321,7 +311,7 @@ void tw_solver_begin(tw_solver *solver, const tkw_search *search, tw_variables m
         solver->bound |= (tw_variables)1 << i;
     }
     solver->failed = !tw_locate_fields(solver);
-    tw_plan_search(solver);
+    tw_plan_search(solver, !more);
 }
 
 void tw_solver_release(tw_solver *solver, const tkw_allocator *allocator)
