@@ -40,14 +40,36 @@ static uint32_t pick_matches(const tkw_world *world, const tw_filter *filter,
     return count;
 }
 
-/* Looks only at the lists' heads, so it gives TW_NO_BIT if a source has several pairs. */
+/* The heads at one end of a table that is not local, as a loop can keep them in registers. */
+typedef struct heads {
+    tw_head_block *const *blocks;
+    size_t count, end;
+} heads;
+
+static heads heads_of(const tw_pair_table *table, uint32_t end)
+{
+    return (heads){table->heads.at, table->heads.count, table->symmetric ? 0 : end};
+}
+
+TW_INLINE const tw_pair_list *head_of(heads all, size_t entity)
+{
+    static const tw_pair_list empty;
+    const size_t block = entity / TW_HEADS_PER_BLOCK;
+    return TW_LIKELY(block < all.count && all.blocks[block])
+               ? &all.blocks[block]->lists[all.end][entity % TW_HEADS_PER_BLOCK]
+               : &empty;
+}
+
+/* Looks only at the lists' heads. It gives up, with TW_NO_BIT, if a source has several pairs. */
 static uint32_t pick_by_heads(const tw_pair_table *table, const uint32_t *sources,
                               const uint32_t *targets, uint32_t count, bool negated,
                               uint32_t *restrict picks)
 {
+    if (table->local) return TW_NO_BIT;
+    const heads all = heads_of(table, TW_SOURCE);
     uint32_t kept = 0;
     for (uint32_t row = 0; row < count; row++) {
-        const tw_pair_list list = tw_list_at(table, sources[row], TW_SOURCE);
+        const tw_pair_list list = *head_of(all, sources[row]);
         if (TW_UNLIKELY(list.count > 1)) return TW_NO_BIT;
         picks[kept] = row;
         kept += (list.count & (list.first_opposite == targets[row])) != negated;
@@ -98,12 +120,12 @@ static uint32_t pick_equal(const tw_term *term, const tw_block *block, bool nega
 static uint32_t pick_by_solving(tw_solver *solver, uint8_t index, const tw_block *block,
                                 uint32_t *picks)
 {
-    const bool compares = solver->search->terms.at[index].kind == TW_COMPARES;
+
     uint32_t kept = 0;
     for (uint32_t row = 0; row < block->count && !solver->failed; row++) {
         tw_load_row(solver, block, row);
         picks[kept] = row;
-        kept += compares ? tw_comparison_holds(solver, index) : tw_term_holds(solver, index);
+        kept += tw_term_holds(solver, index);
     }
     return kept;
 }
@@ -120,6 +142,7 @@ uint32_t tw_pick_holding(tw_solver *solver, uint8_t index, const tw_block *block
             return pick_matches(solver->world, filter, tw_column_of(block, term->ends[0]),
                                 block->count, picks);
     }
+    if (term->kind == TW_COMPARES) return tw_pick_compared(solver, index, block, picks);
     const bool negated = term->kind == TW_NOT;
     if (negated) term = &search->terms.at[term->first];
     if (!(term->binds & ~block->bound)) {
@@ -145,9 +168,11 @@ uint32_t tw_pick_bindable(const tw_solver *solver, const tw_block *block, uint8_
 tw_degrees tw_find_partners(const tw_pair_table *table, uint32_t end, const uint32_t *entities,
                             uint32_t count, uint32_t *restrict partners)
 {
+    if (table->local) return TW_SOME_MORE;
+    const heads all = heads_of(table, end);
     uint32_t found = 0;
     for (uint32_t row = 0; row < count; row++) {
-        const tw_pair_list list = tw_list_at(table, entities[row], end);
+        const tw_pair_list list = *head_of(all, entities[row]);
         if (TW_UNLIKELY(list.count > 1)) return TW_SOME_MORE;
         partners[row] = list.first_opposite;
         found += list.count;

@@ -38,6 +38,9 @@ void tw_copy_rows(tw_block *to, const tw_block *from, const uint32_t *picks, uin
 uint32_t tw_pick_holding(tw_solver *solver, uint8_t index, const tw_block *block,
                          tw_variables given, uint32_t *picks);
 
+/* The same for a TW_COMPARES. */
+uint32_t tw_pick_compared(tw_solver *solver, uint8_t index, const tw_block *block, uint32_t *picks);
+
 /* The same for the rows in which a variable has an entity that it may be bound to. */
 uint32_t tw_pick_bindable(const tw_solver *solver, const tw_block *block, uint8_t variable,
                           uint32_t *picks);
@@ -46,7 +49,7 @@ uint32_t tw_pick_bindable(const tw_solver *solver, const tw_block *block, uint8_
 typedef enum tw_degrees { TW_ALL_ONE, TW_AT_MOST_ONE, TW_SOME_MORE } tw_degrees;
 
 /* Finds the one entity that is paired with each of some that are at `end`, or zero if there is
- * none. It gives up, with TW_SOME_MORE, if any has several. */
+ * none. It gives up, with TW_SOME_MORE, if any has several or the table is local. */
 tw_degrees tw_find_partners(const tw_pair_table *table, uint32_t end, const uint32_t *entities,
                             uint32_t count, uint32_t *partners);
 

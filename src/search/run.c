@@ -104,6 +104,18 @@ static bool sort_solutions(tw_solutions *loop, uint8_t variable, const tw_edges 
     return room;
 }
 
+/* Whether every comparison is an early term, and so must hold in every solution. */
+static bool compares_only_early(const tw_solver *solver)
+{
+    const tkw_search *search = solver->search;
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < search->terms.count; i++)
+        others += search->terms.at[i].kind == TW_COMPARES;
+    TW_FOR_EARLY_TERMS (index, solver)
+        others -= search->terms.at[index].kind == TW_COMPARES;
+    return !others;
+}
+
 static bool find_solutions(tw_solutions *loop)
 {
     const tkw_search *search = loop->search;
@@ -114,6 +126,7 @@ static bool find_solutions(tw_solutions *loop)
     tw_solver_begin(solver, search, 0);
     loop->rows.count = 0;
     loop->given = solver->bound;
+    loop->compares_early = search->compares && compares_only_early(solver);
     loop->changes = search->world->front.changes;
     if (!has_dead_binding(solver)) (void)tw_solve(solver, loop);
     const tw_term *cascading =
@@ -121,6 +134,19 @@ static bool find_solutions(tw_solutions *loop)
     return !solver->failed &&
            (!cascading || sort_solutions(loop, cascading->ends[0], &cascading->edges)) &&
            (search->group_by == TW_ANYTHING || sort_solutions(loop, search->group_by, NULL));
+}
+
+/* For a world in which only values can have changed. Every comparison must be an early term. */
+static bool comparisons_still_hold(const tw_solutions *loop, const tkw_entity *row)
+{
+    tw_solver *solver = loop->checker;
+    for (uint32_t i = 0; i < loop->search->variable_count; i++)
+        solver->values[i] = row[i].index;
+    TW_FOR_EARLY_TERMS (index, solver)
+        if (loop->search->terms.at[index].kind == TW_COMPARES &&
+            !tw_comparison_holds(solver, index))
+            return false;
+    return true;
 }
 
 static bool still_holds(const tw_solutions *loop, const tkw_entity *row)
@@ -151,6 +177,13 @@ static const tkw_entity *row_of(const tkw_iter *iter)
 }
 
 /* Fields are written through pointers, so a search that compares them checks every solution. */
+static bool may_yield(const tw_solutions *loop, const tkw_entity *row, bool unchanged)
+{
+    if (unchanged && !loop->search->compares) return true;
+    return unchanged && loop->compares_early ? comparisons_still_hold(loop, row)
+                                             : still_holds(loop, row);
+}
+
 static bool next_solution(tkw_iter *iter)
 {
     tw_solutions *loop = iter->private_.source;
@@ -163,13 +196,13 @@ static bool next_solution(tkw_iter *iter)
         return false;
     }
     loop->used = ++search->clock;
-    const bool unchanged = !search->compares && loop->changes == world->front.changes &&
-                           loop->spawns == world->spawns &&
+    const bool unchanged = loop->changes == world->front.changes && loop->spawns == world->spawns &&
                            loop->linkings == world->relations->changes;
     while (iter->private_.word < loop->rows.count) {
         iter->private_.word += search->variable_count;
-        if (!unchanged && !still_holds(loop, row_of(iter))) continue;
-        iter->entity = row_of(iter)[TW_THIS];
+        const tkw_entity *row = row_of(iter);
+        if (!may_yield(loop, row, unchanged)) continue;
+        iter->entity = row[TW_THIS];
         return true;
     }
     if (loop->checker->failed) tw_fail_step(world, TKW_ERROR_MEMORY, "tkw_next: out of memory");

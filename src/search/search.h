@@ -96,7 +96,8 @@ typedef struct tw_solutions {
     uint64_t used;             /* when it last yielded */
     uint64_t epoch, changes, spawns, linkings; /* the world's, when they were found */
     tw_variables given;                        /* those that were bound beforehand */
-    struct tw_solver *checker;                 /* for those that may no longer hold */
+    bool compares_early;       /* it has comparisons, and none is optional or inside another term */
+    struct tw_solver *checker; /* for those that may no longer hold */
 } tw_solutions;
 
 struct tkw_search {
