@@ -208,6 +208,19 @@ TEST(a_reload_may_add_a_promise_that_the_pairs_keep)
     assert_string_equal(survivors(), "");
 }
 
+TEST(a_search_follows_a_relation_that_a_reload_makes_transitive_or_not)
+{
+    make_triangle();
+    tkw_search *search = tkw_search_new(world, "Changing($this, $other)", NULL);
+    assert_ok(tkw_search_bind(search, "this", the('B')));
+    for (int turn = 0; turn < 3; turn++) {
+        assert_int_equal(tkw_search_count(search), changing.transitive ? 3 : 1);
+        changing.transitive = !changing.transitive;
+        assert_ok(tkw_reload(world, register_changing, NULL));
+    }
+    tkw_search_free(search);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -82,7 +82,7 @@ uint8_t tw_add_plain_term(tw_builder *builder, tw_store *store, uint8_t source, 
                                        : tw_add_term(builder, TW_HAS, source, TW_ANYTHING);
     tw_term *term = tw_term_at(builder, index);
     term->store = store;
-    term->edges = (tw_edges){.pairs = store->pairs, .chains = store->type->transitive};
+    term->edges = (tw_edges){.pairs = store->pairs};
     builder->search->local_too |= store->local;
     return index;
 }

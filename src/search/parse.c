@@ -19,7 +19,7 @@ static bool find_edges(tw_builder *builder, const tw_reference *reference, tw_ed
     if (!store) return true;
     builder->search->local_too |= store->local;
     if (!reference->path) {
-        *edges = (tw_edges){.pairs = store->pairs, .chains = store->type->transitive};
+        *edges = (tw_edges){.pairs = store->pairs};
         return store->pairs != NULL;
     }
     const tkw_field *field = tw_field_named(store->type, reference->path, strlen(reference->path));
@@ -119,7 +119,7 @@ static uint8_t add_joined(tw_builder *builder, tw_edges edges, uint8_t source, u
 /* What follows a relation. With no brackets, it asks whether $this has any pair. */
 static uint8_t parse_joining(tw_builder *builder, tw_edges edges)
 {
-    edges.chains |= tw_accept(builder, "+");
+    if (tw_accept(builder, "+")) edges.reach = TW_CHAINED;
     if (!tw_accept(builder, "(")) return add_joined(builder, edges, TW_THIS, TW_ANYTHING);
     const uint8_t source = tw_take_end(builder);
     expect(builder, ",", "a comma and a target, as in Relation($this, $other)");
@@ -162,7 +162,7 @@ static uint8_t parse_reference(tw_builder *builder, tw_comparand *side, tkw_fiel
     for (int end = 0; end < (term->kind == TW_HAS ? 1 : 2); end++)
         if (term->ends[end] == TW_ANYTHING)
             term->ends[end] = tw_add_variable(builder, reference.where, (tw_variable){0});
-    term->edges.chains = false;
+    term->edges.reach = TW_SINGLE;
     *side = (tw_comparand){.store = reference.store,
                            .path = reference.path,
                            .ends = {term->ends[term->kind == TW_ABOVE],
@@ -285,7 +285,7 @@ static uint8_t parse_equality(tw_builder *builder)
 static uint8_t parse_short_pair(tw_builder *builder)
 {
     tw_edges edges = take_edges(builder);
-    edges.chains |= tw_accept(builder, "+");
+    if (tw_accept(builder, "+")) edges.reach = TW_CHAINED;
     expect(builder, ",", "a comma and a target, as in (Relation, $other); group terms with { }");
     const uint8_t term = add_joined(builder, edges, TW_THIS, tw_take_end(builder));
     expect(builder, ")", "\")\"");

@@ -59,8 +59,8 @@ static double cost_of_joining(planner *plan, uint8_t index, tw_variables bound)
 {
     const tw_solver *solver = plan->solver;
     const tw_term *term = &solver->search->terms.at[index];
-    const double factor = term->edges.chains ? CHAIN_FACTOR : 1;
-    if (!(term->binds & ~bound)) return term->edges.chains ? FOR_SCOPE : FOR_JOINED;
+    const double factor = tw_chains(&term->edges) ? CHAIN_FACTOR : 1;
+    if (!(term->binds & ~bound)) return tw_chains(&term->edges) ? FOR_SCOPE : FOR_JOINED;
     const double edges = count_edges(plan, index);
     if (!(term->binds & bound)) return factor * edges;
     const uint32_t end = bound & tw_variable_bit(term->ends[TW_SOURCE]) ? TW_SOURCE : TW_TARGET;

@@ -30,9 +30,16 @@ typedef struct tw_variable {
 typedef struct tw_edges {
     tw_pairs *pairs;
     const tw_relation *of_field;
-    tw_relation *const *own; /* which is NULL until it is used */
-    bool chains;             /* any number of them, one after another, count as one */
+    tw_relation *const *own;                             /* which is NULL until it is used */
+    enum { TW_AS_DEFINED, TW_CHAINED, TW_SINGLE } reach; /* the first chains if it is .transitive */
 } tw_edges;
+
+/* Whether any number of edges, one after another, count as one. A reload may change that. */
+static inline bool tw_chains(const tw_edges *edges)
+{
+    if (edges->reach != TW_AS_DEFINED) return edges->reach == TW_CHAINED;
+    return edges->pairs && edges->pairs->store->type->transitive;
+}
 
 /* One side of a comparison: a field of a component or of a pair, or else a value. */
 typedef struct tw_comparand {

@@ -169,7 +169,7 @@ static bool solve_joined(tw_solver *solver, uint8_t index, const rest *then)
     const uint8_t other = term->ends[!end];
     if (other == TW_ANYTHING)
         return tw_degree(solver->world, &term->edges, entity, end) && go_on(solver, then);
-    if (term->edges.chains) return solve_chains(solver, index, end, then);
+    if (tw_chains(&term->edges)) return solve_chains(solver, index, end, then);
     if (is_bound(solver, other))
         return tw_has_edge(solver->world, &term->edges, entity, solver->values[other]) &&
                go_on(solver, then);

@@ -47,7 +47,7 @@ void tw_plan_search(tw_solver *solver, bool for_all);
 /* Whether a term asks for a single edge between two variables. */
 static inline bool tw_is_one_edge(const tw_term *term)
 {
-    return term->kind == TW_JOINED && !term->edges.chains && term->ends[0] != TW_ANYTHING &&
+    return term->kind == TW_JOINED && !tw_chains(&term->edges) && term->ends[0] != TW_ANYTHING &&
            term->ends[1] != TW_ANYTHING;
 }
 
