@@ -100,6 +100,19 @@ TEST(each_kind_of_field_is_compared)
         if (strcmp(finds(texts[i]), "A") != 0) fail_msg("%s", texts[i]);
 }
 
+TEST(zero_stands_for_no_entity_in_a_field)
+{
+    set_stage();
+    assert_ok(tkw_set(world, the('A'), Door, {.keeper = the('C')}));
+    assert_ok(tkw_add(world, the('B'), Door));
+    assert_ok(tkw_set_name(world, the('C'), "0"));
+    assert_finds("Door.keeper == 0", "B");
+    assert_finds("Door.keeper != 0", "A");
+    assert_finds("Door.keeper == '0'", "A");
+    assert_ok(tkw_destroy(world, the('C')));
+    assert_finds("Door.keeper == 0", "B");
+}
+
 static void assert_mistake(const char *text, tkw_status status, const char *words)
 {
     tkw_error error;

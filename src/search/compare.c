@@ -64,7 +64,7 @@ static reading read_side(const tw_solver *solver, const tw_comparand *side, cons
     }
     reading read = {
         side->kind, side->number, side->text, side->text ? strlen(side->text) : 0, {0, 0}};
-    if (side->kind != TKW_KIND_ENTITY) return read;
+    if (side->kind != TKW_KIND_ENTITY || side->ends[0] == TW_ANYTHING) return read;
     const uint32_t entity = solver->values[side->ends[0]];
     if (!entity) return (reading){0};
     read.entity = tw_handle(solver->world, entity);

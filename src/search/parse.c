@@ -231,7 +231,7 @@ static void parse_value(tw_builder *builder, const tkw_field *field, tw_comparan
 {
     *value = (tw_comparand){.kind = family_of(field), .ends = {TW_ANYTHING, TW_ANYTHING}};
     if (value->kind == TKW_KIND_ENTITY) {
-        value->ends[0] = take_subject(builder);
+        if (!tw_accept_word(builder, "0")) value->ends[0] = take_subject(builder);
     } else if (value->kind == TKW_KIND_STRING) {
         if (!(value->text = tw_take_word(builder, "")))
             tw_fail_expecting(builder, "a text in quotes");

@@ -45,7 +45,7 @@ static inline bool tw_chains(const tw_edges *edges)
 typedef struct tw_comparand {
     tw_store *store;
     const char *path;
-    uint8_t ends[2]; /* with no store, the first is the variable if the value is an entity */
+    uint8_t ends[2]; /* with no store, the first is an entity's variable, or TW_ANYTHING for none */
     tkw_kind kind;   /* with no store, an entity, a string, or for any number TKW_KIND_F64 */
     tkw_number number;
     const char *text;
