@@ -221,6 +221,29 @@ TEST(a_search_follows_a_relation_that_a_reload_makes_transitive_or_not)
     tkw_search_free(search);
 }
 
+/* Two relations at one address, as when a second plugin is loaded in the first one's place. */
+static tkw_type one_address;
+#define tkw_type_of_First one_address
+#define tkw_type_of_Second one_address
+
+TEST(the_macros_tell_two_relations_at_one_address_apart)
+{
+    cast("AB");
+    one_address = (tkw_type){.c_name = "First", .relation = true};
+    assert_ok(tkw_add_pair(world, the('A'), First, the('B')));
+    assert_true(tkw_has_pair(world, the('A'), First, the('B')));
+
+    one_address.c_name = "Second";
+    assert_false(tkw_has_pair(world, the('A'), Second, the('B')));
+    assert_ok(tkw_add_pair(world, the('B'), Second, the('A')));
+    assert_ok(tkw_remove_pair(world, the('A'), Second, the('B')));
+    assert_walk(tkw_targets(world, the('A'), Second), "");
+
+    one_address.c_name = "First";
+    assert_walk(tkw_sources(world, First, the('B')), "A");
+    assert_int_equal(tkw_pair_count(world, the('B'), First, the('A')), 0);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
