@@ -34,6 +34,7 @@ void twn_dismiss(tkw_session *session, twn_guest *guest, tkw_ending ending, cons
     char why[TWN_TEXT_SIZE], room[64];
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start is just above */
     vsnprintf(why, sizeof why, format, arguments);
     va_end(arguments);
     const char *name = twn_name_guest(guest, room);

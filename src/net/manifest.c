@@ -20,11 +20,13 @@ static TW_PRINTF(2, 3) void say(writer *to, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start is just above */
     const size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     to->failed = to->failed || !TW_RESERVE(to->allocator, *to->out, to->out->count + length + 1);
     if (to->failed) return;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start is just above */
     vsnprintf((char *)to->out->at + to->out->count, length + 1, format, arguments);
     va_end(arguments);
     to->out->count += (uint32_t)length;

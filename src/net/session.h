@@ -46,6 +46,7 @@ struct tkw_session {
     size_t sent, received; /* since then */
 };
 
+/* notices.c */
 TW_PRINTF(3, 4)
 tkw_status twn_explain(tkw_error *error, tkw_status status, const char *format, ...);
 tkw_status twn_explain_memory(tkw_error *error);
@@ -61,6 +62,7 @@ TW_PRINTF(3, 4) void twn_end(tkw_session *session, tkw_ending ending, const char
 TW_PRINTF(3, 4)
 void twn_tell(tkw_session *session, tkw_session_notice notice, const char *format, ...);
 
+/* messages.c */
 void twn_send(tkw_session *session, uint32_t connection, const twn_message *message, bool reliable);
 
 /* Sends the last message, and disconnects. */
@@ -76,6 +78,7 @@ uint32_t twn_send_piece(tkw_session *session, uint32_t connection, const void *b
  * if memory runs out. */
 bool twn_take_piece(twn_reader *in, const tkw_allocator *allocator, tw_bytes *whole, uint32_t size);
 
+/* seats.c */
 void twn_take_seats(tkw_session *session, uint32_t seats);
 
 /* Asks the program for its players' inputs, and puts them in a ring's frame for a step. */

@@ -37,7 +37,7 @@ enum {
     TW_SKIP_UNKNOWN = 2,
     TW_FOR_MERGE = 4,
     TW_ADOPT_UNKNOWN = 8,
-    TW_JUST_SAVED = 16,   /* it is of this very world, as it is now */
+    TW_JUST_SAVED = 16, /* it is of this very world, as it is now */
     TW_AS_RESTORE = 32, /* local state is carried over, and the file's is left out */
 };
 

@@ -144,8 +144,9 @@ static tkw_status replace_state(tkw_world *world, const void *bytes, size_t size
 static tkw_status load_bytes(tkw_world *world, const void *bytes, size_t size,
                              const tkw_load_desc *desc)
 {
-    const unsigned how =
-        (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) | (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U) | (desc->as_restore ? TW_AS_RESTORE : 0U);
+    const unsigned how = (desc->skip_unknown ? TW_SKIP_UNKNOWN : 0U) |
+                         (desc->adopt_unknown ? TW_ADOPT_UNKNOWN : 0U) |
+                         (desc->as_restore ? TW_AS_RESTORE : 0U);
     if (!desc->merge) return replace_state(world, bytes, size, how, desc->keep_unknown);
     tw_image *image;
     tkw_status status = tw_decode(world, bytes, size, how | TW_FOR_MERGE, &image);

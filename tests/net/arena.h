@@ -18,7 +18,7 @@ typedef struct Place {
 /* A service. */
 typedef struct Tally {
     int32_t joins, leaves, returns, shots;
-    uint64_t moments; /* a hash of who came and went at which steps */
+    uint64_t moments;               /* a hash of who came and went at which steps */
     int32_t moved[TKW_MAX_PLAYERS]; /* the steps in which each player's pad was not at rest */
 } Tally;
 

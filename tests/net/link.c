@@ -51,7 +51,8 @@ static void carry(wire *line, bool to_host, tkw_delivery delivery, bool reliable
         return;
     }
     for (int copies = 1 + happens(net, quality->duplication); copies; copies--)
-        if (!happens(net, quality->loss)) post(to, net->now + travel(net, quality), delivery, false);
+        if (!happens(net, quality->loss))
+            post(to, net->now + travel(net, quality), delivery, false);
 }
 
 static tkw_delivery receive(void *user)

@@ -284,7 +284,8 @@ TEST(each_effect_is_heard_once_and_then_confirmed_or_cancelled)
 {
     begin_match(4);
     add_host(.no_players = true);
-    const peer *first = add_guest(bad_link, .players = 1), *second = add_guest(bad_link, .players = 1);
+    const peer *first = add_guest(bad_link, .players = 1),
+               *second = add_guest(bad_link, .players = 1);
     run_frames(900);
     finish_alike();
     assert_true(first->cancelled > 0);

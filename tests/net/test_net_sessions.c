@@ -7,7 +7,8 @@
 
 static const char path[] = "test_net_sessions.recording";
 
-static void expect_no_session(peer *one, tkw_session_desc desc, tkw_status status, const char *words)
+static void expect_no_session(peer *one, tkw_session_desc desc, tkw_status status,
+                              const char *words)
 {
     tkw_error error;
     desc = complete(one, desc);
@@ -180,7 +181,8 @@ static bool starve(int which, size_t first, size_t count)
     for (peer *one = peers; one < peers + 2; one++) {
         tkw_session_desc desc = complete(one, (tkw_session_desc){.record = true});
         desc.guest = one != peers;
-        desc.transport = desc.guest ? guest_transport(add_wire(&net, perfect_link)) : host_transport(&net);
+        desc.transport =
+            desc.guest ? guest_transport(add_wire(&net, perfect_link)) : host_transport(&net);
         one->session = tkw_session_open(one->world, &desc, NULL);
     }
     run_frames(24);
