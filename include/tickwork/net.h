@@ -110,13 +110,15 @@ TKW_API tkw_session *tkw_session_open(tkw_world *world, const tkw_session_desc *
 
 /* Takes in messages, reads input, rolls back and steps as needed, and sends. Call it once a frame,
  * with the wall time since the last call. False once the session has ended; the world is then
- * whole, at the last confirmed step. Inside any callback, and in a batch: refused. */
+ * whole, at the last confirmed step. Call it outside the world's callbacks. Inside one that the
+ * session has led to, and in a batch: refused. */
 TKW_API bool tkw_session_update(tkw_session *session, tkw_time elapsed);
 #define tkw_session_update(session, elapsed) tkw_session_update(session, TKW_WHOLE_TIME_(elapsed))
 
 /* Tells the other side, for which it may wait half a second, and frees the session. The world is
  * left at the last confirmed step, with no history. Close a session before its world is freed. NULL
- * is ignored. Inside any callback, and in a batch: refused. */
+ * is ignored. Call it outside the world's callbacks. Inside one that the session has led to, and in
+ * a batch: refused. */
 TKW_API void tkw_session_close(tkw_session *session);
 
 /* How far a session has come. */

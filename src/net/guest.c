@@ -1,21 +1,27 @@
 /* A guest at play: it sends its inputs ahead, and follows the host's frames. */
 #include "net/guest.h"
 
+#include "net/password.h"
+
 enum {
     EXTRA_STEPS = 16, /* in an update, beyond those that its time calls for */
     NEARLY = 4,       /* steps that it may be behind, and count as caught up */
     COPIES = 4,       /* how many messages have each input */
-    MOST_MESSAGES = 8 /* of inputs, in an update */
+    MOST_REPEATS = 8  /* messages of inputs that have been sent before, in an update */
 };
 
 /* An answer that takes longer is no use for setting the clocks. */
 #define LONGEST_PING (10 * TKW_SECOND)
+
+/* For this long with no new frame, a guest goes on reading input. */
+#define LONGEST_GAP (TKW_SECOND / 4)
 
 static tkw_status open_guest(tkw_session *session, const tkw_session_desc *desc, tkw_error *error)
 {
     twn_visit *visit = session->state;
     session->info.ticket = desc->ticket;
     if (!desc->password || !*desc->password) return TKW_OK;
+    visit->password_size = strlen(desc->password) + 1;
     visit->password = tw_string_copy(session->allocator, desc->password);
     return visit->password ? TKW_OK : twn_explain_memory(error);
 }
@@ -109,11 +115,22 @@ static uint32_t step_at(const tkw_session *session, tkw_time clock)
     return (uint32_t)TW_MAX(0, TW_MIN(clock / session->desc.delta, (tkw_time)TWN_LAST_STEP));
 }
 
+/* While the host stalls, the input clock runs on. Inputs that were read for all that time would
+ * have to be played out before the player had control again. */
+static uint32_t furthest_input(const tkw_session *session)
+{
+    const twn_visit *visit = session->state;
+    const tkw_session_desc *desc = &session->desc;
+    const uint32_t lead = TW_MAX(step_at(session, visit->pace.lead + LONGEST_GAP) + 1,
+                                 (uint32_t)(desc->most_predicted + desc->input_delay));
+    return TW_MIN(visit->newest + lead, session->timeline.confirmed + TWN_INPUT_REACH);
+}
+
 static void read_inputs(tkw_session *session)
 {
     twn_visit *visit = session->state;
     const uint32_t confirmed = session->timeline.confirmed;
-    const uint32_t due = TW_MIN(step_at(session, visit->pace.input), confirmed + TWN_INPUT_REACH);
+    const uint32_t due = TW_MIN(step_at(session, visit->pace.input), furthest_input(session));
     for (visit->read = TW_MAX(visit->read, confirmed); visit->read < due;)
         twn_read_inputs(session, &visit->own, ++visit->read);
 }
@@ -174,15 +191,17 @@ static uint32_t send_inputs(tkw_session *session, uint32_t first)
 static void speak(tkw_session *session, uint32_t read_before)
 {
     twn_visit *visit = session->state;
-    if (visit->read == read_before && session->now - visit->spoke < 2 * session->desc.delta) return;
+    if (visit->read == read_before && session->now - visit->spoke < twn_longest_quiet(session))
+        return;
     visit->spoke = session->now;
     uint32_t next = TW_MAX(visit->wanted, session->timeline.confirmed + 1);
     if (!session->desc.lockstep && read_before >= COPIES)
         next = TW_MAX(next, read_before + 2 - COPIES);
     int messages = 0;
-    do
+    do {
         next = send_inputs(session, next);
-    while (next <= visit->read && ++messages < MOST_MESSAGES);
+        if (++messages == MOST_REPEATS) next = TW_MAX(next, read_before + 1);
+    } while (next <= visit->read);
 }
 
 static void sum_up(tkw_session *session)
@@ -232,7 +251,8 @@ static void say_goodbye(tkw_session *session, tkw_ending ending, const char *why
 static void release(tkw_session *session)
 {
     twn_visit *visit = session->state;
-    tw_string_free(session->allocator, visit->password);
+    if (visit->password) twn_forget_secret(visit->password, visit->password_size);
+    tw_free(session->allocator, visit->password, visit->password_size);
     TW_RELEASE(session->allocator, visit->download.save);
     twn_frames_free(&visit->own, session->allocator);
 }

@@ -26,6 +26,7 @@ typedef struct twn_visit {
     bool connected;
     uint32_t connection;
     char *password;
+    size_t password_size;
     tkw_time heard, spoke;
 
     twn_download download;

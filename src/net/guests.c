@@ -221,7 +221,7 @@ void twn_send_pulses(tkw_session *session)
 {
     twn_host *host = session->state;
     if (host->pulsed_step == session->timeline.step &&
-        session->now - host->pulsed < 2 * session->desc.delta)
+        session->now - host->pulsed < twn_longest_quiet(session))
         return;
     TWN_FOR_GUESTS (guest, host)
         if (guest->stage == TWN_ADMITTED) send_pulse(session, guest);

@@ -22,6 +22,7 @@ static tkw_status open_host(tkw_session *session, const tkw_session_desc *desc, 
 {
     twn_host *host = session->state;
     const uint32_t players = (uint32_t)session->desc.most_players;
+    tkw_end_replay(session->world);
     host->has_password = desc->password && *desc->password;
     twn_draw_secret(host->salt, sizeof host->salt);
     if ((host->has_password && !twn_derive_key(&host->key, desc->password, host->salt)) ||

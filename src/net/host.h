@@ -73,8 +73,9 @@ typedef struct twn_seat {
 
 typedef struct twn_host {
     tkw_time clock;
-    tkw_time blocked; /* how long a lockstep has waited */
-    tkw_time pulsed;  /* when the guests last got their frames */
+    tkw_time blocked;   /* how long a lockstep has waited */
+    tkw_time pulsed;    /* when the guests last got their frames */
+    tkw_time next_save; /* no upload begins before this */
     uint32_t pulsed_step, agreed;
     twn_frames queued; /* the inputs that have come for later steps */
 

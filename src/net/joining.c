@@ -217,8 +217,7 @@ void twn_hear_while_joining(tkw_session *session, twn_kind kind, twn_reader *in)
 void twn_ask_for_world(tkw_session *session, uint32_t step)
 {
     twn_visit *visit = session->state;
-    if (!twn_rewind_to(session, step)) return;
-    session->timeline.running = false;
+    if (!twn_halt_at(session, step)) return;
     session->info.state = TKW_SESSION_LOADING;
     session->info.desyncs++;
     visit->astray = step;

@@ -43,16 +43,17 @@ void twn_pace_sample(twn_pace *pace, const twn_pace_rules *rules, tkw_time sent,
     }
 }
 
-/* A clock never goes back. One that is far ahead waits, and one that is far behind jumps. Within
- * half a step it is left alone, so that a steady link gives exactly one step for each delta. */
+/* A clock that is far off jumps. If that is backwards, the guest waits until it is at a new step.
+ * Within half a step it is left alone, so that a steady link gives exactly one step for each delta.
+ */
 static void steer(tkw_time *clock, tkw_time target, tkw_time elapsed, tkw_time delta)
 {
     const tkw_time error = target - (*clock + elapsed);
-    if (error > FAR)
+    if (magnitude(error) > FAR)
         *clock = target;
     else if (magnitude(error) < delta / 2)
         *clock += elapsed;
-    else if (error > -FAR)
+    else
         *clock +=
             elapsed +
             clamp(error, elapsed / (magnitude(error) > NEAR_STEPS * delta ? BRISKLY : GENTLY));
@@ -62,13 +63,15 @@ static void steer(tkw_time *clock, tkw_time target, tkw_time elapsed, tkw_time d
  * message make up for a lost one. */
 void twn_pace_advance(twn_pace *pace, const twn_pace_rules *rules, tkw_time now, tkw_time elapsed)
 {
-    pace->frame += (TW_MIN(elapsed, FAR) - pace->frame) / SMOOTHING;
+    pace->updates += pace->updates < SMOOTHING;
+    pace->frame += (TW_MIN(elapsed, FAR) - pace->frame) / pace->updates;
     if (!pace->known) return;
     const tkw_time delta = rules->delta, arrival = now + pace->offset;
     const tkw_time input = arrival + TW_MAX(delta, pace->frame) + delta + 3 * pace->offset_spread;
     const tkw_time confirmed = arrival - pace->ping - delta - 3 * pace->ping_spread;
     const tkw_time play =
         TW_MIN(input - rules->input_delay * delta, confirmed + rules->most_predicted * delta);
+    pace->lead = input - confirmed;
     steer(&pace->input, input, elapsed, delta);
     steer(&pace->play, play, elapsed, delta);
 

@@ -17,7 +17,9 @@ typedef struct twn_pace {
     tkw_time offset, ping;
     tkw_time offset_spread, ping_spread; /* how far a sample strays, on average */
     tkw_time frame;                      /* between updates, on average */
-    int strays;                          /* samples in a row that were far off */
+    tkw_time lead; /* of the input clock over the newest frame, when all is well */
+    int updates;   /* that .frame is the average of */
+    int strays;    /* samples in a row that were far off */
 } twn_pace;
 
 typedef struct twn_pace_rules {

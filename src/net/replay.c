@@ -127,8 +127,7 @@ static void update(tkw_session *session, tkw_time elapsed)
     }
     const uint32_t differs = twn_play_to(session, timeline->confirmed, NULL);
     session->info.agreed = session->info.confirmed;
-    if (differs && twn_rewind_to(session, differs - 1)) timeline->running = false;
-    if (differs)
+    if (differs && twn_halt_at(session, differs))
         twn_end(session, TKW_ENDING_DESYNC,
                 "the world differs from the recorded one once tkw_steps is %" PRIu64
                 "; is it from another version of the game?",

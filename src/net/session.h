@@ -65,6 +65,12 @@ void twn_tell(tkw_session *session, tkw_session_notice notice, const char *forma
 /* messages.c */
 void twn_send(tkw_session *session, uint32_t connection, const twn_message *message, bool reliable);
 
+/* How long a peer with no new step waits before it sends all the same. */
+static inline tkw_time twn_longest_quiet(const tkw_session *session)
+{
+    return TW_MIN(2 * session->desc.delta, TKW_SECOND / 20);
+}
+
 /* Sends the last message, and disconnects. */
 void twn_send_goodbye(tkw_session *session, uint32_t connection, tkw_ending ending,
                       const char *why);

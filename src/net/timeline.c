@@ -33,6 +33,7 @@ tkw_status twn_timeline_start(tkw_session *session, uint32_t step, int kept)
     if (!status) status = tkw_history_keep(session->world, kept);
     if (status) return status;
     timeline->running = true;
+    timeline->astray = false;
     timeline->origin = tkw_steps(session->world) - step;
     timeline->epoch = tkw_epoch(session->world);
     timeline->step = step;
@@ -74,6 +75,7 @@ bool twn_run_frame(tkw_session *session, twn_frame *frame)
         return give_up(session, "the players could not be given their input; see the log");
     tkw_step(session->world, session->desc.delta);
     timeline->step++;
+    timeline->epoch = tkw_epoch(session->world); /* the sync test restores within a step */
     if (!twn_owns_world(session)) return false;
     return twn_snapshot_at(session, timeline->step) ||
            give_up(session, "a step is not in the history; memory has run out, or the program has "
@@ -88,6 +90,14 @@ bool twn_rewind_to(tkw_session *session, uint32_t step)
                                 "program has shortened the history");
     timeline->epoch = tkw_epoch(session->world);
     timeline->step = step;
+    return true;
+}
+
+bool twn_halt_at(tkw_session *session, uint32_t step)
+{
+    if (!twn_rewind_to(session, step)) return false;
+    session->timeline.running = false;
+    session->timeline.astray = true;
     return true;
 }
 
@@ -124,6 +134,7 @@ static uint32_t check(tkw_session *session)
     uint32_t first = timeline->checked + 1;
     while (has_hosts_hash(session, first))
         first++;
+    twn_mark_checked(session, first - 1);
     return first;
 }
 
@@ -180,9 +191,11 @@ uint32_t twn_play_to(tkw_session *session, uint32_t goal, const twn_frames *own)
 void twn_timeline_stop(tkw_session *session)
 {
     twn_timeline *timeline = &session->timeline;
-    if (timeline->running && twn_owns_world(session) && timeline->confirmed >= timeline->checked) {
+    timeline->running |= timeline->astray;
+    if (timeline->running && twn_owns_world(session)) {
         const uint32_t goal = TW_MIN(timeline->confirmed, timeline->step + MOST_FINAL_STEPS);
-        if (twn_play_to(session, goal, NULL)) twn_rewind_to(session, timeline->checked);
+        if (timeline->astray || twn_play_to(session, TW_MAX(goal, timeline->checked), NULL))
+            twn_rewind_to(session, timeline->checked);
     }
     timeline->running = false;
     tkw_end_replay(session->world);

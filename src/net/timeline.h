@@ -8,8 +8,9 @@
 #include "net/frames.h"
 
 typedef struct twn_timeline {
-    bool running;    /* the world is the session's, and stands at .step */
-    bool unchecked;  /* the frames' hashes are of another version */
+    bool running;   /* the world is the session's, and stands at .step */
+    bool astray;    /* it is not running, and stands at a .step with another hash than the host's */
+    bool unchecked; /* the frames' hashes are of another version */
     uint64_t origin; /* tkw_steps at step zero */
     uint64_t epoch;
     uint32_t step;
@@ -34,6 +35,9 @@ const tkw_snapshot *twn_snapshot_at(const tkw_session *session, uint32_t step);
 /* These end the session if they fail. */
 bool twn_run_frame(tkw_session *session, twn_frame *frame);
 bool twn_rewind_to(tkw_session *session, uint32_t step);
+
+/* Goes back to the first step that differs from the host's, and waits there. */
+bool twn_halt_at(tkw_session *session, uint32_t step);
 
 /* Notes that a step is final. */
 void twn_mark_checked(tkw_session *session, uint32_t step);

@@ -4,8 +4,12 @@
 /* Each upload holds a save. The window bounds what waits in the transport. */
 enum { MOST_UPLOADS = 4, WINDOW = 128 << 10 };
 
+/* A save holds up the host's steps, so the next one waits for a time that goes by its size. */
+enum { SAVED_EACH_SECOND = 32 << 20 };
+
 static void begin_upload(tkw_session *session, twn_guest *guest)
 {
+    twn_host *host = session->state;
     twn_upload *upload = &guest->upload;
     const uint32_t step = upload->step && twn_snapshot_at(session, upload->step)
                               ? upload->step
@@ -19,6 +23,7 @@ static void begin_upload(tkw_session *session, twn_guest *guest)
                     error.message);
         return;
     }
+    host->next_save = session->now + (tkw_time)upload->save.size * (TKW_SECOND / SAVED_EACH_SECOND);
     if (!guest->follows) guest->confirmed = guest->checked = guest->repaired = step;
     guest->follows = true;
     twn_message out = twn_begin(TWN_WORLD);
@@ -38,7 +43,8 @@ void twn_serve_uploads(tkw_session *session)
         running += guest->upload.save.size > 0;
         if (guest->upload.wanted && (!next || guest->came < next->came)) next = guest;
     }
-    if (next && running < MOST_UPLOADS) begin_upload(session, next);
+    if (next && running < MOST_UPLOADS && session->now >= host->next_save)
+        begin_upload(session, next);
     TWN_FOR_GUESTS (guest, host) {
         twn_upload *upload = &guest->upload;
         while (upload->sent < upload->save.size && upload->sent - upload->received < WINDOW)

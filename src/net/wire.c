@@ -57,6 +57,7 @@ void twn_take_text(twn_reader *in, char text[TWN_TEXT_SIZE])
     const size_t size = TW_MIN(in->left, (size_t)TWN_TEXT_SIZE - 1);
     twn_take_bytes(in, text, size);
     text[size] = 0;
+    twn_take_space(in, in->left);
 }
 
 void twn_make_printable(char *text)

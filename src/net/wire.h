@@ -61,7 +61,7 @@ const unsigned char *twn_take_space(twn_reader *in, size_t size);
 void twn_take_bytes(twn_reader *in, void *bytes, size_t size);
 uint64_t twn_take(twn_reader *in, size_t size);
 uint32_t twn_take_u32(twn_reader *in);
-void twn_take_text(twn_reader *in, char text[TWN_TEXT_SIZE]); /* the rest of the message */
+void twn_take_text(twn_reader *in, char text[TWN_TEXT_SIZE]); /* the rest, cut to fit */
 
 /* Puts a question mark for each byte that a terminal might not show as itself. */
 void twn_make_printable(char *text);

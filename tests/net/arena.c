@@ -2,7 +2,7 @@
 
 TKW_COMPONENT(Pad, TKW_FIELDS(Pad, x, y, fire, noise));
 TKW_COMPONENT(Place, TKW_FIELDS(Place, x, y));
-TKW_DESCRIBE(Tally, TKW_FIELDS(Tally, joins, leaves, returns, shots, moments, moved));
+TKW_DESCRIBE(Tallies, TKW_FIELDS(Tallies, joins, leaves, returns, shots, moments, moved));
 TKW_COMPONENT(Costume, TKW_FIELDS(Costume, since), .local = true);
 TKW_DESCRIBE(Bang, TKW_FIELDS(Bang, number));
 TKW_TAG(Follower);
@@ -11,7 +11,7 @@ TKW_TAG(Bullet);
 static const tkw_player *note_moment(tkw_ctx *ctx, tkw_entity entity)
 {
     const tkw_player *player = tkw_peek(ctx->world, entity, tkw_player);
-    Tally *tally = tkw_find(ctx->world, Tally, NULL);
+    Tallies *tally = tkw_find(ctx->world, Tallies, NULL);
     tally->moments =
         tally->moments * 1000003 + tkw_steps(ctx->world) * 16 + (uint64_t)player->number;
     return player;
@@ -19,7 +19,7 @@ static const tkw_player *note_moment(tkw_ctx *ctx, tkw_entity entity)
 
 static void join(tkw_ctx *ctx, tkw_entity entity)
 {
-    Tally *tally = tkw_find(ctx->world, Tally, NULL);
+    Tallies *tally = tkw_find(ctx->world, Tallies, NULL);
     tally->joins++;
     tally->returns += note_moment(ctx, entity)->returning;
     tkw_add(ctx->world, entity, Place);
@@ -27,7 +27,7 @@ static void join(tkw_ctx *ctx, tkw_entity entity)
 
 static void leave(tkw_ctx *ctx, tkw_entity entity)
 {
-    Tally *tally = tkw_find(ctx->world, Tally, NULL);
+    Tallies *tally = tkw_find(ctx->world, Tallies, NULL);
     if (!tally) return;
     tally->leaves++;
     note_moment(ctx, entity);
@@ -38,7 +38,7 @@ static void walk(tkw_ctx *ctx, tkw_entity entity)
     tkw_world *world = ctx->world;
     const int number = tkw_peek(world, entity, tkw_player)->number;
     const Pad pad = *tkw_player_input(world, number, Pad);
-    Tally *tally = tkw_find(world, Tally, NULL);
+    Tallies *tally = tkw_find(world, Tallies, NULL);
     Place *place = tkw_get(world, entity, Place);
     place->x += pad.x + pad.noise[4] % 2;
     place->y += pad.y;
@@ -79,7 +79,7 @@ static void slip(tkw_ctx *ctx)
 
 void add_arena(tkw_world *world, arena_quirks *quirks)
 {
-    tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Tally)});
+    tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Tallies)});
     tkw_system_add(world, &(tkw_system_desc){.name = "players",
                                              .query.all = TKW_TYPES(tkw_player),
                                              .inserted = join,

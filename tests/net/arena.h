@@ -16,11 +16,11 @@ typedef struct Place {
 } Place;
 
 /* A service. */
-typedef struct Tally {
+typedef struct Tallies {
     int32_t joins, leaves, returns, shots;
     uint64_t moments;               /* a hash of who came and went at which steps */
     int32_t moved[TKW_MAX_PLAYERS]; /* the steps in which each player's pad was not at rest */
-} Tally;
+} Tallies;
 
 /* Local. */
 typedef struct Costume {
@@ -34,7 +34,7 @@ typedef struct Bang {
 
 TKW_EXTERN(Pad);
 TKW_EXTERN(Place);
-TKW_EXTERN(Tally);
+TKW_EXTERN(Tallies);
 TKW_EXTERN(Costume);
 TKW_EXTERN(Bang);
 

@@ -56,7 +56,7 @@ static void count_confirmed(tkw_ctx *ctx, const tkw_effect *effect)
     ((peer *)ctx->user)->confirmed++;
 }
 
-peer *add_peer(int threads)
+peer *add_bare_peer(int threads)
 {
     assert_true(peer_count < MOST_PEERS);
     peer *one = &peers[peer_count++];
@@ -64,6 +64,12 @@ peer *add_peer(int threads)
     one->world = tkw_world_new(&(tkw_world_desc){
         .threads = threads, .allocator = heap_allocator(&one->heap), .log = log_capture});
     assert_non_null(one->world);
+    return one;
+}
+
+peer *add_peer(int threads)
+{
+    peer *one = add_bare_peer(threads);
     add_arena(one->world, &one->quirks);
     if (one == peers) add_crowd(one->world, 20);
     tkw_effect_listener_add(one->world, &(tkw_effect_listener_desc){.type = TKW_TYPE_OF(Bang),

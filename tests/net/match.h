@@ -43,6 +43,9 @@ void begin_match(uint64_t seed);
 /* Closes and frees all, and checks that nothing has leaked. */
 void end_match(void);
 
+/* A peer with an empty world. */
+peer *add_bare_peer(int threads);
+
 /* A peer with a world that has the arena's systems, and no session yet. */
 peer *add_peer(int threads);
 
@@ -61,7 +64,7 @@ void run_frames(int count);
 void run_until(const peer *one, tkw_session_state state);
 
 #define info_of(one) tkw_session_get((one)->session)
-#define tally_of(one) (*tkw_find((one)->world, Tally, NULL))
+#define tally_of(one) (*tkw_find((one)->world, Tallies, NULL))
 
 /* The host closes, and then each guest that was in must end with the host's very world. */
 void finish_alike(void);

@@ -1,5 +1,8 @@
 /* Finding, reporting and mending a guest's world that has gone another way. */
+#include <string.h>
+
 #include "net/match.h"
+#include "net/wire.h"
 
 static tkw_buffer saves[2];
 
@@ -85,6 +88,25 @@ TEST(a_guest_can_choose_to_end_at_a_desync)
     end_match();
 }
 
+TEST(a_guest_that_ends_while_it_recovers_is_left_with_a_confirmed_world)
+{
+    for (int closes = 0; closes < 2; closes++) {
+        peer *guest = start_slipping(fair_link, usual, usual);
+        run_frames(150);
+        guest->every = 6;
+        run_until(guest, TKW_SESSION_LOADING);
+        guest->line->cut = true;
+        if (closes)
+            close_session(guest);
+        else
+            run_until(guest, TKW_SESSION_ENDED);
+        assert_int_equal(tkw_steps(guest->world), 199);
+        assert_true(closes || info_of(guest).confirmed == 199);
+        assert_int_equal(tkw_hash(guest->world), tkw_session_hash(peers->session, 199));
+    }
+    end_match();
+}
+
 TEST(a_step_that_the_host_no_longer_has_is_still_named)
 {
     peer *guest = start_slipping(fair_link, usual, usual);
@@ -96,6 +118,22 @@ TEST(a_step_that_the_host_no_longer_has_is_still_named)
     assert_null(guest->notice.ours);
     assert_int_equal(info_of(guest).state, TKW_SESSION_PLAYING);
     finish_alike();
+    end_match();
+}
+
+static void lengthen_report(unsigned char *bytes, size_t *size)
+{
+    if (bytes[0] != TWN_REPORT) return;
+    memset(bytes + *size, '!', TKW_MAX_MESSAGE - *size);
+    *size = TKW_MAX_MESSAGE;
+}
+
+TEST(a_report_that_is_too_long_is_cut)
+{
+    start_slipping(fair_link, usual, usual)->line->tamper = lengthen_report;
+    run_frames(260);
+    assert_int_equal(peers->notice.news, TKW_NEWS_DESYNC);
+    assert_int_equal(info_of(peers).guests, 1);
     end_match();
 }
 

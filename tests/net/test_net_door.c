@@ -242,6 +242,37 @@ TEST(silent_strangers_hold_the_door_only_for_a_while)
     end_match();
 }
 
+typedef struct {
+    uint8_t bytes[4096];
+} Ballast;
+
+TKW_COMPONENT(Ballast, TKW_FIELDS(Ballast, bytes));
+
+static void leave_at_first_piece(unsigned char *bytes, size_t *size)
+{
+    if (bytes[0] != TWN_RECEIVED) return;
+    bytes[0] = TWN_GOODBYE;
+    *size = 2;
+    seen.calls++;
+}
+
+TEST(guests_that_come_and_go_cannot_keep_the_host_saving)
+{
+    begin_match(1);
+    tkw_world *own = add_peer(1)->world;
+    Ballast ballast;
+    for (size_t i = 0; i < sizeof ballast; i++)
+        ballast.bytes[i] = (uint8_t)scramble((uint32_t)i);
+    for (int i = 0; i < 1024; i++)
+        tkw_set_value(own, tkw_spawn(own), TKW_TYPE_OF(Ballast), &ballast);
+    open_host(peers, (tkw_session_desc){0});
+    for (int i = 0; i < 12; i++)
+        add_guest(perfect_link, .no_players = true)->line->tamper = leave_at_first_piece;
+    run_frames(30);
+    assert_in_range(seen.calls, 2, 5);
+    end_match();
+}
+
 TEST(a_guest_leaves_a_host_that_breaks_the_protocol)
 {
     const peer *guest = start_three();
