@@ -6,8 +6,10 @@
 
 #include "net/session.h"
 
-/* A connection's number is its place among ENet's peers, and above that a count of connections. */
-enum { PLACES = 128, MOST_WAITING = 1 << 20, CLOSING_MILLISECONDS = 500 };
+enum { PLACES = TWN_ENET_PLACES, MOST_WAITING = 1 << 20, CLOSING_MILLISECONDS = 500 };
+
+/* ENet reads at most so many datagrams in one call. The retries are for one update. */
+enum { DATAGRAMS_IN_A_CALL = 256, MOST_RETRIES = 64 };
 
 typedef struct enet_transport {
     const tkw_allocator *allocator;
@@ -15,6 +17,7 @@ typedef struct enet_transport {
     ENetPacket *delivered;
     uint32_t connections[PLACES], count;
     enet_uint32 timeout;
+    int retries;
 } enet_transport;
 
 static void drop_delivered(enet_transport *own)
@@ -31,12 +34,24 @@ static void set_up_peer(const enet_transport *own, ENetPeer *peer)
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
 }
 
+/* ENet stops early at a datagram that is too long, at one that it cannot send, and after a batch
+ * that has told it nothing. Others may be waiting behind those. */
+static bool take_event(enet_transport *own, ENetEvent *event)
+{
+    for (;; own->retries++) {
+        own->host->totalReceivedPackets = 0;
+        const int result = enet_host_service(own->host, event, 0);
+        const bool is_drained = !result && own->host->totalReceivedPackets < DATAGRAMS_IN_A_CALL;
+        if (result > 0 || is_drained || own->retries == MOST_RETRIES) return result > 0;
+    }
+}
+
 static tkw_delivery receive(void *user)
 {
     enet_transport *own = user;
     drop_delivered(own);
     ENetEvent event;
-    if (enet_host_service(own->host, &event, 0) <= 0) return (tkw_delivery){0};
+    if (!take_event(own, &event)) return (tkw_delivery){0};
     uint32_t *connection = &own->connections[event.peer->incomingPeerID];
     if (event.type == ENET_EVENT_TYPE_CONNECT) {
         set_up_peer(own, event.peer);
@@ -78,7 +93,9 @@ static void disconnect(void *user, uint32_t connection)
 
 static void flush(void *user)
 {
-    enet_host_flush(((enet_transport *)user)->host);
+    enet_transport *own = user;
+    own->retries = 0;
+    enet_host_flush(own->host);
 }
 
 static bool is_saying_goodbye(const ENetHost *host)

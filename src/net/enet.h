@@ -4,6 +4,9 @@
 
 #include <tickwork/transport.h>
 
+/* A connection's number is its place among ENet's peers, and above that a count of connections. */
+enum { TWN_ENET_PLACES = 128 };
+
 typedef struct twn_enet_desc {
     const char *address; /* to bind, or for a guest to reach */
     bool guest;
