@@ -154,8 +154,8 @@ static twn_frame *guess(const tkw_session *session, uint32_t step, const twn_fra
     const twn_frames *frames = &session->frames;
     twn_frame *frame = twn_frame_at(&session->timeline.guesses, step);
     memcpy(frame, twn_frame_at(frames, session->timeline.confirmed), frames->stride);
-    twn_frame *ours = twn_frame_at(own, step);
-    TWN_FOR_PLAYERS (number, ours->step == step ? ours->present : 0)
+    twn_frame *ours = own ? twn_frame_at(own, step) : NULL;
+    TWN_FOR_PLAYERS (number, ours && ours->step == step ? ours->present : 0)
         memcpy(twn_input_in(frames, frame, number), twn_input_in(own, ours, number),
                frames->input_size);
     return frame;

@@ -46,8 +46,8 @@ void twn_mark_checked(tkw_session *session, uint32_t step);
 void twn_count_confirmed(tkw_session *session);
 
 /* Corrects the steps that were guessed wrongly, and goes on to `goal`, which is not before
- * .checked. A guess has the inputs of the last confirmed frame, but for those in `own`. Returns the
- * first step after which the world differs from the host's, or zero. */
+ * .checked. A guess has the inputs of the last confirmed frame, but for those in `own`, if any.
+ * Returns the first step after which the world differs from the host's, or zero. */
 uint32_t twn_play_to(tkw_session *session, uint32_t goal, const twn_frames *own);
 
 /* How much history twn_play_to needs. */

@@ -61,7 +61,7 @@ static void follow(tkw_batch *batch)
 
 static tkw_time range(tkw_ctx *ctx, tkw_entity bullet)
 {
-    return tkw_peek(ctx->world, bullet, Place)->y * 5 * TKW_MILLISECOND;
+    return 5 * TKW_MILLISECOND * tkw_peek(ctx->world, bullet, Place)->y;
 }
 
 static tkw_time fall(tkw_ctx *ctx, tkw_entity bullet)

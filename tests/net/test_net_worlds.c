@@ -6,7 +6,7 @@
 /* Pairs follow the players' inputs, so rollbacks change them. */
 static void court(tkw_ctx *ctx, tkw_entity player)
 {
-    const int x = tkw_peek(ctx->world, player, Pad)->x;
+    const int x = tkw_peek(ctx->world, player, Pad)->x > 0;
     const tkw_entity first = tkw_player_entity(ctx->world, 0);
     if (!tkw_same(player, first)) put_amount(ctx->world, player, TKW_TYPE_OF(Likes), first, x);
 }
