@@ -186,7 +186,7 @@ static void find_room(tkw_session *session, twn_guest *guest)
         twn_dismiss(session, guest, TKW_ENDING_FULL, "there is no room for another spectator");
     else if (twn_count_players(seats) < wanted)
         twn_dismiss(session, guest, TKW_ENDING_FULL,
-                    "there is room for %u more of %u players, and the guest has %u",
+                    "the game is full: %u of its %u places are free, and the guest needs %u",
                     (unsigned)twn_count_players(seats), (unsigned)session->frames.players,
                     (unsigned)wanted);
     else

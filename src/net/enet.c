@@ -11,9 +11,16 @@ enum { PLACES = TWN_ENET_PLACES, MOST_WAITING = 1 << 20, CLOSING_MILLISECONDS = 
 /* ENet reads at most so many datagrams in one call. The retries are for one update. */
 enum { DATAGRAMS_IN_A_CALL = 256, MOST_RETRIES = 64 };
 
+/* ENet waits ever longer between its tries to connect, so a guest that came just before its host
+ * would get in seconds after it. So the guest starts afresh this often. */
+enum { REDIAL_MILLISECONDS = 2000 };
+
 typedef struct enet_transport {
     const tkw_allocator *allocator;
     ENetHost *host;
+    ENetAddress address;
+    bool dialling; /* it is a guest that has not been answered */
+    enet_uint32 dialled;
     ENetPacket *delivered;
     uint32_t connections[PLACES], count;
     enet_uint32 timeout;
@@ -34,6 +41,30 @@ static void set_up_peer(const enet_transport *own, ENetPeer *peer)
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
 }
 
+/* NULL on failure, with errno set. */
+static ENetHost *make_host(const ENetAddress *bound, size_t places)
+{
+    ENetHost *host = enet_host_create(bound, places, 1, 0, 0);
+    if (!host) return NULL;
+    host->maximumPacketSize = TKW_MAX_MESSAGE;
+    host->maximumWaitingData = MOST_WAITING;
+    return host;
+}
+
+/* Each try has a new socket, as a late answer to an earlier one would end it. After a failure the
+ * earlier try goes on. */
+static bool dial(enet_transport *own)
+{
+    own->dialling = true;
+    own->dialled = enet_time_get();
+    ENetHost *host = make_host(NULL, 1);
+    const bool calls = host && enet_host_connect(host, &own->address, 1, 0);
+    ENetHost *unwanted = calls ? own->host : host;
+    if (calls) own->host = host;
+    if (unwanted) enet_host_destroy(unwanted);
+    return calls;
+}
+
 /* ENet stops early at a datagram that is too long, at one that it cannot send, and after a batch
  * that has told it nothing. Others may be waiting behind those. */
 static bool take_event(enet_transport *own, ENetEvent *event)
@@ -51,7 +82,11 @@ static tkw_delivery receive(void *user)
     enet_transport *own = user;
     drop_delivered(own);
     ENetEvent event;
-    if (!take_event(own, &event)) return (tkw_delivery){0};
+    if (!take_event(own, &event)) {
+        if (own->dialling && enet_time_get() - own->dialled > REDIAL_MILLISECONDS) dial(own);
+        return (tkw_delivery){0};
+    }
+    own->dialling = false;
     uint32_t *connection = &own->connections[event.peer->incomingPeerID];
     if (event.type == ENET_EVENT_TYPE_CONNECT) {
         set_up_peer(own, event.peer);
@@ -144,20 +179,14 @@ static tkw_status read_address(const twn_enet_desc *desc, ENetAddress *address, 
 
 static tkw_status open_socket(enet_transport *own, const twn_enet_desc *desc, tkw_error *error)
 {
-    ENetAddress address = {0};
-    if (read_address(desc, &address, error)) return error->status;
-    own->host = enet_host_create(desc->guest ? NULL : &address, desc->guest ? 1 : PLACES, 1, 0, 0);
-    if (!own->host)
-        return twn_explain(error, TKW_ERROR_FILE, "cannot %s %s: %s",
-                           desc->guest ? "make a socket for" : "bind", desc->address,
-                           strerror(errno));
-    own->host->maximumPacketSize = TKW_MAX_MESSAGE;
-    own->host->maximumWaitingData = MOST_WAITING;
-    if (!desc->guest) return TKW_OK;
-    ENetPeer *peer = enet_host_connect(own->host, &address, 1, 0);
-    if (!peer) return twn_explain(error, TKW_ERROR_MEMORY, "out of memory");
-    enet_peer_timeout(peer, 0, own->timeout, own->timeout);
-    return TKW_OK;
+    if (read_address(desc, &own->address, error)) return error->status;
+    if (desc->guest)
+        dial(own);
+    else
+        own->host = make_host(&own->address, PLACES);
+    if (own->host) return TKW_OK;
+    return twn_explain(error, TKW_ERROR_FILE, "cannot %s %s: %s",
+                       desc->guest ? "make a socket for" : "bind", desc->address, strerror(errno));
 }
 
 tkw_status twn_enet_open(const twn_enet_desc *desc, tkw_transport *transport, int *port,

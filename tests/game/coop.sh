@@ -58,14 +58,14 @@ fails() {
 }
 
 # The host is stopped while the guest starts, however long that takes. So the guest also has to wait
-# for a host that does not answer at first.
+# for a host that does not answer at first, for long enough that it calls again.
 a_late_guest_ends_with_the_hosts_line() {
     host early --steps 300
     await early "O'CLOCK"
     signal STOP early
     start late --join "$address" --steps 300 --threads 2 --png late.png
     await late "^Joining"
-    sleep 1.2
+    sleep 2.2
     signal CONT early
     succeeds late
     succeeds early

@@ -210,7 +210,7 @@ TEST(a_server_takes_sixteen_players_and_thirty_two_spectators)
     const peer *spectator = add_guest(fair_link, .no_players = true);
     run_frames(40);
     assert_int_equal(info_of(player).ending, TKW_ENDING_FULL);
-    assert_says(info_of(player).message, "room for 0 more of 16");
+    assert_says(info_of(player).message, "0 of its 16 places are free");
     assert_int_equal(info_of(spectator).ending, TKW_ENDING_FULL);
     assert_int_equal(info_of(peers).guests, 46);
     assert_int_equal(tally_of(peers).joins, 16);

@@ -7,10 +7,6 @@
 
 #include "coop.h"
 
-/* ENet waits ever longer between its tries, so a guest that came just before its host would get in
- * seconds after it. For a while, a guest that has heard nothing starts afresh. */
-enum { FRESH_STARTS = 3, PATIENCE_MS = 1100 /* .received is counted each second */ };
-
 typedef struct Play {
     Coop options;
     tkw_world *world;
@@ -18,9 +14,7 @@ typedef struct Play {
     tkw_error *error;
     Status status;
     Pilot pilot;
-    int starts;
-    tkw_time waited; /* for the host, since the last start */
-    uint64_t hash;   /* of the step in .options. Zero until that is confirmed */
+    uint64_t hash; /* of the step in .options. Zero until that is confirmed */
 } Play;
 
 static volatile sig_atomic_t interrupted;
@@ -39,19 +33,8 @@ static bool open_session(Play *play)
     desc.join = play->options.join;
     desc.password = play->options.password;
     desc.notice = hear;
-    tkw_session_close(play->session);
     play->session = tkw_session_open(play->world, &desc, play->error);
-    play->waited = 0;
     return play->session != NULL;
-}
-
-static bool keep_trying(Play *play, const tkw_session_info *info, tkw_time elapsed)
-{
-    play->waited += elapsed;
-    if (info->received || play->waited < MS(PATIENCE_MS) || play->starts == FRESH_STARTS)
-        return true;
-    play->starts++;
-    return open_session(play);
 }
 
 static bool has_reached_last_step(const Play *play, const tkw_session_info *info)
@@ -82,7 +65,6 @@ static bool advance(tkw_world *world, tkw_time elapsed, void *user)
         if (!play->hash) play->hash = tkw_session_hash(play->session, options->steps);
         if (!play->hash || is_last_step_agreed(play, &info)) return false;
     }
-    if (info.state == TKW_SESSION_CONNECTING) return keep_trying(play, &info, elapsed);
 
     /* A player who was in the game keeps the window, to read why it has ended. */
     return going || (info.confirmed && !options->autoplay && !options->steps);
@@ -140,8 +122,6 @@ static void judge(const Play *play, const tkw_session_info *info)
     if (has_reached_last_step(play, info) && !play->hash)
         snprintf(text, room, "joined after step %" PRIu64 ", so its hash is not known here",
                  options->steps);
-    else if (info->ending == TKW_ENDING_FULL && options->join)
-        snprintf(text, room, "the game at %.100s is full; %.400s", options->join, info->message);
     else if (info->ending && options->join && !info->confirmed)
         snprintf(text, room, "cannot join %.100s: %.400s", options->join, info->message);
     else if (options->steps)
