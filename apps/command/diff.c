@@ -8,7 +8,7 @@
 static void add_subject(text *line, const comparison *work, const char *what)
 {
     const struct subject *subject = &work->subject;
-    const tkw_world *world = work->worlds[subject->side];
+    tkw_world *world = work->worlds[subject->side];
     if (subject->relation) text_add(line, "%s(", subject->relation);
     if (subject->entity.index) show_entity(line, world, subject->entity, false);
     if (subject->relation) {

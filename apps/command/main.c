@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "paths.h"
 #include "text.h"
 
 /* The status for a failure, which "diff" must not report as a difference. */
@@ -71,6 +72,7 @@ static int obey(const options *chosen)
 
     session run = {.options = chosen};
     const int status = outputs_check(chosen) && session_load(&run) ? use(&run) : failure;
+    forget_paths();
     tkw_world_free(run.world);
     return status;
 }

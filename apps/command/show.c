@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "paths.h"
+
 const char *short_name(const tkw_world *world, const tkw_type *type)
 {
     const char *rest = strncmp(type->name, "tkw.", 4) == 0 ? type->name + 4 : "";
@@ -16,24 +18,15 @@ bool is_shown(const tkw_field *field)
            field->meaning != TKW_MEANS_NEEDS && field->meaning != TKW_MEANS_WANTS;
 }
 
-/* The caller frees it. NULL if neither the entity nor an ancestor has a name. */
-static char *path_of(const tkw_world *world, tkw_entity entity)
-{
-    const size_t length = tkw_path_of(world, entity, NULL, 0);
-    char *path = length ? need_memory(malloc(length + 1)) : NULL;
-    if (path) tkw_path_of(world, entity, path, length + 1);
-    return path;
-}
-
-void show_entity(text *to, const tkw_world *world, tkw_entity entity, bool as_json)
+void show_entity(text *to, tkw_world *world, tkw_entity entity, bool as_json)
 {
     if (!tkw_alive(world, entity)) {
         text_add(to, "%s", as_json ? "null" : "-");
         return;
     }
     const char *name = tkw_name(world, entity);
-    char *path = name ? NULL : path_of(world, entity);
-    if (path) name = path;
+    text path = {0};
+    if (!name && add_path(&path, world, entity)) name = path.bytes;
     if (name && as_json)
         text_add_json(to, name);
     else if (name)
@@ -43,7 +36,7 @@ void show_entity(text *to, const tkw_world *world, tkw_entity entity, bool as_js
                  entity.generation);
     else
         text_add(to, "%" PRIu32 "v%" PRIu32, entity.index, entity.generation);
-    free(path);
+    free(path.bytes);
 }
 
 static bool leads_to_entity(held_value held, const char *path, tkw_entity *entity)

@@ -19,7 +19,7 @@ const char *short_name(const tkw_world *world, const tkw_type *type);
 bool is_shown(const tkw_field *field);
 
 /* Adds an entity's name or path, or else its handle. */
-void show_entity(text *to, const tkw_world *world, tkw_entity entity, bool as_json);
+void show_entity(text *to, tkw_world *world, tkw_entity entity, bool as_json);
 
 /* Adds a value as JSON, or with a `path` that is not empty one of its fields. A field that is one
  * entity is as from show_entity. The world logs a failure. */

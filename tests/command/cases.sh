@@ -353,6 +353,35 @@ SCENE
     has out hero
 }
 
+case_each_path_that_is_printed_leads_to_its_entity() {
+    cat >tree.json <<'SCENE'
+{"tickwork": 1, "entities": [
+ {"name": ".a/b"}, {"parent": ".a/b", "role": "wheel", "id": 1}, {"parent": ".a/b", "role": "gun"},
+ {"parent": ".a/b"}, {"parent": ".a/b", "role": "wheel", "name": "gun"},
+ {"parent": ".a/b", "role": "wheel"}, {"parent": 1, "role": "x[0]"}, {"parent": 1, "role": "x[0]"}]}
+SCENE
+    exits 0 query tree.json "ChildOf(\$this, _)"
+    local path paths=('\.a\/b/wheel' '\.a\/b/[1]' '\.a\/b/[2]' gun '\.a\/b/wheel[2]'
+        '\.a\/b/wheel/x\[0]' '\.a\/b/wheel/x\[0][1]')
+    prints "\$this" "${paths[@]}"
+    for path in "${paths[@]}"; do
+        exits 0 query tree.json "\$this == \"${path//\\/\\\\}\""
+        prints "\$this" "$path"
+    done
+}
+
+# At a cost that grew with the square of either, this would run out of time.
+case_wide_and_deep_trees_are_printed_quickly() {
+    awk 'BEGIN {
+        print "{\"tickwork\": 1, \"entities\": [{\"name\": \"root\", \"id\": 0}"
+        for (i = 1; i <= 50000; i++) print ", {\"parent\": 0, \"role\": \"leaf\"}"
+        for (i = 1; i <= 20000; i++) print ", {\"id\": " i ", \"parent\": " i - 1 "}"
+        print "]}"
+    }' >tree.json
+    exits 0 query tree.json "ChildOf(\$this, _)"
+    has out "root/leaf[49999]" "root/[50000]/[0]" 70001v
+}
+
 # Mesa keeps memory to the end.
 case_with_no_display_it_suggests_headless() {
     [[ $(uname) == Linux ]] || exit 77
