@@ -186,6 +186,118 @@ TEST(a_loop_passes_over_a_solution_whose_field_was_written_through_a_pointer)
     }
 }
 
+static void change_at_random(void)
+{
+    const tkw_entity ship = all[PORTS + draw(COUNT - PORTS)], port = all[draw(PORTS)];
+    if (!tkw_alive(world, ship)) return;
+    switch (draw(6)) {
+    case 0: assert_ok(tkw_destroy(world, ship)); break;
+    case 1: assert_ok(tkw_enable(world, ship, draw(2))); break;
+    case 2: assert_ok(tkw_remove(world, ship, Likes)); break;
+    case 3: assert_ok(tkw_attach(world, ship, port)); break;
+    case 4: assert_ok(tkw_remove(world, ship, Enemy)); break;
+    default: equip(ship);
+    }
+}
+
+typedef struct solution {
+    tkw_entity ship, port;
+} solution;
+
+/* Two loops begin together. One is drained at once, and says what the other must yield. */
+static void check_changing_loop(size_t question)
+{
+    static solution first[4 * COUNT];
+    tkw_search *search = tkw_search_new(world, questions[question].text, NULL);
+    tkw_iter loop = tkw_search_iterate(search);
+    size_t count = 0;
+    for (tkw_iter it = tkw_search_iterate(search); count < LENGTH(first) && tkw_next(&it);)
+        first[count++] = (solution){it.entity, tkw_variable(&it, "port")};
+    for (const solution *due = first; due < first + count; due++) {
+        if (!tkw_alive(world, due->ship) || !tkw_enabled(world, due->ship) ||
+            !questions[question].holds(due->ship, due->port))
+            continue;
+        assert_true(tkw_next(&loop));
+        assert_same(loop.entity, due->ship);
+        assert_same(tkw_variable(&loop, "port"), due->port);
+        change_at_random();
+    }
+    assert_false(tkw_next(&loop));
+    tkw_search_free(search);
+}
+
+TEST(a_large_loop_that_changes_the_world_yields_what_still_holds)
+{
+    for (size_t i = 0; i < LENGTH(questions); i++) {
+        reopen_world();
+        populate();
+        check_changing_loop(i);
+    }
+}
+
+static tkw_search *counted;
+static size_t expected;
+static atomic_int counts, wrong_counts;
+
+static void count_in_batch(tkw_batch *batch)
+{
+    (void)batch;
+    counts++;
+    wrong_counts += tkw_search_count(counted) != expected;
+}
+
+TEST(batches_on_threads_can_count_one_large_search)
+{
+    open_world((tkw_world_desc){.threads = 4});
+    populate();
+    add_system(.name = "count", .query.all = TKW_TYPES(Enemy), .looks_up = TKW_TYPES(Engine),
+               .batch = count_in_batch);
+    for (size_t i = 0; i < LENGTH(questions); i++) {
+        counted = tkw_search_new(world, questions[i].text, NULL);
+        expected = tkw_search_count(counted);
+        run_steps(1);
+        tkw_search_free(counted);
+    }
+    assert_true(counts > (int)LENGTH(questions));
+    assert_int_equal(wrong_counts, 0);
+}
+
+static size_t count_by_looping(tkw_search *search)
+{
+    size_t count = 0;
+    for (tkw_iter it = tkw_search_iterate(search); tkw_next(&it);)
+        count++;
+    return count;
+}
+
+static void refuse_each_allocation(const char *text, size_t (*count)(tkw_search *))
+{
+    for (size_t call = 1, refused = 1; refused; call++) {
+        tkw_search *search = tkw_search_new(world, text, NULL);
+        const size_t whole = tkw_search_count(search), before = world_heap.refusals;
+        world_heap.refuse_from = world_heap.refuse_to = world_heap.calls + call;
+        const size_t found = count(search);
+        heap_refuse_none(&world_heap);
+        refused = world_heap.refusals - before;
+        assert_int_equal(found, refused ? 0 : whole);
+        if (refused) assert_logged_once(TKW_ERROR_MEMORY, "out of memory");
+        assert_int_equal(count(search), whole);
+        tkw_search_free(search);
+    }
+}
+
+TEST(a_large_search_that_runs_out_of_memory_finds_nothing_and_says_so)
+{
+    const char *const texts[] = {"Likes($this, $port).amount >= Engine.crew",
+                                 "Docked($this, $port), !Likes+($this, $port)",
+                                 "Enemy, ?Engine(cascade $holder)"};
+    populate();
+    for (size_t i = 0; i < LENGTH(texts); i++) {
+        refuse_each_allocation(texts[i], tkw_search_count);
+        refuse_each_allocation(texts[i], count_by_looping);
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
