@@ -2,12 +2,12 @@
 #include "scene/declare.h"
 #include "scene/kinds.h"
 
-/* The core makes some of its notes on entities only when it first needs them. */
+/* The core makes some of its notes on entities only when it first needs them. Those that
+ * belong to a type, a system or a group have a slash in their names, and the rest are listed. Any
+ * other built-in name is allowed, as a dump declares the types of the optional libraries too. */
 static bool is_reserved(const tws_reader *reader, const char *name)
 {
-    static const char *const notes[] = {"ActionOwner", "Doomed",  "Expiry",
-                                        "LocalExpiry", "Name",    "Parent",
-                                        "TimerOwner",  "Written", "LocalWritten"};
+    static const char *const notes[] = {"ActionOwner", "Doomed", "Name", "Parent", "TimerOwner"};
     const size_t prefix = strlen(TWS_BUILT_IN);
     if (tkw_type_find(reader->world, name)) return true;
     if (strncmp(name, TWS_BUILT_IN, prefix) != 0) return false;
