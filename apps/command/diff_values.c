@@ -45,9 +45,10 @@ static bool has_field(const tkw_type *type, const char *name)
 }
 
 /* A file can give a field a name that would lead a path elsewhere. */
-static bool fits_in_path(const char *name)
+static bool fits_in_path(const tkw_type *type, const tkw_field *field)
 {
-    return *name && !strpbrk(name, ".[");
+    tkw_path_end end;
+    return *field->name && !tkw_follow_path(type, NULL, field->name, &end) && end.named == field;
 }
 
 static void diff_fields(descent *down, const shape shapes[2])
@@ -55,7 +56,8 @@ static void diff_fields(descent *down, const shape shapes[2])
     const size_t length = down->path.length;
     for (int side = 0; side < 2; side++)
         for (const tkw_field *field = shapes[side].fields->fields; field->name; field++) {
-            if (!fits_in_path(field->name) || (side && has_field(shapes[0].fields, field->name)))
+            if (!fits_in_path(shapes[side].fields, field) ||
+                (side && has_field(shapes[0].fields, field->name)))
                 continue;
             text_add(&down->path, "%s%s", length ? "." : "", field->name);
             diff_at_path(down);

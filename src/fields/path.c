@@ -32,7 +32,8 @@ const char *tw_after_field_name(const char *text, const tkw_type *type, const tk
     return after_any_name(text, type, field->name, ends);
 }
 
-/* The field that `path` begins with, by its present name or else an old one. */
+/* The field that `path` begins with, by its present name or else an old one. A name may have
+ * dots and brackets of its own, as TKW_FIELDS(Post, at.x) gives. */
 static const tkw_field *field_known_as(const tkw_type *type, const char *path)
 {
     const tkw_field *own = tw_field_named(type, path, strcspn(path, ".["));
@@ -60,7 +61,7 @@ static const char *go_to_field(tkw_path_end *end, const char **path)
     if (!end->named) return "there is no such field; name one that is in TKW_FIELDS";
     end->field = *end->named;
     go_forward(end, end->field.offset);
-    *path += strcspn(*path, ".[");
+    *path = tw_after_field_name(*path, outer.type, end->named, ".[");
     return NULL;
 }
 
