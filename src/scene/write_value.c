@@ -27,6 +27,7 @@ void tws_write_entity(tws_writer *writer, tkw_entity entity)
     const bool in_dump = writer->marking || writer->ids;
     const bool left_out = writer->declaring || (in_dump && tkw_is_local(entity));
     const char *name = left_out ? NULL : tkw_name(world, entity);
+    if (name && !in_dump && !twj_is_utf8(name, strlen(name))) name = NULL;
 
     /* A shared entity's name hides the same name of a local one. */
     if (name && (!tkw_is_local(entity) || tkw_same(tkw_named(world, name), entity))) {
