@@ -11,6 +11,9 @@ enum { SUCCEEDED = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
 /* Those of "diff", which are as diff(1) has them. */
 enum { DIFFERENT = 1, TROUBLE = 2 };
 
+/* The one component of tickwork-net. */
+#define PLAYER_TYPE "tkw.Player"
+
 typedef enum verb { RUN, CHECK, QUERY, DIFF, DUMP, PARTS, HELP, VERSION } verb;
 
 typedef struct options {

@@ -11,7 +11,7 @@ bool has_own_types(const tkw_world *world)
     bool found = !types;
     if (types) tkw_world_types(world, types, count);
     for (size_t i = 0; i < count && !found; i++)
-        found = strncmp(types[i]->name, "tkw.", 4) != 0;
+        found = strncmp(types[i]->name, "tkw.", 4) != 0 || strcmp(types[i]->name, PLAYER_TYPE) == 0;
     free(types);
     return found;
 }

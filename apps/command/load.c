@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <tickwork/player.h>
 
 #include "command.h"
 
@@ -101,12 +102,20 @@ static bool load_scene(session *run, const contents *file)
            complain("%s: out of memory", path);
 }
 
+/* A load adopts none of the library's types, and the command does not link tickwork-net. This one
+ * is registered only for a save that needs it, as it takes the short name "Player" in scenes. */
+typedef tkw_player player;
+TKW_COMPONENT(player, .name = PLAYER_TYPE, TKW_FIELDS(player, number, returning));
+
 static bool restore(const session *run, const contents *file, bool keeps_unknown)
 {
     const tkw_load_desc desc = {
         .bytes = file->bytes, .size = file->size, .keep_unknown = keeps_unknown};
     tkw_error error;
-    if (!tkw_load_with(run->world, &desc, &error)) return true;
+    tkw_status status = tkw_load_with(run->world, &desc, &error);
+    if (status == TKW_ERROR_NAME && keeps_unknown && !tkw_register(run->world, player))
+        status = tkw_load_with(run->world, &desc, &error);
+    if (!status) return true;
     complain("%s: %s", run->options->file, error.message);
     if (error.status == TKW_ERROR_NAME && !keeps_unknown)
         complain("this command has only the built-in components and systems; load the save in "

@@ -353,6 +353,25 @@ SCENE
     has out hero
 }
 
+case_the_save_of_a_multiplayer_game_opens() {
+    "$other_program" alone.tkw
+    "$other_program" session.tkw player
+    exits 0 query session.tkw "Player.number == 2"
+    has out Ben true
+    exits 1 diff alone.tkw session.tkw
+    has out "+ Ben: Player" "+ part tkw.service/tkw.Players"
+}
+
+case_odd_names_do_not_hide_a_field() {
+    "$other_program" post.tkw post
+    "$other_program" moved.tkw moved
+    exits 0 query post.tkw "Post.at.x == 4"
+    has out Post.at.y '["Ada", {"index": 3, "generation": 1}]'
+    exits 0 diff post.tkw post.tkw
+    exits 1 diff post.tkw moved.tkw
+    prints "~ Ben: Post.at.y: 0 -> 1"
+}
+
 case_each_path_that_is_printed_leads_to_its_entity() {
     cat >tree.json <<'SCENE'
 {"tickwork": 1, "entities": [

@@ -1,6 +1,7 @@
 /* A program of which the command knows nothing: other_program FILE [CHANGE] saves its world, with
  * the one thing that CHANGE names made different. */
 #include <string.h>
+#include <tickwork/player.h>
 #include <tickwork/tickwork.h>
 
 typedef struct {
@@ -19,6 +20,23 @@ TKW_COMPONENT(Savings, TKW_FIELDS(Savings, amount));
 TKW_COMPONENT(Opaque);
 TKW_RELATION_TAG(Allied, .symmetric = true);
 TKW_TAG(Ship);
+
+/* As tickwork-net describes them. */
+typedef tkw_player Player;
+TKW_COMPONENT(Player, .name = "tkw.Player", TKW_FIELDS(Player, number, returning));
+
+typedef struct {
+    tkw_entity entities[TKW_MAX_PLAYERS];
+} Players;
+TKW_DESCRIBE(Players, .name = "tkw.Players", TKW_FIELDS(Players, entities));
+
+typedef struct {
+    struct {
+        int32_t x, y;
+    } at;
+    tkw_entity crew[2];
+} Post;
+TKW_COMPONENT(Post, TKW_FIELDS(Post, at.x, at.y, crew));
 
 static const char *change = "";
 
@@ -70,6 +88,12 @@ static void add_entities(tkw_world *world)
     if (changes("tag")) tkw_remove(world, ben, Ship);
     if (changes("group")) tkw_add_type(world, ben, tkw_group(world, "scouts"));
     if (changes("entity")) tkw_set_name(world, tkw_spawn(world), "Cy");
+    if (changes("player")) {
+        tkw_set(world, ben, Player, {2, true});
+        tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(Players)});
+    }
+    if (changes("post") || changes("moved"))
+        tkw_set(world, ben, Post, {{4, changes("moved")}, {ada, odd}});
     if (changes("handles")) tkw_destroy(world, tkw_spawn(world));
 }
 
