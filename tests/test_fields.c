@@ -18,8 +18,10 @@ TKW_DESCRIBE(Shape,
              TKW_OLD_NAMES(TKW_WAS(corners, "points")));
 
 static Position route[2] = {{1, 2}, {3, 4}};
-static const Shape shape = {
-    .id = -7, .corners = {{0, 0}, {5, 6}, {7, 8}}, .route = {.items = route, .count = 2}, .marks = {9, 200}};
+static const Shape shape = {.id = -7,
+                            .corners = {{0, 0}, {5, 6}, {7, 8}},
+                            .route = {.items = route, .count = 2},
+                            .marks = {9, 200}};
 
 static tkw_path_end followed(const char *path)
 {

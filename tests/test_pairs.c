@@ -173,9 +173,9 @@ TEST(a_prefab_joins_its_own_children)
                                                        .pairs = pairs}));
     const tkw_entity tank = tkw_instantiate(world, "tank");
     assert_ok(tkw_set_name(world, tank, "tank"));
-    const tkw_entity turret = tkw_at_path(world, NO_ENTITY, "tank/turret"),
-                     wheel = tkw_at_path(world, turret, "../wheel[1]");
-    assert_int_equal(tkw_peek_pair(world, turret, Likes, wheel)->amount, 3);
+    const tkw_entity gun = tkw_at_path(world, NO_ENTITY, "tank/turret"),
+                     wheel = tkw_at_path(world, gun, "../wheel[1]");
+    assert_int_equal(tkw_peek_pair(world, gun, Likes, wheel)->amount, 3);
     char path[32];
     tkw_path_of(world, wheel, path, sizeof path);
     assert_string_equal(path, "tank/wheel[1]");

@@ -135,7 +135,7 @@ static bool keep_rows(page_work *work)
 
 static bool has_same_columns(const tw_image_page *copy, const tw_page *page)
 {
-    if (!copy || copy->column_count != page->column_count) return false;
+    if (copy->column_count != page->column_count) return false;
     for (uint32_t i = 0; i < page->column_count; i++)
         if (!copy->columns[i] || copy->columns[i]->type != page->columns[i]->store->index)
             return false;
@@ -186,9 +186,10 @@ static tkw_status keep_page(const tw_capturing *capturing, const tw_page *page, 
 {
     page_work work = {capturing, page, marks, tw_image_page_at(capturing->head, page->index),
                       false};
-    if ((!work.copy || marks & TW_RESHAPED) && !has_same_columns(work.copy, page) &&
-        !relist_columns(&work))
-        return TKW_ERROR_MEMORY;
+    const bool has_other_columns =
+        !work.copy || (marks & TW_RESHAPED && !has_same_columns(work.copy, page));
+    if (has_other_columns && !relist_columns(&work)) return TKW_ERROR_MEMORY;
+    assert(work.copy);
     if (!keep_rows(&work)) return TKW_ERROR_MEMORY;
     const tw_lodging entities = {.array = (unsigned char *)page->entities,
                                  .size = sizeof *page->entities,
