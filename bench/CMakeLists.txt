@@ -11,6 +11,10 @@ target_include_directories(tickwork-bench PRIVATE .)
 target_compile_definitions(tickwork-bench PRIVATE
     BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 
+# A short loop that happens to straddle a cache line can take half as long again. That luck would
+# fall on another subject with every change to the source.
+target_compile_options(tickwork-bench PRIVATE -falign-loops=64)
+
 find_package(Threads REQUIRED)
 target_link_libraries(tickwork-bench PRIVATE tickwork::tickwork Threads::Threads)
 
