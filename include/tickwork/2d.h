@@ -18,6 +18,7 @@
 #include <tickwork/particles.h>
 #include <tickwork/recording.h>
 #include <tickwork/render.h>
+#include <tickwork/terrain.h>
 #include <tickwork/transform.h>
 
 /* The systems, in the order in which they run, with their names. Those that serve local entities,
