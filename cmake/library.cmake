@@ -8,11 +8,30 @@ else()
     set(tickwork_spare_kind shared)
 endif()
 
+# A shared library is linked from the static one's objects. It is compiled for itself only where
+# those would differ, as a DLL's do, or where the generator needs every target to have a source.
+set(tickwork_compiled_kinds static)
+if(WIN32 OR CYGWIN OR XCODE)
+    list(APPEND tickwork_compiled_kinds shared)
+endif()
+
+# tickwork_add_sources(NAME SOURCE...) adds sources to both kinds of a library.
+function(tickwork_add_sources name)
+    foreach(kind IN LISTS tickwork_compiled_kinds)
+        target_sources(${name}-${kind} PRIVATE ${ARGN})
+    endforeach()
+endfunction()
+
 # tickwork_add_library(NAME SOURCE...) makes NAME-static and NAME-shared. For tickwork-scene, users
 # know them as tickwork::scene-static and tickwork::scene-shared.
 function(tickwork_add_library name)
-    add_library(${name}-static STATIC ${ARGN})
-    add_library(${name}-shared SHARED ${ARGN})
+    add_library(${name}-static STATIC)
+    add_library(${name}-shared SHARED)
+    tickwork_add_sources(${name} ${ARGN})
+    if(NOT shared IN_LIST tickwork_compiled_kinds)
+        target_sources(${name}-shared PRIVATE $<TARGET_OBJECTS:${name}-static>)
+        set_target_properties(${name}-shared PROPERTIES LINKER_LANGUAGE C)
+    endif()
     foreach(kind static shared)
         string(REGEX REPLACE "^tickwork-" "" public_name ${name}-${kind})
         add_library(tickwork::${public_name} ALIAS ${name}-${kind})

@@ -53,6 +53,13 @@ configure() {
     printf '%s\n' "$settings" >"$folder/settings"
 }
 
+# Everything, optimised by gcc with strict warnings, some of which need the optimiser. With
+# TICKWORK_STRICT set, the tests and the benchmark use this build too, which spares CI two others.
+configure_strict() {
+    CC=gcc CXX=g++ configure strict -DTICKWORK_STRICT=ON -DTICKWORK_TESTS=ON -DTICKWORK_MODULES=ON \
+        -DTICKWORK_BENCH=ON
+}
+
 # build NAME TARGET. It goes on after an error, so that one run shows them all.
 build() {
     local options=(-k -s)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from the other parts
 # Part of ./dev: `lint` and `format`. Each check is a function that runs in the checkout's root.
 
-all_checks="format shell layers macros headers manual web gcc symbols clang mingw tidy"
+all_checks="format shell layers macros headers manual web gcc symbols mingw tidy"
 
 # A folder of src/ may use only itself and those before it.
 core_layers="base fields world state time schedule services relations pairs search prefabs events action persist"
@@ -100,25 +100,15 @@ lint_web() {
         src/inspect/page tests/inspect/browser
 }
 
-# configure_strict NAME C_COMPILER CXX_COMPILER BUILD_TYPE
-configure_strict() {
-    CC=$2 CXX=$3 configure "$1" -DCMAKE_BUILD_TYPE="$4" -DTICKWORK_STRICT=ON -DTICKWORK_TESTS=ON \
-        -DTICKWORK_MODULES=ON -DTICKWORK_BENCH=ON -DTICKWORK_INSTALL=OFF
-}
-
-# gcc optimises, since some of its warnings need that. clang sees the code with its assertions.
 lint_gcc() {
-    configure_strict lint-gcc gcc g++ Release
-    build lint-gcc all
+    configure_strict
+    build strict all
 }
 
 # Includes alone cannot show a call upward, as any file can declare any function.
 lint_symbols() {
-    local folder=$builds/lint-gcc object source
-    configure_strict lint-gcc gcc g++ Release
-    build lint-gcc tickwork-inspect-static
-    build lint-gcc tickwork-sdl-static
-    build lint-gcc tickwork-net-static
+    local folder=$builds/strict object source
+    lint_gcc
     {
         cat include/tickwork/*.h | tr -cs '[:alnum:]_' '\n' | sed 's/^/public: /'
         find "$folder"/CMakeFiles/tickwork*-static.dir -name '*.o' | while read -r object; do
@@ -126,11 +116,6 @@ lint_symbols() {
             [[ ! -f ${source%.o} ]] || nm -A -g -P "$object"
         done
     } | awk -v layers="$layers" -f scripts/awk/symbols.awk
-}
-
-lint_clang() {
-    configure_strict lint-clang clang clang++ Debug
-    build lint-clang all
 }
 
 lint_mingw() {
@@ -159,8 +144,10 @@ tidy_runs() {
     done
 }
 
+# It also reports clang's strict warnings, and sees the code with its assertions.
 lint_tidy() {
-    configure_strict lint-clang clang clang++ Debug
+    CC=clang CXX=clang++ configure lint-clang -DCMAKE_BUILD_TYPE=Debug -DTICKWORK_STRICT=ON \
+        -DTICKWORK_TESTS=ON -DTICKWORK_MODULES=ON -DTICKWORK_BENCH=ON -DTICKWORK_INSTALL=OFF
     # Each run's report is held back until it ends, so that two never interleave.
     # shellcheck disable=SC2016 # the inner shell expands these
     tidy_runs | xargs -L 1 -P "$jobs" bash -c \
@@ -178,8 +165,7 @@ command_lint() {
         format) needs+=(clang-format) ;;
         shell) needs+=(shellcheck) ;;
         macros | headers | manual) needs+=(gcc) ;;
-        symbols) needs+=(gcc cmake make cmocka "${module_needs[@]}") ;;
-        gcc | clang) needs+=("$check" cmake make cmocka "${module_needs[@]}") ;;
+        gcc | symbols) needs+=(gcc cmake make cmocka pkg-config "${module_needs[@]}") ;;
         mingw) needs+=(mingw cmake make) ;;
         tidy) needs+=(clang-tidy clang mingw cmake make cmocka "${module_needs[@]}") ;;
         esac
