@@ -38,7 +38,7 @@ typedef struct tkw_render_target2d {
     bool visible;           /* true by default */
     bool additive;          /* adds its light to what is behind it */
     bool screen;            /* the camera does not move it */
-    bool pixelated;         /* a sprite's pixels stay square, in place of being smoothed */
+    bool pixelated;         /* a sprite's pixels stay square, and a box's edge is not smoothed */
     float width, height;    /* for a sprite, zero: its frame's. For a circle, zero: the other */
 
     /* A sprite. */

@@ -313,6 +313,71 @@ TEST(a_steady_picture_allocates_nothing_and_changing_shapes_do_not_pile_up)
     }
 }
 
+/* A floor of 9 x 9 tiles round (5000, 5000), some of them mirrored or turned by quarters. */
+static void lay_floor(tkw_render_target2d look)
+{
+    assert_ok(tkw_destroy_all(world, NULL));
+    look.width = look.height = 12;
+    for (int i = 0; i < 81; i++) {
+        const int column = i % 9 - 4, row = i / 9 - 4;
+        const tkw_entity tile = spawn_look(5000 + 12 * (float)column, 5000 + 12 * (float)row, look);
+        pose_of(tile).rotation = (float)(i % 4) * QUARTER_TURN;
+        pose_of(tile).scale_x = i % 5 ? 1 : -1;
+    }
+}
+
+TEST(boxes_and_sprites_that_abut_show_no_seam_under_any_camera)
+{
+    uint8_t tile[6 * 6][4];
+    memset(tile, 255, sizeof tile);
+    tile[14][0] = 250; /* a tile need not be opaque all through */
+    tile[14][3] = 254;
+    add_2d();
+    assert_ok(tkw_image_add(world, &(tkw_image_desc){"tile", NULL, *tile, .width = 6, 6}, NULL));
+    tkw_render_target2d looks[] = {SQUARE(WHITE), tkw_sprite("tile", NULL), tkw_sprite("tile", "")};
+    looks[2].pixelated = true;
+    tkw_rng rng = {7};
+    for (size_t i = 0; i < LENGTH(looks); i++) {
+        lay_floor(looks[i]);
+        const tkw_entity camera = spawn_at(0, 0);
+        for (int round = 0; round < 40; round++) {
+            pose_of(camera) = tkw_at(5000 + (round < 4 ? 0.5F : any(&rng, -2, 2)), 5000.5F);
+            pose_of(camera).rotation = round % 2 ? any(&rng, 0, 7) : 0;
+            assert_ok(
+                tkw_set(world, camera, tkw_camera2d, {.zoom = round < 4 ? 1 : any(&rng, 1, 3)}));
+            draw_plainly();
+            for (int at = 0; at < SIDE * SIDE; at++)
+                assert_in_range(pixel(at % SIDE, at / SIDE) & 255, 250, 255);
+        }
+    }
+}
+
+TEST(translucent_boxes_that_abut_do_not_overlap)
+{
+    add_2d();
+    lay_floor(tkw_box(12, 12, (tkw_colour){1, 1, 1, 0.5F}));
+    assert_ok(tkw_set(world, spawn_at(5000.5F, 5000.3F), tkw_camera2d, {.zoom = 4.0F / 3}));
+    draw_plainly();
+    for (int at = 0; at < SIDE * SIDE; at++)
+        assert_pixel(at % SIDE, at / SIDE, 0x808080);
+}
+
+TEST(a_long_thin_turned_sprite_covers_its_true_area)
+{
+    static uint8_t white[512 * 512 * 4];
+    memset(white, 255, sizeof white);
+    add_2d();
+    assert_ok(
+        tkw_image_add(world, &(tkw_image_desc){"beam", NULL, white, .width = 512, 512}, NULL));
+    const tkw_entity beam = spawn_look(256, 256, tkw_sprite("beam", NULL));
+    look_of(beam).width = 600;
+    look_of(beam).height = 2;
+    look_of(beam).pixelated = true;
+    pose_of(beam).rotation = 0.7F;
+    draw_view((tkw_render_desc){.width = 512, .height = 512});
+    assert_near(lit_area(), 1200, 12);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -219,6 +219,27 @@ TEST(with_no_display_a_window_says_so)
     unsetenv("SDL_VIDEODRIVER");
 }
 
+TEST(the_back_ends_agree_on_beams_and_on_large_magnified_sprites)
+{
+    static uint8_t checks[27 * 15][4];
+    for (size_t i = 0; i < LENGTH(checks); i++)
+        memcpy(checks[i], i % 2 ? "\0\0\0\xff" : "\xff\xff\xff\xff", 4);
+    add_2d();
+    assert_ok(tkw_image_add(world, &(tkw_image_desc){"it", NULL, *checks, .width = 27, 15}, NULL));
+    tkw_window *window =
+        open_window((tkw_window_desc){.offscreen = true, .view = {.width = 1920, .height = 120}});
+    const tkw_entity board = spawn_look(960, 60, tkw_sprite("it", NULL));
+    look_of(board).pixelated = true;
+    pose_of(board).scale_x = pose_of(board).scale_y = 71;
+    for (int i = 0; i < 101; i++) {
+        const tkw_entity beam = spawn_look(19 * (float)i, 60, tkw_box(100, 100, tkw_rgb(RED)));
+        assert_ok(
+            tkw_set(world, beam, tkw_transform2d, {19 * (float)i, 60, 0.8F, 14, 0.02F, false}));
+    }
+    assert_int_equal(count_strays(window, 6), 0);
+    tkw_window_close(window);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

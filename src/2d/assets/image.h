@@ -13,7 +13,7 @@ typedef struct tw2_frame {
     tkw_rect source; /* in the image */
     tkw_rect whole;  /* where that lay in the frame before it was trimmed, and the size then */
     tkw_time duration;
-    tw2_opacity opacity;
+    tw2_opacity opacity; /* of the pixels along its edge that are not clear */
 } tw2_frame;
 
 typedef struct tw2_frame_run {

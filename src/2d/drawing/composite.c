@@ -3,9 +3,10 @@
 #include <math.h>
 #include <pixman.h>
 
+#include "2d/drawing/sample.h"
 #include "2d/space/place.h"
 
-enum { SMALL_SIDE = 48, LINE_PIXELS = 16 };
+enum { SMALL_SIDE = 48, LINE_PIXELS = 16, LEAST_PIECE = 16, MOST_PIECE = 256 };
 
 typedef struct painter {
     const tkw_draw_list *list;
@@ -30,10 +31,9 @@ static pixman_image_t *wrap(const uint32_t *pixels, int width, int height, int s
     return pixman_image_create_bits_no_clear(PIXMAN_a8r8g8b8, width, height, bits, 4 * stride);
 }
 
-static pixman_image_t *wrap_texture(const tkw_texture *texture, tkw_rect part)
+static pixman_image_t *wrap_texture(const tkw_texture *texture)
 {
-    pixman_image_t *image = wrap(texture->pixels + (size_t)part.y * (size_t)texture->width + part.x,
-                                 part.width, part.height, texture->width);
+    pixman_image_t *image = wrap(texture->pixels, texture->width, texture->height, texture->width);
     if (!image) return NULL;
     if (texture->smooth) pixman_image_set_filter(image, PIXMAN_FILTER_BILINEAR, NULL, 0);
     if (texture->white) pixman_image_set_component_alpha(image, true);
@@ -67,26 +67,23 @@ static tkw_rect bound(const tkw_quad *quad, tkw_rect view)
                       pixel_from(m.y + TW_MAX(yx, 0) + TW_MAX(yy, 0), top, bottom) - top};
 }
 
-/* From the box's corner to texels, of which the quad's first is at `origin`. False if the quad is
- * so thin that pixman's fixed point cannot say. */
-static bool find_transform(const tkw_quad *quad, tkw_rect box, tkw_rect origin,
-                           pixman_transform_t *transform)
+static pixman_fixed_t to_fixed(double value)
+{
+    return (pixman_fixed_t)(TW_MIN(TW_MAX(value, -INT16_MAX), INT16_MAX) * 65536 +
+                            copysign(0.5, value));
+}
+
+/* From the pixels of a box within an upright quad to texels. A box of one pixel takes no step, so
+ * no quad is too thin for the fixed point. */
+static pixman_transform_t find_transform(const tkw_quad *quad, tkw_rect box)
 {
     const tkw_matrix m = quad->matrix;
-    const double area = (double)m.xx * m.yy - (double)m.xy * m.yx;
-    const double x = box.x - (double)m.x, y = box.y - (double)m.y;
-    const double rows[2][3] = {
-        {m.yy / area, -m.xy / area, (m.yy * x - m.xy * y) / area + origin.x},
-        {-m.yx / area, m.xx / area, (m.xx * y - m.yx * x) / area + origin.y}};
-    *transform = (pixman_transform_t){.matrix[2][2] = pixman_fixed_1};
-    for (int row = 0; row < 2; row++) {
-        for (int column = 0; column < 3; column++) {
-            const double value = rows[row][column];
-            if (!(fabs(value) < INT16_MAX)) return false;
-            transform->matrix[row][column] = (pixman_fixed_t)(value * 65536 + copysign(0.5, value));
-        }
-    }
-    return true;
+    const double step_x = box.width > 1 ? 1.0 / m.xx : 0, step_y = box.height > 1 ? 1.0 / m.yy : 0;
+    const double x = (box.x + 0.5 - m.x) / m.xx + quad->source.x - step_x / 2;
+    const double y = (box.y + 0.5 - m.y) / m.yy + quad->source.y - step_y / 2;
+    return (pixman_transform_t){{{to_fixed(step_x), 0, to_fixed(x)},
+                                 {0, to_fixed(step_y), to_fixed(y)},
+                                 {0, 0, pixman_fixed_1}}};
 }
 
 /* pixman's masks fade or add a tinted source in one pass, but cannot lay one over in colour. */
@@ -118,17 +115,58 @@ static void blend(const painter *with, source from, bool white, tkw_rect box)
         tint_and_blend(with, from, box);
 }
 
-/* Its box has corners outside it, so it is cut out of its texture. */
-static bool draw_rotated(const painter *with, const tkw_quad *quad, tkw_rect box)
+/* Puts the quad's texels for a band of rows in the strip, and blends the columns that it covers. */
+static void draw_band(const painter *with, const tw2_sampler *sampler, bool white, tkw_rect band)
+{
+    tw2_span spans[TW2_STRIP_ROWS], all = {band.x + band.width, band.x};
+    for (int row = 0; row < band.height; row++) {
+        const tw2_span span = spans[row] =
+            tw2_covered_span(sampler, band.y + row, (tw2_span){band.x, band.x + band.width});
+        if (span.left < span.right)
+            all = (tw2_span){TW_MIN(all.left, span.left), TW_MAX(all.right, span.right)};
+    }
+    if (all.left >= all.right) return;
+    uint32_t *texels = pixman_image_get_data(with->strip);
+    for (int row = 0; row < band.height; row++, texels += with->list->width) {
+        memset(texels, 0, (size_t)(all.right - all.left) * sizeof *texels);
+        if (spans[row].left < spans[row].right)
+            tw2_sample_span(sampler, band.y + row, spans[row], texels + spans[row].left - all.left);
+    }
+    blend(with, (source){with->strip, 0, 0}, white,
+          (tkw_rect){all.left, band.y, all.right - all.left, band.height});
+}
+
+static void draw_turned(const painter *with, const tkw_quad *quad, tkw_rect box)
 {
     const tkw_texture *texture = &with->list->textures[quad->texture];
-    pixman_transform_t transform;
-    if (!find_transform(quad, box, (tkw_rect){0}, &transform)) return true;
-    pixman_image_t *image = wrap_texture(texture, quad->source);
-    const bool ready = image && pixman_image_set_transform(image, &transform);
-    if (ready) blend(with, (source){image, 0, 0}, texture->white, box);
-    let_go(image);
-    return ready;
+    tw2_sampler sampler;
+    if (!tw2_sampler_begin(&sampler, quad, texture)) return;
+    for (int top = 0; top < box.height; top += TW2_STRIP_ROWS)
+        draw_band(
+            with, &sampler, texture->white,
+            (tkw_rect){box.x, box.y + top, box.width, TW_MIN(box.height - top, TW2_STRIP_ROWS)});
+}
+
+/* pixman's step is rounded, and the error grows along a row. Over this many pixels it stays under a
+ * quarter of a pixel, and a 500th of a texel. */
+static int piece_for(float pixels_to_a_texel)
+{
+    return (int)fmaxf(fminf(32768 / fabsf(pixels_to_a_texel), MOST_PIECE), LEAST_PIECE);
+}
+
+static bool draw_scaled(const painter *with, const tkw_quad *quad, bool white, tkw_rect box)
+{
+    const int wide = piece_for(quad->matrix.xx), high = piece_for(quad->matrix.yy);
+    for (int y = 0; y < box.height; y += high) {
+        for (int x = 0; x < box.width; x += wide) {
+            const tkw_rect piece = {box.x + x, box.y + y, TW_MIN(box.width - x, wide),
+                                    TW_MIN(box.height - y, high)};
+            const pixman_transform_t transform = find_transform(quad, piece);
+            if (!pixman_image_set_transform(with->texture, &transform)) return false;
+            blend(with, (source){with->texture, 0, 0}, white, piece);
+        }
+    }
+    return true;
 }
 
 static bool is_whole(float value)
@@ -141,21 +179,18 @@ static bool draw_upright(painter *with, const tkw_quad *quad, tkw_rect box)
     const tkw_texture *texture = &with->list->textures[quad->texture];
     if (!with->texture || with->texture_index != quad->texture) {
         let_go(with->texture);
-        with->texture = wrap_texture(texture, (tkw_rect){0, 0, texture->width, texture->height});
+        with->texture = wrap_texture(texture);
         with->texture_index = quad->texture;
         if (!with->texture) return false;
     }
     const tkw_matrix m = quad->matrix;
-    const bool copies = m.xx == 1 && m.yy == 1 && is_whole(m.x) && is_whole(m.y);
-    source from = {with->texture, 0, 0};
-    pixman_transform_t transform;
-    if (copies)
-        from = (source){from.image, quad->source.x + box.x - (int)m.x,
-                        quad->source.y + box.y - (int)m.y};
-    else if (!find_transform(quad, box, quad->source, &transform))
-        return true;
-    if (!pixman_image_set_transform(from.image, copies ? NULL : &transform)) return false;
-    blend(with, from, texture->white, box);
+    if (m.xx != 1 || m.yy != 1 || !is_whole(m.x) || !is_whole(m.y))
+        return draw_scaled(with, quad, texture->white, box);
+    if (!pixman_image_set_transform(with->texture, NULL)) return false;
+    blend(with,
+          (source){with->texture, quad->source.x + box.x - (int)m.x,
+                   quad->source.y + box.y - (int)m.y},
+          texture->white, box);
     return true;
 }
 
@@ -163,12 +198,13 @@ static bool draw_quad(painter *with, const tkw_quad *quad, tkw_rect box)
 {
     if (!box.width || !box.height) return true;
     with->colour = quad->colour;
-    if (quad->texture < 0) {
+    if (quad->texture < 0)
         blend(with, (source){0}, true, box);
-        return true;
-    }
-    return quad->matrix.xy == 0 && quad->matrix.yx == 0 ? draw_upright(with, quad, box)
-                                                        : draw_rotated(with, quad, box);
+    else if (quad->matrix.xy == 0 && quad->matrix.yx == 0)
+        return draw_upright(with, quad, box);
+    else
+        draw_turned(with, quad, box);
+    return true;
 }
 
 /* Quads land all over a canvas that the cache cannot hold, and each row of one is another miss. A

@@ -5,9 +5,8 @@
 #include "2d/drawing/renderer.h"
 #include "base/hash.h"
 
-/* A shape of more pixels on a side is drawn smaller, and stretched. A plain box of more than
- * PLAIN_AREA pixels needs no stamp, though its edges are then not smoothed. */
-enum { LARGEST_STAMP = 2048, PLAIN_AREA = 128 * 128 };
+/* A shape of more pixels on a side is drawn smaller, and stretched. */
+enum { LARGEST_STAMP = 2048 };
 
 typedef struct shape {
     tkw_look kind;
@@ -179,24 +178,41 @@ static bool shape_of(const tkw_render_target2d *target, shape *of)
     return of->high.x > 0 && of->high.y > 0;
 }
 
+/* A quad with no texture cannot be turned, so a turned box is one white texel. */
+static const tw2_stamp *white_texel(tw2_atlas *atlas)
+{
+    const uint64_t key = tw_hash_name("white texel");
+    const tw2_stamp *known = tw2_atlas_find(atlas, key);
+    tw2_patch patch;
+    if (known || !tw2_atlas_add(atlas, key, TW2_INK_WHITE, (tkw_rect){0, 0, 1, 1}, &patch))
+        return known;
+    *patch.texels = tw2_white(1);
+    return tw2_patch_finish(&patch);
+}
+
+/* A filled box with hard edges needs no stamp of its own. One that is thinner than a pixel would
+ * come and go, so it is smoothed. */
 static bool draw_plain(const tw2_pen *pen, const shape *of, tkw_point at)
 {
+    static const tw2_stamp plain = {.texture = -1, .source = {0, 0, 1, 1}};
     if (of->kind != TKW_BOX || of->corner + of->stroke + of->softness > 0 ||
-        !tw2_is_upright(pen->matrix))
+        !(pen->target->pixelated || tw2_can_tile(pen)))
         return false;
-    const tkw_point a = tw2_apply(pen->matrix, at.x, at.y);
-    const tkw_point b = tw2_apply(pen->matrix, at.x + of->high.x, at.y + of->high.y);
-    const float wide = fabsf(b.x - a.x), high = fabsf(b.y - a.y);
-    if (wide < 1 || high < 1 || (wide * high <= PLAIN_AREA && wide + high < LARGEST_STAMP))
-        return false;
-    const tkw_point low = pen->renderer->low, top = pen->renderer->high;
-    const float left = roundf(fmaxf(fminf(a.x, b.x), low.x));
-    const float above = roundf(fmaxf(fminf(a.y, b.y), low.y));
-    tw2_put_quad(pen, &(tw2_stamp){.texture = -1, .source = {0, 0, 1, 1}},
-                 (tkw_matrix){.xx = or_zero(roundf(fminf(fmaxf(a.x, b.x), top.x)) - left),
-                              .yy = or_zero(roundf(fminf(fmaxf(a.y, b.y), top.y)) - above),
+    tkw_matrix m = tw2_stamp_matrix(pen, &plain, at, of->high);
+    if (length_of(m.xx, m.yx) < 0.999F || length_of(m.xy, m.yy) < 0.999F) return false;
+    m = tw2_fit_edges(pen, m, plain.source, (tw2_edges){.snaps = true, .opaque = true});
+    if (!tw2_is_upright(m) && (m.xx != 0 || m.yy != 0)) {
+        const tw2_stamp *stamp = white_texel(&pen->renderer->atlas);
+        if (stamp) tw2_put_quad(pen, stamp, m);
+        return true;
+    }
+    const tkw_point far = tw2_apply(m, 1, 1), low = pen->renderer->low, high = pen->renderer->high;
+    const float left = fmaxf(fminf(m.x, far.x), low.x), top = fmaxf(fminf(m.y, far.y), low.y);
+    tw2_put_quad(pen, &plain,
+                 (tkw_matrix){.xx = or_zero(fminf(fmaxf(m.x, far.x), high.x) - left),
+                              .yy = or_zero(fminf(fmaxf(m.y, far.y), high.y) - top),
                               .x = left,
-                              .y = above});
+                              .y = top});
     return true;
 }
 

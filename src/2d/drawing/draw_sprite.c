@@ -3,12 +3,15 @@
 #include "2d/drawing/renderer.h"
 #include "base/hash.h"
 
+/* The sides of a frame that have a rim of clear texels, into which smoothing fades the edge. */
+enum { LEFT = 1, TOP = 2, RIGHT = 4, BOTTOM = 8, ALL_SIDES = 15 };
+
 /* One way of copying a frame to the atlas. */
 typedef struct cutout {
     const tw2_image *image;
     tkw_rect source;
     int width, height; /* less than the source's, for a sprite that is drawn small */
-    int rim;           /* of clear texels, into which smoothing fades the edge */
+    unsigned rims;
     tw2_ink ink;
 } cutout;
 
@@ -17,15 +20,23 @@ static const uint32_t *pixel_at(const tw2_image *image, int x, int y)
     return image->pixels + (size_t)y * (size_t)image->width + x;
 }
 
-static bool is_opaque(const tw2_image *image, tw2_frame *frame)
+static bool is_partly_clear(const uint32_t *pixel)
+{
+    return *pixel >> 24 != 0 && *pixel >> 24 != 255;
+}
+
+static bool has_opaque_edge(const tw2_image *image, tw2_frame *frame)
 {
     const tkw_rect at = frame->source;
     if (frame->opacity == TW2_NOT_LOOKED_AT) {
-        uint32_t all = UINT32_MAX;
-        for (int y = 0; y < at.height; y++)
-            for (int x = 0; x < at.width; x++)
-                all &= *pixel_at(image, at.x + x, at.y + y);
-        frame->opacity = all >> 24 == 255 ? TW2_OPAQUE : TW2_TRANSLUCENT;
+        bool partly = false;
+        for (int x = at.x; x < at.x + at.width; x++)
+            partly |= is_partly_clear(pixel_at(image, x, at.y)) ||
+                      is_partly_clear(pixel_at(image, x, at.y + at.height - 1));
+        for (int y = at.y; y < at.y + at.height; y++)
+            partly |= is_partly_clear(pixel_at(image, at.x, y)) ||
+                      is_partly_clear(pixel_at(image, at.x + at.width - 1, y));
+        frame->opacity = partly ? TW2_TRANSLUCENT : TW2_OPAQUE;
     }
     return frame->opacity == TW2_OPAQUE;
 }
@@ -57,21 +68,21 @@ static const tw2_stamp *stamp_of(tw2_atlas *atlas, const cutout *cut)
 {
     const tkw_rect at = cut->source;
     const uint64_t form = (uint64_t)cut->width << 32 | (uint64_t)cut->height << 8 |
-                          (uint64_t)cut->rim << 4 | cut->ink;
+                          (uint64_t)cut->rims << 4 | cut->ink;
     const uint64_t place = (uint64_t)at.x << 48 | (uint64_t)at.y << 32 | (uint64_t)at.width << 16 |
                            (uint64_t)at.height;
     const uint64_t key = tw_hash_word(tw_hash_word(cut->image->fingerprint, place), form);
     const tw2_stamp *known = tw2_atlas_find(atlas, key);
-    const int rim = cut->rim;
+    if (known) return known;
+    const int left = !!(cut->rims & LEFT), top = !!(cut->rims & TOP);
+    const tkw_rect box = {-left, -top, left + cut->width + !!(cut->rims & RIGHT),
+                          top + cut->height + !!(cut->rims & BOTTOM)};
     tw2_patch patch;
-    if (known ||
-        !tw2_atlas_add(atlas, key, cut->ink,
-                       (tkw_rect){-rim, -rim, cut->width + 2 * rim, cut->height + 2 * rim}, &patch))
-        return known;
+    if (!tw2_atlas_add(atlas, key, cut->ink, box, &patch)) return NULL;
 
     const bool whole = cut->width == at.width && cut->height == at.height;
     for (int y = 0; y < cut->height; y++) {
-        uint32_t *row = tw2_patch_row(&patch, y + rim) + rim;
+        uint32_t *row = tw2_patch_row(&patch, y + top) + left;
         if (whole)
             memcpy(row, pixel_at(cut->image, at.x, at.y + y), (size_t)at.width * sizeof *row);
         for (int x = 0; x < cut->width && !whole; x++)
@@ -88,8 +99,15 @@ static int texels_for(int side, float pixels)
     return side;
 }
 
-/* An opaque frame that is upright keeps its hard edge, so that tiles meet with no seam. */
-static cutout choose_cutout(const tw2_pen *pen, const tw2_image *image, tw2_frame *frame,
+static unsigned trimmed_sides(const tw2_frame *frame)
+{
+    const tkw_rect whole = frame->whole;
+    return (whole.x > 0 ? LEFT : 0U) | (whole.y > 0 ? TOP : 0U) |
+           (whole.x + frame->source.width < whole.width ? RIGHT : 0U) |
+           (whole.y + frame->source.height < whole.height ? BOTTOM : 0U);
+}
+
+static cutout choose_cutout(const tw2_pen *pen, const tw2_image *image, const tw2_frame *frame,
                             tkw_point size)
 {
     const tkw_rect at = frame->source;
@@ -100,7 +118,7 @@ static cutout choose_cutout(const tw2_pen *pen, const tw2_image *image, tw2_fram
                     at,
                     texels_for(at.width, fabsf(size.x) * sqrtf(m.xx * m.xx + m.yx * m.yx)),
                     texels_for(at.height, fabsf(size.y) * sqrtf(m.xy * m.xy + m.yy * m.yy)),
-                    !tw2_is_upright(m) || !is_opaque(image, frame),
+                    tw2_can_tile(pen) ? trimmed_sides(frame) : ALL_SIDES,
                     TW2_INK_SMOOTH};
 }
 
@@ -108,18 +126,6 @@ static tkw_point size_of(const tkw_render_target2d *target, const tw2_frame *fra
 {
     return (tkw_point){target->width != 0 ? target->width : (float)frame->whole.width,
                        target->height != 0 ? target->height : (float)frame->whole.height};
-}
-
-/* Moves the edges of an upright quad to the nearest pixels'. Otherwise a pixel's centre could lie
- * between two texels, where back ends would choose differently. */
-static tkw_matrix snap(tkw_matrix m, tkw_rect source)
-{
-    const float width = (float)source.width, height = (float)source.height;
-    const float left = floorf(m.x + 0.5F), top = floorf(m.y + 0.5F);
-    return (tkw_matrix){.xx = (floorf(m.x + m.xx * width + 0.5F) - left) / width,
-                        .yy = (floorf(m.y + m.yy * height + 0.5F) - top) / height,
-                        .x = left,
-                        .y = top};
 }
 
 void tw2_draw_sprite(const tw2_pen *pen)
@@ -149,9 +155,12 @@ void tw2_draw_sprite(const tw2_pen *pen)
     if (!stamp) return;
     const tkw_matrix matrix = tw2_stamp_matrix(
         pen, stamp, at, (tkw_point){size.x / (float)cut.width, size.y / (float)cut.height});
+
+    /* Unless it is snapped, a pixel's centre could lie between two square texels, where back ends
+     * would choose differently. */
+    const tw2_edges edges = {target->pixelated, has_opaque_edge(sprite.image, frame)};
     tw2_put_quad(pen, stamp,
-                 target->pixelated && tw2_is_upright(matrix) ? snap(matrix, stamp->source)
-                                                             : matrix);
+                 cut.rims == ALL_SIDES ? matrix : tw2_fit_edges(pen, matrix, stamp->source, edges));
 }
 
 tkw_point tw2_measure_sprite(tw2_assets *assets, const tkw_render_target2d *target)

@@ -178,6 +178,7 @@ static void draw_targets(tw2_renderer *renderer, tkw_system order, const tkw_ren
     const tkw_matrix from_screen = begin_list(renderer, desc);
     const tkw_matrix from_world =
         tw2_multiply(from_screen, tkw_matrix_invert(look_through(placer, camera, desc)));
+    renderer->world_x = (tkw_point){from_world.xx, from_world.yx};
     const tkw_camera2d *lens = tkw_peek(world, camera, tkw_camera2d);
     if (lens) renderer->list.background = paint_over(renderer->list.background, lens->background);
 

@@ -14,6 +14,7 @@ typedef struct tw2_renderer {
     tkw_draw_list list;
     tkw_point low, high; /* the view's corners, in pixels */
     float scale;         /* pixels to one of the view's units */
+    tkw_point world_x;   /* the way that the world's x points in the picture */
     bool short_of_memory;
 } tw2_renderer;
 
@@ -54,6 +55,18 @@ float tw2_stamp_scale(const tw2_pen *pen, float scale);
 tkw_matrix tw2_stamp_matrix(const tw2_pen *pen, const tw2_stamp *stamp, tkw_point at,
                             tkw_point texel);
 void tw2_put_quad(const tw2_pen *pen, const tw2_stamp *stamp, tkw_matrix matrix);
+
+/* Whether the pen is upright or turned by quarters, in the picture or in the world. Boxes and
+ * sprites then have hard edges, so that they meet their neighbours with no seam. */
+bool tw2_can_tile(const tw2_pen *pen);
+
+typedef struct tw2_edges {
+    bool snaps;  /* to whole pixels, if the quad is square to the picture */
+    bool opaque; /* no texel along them is partly clear */
+} tw2_edges;
+
+/* Adjusts the matrix of a quad with hard edges, so that no gap is left between it and the next. */
+tkw_matrix tw2_fit_edges(const tw2_pen *pen, tkw_matrix matrix, tkw_rect source, tw2_edges edges);
 
 static inline bool tw2_is_upright(tkw_matrix matrix)
 {
