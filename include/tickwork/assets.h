@@ -31,7 +31,7 @@ typedef struct tkw_frame_tag {
 /* An image or a sprite sheet, for tkw_image_add. */
 typedef struct tkw_image_desc {
     const char *name;
-    const char *path; /* of a PNG, or of a sheet in Aseprite's JSON. NULL: .name */
+    const char *path; /* of a PNG, or of a sheet's JSON. NULL: .name */
 
     /* Or, pixels to copy: rows from the top, of red, green, blue and alpha, not premultiplied. */
     const uint8_t *pixels;

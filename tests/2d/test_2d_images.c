@@ -209,7 +209,7 @@ TEST(both_forms_of_sheet_give_their_frames_by_number_by_name_and_trimmed)
 /* The sheet is written with ' for ", beside a copy of lamp.png called sheet.png. */
 static tkw_status add_sheet(const char *text)
 {
-    char bytes[1024];
+    char bytes[4096];
     write_scratch("sheet.png", bytes, read_whole_file(DATA "/lamp.png", bytes, sizeof bytes));
     size_t size = 0;
     for (; text[size]; size++)
@@ -307,7 +307,7 @@ TEST(each_fault_in_a_sheet_is_named_with_its_place)
          "28 x 8"},
         {"{'frames': [{'frame': {'x': -1, 'y': 0, 'w': 8, 'h': 8}}]}", "frame 0", "\"frame.x\""},
         {"{'frames': [{" FRAME "}, {'frame': {'x': 0, 'y': 0, 'w': 1.5}}]}", "frame 1", "frame.w"},
-        {"{'frames': [{" FRAME ", 'rotated': true}]}", "frame 0", "rotation"},
+        {"{'frames': [{" FRAME ", 'rotated': 90}]}", "frame 0", "rotated"},
         {"{'frames': [{" FRAME ", 'trimmed': true}]}", "frame 0", "spriteSourceSize"},
         {"{'frames': [{" FRAME ", 'duration': 0}]}", "frame 0", "duration"},
         {"{'frames': [7]}", "frame 0", "missing"},
@@ -326,8 +326,128 @@ TEST(each_fault_in_a_sheet_is_named_with_its_place)
         assert_fails(add_sheet(cases[i][0]), TKW_ERROR_DATA, "sheet.json", cases[i][1],
                      cases[i][2]);
     assert_int_equal(failure.line, 2);
-    assert_fails(add_sheet(WITH_META("'image': 'gone.png'")), TKW_ERROR_FILE, "sheet.json",
-                 "gone.png");
+    assert_fails(add_sheet(WITH_META("'image': 'gone.png', 'size': {'w': 9, 'h': 9}")),
+                 TKW_ERROR_FILE, "sheet.json", "gone.png");
+}
+
+TEST(a_stale_image_name_gives_way_to_the_png_with_the_sheets_own_name)
+{
+    add_2d();
+    assert_ok(add_sheet(WITH_META("'image': 'Sprite-0001.png'")));
+    assert_ok(add_sheet(WITH_META("'image': 'sheet.json', 'size': {'w': 28, 'h': 8}")));
+    write_png((png_form){PNG_COLOR_TYPE_GRAY, .depth = 8});
+    assert_ok(add_sheet(WITH_META("'image': 'form.png', 'size': {'w': 28, 'h': 8}")));
+    spawn_look(4, 4, tkw_sprite("it", NULL));
+    draw_plainly();
+    assert_pixel(4, 4, RED);
+}
+
+TEST(a_sheet_for_phaser_3_may_have_several_images_and_turned_frames)
+{
+    add_2d();
+    write_png((png_form){PNG_COLOR_TYPE_GRAY, .depth = 8});
+    assert_ok(add_sheet("{'textures': [{'image': 'form.png', 'frames': [{'filename': 'bars', " FRAME
+                        "}]},"
+                        "{'image': 'sheet.png', 'frames': [{'filename': 'tall', 'rotated': true,"
+                        "'frame': {'x': 0, 'y': 0, 'w': 8, 'h': 24}}]}]}"));
+    const tkw_entity entity = spawn_look(4, 12, tkw_sprite("it", "tall"));
+    draw_plainly();
+    assert_lit(0, 0, 8, 24);
+    assert_pixel(4, 0, BLUE); /* turned clockwise, its top is at the right */
+    assert_pixel(4, 23, RED);
+    assert_ok(tkw_string_set(world, &look_of(entity).tag, "bars"));
+    draw_plainly();
+    assert_pixel(1, 12, WHITE);
+}
+
+/* Frame i is i + 1 pixels wide. Names are split at |, and a tag is NAME:FROM-TO. */
+static void add_export(const char *names, const char *tags, const char *frame_form)
+{
+    char text[4096], name[64];
+    int at = sprintf(text, "{'frames': %c", *frame_form == '{' ? '[' : '{'), used, from, to;
+    for (int width = 1; sscanf(names, "%63[^|]%n", name, &used) == 1; width++) {
+        const bool sorted = *frame_form == 's';
+        if (*frame_form == '{')
+            at += sprintf(text + at, "{'filename': '%s', ", name);
+        else
+            at += sprintf(text + at, "'%s': {%s", name, sorted ? "'duration': 9, " : "");
+        at += sprintf(text + at, "'frame': {'x': 0, 'y': 0, 'w': %d, 'h': 1}},", width);
+        names += used + (names[used] == '|');
+    }
+    at += sprintf(text + at, "%c, 'meta': {'app': 'https://www.aseprite.org/', 'frameTags': [",
+                  *frame_form == '{' ? ']' : '}');
+    /* NOLINTNEXTLINE(cert-err34-c): the text is the test's own */
+    for (; sscanf(tags, " %63[^:]:%d-%d%n", name, &from, &to, &used) == 3; tags += used)
+        at += sprintf(text + at, "{'name': '%s', 'from': %d, 'to': %d},", name, from, to);
+    memcpy(text + at, "]}}", 4);
+    if (add_sheet(text)) fail_msg("%s", failure.message);
+}
+
+/* `wanted` is the places of the tag's frames in the file, as digits, or words of its message. */
+static void assert_tag_has(const char *tag, const char *wanted)
+{
+    const tkw_entity entity = spawn_look(0, 0, tkw_sprite("it", tag));
+    char found[16] = "";
+    for (int *frame = &look_of(entity).frame; !tkw_assets_check(world, &failure); ++*frame)
+        found[*frame] = (char)('0' + (int)tkw_measure(world, &look_of(entity)).x - 1);
+    if (*found ? strcmp(found, wanted) != 0 : *wanted <= '9' || !strstr(failure.message, wanted))
+        fail_msg("%s should have %s, but has \"%s\": %s", tag, wanted, found, failure.message);
+    assert_ok(tkw_destroy(world, entity));
+}
+
+TEST(a_tag_has_its_own_frames_or_a_message_however_aseprite_exported_it)
+{
+    static const char gone[] = "not in the sheet", vague[] = "several", moved[] = "renumbered";
+    static const struct {
+        const char *names, *tags, *wanted[6];
+    } cases[] = {
+        /* several files */
+        {"a 0.ase|a 1.ase|b 0.ase|b 1.ase", "walk:0-1 fly:0-1", {"walk", "01", "fly", "23"}},
+        {"a 0.ase|a 1.ase|b 0.ase|b 1.ase", "go:0-1 go:0-1", {"go", "01", "b/go", "23"}},
+        {"a 0.ase|a 1.ase|b 0.ase|b 1.ase", "fly:0-1", {"fly", vague, "b/fly", "23"}},
+        {"tree2.ase|b 0.ase|b 1.ase", "fly:0-1", {"fly", "12"}},
+        {"a0|a1|a2|b0|b1", "sit:0-0 run:1-2 fly:0-1", {"run", "12", "fly", "34"}},
+        /* --ignore-empty */
+        {"a 0.ase|a 2.ase|a 3.ase|a 5.ase", "x:0-1 y:2-3 z:4-4", {"x", "0", "y", "12", "z", gone}},
+        {"a 1.ase|a 2.ase|a 3.ase", "x:0-1 y:2-2", {"x", "0", "y", "1"}},
+        {"0|2|3", "x:0-1 y:2-3", {"x", "0", "y", "12"}},
+        /* --tag, and --split-tags */
+        {"a #y 0.ase|a #y 1.ase", "x:0-1 y:2-3 in:3-3", {"x", gone, "y", "01", "in", "1"}},
+        {"a #x 0.ase|a #x 1.ase|a #hit 2.ase|a #z 0.ase|a #z 1.ase",
+         "x:1-2 hit 2:2-2 z:5-6",
+         {"x", "01", "hit 2", "2", "z", "34"}},
+        {"a_go_0|a_go_1|a_go_on_0", "go:3-4 go_on:6-6", {"go", "01", "go_on", "2"}},
+        {"y0|y1", "x:0-1 y:2-3", {"x", gone, "y", "01"}},
+        /* --frame-range */
+        {"a 0.ase|a 1.ase", "sit:0-1 leap:2-5", {"sit", "01", "leap", gone}},
+        {"a 0.ase|a 1.ase|a 2.ase", "sit:0-1 leap:2-4", {"sit", moved, "leap", moved}},
+        /* --split-layers, and --split-grid */
+        {"a (up) 0.ase|a (up) 1.ase|a (low) 0.ase|a (low) 1.ase",
+         "x:1-1 y:2-3",
+         {"x", "1", "a (low)/x", "3", "y", gone}},
+        {"a 0.ase|a 0.ase|a 1.ase|a 1.ase", "x:1-1", {"x", moved}},
+        /* the whole file, under names of the artist's own */
+        {"1|2|3", "x:0-0 y:1-2", {"x", "0", "y", "12"}},
+        {"0|1|0|1|2", "x:0-1 y:2-4", {"x", "01", "y", "234"}},
+        {"cut_0|hit_0|cut_2|_3", "cut:0-2 hit:1-1", {"cut", "012", "hit", "1"}},
+        {"run_0|run_1|run_2", "run:1-2 x:0-0", {"run", "12", "x", "0"}},
+        {"hero|hero|hero", "x:1-2", {"x", "12"}},
+        /* a script's, whose tags count the sheet */
+        {"a 0.ase|a 1.ase|b 0.ase|b 1.ase", "walk:0-1 fly:2-3", {"walk", "01", "fly", "23"}},
+    };
+    add_2d();
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        add_export(cases[i].names, cases[i].tags, "{");
+        for (size_t at = 0; at < 6 && cases[i].wanted[at]; at += 2)
+            assert_tag_has(cases[i].wanted[at], cases[i].wanted[at + 1]);
+    }
+
+    /* Sorted keys lose the order of the files, but not that of the frames. */
+    add_export("a 0.ase|a 10.ase|a 2.ase|b 0.ase|b 1.ase", "y:0-1 x:0-10", "sorted");
+    assert_tag_has("y", vague);
+    assert_tag_has("a/x", "021");
+    add_export("a 0.ase|a 1.ase|b 0.ase|b 1.ase", "walk:0-1 fly:0-1", "hash");
+    assert_tag_has("fly", "23");
 }
 
 TEST(pixels_in_memory_are_cut_into_frames_and_tags)

@@ -243,6 +243,24 @@ static uint64_t sprite_key(const tkw_render_target2d *target, uint64_t fault)
                         tw_hash_name(tag_of(target)));
 }
 
+static void refuse_tag(tkw_world *world, const char *image, const char *tag,
+                       const tw2_frame_run *run, tkw_error *error)
+{
+    static const char *const causes[] = {
+        [TW2_NOT_EXPORTED] = "has frames that are not in the sheet; export all the frames",
+        [TW2_RENUMBERED] = "counts the frames of its source, which the export has renumbered; "
+                           "export all the frames, or a tag, and do not split by the grid",
+        [TW2_OF_ANY_FILE] = "could be of several of the sheet's source files; put the file's "
+                            "title and a slash before it, or export with --split-tags"};
+    if (run)
+        tw2_say(world, error, TKW_ERROR_DATA, "%s: tag \"%s\" %s", image, tag, causes[run->fault]);
+    else
+        tw2_say(world, error, TKW_ERROR_NAME,
+                "%s: there is no tag or frame \"%s\"; check its spelling, and export the sheet "
+                "with its tags",
+                image, tag);
+}
+
 bool tw2_find_sprite(tw2_assets *assets, const tkw_render_target2d *target, tw2_sprite *sprite,
                      tkw_error *error)
 {
@@ -252,15 +270,11 @@ bool tw2_find_sprite(tw2_assets *assets, const tkw_render_target2d *target, tw2_
     tw2_image *image = &found->image;
     *sprite = (tw2_sprite){image, {.count = (int)image->frames.count}};
     if (!*tag) return true;
-    const tw_slot *slot = tw_map_find(&image->tags, tw_hash_name(tag));
-    if (slot)
-        sprite->run = image->runs.at[slot->pair[0]];
-    else if (is_news(assets, sprite_key(target, 1), error))
-        tw2_say(assets->resource.world, error, TKW_ERROR_NAME,
-                "%s: there is no tag or frame \"%s\"; check its spelling, and export the sheet "
-                "with its tags",
-                name, tag);
-    return slot != NULL;
+    const tw2_frame_run *run = tw2_image_run(image, tag);
+    if (run && !run->fault) return sprite->run = *run, true;
+    if (is_news(assets, sprite_key(target, 1), error))
+        refuse_tag(assets->resource.world, name, tag, run, error);
+    return false;
 }
 
 tw2_frame *tw2_find_frame(tw2_assets *assets, const tkw_render_target2d *target,

@@ -79,6 +79,22 @@ tkw_status tw2_image_cut(tkw_world *world, tw2_image *image, const tkw_image_des
     return TKW_OK;
 }
 
+const tw2_frame_run *tw2_image_run(const tw2_image *image, const char *name)
+{
+    const tw_slot *slot = tw_map_find(&image->tags, tw_hash_name(name));
+    return slot ? &image->runs.at[slot->pair[0]] : NULL;
+}
+
+bool tw2_image_add_run(const tkw_allocator *allocator, tw2_image *image, const char *name,
+                       tw2_frame_run run)
+{
+    if (!TW_MAKE_ROOM(allocator, image->runs) || !tw_map_reserve(&image->tags, allocator, 1))
+        return false;
+    tw_map_put(&image->tags, tw_hash_name(name))->pair[0] = image->runs.count;
+    TW_PUSH(image->runs, run);
+    return true;
+}
+
 tkw_status tw2_image_tag(tkw_world *world, tw2_image *image, const char *name,
                          const tkw_frame_tag *tag, tkw_error *error)
 {
@@ -93,13 +109,11 @@ tkw_status tw2_image_tag(tkw_world *world, tw2_image *image, const char *name,
                         "%s: tag \"%s\" has an unknown .direction or negative .passes; see "
                         "assets.h",
                         name, tag->name);
-    const tkw_allocator *allocator = tkw_world_allocator(world);
-    if (!TW_MAKE_ROOM(allocator, image->runs) || !tw_map_reserve(&image->tags, allocator, 1))
-        return tw2_fail_memory(world, error, name);
-    tw_map_put(&image->tags, tw_hash_name(tag->name))->pair[0] = image->runs.count;
-    TW_PUSH(image->runs,
-            ((tw2_frame_run){tag->first, tag->last - tag->first + 1, tag->direction, tag->passes}));
-    return TKW_OK;
+    const tw2_frame_run run = {tag->first, tag->last - tag->first + 1, tag->direction,
+                               .passes = tag->passes};
+    return tw2_image_add_run(tkw_world_allocator(world), image, tag->name, run)
+               ? TKW_OK
+               : tw2_fail_memory(world, error, name);
 }
 
 void tw2_join_path(char joined[TW2_LONGEST_PATH + 1], const char *folder, size_t length,

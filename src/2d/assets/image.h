@@ -10,16 +10,27 @@
 typedef enum tw2_opacity { TW2_NOT_LOOKED_AT, TW2_OPAQUE, TW2_TRANSLUCENT } tw2_opacity;
 
 typedef struct tw2_frame {
-    tkw_rect source; /* in the image */
+    tkw_rect source; /* its corner in the image, and its size when it is upright */
     tkw_rect whole;  /* where that lay in the frame before it was trimmed, and the size then */
     tkw_time duration;
     tw2_opacity opacity; /* of the pixels along its edge that are not clear */
+    bool turned;         /* it lies in the image a quarter turn clockwise */
 } tw2_frame;
+
+/* Why a sheet's tag has no frames. */
+typedef enum tw2_tag_fault {
+    TW2_NO_FAULT,
+    TW2_NOT_EXPORTED,
+    TW2_RENUMBERED,
+    TW2_OF_ANY_FILE
+} tw2_tag_fault;
 
 typedef struct tw2_frame_run {
     int first, count;
     tkw_direction direction;
     int passes;
+    tw2_tag_fault fault;
+    bool is_tag; /* of a sheet, and not one frame's name */
 } tw2_frame_run;
 
 /* All zero is an empty one. */
@@ -44,7 +55,14 @@ void tw2_image_release(tw2_image *image, const tkw_allocator *allocator);
 tkw_status tw2_image_cut(tkw_world *world, tw2_image *image, const tkw_image_desc *desc,
                          tkw_error *error);
 
-/* A tag replaces one of the same name. */
+/* NULL if it has none of this name. */
+const tw2_frame_run *tw2_image_run(const tw2_image *image, const char *name);
+
+/* It replaces one of the same name. False if memory runs out. */
+bool tw2_image_add_run(const tkw_allocator *allocator, tw2_image *image, const char *name,
+                       tw2_frame_run run);
+
+/* Checks a tag, and adds it. It replaces one of the same name. */
 tkw_status tw2_image_tag(tkw_world *world, tw2_image *image, const char *name,
                          const tkw_frame_tag *tag, tkw_error *error);
 

@@ -1,10 +1,10 @@
-/* Aseprite's sprite-sheet JSON, in its hash and array forms. */
+/* The JSON of sprite sheets: Aseprite's and TexturePacker's, in the hash and array forms and in
+ * the form for Phaser 3, which has a list of images. */
 #include <stdlib.h>
 
-#include "2d/assets/image.h"
+#include "2d/assets/sheet.h"
 #include "json/number.h"
 #include "json/parse.h"
-#include "json/place.h"
 #include "json/unicode.h"
 
 typedef struct reader {
@@ -12,6 +12,11 @@ typedef struct reader {
     tw2_image *image;
     const char *path;
     twj_span text;
+    const tkw_allocator *allocator;
+    tw2_pages pages;
+    TW_ARRAY(tw2_frame_name) names; /* of the frames */
+    TW_ARRAY(tkw_frame_tag) tags;
+    bool by_aseprite, sorted;
     char subject[200]; /* such as: frame 3 ("hero 3.aseprite") */
     tkw_error failure; /* the first */
 } reader;
@@ -96,102 +101,39 @@ static tkw_rect read_whole_frame(reader *in, const twj_place *place, tkw_rect so
     return whole;
 }
 
-/* `place` is an item of "frames" or "frameTags". */
-static void add_tag(reader *in, const twj_place *place, tkw_frame_tag tag)
+static bool read_turn(reader *in, const twj_place *frame)
 {
-    tkw_error error;
-    if (in->failure.status || !tw2_image_tag(in->world, in->image, place->outer->key, &tag, &error))
-        return;
-    in->subject[0] = 0; /* the message names the tag */
-    fail_at(in, twj_locate(in->text, place, false).start, error.status, error.message);
+    const twj_place rotated = twj_member(frame, "rotated");
+    if (twj_is_given(&rotated) && !json_is_boolean(rotated.json))
+        refuse(in, &rotated, "\"rotated\" is not true or false; make it one of those");
+    return json_is_true(rotated.json);
 }
 
-static void read_frame(reader *in, const twj_place *place, const char *name)
+static void read_frame(reader *in, const twj_place *place, const char *name, const tw2_page *page)
 {
     tw2_image *image = in->image;
     const int index = (int)image->frames.count;
-    (void)snprintf(in->subject, sizeof in->subject, "frame %d (\"%.150s\")", index,
-                   name ? name : "");
-    tw2_frame frame = {.duration = TW2_DEFAULT_FRAME_TIME};
+    (void)snprintf(in->subject, sizeof in->subject, "frame %d (\"%.150s\")", index, name);
+    tw2_frame frame = {.duration = TW2_DEFAULT_FRAME_TIME, .turned = read_turn(in, place)};
     tkw_rect *at = &frame.source;
     at->x = read_whole(in, place, "frame", "x", 0);
     at->y = read_whole(in, place, "frame", "y", 0);
     at->width = read_whole(in, place, "frame", "w", 0);
     at->height = read_whole(in, place, "frame", "h", 0);
-    if (at->x + at->width > image->width || at->y + at->height > image->height)
+    const int across = frame.turned ? at->height : at->width;
+    const int down = frame.turned ? at->width : at->height;
+    if (at->x + across > page->image.width || at->y + down > page->image.height)
         refuse(in, place,
                "it is %d x %d at (%d, %d), which is outside the sheet's %d x %d pixels; export the "
                "image and the JSON together",
-               at->width, at->height, at->x, at->y, image->width, image->height);
-    const twj_place rotated = twj_member(place, "rotated");
-    if (twj_is_given(&rotated) && !json_is_false(rotated.json))
-        refuse(in, &rotated, "\"rotated\" is not false; pack the sheet without rotation");
+               across, down, at->x, at->y, page->image.width, page->image.height);
+    at->y += page->top;
     frame.whole = read_whole_frame(in, place, *at);
     if (has(place, "duration"))
         frame.duration = read_whole(in, place, NULL, "duration", 1) * TKW_MILLISECOND;
     TW_PUSH(image->frames, frame);
-    if (name) add_tag(in, place, (tkw_frame_tag){.name = name, .first = index, .last = index});
-}
-
-/* A name such as "hero 12.aseprite", cut at its last number. */
-typedef struct numbered {
-    const char *name, *after;
-    size_t before; /* the length of what comes first */
-    unsigned long long number;
-} numbered;
-
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
-static numbered cut_name(const char *name)
-{
-    size_t end = strlen(name);
-    while (end && !is_digit(name[end - 1]))
-        end--;
-    size_t start = end;
-    while (start && is_digit(name[start - 1]))
-        start--;
-    return (numbered){name, name + end, start, strtoull(name + start, NULL, 10)};
-}
-
-/* Tools that rewrite JSON may sort its keys, which puts frame 10 before frame 2. So names that
- * differ only in consecutive numbers go by those. False if they do not. `names` is all NULL. */
-static bool order_by_number(json_t *frames, const char **names)
-{
-    numbered least = cut_name(json_object_iter_key(json_object_iter(frames)));
-    for (void *it = json_object_iter(frames); it; it = json_object_iter_next(frames, it)) {
-        const numbered cut = cut_name(json_object_iter_key(it));
-        if (cut.before != least.before || strncmp(cut.name, least.name, cut.before) != 0 ||
-            strcmp(cut.after, least.after) != 0)
-            return false;
-        if (cut.number < least.number) least = cut;
-    }
-    for (void *it = json_object_iter(frames); it; it = json_object_iter_next(frames, it)) {
-        const unsigned long long at = cut_name(json_object_iter_key(it)).number - least.number;
-        if (at >= json_object_size(frames) || names[at]) return false;
-        names[at] = json_object_iter_key(it);
-    }
-    return true;
-}
-
-static void read_hash(reader *in, const twj_place *frames)
-{
-    const tkw_allocator *allocator = tkw_world_allocator(in->world);
-    const size_t count = json_object_size(frames->json);
-    const char **names = tw_alloc_zeroed(allocator, count * sizeof *names);
-    if (!names) {
+    if (!tw2_image_add_run(in->allocator, image, name, (tw2_frame_run){index, .count = 1}))
         tw2_fail_memory(in->world, &in->failure, in->path);
-        return;
-    }
-    const bool ordered = order_by_number(frames->json, names);
-    twj_place written = {.outer = frames};
-    for (size_t i = 0; !in->failure.status && twj_next(&written); i++) {
-        const twj_place frame = ordered ? twj_member(frames, names[i]) : written;
-        read_frame(in, &frame, frame.key);
-    }
-    tw_free(allocator, names, count * sizeof *names);
 }
 
 static size_t count_frames(const twj_place *frames)
@@ -199,15 +141,35 @@ static size_t count_frames(const twj_place *frames)
     return json_array_size(frames->json) + json_object_size(frames->json);
 }
 
-static void read_frames(reader *in, const twj_place *frames)
+/* Aseprite writes a frame's "duration" last. */
+static bool has_sorted_keys(const twj_place *frame)
 {
-    if (!TW_RESERVE(tkw_world_allocator(in->world), in->image->frames, count_frames(frames)))
+    const char *first = json_object_iter_key(json_object_iter(frame->json));
+    return first && !strcmp(first, "duration");
+}
+
+static void read_frames(reader *in, const twj_place *frames, const tw2_page *page)
+{
+    const size_t first = in->names.count, count = count_frames(frames);
+    if (!TW_RESERVE(in->allocator, in->image->frames, first + count) ||
+        !TW_RESERVE(in->allocator, in->names, first + count)) {
         tw2_fail_memory(in->world, &in->failure, in->path);
-    else if (json_is_object(frames->json))
-        read_hash(in, frames);
-    else
-        for (twj_place frame = {.outer = frames}; !in->failure.status && twj_next(&frame);)
-            read_frame(in, &frame, string_in(&frame, "filename"));
+        return;
+    }
+    for (twj_place frame = {.outer = frames}; twj_next(&frame);) {
+        const char *name = frame.key ? frame.key : string_in(&frame, "filename");
+        const tw2_frame_name cut = tw2_cut_name(name ? name : "", in->names.count);
+        TW_PUSH(in->names, cut);
+        in->by_aseprite |= !strncmp(cut.after, ".ase", 4);
+        in->sorted |= frame.key && has_sorted_keys(&frame);
+    }
+    const bool is_hash = json_is_object(frames->json);
+    if (is_hash && count) tw2_order_names(in->names.at + first, count, in->by_aseprite);
+    for (size_t i = 0; i < count && !in->failure.status; i++) {
+        const char *name = in->names.at[first + i].text;
+        const twj_place frame = is_hash ? twj_member(frames, name) : twj_item(frames, i);
+        read_frame(in, &frame, name, page);
+    }
 }
 
 static tkw_direction read_direction(reader *in, const twj_place *tag)
@@ -222,62 +184,90 @@ static tkw_direction read_direction(reader *in, const twj_place *tag)
     return TKW_FORWARD;
 }
 
-/* From the back, so that the first of a name wins. */
+static tkw_frame_tag read_tag(reader *in, const twj_place *place)
+{
+    tkw_frame_tag tag = {.name = string_in(place, "name")};
+    (void)snprintf(in->subject, sizeof in->subject, "tag %d (\"%.150s\")", (int)place->index,
+                   tag.name ? tag.name : "");
+    if (!tag.name) refuse(in, place, "it has no \"name\"; give it one");
+    tag.first = read_whole(in, place, NULL, "from", 0);
+    tag.last = read_whole(in, place, NULL, "to", tag.first);
+    tag.direction = read_direction(in, place);
+    if (has(place, "repeat")) tag.passes = read_whole(in, place, NULL, "repeat", 0);
+    return tag;
+}
+
+/* A tag whose frames are missing fails when it is used. If that goes for all of them, the sheet is
+ * taken to be damaged. */
+static void place_tags(reader *in, const twj_place *tags)
+{
+    const tw2_export sheet = {in->names.at, in->tags.at, (int)in->tags.count, in->by_aseprite,
+                              in->sorted};
+    const int placed = tw2_place_tags(in->allocator, in->image, &sheet);
+    if (placed < 0) tw2_fail_memory(in->world, &in->failure, in->path);
+    const int frames = (int)in->names.count;
+    in->subject[0] = 0;
+    for (uint32_t i = 0; !placed && i < in->tags.count; i++) {
+        const tkw_frame_tag *tag = &in->tags.at[i];
+        const twj_place place = twj_item(tags, i);
+        if (tag->last >= frames && tw2_image_run(in->image, tag->name)->fault == TW2_NOT_EXPORTED)
+            refuse(in, &place,
+                   "tag \"%.150s\" goes from frame %d to %d, but the frames are 0 to %d; correct "
+                   "the tag, or export all the frames",
+                   tag->name, tag->first, tag->last, frames - 1);
+    }
+}
+
 static void read_tags(reader *in, const twj_place *meta)
 {
     const twj_place tags = twj_member(meta, "frameTags");
     in->subject[0] = 0;
     if (twj_is_given(&tags) && !json_is_array(tags.json))
         refuse(in, &tags, "\"frameTags\" is not a list; make it one");
-    for (size_t i = json_array_size(tags.json); i-- && !in->failure.status;) {
-        const twj_place place = twj_item(&tags, i);
-        tkw_frame_tag tag = {.name = string_in(&place, "name")};
-        (void)snprintf(in->subject, sizeof in->subject, "tag %d (\"%.150s\")", (int)i,
-                       tag.name ? tag.name : "");
-        if (!tag.name) refuse(in, &place, "it has no \"name\"; give it one");
-        tag.first = read_whole(in, &place, NULL, "from", 0);
-        tag.last = read_whole(in, &place, NULL, "to", 0);
-        tag.direction = read_direction(in, &place);
-        if (has(&place, "repeat")) tag.passes = read_whole(in, &place, NULL, "repeat", 0);
-        add_tag(in, &place, tag);
+    if (!TW_RESERVE(in->allocator, in->tags, json_array_size(tags.json)))
+        tw2_fail_memory(in->world, &in->failure, in->path);
+    for (twj_place tag = {.outer = &tags}; !in->failure.status && twj_next(&tag);)
+        TW_PUSH(in->tags, read_tag(in, &tag));
+    if (!in->failure.status && in->tags.count) place_tags(in, &tags);
+}
+
+/* `about` has the keys "image" and "size". */
+static void read_page(reader *in, const twj_place *about, bool alone)
+{
+    const twj_place size = twj_member(about, "size");
+    const twj_place width = twj_member(&size, "w"), height = twj_member(&size, "h");
+    tw2_page_claim claim = {string_in(about, "image"), .alone = alone};
+    if (!read_number(in, &width, &claim.width) || !read_number(in, &height, &claim.height))
+        claim.width = 0;
+    tw2_pages_add(in->world, &in->pages, in->path, claim, &in->failure);
+}
+
+static void read_sheet(reader *in, const twj_place *root)
+{
+    const twj_place meta = twj_member(root, "meta"), textures = twj_member(root, "textures");
+    const size_t listed = has(root, "frames") ? 0 : json_array_size(textures.json);
+    const twj_place first = listed ? twj_item(&textures, 0) : *root;
+    const twj_place any = twj_member(&first, "frames");
+    if (!count_frames(&any))
+        refuse(in, &any,
+               "there are no \"frames\"; give the JSON data from Aseprite or TexturePacker");
+    const char *app = string_in(&meta, "app");
+    in->by_aseprite =
+        app && (strstr(app, "aseprite") || strstr(app, "ibresprite") || strstr(app, "LibreSprite"));
+
+    const size_t pages = TW_MAX(listed, 1);
+    for (size_t i = 0; i < pages && !in->failure.status; i++) {
+        const twj_place about = listed ? twj_item(&textures, i) : meta;
+        read_page(in, &about, pages == 1);
     }
-}
-
-static const char *last_part(const char *path)
-{
-    const char *part = path;
-    for (; *path; path++)
-        if (*path == '/' || *path == '\\') part = path + 1;
-    return part;
-}
-
-static tkw_status load_beside(const reader *in, const char *name, tkw_error *failure)
-{
-    char path[TW2_LONGEST_PATH + 1];
-    tw2_join_path(path, in->path, (size_t)(last_part(in->path) - in->path), name);
-    tw_bytes file;
-    tkw_status status = tw2_read(in->world, "sheet's image", path, &file, failure);
-    if (status) return status;
-    status = tw2_png_decode(in->world, in->image, path, &file, failure);
-    TW_RELEASE(tkw_world_allocator(in->world), file);
-    return status;
-}
-
-/* An export may name a folder of the artist's machine, or no image at all. */
-static void read_image(reader *in, const char *name)
-{
-    char namesake[TW2_LONGEST_PATH];
-    if (!name || !*name) {
-        const char *own = last_part(in->path), *dot = strrchr(own, '.');
-        (void)snprintf(namesake, sizeof namesake, "%.*s.png",
-                       (int)(dot ? (size_t)(dot - own) : strlen(own)), own);
-        name = namesake;
+    if (!in->failure.status)
+        tw2_pages_stack(in->world, &in->pages, in->path, in->image, &in->failure);
+    for (size_t i = 0; i < pages && !in->failure.status; i++) {
+        const twj_place page = listed ? twj_item(&textures, i) : *root;
+        const twj_place frames = twj_member(&page, "frames");
+        read_frames(in, &frames, &in->pages.list.at[i]);
     }
-    tkw_error failure;
-    tkw_status status = load_beside(in, name, &failure);
-    if (status == TKW_ERROR_FILE && last_part(name) != name)
-        status = load_beside(in, last_part(name), &failure);
-    if (status) tw2_say(in->world, &in->failure, status, "%s: %s", in->path, failure.message);
+    if (!in->failure.status) read_tags(in, &meta);
 }
 
 static void fail_to_parse(reader *in, const twj_fault *fault)
@@ -311,15 +301,13 @@ static json_t *parse(reader *in, const tw_bytes *file)
 tkw_status tw2_sheet_decode(tkw_world *world, tw2_image *image, const char *path,
                             const tw_bytes *file, tkw_error *error)
 {
-    reader in = {.world = world, .image = image, .path = path};
+    reader in = {
+        .world = world, .image = image, .path = path, .allocator = tkw_world_allocator(world)};
     const twj_place root = {.json = parse(&in, file)};
-    const twj_place frames = twj_member(&root, "frames"), meta = twj_member(&root, "meta");
-    if (!count_frames(&frames))
-        refuse(&in, &frames,
-               "there are no \"frames\"; give the JSON data of Aseprite's Export Sprite Sheet");
-    if (!in.failure.status) read_image(&in, string_in(&meta, "image"));
-    if (!in.failure.status) read_frames(&in, &frames);
-    if (!in.failure.status) read_tags(&in, &meta);
+    read_sheet(&in, &root);
+    tw2_pages_release(&in.pages, in.allocator);
+    TW_RELEASE(in.allocator, in.names);
+    TW_RELEASE(in.allocator, in.tags);
     json_decref(root.json);
     twj_make_printable(in.failure.message);
     return tw2_pass_on(world, error, &in.failure);

@@ -9,15 +9,18 @@ enum { LEFT = 1, TOP = 2, RIGHT = 4, BOTTOM = 8, ALL_SIDES = 15 };
 /* One way of copying a frame to the atlas. */
 typedef struct cutout {
     const tw2_image *image;
-    tkw_rect source;
+    const tw2_frame *frame;
     int width, height; /* less than the source's, for a sprite that is drawn small */
     unsigned rims;
     tw2_ink ink;
 } cutout;
 
-static const uint32_t *pixel_at(const tw2_image *image, int x, int y)
+/* By its place in the upright frame. */
+static const uint32_t *pixel_at(const tw2_image *image, const tw2_frame *frame, int x, int y)
 {
-    return image->pixels + (size_t)y * (size_t)image->width + x;
+    const tkw_rect at = frame->source;
+    const int column = frame->turned ? at.height - 1 - y : x, row = frame->turned ? x : y;
+    return image->pixels + (size_t)(at.y + row) * (size_t)image->width + at.x + column;
 }
 
 static bool is_partly_clear(const uint32_t *pixel)
@@ -30,12 +33,12 @@ static bool has_opaque_edge(const tw2_image *image, tw2_frame *frame)
     const tkw_rect at = frame->source;
     if (frame->opacity == TW2_NOT_LOOKED_AT) {
         bool partly = false;
-        for (int x = at.x; x < at.x + at.width; x++)
-            partly |= is_partly_clear(pixel_at(image, x, at.y)) ||
-                      is_partly_clear(pixel_at(image, x, at.y + at.height - 1));
-        for (int y = at.y; y < at.y + at.height; y++)
-            partly |= is_partly_clear(pixel_at(image, at.x, y)) ||
-                      is_partly_clear(pixel_at(image, at.x + at.width - 1, y));
+        for (int x = 0; x < at.width; x++)
+            partly |= is_partly_clear(pixel_at(image, frame, x, 0)) ||
+                      is_partly_clear(pixel_at(image, frame, x, at.height - 1));
+        for (int y = 0; y < at.height; y++)
+            partly |= is_partly_clear(pixel_at(image, frame, 0, y)) ||
+                      is_partly_clear(pixel_at(image, frame, at.width - 1, y));
         frame->opacity = partly ? TW2_TRANSLUCENT : TW2_OPAQUE;
     }
     return frame->opacity == TW2_OPAQUE;
@@ -44,7 +47,7 @@ static bool has_opaque_edge(const tw2_image *image, tw2_frame *frame)
 /* The mean of the pixels that one texel covers, each by how much of it is covered. */
 static uint32_t shrink(const cutout *cut, int column, int row)
 {
-    const tkw_rect at = cut->source;
+    const tkw_rect at = cut->frame->source;
     const int left = column * at.width, right = left + at.width;
     const int top = row * at.height, bottom = top + at.height;
     uint64_t sums[4] = {0};
@@ -52,7 +55,7 @@ static uint32_t shrink(const cutout *cut, int column, int row)
         const int high = TW_MIN((y + 1) * cut->height, bottom) - TW_MAX(y * cut->height, top);
         for (int x = left / cut->width; x * cut->width < right; x++) {
             const int wide = TW_MIN((x + 1) * cut->width, right) - TW_MAX(x * cut->width, left);
-            const uint32_t pixel = *pixel_at(cut->image, at.x + x, at.y + y);
+            const uint32_t pixel = *pixel_at(cut->image, cut->frame, x, y);
             for (int channel = 0; channel < 4; channel++)
                 sums[channel] += (uint64_t)wide * (uint64_t)high * (pixel >> 8 * channel & 255);
         }
@@ -66,9 +69,9 @@ static uint32_t shrink(const cutout *cut, int column, int row)
 
 static const tw2_stamp *stamp_of(tw2_atlas *atlas, const cutout *cut)
 {
-    const tkw_rect at = cut->source;
+    const tkw_rect at = cut->frame->source;
     const uint64_t form = (uint64_t)cut->width << 32 | (uint64_t)cut->height << 8 |
-                          (uint64_t)cut->rims << 4 | cut->ink;
+                          (uint64_t)cut->frame->turned << 3 | (uint64_t)cut->rims << 4 | cut->ink;
     const uint64_t place = (uint64_t)at.x << 48 | (uint64_t)at.y << 32 | (uint64_t)at.width << 16 |
                            (uint64_t)at.height;
     const uint64_t key = tw_hash_word(tw_hash_word(cut->image->fingerprint, place), form);
@@ -80,11 +83,11 @@ static const tw2_stamp *stamp_of(tw2_atlas *atlas, const cutout *cut)
     tw2_patch patch;
     if (!tw2_atlas_add(atlas, key, cut->ink, box, &patch)) return NULL;
 
-    const bool whole = cut->width == at.width && cut->height == at.height;
+    const bool whole = cut->width == at.width && cut->height == at.height && !cut->frame->turned;
     for (int y = 0; y < cut->height; y++) {
         uint32_t *row = tw2_patch_row(&patch, y + top) + left;
         if (whole)
-            memcpy(row, pixel_at(cut->image, at.x, at.y + y), (size_t)at.width * sizeof *row);
+            memcpy(row, pixel_at(cut->image, cut->frame, 0, y), (size_t)at.width * sizeof *row);
         for (int x = 0; x < cut->width && !whole; x++)
             row[x] = shrink(cut, x, y);
     }
@@ -112,10 +115,10 @@ static cutout choose_cutout(const tw2_pen *pen, const tw2_image *image, const tw
 {
     const tkw_rect at = frame->source;
     if (pen->target->pixelated)
-        return (cutout){image, at, at.width, at.height, 0, TW2_INK_PIXELATED};
+        return (cutout){image, frame, at.width, at.height, 0, TW2_INK_PIXELATED};
     const tkw_matrix m = pen->matrix;
     return (cutout){image,
-                    at,
+                    frame,
                     texels_for(at.width, fabsf(size.x) * sqrtf(m.xx * m.xx + m.yx * m.yx)),
                     texels_for(at.height, fabsf(size.y) * sqrtf(m.xy * m.xy + m.yy * m.yy)),
                     tw2_can_tile(pen) ? trimmed_sides(frame) : ALL_SIDES,
