@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson utf8proc pixman libpng freetype sdl2 civetweb enet sodium)
+module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 civetweb enet sodium)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -38,6 +38,7 @@ utf8proc      libutf8proc-dev             utf8proc      utf8proc-devel     libut
 pixman        libpixman-1-dev             pixman        pixman-devel       pixman
 libpng        libpng-dev                  libpng        libpng-devel       libpng
 freetype      libfreetype-dev             freetype      freetype-devel     freetype2
+harfbuzz      libharfbuzz-dev             harfbuzz      harfbuzz-devel     harfbuzz
 sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
 civetweb      libcivetweb-dev             civetweb      civetweb-devel     civetweb
 enet          libenet-dev                 enet          enet-devel         enet
@@ -110,6 +111,7 @@ is_met() {
     libpng) has_library png libpng ;;
     enet | sodium) has_library "$1" "lib$1" ;;
     freetype) has_library freetype freetype2 ;;
+    harfbuzz) has_library harfbuzz harfbuzz ;;
     sdl2) has_library SDL2 sdl2 ;;
     mesa) has_mesa ;;
     chromium) have chromium || have chromium-browser || have google-chrome ;;

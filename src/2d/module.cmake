@@ -1,9 +1,10 @@
 tickwork_declare_dependency(pixman HEADER pixman.h FOLDER pixman-1 LIBRARY pixman-1 PC pixman-1)
 tickwork_declare_dependency(libpng HEADER png.h FOLDER libpng16 LIBRARY png png16 libpng16 PC libpng)
 tickwork_declare_dependency(freetype HEADER ft2build.h FOLDER freetype2 LIBRARY freetype PC freetype2)
+tickwork_declare_dependency(harfbuzz HEADER hb-ft.h FOLDER harfbuzz LIBRARY harfbuzz PC harfbuzz)
 tickwork_declare_dependency(libm HEADER math.h LIBRARY m)
 
-set(needs pixman libpng freetype jansson utf8proc)
+set(needs pixman libpng harfbuzz freetype jansson utf8proc)
 if(UNIX AND NOT APPLE)
     list(APPEND needs libm)
 endif()

@@ -141,6 +141,40 @@ TEST(a_letter_and_its_combining_accent_are_one_and_invisible_characters_take_no_
                      picture_of("Hi!", NULL, 16));
 }
 
+TEST(a_font_that_kerns_by_gpos_alone_is_kerned)
+{
+    add_2d();
+    tkw_render_target2d look = in_blocks("HHЖ");
+    look.font.text = "gpos.ttf";
+    assert_near(tkw_measure(world, &look).x, 6 + 6 - 2 + 10, 1e-4);
+    spawn_look(0, 0, look);
+    draw_plainly();
+    assert_lit(1, 0, 17, 7);
+}
+
+TEST(a_missing_character_is_a_box_though_the_fonts_own_is_blank_and_a_space_is_not)
+{
+    add_2d();
+    picture_of(" ", "gpos.ttf", 40);
+    assert_exactly(lit_area(), 0);
+    const uint64_t box = picture_of("Q", "gpos.ttf", 40);
+    assert_in_range(lit_bounds().height, 27, 31);
+    assert_pixel(32, 32, BLACK);
+    assert_int_not_equal(picture_of("QQ", "gpos.ttf", 40), box);
+    assert_true(lit_bounds().width > 36);
+}
+
+TEST(a_font_of_bitmaps_is_refused_as_that)
+{
+    static const char font[] = "STARTFONT 2.1\nFONT dot\nSIZE 8 75 75\nFONTBOUNDINGBOX 1 1 0 0\n"
+                               "CHARS 1\nSTARTCHAR A\nENCODING 65\nSWIDTH 500 0\nDWIDTH 2 0\n"
+                               "BBX 1 1 0 0\nBITMAP\n80\nENDCHAR\nENDFONT\n";
+    assert_fails(
+        tkw_font_add(world, "f", write_scratch("dot.bdf", font, sizeof font - 1), &failure),
+        TKW_ERROR_DATA, "only bitmaps", "outlines");
+    assert_null(strstr(failure.message, "TrueType"));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

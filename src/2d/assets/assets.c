@@ -15,7 +15,8 @@ struct tw2_assets {
     char *folder;
     tw_map images, fonts; /* from a name's hash */
     tw_map told;          /* what the log has heard of */
-    bool has_failures;    /* among the images and fonts, since the folder was last set */
+    tw2_line line;
+    bool has_failures; /* among the images and fonts, since the folder was last set */
 };
 
 static void free_asset(const tw2_assets *assets, asset *loaded)
@@ -40,6 +41,7 @@ static void release_assets(void *resource)
     free_all(assets, &assets->fonts);
     tw_map_release(&assets->told, assets->resource.allocator);
     tw_string_free(assets->resource.allocator, assets->folder);
+    TW_RELEASE(assets->resource.allocator, assets->line.glyphs);
 }
 
 tw2_assets *tw2_assets_of(tkw_world *world, tkw_error *error)
@@ -230,6 +232,14 @@ const tw2_font *tw2_find_font(tw2_assets *assets, const char *name, tkw_error *e
     if (builtin || !name) return builtin;
     const asset *found = find(assets, &assets->fonts, load_font, name, error);
     return found ? &found->font : NULL;
+}
+
+tw2_line *tw2_blank_line(tw2_assets *assets)
+{
+    assets->line.allocator = assets->resource.allocator;
+    assets->line.glyphs.count = 0;
+    assets->line.width = 0;
+    return &assets->line;
 }
 
 static const char *tag_of(const tkw_render_target2d *target)

@@ -27,4 +27,7 @@ tw2_frame *tw2_find_frame(tw2_assets *assets, const tkw_render_target2d *target,
                           const tw2_sprite *sprite, int frame, tkw_error *error);
 const tw2_font *tw2_find_font(tw2_assets *assets, const char *name, tkw_error *error);
 
+/* Empty scratch for laying out text. */
+tw2_line *tw2_blank_line(tw2_assets *assets);
+
 #endif

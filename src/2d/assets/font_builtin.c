@@ -179,14 +179,23 @@ static float kerning(uint32_t code, uint32_t next)
     return is_one_of(code, "rvwy") && is_one_of(next, ".,") ? -1.1F : 0;
 }
 
-static float advance(const tw2_font *font, uint32_t code, uint32_t next)
+static bool lay_out(const tw2_font *font, tw2_line *line)
 {
-    return (tw2_glyph_of(code).width + font->weight + GAP + kerning(code, next)) / UNITS;
+    tw2_line_glyph *glyphs = line->glyphs.at;
+    const uint32_t count = line->glyphs.count;
+    line->glyphs.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t code = glyphs[i].code, next = i + 1 < count ? glyphs[i + 1].code : 0;
+        if (code != ' ') glyphs[line->glyphs.count++] = (tw2_line_glyph){code, line->width, 0};
+        line->width +=
+            (tw2_glyph_of(code).width + font->weight + GAP + kerning(code, next)) / UNITS;
+    }
+    return true;
 }
 
 const tw2_font *tw2_builtin_font(const char *name)
 {
-    static const tw2_font regular = {1, 0.73F, 1.3F, advance, draw, .weight = 1.65F};
-    static const tw2_font bold = {2, 0.75F, 1.3F, advance, draw, .weight = 2.6F};
+    static const tw2_font regular = {1, 0.73F, 1.3F, lay_out, draw, .weight = 1.65F};
+    static const tw2_font bold = {2, 0.75F, 1.3F, lay_out, draw, .weight = 2.6F};
     return !*name ? &regular : strcmp(name, "tkw.bold") == 0 ? &bold : NULL;
 }

@@ -205,6 +205,19 @@ static bool could_count_the_sheet(const placer *with)
     return true;
 }
 
+/* Whether the frames that have their usual names are numbered as in the sheet. Then it is one file,
+ * in which someone has renamed the others. */
+static bool has_renamed_frames(const placer *with)
+{
+    bool any = false;
+    for (int i = 0; i < with->frames; i++) {
+        const tw2_frame_name *name = &with->sheet->names[i];
+        if (!strncmp(name->after, ".ase", 4) && name->number != i) return false;
+        any |= name->usual;
+    }
+    return any && with->series.count > 1;
+}
+
 /* Tags within the one that was exported are in the sheet too. */
 static void place_inner_tags(placer *with, const series *frames)
 {
@@ -382,6 +395,8 @@ static bool place_all(placer *with)
     if (is_cut_into_cells(with)) {
         for (int i = 0; i < with->tag_count; i++)
             place_none(with, i, TW2_RENUMBERED);
+    } else if (has_renamed_frames(with)) {
+        place_as_given(with);
     } else if (!place_by_names(with)) {
         (has_one_count(with) ? place_in_one_file : place_in_files)(with);
     }

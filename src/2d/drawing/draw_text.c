@@ -1,4 +1,4 @@
-/* Laying out text, from left to right and with no shaping. */
+/* Laying out text, line by line and from left to right. */
 #include <math.h>
 #include <utf8proc.h>
 
@@ -52,15 +52,15 @@ static uint32_t read_code(const char **text)
     return composed ? composed : code;
 }
 
-/* In ems. It leaves `text` at the line's end. */
-static float measure_line(const tw2_font *font, const char **text)
+/* It leaves `text` at the line's end. NULL if memory runs out. */
+static const tw2_line *lay_out(tw2_assets *assets, const tw2_font *font, const char **text)
 {
-    float width = 0;
-    for (uint32_t code = read_code(text), next; code; code = next) {
-        next = read_code(text);
-        width += font->advance(font, code, next);
+    tw2_line *line = tw2_blank_line(assets);
+    for (uint32_t code; (code = read_code(text));) {
+        if (!TW_MAKE_ROOM(line->allocator, line->glyphs)) return NULL;
+        TW_PUSH(line->glyphs, (tw2_line_glyph){.code = code});
     }
-    return width;
+    return font->lay_out(font, line) ? line : NULL;
 }
 
 static float height_of(const tw2_font *font, const char *text)
@@ -100,7 +100,7 @@ static void set_glyph(const setter *by, uint32_t code, tkw_point start, float al
         return;
     const tkw_point origin = tw2_apply(pen->matrix, start.x, start.y);
     const float thirds = roundf(along * by->size * pen->matrix.xx * 3), whole = floorf(thirds / 3);
-    const tw2_stamp *stamp = stamp_of(by, code, by->exact ? fmodf(fabsf(thirds), 3) / 3 : 0);
+    const tw2_stamp *stamp = stamp_of(by, code, by->exact ? (thirds - 3 * whole) / 3 : 0);
     if (!stamp) return;
     const float texel = by->size / by->texels;
     tw2_put_quad(pen, stamp,
@@ -109,13 +109,11 @@ static void set_glyph(const setter *by, uint32_t code, tkw_point start, float al
                            : tw2_stamp_matrix(pen, stamp, at, (tkw_point){texel, texel}));
 }
 
-static void set_line(const setter *by, const char *text, tkw_point start)
+static void set_line(const setter *by, const tw2_line *line, tkw_point start)
 {
-    float along = 0;
-    for (uint32_t code = read_code(&text), next; code; code = next) {
-        next = read_code(&text);
-        if (code != ' ') set_glyph(by, code, start, along);
-        along += by->font->advance(by->font, code, next);
+    for (uint32_t i = 0; i < line->glyphs.count; i++) {
+        const tw2_line_glyph glyph = line->glyphs.at[i];
+        set_glyph(by, glyph.code, (tkw_point){start.x, start.y + glyph.y * by->size}, glyph.x);
     }
 }
 
@@ -136,9 +134,10 @@ void tw2_draw_text(const tw2_pen *pen)
 
     float baseline = (font->cap_height - target->pivot_y * height_of(font, text)) * size;
     for (;; text++) {
-        const char *line = text;
-        const float width = measure_line(font, &text) * size;
-        set_line(&by, line, (tkw_point){-target->pivot_x * width, baseline});
+        const tw2_line *line = lay_out(pen->renderer->assets, font, &text);
+        pen->renderer->short_of_memory |= !line;
+        if (!line) return;
+        set_line(&by, line, (tkw_point){-target->pivot_x * (line->width * size), baseline});
         if (!*text) return;
         baseline += font->line_height * size;
     }
@@ -149,8 +148,11 @@ tkw_point tw2_measure_text(tw2_assets *assets, const tkw_render_target2d *target
     const tw2_font *font = tw2_find_font(assets, target->font.text, NULL);
     const char *text = target->text.text;
     if (!font || !text || !*text) return (tkw_point){0, 0};
-    float width = measure_line(font, &text);
-    while (*text++)
-        width = fmaxf(width, measure_line(font, &text));
+    float width = 0;
+    do {
+        const tw2_line *line = lay_out(assets, font, &text);
+        if (!line) return (tkw_point){0, 0};
+        width = fmaxf(width, line->width);
+    } while (*text++);
     return (tkw_point){width * target->size, height_of(font, target->text.text) * target->size};
 }
