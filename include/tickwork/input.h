@@ -70,9 +70,15 @@ TKW_API const tkw_input *tkw_step_input(tkw_world *world);
  * tkw_2d_add has not provided it, and otherwise holds until the next step. In a batch: allowed. */
 TKW_API const tkw_input *tkw_fixed_input(tkw_world *world);
 
-/* The input that the next step would take, for code outside the simulation. It is NULL if
+/* The input that the next step would take, for code outside the simulation. From a restore until
+ * the step after it, the presses and movements from before the restore are left out. It is NULL if
  * tkw_2d_add has not provided it, and otherwise holds until the next step. In a batch: allowed. */
 TKW_API const tkw_input *tkw_pending_input(tkw_world *world);
+
+/* Whether a button has been pressed since the last step, for code outside the simulation. It takes
+ * the press away, so that it is answered once though no step follows, and no step sees it.
+ * In a batch: refused. */
+TKW_API bool tkw_take_press(tkw_world *world, int button);
 
 /* Whether a button is held down. One that went down and up between two steps is not. False with a
  * NULL input or an unknown button. In a batch: allowed. */

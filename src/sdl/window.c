@@ -3,34 +3,6 @@
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_RATE = 60, TEXTURE_PICTURES = 8 };
 
-/* With no display, SDL settles for a driver that shows nothing. That is right only if it was asked
- * for. */
-static tkw_status start_video(tkw_window *window, tkw_error *error)
-{
-    static const char hint[] = "SDL_VIDEODRIVER";
-    const char *asked = SDL_GetHint(hint);
-    const bool chosen = window->desc.offscreen || (asked && *asked);
-    SDL_SetMainReady();
-    if (window->desc.offscreen) SDL_SetHintWithPriority(hint, "offscreen", SDL_HINT_OVERRIDE);
-    const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
-    if (window->desc.offscreen) SDL_SetHintWithPriority(hint, NULL, SDL_HINT_OVERRIDE);
-    if (!started)
-        return tw2_fail(window->world, error, TKW_ERROR_MISSING,
-                        "there is no display to open a window on (%s)", SDL_GetError());
-    window->subsystems = SDL_INIT_VIDEO;
-    const char *driver = SDL_GetCurrentVideoDriver();
-    if (!chosen &&
-        (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy") || !strcmp(driver, "evdev")))
-        return tw2_fail(window->world, error, TKW_ERROR_MISSING,
-                        "there is no display to open a window on (check DISPLAY or "
-                        "WAYLAND_DISPLAY)");
-
-    /* A machine that has no pads can still be played on. */
-    if (!window->desc.no_input && SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0)
-        window->subsystems |= SDL_INIT_GAMECONTROLLER;
-    return TKW_OK;
-}
-
 static bool start_gpu(tkw_window *window)
 {
     SDL_RendererInfo info;
@@ -66,7 +38,7 @@ static tkw_status start(tkw_window *window, tkw_error *error)
                         "tkw_window_open: a size or the .delta is negative, or a size is over "
                         "%d; use zero for the default",
                         TKW_MAX_IMAGE_SIDE);
-    const tkw_status status = start_video(window, error);
+    const tkw_status status = tw2_start_video(window, error);
     if (status) return status;
 
     window->window = SDL_CreateWindow(desc->title ? desc->title : "Tickwork",
@@ -75,6 +47,7 @@ static tkw_status start(tkw_window *window, tkw_error *error)
                                           (desc->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0));
     desc->title = NULL; /* it is the caller's */
     if (!window->window) return tw2_sdl_fail(window, error, "open a window");
+    tw2_open_devices(window);
     return !desc->cpu && start_gpu(window) ? TKW_OK : start_cpu(window, error);
 }
 
@@ -98,7 +71,7 @@ void tkw_window_close(tkw_window *window)
 {
     if (!window) return;
     if (tkw_refuse_in_batch(window->world, "tkw_window_close")) return;
-    tw2_close_pads(window);
+    tw2_close_devices(window);
     if (window->renderer) SDL_DestroyRenderer(window->renderer); /* and its textures */
     if (window->window) SDL_DestroyWindow(window->window);
     SDL_QuitSubSystem(window->subsystems);

@@ -41,6 +41,7 @@ struct tkw_window {
     SDL_Texture *screen;
 
     SDL_GameController *pads[TKW_MAX_PADS];
+    bool held[TKW_MAX_BUTTONS]; /* what it has fed as down */
     bool closed;
 };
 
@@ -55,6 +56,10 @@ tkw_status tw2_gpu_draw(tkw_window *window, const tkw_draw_list *list);
 /* Frees the textures that the last `pictures` did not need. Zero frees all. */
 void tw2_gpu_forget(tkw_window *window, uint64_t pictures);
 
-void tw2_close_pads(tkw_window *window);
+/* Starts the parts of SDL that the window needs. */
+tkw_status tw2_start_video(tkw_window *window, tkw_error *error);
+
+void tw2_open_devices(tkw_window *window);
+void tw2_close_devices(tkw_window *window);
 
 #endif

@@ -291,6 +291,44 @@ TEST(a_recording_from_a_newer_version_is_refused_as_such)
                  "tkw_record_begin");
 }
 
+TEST(one_tap_rewinds_once_and_is_not_lost_to_the_step_that_follows)
+{
+    add_2d();
+    assert_ok(tkw_history_keep(world, 8));
+    run_steps(8);
+    assert_ok(tkw_feed_button(world, TKW_KEY_R, true));
+    assert_ok(tkw_feed_wheel(world, 0, 1));
+    assert_ok(tkw_rewind(world, 1));
+    assert_false(tkw_pressed(tkw_pending_input(world), TKW_KEY_R));
+    assert_true(tkw_down(tkw_pending_input(world), TKW_KEY_R));
+    assert_exactly(tkw_pending_input(world)->wheel_y, 0);
+    run_steps(1);
+    assert_true(tkw_pressed(tkw_step_input(world), TKW_KEY_R));
+    assert_exactly(tkw_step_input(world)->wheel_y, 1);
+}
+
+TEST(a_local_press_is_pending_again_after_a_rollback)
+{
+    assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.local = true}));
+    assert_ok(tkw_history_keep(world, 8));
+    run_steps(8);
+    assert_ok(tkw_feed_button(world, TKW_KEY_SPACE, true));
+    assert_ok(tkw_rewind(world, 3));
+    run_steps(3);
+    assert_true(tkw_pressed(tkw_pending_input(world), TKW_KEY_SPACE));
+}
+
+TEST(a_press_that_is_taken_counts_once_with_no_step_and_no_step_sees_it)
+{
+    add_2d();
+    assert_ok(tkw_feed_button(world, TKW_KEY_P, true));
+    assert_true(tkw_take_press(world, TKW_KEY_P));
+    assert_false(tkw_take_press(world, TKW_KEY_P) || tkw_take_press(world, -1));
+    run_steps(1);
+    assert_false(tkw_pressed(tkw_step_input(world), TKW_KEY_P));
+    assert_true(tkw_down(tkw_step_input(world), TKW_KEY_P));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -7,8 +7,7 @@ game=$1
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
-export XDG_RUNTIME_DIR=$folder
+unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER XDG_RUNTIME_DIR
 
 # expect STATUS WORDS ARG...
 expect() {
@@ -45,4 +44,5 @@ fi
 
 expect 0 "The picture is in second-hand.png" --steps 90
 grep -q "no display" output
+[[ $(wc -l <output) == 3 ]] # and nothing from the libraries that were tried
 [[ $(head -c 4 second-hand.png | tail -c 3) == PNG ]]

@@ -240,6 +240,52 @@ TEST(the_back_ends_agree_on_beams_and_on_large_magnified_sprites)
     tkw_window_close(window);
 }
 
+#define SMALL .offscreen = true, .cpu = true, .view = {.width = 64, .height = 64}
+
+TEST(a_pad_that_is_connected_already_works_in_each_window_and_is_let_go_when_one_closes)
+{
+    add_2d();
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+    const int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+    const int south = TKW_PAD_SOUTH + (device < TKW_MAX_PADS ? device : 0) * TKW_NEXT_PAD;
+    SDL_JoystickSetVirtualButton(SDL_JoystickOpen(device), SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+    const tkw_input *input = tkw_pending_input(world);
+    for (int round = 0; round < 2; round++) {
+        tkw_window *window = open_window((tkw_window_desc){SMALL});
+        push((SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.scancode = SDL_SCANCODE_W}});
+        assert_true(tkw_window_poll(window));
+        assert_true(tkw_down(input, south) && tkw_down(input, TKW_KEY_W));
+        tkw_window_close(window);
+        assert_false(tkw_down(input, south) || tkw_down(input, TKW_KEY_W));
+    }
+    SDL_Quit();
+}
+
+TEST(a_window_wants_keys_and_buttons_by_their_place_and_the_wheel_as_it_was_turned)
+{
+    add_2d();
+    tkw_window *window = open_window((tkw_window_desc){SMALL});
+    assert_false(SDL_IsTextInputActive());
+    assert_false(SDL_GetHintBoolean(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, SDL_TRUE));
+    assert_true(SDL_GetHintBoolean("SDL_WINDOWS_DPI_SCALING", SDL_FALSE));
+    push((SDL_Event){
+        .wheel = {.type = SDL_MOUSEWHEEL, .preciseY = -1, .direction = SDL_MOUSEWHEEL_FLIPPED}});
+    assert_true(tkw_window_poll(window));
+    assert_exactly(tkw_pending_input(world)->wheel_y, 1);
+    tkw_window_close(window);
+}
+
+TEST(an_offscreen_window_leaves_the_users_choice_of_driver)
+{
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    tkw_window *window = open_window((tkw_window_desc){SMALL});
+    assert_string_equal(SDL_GetCurrentVideoDriver(), "offscreen");
+    assert_string_equal(SDL_GetHint("SDL_VIDEODRIVER"), "dummy");
+    tkw_window_close(window);
+    unsetenv("SDL_VIDEODRIVER");
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

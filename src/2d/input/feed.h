@@ -26,6 +26,13 @@ typedef struct tw2_tape {
 typedef struct tw2_feed {
     tw2_resource resource;
     tkw_input pending;
+
+    /* What had happened in .pending when the world was last restored, at step .restored_at. The
+     * program may have restored it in answer, and would do so again for as long as it saw that. */
+    tkw_input set_aside;
+    uint64_t restored_at;
+    bool has_set_aside, hears_restores;
+
     bool has_mouse;
     bool fresh; /* something has been fed since the last step */
 

@@ -64,10 +64,41 @@ static tkw_input drain(tkw_input *input)
     return all;
 }
 
+/* Adds what has happened in `earlier`, but not how things stood. */
+static void add_happenings(tkw_input *sum, const tkw_input *earlier)
+{
+    for (size_t word = 0; word < TW_LENGTH(sum->down); word++) {
+        sum->pressed[word] |= earlier->pressed[word];
+        sum->released[word] |= earlier->released[word];
+    }
+    sum->mouse_dx += earlier->mouse_dx;
+    sum->mouse_dy += earlier->mouse_dy;
+    sum->wheel_x += earlier->wheel_x;
+    sum->wheel_y += earlier->wheel_y;
+}
+
+static void set_aside(tkw_ctx *ctx)
+{
+    tw2_feed *feed = ctx->user;
+    const tkw_input happened = drain(&feed->pending);
+    add_happenings(&feed->set_aside, &happened);
+    feed->restored_at = tkw_steps(ctx->world);
+    feed->has_set_aside = true;
+}
+
+static void put_back(tw2_feed *feed)
+{
+    if (!feed->has_set_aside) return;
+    const tkw_input happened = drain(&feed->set_aside);
+    add_happenings(&feed->pending, &happened);
+    feed->has_set_aside = false;
+}
+
 static void take_input(tkw_ctx *ctx)
 {
     tw2_feed *feed = ctx->user;
     const uint64_t step = tkw_steps(ctx->world) + 1;
+    put_back(feed);
 
     /* The sync test runs each step twice, and the second run must see what the first did. */
     if (feed->fresh || step != feed->taken_at || !tkw_replaying(ctx->world)) {
@@ -85,16 +116,8 @@ static void gather_input(tkw_ctx *ctx)
     tw2_fixed_input *fixed = tkw_find(ctx->world, tw2_fixed_input, NULL);
     if (!step || !fixed) return;
     const tkw_input before = fixed->gathered;
-    tkw_input *sum = &fixed->gathered;
-    *sum = *step;
-    for (size_t word = 0; word < TW_LENGTH(sum->down); word++) {
-        sum->pressed[word] |= before.pressed[word];
-        sum->released[word] |= before.released[word];
-    }
-    sum->mouse_dx += before.mouse_dx;
-    sum->mouse_dy += before.mouse_dy;
-    sum->wheel_x += before.wheel_x;
-    sum->wheel_y += before.wheel_y;
+    fixed->gathered = *step;
+    add_happenings(&fixed->gathered, &before);
 }
 
 static void take_gathered(tkw_ctx *ctx)
@@ -107,13 +130,17 @@ bool tw2_add_input(tw2_setup *setup)
 {
     const bool local = is_local(setup->world);
     tw2_feed *feed = tw2_resource_need(setup->world, &feed_kind, NULL);
-    if (!feed || !tw2_add_system(setup, (tkw_system_desc){.name = system_name,
-                                                          .phase = TKW_PHASE_INPUT,
-                                                          .clock = TKW_CLOCK_REAL,
-                                                          .state = TKW_TYPE_OF(tkw_input),
-                                                          .user = feed,
-                                                          .local = local,
-                                                          .update = take_input}))
+    const tkw_observer_desc restores = {.restored = set_aside, .user = feed, .local = true};
+    if (feed && !feed->hears_restores)
+        feed->hears_restores = tkw_observer_add(setup->world, &restores).id != 0;
+    if (!feed || !feed->hears_restores ||
+        !tw2_add_system(setup, (tkw_system_desc){.name = system_name,
+                                                 .phase = TKW_PHASE_INPUT,
+                                                 .clock = TKW_CLOCK_REAL,
+                                                 .state = TKW_TYPE_OF(tkw_input),
+                                                 .user = feed,
+                                                 .local = local,
+                                                 .update = take_input}))
         return false;
     if (!setup->phase.fixed) return true;
     if (local && tkw_make_local(setup->world, tw2_fixed_input)) return false;
@@ -143,7 +170,10 @@ const tkw_input *tkw_fixed_input(tkw_world *world)
 const tkw_input *tkw_pending_input(tkw_world *world)
 {
     if (is_hidden(world, "tkw_pending_input")) return NULL;
-    const tw2_feed *feed = tw2_feed_of(world, NULL, NULL);
+    tw2_feed *feed = tw2_feed_of(world, NULL, NULL);
+
+    /* Replayed steps take no local input. After them it is wanted for the next new step. */
+    if (feed && feed->has_set_aside && feed->restored_at != tkw_steps(world)) put_back(feed);
     return feed ? &feed->pending : NULL;
 }
 
@@ -197,6 +227,19 @@ tkw_status tkw_feed_button(tkw_world *world, int button, bool down)
     feed->pending.down[button / 32] ^= bit;
     (down ? feed->pending.pressed : feed->pending.released)[button / 32] |= bit;
     return TKW_OK;
+}
+
+bool tkw_take_press(tkw_world *world, int button)
+{
+    static const char call[] = "tkw_take_press";
+    if (tkw_refuse_in_batch(world, call) || is_hidden(world, call)) return false;
+    tw2_feed *feed = tw2_feed_of(world, call, NULL);
+    if (!feed || !(tkw_pressed(&feed->pending, button) || tkw_pressed(&feed->set_aside, button)))
+        return false;
+    const uint32_t others = ~((uint32_t)1 << button % 32);
+    feed->pending.pressed[button / 32] &= others;
+    feed->set_aside.pressed[button / 32] &= others;
+    return true;
 }
 
 /* The first place that is fed is not a movement. */
