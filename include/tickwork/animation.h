@@ -6,8 +6,8 @@
 #include <tickwork/type.h>
 
 /* "tkw.Animation2D": moves the render target's .frame through its tag, or through all of its image,
- * with each frame's own duration. It costs nothing between frames. Setting it starts from .shown.
- */
+ * with each frame's own duration. A change keeps the progress of the present frame, unless it
+ * changes .shown or the tag. */
 typedef struct tkw_animation2d {
     float speed;    /* zero: 1. To hold a frame, use tkw_deadline_pause */
     int32_t passes; /* zero: as the tag says. Negative: for ever */
@@ -21,7 +21,8 @@ TKW_EXTERN_API(TKW_EXPORT_, tkw_animation2d);
 /* "tkw.Clip2D": what an Animation2D plays, held apart from any render target. The animation then
  * moves this .frame, and needs no render target. A shared entity's animation needs a clip where
  * render targets are local. The entity's sprite is drawn with the clip's tag and frame, and with
- * the clip's image unless it names its own. Setting it starts the animation from its .shown. */
+ * the clip's image unless it names its own. Setting another tag starts it from the animation's
+ * .shown. */
 typedef struct tkw_clip2d {
     tkw_string image, tag; /* as in a render target */
     int32_t frame;

@@ -32,7 +32,7 @@ static tkw_status register_types(tkw_world *world)
         TKW_TYPES(tkw_transform2d, tkw_rigid_body2d, tkw_gravity2d, tkw_lifetime, tkw_collider2d,
                   tkw_overlap2d, tkw_render_target2d, tkw_camera2d, tkw_animation2d,
                   tkw_animation_end, tkw_emitter2d, tkw_clip2d);
-    tkw_status status = TKW_OK;
+    tkw_status status = tw2_register_pace(world);
     for (size_t i = 0; types.items[i] && !status; i++)
         status = tkw_register_type(world, types.items[i]);
     return status;

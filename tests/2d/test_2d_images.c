@@ -431,6 +431,7 @@ TEST(a_tag_has_its_own_frames_or_a_message_however_aseprite_exported_it)
         {"0|1|0|1|2", "x:0-1 y:2-4", {"x", "01", "y", "234"}},
         {"cut_0|hit_0|cut_2|_3", "cut:0-2 hit:1-1", {"cut", "012", "hit", "1"}},
         {"run_0|run_1|run_2", "run:1-2 x:0-0", {"run", "12", "x", "0"}},
+        {"calm|a 1.ase|a 2.ase|hurt", "x:0-1 y:2-3", {"x", "01", "y", "23"}},
         {"hero|hero|hero", "x:1-2", {"x", "12"}},
         /* a script's, whose tags count the sheet */
         {"a 0.ase|a 1.ase|b 0.ase|b 1.ase", "walk:0-1 fly:2-3", {"walk", "01", "fly", "23"}},
@@ -544,6 +545,61 @@ TEST(an_animation_is_not_due_between_its_frames)
 {
     spawn_animated("off", (tkw_animation2d){0});
     assert_int_equal(tkw_until_due(world), MS(300));
+}
+
+static void set_speed(tkw_entity entity, int way, float speed)
+{
+    tkw_animation2d *animation = &value_of(entity, tkw_animation2d);
+    tkw_animation2d copy = *animation;
+    copy.speed = speed;
+    if (way == 0) assert_ok(tkw_set(world, entity, tkw_animation2d, copy));
+    if (way == 1)
+        assert_ok(tkw_set(world, entity, tkw_animation2d, {.speed = speed, .shown = copy.shown}));
+    if (way == 2) animation->speed = speed;
+    if (way == 3) tkw_act(world, entity, TKW_TWEEN(tkw_animation2d, speed, speed, speed, 1));
+}
+
+TEST(a_change_of_speed_counts_at_once_and_keeps_the_frames_progress_however_it_is_made)
+{
+    for (int way = 0; way < 4; way++) {
+        const tkw_entity entity = spawn_animated("off", (tkw_animation2d){.speed = 0.01F});
+        assert_ok(tkw_step(world, MS(10000))); /* a third of the first frame's 300 ms */
+        set_speed(entity, way, -1);
+        assert_ok(tkw_step(world, 1));
+        assert_ok(tkw_step(world, MS(60000)));
+        set_speed(entity, way, 2);
+        assert_ok(tkw_step(world, 1));
+        assert_ok(tkw_step(world, MS(99)));
+        assert_int_equal(look_of(entity).frame, 2);
+        assert_ok(tkw_step(world, MS(2)));
+        assert_int_equal(look_of(entity).frame, 1);
+    }
+}
+
+static void waver(tkw_ctx *ctx, tkw_entity entity)
+{
+    set_speed(entity, *(int *)ctx->user, tkw_steps(world) % 2 ? 2 : 2.0001F);
+}
+
+TEST(an_animation_whose_speed_is_set_in_every_step_loses_no_time)
+{
+    for (int way = 0; way < 3; way++) {
+        const tkw_entity entity = spawn_animated("on", (tkw_animation2d){.speed = 2});
+        tkw_system_add(world, &(tkw_system_desc){.query.all = TKW_TYPES(tkw_animation2d),
+                                                 .each = waver,
+                                                 .user = &way});
+        for (int step = 0; step < 430; step++)
+            assert_ok(tkw_step(world, MS(7)));
+        assert_int_equal(value_of(entity, tkw_animation2d).shown, 30); /* 10 passes of 300 ms */
+    }
+}
+
+TEST(beginning_the_same_tag_again_starts_its_first_frame_afresh)
+{
+    const tkw_entity entity = spawn_animated("on", (tkw_animation2d){0});
+    assert_ok(tkw_step(world, MS(90)));
+    assert_ok(tkw_animate(world, entity, "on", 0));
+    assert_plays(entity, "0011112");
 }
 
 int main(int argc, char **argv)

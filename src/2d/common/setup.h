@@ -10,7 +10,7 @@ typedef struct tw2_setup {
     tkw_world *world;
     tkw_2d_desc where;
     tkw_phase_desc phase;
-    tkw_system added[24];
+    tkw_system added[48];
     int count;
     tkw_status status;
 } tw2_setup;

@@ -1,6 +1,9 @@
+#include <math.h>
+
 #include "2d/assets/assets.h"
 #include "2d/drawing/clip.h"
 #include "2d/drawing/systems.h"
+#include "base/hash.h"
 
 TKW_COMPONENT(tkw_animation2d, .name = "tkw.Animation2D",
               TKW_FIELDS(tkw_animation2d, speed, passes, destroys, shown),
@@ -8,6 +11,28 @@ TKW_COMPONENT(tkw_animation2d, .name = "tkw.Animation2D",
 TKW_COMPONENT(tkw_clip2d, .name = "tkw.Clip2D",
               TKW_FIELDS(tkw_clip2d, TKW_STRING(image), TKW_STRING(tag), frame));
 TKW_TAG(tkw_animation_end, .name = "tkw.AnimationEnd");
+
+/* How the frame that an entity shows was timed. With this, a change of speed keeps the frame's
+ * progress. It is not in the animation, as a program may set that from a braced list. */
+typedef struct tw2_pace {
+    float speed;
+    int32_t passes;
+    int64_t shown;
+    uint64_t sprite; /* the hash of the image's name and the tag's */
+    tkw_time rest;   /* of the frame when it was timed, at a speed of one */
+    tkw_time due;    /* its deadline then */
+    tkw_time late;   /* how much of the next frame has passed already */
+} tw2_pace;
+
+TKW_COMPONENT(tw2_pace, .name = "tkw.AnimationPace2D",
+              TKW_FIELDS(tw2_pace, speed, passes, shown, sprite, rest, due, late));
+
+static const char animator[] = "tkw.Animator2D", local_animator[] = "tkw.LocalAnimator2D";
+
+tkw_status tw2_register_pace(tkw_world *world)
+{
+    return tkw_register(world, tw2_pace);
+}
 
 static bool bounces(const tw2_frame_run *run)
 {
@@ -40,37 +65,92 @@ static tkw_time finish(tkw_world *world, tkw_entity entity, bool destroys)
     return TKW_NEVER;
 }
 
-/* Finds the frames that a member plays, and gives the field that shows one. NULL on failure. */
-static int32_t *find_frames(tkw_ctx *ctx, tkw_entity entity, tw2_sprite *sprite)
+/* What a member plays. */
+typedef struct playing {
+    tw2_sprite sprite;
+    uint64_t names;
+    int32_t *frame; /* the field that shows one */
+} playing;
+
+static bool find_frames(tkw_ctx *ctx, tkw_entity entity, playing *found)
 {
     tkw_clip2d *clip = tkw_get(ctx->world, entity, tkw_clip2d);
-    if (clip) {
-        const tkw_render_target2d alone = tw2_with_clip(NULL, clip);
-        return tw2_find_sprite(ctx->user, &alone, sprite, NULL) ? &clip->frame : NULL;
-    }
-    tkw_render_target2d *target = tkw_get(ctx->world, entity, tkw_render_target2d);
-    return tw2_find_sprite(ctx->user, target, sprite, NULL) ? &target->frame : NULL;
+    tkw_render_target2d alone, *target = &alone;
+    if (clip)
+        alone = tw2_with_clip(NULL, clip);
+    else
+        target = tkw_get(ctx->world, entity, tkw_render_target2d);
+    if (!tw2_find_sprite(ctx->user, target, &found->sprite, NULL)) return false;
+    found->names = tw_hash_word(tw_hash_name(target->image.text),
+                                tw_hash_name(target->tag.text ? target->tag.text : ""));
+    found->frame = clip ? &clip->frame : &target->frame;
+    return true;
+}
+
+/* A frame that would take longer than this many seconds is held. */
+#define LONGEST_FRAME 1e9
+
+static tkw_time at_speed(tkw_time rest, float speed)
+{
+    if (speed == 0 || speed == 1) return rest;
+    const double seconds = tkw_to_seconds(rest) / speed;
+    return speed > 0 && seconds < LONGEST_FRAME ? tkw_seconds(seconds) : TKW_NEVER;
+}
+
+/* Notes that the frame has `rest` to go at a speed of one, and returns the delay that this takes.
+ */
+static tkw_time keep_pace(tw2_pace *pace, tkw_time from, tkw_time rest, tkw_time least)
+{
+    const tkw_time delay = TW_MAX(at_speed(rest, pace->speed), least);
+    pace->rest = rest;
+    pace->due = delay < TKW_NEVER - TW_MAX(from, 0) ? from + delay : TKW_NEVER;
+    return delay;
+}
+
+/* What is left of a frame at a speed of one, or TKW_NEVER if it is not being timed. The time by
+ * which it is overdue would be lost with the old deadline, so that is noted. */
+static tkw_time rest_of(tkw_ctx *ctx, tkw_entity entity, tw2_pace *pace)
+{
+    const tkw_system system =
+        tkw_system_find(ctx->world, tkw_is_local(entity) ? local_animator : animator);
+    const tkw_time left = tkw_deadline_left(ctx->world, system, entity);
+    if (left == TKW_NEVER) return pace->due == TKW_NEVER && pace->rest > 0 ? pace->rest : TKW_NEVER;
+    if (!left && pace->due >= 0 && pace->due < ctx->now) pace->late = ctx->now - pace->due;
+    if (pace->speed == 0 || pace->speed == 1 || !left) return left;
+    return TW_MIN(tkw_seconds(fmin(tkw_to_seconds(left) * pace->speed, LONGEST_FRAME)),
+                  TKW_NEVER - 1);
 }
 
 /* Shows the frame that is due, and returns for how long. */
 static tkw_time show(tkw_ctx *ctx, tkw_entity entity, bool advances)
 {
-    tkw_animation2d *animation = tkw_get(ctx->world, entity, tkw_animation2d);
-    tw2_sprite sprite;
-    int32_t *frame = find_frames(ctx, entity, &sprite);
-    if (!frame) return TKW_NEVER;
+    tkw_world *world = ctx->world;
+    if (!tkw_has(world, entity, tw2_pace)) tkw_add(world, entity, tw2_pace);
+    tkw_animation2d *animation = tkw_get(world, entity, tkw_animation2d);
+    tw2_pace *pace = tkw_get(world, entity, tw2_pace);
+    if (!animation || !pace) return TKW_NEVER;
 
-    const int64_t length = length_of(animation, &sprite.run);
+    playing now = {0};
+    const bool found = find_frames(ctx, entity, &now);
+    const bool goes_on = !advances && pace->shown == animation->shown && pace->sprite == now.names;
+    const tkw_time rest = goes_on ? rest_of(ctx, entity, pace) : TKW_NEVER;
+    const tkw_time late = advances || rest != TKW_NEVER ? TW_MAX(pace->late, 0) : 0;
+    const int64_t length = found ? length_of(animation, &now.sprite.run) : INT64_MAX;
     animation->shown = TW_MIN(TW_MAX(animation->shown, 0), length - advances) + advances;
-    if (animation->shown == length && advances)
-        return finish(ctx->world, entity, animation->destroys);
-    *frame = frame_at(&sprite.run, TW_MIN(animation->shown, length - 1));
-    const tkw_time duration = sprite.image->frames.at[sprite.run.first + *frame].duration;
+    *pace = (tw2_pace){animation->speed, animation->passes, animation->shown, now.names,
+                       .late = advances ? 0 : late};
+    if (!found) return TKW_NEVER;
+    if (animation->shown == length && advances) return finish(world, entity, animation->destroys);
+
+    *now.frame = frame_at(&now.sprite.run, TW_MIN(animation->shown, length - 1));
     if (animation->shown == length) return TKW_NEVER;
-    if (animation->speed == 0 || animation->speed == 1) return duration;
-    if (!(animation->speed > 0)) return TKW_NEVER;
-    const tkw_time scaled = tkw_seconds(tkw_to_seconds(duration) / animation->speed);
-    return TW_MAX(scaled, TKW_MILLISECOND);
+    if (rest != TKW_NEVER) return keep_pace(pace, ctx->now, rest, 0);
+    const tkw_time duration =
+        now.sprite.image->frames.at[now.sprite.run.first + *now.frame].duration;
+    const tkw_time used = tkw_seconds(
+        fmin(tkw_to_seconds(late) * (pace->speed > 0 ? pace->speed : 1), tkw_to_seconds(duration)));
+    return keep_pace(pace, advances ? ctx->due : ctx->now, TW_MAX(duration - used, 1),
+                     pace->speed > 1 ? TKW_MILLISECOND : 1);
 }
 
 static tkw_time begin(tkw_ctx *ctx, tkw_entity entity)
@@ -81,6 +161,28 @@ static tkw_time begin(tkw_ctx *ctx, tkw_entity entity)
 static tkw_time advance(tkw_ctx *ctx, tkw_entity entity)
 {
     return show(ctx, entity, true);
+}
+
+static void forget_pace(tkw_ctx *ctx, tkw_entity entity)
+{
+    tw2_pace *pace = tkw_get(ctx->world, entity, tw2_pace);
+    if (pace) *pace = (tw2_pace){0};
+}
+
+/* Nothing tells of a tween, or of a write through a pointer. Setting the pace has the animator look
+ * again. */
+static void notice_changes(tkw_batch *batch)
+{
+    const tkw_animation2d *animations = tkw_read(batch, tkw_animation2d);
+    const tw2_pace *paces = tkw_read(batch, tw2_pace);
+    for (int i = 0; i < batch->count; i++) {
+        const tkw_animation2d *now = &animations[i];
+        const bool same_speed =
+            now->speed == paces[i].speed || (isnan(now->speed) && isnan(paces[i].speed));
+        if (!same_speed || now->shown != paces[i].shown || now->passes != paces[i].passes)
+            tkw_set_value(batch->world, tkw_batch_entity(batch, i), TKW_TYPE_OF(tw2_pace),
+                          &paces[i]);
+    }
 }
 
 static tkw_status fail_without_clip(tkw_world *world, const char *call, tkw_entity entity)
@@ -101,14 +203,18 @@ static void report_missing_clip(tkw_ctx *ctx, tkw_entity entity)
 bool tw2_add_animation(tw2_setup *setup)
 {
     tw2_assets *assets = tw2_assets_of(setup->world, NULL);
-    tkw_system_desc desc = {.name = "tkw.Animator2D",
+    tkw_system_desc desc = {.name = animator,
                             .query = {.all = TKW_TYPES(tkw_animation2d),
                                       .any = TKW_TYPES(tkw_clip2d, tkw_render_target2d)},
-                            .restarted_by = TKW_TYPES(tkw_animation2d, tkw_clip2d),
+                            .restarted_by = TKW_TYPES(tkw_animation2d, tkw_clip2d, tw2_pace),
                             .user = assets,
                             .delay = begin,
-                            .expired = advance};
-    const tkw_system_desc twin = tw2_twin_of(desc, "tkw.LocalAnimator2D");
+                            .expired = advance,
+                            .removed = forget_pace};
+    const tkw_system_desc twin = tw2_twin_of(desc, local_animator);
+    const tkw_system_desc watch = {.name = "tkw.AnimationWatch2D",
+                                   .reads = TKW_TYPES(tkw_animation2d, tw2_pace),
+                                   .batch = notice_changes};
     const tkw_system_desc check = {.name = "tkw.ClipCheck2D",
                                    .query = {.all = TKW_TYPES(tkw_animation2d, tkw_render_target2d),
                                              .none = TKW_TYPES(tkw_clip2d)},
@@ -116,7 +222,8 @@ bool tw2_add_animation(tw2_setup *setup)
                                    .local = true};
     const bool local = tw2_has_local_targets(setup->world);
     if (local) desc.query.any = TKW_TYPES(tkw_clip2d);
-    return assets && tw2_add_system(setup, desc) && tw2_add_system(setup, twin) &&
+    return assets && tw2_add_twins(setup, watch, "tkw.LocalAnimationWatch2D") &&
+           tw2_add_system(setup, desc) && tw2_add_system(setup, twin) &&
            (!local || tw2_add_system(setup, check));
 }
 
@@ -143,6 +250,7 @@ tkw_status tkw_animate(tkw_world *world, tkw_entity entity, const char *tag, int
                                              : tkw_refuse_if_local(world, call);
     if (!status) status = start_tag(world, entity, tag);
     if (status) return status;
+    forget_pace(&(tkw_ctx){.world = world}, entity);
     const tkw_animation2d *old = tkw_peek(world, entity, tkw_animation2d);
     return tkw_set(
         world, entity, tkw_animation2d,

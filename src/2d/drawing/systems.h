@@ -7,4 +7,7 @@
 bool tw2_add_animation(tw2_setup *setup);
 bool tw2_add_renderer(tw2_setup *setup);
 
+/* Registers the type that the animator keeps beside each animation. */
+tkw_status tw2_register_pace(tkw_world *world);
+
 #endif
