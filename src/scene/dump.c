@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "scene/arena.h"
+#include "base/arena.h"
 #include "scene/field.h"
 #include "scene/format.h"
 #include "scene/writer.h"
@@ -10,7 +10,7 @@
 typedef struct dumper {
     tws_writer writer;
     tkw_world *world;
-    tws_arena arena;
+    tw_arena arena;
     bool with_prefabs;
     tkw_entity *entities; /* in the order of the file */
     size_t entity_count;
@@ -25,7 +25,7 @@ typedef struct dumper {
 
 static void *take(dumper *dump, size_t count, size_t size)
 {
-    void *block = count < SIZE_MAX / size ? tws_arena_take(&dump->arena, count * size) : NULL;
+    void *block = count < SIZE_MAX / size ? tw_arena_take(&dump->arena, count * size) : NULL;
     if (block) return memset(block, 0, count * size);
     tws_fail_call(dump->writer.call, TKW_ERROR_MEMORY, "%s: out of memory", dump->writer.source);
     return NULL;
@@ -354,7 +354,7 @@ tkw_status tkw_scene_dump(tkw_world *world, const tkw_dump_desc *desc, tkw_error
                    .with_prefabs = desc->prefabs};
     if (desc->buffer) dump.writer.out = *desc->buffer;
     compose(&dump);
-    tws_arena_release(&dump.arena);
+    tw_arena_release(&dump.arena);
     const int cause = call.error.status ? 0 : deliver(desc, &dump.writer.out);
     if (cause)
         tws_fail_call(&call, cause == ENOMEM ? TKW_ERROR_MEMORY : TKW_ERROR_FILE,

@@ -6,7 +6,7 @@
 bool tws_open_reader(tws_reader *reader, tws_call *call, const char *source, const void *bytes,
                      size_t size)
 {
-    const tws_arena arena = {.allocator = tkw_world_allocator(call->world)};
+    const tw_arena arena = {.allocator = tkw_world_allocator(call->world)};
     *reader = (tws_reader){
         .world = call->world, .call = call, .source = source, .lasting = arena, .scratch = arena};
     if (size > TWS_MOST_TEXT)
@@ -49,6 +49,6 @@ void tws_close_reader(tws_reader *reader)
     json_decref(reader->clocks);
     json_decref(reader->names);
     json_decref(reader->ids);
-    tws_arena_release(&reader->lasting);
-    tws_arena_release(&reader->scratch);
+    tw_arena_release(&reader->lasting);
+    tw_arena_release(&reader->scratch);
 }

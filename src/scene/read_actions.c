@@ -199,7 +199,7 @@ bool tws_read_world_actions(tws_loader *loader)
     tws_reader *reader = &loader->reader;
     const twj_place place = twj_member(&reader->root, "actions");
     const tkw_action_desc *descs = NULL;
-    tws_arena_clear(&reader->scratch);
+    tw_arena_clear(&reader->scratch);
     if (!read_array(&(reading){loader, reader, 0}, &place, false, &descs)) return false;
     return !descs || !tws_is_building(loader) ||
            tws_check(reader, &place, tkw_act_all(reader->world, descs));

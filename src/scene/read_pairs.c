@@ -36,7 +36,7 @@ static bool read_pair(void *user, const tws_written_pair *pair)
     tws_reader *reader = &loader->reader;
     tws_reference ends[2];
     const void *value;
-    tws_arena_clear(&reader->scratch);
+    tw_arena_clear(&reader->scratch);
     if (!tws_need_tree(loader) || !read_end(loader, &pair->source, true, &ends[0]) ||
         !read_end(loader, &pair->target, twj_is_given(&pair->source), &ends[1]) ||
         !tws_read_pair_value(reader, pair, &value) ||

@@ -164,7 +164,7 @@ bool tws_read_recipe(tws_loader *loader, const twj_place *place, tkw_prefab_desc
     if (tws_is_building(loader))
         made.inherited_count = tkw_prefab_peek(reader->world, desc->inherits, loader->inherited,
                                                TKW_MAX_PREFAB_COMPONENTS);
-    tws_arena_clear(&reader->scratch);
+    tw_arena_clear(&reader->scratch);
 
     const uint64_t spent = reader->spent;
     const twj_place without = twj_member(place, "without"), tags = twj_member(place, "tags");

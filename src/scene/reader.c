@@ -44,7 +44,7 @@ const char *tws_read_name(tws_reader *reader, const twj_place *place, const char
 
 void *tws_keep(tws_reader *reader, size_t count, size_t size)
 {
-    void *block = count < SIZE_MAX / size ? tws_arena_take(&reader->lasting, count * size) : NULL;
+    void *block = count < SIZE_MAX / size ? tw_arena_take(&reader->lasting, count * size) : NULL;
     if (block) return memset(block, 0, count * size);
     tws_fail_memory(reader);
     return NULL;
@@ -63,7 +63,7 @@ bool tws_spend(tws_reader *reader, const twj_place *place, uint64_t bytes)
 void *tws_scratch(tws_reader *reader, const twj_place *place, uint64_t bytes)
 {
     if (!tws_spend(reader, place, bytes)) return NULL;
-    void *block = tws_arena_take(&reader->scratch, (size_t)bytes);
+    void *block = tw_arena_take(&reader->scratch, (size_t)bytes);
     if (!block) tws_fail_memory(reader);
     return block;
 }

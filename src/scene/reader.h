@@ -7,8 +7,8 @@
 
 #include <tickwork/tickwork.h>
 
+#include "base/arena.h"
 #include "base/guess.h"
-#include "scene/arena.h"
 #include "scene/call.h"
 #include "scene/format.h"
 #include "json/place.h"
@@ -20,8 +20,8 @@ typedef struct tws_reader {
     twj_span text;      /* as UTF-8 */
     twj_place root;
 
-    tws_arena lasting, scratch; /* the second holds one entity's or prefab's values */
-    uint64_t spent;             /* of TWS_MOST_BYTES */
+    tw_arena lasting, scratch; /* the second holds one entity's or prefab's values */
+    uint64_t spent;            /* of TWS_MOST_BYTES */
 
     const tkw_type **types; /* the world's, and then the new ones that the scene declares */
     size_t type_count, world_type_count;

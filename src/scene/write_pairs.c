@@ -1,6 +1,6 @@
 /* Writing pairs. An entity's targets have an order, and so have its sources. A load adds pairs in
  * the order of the file, so that must agree with both. */
-#include "scene/arena.h"
+#include "base/arena.h"
 #include "scene/field.h"
 #include "scene/format.h"
 #include "scene/writer.h"
@@ -14,7 +14,7 @@ typedef struct end_lists {
 typedef struct pair_dumper {
     tws_writer *writer;
     const tws_listing *listing;
-    tws_arena arena;
+    tw_arena arena;
     const tkw_type *relation;
     end_lists targets, sources; /* the same, if it is symmetric */
     size_t written;
@@ -24,7 +24,7 @@ typedef struct pair_dumper {
 
 static void *take(pair_dumper *dump, size_t count, size_t size)
 {
-    void *block = count < SIZE_MAX / size ? tws_arena_take(&dump->arena, count * size) : NULL;
+    void *block = count < SIZE_MAX / size ? tw_arena_take(&dump->arena, count * size) : NULL;
     if (!block)
         tws_fail_call(dump->writer->call, TKW_ERROR_MEMORY, "%s: out of memory",
                       dump->writer->source);
@@ -139,10 +139,10 @@ void tws_write_pairs(tws_writer *writer, const tws_listing *listing)
                           TWS_MOST_PAIRS);
         else if (count)
             write_pairs_of(&dump, count);
-        tws_arena_clear(&dump.arena);
+        tw_arena_clear(&dump.arena);
     }
     if (dump.written) tws_close(writer, ']');
-    tws_arena_release(&dump.arena);
+    tw_arena_release(&dump.arena);
 }
 
 /* A scene reads a first step "." as the instance, so a child of that name gets a backslash. */
@@ -197,5 +197,5 @@ void tws_write_prefab_pairs(tws_writer *writer, const char *prefab)
         tws_close(writer, '}');
     }
     if (dump.written) tws_close(writer, ']');
-    tws_arena_release(&dump.arena);
+    tw_arena_release(&dump.arena);
 }
