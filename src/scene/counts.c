@@ -19,22 +19,14 @@ static size_t find_excess(twj_span text, twj_token key, size_t most)
     return item.kind == '{' ? item.start : TWS_NONE;
 }
 
-static bool check_entities(tws_reader *reader, twj_token key)
+/* `list` is both the scene's key and the word for its items. */
+static bool check_list(tws_reader *reader, twj_token key, const char *list, int most)
 {
-    const size_t excess = find_excess(reader->text, key, TWS_MOST_ENTITIES);
+    const size_t excess = find_excess(reader->text, key, (size_t)most);
     return excess == TWS_NONE ||
            tws_fail_at(reader, excess, TKW_ERROR_LIMIT,
-                       "entities[%d]: by here there are more than %d entities; split the scene",
-                       TWS_MOST_ENTITIES, TWS_MOST_ENTITIES);
-}
-
-static bool check_pairs(tws_reader *reader, twj_token key)
-{
-    const size_t excess = find_excess(reader->text, key, TWS_MOST_PAIRS);
-    return excess == TWS_NONE ||
-           tws_fail_at(reader, excess, TKW_ERROR_LIMIT,
-                       "pairs[%d]: by here there are more than %d pairs; split the scene",
-                       TWS_MOST_PAIRS, TWS_MOST_PAIRS);
+                       "%s[%d]: by here there are more than %d %s; split the scene", list, most,
+                       most, list);
 }
 
 static bool check_actions(tws_reader *reader, twj_token key)
@@ -57,8 +49,11 @@ bool tws_check_counts(tws_reader *reader)
         if (token.kind != TWJ_STRING) continue;
         if (depth == 1) {
             const bool is_entities = is_key(text, token, "\"entities\"");
-            if (is_entities && !check_entities(reader, token)) return false;
-            if (is_key(text, token, "\"pairs\"") && !check_pairs(reader, token)) return false;
+            if (is_entities && !check_list(reader, token, "entities", TWS_MOST_ENTITIES))
+                return false;
+            if (is_key(text, token, "\"pairs\"") &&
+                !check_list(reader, token, "pairs", TWS_MOST_PAIRS))
+                return false;
             in_recipes = is_entities || is_key(text, token, "\"prefabs\"");
         }
         if ((depth == 1 || (depth == 3 && in_recipes)) && is_key(text, token, "\"actions\"") &&
