@@ -19,6 +19,7 @@
 #include <tickwork/recording.h>
 #include <tickwork/render.h>
 #include <tickwork/terrain.h>
+#include <tickwork/tile_map.h>
 #include <tickwork/transform.h>
 
 /* The systems, in the order in which they run, with their names. Those that serve local entities,
@@ -31,7 +32,8 @@ enum {
     TKW_2D_LIFETIME = 1 << 4,  /* "tkw.Expiry" */
     TKW_2D_OVERLAPS = 1 << 5,  /* "tkw.Overlaps2D" */
     TKW_2D_RENDERER = 1 << 6,  /* "tkw.Renderer2D", which only keeps the order of drawing */
-    TKW_2D_ALL = (1 << 7) - 1
+    TKW_2D_ALL = (1 << 7) - 1,
+    TKW_2D_MAPS = 1 << 9 /* "tkw.Maps2D", and the components of tile_map.h. Not in TKW_2D_ALL */
 };
 
 /* Which systems tkw_2d_add adds, and where they run. */

@@ -57,6 +57,10 @@ TKW_API tkw_status tkw_font_add(tkw_world *world, const char *name, const char *
  * scene's. NULL: the working folder. In a batch: refused. */
 TKW_API tkw_status tkw_assets_folder(tkw_world *world, const char *folder);
 
+/* Writes the path of the file that an asset's name stands for, by tkw_assets_folder. Like snprintf,
+ * it returns the whole length, and `size` may be zero. In a batch: refused. */
+TKW_API size_t tkw_assets_path(tkw_world *world, const char *name, char *path, size_t size);
+
 /* Loads all that the render targets of entities and prefabs name, and gives the first thing wrong:
  * a file, a tag, a frame, or an entity's sprite that has a size, points or text but no image.
  * In a batch: refused. */

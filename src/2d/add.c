@@ -3,6 +3,7 @@
 #include "2d/common/fail.h"
 #include "2d/drawing/systems.h"
 #include "2d/input/systems.h"
+#include "2d/maps/systems.h"
 #include "2d/space/systems.h"
 
 static const char call[] = "tkw_2d_add";
@@ -42,7 +43,7 @@ static tkw_status check_place(const tw2_setup *setup)
 {
     tkw_world *world = setup->world;
     const tkw_2d_desc *where = &setup->where;
-    if (where->systems & ~(unsigned)TKW_2D_ALL)
+    if (where->systems & ~(unsigned)(TKW_2D_ALL | TKW_2D_MAPS))
         return tw2_fail(world, NULL, TKW_ERROR_ARGUMENT,
                         "%s: .systems has an unknown bit; use the TKW_2D_ constants", call);
     if (!setup->phase.name)
@@ -66,6 +67,7 @@ static bool add_systems(tw2_setup *setup)
         {TKW_2D_MOTION, tw2_add_motion},       {TKW_2D_PARTICLES, tw2_add_particles},
         {TKW_2D_ANIMATION, tw2_add_animation}, {TKW_2D_LIFETIME, tw2_add_lifetime},
         {TKW_2D_OVERLAPS, tw2_add_overlaps},   {TKW_2D_RENDERER, tw2_add_renderer},
+        {TKW_2D_MAPS, tw2_add_maps},
     };
     for (size_t i = 0; i < TW_LENGTH(table); i++)
         if (setup->where.systems & table[i].bit && !table[i].add(setup)) return false;

@@ -197,6 +197,15 @@ tkw_status tkw_assets_folder(tkw_world *world, const char *folder)
     return TKW_OK;
 }
 
+size_t tkw_assets_path(tkw_world *world, const char *name, char *path, size_t size)
+{
+    char whole[TW2_LONGEST_PATH + 1] = "";
+    const tw2_assets *assets =
+        tkw_refuse_in_batch(world, "tkw_assets_path") ? NULL : tw2_assets_of(world, NULL);
+    if (assets && name) locate(assets, &(tkw_image_desc){.name = name}, whole);
+    return (size_t)snprintf(path, size, "%s", whole);
+}
+
 /* Whether to report the failure that `key` stands for. */
 static bool is_news(tw2_assets *assets, uint64_t key, const tkw_error *error)
 {

@@ -1,6 +1,7 @@
 /* tkw_assets_check: whether the images, tags and fonts of all render targets and clips exist. */
 #include "2d/assets/assets.h"
 #include "2d/drawing/clip.h"
+#include "2d/drawing/tiles.h"
 
 static void add_user(tkw_error *failure, const char *kind, const char *name)
 {
@@ -103,5 +104,6 @@ tkw_status tkw_assets_check(tkw_world *world, tkw_error *error)
     tw2_assets *assets = tw2_assets_of(world, &failure);
     if (assets) check_entities(world, assets, &failure);
     if (assets && !failure.status) check_prefabs(world, assets, &failure);
+    if (assets && !failure.status) tw2_check_maps(world, assets, &failure);
     return tw2_pass_on(world, error, &failure);
 }

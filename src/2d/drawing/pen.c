@@ -14,13 +14,17 @@ static uint32_t to_byte(float value)
     return (uint32_t)(value * 510 + 1) / 2;
 }
 
+uint32_t tw2_colour_of(const tkw_render_target2d *target, tkw_colour tint)
+{
+    const float alpha = share(tint.a) * share(target->opacity);
+    return (target->additive ? 0 : to_byte(alpha) << 24) | to_byte(share(tint.r) * alpha) << 16 |
+           to_byte(share(tint.g) * alpha) << 8 | to_byte(share(tint.b) * alpha);
+}
+
 void tw2_draw(tw2_pen *pen, tkw_colour tint)
 {
     const tkw_render_target2d *target = pen->target;
-    const float alpha = share(tint.a) * share(target->opacity);
-    pen->colour = (target->additive ? 0 : to_byte(alpha) << 24) |
-                  to_byte(share(tint.r) * alpha) << 16 | to_byte(share(tint.g) * alpha) << 8 |
-                  to_byte(share(tint.b) * alpha);
+    pen->colour = tw2_colour_of(target, tint);
     if (!pen->colour || !tw2_is_sound(pen->matrix)) return;
     if (target->kind == TKW_SPRITE)
         tw2_draw_sprite(pen);

@@ -4,6 +4,7 @@
 #include "2d/drawing/clip.h"
 #include "2d/drawing/renderer.h"
 #include "2d/drawing/systems.h"
+#include "2d/drawing/tiles.h"
 #include "2d/space/blend.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
@@ -195,11 +196,14 @@ static void draw_targets(tw2_renderer *renderer, tkw_system order, const tkw_ren
     begin_targets(world,
                   tkw_may_read_local(world) ? tkw_system_find(world, twin_name) : (tkw_system){0},
                   &twin);
+    tw2_tile_queue tiles = tw2_queue_tiles(renderer, from_world);
     while (own.target || twin.target) {
         target_loop *loop = lower_of(&own, &twin);
+        if (tiles.jobs.count) tw2_draw_tiles_up_to(&tiles, loop->target->z);
         if (loop->target->visible) draw_target(&whole, loop->iter.entity, loop->target);
         next_target(world, loop);
     }
+    tw2_finish_tiles(&tiles);
 }
 
 static bool is_picture_size(int width, int height)

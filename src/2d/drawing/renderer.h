@@ -30,6 +30,9 @@ typedef struct tw2_pen {
     float progress; /* through a particle's life, which chooses its frame. Otherwise negative */
 } tw2_pen;
 
+/* A quad's colour. Zero: nothing would show. */
+uint32_t tw2_colour_of(const tkw_render_target2d *target, tkw_colour tint);
+
 /* Draws the pen's target, by its kind, unless it is flat or clear. It sets the pen's colour. */
 void tw2_draw(tw2_pen *pen, tkw_colour tint);
 

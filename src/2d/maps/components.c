@@ -1,0 +1,67 @@
+/* The components of maps, and adding them to a world. */
+#include "2d/maps/changes.h"
+#include "2d/maps/systems.h"
+
+static const tkw_type tkw_type_of_tkw_solidity = {
+    .name = "tkw.Solidity",
+    .size = sizeof(tkw_solidity),
+    .align = _Alignof(tkw_solidity),
+    .constants = (const tkw_constant[]){{"shapes", TKW_SOLID_SHAPES},
+                                        {"cells", TKW_SOLID_CELLS},
+                                        {"nothing", TKW_SOLID_NOTHING},
+                                        {NULL, 0}},
+};
+
+static const tkw_tile_layer2d plain_layer = {.look.tint = {1, 1, 1, 1}};
+
+typedef tkw_tile_look tw2_tile_look;
+TKW_DESCRIBE(tw2_tile_look, .name = "tkw.TileLook", .defaults = &plain_layer.look,
+             TKW_FIELDS(tw2_tile_look, z, order, TKW_STRUCT(tint, tkw_colour), hidden, additive,
+                        smooth, TKW_STRUCT(follows, tkw_point), TKW_STRUCT(origin, tkw_point)));
+
+TKW_COMPONENT(tkw_tile_layer2d, .name = "tkw.TileLayer2D", .stable = true, .defaults = &plain_layer,
+              TKW_FIELDS(tkw_tile_layer2d, TKW_STRING(map), layer, TKW_ENUM(solid, tkw_solidity),
+                         layers, one_way, TKW_STRUCT(look, tw2_tile_look)));
+
+TKW_COMPONENT(tkw_tile_sprite2d, .name = "tkw.TileSprite2D",
+              TKW_DEFAULTS(tkw_tile_sprite2d,
+                           {.pivot_x = 0.5F, .pivot_y = 0.5F, .look.tint = {1, 1, 1, 1}}),
+              TKW_FIELDS(tkw_tile_sprite2d, TKW_STRING(map), tile, width, height, pivot_x, pivot_y,
+                         repeat_x, repeat_y, TKW_STRUCT(look, tw2_tile_look)));
+
+typedef tkw_terrain_shape tw2_obstacle_shape;
+TKW_DESCRIBE(tw2_obstacle_shape, .name = "tkw.TerrainShape",
+             TKW_FIELDS(tw2_obstacle_shape, count, TKW_STRUCT(points, tkw_point), radius, layers,
+                        one_way, column, row));
+
+TKW_COMPONENT(tkw_obstacle2d, .name = "tkw.Obstacle2D", .stable = true,
+              TKW_FIELDS(tkw_obstacle2d, TKW_GROWABLE_STRUCT(shapes, tw2_obstacle_shape)));
+
+tkw_tile_layer2d tkw_tile_layer(const char *map, int layer)
+{
+    tkw_tile_layer2d value = plain_layer;
+    value.map.text = map;
+    value.layer = layer;
+    return value;
+}
+
+/* A file cannot be read in a batch. A local system hears of the layers that a load or a late join
+ * brings, so their maps are in memory before any batch asks for them. */
+static void read_early(tkw_ctx *ctx, tkw_entity entity)
+{
+    tw2_find_map(ctx->user, tkw_peek(ctx->world, entity, tkw_tile_layer2d)->map.text, NULL);
+}
+
+bool tw2_add_maps(tw2_setup *setup)
+{
+    tkw_world *world = setup->world;
+    tw2_maps *maps = tw2_maps_need(world, NULL);
+    const tkw_system_desc desc = {.name = "tkw.Maps2D",
+                                  .query.all = TKW_TYPES(tkw_tile_layer2d),
+                                  .user = maps,
+                                  .inserted = read_early,
+                                  .local = true};
+    return maps && !tkw_register(world, tkw_tile_sprite2d) &&
+           !tkw_register(world, tw2_tile_changes) && tw2_add_system(setup, desc) &&
+           !tw2_add_map_terrain(world, maps);
+}
