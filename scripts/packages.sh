@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 civetweb enet sodium)
+module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 civetweb enet sodium expat zlib zstd)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -43,6 +43,9 @@ sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
 civetweb      libcivetweb-dev             civetweb      civetweb-devel     civetweb
 enet          libenet-dev                 enet          enet-devel         enet
 sodium        libsodium-dev               libsodium     libsodium-devel    libsodium
+expat         libexpat1-dev               expat         expat-devel        expat
+zlib          zlib1g-dev                  zlib          zlib-devel         zlib
+zstd          libzstd-dev                 zstd          libzstd-devel      zstd
 mesa          $mesa                       mesa          $fedora_mesa       mesa
 Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xorg-server-xvfb
 xdotool       xdotool                     xdotool       xdotool            xdotool
@@ -110,6 +113,9 @@ is_met() {
     pixman) has_library pixman-1 pixman-1 ;;
     libpng) has_library png libpng ;;
     enet | sodium) has_library "$1" "lib$1" ;;
+    expat) has_library expat expat ;;
+    zlib) has_library z zlib ;;
+    zstd) has_library zstd libzstd ;;
     freetype) has_library freetype freetype2 ;;
     harfbuzz) has_library harfbuzz harfbuzz ;;
     sdl2) has_library SDL2 sdl2 ;;
