@@ -11,15 +11,12 @@ enum { SUCCEEDED = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
 /* Those of "diff", which are as diff(1) has them. */
 enum { DIFFERENT = 1, TROUBLE = 2 };
 
-/* The one component of tickwork-net. */
-#define PLAYER_TYPE "tkw.Player"
-
-typedef enum verb { RUN, CHECK, QUERY, DIFF, DUMP, PARTS, HELP, VERSION } verb;
+typedef enum verb { RUN, CHECK, DRAW, QUERY, DIFF, DUMP, PARTS, HELP, VERSION } verb;
 
 typedef struct options {
     verb verb;
     const char *file;
-    const char *second; /* the search of "query", or the other file of "diff" */
+    const char *second; /* the search of "query", or the other file of "diff" or "draw" */
     bool headless, hash, inspect, json, disabled;
     int64_t steps; /* negative: until the run is ended */
     tkw_time delta;
@@ -31,7 +28,7 @@ typedef struct options {
 typedef struct session {
     const options *options;
     tkw_world *world;
-    bool is_save;
+    bool is_save, is_map;
     bool failed; /* the world has logged a failure */
     int64_t steps;
 } session;
@@ -61,6 +58,22 @@ int diff_print(const session *first);
 int dump_print(const session *run);
 bool has_own_types(const tkw_world *world); /* which are not built in, so a dump declares them */
 int parts_print(const session *run);
+
+int draw_map(const session *run);
+
+/* A world with all that is built in, or NULL on failure. */
+tkw_world *new_world(const tkw_world_desc *desc);
+
+/* Whether a file is a map from Tiled. `text` ends at a zero. */
+bool is_map(const char *path, const char *text);
+bool maps_add(tkw_world *world);
+bool map_load(const session *run, const void *text, size_t size);
+
+/* The world's first level, and the corners of its picture. False if it has none. */
+bool map_find(tkw_world *world, tkw_entity *entity, tkw_bounds *bounds);
+
+/* What tkw_world_types lists. The caller frees it. */
+const tkw_type **types_of(const tkw_world *world, size_t *count);
 
 /* What tkw_saved_parts lists. The caller frees it. */
 tkw_saved_part *parts_of(const tkw_world *world, size_t *count);

@@ -124,9 +124,8 @@ static void diff_pairs_from(comparison *work, int side, tkw_entity source, const
 static void diff_pairs(comparison *work, int side)
 {
     tkw_world *world = work->worlds[side];
-    const size_t count = tkw_world_types(world, NULL, 0);
-    const tkw_type **types = need_memory(calloc(count + 1, sizeof(const tkw_type *)));
-    tkw_world_types(world, types, count);
+    size_t count;
+    const tkw_type **types = types_of(world, &count);
     for (size_t i = 0; i < count; i++)
         for (uint32_t index = 1; types[i]->relation && index < tkw_index_end(world); index++) {
             const tkw_entity source = tkw_entity_at(world, index);

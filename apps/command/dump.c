@@ -1,18 +1,26 @@
 /* "tickwork dump": a save as a scene. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "command.h"
 
+const tkw_type **types_of(const tkw_world *world, size_t *count)
+{
+    *count = tkw_world_types(world, NULL, 0);
+    const tkw_type **types = need_memory(calloc(*count + 1, sizeof(const tkw_type *)));
+    tkw_world_types(world, types, *count);
+    return types;
+}
+
 bool has_own_types(const tkw_world *world)
 {
-    const size_t count = tkw_world_types(world, NULL, 0);
-    const tkw_type **types = calloc(count + 1, sizeof *types);
-    bool found = !types;
-    if (types) tkw_world_types(world, types, count);
+    tkw_world *plain = need_memory(new_world(NULL));
+    size_t count;
+    const tkw_type **types = types_of(world, &count);
+    bool found = false;
     for (size_t i = 0; i < count && !found; i++)
-        found = strncmp(types[i]->name, "tkw.", 4) != 0 || strcmp(types[i]->name, PLAYER_TYPE) == 0;
+        found = !tkw_type_find(plain, types[i]->name);
     free(types);
+    tkw_world_free(plain);
     return found;
 }
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <tickwork/player.h>
 
 #include "command.h"
 
@@ -45,8 +44,8 @@ static bool read_file(const char *path, contents *file)
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     const int cause = stream ? read_stream(stream, file) : errno;
     if (stream && stream != stdin) fclose(stream);
-    return !cause || complain("%s: cannot read it: %s; give the path of a scene or a save", path,
-                              strerror(cause));
+    return !cause || complain("%s: cannot read it: %s; give the path of a scene, a map or a save",
+                              path, strerror(cause));
 }
 
 static void log_failure(tkw_status status, const char *message, void *user)
@@ -56,12 +55,20 @@ static void log_failure(tkw_status status, const char *message, void *user)
     complain("%s", message);
 }
 
+tkw_world *new_world(const tkw_world_desc *desc)
+{
+    tkw_world *world = tkw_world_new(desc);
+    if (world && !tkw_2d_add(world, NULL) && maps_add(world)) return world;
+    tkw_world_free(world);
+    return NULL;
+}
+
 /* NULL on failure. */
 static origin *make_world(session *run)
 {
-    run->world = tkw_world_new(
+    run->world = new_world(
         &(tkw_world_desc){.threads = run->options->threads, .log = log_failure, .user = run});
-    return run->world && !tkw_2d_add(run->world, NULL) ? origin_add(run->world) : NULL;
+    return run->world ? origin_add(run->world) : NULL;
 }
 
 size_t folder_length(const char *path)
@@ -82,7 +89,7 @@ static bool use_assets_beside(tkw_world *world, const char *path)
 /* Such a command runs nothing, so it needs neither a save's code nor its images. */
 static bool only_looks(const session *run)
 {
-    return run->options->verb != RUN && run->options->verb != CHECK;
+    return run->options->verb != RUN && run->options->verb != CHECK && run->options->verb != DRAW;
 }
 
 static bool load_scene(session *run, const contents *file)
@@ -91,9 +98,11 @@ static bool load_scene(session *run, const contents *file)
     origin *kept = make_world(run);
     if (!kept || !use_assets_beside(run->world, path)) return false;
     tkw_error error;
-    tkw_scene_size size;
+    tkw_scene_size size = {0};
     const tkw_scene_desc desc = {path, file->bytes, file->size, .size = &size};
-    if (tkw_scene_load(run->world, &desc, &error)) return complain("%s", error.message);
+    if (run->is_map && !map_load(run, file->bytes, file->size)) return false;
+    if (!run->is_map && tkw_scene_load(run->world, &desc, &error))
+        return complain("%s", error.message);
     if (!run->options->save) return true;
 
     if (!realpath(path, kept->path)) kept->path[0] = 0;
@@ -102,53 +111,62 @@ static bool load_scene(session *run, const contents *file)
            complain("%s: out of memory", path);
 }
 
-/* A load adopts none of the library's types, and the command does not link tickwork-net. This one
- * is registered only for a save that needs it, as it takes the short name "Player" in scenes. */
-typedef tkw_player player;
-TKW_COMPONENT(player, .name = PLAYER_TYPE, TKW_FIELDS(player, number, returning));
-
-static bool restore(const session *run, const contents *file, bool keeps_unknown)
+static tkw_status try_restore(const session *run, const contents *file, bool keeps_unknown,
+                              tkw_error *error)
 {
     const tkw_load_desc desc = {
         .bytes = file->bytes, .size = file->size, .keep_unknown = keeps_unknown};
-    tkw_error error;
-    tkw_status status = tkw_load_with(run->world, &desc, &error);
-    if (status == TKW_ERROR_NAME && keeps_unknown && !tkw_register(run->world, player))
-        status = tkw_load_with(run->world, &desc, &error);
-    if (!status) return true;
-    complain("%s: %s", run->options->file, error.message);
-    if (error.status == TKW_ERROR_NAME && !keeps_unknown)
+    return tkw_load_with(run->world, &desc, error);
+}
+
+static bool explain(const session *run, const tkw_error *error)
+{
+    complain("%s: %s", run->options->file, error->message);
+    if (error->status == TKW_ERROR_NAME && !only_looks(run))
         complain("this command has only the built-in components and systems; load the save in "
                  "the program that wrote it, or look at it with query, diff, dump or parts");
     return false;
 }
 
-/* Starts again in a world that has been given the scene first, if the save has one, and so has its
- * prefabs and its types. */
-static origin *restore_over_scene(session *run, const contents *file, const origin *old)
+static bool restore(const session *run, const contents *file, bool keeps_unknown)
 {
-    tkw_world *first = run->world;
-    origin *kept = make_world(run);
     tkw_error error;
-    const tkw_scene_desc desc = {"its scene", old->text, .length = old->length};
-    if (kept && old->text && tkw_scene_load(run->world, &desc, &error)) {
-        complain("%s: %s", run->options->file, error.message);
-        kept = NULL;
-    }
-    tkw_world_free(first);
-    return kept && restore(run, file, only_looks(run)) ? kept : NULL;
+    return !try_restore(run, file, keeps_unknown, &error) || explain(run, &error);
 }
 
-/* The first load takes any save, to find its scene. */
-static bool load_save(session *run, const contents *file)
+/* A save's images and maps are beside its scene or, if that has gone, beside the save. */
+static bool use_assets_of(const session *run, const origin *kept)
 {
-    const origin *kept = make_world(run);
-    if (!kept || !restore(run, file, true)) return false;
-    if ((kept->text || !only_looks(run)) && !(kept = restore_over_scene(run, file, kept)))
-        return false;
     struct stat facts;
     return use_assets_beside(run->world,
                              stat(kept->path, &facts) == 0 ? kept->path : run->options->file);
+}
+
+/* Starts again in a world that has been given the save's scene first, and so has its prefabs and
+ * its types. */
+static bool restore_over_scene(session *run, const contents *file, const origin *old)
+{
+    tkw_world *first = run->world;
+    tkw_error error;
+    const tkw_scene_desc desc = {"its scene", old->text, .length = old->length};
+    const bool ready = make_world(run) && use_assets_of(run, old) &&
+                       (!tkw_scene_load(run->world, &desc, &error) ||
+                        complain("%s: %s", run->options->file, error.message));
+    tkw_world_free(first);
+    return ready && restore(run, file, only_looks(run));
+}
+
+/* A name that the command lacks may be one that the save's scene declares. */
+static bool load_save(session *run, const contents *file)
+{
+    const origin *kept = make_world(run);
+    if (!kept) return false;
+    tkw_error error, second;
+    const tkw_status status = try_restore(run, file, only_looks(run), &error);
+    if (status && (status != TKW_ERROR_NAME || only_looks(run) ||
+                   try_restore(run, file, true, &second) || !kept->text))
+        return explain(run, &error);
+    return kept->text ? restore_over_scene(run, file, kept) : use_assets_of(run, kept);
 }
 
 /* Gives a scene's world the list of parts that a save of it would have. */
@@ -166,6 +184,7 @@ bool session_load(session *run)
     contents file = {0};
     bool loaded = read_file(run->options->file, &file);
     run->is_save = loaded && is_save(&file);
+    run->is_map = loaded && !run->is_save && is_map(run->options->file, file.bytes);
     loaded = loaded && (run->is_save ? load_save : load_scene)(run, &file);
     free(file.bytes);
     if (loaded && !run->is_save && (run->options->verb == DIFF || run->options->verb == PARTS))

@@ -1,4 +1,5 @@
-/* The tickwork command, which runs, checks and looks into scenes and saves. See docs/command.md. */
+/* The tickwork command, which runs, checks and looks into scenes, maps and saves. See
+ * docs/command.md. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -37,7 +38,8 @@ static int describe(const session *run)
 {
     const size_t entities = tkw_count(run->world, &(tkw_query){.disabled_too = true});
     const size_t prefabs = tkw_world_prefabs(run->world, NULL, 0);
-    printf("%s: a %s of %zu %s and %zu %s", run->options->file, run->is_save ? "save" : "scene",
+    const char *kind = run->is_map ? "map" : "scene";
+    printf("%s: a %s of %zu %s and %zu %s", run->options->file, run->is_save ? "save" : kind,
            entities, entities == 1 ? "entity" : "entities", prefabs,
            prefabs == 1 ? "prefab" : "prefabs");
     if (run->is_save) printf(", at %.10g s", tkw_to_seconds(tkw_now(run->world)));
@@ -55,6 +57,7 @@ static int use(session *run)
 {
     switch (run->options->verb) {
     case CHECK: return describe(run);
+    case DRAW: return draw_map(run);
     case QUERY: return query_print(run);
     case DIFF: return diff_print(run);
     case DUMP: return dump_print(run);

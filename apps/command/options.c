@@ -11,12 +11,14 @@ void options_print_help(void)
         "usage: tickwork run FILE [--headless] [--steps N] [--dt DURATION] [--threads N]\n"
         "                         [--dump FILE|-] [--save FILE] [--png FILE] [--hash] [--inspect]\n"
         "       tickwork check FILE\n"
+        "       tickwork draw MAP OUT.png\n"
         "       tickwork query FILE SEARCH [--json] [--disabled]\n"
         "       tickwork diff FILE FILE\n"
         "       tickwork dump FILE\n"
         "       tickwork parts FILE [--json]\n"
         "\n"
-        "FILE is a JSON scene or a save. \"run\" steps it with the built-in 2D systems.\n"
+        "FILE is a JSON scene, a map from Tiled or a save.\n"
+        "\"run\" steps it with the built-in 2D systems. \"draw\" draws a whole map.\n"
         "\"check\" loads it, with its images and fonts, and names the first fault.\n"
         "The rest open any program's save. \"query\" prints the solutions of a search,\n"
         "such as 'Ship, Health.points < 10'. \"diff\" lists what differs, \"dump\" prints\n"
@@ -47,8 +49,9 @@ void options_print_help(void)
         stdout);
 }
 
-static const char *const verbs[] = {[RUN] = "run",   [CHECK] = "check", [QUERY] = "query",
-                                    [DIFF] = "diff", [DUMP] = "dump",   [PARTS] = "parts"};
+static const char *const verbs[] = {
+    [RUN] = "run",   [CHECK] = "check", [DRAW] = "draw",  [QUERY] = "query",
+    [DIFF] = "diff", [DUMP] = "dump",   [PARTS] = "parts"};
 
 static bool is(const char *text, const char *word)
 {
@@ -143,14 +146,14 @@ static bool take_option(options *chosen, char ***at)
 
 static bool take_operand(options *chosen, const char *word)
 {
-    const bool takes_two = chosen->verb == QUERY || chosen->verb == DIFF;
+    const bool takes_two = chosen->verb == QUERY || chosen->verb == DIFF || chosen->verb == DRAW;
     if (!chosen->file)
         chosen->file = word;
     else if (takes_two && !chosen->second)
         chosen->second = word;
     else if (chosen->verb == QUERY)
         return complain("\"%s\" is one word too many; put the search in single quotes", word);
-    else if (chosen->verb == DIFF)
+    else if (takes_two)
         return complain("give two files, and not \"%s\" too", word);
     else
         return complain("give one file, not both \"%s\" and \"%s\"", chosen->file, word);
@@ -159,9 +162,15 @@ static bool take_operand(options *chosen, const char *word)
 
 static bool has_operands(const options *chosen)
 {
-    if (!chosen->file || !*chosen->file) return complain("name a scene or a save");
+    if (!chosen->file || !*chosen->file) return complain("name a scene, a map or a save");
     if (chosen->verb == QUERY && !chosen->second)
         return complain("give a search after the file, such as 'Transform2D.x > 0'");
+    if (chosen->verb == DRAW && (!chosen->second || !*chosen->second || is(chosen->second, "-")))
+        return complain("name the PNG file to write, after the map");
+    if (chosen->verb == DRAW && !is(chosen->file, "-") &&
+        is_same_output(chosen->file, chosen->second))
+        return complain("the picture would replace \"%s\"; give it a file of its own",
+                        chosen->file);
     if (chosen->verb != DIFF) return true;
     if (!chosen->second || !*chosen->second) return complain("name a second scene or save");
     return !is(chosen->file, "-") || !is(chosen->second, "-") ||
@@ -172,8 +181,9 @@ static bool take_verb(options *chosen, const char *word)
 {
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
         if (is(word, verbs[i])) return chosen->verb = (verb)i, true;
-    return complain("there is no command \"%s\"; begin with run, check, query, diff, dump or parts",
-                    word);
+    return complain(
+        "there is no command \"%s\"; begin with run, check, draw, query, diff, dump or parts",
+        word);
 }
 
 static bool take_words(options *chosen, char **words)
@@ -208,7 +218,7 @@ bool options_parse(options *chosen, int argc, char **argv)
         if (is(argv[i], "--version")) chosen->verb = VERSION;
         if (chosen->verb != RUN) return true;
     }
-    if (argc < 2) return complain("name a command: run, check, query, diff, dump or parts");
+    if (argc < 2) return complain("name a command: run, check, draw, query, diff, dump or parts");
     if (!take_verb(chosen, argv[1]) || !take_words(chosen, argv + 2) || !are_outputs_apart(chosen))
         return false;
 

@@ -27,7 +27,8 @@ static bool has_place(const char *option, const char *path)
 bool outputs_check(const options *chosen)
 {
     return has_place("--dump", chosen->dump) && has_place("--save", chosen->save) &&
-           has_place("--png", chosen->png);
+           has_place("--png", chosen->png) &&
+           (chosen->verb != DRAW || has_place("draw", chosen->second));
 }
 
 /* One that fails does not cost the others. */

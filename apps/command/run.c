@@ -32,7 +32,9 @@ bool session_step(session *run)
 
 void explain_emptiness(const session *run, const char *what)
 {
-    if (!tkw_count(run->world, &(tkw_query){.all = TKW_TYPES(tkw_render_target2d)}))
+    const tkw_query drawn = {
+        .any = TKW_TYPES(tkw_render_target2d, tkw_tile_layer2d, tkw_tile_sprite2d)};
+    if (!tkw_count(run->world, &drawn))
         complain("no entity has a RenderTarget2D, so the %s is empty", what);
 }
 

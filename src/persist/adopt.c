@@ -195,8 +195,8 @@ tkw_status tw_adopt(tkw_world *world, const tkw_type *type, const tw_map *inject
                     tw_store **store)
 {
     if (*store) return adopt_again(world, type, *store);
-    if (tw_after_prefix(type->name, "tkw.") || has_misplaced_field(type) ||
-        tw_map_find(injected, tw_hash_name(type->name)))
+    if ((tw_after_prefix(type->name, "tkw.") && strchr(type->name, '/')) ||
+        has_misplaced_field(type) || tw_map_find(injected, tw_hash_name(type->name)))
         return TKW_OK;
     const tkw_status status = tw_store_like(world, "loading", type, store);
     tw_store *made = tw_store_named(world, type->name);

@@ -74,9 +74,14 @@ static void find_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t flag
     if (!store && !status) store = tw_store_named(world, name);
     const bool is_local = flags & TW_LOCAL_TYPE, is_needless = !status && !name;
     stored->expendable = !store && (is_needless || (is_local && !decoder->kept));
+
+    /* A name in "tkw." that no module knows is an optional library's. Only a tool goes without that
+     * library's code. */
+    const bool is_foreign =
+        !tw_after_prefix(stored->type->name, "tkw.") || (status == TKW_ERROR_NAME && decoder->kept);
     status =
         store && !store->is_set_up ? tw_store_like(world, "loading", store->type, &store) : TKW_OK;
-    const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts;
+    const bool may_adopt = store ? !decoder->loading.verbatim : decoder->adopts && is_foreign;
     if (!status && may_adopt && !stored->expendable)
         status = tw_adopt(world, stored->type, &decoder->injected, &store);
     stored->expendable |= !store && is_local;

@@ -148,7 +148,7 @@ case_help_and_version_go_to_stdout() {
 case_bad_usage_is_explained_with_status_2() {
     refuses 2 "name a command"
     refuses 2 'no command "walk"' walk a.json
-    refuses 2 "name a scene or a save" run --headless
+    refuses 2 "name a scene, a map or a save" run --headless
     refuses 2 "give one file" run a.json b.json
     refuses 2 'no option "--step"' run a.json --step=3
     refuses 2 '--hash is for "run"' check a.json --hash
