@@ -41,15 +41,46 @@ foreach(id GNU Clang AppleClang IntelLLVM MSVC)
 endforeach()
 list(JOIN flags_for_${CMAKE_C_COMPILER_ID} " " tickwork_pc_cflags)
 
+set(tickwork_wasi OFF)
+if(CMAKE_C_COMPILER_TARGET MATCHES "wasi" OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
+    set(tickwork_wasi ON)
+endif()
+set(tickwork_pthreads ON)
+if(WIN32 OR EMSCRIPTEN OR tickwork_wasi)
+    set(tickwork_pthreads OFF)
+endif()
+
+# WebAssembly's stack is 64 KiB unless the linker is told, which nested callbacks soon use up. Put
+# first in memory, it traps if it overflows, and does not run into the program's data.
+set(tickwork_public_link_flags "")
+if(EMSCRIPTEN)
+    set(tickwork_public_link_flags -sTOTAL_STACK=2MB -sALLOW_MEMORY_GROWTH)
+elseif(tickwork_wasi)
+    set(tickwork_public_link_flags -Wl,-z,stack-size=2097152,--stack-first)
+endif()
+list(JOIN tickwork_public_link_flags " " tickwork_pc_ldflags)
+
+# Where there are no shared libraries, CMake would make each into a second static one of the same
+# name. So they are declared as usual, and modules.cmake then leaves them out of the build.
+get_property(tickwork_has_shared GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS TRUE)
+if(TICKWORK_USE_SHARED AND NOT tickwork_has_shared)
+    message(FATAL_ERROR "This platform has no shared libraries. Set TICKWORK_USE_SHARED=OFF.")
+endif()
+
 set(tickwork_library_flags "")
 if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
     set(tickwork_library_flags /experimental:c11atomics)
-elseif(NOT WIN32 AND NOT APPLE)
+elseif(NOT WIN32 AND NOT APPLE AND tickwork_has_shared)
     # Without this, position-independent code may not inline one public function into another.
     check_c_compiler_flag(-fno-semantic-interposition TICKWORK_HAS_NO_INTERPOSITION)
     if(TICKWORK_HAS_NO_INTERPOSITION)
         set(tickwork_library_flags -fno-semantic-interposition)
     endif()
+endif()
+
+if(MSVC) # whose library warns of standard C functions, and of POSIX's names
+    add_compile_definitions(_CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
 endif()
 
 if(TICKWORK_STRICT AND MSVC)

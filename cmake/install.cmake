@@ -11,9 +11,17 @@ foreach(header IN LISTS tickwork_absent_headers)
 endforeach()
 install(DIRECTORY include/tickwork TYPE INCLUDE FILES_MATCHING PATTERN "*.h" ${left_out})
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/tickwork")
-install(TARGETS tickwork-static tickwork-shared EXPORT tickwork)
-install(EXPORT tickwork NAMESPACE tickwork:: FILE tickwork-targets.cmake
-    DESTINATION "${package_dir}")
+
+function(tickwork_install_library name)
+    install(TARGETS ${name}-static EXPORT ${name})
+    if(tickwork_has_shared)
+        install(TARGETS ${name}-shared EXPORT ${name})
+    endif()
+    install(EXPORT ${name} NAMESPACE tickwork:: FILE ${name}-targets.cmake
+        DESTINATION "${package_dir}")
+endfunction()
+
+tickwork_install_library(tickwork)
 
 write_basic_package_version_file(tickwork-config-version.cmake
     COMPATIBILITY ${tickwork_compatibility})
@@ -37,7 +45,7 @@ endif()
 
 # Whether the C library holds the threads is a fact about the user's machine, not the builder's.
 set(pc_threads "")
-if(NOT WIN32)
+if(tickwork_pthreads)
     set(pc_threads -pthread)
 endif()
 configure_file(cmake/tickwork.pc.in tickwork.pc @ONLY)
@@ -51,9 +59,7 @@ function(tickwork_install_module module)
     else()
         set_property(TARGET ${name}-shared APPEND PROPERTY INSTALL_RPATH $ORIGIN)
     endif()
-    install(TARGETS ${name}-static ${name}-shared EXPORT ${name})
-    install(EXPORT ${name} NAMESPACE tickwork:: FILE ${name}-targets.cmake
-        DESTINATION "${package_dir}")
+    tickwork_install_library(${name})
 
     set(description "${tickwork_${module}_description}")
     set(wanted_targets ${tickwork_${module}_uses})
@@ -70,6 +76,10 @@ function(tickwork_install_module module)
             string(APPEND pc_private_libs " ${tickwork_${need}_link}")
         endif()
     endforeach()
+
+    if(MSVC) # where -l finds the DLL
+        string(TOUPPER -DTKW_DLL_${module} pc_import)
+    endif()
 
     configure_file(cmake/tickwork-module.cmake.in ${name}.cmake @ONLY)
     configure_file(cmake/tickwork-module.pc.in ${name}.pc @ONLY)

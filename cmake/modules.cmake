@@ -11,9 +11,12 @@ set(tickwork_absent_headers "")
 
 # Names a dependency, for NEEDS. It takes the arguments of tickwork_find_dependency.
 function(tickwork_declare_dependency name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;PC" "LIBRARY;FOLDER")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;PC;VERSION" "LIBRARY;FOLDER;VERSION_IN")
     set(tickwork_${name}_search ${ARGN} PARENT_SCOPE)
-    set(tickwork_${name}_pc ${arg_PC} PARENT_SCOPE)
+    if(arg_PC AND arg_VERSION)
+        string(APPEND arg_PC " >= ${arg_VERSION}")
+    endif()
+    set(tickwork_${name}_pc "${arg_PC}" PARENT_SCOPE)
     list(GET arg_LIBRARY 0 library)
     set(tickwork_${name}_link -l${library} PARENT_SCOPE)
 endfunction()
@@ -29,7 +32,7 @@ function(tickwork_find_missing uses needs)
     foreach(need IN LISTS needs)
         tickwork_find_dependency(${need} ${tickwork_${need}_search})
         if(NOT TARGET tickwork::dependency-${need})
-            list(APPEND missing ${need})
+            list(APPEND missing "${tickwork_${need}_wanted}")
         endif()
     endforeach()
     list(JOIN missing " and " missing)
@@ -77,6 +80,11 @@ function(tickwork_add_module name)
         endif()
     endforeach()
 
+    if(MSVC) # see TKW_DATA_OF_ in base.h
+        string(TOUPPER TKW_DLL_${name} import)
+        target_compile_definitions(tickwork-${name}-shared INTERFACE ${import})
+    endif()
+
     set(tickwork_modules ${tickwork_modules} ${name} PARENT_SCOPE)
     set(tickwork_${name}_description "${arg_DESCRIPTION}" PARENT_SCOPE)
     set(tickwork_${name}_uses ${arg_USES} PARENT_SCOPE)
@@ -110,8 +118,10 @@ function(tickwork_compile_into module prefix)
 endfunction()
 
 # What json/*.c needs.
-tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson)
-tickwork_declare_dependency(utf8proc HEADER utf8proc.h LIBRARY utf8proc PC libutf8proc)
+tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson
+    VERSION 2.11 VERSION_IN jansson.h JANSSON_VERSION)
+tickwork_declare_dependency(utf8proc HEADER utf8proc.h LIBRARY utf8proc PC libutf8proc
+    VERSION 2.0 VERSION_IN utf8proc.h UTF8PROC_VERSION_MAJOR UTF8PROC_VERSION_MINOR)
 
 foreach(module IN LISTS tickwork_known_modules)
     file(GLOB recipe CONFIGURE_DEPENDS src/${module}/module.cmake)
@@ -119,3 +129,9 @@ foreach(module IN LISTS tickwork_known_modules)
         include("${recipe}")
     endif()
 endforeach()
+
+set_property(GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS ${tickwork_has_shared})
+if(NOT tickwork_has_shared)
+    list(TRANSFORM tickwork_modules REPLACE ".+" "tickwork-\\0-shared" OUTPUT_VARIABLE unbuilt)
+    set_target_properties(tickwork-shared ${unbuilt} PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -45,6 +45,7 @@ add_subdirectory(golden)
 add_subdirectory(macros)
 if(UNIX)
     add_subdirectory(plugins)
+    include(dependencies/tests.cmake)
     tickwork_add_test(api "${CMAKE_CURRENT_SOURCE_DIR}/api/check.sh")
 endif()
 

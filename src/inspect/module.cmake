@@ -1,4 +1,5 @@
-tickwork_declare_dependency(civetweb HEADER civetweb.h LIBRARY civetweb)
+tickwork_declare_dependency(civetweb HEADER civetweb.h LIBRARY civetweb
+    VERSION 1.15 VERSION_IN civetweb.h CIVETWEB_VERSION)
 
 set(uses scene)
 if(2d IN_LIST tickwork_modules)
