@@ -16,7 +16,7 @@ typedef struct tkw_animation2d {
 } tkw_animation2d;
 
 /* The descriptor of tkw_animation2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_animation2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_animation2d);
 
 /* "tkw.Clip2D": what an Animation2D plays, held apart from any render target. The animation then
  * moves this .frame, and needs no render target. A shared entity's animation needs a clip where
@@ -29,11 +29,11 @@ typedef struct tkw_clip2d {
 } tkw_clip2d;
 
 /* The descriptor of tkw_clip2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_clip2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_clip2d);
 
 /* "tkw.AnimationEnd": an event with no value, sent to the entity when its last frame's time is up.
  */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_animation_end);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_animation_end);
 
 /* Plays a tag of the entity's image from its start, or with NULL all the frames. An animation that
  * the entity has keeps its .speed and .destroys. It changes the entity's clip, or if it has none

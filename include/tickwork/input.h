@@ -60,7 +60,7 @@ typedef struct tkw_input {
 } tkw_input;
 
 /* The descriptor of tkw_input. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_input);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_input);
 
 /* This step's input. It is NULL if tkw_2d_add has not provided it, and otherwise holds until the
  * next step. In a batch: allowed. */

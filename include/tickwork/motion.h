@@ -26,13 +26,13 @@ typedef struct tkw_lifetime {
 } tkw_lifetime;
 
 /* The descriptor of tkw_rigid_body2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_rigid_body2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_rigid_body2d);
 
 /* The descriptor of tkw_gravity2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_gravity2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_gravity2d);
 
 /* The descriptor of tkw_lifetime. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_lifetime);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_lifetime);
 
 /* A gravity component with no terminal speed. In a batch: allowed. */
 TKW_API tkw_gravity2d tkw_gravity(float x, float y);

@@ -23,10 +23,10 @@ typedef struct tkw_overlap2d {
 } tkw_overlap2d;
 
 /* The descriptor of tkw_collider2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_collider2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_collider2d);
 
 /* The descriptor of tkw_overlap2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_overlap2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_overlap2d);
 
 /* Whether two colliders overlap where they are now, whatever their layers. `overlap`, unless NULL,
  * gets what `entity` would be sent. It needs no system. In a batch: allowed, if tkw_collider2d and

@@ -44,6 +44,6 @@ typedef struct tkw_emitter2d {
 } tkw_emitter2d;
 
 /* The descriptor of tkw_emitter2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_emitter2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_emitter2d);
 
 #endif

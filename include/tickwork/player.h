@@ -20,7 +20,7 @@ typedef struct tkw_player {
 } tkw_player;
 
 /* The descriptor of tkw_player. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_player);
+TKW_EXTERN_API(TKW_DATA_OF_(NET), tkw_player);
 
 /* The entity of the player with a number, or no entity. In a batch: allowed. */
 TKW_API tkw_entity tkw_player_entity(tkw_world *world, int number);

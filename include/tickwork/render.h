@@ -11,7 +11,7 @@ typedef struct tkw_colour {
 } tkw_colour;
 
 /* The descriptor of tkw_colour. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_colour);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_colour);
 
 /* The opaque colour for a number such as 0xff8800. In a batch: allowed. */
 TKW_API tkw_colour tkw_rgb(uint32_t rgb);
@@ -59,7 +59,7 @@ typedef struct tkw_render_target2d {
 } tkw_render_target2d;
 
 /* The descriptor of tkw_render_target2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_render_target2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_render_target2d);
 
 /* A render target for tkw_set that shows an image. It borrows the strings until it is set.
  * In a batch: allowed. */
@@ -91,7 +91,7 @@ typedef struct tkw_camera2d {
 } tkw_camera2d;
 
 /* The descriptor of tkw_camera2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_camera2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_camera2d);
 
 /* The size, the camera and the background of a picture. */
 typedef struct tkw_render_desc {

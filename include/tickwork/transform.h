@@ -10,7 +10,7 @@ typedef struct tkw_point {
 } tkw_point;
 
 /* The descriptor of tkw_point. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_point);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_point);
 
 /* Takes (px, py) to (xx * px + xy * py + x, yx * px + yy * py + y). */
 typedef struct tkw_matrix {
@@ -26,7 +26,7 @@ typedef struct tkw_transform2d {
 } tkw_transform2d;
 
 /* The descriptor of tkw_transform2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_transform2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_transform2d);
 
 /* A transform at (x, y), with a scale of one: tkw_set(world, e, tkw_transform2d, tkw_at(10, 20)).
  * In a batch: allowed. */

@@ -58,7 +58,7 @@ function on_macro(name, parameters, body) {
 function on_declaration(text,    start, head, body) {
     text = squeezed(without_comments(text))
     sub(/^TKW_API /, "", text)
-    sub(/^TKW_EXTERN_API\([A-Z0-9_]+, /, "type description of (", text)
+    sub(/^TKW_EXTERN_API\([A-Z0-9_()]+, /, "type description of (", text)
     if (!(start = index(text, "{"))) {
         promise(text ~ /^type description/ ? text : unnamed(text))
         return

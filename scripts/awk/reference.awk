@@ -67,7 +67,7 @@ function on_declaration(text,    start) {
         gsub(/\n        /, "\n", text)
         if (match(text, /[a-z0-9_]+\(/)) is_function[substr(text, RSTART, RLENGTH - 1)] = 1
     }
-    sub(/^TKW_EXTERN_API\([A-Z0-9_]+, /, "TKW_EXTERN(", text)
+    sub(/^TKW_EXTERN_API\([A-Z0-9_()]+, /, "TKW_EXTERN(", text)
     if ((start = index(text, "\n    struct {")) && match(text, /\n    } private_;/))
         text = substr(text, 1, start - 1) substr(text, RSTART + RLENGTH)
     add_code(text)
