@@ -97,11 +97,11 @@ typedef struct tkw_action_desc {
 /* Puts an action at the back of the owner's own list, or with no entity of the world's. That is a
  * parallel list, which is made when it is first needed and ends when it is empty. It pauses while
  * its owner is disabled, and is cancelled when the owner is destroyed. Returns no action on
- * failure; the log callback gets the status. In a batch: refused. */
+ * failure; tkw_last_failure has the status. In a batch: refused. */
 TKW_API tkw_action tkw_act(tkw_world *world, tkw_entity owner, tkw_action_desc action);
 
 /* As tkw_act, but puts the action at the front of the owner's list. Returns no action on failure;
- * the log callback gets the status. In a batch: refused. */
+ * tkw_last_failure has the status. In a batch: refused. */
 TKW_API tkw_action tkw_act_first(tkw_world *world, tkw_entity owner, tkw_action_desc action);
 
 /* An entity's own list of actions, or with no entity the world's. Returns no action if the owner

@@ -24,6 +24,17 @@ typedef struct tkw_lookup {
 
 TKW_API tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type);
 
+/* Finds a type in a world, and returns a tkw_lookup for it; see tkw_lookup_of. In a batch: allowed,
+ * if the type is in .looks_up. */
+TKW_API tkw_lookup tkw_lookup_of_type(tkw_world *world, const tkw_type *type);
+
+/* As tkw_get_value, for the look-up's type. In a batch: allowed, for reading only, if that is in
+ * .looks_up. */
+TKW_API void *tkw_lookup_get_value(const tkw_lookup *lookup, tkw_entity entity);
+
+/* As tkw_peek_value, for the look-up's type. In a batch: allowed, if that is in .looks_up. */
+TKW_API const void *tkw_lookup_peek_value(const tkw_lookup *lookup, tkw_entity entity);
+
 /* Finds the type T in a world, and returns a tkw_lookup for it.
  *
  *     const tkw_lookup positions = tkw_lookup_of(batch->world, Position);

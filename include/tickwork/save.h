@@ -104,4 +104,12 @@ TKW_API size_t tkw_saved_parts(const tkw_world *world, tkw_saved_part *parts, si
 TKW_API tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *user),
                               void *user);
 
+/* Takes a plugin's code out of the world, so that it can be unloaded; see docs/plugins.md. `owns`
+ * says whether an address lies in the plugin. Its systems, observers, listeners, resources and
+ * parts are removed, and its hooks and named callbacks do nothing from then on. Entities and their
+ * values stay. It counts as a tkw_reload. After a failure, keep the plugin loaded. Inside any
+ * callback, and in a batch: refused. */
+TKW_API tkw_status tkw_unload(tkw_world *world, bool (*owns)(const void *address, void *user),
+                              void *user);
+
 #endif

@@ -127,7 +127,7 @@ typedef struct tkw_system_desc {
 /* Adds a system. Within a phase, systems run in the order in which they were added, except that one
  * moves up to just before the first that must follow it. One added during a step first runs in the
  * next. Entities that match already are announced at the next boundary. Returns a zero handle on
- * failure; the log callback gets the status. In a batch: refused. */
+ * failure; tkw_last_failure has the status. In a batch: refused. */
 TKW_API tkw_system tkw_system_add(tkw_world *world, const tkw_system_desc *desc);
 
 /* Removes a system. It never runs again, and its handle and name are free at once. Its `removed` is

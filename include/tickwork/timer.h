@@ -43,7 +43,7 @@ typedef struct tkw_timer_desc {
     const void *payload;  /* a value of the callback's .payload type. NULL: its defaults */
 } tkw_timer_desc;
 
-/* Starts a timer. Returns no timer on failure; the log callback gets the status.
+/* Starts a timer. Returns no timer on failure; tkw_last_failure has the status.
  * In a batch: refused. */
 TKW_API tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc);
 

@@ -76,6 +76,11 @@ TKW_API uint64_t tkw_hash(tkw_world *world);
  * In a batch: allowed. */
 TKW_API const tkw_allocator *tkw_world_allocator(const tkw_world *world);
 
+/* Why the latest call that failed did so, or TKW_OK if none has. Ask at once after a call that
+ * returns only a zero handle or NULL, as tkw_system_add does. A success does not clear it.
+ * In a batch: allowed, and it is that of the calling thread. */
+TKW_API tkw_status tkw_last_failure(const tkw_world *world);
+
 /* Sends a module's own failure to the world's log callback, and returns `status`.
  * In a batch: allowed. */
 TKW_API tkw_status tkw_report(tkw_world *world, tkw_status status, const char *message);

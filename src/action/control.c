@@ -115,9 +115,9 @@ tkw_action tkw_action_insert(tkw_world *world, tkw_where where, tkw_action other
     if (fault) return fail_action(world, call, other, TKW_ERROR_ARGUMENT, fault), no_action;
     const tw_table *table = world->actions->table;
     const uint32_t list = where < TKW_BEFORE ? other.index : near->list;
-    if (!list || tw_at(table, list)->life >= TW_ENDING ||
-        (near->owner.index && tw_check_change(world, call, near->owner)))
-        return no_action;
+    if (!list || tw_at(table, list)->life >= TW_ENDING)
+        return tw_fail_quietly(world, TKW_ERROR_HANDLE), no_action;
+    if (near->owner.index && tw_check_change(world, call, near->owner)) return no_action;
 
     const tw_setting setting = {.call = call,
                                 .lanes = where < TKW_BEFORE ? 0 : near->spec.lanes,

@@ -40,7 +40,7 @@ tkw_system(tkw_report_frame_rate)(tkw_world *world, tkw_time every,
         tw_fail(world, TKW_ERROR_ARGUMENT, "tkw_report_frame_rate: the period must be above zero");
         return (tkw_system){0};
     }
-    const tkw_system system = tkw_system_add(world, &(tkw_system_desc){.name = "tkw.frame_rate",
+    const tkw_system system = tkw_system_add(world, &(tkw_system_desc){.name = TW_FRAME_RATE_SYSTEM,
                                                                        .phase = TKW_PHASE_RENDER,
                                                                        .clock = TKW_CLOCK_REAL,
                                                                        .user = user,

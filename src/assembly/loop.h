@@ -4,6 +4,8 @@
 
 #include "schedule/schedule.h"
 
+#define TW_FRAME_RATE_SYSTEM "tkw.frame_rate"
+
 /* One that tkw_after_step was given. */
 typedef struct tw_waiting_call {
     void (*call)(tkw_world *world, void *user);

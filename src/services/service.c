@@ -241,6 +241,17 @@ tkw_status tkw_service_remove(tkw_world *world, const tkw_type *type, const char
     return TKW_OK;
 }
 
+void tw_remove_resources(tkw_world *world,
+                         bool (*picks)(const tkw_service_desc *desc, const void *data),
+                         const void *data)
+{
+    TW_FOR_ROSTER (tw_service, service, world->services->service_list) {
+        const tkw_service_desc desc = {.resource = service->value, .release = service->release};
+        if (service->key && !service->part && !service->system && picks(&desc, data))
+            unlist_service(world, service);
+    }
+}
+
 static tkw_status offer_state(tkw_world *world, tw_system *system, tw_store *store)
 {
     tkw_status status;

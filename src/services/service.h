@@ -13,6 +13,11 @@ tkw_ref tw_look_up(const tkw_world *world, tkw_entity scope, const tw_store *sto
 
 tkw_entity tw_entity_named(const tkw_world *world, const char *name, bool local_too);
 
+/* Removes each resource that `picks`, which is given its .resource and .release. */
+void tw_remove_resources(tkw_world *world,
+                         bool (*picks)(const tkw_service_desc *desc, const void *data),
+                         const void *data);
+
 /* With no check that a batch may have it. */
 void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store);
 

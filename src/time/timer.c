@@ -142,6 +142,12 @@ const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t nam
     return world->clocks->timers ? tw_map_get(&world->clocks->timers->names, name_hash) : NULL;
 }
 
+tkw_timer_callback *tw_timer_callback_at(const tkw_world *world, uint32_t index)
+{
+    const tw_timers *timers = world->clocks->timers;
+    return timers && index < timers->callbacks.count ? timers->callbacks.at[index] : NULL;
+}
+
 tkw_due tw_describe_timer(const tkw_world *world, uint32_t index)
 {
     const tw_timer_slot *slot = slot_at(world, index);

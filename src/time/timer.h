@@ -41,6 +41,9 @@ tkw_time tw_timers_until_due(const tkw_world *world);
 /* NULL if there is none. */
 const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t name_hash);
 
+/* The callbacks in the order in which they were added, and then NULL. */
+tkw_timer_callback *tw_timer_callback_at(const tkw_world *world, uint32_t index);
+
 /* All but its time left, and whether it is paused. */
 tkw_due tw_describe_timer(const tkw_world *world, uint32_t index);
 

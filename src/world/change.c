@@ -120,7 +120,7 @@ static tkw_status place_value(tkw_world *world, const char *call, tkw_entity ent
         frame.disposed = true;
         tw_run_hook(world, store, store->type->dispose, entity, target);
         tw_end_teardown(world, &frame);
-        if (!tw_is_alive(world, entity)) return TKW_ERROR_HANDLE;
+        if (!tw_is_alive(world, entity)) return tw_fail_quietly(world, TKW_ERROR_HANDLE);
     }
     if (store->managed) end_value(world, entity, store, true);
     return tw_move_value(target, value, store->size);
@@ -180,7 +180,8 @@ TW_NOINLINE tkw_status tw_put_ready(tkw_world *world, tkw_entity entity, const t
     const char *call = value ? "tkw_set" : "tkw_add";
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, type);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, type, entity);
-    if (world->teardown && tw_in_teardown(world, entity, NULL)) return TKW_ERROR_HANDLE;
+    if (world->teardown && tw_in_teardown(world, entity, NULL))
+        return tw_fail_quietly(world, TKW_ERROR_HANDLE);
     tw_store *store = tw_known_store(world, type);
     tkw_status status = store ? TKW_OK : tw_need_store(world, call, type, &store);
     if (!status && store->sources) status = tw_fail_relation(world, call, type);

@@ -132,6 +132,28 @@ tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
         {world, type, &store->whole, in_stage ? &world->records.count : &world->front.reach, key}};
 }
 
+tkw_lookup tkw_lookup_of_type(tkw_world *world, const tkw_type *type)
+{
+    enum { NO_KEY = 1 }; /* an empty shortcut has zero */
+    return tkw_lookup_of_(NO_KEY, world, type);
+}
+
+TW_INLINE void *look_up(const tkw_lookup *lookup, tkw_entity entity, bool writes)
+{
+    const tkw_type *type = lookup->private_.type;
+    return type ? tkw_lookup_get_(lookup, entity, type, writes) : NULL;
+}
+
+void *tkw_lookup_get_value(const tkw_lookup *lookup, tkw_entity entity)
+{
+    return look_up(lookup, entity, true);
+}
+
+const void *tkw_lookup_peek_value(const tkw_lookup *lookup, tkw_entity entity)
+{
+    return look_up(lookup, entity, false);
+}
+
 static void fetch_record(const tkw_world *world, tkw_entity entity)
 {
     TW_PREFETCH(&world->records.at[entity.index < world->records.count ? entity.index : 0]);

@@ -59,6 +59,7 @@ typedef struct tw_queue {
     const char *system;
     const tw_filter *looks_up;
     bool serial;
+    tkw_status last_failure;
     struct tw_throwaway *throwaways; /* see throwaway.h */
     const tw_store *mark;            /* what the members that it runs on have, if it has .changed */
 

@@ -86,13 +86,27 @@ static void deliver(tkw_world *world, tkw_status status, severity how, const cha
     tw_thaw(world, was_frozen);
 }
 
+tkw_status tw_fail_quietly(tkw_world *world, tkw_status status)
+{
+    if (!(world->guards & TW_IN_STAGE)) return world->last_failure = status;
+    tw_queue *queue = tw_current_queue(world);
+    if (queue) queue->last_failure = status;
+    return status;
+}
+
+tkw_status tkw_last_failure(const tkw_world *world)
+{
+    const tw_queue *queue = world->guards & TW_IN_STAGE ? tw_current_queue(world) : NULL;
+    return queue ? queue->last_failure : world->last_failure;
+}
+
 tkw_status tw_fail(tkw_world *world, tkw_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     deliver(world, status, FAILS_CALL, format, arguments);
     va_end(arguments);
-    return status;
+    return tw_fail_quietly(world, status);
 }
 
 tkw_status tw_fail_step(tkw_world *world, tkw_status status, const char *format, ...)
@@ -101,7 +115,7 @@ tkw_status tw_fail_step(tkw_world *world, tkw_status status, const char *format,
     va_start(arguments, format);
     deliver(world, status, FAILS_STEP, format, arguments);
     va_end(arguments);
-    return status;
+    return tw_fail_quietly(world, status);
 }
 
 void tw_warn(tkw_world *world, tkw_status status, const char *format, ...)
@@ -168,7 +182,7 @@ tkw_status tw_fail_runaway(tkw_world *world, const char *call, const tkw_type *t
                        TW_CALL_FORMAT
                        ": refused inside a callback that may only look; do it afterwards",
                        TW_CALL_WORDS(call, type));
-    if (world->runaway_logged) return TKW_ERROR_LIMIT;
+    if (world->runaway_logged) return tw_fail_quietly(world, TKW_ERROR_LIMIT);
     world->runaway_logged = true;
     return tw_fail_step(world, TKW_ERROR_LIMIT,
                         TW_CALL_FORMAT ": refused%s%s, as are all further changes by this chain of "
@@ -194,7 +208,7 @@ tkw_status tw_check_change(tkw_world *world, const char *call, tkw_entity entity
     if (status) return status;
     if (world->guards & TW_REFUSING) return tw_fail_runaway(world, call, NULL);
     if (!tw_is_alive(world, entity)) return tw_fail_handle(world, call, NULL, entity);
-    return tw_in_teardown(world, entity, NULL) ? TKW_ERROR_HANDLE : TKW_OK;
+    return tw_in_teardown(world, entity, NULL) ? tw_fail_quietly(world, TKW_ERROR_HANDLE) : TKW_OK;
 }
 
 tkw_status tw_refuse_in_callback(tkw_world *world, const char *call)

@@ -14,6 +14,9 @@ TW_COLD TW_PRINTF(3, 4) tkw_status
 TW_COLD TW_PRINTF(3, 4) tkw_status
     tw_fail_step(tkw_world *world, tkw_status status, const char *format, ...);
 
+/* For a failure that is not logged. It is only kept for tkw_last_failure, and returned. */
+TW_COLD tkw_status tw_fail_quietly(tkw_world *world, tkw_status status);
+
 /* For what fails no call. It goes to the log, even where a failure would go to a tkw_error. */
 TW_COLD TW_PRINTF(3, 4) void tw_warn(tkw_world *world, tkw_status status, const char *format, ...);
 

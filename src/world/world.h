@@ -157,6 +157,7 @@ struct tkw_world {
     tkw_error *error;    /* takes the place of the log, outside callbacks */
     const char *subject; /* the call and the file that those messages begin with, or NULL */
     tw_mutex log_lock;
+    tkw_status last_failure; /* outside batches, which have their own */
     bool logging, runaway_logged;
     uint32_t message_count;
     uint64_t messages[TW_MESSAGES_PER_STAGE]; /* hashes of those logged in this stage */

@@ -1,37 +1,11 @@
 /* Plugins that are loaded with dlopen, and that have their own copy of the library. */
-#include <dlfcn.h>
-#include <stdio.h>
-#include <string.h>
-
+#include "loader.h"
 #include "plugin.h"
 #include "support/timeline.h"
 
 typedef Number Seed, Made;
 TKW_COMPONENT(Seed, TKW_FIELDS(Seed, value));
 TKW_COMPONENT(Made, TKW_FIELDS(Made, value));
-
-static void *library;
-
-static void open_plugin(const char *name, int level)
-{
-    char path[1024];
-    (void)snprintf(path, sizeof path, "%s/%s%d.so", PLUGINS_DIR, name, level);
-    library = dlopen(path, RTLD_NOW);
-    assert_non_null(library);
-}
-
-typedef void any_function(void);
-
-static any_function *find_function(const char *name)
-{
-    any_function *function;
-    void *symbol = dlsym(library, name);
-    assert_non_null(symbol);
-    memcpy(&function, &symbol, sizeof function);
-    return function;
-}
-
-#define IN_PLUGIN(function) ((__typeof__(function) *)find_function(#function))
 
 /* The world goes before the plugin does. */
 static void with_each_guest(int threads, void (*body)(void))
