@@ -8,6 +8,8 @@
 #include "command.h"
 
 #ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
 #define realpath(path, resolved) _fullpath(resolved, path, LONGEST_PATH)
 #endif
 
@@ -41,6 +43,10 @@ static int read_stream(FILE *stream, contents *file)
 
 static bool read_file(const char *path, contents *file)
 {
+#ifdef _WIN32
+    (void)_setmode(_fileno(stdin),
+                   _O_BINARY); /* text mode would drop a save's CRs, and end at ^Z */
+#endif
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     const int cause = stream ? read_stream(stream, file) : errno;
     if (stream && stream != stdin) fclose(stream);
