@@ -78,6 +78,11 @@ function(append_source output path)
     file(APPEND "${output}" "\n/* ---- ${path} */\n${before}${text}${after}")
 endfunction()
 
+# Some platform's headers declare these even for plain C11, so they count as taken.
+foreach(name access close eof link open read tell write)
+    set_property(GLOBAL PROPERTY "name_${name}" ON)
+endforeach()
+
 file(READ "${root}/LICENSE" licence)
 set(heading "/* Tickwork's core in two files, which cmake/amalgamate.cmake generates.\n\n${licence}*/\n")
 

@@ -1,86 +1,169 @@
 # shellcheck shell=bash disable=SC2154 # the variables come from the other parts
-# Part of ./dev: builds tests/golden for each compiler and platform, and compares their runs.
+# Part of ./dev: builds tests/cross for each compiler and platform, runs the core's tests where they
+# can be run, and compares the golden runs.
 
-all_targets="gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 i686 windows"
+all_targets="gcc-O0 gcc-O3 clang-O0 clang-O3 aarch64 i686 windows msvc wasm emscripten"
 
-# Sets `needs`, `compile` and `launch` for a target. A native build may use all that the CPU has.
+# Sets, for a target: its `needs`, its compiler's `flags`, CMake's other `options`, its programs'
+# `suffix`, and the command to `launch` them. A native build may use all that the CPU has.
 describe_target() {
-    launch=(env)
+    local linux=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_EXE_LINKER_FLAGS=-static)
+    local wine=(env "WINEPREFIX=$builds/cross/wine" WINEDEBUG=-all
+        "WINEDLLOVERRIDES=mscoree,mshtml=" wine)
+    flags=-O3 suffix="" launch=(env)
     case $1 in
-    *-O0) needs=("${1%-*}") compile=("${1%-*}" -O0 -pthread) ;;
-    *-O3) needs=("${1%-*}") compile=("${1%-*}" -O3 -march=native -pthread) ;;
+    *-O0) needs=("${1%-*}") options=(-DCMAKE_C_COMPILER="${1%-*}") flags=-O0 ;;
+    *-O3) needs=("${1%-*}") options=(-DCMAKE_C_COMPILER="${1%-*}") flags+=" -march=native" ;;
     aarch64)
         needs=(aarch64 qemu-aarch64) launch=(qemu-aarch64)
-        compile=(aarch64-linux-gnu-gcc -O3 -static -pthread)
+        options=("${linux[@]}" -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DSUITE=ON)
         ;;
     i686)
-        needs=(i686 qemu-i386) launch=(qemu-i386)
-        compile=(i686-linux-gnu-gcc -O3 -msse2 -mfpmath=sse -Wno-psabi -static -pthread)
+        needs=(i686 qemu-i386) launch=(qemu-i386) flags+=" -msse2 -mfpmath=sse -Wno-psabi"
+        options=("${linux[@]}" -DCMAKE_C_COMPILER=i686-linux-gnu-gcc)
         ;;
     windows)
-        needs=(mingw wine) compile=("$mingw-gcc" -O3 -static)
-        launch=(env "WINEPREFIX=$builds/cross/wine" WINEDEBUG=-all
-            "WINEDLLOVERRIDES=mscoree,mshtml=" wine)
+        needs=(mingw wine) launch=("${wine[@]}") suffix=.exe
+        options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_EXE_LINKER_FLAGS=-static
+            -DCMAKE_C_COMPILER="$mingw-gcc" -DSUITE=ON)
+        ;;
+    msvc) needs=(clang lld mingw wine) launch=("${wine[@]}") suffix=.exe options=() ;;
+    wasm)
+        needs=(wasi node chromium) suffix=.wasm
+        launch=(node --no-warnings "$root/tests/cross/wasi.mjs")
+        options=(-DCMAKE_TOOLCHAIN_FILE="$root/cmake/toolchains/wasi.cmake")
+        ;;
+    emscripten)
+        # This Emscripten's loader would take Node's fetch for a browser's.
+        needs=(emcc node) launch=(node --no-experimental-fetch) suffix=.js
+        options=(-DCMAKE_EXE_LINKER_FLAGS="-sNODERAWFS -sEXIT_RUNTIME")
         ;;
     esac
 }
 
-# The core is built from its two-file form, which this thereby tries on every platform.
+# clang's MSVC mode has that compiler's macros, layouts and rules for DLLs. Its C library is MinGW's;
+# see tests/cross/msvc/prelude.h. The linker is told not to import data unasked, as MSVC's does not.
+build_with_msvc_abi() (
+    local headers header shim=$root/tests/cross/msvc
+    headers=$("$mingw-gcc" -M -include _mingw.h -x c /dev/null | grep -o '[^ ]*/_mingw\.h')
+    local cl=(clang --driver-mode=cl --target=x86_64-pc-windows-msvc -c -Zl -GS- -W4 -WX
+        -clang:-ffp-contract=off -imsvc "$shim" -imsvc "${headers%/*}" -FIprelude.h
+        -I"$root/include" -I"$root/src" -I"$root/tests")
+    local link=(clang --target="$mingw" -fuse-ld=lld -L"$(dirname "$("$mingw-gcc" -print-libgcc-file-name)")"
+        "-Wl,--disable-auto-import,-Xlink=-alternatename:__chkstk=___chkstk_ms,-u,___chkstk_ms"
+        -Xlinker -Xlink=-alternatename:_fltused=___chkstk_ms)
+    mkdir -p "$1" && cd "$1" || exit
+    cmake -DOUT=. -P "$root/cmake/amalgamate.cmake"
+
+    for header in "$root"/include/tickwork/*.h; do
+        echo "#include <tickwork/${header##*/}>"
+    done >headers.c
+    "${cl[@]}" -std:c11 -DTKW_DLL_2D -DTKW_DLL_NET headers.c
+
+    "${cl[@]}" -std:c11 -DTKW_BUILD_SHARED tickwork.c
+    "${link[@]}" -shared tickwork.obj -o tickwork.dll -Wl,--out-implib,tickwork.lib
+    "${cl[@]}" -std:c11 -O2 -DTKW_BUILD_SHARED -- "$root/tests/golden/setup.c" \
+        "$root"/src/{2d/space/motion,2d/space/transform,base/memory}.c
+    "${link[@]}" -shared {setup,motion,transform,memory}.obj tickwork.lib -o tickwork-2d.dll \
+        -Wl,--out-implib,tickwork-2d.lib
+    "${cl[@]}" -std:c11 -O2 -DNDEBUG -DTKW_DLL_2D -- "$root"/tests/{golden/golden,support/playground,macros/macros}.c
+    "${link[@]}" golden.obj playground.obj tickwork-2d.lib tickwork.lib -o golden.exe
+    "${link[@]}" macros.obj tickwork.lib -o macros.exe
+)
+
 build_target() {
-    local needs compile launch
+    local needs flags options suffix launch emulator
     describe_target "$1"
     say "building for $1"
-    "${compile[@]}" -std=c11 -ffp-contract=off -I"$root/include" -I"$root/src" -I"$root/tests" \
-        tickwork.c "$root"/tests/golden/golden.c "$root"/tests/support/playground.c \
-        "$root"/src/2d/space/{motion,transform}.c -lm -o "$1.exe"
+    if [[ $1 == msvc ]]; then
+        build_with_msvc_abi "$builds/cross/msvc"
+        return
+    elif [[ $1 == emscripten ]]; then
+        options+=(-DCMAKE_TOOLCHAIN_FILE="$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake")
+    fi
+    if have ccache; then options+=(-DCMAKE_C_COMPILER_LAUNCHER=ccache); fi
+    emulator=$(IFS=';' && echo "${launch[*]}")
+    root=$root/tests/cross configure "cross/$1" "${options[@]}" -DTICKWORK_STRICT=ON \
+        -DCMAKE_C_FLAGS="$flags ${CFLAGS:-}" -DCMAKE_CROSSCOMPILING_EMULATOR="$emulator"
+    build "cross/$1" all
 }
 
-# expect_golden TARGET ARGUMENT...
+# expect_golden TARGET PROGRAM ARGUMENT...
 expect_golden() {
-    local needs compile launch hash golden
+    local needs flags options suffix launch hash golden
     describe_target "$1"
     golden=$(cat "$root/tests/golden/golden.expected")
-    hash=$("${launch[@]}" "./$1.exe" "${@:2}" | tr -d '\r') || fail "$* failed"
+    hash=$("${launch[@]}" "$1/$2$suffix" "${@:3}" | tr -d '\r') || fail "$* failed"
     [[ $hash == "$golden" ]] || fail "$*: the hash is $hash, and not $golden"
 }
 
+# They are those between `#ifndef _WIN32` and its `#endif`.
+list_posix_tests() {
+    (cd "$root/tests" && awk -F '[()]' '
+        /^#if/ { depth++; if ($0 == "#ifndef _WIN32") posix = depth }
+        /^#(else|endif)/ && posix == depth { posix = 0 }
+        /^#endif/ { depth-- }
+        /^TEST\(/ && posix { print "  " FILENAME ": " $2 }' test_*.c)
+}
+
+run_suite() {
+    say "running the core's tests for $1"
+    (cd "$1" && ctest --output-on-failure --parallel "$jobs" >&2) || fail "tests failed for $1"
+    echo "$1: the core's tests pass"
+    if [[ $1 == windows ]]; then
+        echo "$1: these need POSIX or its maths library, and were skipped:"
+        list_posix_tests
+    fi
+}
+
+check_target() {
+    local needs flags options suffix launch
+    describe_target "$1"
+    expect_golden "$1" golden 1
+    expect_golden "$1" golden 8 save "$1.tkw"
+    echo "$1: the golden hash on 1 and 8 threads"
+    if [[ $1 == msvc ]]; then
+        "${launch[@]}" msvc/macros.exe || fail "the macros failed for $1"
+        echo "$1: the macros work, with the core in a DLL"
+        return
+    fi
+    expect_golden "$1" golden_two_files 2
+    echo "$1: the golden hash from the two-file form"
+    if [[ $1 == wasm ]]; then
+        node "$root/tests/cross/page.mjs" wasm/web \
+            "$(command -v chromium chromium-browser google-chrome | head -n 1)" >&2 ||
+            fail "the example page failed"
+        echo "$1: the example page plays and rewinds in Chromium"
+    fi
+}
+
 command_cross() {
-    local target other needs compile launch wanted=(cmake) building=() job
+    local target other needs flags options suffix launch wanted=(cmake make)
     for target in "$@"; do
         is_one_of "$target" "$all_targets" || bad_usage "there is no target named '$target'"
     done
     local targets=${*:-$all_targets}
+
+    # The others are compared with a native build, even if none is named.
+    [[ $targets == *-O[03]* ]] || targets="gcc-O0 $targets"
     for target in $targets; do
         describe_target "$target"
         wanted+=("${needs[@]}")
     done
     require "${wanted[@]}"
+    if is_one_of wasm "$targets"; then require_web_tools; fi
 
-    mkdir -p "$builds/cross"
+    for target in $targets; do build_target "$target"; done
     cd "$builds/cross" || exit
-    rm -f ./*.exe ./*.tkw
-    cmake -DOUT=. -P "$root/cmake/amalgamate.cmake"
-    for target in $targets; do
-        if ((${#building[@]} == jobs)); then
-            wait "${building[0]}" || fail "a build failed"
-            building=("${building[@]:1}")
-        fi
-        build_target "$target" &
-        building+=($!)
-    done
-    for job in "${building[@]}"; do
-        wait "$job" || fail "a build failed"
-    done
-
-    for target in $targets; do
-        expect_golden "$target" 1
-        expect_golden "$target" 8 save "$target.tkw"
-        echo "$target: the golden hash on 1 and 8 threads"
-    done
+    rm -f ./*.tkw
+    for target in $targets; do check_target "$target"; done
     for target in $targets; do
         for other in $targets; do
-            expect_golden "$target" 2 load "$other.tkw"
+            expect_golden "$target" golden 2 load "$other.tkw"
         done
         echo "$target: the golden hash from each target's save"
+    done
+    for target in $targets; do
+        if [[ -f $target/CTestTestfile.cmake ]]; then run_suite "$target"; fi
     done
 }

@@ -21,6 +21,7 @@ package_table() {
     local runtime=gcc mesa=libegl1,libegl-mesa0,libgl1,libgles2,libgl1-mesa-dri
     local aarch64=gcc-aarch64-linux-gnu,libc6-dev-arm64-cross
     local i686=gcc-i686-linux-gnu,libc6-dev-i386-cross
+    local wasi=clang,lld,wasi-libc,libclang-rt-dev-wasm32
     local fedora_mesa=mesa-libEGL,mesa-libGL,mesa-dri-drivers
     if [[ $(${CC:-cc} --version 2>/dev/null) == *clang* ]]; then runtime=libclang-rt-dev; fi
     cat <<TABLE
@@ -53,6 +54,10 @@ aarch64       $aarch64                    aarch64-elf-gcc       gcc-aarch64-linu
 qemu-aarch64  qemu-user                   qemu          qemu-user          qemu-user
 i686          $i686                       i686-elf-gcc  glibc-static.i686  lib32-gcc-libs
 qemu-i386     qemu-user                   qemu          qemu-user          qemu-user
+lld           lld                         lld           lld                lld
+wasi          $wasi                       wasi-runtimes wasi-libc-devel,lld wasi-libc,wasi-compiler-rt,lld
+emcc          emscripten                  emscripten    emscripten         emscripten
+python3       python3                     python        python3            python
 wine          wine,wine64                 wine-stable   wine               wine
 gcovr         gcovr                       gcovr         gcovr              gcovr
 git           git                         git           git                git
@@ -104,6 +109,8 @@ is_met() {
     clang) can_link clang c stdio.h && can_link clang++ c++ cstddef ;;
     mingw) have "$mingw-gcc" && have "$mingw-g++" ;;
     aarch64 | i686) can_link "$1-linux-gnu-gcc" c stdio.h -static ;;
+    wasi) can_link clang c stdio.h --target=wasm32-wasi ;;
+    lld) have ld.lld ;;
     asan) can_link "${CC:-cc}" c stdio.h -fsanitize=address,undefined ;;
     tsan) can_link "${CC:-cc}" c stdio.h -fsanitize=thread ;;
     make) have ninja || have make ;;

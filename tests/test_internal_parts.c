@@ -96,13 +96,13 @@ static void make_busy_world(void)
 
 static void *blank_state(const tw_part *part)
 {
-    return memset(aligned_alloc(64, tw_round_up(part->desc.size, 64)), 0, part->desc.size);
+    return memset(tw_system_allocator.alloc(part->desc.size, 64, NULL), 0, part->desc.size);
 }
 
 static void discard(const tw_part *part, void *state)
 {
     tw_part_drop(part, state, &world->allocator);
-    free(state);
+    tw_system_allocator.free(state, part->desc.size, NULL);
 }
 
 /* What a save's reader would know of this world. */

@@ -43,6 +43,10 @@ static bool is_close(double ours, long double precise)
     return fabsl(ours - precise) <= 3 * (long double)unit;
 }
 
+/* MinGW's sinl and cosl use the x87's instructions, which are far out near a multiple of pi / 2. So
+ * there, the next test stands in for this one. */
+#ifndef _WIN32
+
 TEST(each_function_is_within_three_units_in_the_last_place)
 {
     tkw_rng rng = {1};
@@ -53,6 +57,21 @@ TEST(each_function_is_within_three_units_in_the_last_place)
                 fail_msg("function %zu of %a", f, x);
         if (!is_close(tkw_atan2(y, x), atan2l(y, x))) fail_msg("atan2 of %a and %a", y, x);
     }
+}
+
+#endif
+
+TEST(those_samples_give_the_same_bits_on_every_platform)
+{
+    tkw_rng rng = {1};
+    uint64_t digest = 0;
+    for (int i = 0; i < SAMPLES; i++) {
+        const double x = sample(&rng, i), y = sample(&rng, i);
+        for (size_t f = 0; f < LENGTH(functions); f++)
+            digest = tw_hash_word(digest, tw_bits_of(functions[f].ours(x)));
+        digest = tw_hash_word(digest, tw_bits_of(tkw_atan2(y, x)));
+    }
+    assert_int_equal(digest, 0x51505df908366d4a);
 }
 
 TEST(zeros_infinities_and_nans_give_what_the_c_library_gives)

@@ -5,10 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/wait.h>
+#endif
 
 #include "base/hash.h"
 #include "support/owning.h"
@@ -22,10 +25,17 @@
 static int clear_folder(void)
 {
     int count = 0;
+#ifdef _WIN32
+    _WDIR *folder = _wopendir(L".");
+    for (const struct _wdirent *entry; folder && (entry = _wreaddir(folder));)
+        count += _wunlink(entry->d_name) == 0;
+    if (folder) _wclosedir(folder);
+#else
     DIR *folder = opendir(".");
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
         count += unlink(entry->d_name) == 0;
     if (folder) closedir(folder);
+#endif
     return count;
 }
 
@@ -234,6 +244,8 @@ TEST(a_foreign_a_newer_and_a_mangled_file_each_get_their_reason)
     assert_fails(load_bytes(saved.bytes, saved.size), TKW_ERROR_VERSION, "format 3");
 }
 
+#ifndef _WIN32
+
 /* A file with holes, which take no room. */
 static void make_file(const char *start, off_t size)
 {
@@ -250,6 +262,8 @@ TEST(a_file_past_the_limit_is_refused_unread)
     assert_int_equal(world_heap.calls, calls);
     clear_folder();
 }
+
+#endif
 
 /* The heap refuses a block of a gigabyte, which would show as TKW_ERROR_MEMORY. */
 TEST(no_count_is_believed_beyond_what_the_file_could_hold)
@@ -460,6 +474,8 @@ TEST(a_type_or_a_system_that_held_nothing_is_not_missed)
     assert_count(1, .all = TKW_TYPES(Position));
 }
 
+#ifndef _WIN32
+
 static void die(int number)
 {
     (void)number;
@@ -500,6 +516,8 @@ TEST(after_a_full_disk_or_a_kill_in_mid_save_the_earlier_save_loads)
         assert_int_equal(clear_folder(), 1 + killed);
     }
 }
+
+#endif
 
 static bool save_with_little_memory(size_t first, size_t count)
 {
@@ -632,7 +650,11 @@ TEST(a_deadline_can_have_an_id_above_the_size_of_its_save)
 int main(int argc, char **argv)
 {
     char folder[] = "saves-XXXXXX";
+#ifdef _WIN32
+    if (!_mktemp(folder) || mkdir(folder) != 0 || chdir(folder) != 0) return 1;
+#else
     if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
+#endif
     const int failed = run_suite(argc, argv);
     clear_folder();
     return chdir("..") != 0 || rmdir(folder) != 0 || failed;

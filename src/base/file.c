@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/thread.h"
+
 enum { PIECE = 1 << 30, LONGEST_PATH = 4096, MOST_ATTEMPTS = 1000 };
 
 /* Where a path leads, once its links have been followed. */
@@ -32,7 +34,6 @@ static int folder_length(const char *path)
 
 #define WIN32_LEAN_AND_MEAN
 #include <io.h>
-#include <process.h>
 #include <windows.h>
 
 typedef struct _stat64 file_facts;
@@ -48,11 +49,21 @@ static bool widen(const char *path, wchar_t *wide)
     return false;
 }
 
+/* Windows says only that access is denied where a file's path names a folder. */
+static int cause_of_denial(const wchar_t *path)
+{
+    const DWORD attributes = GetFileAttributesW(path);
+    return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_DIRECTORY ? EISDIR
+                                                                                          : EACCES;
+}
+
 static int open_file(const char *path, int flags)
 {
     wchar_t wide[LONGEST_PATH];
-    return widen(path, wide) ? _wopen(wide, flags | O_BINARY | O_NOINHERIT, S_IREAD | S_IWRITE)
-                             : -1;
+    if (!widen(path, wide)) return -1;
+    const int file = _wopen(wide, flags | O_BINARY | O_NOINHERIT, S_IREAD | S_IWRITE);
+    if (file < 0 && errno == EACCES) errno = cause_of_denial(wide);
+    return file;
 }
 
 static void remove_file(const char *path)
@@ -67,7 +78,7 @@ static int rename_file(const char *from, const char *to)
     if (!widen(from, wide_from) || !widen(to, wide_to)) return errno;
     return MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)
                ? 0
-               : EACCES;
+               : cause_of_denial(wide_to);
 }
 
 static int find_target(file_target *target)
@@ -121,6 +132,26 @@ static int rename_file(const char *from, const char *to)
     return 0;
 }
 
+#ifdef __wasi__ /* which has no permissions, and no paths for open files */
+
+static bool names_open_file(const char *path, bool *own)
+{
+    (void)path;
+    return *own = false;
+}
+
+static int share_open_file(const char *path)
+{
+    return open_file(path, O_WRONLY);
+}
+
+static void copy_permissions(const char *from, int to)
+{
+    (void)from, (void)to;
+}
+
+#else
+
 /* Whether a path names one of a process's open files, as /dev/fd/1 does. *own says whose. */
 static bool names_open_file(const char *path, bool *own)
 {
@@ -144,6 +175,19 @@ static int share_open_file(const char *path)
     errno = ENOENT;
     return -1;
 }
+
+/* Only a privileged process can give a file away, but any may be able to keep its group. */
+static void copy_permissions(const char *from, int to)
+{
+    struct stat facts;
+    if (stat(from, &facts) != 0) return;
+    const bool group_kept =
+        fchown(to, facts.st_uid, facts.st_gid) == 0 || fchown(to, (uid_t)-1, facts.st_gid) == 0;
+    (void)group_kept;
+    (void)fchmod(to, facts.st_mode & 0777);
+}
+
+#endif
 
 /* Replaces a link's path by the one that it holds, which need not exist. */
 static int follow_link(char *path)
@@ -180,17 +224,6 @@ static int find_target(file_target *target)
         if (error) return error;
     }
     return ELOOP;
-}
-
-/* Only a privileged process can give a file away, but any may be able to keep its group. */
-static void copy_permissions(const char *from, int to)
-{
-    struct stat facts;
-    if (stat(from, &facts) != 0) return;
-    const bool group_kept =
-        fchown(to, facts.st_uid, facts.st_gid) == 0 || fchown(to, (uid_t)-1, facts.st_gid) == 0;
-    (void)group_kept;
-    (void)fchmod(to, facts.st_mode & 0777);
 }
 
 #endif
@@ -249,7 +282,7 @@ static int create_beside(const char *path, char *beside)
     while (kept > folder && (path[kept] & 0xc0) == 0x80)
         kept--;
     for (int attempt = 0;; attempt++) {
-        if (snprintf(beside, LONGEST_PATH, "%.*s.%d-%d.tmp", (int)kept, path, (int)getpid(),
+        if (snprintf(beside, LONGEST_PATH, "%.*s.%d-%d.tmp", (int)kept, path, (int)tw_process_id(),
                      attempt) >= LONGEST_PATH) {
             errno = ENAMETOOLONG;
             return -1;

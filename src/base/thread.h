@@ -1,17 +1,21 @@
-/* Threads, locks and the wall clock, on pthreads or Win32. C11's own threads crash under
- * ThreadSanitizer, and MinGW lacks them. */
+/* Threads, locks and the wall clock, on pthreads or Win32, or with no threads at all. C11's own
+ * threads crash under ThreadSanitizer, and MinGW lacks them. */
 #ifndef TW_BASE_THREAD_H
 #define TW_BASE_THREAD_H
 
 #include "base/compiler.h"
 
-#if defined(_WIN32)
+#if defined(__wasm__) && !defined(__EMSCRIPTEN_PTHREADS__)
+#define TW_NO_THREADS
+#endif
+
+#if defined(_WIN32) || defined(TW_NO_THREADS)
 typedef void *tw_thread_handle;
 typedef struct tw_mutex {
-    void *native; /* an SRWLOCK */
+    void *native; /* on Windows, an SRWLOCK */
 } tw_mutex;
 typedef struct tw_signal {
-    void *native; /* a CONDITION_VARIABLE */
+    void *native; /* and a CONDITION_VARIABLE */
 } tw_signal;
 #else
 #include <pthread.h>

@@ -2,7 +2,7 @@
 
 #include "base/thread.h"
 
-#if !defined(_WIN32)
+#if !defined(_WIN32) && !defined(TW_NO_THREADS)
 
 #include <sched.h>
 #include <time.h>

@@ -16,7 +16,7 @@ static tkw_status resize(tkw_world *world, const char *call, void *header, size_
     if (count > UINT32_MAX)
         return tw_fail(world, TKW_ERROR_LIMIT, "%s: an array holds fewer than 2^32 items", call);
     const bool grows = count > old.room;
-    const size_t room = TW_MAX(count, TW_MIN(2 * (uint64_t)old.room, UINT32_MAX));
+    const size_t room = TW_MAX(count, (size_t)TW_MIN(2 * (uint64_t)old.room, UINT32_MAX));
     if (grows && !tw_rehouse_items(&world->stage_allocator, &array, item_size,
                                    TW_MIN(old.count, count), room))
         return tw_fail_memory(world, call, NULL);

@@ -1,6 +1,6 @@
 # The native build's share of `./dev cross`.
 
-add_executable(golden golden.c ../support/playground.c
+add_executable(golden golden.c setup.c ../support/playground.c
     "${PROJECT_SOURCE_DIR}/src/2d/space/motion.c" "${PROJECT_SOURCE_DIR}/src/2d/space/transform.c")
 target_include_directories(golden PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(golden PRIVATE tickwork::static ${tickwork_libm})

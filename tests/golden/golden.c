@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "2d/space/systems.h"
+#include "golden/setup.h"
 #include "support/playground.h"
 
 enum { HALF_TIME = 60, BODIES = 12000, POPULATION = 1500, SEED = 10 };
@@ -20,13 +20,6 @@ typedef struct {
 } Ember;
 TKW_COMPONENT(Ember, TKW_FIELDS(Ember, heat, glow));
 TKW_TAG(Cold);
-
-/* In place of the rest of tickwork-2d, whose dependencies a cross compiler lacks. */
-bool tw2_add_twins(tw2_setup *setup, tkw_system_desc desc, const char *twin)
-{
-    (void)twin;
-    return tkw_system_add(setup->world, &desc).id != 0;
-}
 
 static float between(tkw_rng *rng, float low, float high)
 {
@@ -80,7 +73,7 @@ static bool run(tkw_world *world, const char *verb, const char *path)
                                              .writes = TKW_TYPES(tkw_rigid_body2d, Ember),
                                              .query.none = TKW_TYPES(Cold),
                                              .batch = swirl});
-    if (!tw2_add_motion(&(tw2_setup){.world = world})) return false;
+    if (!golden_add_motion(world)) return false;
 
     if (strcmp(verb, "load") == 0) {
         if (tkw_load(world, path, NULL)) return false;
