@@ -117,11 +117,13 @@ function(tickwork_compile_into module prefix)
     endforeach()
 endfunction()
 
-# What json/*.c needs.
+# Those that several modules need. json/*.c needs the first two.
 tickwork_declare_dependency(jansson HEADER jansson.h LIBRARY jansson PC jansson
     VERSION 2.11 VERSION_IN jansson.h JANSSON_VERSION)
 tickwork_declare_dependency(utf8proc HEADER utf8proc.h LIBRARY utf8proc PC libutf8proc
     VERSION 2.0 VERSION_IN utf8proc.h UTF8PROC_VERSION_MAJOR UTF8PROC_VERSION_MINOR)
+tickwork_declare_dependency(sodium HEADER sodium.h LIBRARY sodium PC libsodium
+    VERSION 1.0.13 VERSION_IN sodium/version.h SODIUM_VERSION_STRING)
 
 foreach(module IN LISTS tickwork_known_modules)
     file(GLOB recipe CONFIGURE_DEPENDS src/${module}/module.cmake)

@@ -158,13 +158,13 @@ typedef struct tkw_obstacle2d {
 } tkw_obstacle2d;
 
 /* The descriptor of tkw_tile_layer2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_tile_layer2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_tile_layer2d);
 
 /* The descriptor of tkw_tile_sprite2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_tile_sprite2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_tile_sprite2d);
 
 /* The descriptor of tkw_obstacle2d. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_obstacle2d);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_obstacle2d);
 
 /* A tile layer for tkw_set. It borrows the name until it is set. In a batch: allowed. */
 TKW_API tkw_tile_layer2d tkw_tile_layer(const char *map, int layer);

@@ -45,10 +45,10 @@ typedef struct tkw_tiled_object {
 } tkw_tiled_object;
 
 /* The descriptor of tkw_tiled_map. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_tiled_map);
+TKW_EXTERN_API(TKW_DATA_OF_(TILED), tkw_tiled_map);
 
 /* The descriptor of tkw_tiled_object. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_tiled_object);
+TKW_EXTERN_API(TKW_DATA_OF_(TILED), tkw_tiled_object);
 
 /* Registers those components, adds TKW_2D_MAPS if the world lacks it, and has the world read the
  * maps that a save names. Call it after tkw_2d_add, in every program and peer that will have a
