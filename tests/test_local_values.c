@@ -1,7 +1,7 @@
 /* Local values on shared entities, through rewinds, saves, loads and reloads. */
 #include <string.h>
 
-#include "base/hash.h"
+#include "base/bulk_hash.h"
 #include "support/fixture.h"
 #include "support/saving.h"
 #include "support/trace.h"
@@ -381,7 +381,7 @@ TEST(a_forged_save_is_refused_or_gives_a_usable_world_that_has_local_state)
     for (size_t i = 48; i < 2 * (saved.size - 8); i++) {
         const unsigned char bit = i % 2 ? 4 : 1;
         saved.bytes[i / 2] ^= bit;
-        const uint64_t checksum = tw_checksum(0, saved.bytes, saved.size - sizeof checksum);
+        const uint64_t checksum = tw_bulk_hash(0, saved.bytes, saved.size - sizeof checksum);
         memcpy(saved.bytes + saved.size - sizeof checksum, &checksum, sizeof checksum);
         const tkw_entity unit = spawn_with(Widget), hud = tie(tkw_spawn_local(world), unit);
         const uint64_t hash = tkw_hash(world);

@@ -249,6 +249,7 @@ static bool save_some_with_little_memory(size_t first, size_t count)
     const size_t refusals = world_heap.refusals;
     const tkw_entity a = the('A');
     tkw_buffer buffer = {0};
+    tkw_trim(world); /* or it would use the last one's memory */
     refuse_allocations(first, count);
     const bool failed = ran_out_of_memory(tkw_save_with(
         world, &(tkw_save_desc){.buffer = &buffer, .entities = &a, .count = 1}, NULL));

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #endif
 
+#include "base/bulk_hash.h"
 #include "base/hash.h"
 #include "support/owning.h"
 #include "support/playground.h"
@@ -62,7 +63,23 @@ static tkw_status load_bytes(const void *bytes, size_t size)
     return tkw_load_with(world, &(tkw_load_desc){.bytes = bytes, .size = size}, &error);
 }
 
-TEST(the_checksum_is_xxh64)
+TEST(the_checksum_is_as_the_manual_gives_it_with_vectors_and_without)
+{
+    static const uint64_t vectors[][2] = {
+        {1, 0x9fca2fe0ccf041fe},   {8, 0xd752a84366fe6998},    {63, 0x73835ab1f1834444},
+        {64, 0x8e14f14c380f58f0},  {100, 0x8ee950f7b93dc764},  {512, 0xc707648e34d8daca},
+        {513, 0x9525f399bff148a5}, {1031, 0x078dbf18053381ff}, {1600, 0x3fe2aa3e7c2349cc},
+    }; /* size, and what the steps in docs/formats.md give */
+    unsigned char bytes[1600];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (unsigned char)(i * i + 7 * i + 3);
+    for (size_t i = 0; i < LENGTH(vectors); i++) {
+        assert_int_equal(tw_bulk_hash(0, bytes, vectors[i][0]), vectors[i][1]);
+        assert_int_equal(tw_bulk_hash_portably(0, bytes, vectors[i][0], NULL), vectors[i][1]);
+    }
+}
+
+TEST(the_checksum_of_version_1_is_xxh64)
 {
     static const uint64_t vectors[][3] = {
         {0, 0, 0xef46db3751d8e999},
@@ -153,6 +170,51 @@ TEST(padding_and_skipped_fields_stay_out_of_a_save_and_a_buffer_can_be_used_agai
     assert_true(value_of(e, Padded).cache == -1);
 }
 
+typedef struct {
+    bool flags[3];
+    Padded many[50];
+    char text[704];
+} Bulky;
+TKW_COMPONENT(Bulky, TKW_FIELDS(Bulky, flags, TKW_STRUCT(many, Padded), text));
+
+static void fill_with_litter(Padded *value, int litter, int mark)
+{
+    memset(value, litter, sizeof *value);
+    value->mark = (char)(mark % 100);
+    memcpy(value->text, "a", 2);
+}
+
+static void save_littered(int litter)
+{
+    reopen_world();
+    for (int i = 0; i < 150; i++)
+        fill_with_litter(&value_of(spawn_with(Padded), Padded), litter, i);
+    for (int i = 0; i < 3; i++) {
+        Bulky *bulky = memset(&value_of(spawn_with(Bulky), Bulky), litter, sizeof *bulky);
+        memset(bulky->flags, i % 2, sizeof bulky->flags);
+        for (int at = 0; at < 50; at++)
+            fill_with_litter(&bulky->many[at], litter, at);
+        ((char *)memset(bulky->text, 't', 600))[600] = 0;
+    }
+    assert_ok(tkw_settle(world));
+    save();
+}
+
+TEST(so_they_do_in_whole_columns_and_in_large_values_and_all_the_rest_comes_back)
+{
+    static test_save clean;
+    save_littered(0);
+    clean = saved;
+    save_littered('x');
+    assert_int_equal(saved.size, clean.size);
+    assert_memory_equal(saved.bytes, clean.bytes, clean.size);
+    const uint64_t hash = tkw_hash(world);
+    assert_ok(load());
+    assert_int_equal(tkw_hash(world), hash);
+    for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Padded)}); tkw_next(&it);)
+        assert_true(value_of(it.entity, Padded).cache == -1);
+}
+
 typedef Boxed Opaque;
 TKW_COMPONENT(Opaque, .copy = copy_box, .drop = drop_box);
 
@@ -189,7 +251,7 @@ static void seal(size_t size)
 {
     saved.size = size;
     memcpy(saved.bytes + 16, &(uint64_t){size}, 8);
-    memcpy(saved.bytes + size - 8, &(uint64_t){tw_checksum(0, saved.bytes, size - 8)}, 8);
+    memcpy(saved.bytes + size - 8, &(uint64_t){tw_bulk_hash(0, saved.bytes, size - 8)}, 8);
 }
 
 static void save_a_small_world(void)

@@ -9,6 +9,9 @@ enum { SMALLEST_SPAN = 2 << 10, LARGEST_SPAN = 2 << 20 };
  * for some rounds, unless the empty ones dwarf the rest. */
 enum { IDLE_ROUNDS = 64, MOST_IDLE_TIMES = 16, IDLE_SLACK = 1 << 20, LASTING_SLACK = 1 << 17 };
 
+/* A block that was given back has mostly left the cache, so the next to be taken is fetched. */
+enum { MOST_FETCHED = 1024 };
+
 /* Its blocks follow it. */
 struct tw_span {
     _Alignas(TW_CACHE_LINE) void *spare; /* each holds the address of the next */
@@ -67,6 +70,7 @@ void *tw_spans_take(tw_spans *heap, const tkw_allocator *allocator, size_t size,
     void *block = open->spare;
     if (block) {
         memcpy((void *)&open->spare, block, sizeof open->spare);
+        tw_prefetch_bytes(open->spare, TW_MIN(size, MOST_FETCHED));
         return block;
     }
     open->fresh += size;

@@ -52,12 +52,42 @@ static TW_NOINLINE uint64_t hash_copy(const tw_definition *definition, values *a
     return tw_bulk_hash(0, copy, all->count * all->size);
 }
 
-TW_INLINE void gather(const values *all, size_t offset, unsigned char *to, size_t size, bool real)
+/* `all` is a copy, so that a store to `to` does not have it read again. */
+TW_INLINE void gather_sized(values all, size_t offset, unsigned char *to, size_t size)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        memcpy(to + i * size, value_at(all, i) + offset, size);
-        if (real) make_nan_plain(to + i * size, size);
+    if (all.first) {
+        TW_UNROLL
+        for (size_t i = 0; i < all.count; i++)
+            memcpy(to + i * size, all.first + i * all.size + offset, size);
+    } else {
+        for (size_t i = 0; i < all.count; i++)
+            memcpy(to + i * size, value_at(&all, i) + offset, size);
     }
+}
+
+static void gather(const values *all, size_t offset, unsigned char *to, size_t size)
+{
+    switch (size) {
+    case 1: gather_sized(*all, offset, to, 1); break;
+    case 2: gather_sized(*all, offset, to, 2); break;
+    case 4: gather_sized(*all, offset, to, 4); break;
+    case 8: gather_sized(*all, offset, to, 8); break;
+    default: gather_sized(*all, offset, to, size);
+    }
+}
+
+/* For a field of up to 8 bytes, which with `real` is one number. */
+static uint64_t hash_side_by_side(const values *all, size_t offset, size_t size, bool real)
+{
+    unsigned char packed[TW_MOST_HASHED * 8];
+    gather(all, offset, packed, size);
+    bool may_have_nan = false;
+    const uint64_t hash =
+        tw_bulk_hash_floats(all->hash, packed, all->count * size, real ? &may_have_nan : NULL);
+    if (!may_have_nan) return hash;
+    for (size_t i = 0; i < all->count; i++)
+        size == 4 ? make_nan_plain(packed + i * 4, 4) : make_nan_plain(packed + i * 8, 8);
+    return tw_bulk_hash(all->hash, packed, all->count * size);
 }
 
 static void hash_field(const tkw_field *field, size_t offset, void *data)
@@ -66,15 +96,8 @@ static void hash_field(const tkw_field *field, size_t offset, void *data)
     if (field->kind == TKW_KIND_SKIP) return;
     const bool real = field->kind == TKW_KIND_F32 || field->kind == TKW_KIND_F64;
     const bool is_bytes = !field->growable && field->kind < TKW_KIND_STRING;
-    unsigned char packed[TW_MOST_HASHED * 8];
     if (is_bytes && field->size <= 8 && (!real || field->size == tw_element_size(field))) {
-        if (field->size == 4)
-            gather(all, offset, packed, 4, real);
-        else if (field->size == 8)
-            gather(all, offset, packed, 8, real);
-        else
-            gather(all, offset, packed, field->size, false);
-        all->hash = tw_bulk_hash(all->hash, packed, all->count * field->size);
+        all->hash = hash_side_by_side(all, offset, field->size, real);
         return;
     }
     for (size_t i = 0; i < all->count; i++)
@@ -92,7 +115,7 @@ uint64_t tw_hash_many(const tw_definition *definition, const void *first, const 
         return all.hash;
     }
     bool may_have_nan = false;
-    const uint64_t hash =
-        first ? tw_bulk_hash_floats(0, first, count * all.size, &may_have_nan) : 0;
-    return first && !(may_have_nan && definition->has_floats) ? hash : hash_copy(definition, &all);
+    bool *watch = definition->has_floats ? &may_have_nan : NULL;
+    const uint64_t hash = first ? tw_bulk_hash_floats(0, first, count * all.size, watch) : 0;
+    return first && !may_have_nan ? hash : hash_copy(definition, &all);
 }

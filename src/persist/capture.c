@@ -162,9 +162,10 @@ static tkw_status keep_records(const tw_capturing *work)
     head->records.count = world->records.count;
     if (work->borrows)
         head->flat_records = (tw_records){world->records.at, world->records.count, 0};
-    return work->borrows || TW_ASSIGN(&head->allocator, head->flat_records, world->records)
-               ? TKW_OK
-               : TKW_ERROR_MEMORY;
+    else if (!tw_image_reserve_records(head, world->records.count) ||
+             !TW_ASSIGN(work->archive->tables, head->flat_records, world->records))
+        return TKW_ERROR_MEMORY;
+    return TKW_OK;
 }
 
 static tkw_status bring_up_to_date(tw_capturing *work)
@@ -203,7 +204,7 @@ static tkw_status report(tkw_world *world, const char *call, tkw_status status)
 
 static tkw_status capture_apart(tw_capturing work, const char *call, tw_image **image)
 {
-    work.head = tw_image_new(&work.world->allocator);
+    work.head = tw_image_new_brief(work.world);
     work.archive = work.head ? work.head->archive : NULL;
     const tkw_status status = work.head ? bring_up_to_date(&work) : TKW_ERROR_MEMORY;
     if (status) tw_image_free(work.head);

@@ -47,8 +47,9 @@ static void fetch_leaves(const tw_page *page, const tw_image_page *copy)
         const tw_image_column *kept = copy->columns[i];
         const uint32_t words = tw_column_marks(column, 0, TW_TO_COPY);
         if (!words || tw_popcount(words) > MOST_WORDS || !kept || kept->is_tag) continue;
-        const size_t bytes = TW_MIN((size_t)column->store->size * 64, (size_t)MOST_BYTES);
+        const size_t whole = (size_t)column->store->size * 64, bytes = TW_MIN(whole, MOST_BYTES);
         tw_prefetch_bytes(kept->leaves[tw_lowest(words)], sizeof(tw_leaf) + bytes);
+        if (column->array) tw_prefetch_bytes(column->array + tw_lowest(words) * whole, bytes);
     }
 }
 

@@ -45,25 +45,21 @@ static tw_image_column *own_column(page_work *work, int32_t position)
 }
 
 /* `rows` are those that count, if they are alive. */
-static tkw_status keep_leaves(page_work *work, int32_t position, const tw_lodging *in,
+static tkw_status keep_leaves(page_work *work, int32_t position, tw_lodging *in,
                               const uint64_t *rows, uint32_t words)
 {
+    const uint64_t *alive = work->page->alive;
     const tw_image_column *copy = *column_in(work->copy, position);
-    tw_image_column *own = NULL;
-    if (!copy) {
-        if (!(copy = own = own_column(work, position))) return TKW_ERROR_MEMORY;
-        words = TW_ALL_WORDS;
-    }
-    for (; words; words &= words - 1) {
+    if (!copy) words = TW_ALL_WORDS;
+    for (; copy && words; words &= words - 1) {
         const uint32_t word = tw_lowest(words);
-        const uint64_t live = rows[word] & work->page->alive[word];
-        if (tw_leaf_matches(copy->leaves[word], in, word, live)) continue;
-        if (!own && !(copy = own = own_column(work, position))) return TKW_ERROR_MEMORY;
-        const tkw_status status = tw_leaf_fill(work->capturing->archive, &own->leaves[word], in,
-                                               word, live, work->capturing->borrows);
-        if (status) return status;
+        if (!tw_leaf_matches(copy->leaves[word], in, word, rows[word] & alive[word])) break;
     }
-    return TKW_OK;
+    if (!words) return TKW_OK;
+    tw_image_column *own = own_column(work, position);
+    in->lends = work->capturing->borrows;
+    return own ? tw_leaves_refill(work->capturing->archive, own->leaves, in, rows, alive, words)
+               : TKW_ERROR_MEMORY;
 }
 
 static bool has_same_bits(const tw_image_column *copy, const tw_column *column)
@@ -88,7 +84,7 @@ static tkw_status keep_column(page_work *work, uint32_t position, const tw_colum
         memcpy(own->bits, column->bits, sizeof own->bits);
         if (own->is_tag) memcpy(own->flipped, column->flipped, sizeof own->flipped);
     }
-    const tw_lodging in = tw_lodging_of(column);
+    tw_lodging in = tw_lodging_of(column);
     return in.size ? keep_leaves(work, (int32_t)position, &in, column->bits, words) : TKW_OK;
 }
 
@@ -105,9 +101,9 @@ static tkw_status keep_census(page_work *work)
     uint64_t settled[TW_PAGE_WORDS];
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
         settled[word] = ~(page->changed[word] | page->waiting[word]);
-    const tw_lodging keys = {.array = (unsigned char *)&page->census->key,
-                             .size = sizeof page->census->key,
-                             .stride = sizeof *page->census};
+    tw_lodging keys = {.array = (unsigned char *)&page->census->key,
+                       .size = sizeof page->census->key,
+                       .stride = sizeof *page->census};
     return keep_leaves(work, CENSUS, &keys, settled,
                        work->marks & TW_RESHAPED ? TW_ALL_WORDS : work->marks & TW_ALL_WORDS);
 }
@@ -191,9 +187,9 @@ static tkw_status keep_page(const tw_capturing *capturing, const tw_page *page, 
     if (has_other_columns && !relist_columns(&work)) return TKW_ERROR_MEMORY;
     assert(work.copy);
     if (!keep_rows(&work)) return TKW_ERROR_MEMORY;
-    const tw_lodging entities = {.array = (unsigned char *)page->entities,
-                                 .size = sizeof *page->entities,
-                                 .stride = sizeof *page->entities};
+    tw_lodging entities = {.array = (unsigned char *)page->entities,
+                           .size = sizeof *page->entities,
+                           .stride = sizeof *page->entities};
     tkw_status status = keep_leaves(&work, ENTITIES, &entities, page->alive, marks & TW_ALL_WORDS);
     if (!status) status = keep_census(&work);
     for (uint32_t i = 0; i < page->column_count && !status; i++)

@@ -1,7 +1,6 @@
 /* Reading a save into an image: its envelope, and its parts. */
 #include <inttypes.h>
 
-#include "base/hash.h"
 #include "persist/format.h"
 #include "persist/persist.h"
 #include "world/report.h"
@@ -45,7 +44,7 @@ static tkw_status check_envelope(tkw_world *world, const unsigned char *bytes, s
     if (size > whole) return tw_fail_damaged(world, "it is longer than it says");
     uint64_t checksum;
     memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
-    return version && checksum == tw_checksum(0, bytes, size - sizeof checksum)
+    return version && checksum == tw_save_checksum(version, bytes, size - sizeof checksum)
                ? TKW_OK
                : tw_fail_damaged(world, "its checksum is wrong");
 }
@@ -181,7 +180,7 @@ static tkw_status decode_file(tkw_world *world, const void *bytes, size_t size, 
     *made = NULL;
     tkw_status status = check_envelope(world, bytes, size);
     if (status) return status;
-    tw_image *image = *made = tw_image_new(&world->allocator);
+    tw_image *image = *made = tw_image_new_brief(world);
     if (!image || !tw_image_furnish(image))
         return tw_fail(world, TKW_ERROR_MEMORY, "out of memory; nothing was changed");
     world->begun = image->loaded = true;

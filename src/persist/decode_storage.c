@@ -7,11 +7,10 @@
 
 static const char bad_handles[] = "its handles do not add up", bad_page[] = "a page makes no sense";
 
-static bool claim(tw_image *image, uint32_t index, uint32_t place)
+TW_INLINE bool claim(tw_records records, uint32_t index, uint32_t place)
 {
-    if (index >= image->records.count || image->flat_records.at[index].place != UNCLAIMED)
-        return false;
-    image->flat_records.at[index].place = place;
+    if (TW_UNLIKELY(index >= records.count || records.at[index].place != UNCLAIMED)) return false;
+    records.at[index].place = place;
     return true;
 }
 
@@ -19,8 +18,7 @@ static bool claim(tw_image *image, uint32_t index, uint32_t place)
 static tw_record *make_records(tw_decoder *decoder, uint32_t last)
 {
     tw_image *image = decoder->loading.image;
-    if (!tw_decoder_has_memory(
-            decoder, TW_RESERVE(&image->allocator, image->flat_records, (size_t)last + 1)))
+    if (!tw_decoder_has_memory(decoder, tw_image_reserve_records(image, (size_t)last + 1)))
         return NULL;
     image->records.count = image->flat_records.count = last + 1;
     image->flat_records.at[0] = (tw_record){.place = TW_FREE};
@@ -34,20 +32,27 @@ static void take_version_1_handles(tw_decoder *decoder)
     const uint32_t last = tw_take_count32(in, sizeof(uint32_t));
     tw_record *records = make_records(decoder, last);
     if (!records) return;
-    for (uint32_t index = 1; index <= last; index++)
+    decoder->unclaimed = last;
+    for (uint32_t index = 1; index <= last && !in->failed; index++) {
         records[index] = (tw_record){UNCLAIMED, tw_take_u32(in)};
+        tw_decoder_finds(decoder, records[index].generation > 0, bad_handles);
+    }
+    if (in->failed) return;
     for (uint32_t index = image->progress.free_index = tw_take_u32(in), next; index; index = next) {
         next = tw_take_u32(in);
-        if (!tw_decoder_finds(decoder, next <= last && claim(image, index, TW_FREE | next),
+        if (!tw_decoder_finds(decoder,
+                              next <= last && claim(image->flat_records, index, TW_FREE | next),
                               bad_handles))
             return;
+        decoder->unclaimed--;
     }
 }
 
 /* What the check of the free list needs. Each set has a bit for every slot. */
 typedef struct free_list {
     uint64_t *free, *linked; /* the second has those that some link leads to */
-    uint32_t links;
+    uint32_t links, in_use;
+    bool lacks_generation; /* some slot has zero for one */
 } free_list;
 
 static void note_link(free_list *list, uint32_t to)
@@ -62,13 +67,16 @@ static void take_block_of_handles(const tw_slot_block *block, tw_record *records
     const uint32_t first = block->first, count = block->end - first;
     const uint32_t *generations = block->generations + first % TW_SLOTS_PER_BLOCK;
     const uint32_t *links = block->next_free + first % TW_SLOTS_PER_BLOCK;
-    uint32_t in_use = 0;
+    uint32_t in_use = 0, zeros = 0;
     records += first;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t used = links[i] == first + i;
         records[i] = (tw_record){TW_FREE | links[i] | (UNCLAIMED * used), generations[i]};
         in_use += used;
+        zeros += !generations[i];
     }
+    list->in_use += in_use;
+    list->lacks_generation |= zeros != 0;
     if (in_use == count) return;
     uint64_t free_slots = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -77,6 +85,19 @@ static void take_block_of_handles(const tw_slot_block *block, tw_record *records
         note_link(list, links[i] * is_free);
     }
     list->free[first / 64] |= free_slots << first % 64;
+}
+
+/* False, with nothing taken, unless the next block is all in use and of one generation. */
+static bool take_uniform_block(tkw_reader *in, tw_slot_block *block, uint32_t last,
+                               tw_record *records, free_list *list)
+{
+    const uint32_t generation = tw_take_uniform_slots(in, block, last);
+    if (!generation) return false;
+    records += block->first;
+    for (uint32_t i = 0; i < TW_SLOTS_PER_BLOCK; i++)
+        records[i] = (tw_record){UNCLAIMED, generation};
+    list->in_use += TW_SLOTS_PER_BLOCK;
+    return true;
 }
 
 /* The list must end, and hold only free slots. It does if every link, the first one too, leads to a
@@ -108,12 +129,18 @@ static void take_handles(tw_decoder *decoder)
         !tw_decoder_has_memory(decoder, TW_EXTEND(&image->allocator, bits, (size_t)words * 2)) ||
         !bits.at)
         return;
-    free_list list = {bits.at, bits.at + words, 0};
+    free_list list = {.free = bits.at, .linked = bits.at + words};
     note_link(&list, image->progress.free_index);
-    for (tw_slot_block block = {0}; tw_take_slots(in, &block, last);)
+    for (tw_slot_block block = {0};;) {
+        if (take_uniform_block(in, &block, last, records, &list)) continue;
+        if (!tw_take_slots(in, &block, last)) break;
         take_block_of_handles(&block, records, &list);
+    }
+    decoder->unclaimed = list.in_use;
     if (!in->failed)
-        tw_decoder_finds(decoder, is_free_list_sound(&list, records, words), bad_handles);
+        tw_decoder_finds(decoder,
+                         !list.lacks_generation && is_free_list_sound(&list, records, words),
+                         bad_handles);
     TW_RELEASE(&image->allocator, bits);
 }
 
@@ -122,9 +149,8 @@ static void finish_handles(tw_decoder *decoder)
 {
     const tw_image *image = decoder->loading.image;
     bool sound = true;
-    for (uint32_t index = 1; index < image->records.count; index++) {
+    for (uint32_t index = 1; decoder->unclaimed && index < image->records.count; index++) {
         tw_record *record = &image->flat_records.at[index];
-        sound &= record->generation > 0;
         if (TW_LIKELY(record->place != UNCLAIMED)) continue;
         sound &= record->generation == UINT32_MAX;
         record->place = TW_FREE;
@@ -135,60 +161,85 @@ static void finish_handles(tw_decoder *decoder)
 /* With `of_dead`, rows that are not alive may be among them. */
 static void take_rows(tw_decoder *decoder, const tw_image_page *page, uint64_t *rows, bool of_dead)
 {
-    uint64_t allowed[TW_PAGE_WORDS] = {0}, stray = 0;
-    tw_set_range(allowed, 0, page->end);
-    memset(rows, 0, sizeof allowed);
+    memset(rows, 0, TW_PAGE_WORDS * sizeof *rows);
     tkw_take_bytes(&decoder->in, rows, tw_words_for(page->end) * sizeof *rows);
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
-        stray |= rows[word] & ~(of_dead ? allowed[word] : page->alive[word]);
+    uint64_t stray = page->end % 64 ? rows[page->end / 64] >> page->end % 64 : 0;
+    for (uint32_t word = 0; !of_dead && word < TW_PAGE_WORDS; word++)
+        stray |= rows[word] & ~page->alive[word];
     tw_decoder_finds(decoder, !stray, bad_page);
 }
 
 /* Gives a column a leaf for each word in which it has some of `rows`. If `from` is given, they get
- * its bytes, or with `borrows` point to them. */
+ * its bytes. */
 static bool make_leaves(tw_decoder *decoder, tw_image_column *column, const uint64_t *rows,
-                        const tw_lodging *kind, const unsigned char *from, bool borrows)
+                        const tw_lodging *kind, const unsigned char *from)
 {
     tw_archive *archive = decoder->loading.image->archive;
-    const size_t align = kind->definition ? kind->definition->type->align : kind->size;
+    const tw_definition *definition = kind->definition;
+    const size_t align = definition ? definition->type->align : kind->size;
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
         if (!rows[word]) continue;
-        tw_leaf *leaf = column->leaves[word] =
-            borrows ? tw_leaf_borrow(archive, rows[word], from)
-                    : tw_leaf_make(archive, rows[word], kind->size, align,
-                                   kind->owns ? kind->definition : NULL);
+        tw_leaf *leaf = column->leaves[word] = tw_leaf_make(archive, rows[word], kind->size, align,
+                                                            kind->owns ? kind->definition : NULL);
         if (!leaf) return tw_decoder_has_memory(decoder, false);
         if (!from) continue;
-        const size_t bytes = tw_popcount(rows[word]) * kind->size;
-        if (!borrows) memcpy(leaf->values, from, bytes);
+        const size_t bytes = tw_count_rows(rows[word]) * kind->size;
+        memcpy(leaf->values, from, bytes);
+        if (definition && !definition->plain)
+            tw_tidy_as_loaded(&decoder->loading, definition->type, leaf->values, bytes);
         from += bytes;
     }
     return true;
 }
 
-/* A number for each of some rows. False after a failure. */
-static bool take_numbers(tw_decoder *decoder, tw_image_column **column, const uint64_t *rows,
-                         size_t size)
+/* A column that has the file's next bytes as the values of some rows. With `borrows` they are left
+ * where they are, aligned or not. NULL after a failure. */
+static tw_image_column *take_bytes_of(tw_decoder *decoder, const uint64_t *rows,
+                                      const tw_lodging *kind, bool borrows)
 {
+    tw_archive *archive = decoder->loading.image->archive;
     const unsigned char *from =
-        tw_take_space(&decoder->in, tw_count_set(rows, TW_PAGE_WORDS) * size);
-    if (!from) return false;
-    *column = tw_image_column_make(decoder->loading.image->archive);
-    if (!*column) return tw_decoder_has_memory(decoder, false);
-    return make_leaves(decoder, *column, rows, &(tw_lodging){.size = size}, from, false);
+        tw_take_space(&decoder->in, (uint64_t)tw_count_page_rows(rows) * kind->size);
+    if (!from) return NULL;
+    tw_image_column *column = borrows ? tw_image_column_borrow(archive, rows, from, kind->size)
+                                      : tw_image_column_make(archive);
+    if (!column) return tw_decoder_has_memory(decoder, false), NULL;
+    if (borrows || make_leaves(decoder, column, rows, kind, from)) return column;
+    tw_image_column_retire(archive, column);
+    return NULL;
+}
+
+/* Gives the entities of a leaf the places of their rows. False if one has a place already. */
+static bool claim_rows(tw_records records, const tw_leaf *leaf, uint32_t first_place)
+{
+    const unsigned char *next = leaf->values;
+    uint32_t index;
+    if (leaf->rows == UINT64_MAX) {
+        TW_UNROLL
+        for (uint32_t row = 0; row < 64; row++) {
+            memcpy(&index, next + row * sizeof index, sizeof index);
+            if (!claim(records, index, first_place + row)) return false;
+        }
+        return true;
+    }
+    for (uint64_t left = leaf->rows; left; left &= left - 1, next += sizeof index) {
+        memcpy(&index, next, sizeof index);
+        if (!claim(records, index, first_place + tw_lowest(left))) return false;
+    }
+    return true;
 }
 
 static void take_entities(tw_decoder *decoder, tw_image_page *page, uint32_t index)
 {
-    if (!take_numbers(decoder, &page->entities, page->alive, sizeof(uint32_t))) return;
+    page->entities =
+        take_bytes_of(decoder, page->alive, &(tw_lodging){.size = sizeof(uint32_t)}, true);
+    if (!page->entities) return;
     bool sound = true;
-    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
-        const uint32_t *entity =
-            page->alive[word] ? (void *)page->entities->leaves[word]->values : NULL;
-        for (uint64_t left = page->alive[word]; left; left &= left - 1)
-            sound &= claim(decoder->loading.image, *entity++,
-                           index << TW_ROW_BITS | (word * 64 + tw_lowest(left)));
-    }
+    for (uint32_t word = 0; sound && word < TW_PAGE_WORDS; word++)
+        sound = !page->alive[word] ||
+                claim_rows(decoder->loading.image->flat_records, page->entities->leaves[word],
+                           index << TW_ROW_BITS | word * 64);
+    decoder->unclaimed -= tw_count_page_rows(page->alive);
     tw_decoder_finds(decoder, sound, bad_handles);
 }
 
@@ -199,7 +250,8 @@ static void take_census(tw_decoder *decoder, tw_image_page *page)
     for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
         settled[word] = page->alive[word] & ~(page->changed[word] | page->waiting[word]);
     void *keys[TW_PAGE_ROWS];
-    if (!take_numbers(decoder, &page->census, settled, sizeof(uint64_t))) return;
+    page->census = take_bytes_of(decoder, settled, &(tw_lodging){.size = sizeof(uint64_t)}, false);
+    if (!page->census) return;
     for (uint32_t left = tw_list_values(page->census, sizeof(uint64_t), keys); left--;) {
         const uint64_t key = *(uint64_t *)keys[left];
         if (!tw_decoder_finds(decoder, key != 0, bad_handles) ||
@@ -220,24 +272,17 @@ static void skip_column(tw_decoder *decoder, const tw_stored_type *stored, uint3
     tw_take_values(&decoder->in, stored, NULL, count, NULL);
 }
 
-/* Values that only an install will read are left where they are in the file, aligned or not. */
-static void take_values(tw_decoder *decoder, const tw_image_page *page, tw_image_column *column,
-                        const tw_stored_type *stored, const uint64_t *rows)
+/* For values that cannot just be copied. */
+static void convert_values(tw_decoder *decoder, const tw_image_page *page, tw_image_column *column,
+                           const tw_stored_type *stored, const uint64_t *rows)
 {
     const tw_store *store = stored->store;
     const tw_lodging kind = {
         .size = store->size, .definition = store->definition, .owns = store->owns};
-    const uint32_t count = tw_count_set(rows, TW_PAGE_WORDS);
-    if (stored->same && store->definition->plain && !store->owns) {
-        const unsigned char *from = tw_take_space(&decoder->in, (uint64_t)count * store->size);
-        if (from)
-            make_leaves(decoder, column, rows, &kind, from,
-                        !store->managed && !store->hidden && !decoder->for_merge);
-        return;
-    }
+    const uint32_t count = tw_count_page_rows(rows);
     void *values[TW_PAGE_ROWS];
     tkw_entity entities[TW_PAGE_ROWS], *entity = entities;
-    if (store->size && !make_leaves(decoder, column, rows, &kind, NULL, false)) return;
+    if (store->size && !make_leaves(decoder, column, rows, &kind, NULL)) return;
     if (store->size) tw_list_values(column, store->size, values);
     TW_FOR_BITS (row, rows, stored->same ? 0 : TW_PAGE_WORDS)
         *entity++ = tw_image_handle(decoder->loading.image, tw_image_entity_at(page, row));
@@ -248,6 +293,25 @@ static void take_values(tw_decoder *decoder, const tw_image_page *page, tw_image
         if (some) tw_leaf_has_filled(column->leaves[word], some);
         taken -= some;
     }
+}
+
+/* A column with the values of some rows. After a failure it may be NULL. */
+static tw_image_column *take_values(tw_decoder *decoder, const tw_image_page *page,
+                                    const tw_stored_type *stored, const uint64_t *rows)
+{
+    const tw_store *store = stored->store;
+    if (store->size && stored->same && !store->owns) {
+        const bool only_installed = !store->managed && !store->hidden && !decoder->for_merge;
+        return take_bytes_of(decoder, rows,
+                             &(tw_lodging){.size = store->size, .definition = store->definition},
+                             only_installed && store->definition->plain);
+    }
+    tw_image_column *column = tw_image_column_make(decoder->loading.image->archive);
+    if (!column)
+        tw_decoder_has_memory(decoder, false);
+    else if (store->size || stored->type->size)
+        convert_values(decoder, page, column, stored, rows);
+    return column;
 }
 
 static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index)
@@ -273,16 +337,15 @@ static void take_column(tw_decoder *decoder, tw_image_page *page, uint32_t index
     uint32_t *last_page = &decoder->types.at[stored - decoder->types.at].last_page;
     if (!tw_decoder_finds(decoder, *last_page != index + 1 && !store->sources, bad_page)) return;
     *last_page = index + 1;
-    tw_image_column *column = tw_image_column_make(image->archive);
-    if (!tw_decoder_has_memory(decoder, column) || !column) return;
+    tw_image_column *column = take_values(decoder, page, stored, live);
+    if (!column) return;
     page->columns[page->column_count++] = column;
     column->type = store->index;
-    column->count = tw_count_set(bits, TW_PAGE_WORDS);
+    column->count = tw_count_page_rows(bits);
     column->dense = dense && store->size && !store->stable;
     column->is_tag = !store->size;
     memcpy(column->bits, bits, sizeof bits);
     if (column->is_tag) memcpy(column->flipped, flipped, sizeof flipped);
-    if (store->size || stored->type->size) take_values(decoder, page, column, stored, live);
 }
 
 static bool has_unsettled_rows(const tw_image_page *page)

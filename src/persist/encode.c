@@ -2,7 +2,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/hash.h"
 #include "fields/describe.h"
 #include "persist/format.h"
 #include "state/slots.h"
@@ -68,6 +67,15 @@ static void put_progress(tkw_writer *out, const tw_progress *progress)
 
 _Static_assert(TW_RECORDS_PER_GROUP % TW_SLOTS_PER_BLOCK == 0, "a block must lie in one group");
 
+static bool are_uniform(const tw_record *records)
+{
+    uint32_t differences = 0;
+    for (uint32_t i = 0; i < TW_SLOTS_PER_BLOCK; i++)
+        differences |=
+            (records[i].generation ^ records[0].generation) | (records[i].place & TW_FREE);
+    return !differences;
+}
+
 static void put_handles(tkw_writer *out, const tw_image *image)
 {
     const uint32_t last = image->records.count - 1;
@@ -75,6 +83,10 @@ static void put_handles(tkw_writer *out, const tw_image *image)
     tw_put_u32(out, image->progress.free_index);
     for (tw_slot_block block = {0}; tw_next_slots(&block, last);) {
         const tw_record *record = tw_image_record(image, block.first);
+        if (block.end - block.first == TW_SLOTS_PER_BLOCK && are_uniform(record)) {
+            tw_put_uniform_slots(out, record->generation);
+            continue;
+        }
         uint32_t *generations = block.generations + block.first % TW_SLOTS_PER_BLOCK;
         uint32_t *links = block.next_free + block.first % TW_SLOTS_PER_BLOCK;
         for (uint32_t i = 0, first = block.first, count = block.end - first; i < count; i++) {
@@ -112,13 +124,14 @@ static void put_rows(tkw_writer *out, const tw_image_page *page, const uint64_t 
     tkw_put_bytes(out, rows, tw_words_for(page->end) * sizeof *rows);
 }
 
-/* The bytes of a column's values, which may be NULL, as they are. */
-static void put_leaves(tkw_writer *out, const tw_image_column *column, size_t size)
+/* The bytes of a column's values, which may be NULL, as they are. Returns where they are put, or
+ * NULL if there are none or after a failure. */
+static unsigned char *put_leaves(tkw_writer *out, const tw_image_column *column, size_t size)
 {
-    for (uint32_t word = 0; column && word < TW_PAGE_WORDS; word++)
-        if (column->leaves[word])
-            tkw_put_bytes(out, column->leaves[word]->values,
-                          tw_popcount(column->leaves[word]->rows) * size);
+    const size_t bytes = column ? tw_leaves_count(column->leaves) * size : 0;
+    unsigned char *to = bytes ? tw_put_space(out, bytes) : NULL;
+    if (to) tw_leaves_pack(column->leaves, size, to);
+    return to;
 }
 
 static void put_column(tkw_writer *out, const tw_image *image, const tw_image_page *page,
@@ -130,8 +143,11 @@ static void put_column(tkw_writer *out, const tw_image *image, const tw_image_pa
     put_rows(out, page, column->bits);
     if (column->is_tag) {
         if (with_flips) put_rows(out, page, column->flipped);
-    } else if (definition->plain && !definition->has_copy_hook) {
-        put_leaves(out, column, definition->type->size);
+    } else if (!image->types->all.at[column->type].owns) {
+        const uint32_t start = out->bytes.count;
+        unsigned char *values = put_leaves(out, column, definition->type->size);
+        if (values && !definition->plain)
+            tw_tidy_to_save(out, definition->type, values, out->bytes.count - start);
     } else {
         void *values[TW_PAGE_ROWS];
         tw_put_values(out, definition->type, values,
@@ -253,7 +269,7 @@ tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *er
     if (!out->failed) {
         const uint64_t size = (uint64_t)out->bytes.count + TW_CHECKSUM_SIZE;
         memcpy(out->bytes.at + TW_HEADER_SIZE - sizeof size, &size, sizeof size);
-        tkw_put_u64(out, tw_checksum(0, out->bytes.at, out->bytes.count));
+        tkw_put_u64(out, tw_save_checksum(TW_FORMAT_VERSION, out->bytes.at, out->bytes.count));
     }
     if (out->unsaved)
         return fail(error, TKW_ERROR_TYPE,

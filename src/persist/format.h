@@ -2,6 +2,8 @@
 #ifndef TW_PERSIST_FORMAT_H
 #define TW_PERSIST_FORMAT_H
 
+#include "base/bulk_hash.h"
+#include "base/hash.h"
 #include "persist/saved_parts.h"
 #include "state/stored.h"
 
@@ -26,6 +28,12 @@ enum {
     TW_HAS_BIRTHS = 16
 };
 enum { TW_TYPED = 1, TW_BLANK = 2 };
+
+/* What ends a save of some version, given the bytes before it. */
+static inline uint64_t tw_save_checksum(uint64_t version, const void *bytes, size_t size)
+{
+    return version == 1 ? tw_checksum(0, bytes, size) : tw_bulk_hash(0, bytes, size);
+}
 
 /* The first needs no world, and can run on any thread. The second logs its failure. */
 tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *error);
@@ -76,6 +84,7 @@ typedef struct tw_decoder {
     bool for_merge, adopts;
     tw_saved_parts *kept; /* NULL without .keep_unknown */
     bool reshuffles;      /* the keys of sets have changed, so every row must find its home again */
+    uint32_t unclaimed;   /* the slots that are not free, and that no page has yet */
     tw_map sets;          /* the keys of those in shared homes */
     TW_ARRAY(tw_stored_type) types;
     TW_ARRAY(tw_slab) blocks; /* that hold the file's descriptors */

@@ -101,12 +101,6 @@ static void replace_tables(tkw_world *world, const tw_page_plan *plan)
     if (plan->columns) page->column_room = tw_column_room(plan->column_count);
 }
 
-static void copy_out(const tw_image_column *from, const tw_lodging *to, uint32_t words)
-{
-    for (; words; words &= words - 1)
-        tw_leaf_copy_out(from->leaves[tw_lowest(words)], to, tw_lowest(words));
-}
-
 static void fill_rows(const tw_page_plan *plan)
 {
     tw_page *page = plan->page;
@@ -122,9 +116,10 @@ static void fill_rows(const tw_page_plan *plan)
     if (plan->entities && page->count < page->end)
         memset(page->entities, 0, page->end * sizeof *page->entities);
     const size_t size = sizeof *page->entities;
-    copy_out(from->entities,
-             &(tw_lodging){.array = (unsigned char *)page->entities, .size = size, .stride = size},
-             plan->entities ? TW_ALL_WORDS : plan->moved);
+    tw_leaves_copy_out(
+        from->entities->leaves,
+        &(tw_lodging){.array = (unsigned char *)page->entities, .size = size, .stride = size},
+        plan->entities ? TW_ALL_WORDS : plan->moved);
 }
 
 /* Returns the next of the plan's copies. */
@@ -147,7 +142,7 @@ static void *const *fill_column(tkw_world *world, tw_page *page, const tw_column
     if (column->lent) tw_mark_page(world, page->index, TW_HAS_LOANS);
 
     const tw_lodging to = tw_lodging_of(column);
-    if (store->size && !store->owns) copy_out(from, &to, plan->words);
+    if (store->size && !store->owns) tw_leaves_copy_out(from->leaves, &to, plan->words);
     for (uint32_t words = store->owns ? plan->words : 0; words; words &= words - 1) {
         const uint32_t word = tw_lowest(words);
         for (uint64_t left = column->bits[word] & page->alive[word]; left;
@@ -159,12 +154,22 @@ static void *const *fill_column(tkw_world *world, tw_page *page, const tw_column
     return copy;
 }
 
+static void fetch_column(const tw_column_plan *plan)
+{
+    tw_prefetch_bytes(plan->from, sizeof *plan->from);
+    tw_prefetch_bytes(plan->column, offsetof(tw_column, flipped));
+}
+
 void tw_fill_pages(const tw_install_plan *plan)
 {
     tkw_world *world = plan->world;
     void *const *copy = plan->copies.at;
     for (uint32_t i = 0; i < plan->pages.count; i++) {
         const tw_page_plan *own = &plan->pages.at[i];
+        if (i + 1 < plan->pages.count) {
+            tw_prefetch_bytes(own[1].from, sizeof *own->from);
+            tw_prefetch_bytes(own[1].page, offsetof(tw_page, first_spawn));
+        }
         replace_tables(world, own);
         world->pages.at[own->index] = own->from ? own->page : NULL;
         (own->from ? tw_set : tw_clear)(world->used.at, own->index);
@@ -175,8 +180,10 @@ void tw_fill_pages(const tw_install_plan *plan)
         }
         fill_rows(own);
         world->alive += own->page->count;
-        for (uint32_t at = 0; at < own->column_count; at++)
-            copy = fill_column(world, own->page, &plan->columns.at[own->first_column + at], copy);
+        for (uint32_t at = own->first_column; at < own->first_column + own->column_count; at++) {
+            if (at + 1 < plan->columns.count) fetch_column(&plan->columns.at[at + 1]);
+            copy = fill_column(world, own->page, &plan->columns.at[at], copy);
+        }
     }
 }
 

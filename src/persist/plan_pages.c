@@ -170,6 +170,8 @@ static tkw_status plan_page(tw_install_plan *plan, uint32_t index)
         *page->page = (tw_page){.index = index};
         page->is_new = true;
     }
+    for (uint32_t i = 0; i < from->column_count; i++)
+        TW_PREFETCH(from->columns[i]);
     if (!take_tables(world, page) || !TW_RESERVE(&world->allocator, plan->columns,
                                                  (size_t)plan->columns.count + from->column_count))
         return TKW_ERROR_MEMORY;

@@ -19,13 +19,14 @@ static void counted_free(void *block, size_t size, void *user)
 void tw_archive_init(tw_archive *archive, const tkw_allocator *source)
 {
     *archive = (tw_archive){.source = *source, .allocator = {counted_alloc, counted_free, archive}};
+    archive->tables = &archive->source;
     tw_recycler_init(&archive->recycler, &archive->source);
     tw_mutex_init(&archive->lock);
 }
 
 void tw_archive_trim(tw_archive *archive)
 {
-    tw_spans_trim(&archive->spans, &archive->source);
+    tw_spans_trim(&archive->spans, archive->tables);
     tw_recycler_release(&archive->recycler);
 }
 
@@ -44,7 +45,7 @@ static uint64_t bytes_of(const tw_piece *piece)
 void *tw_piece_make(tw_archive *archive, size_t size)
 {
     tw_span *span;
-    tw_piece *piece = tw_spans_take(&archive->spans, &archive->source, size, &span);
+    tw_piece *piece = tw_spans_take(&archive->spans, archive->tables, size, &span);
     if (!piece) return NULL;
     *piece = (tw_piece){.span = span,
                         .birth = archive->number,

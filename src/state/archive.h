@@ -49,7 +49,8 @@ typedef struct tw_version {
 
 typedef struct tw_archive {
     tkw_allocator source;
-    tkw_allocator allocator; /* for what pieces own, which it counts */
+    const tkw_allocator *tables; /* for the spans: .source, or one that keeps freed blocks */
+    tkw_allocator allocator;     /* for what pieces own, which it counts */
     tw_recycler recycler;
     bool recycles; /* it is a world's, which will need such memory again */
     tw_spans spans;

@@ -11,7 +11,8 @@ const tw_section tw_record_section = {.item_size = sizeof(tw_record),
 typedef struct archived {
     tw_image head;
     tw_archive archive;
-    bool freed; /* only versions keep it now */
+    tkw_allocator depot; /* of a brief one; its .user is the world */
+    bool freed;          /* only versions keep it now */
 } archived;
 
 tw_image *tw_image_new(const tkw_allocator *allocator)
@@ -20,8 +21,38 @@ tw_image *tw_image_new(const tkw_allocator *allocator)
     if (!own) return NULL;
     tw_archive_init(&own->archive, allocator);
     own->head = (tw_image){.allocator = *allocator, .head = &own->head, .archive = &own->archive};
+    own->depot = (tkw_allocator){0};
     own->freed = false;
     return &own->head;
+}
+
+static void *take_from_depot(size_t size, size_t align, void *user)
+{
+    tkw_world *world = user;
+    return tw_depot_take(&world->depot, TW_FOR_TABLES, &world->allocator, size, align);
+}
+
+static void give_to_depot(void *block, size_t size, void *user)
+{
+    tkw_world *world = user;
+    tw_depot_give(&world->depot, TW_FOR_TABLES, &world->allocator, block, size);
+}
+
+tw_image *tw_image_new_brief(tkw_world *world)
+{
+    tw_image *head = tw_image_new(&world->allocator);
+    if (!head) return NULL;
+    archived *own = (archived *)head;
+    own->depot = (tkw_allocator){take_from_depot, give_to_depot, world};
+    own->archive.tables = &own->depot;
+    return head;
+}
+
+/* The room goes in steps of an eighth, so that the depot sees few sizes. */
+bool tw_image_reserve_records(tw_image *head, size_t count)
+{
+    const size_t room = tw_round_up(count, ((size_t)1 << tw_log2_up(count)) / 16 + (count <= 8));
+    return TW_RESERVE(head->archive->tables, head->flat_records, room);
 }
 
 /* Unlocks the archive, and frees it if nothing needs it. */
@@ -42,7 +73,10 @@ void tw_image_free(tw_image *head)
     head->archive->recycles = false;
     tw_image_empty(head);
     tw_archive_trim(head->archive);
-    ((archived *)head)->freed = true;
+    archived *own = (archived *)head;
+    tkw_world *lender = own->depot.user;
+    if (lender) tw_depot_limit(&lender->depot, &lender->allocator);
+    own->freed = true;
     unlock(head);
 }
 
@@ -52,7 +86,7 @@ void tw_image_empty(tw_image *head)
     tw_tree_retire(archive, &head->pages, tw_image_page_retire);
     tw_tree_retire(archive, &head->states, tw_kept_part_retire);
     tw_tree_retire(archive, &head->records.groups, tw_piece_retire);
-    if (head->flat_records.room) TW_RELEASE(&head->allocator, head->flat_records);
+    if (head->flat_records.room) TW_RELEASE(archive->tables, head->flat_records);
     tw_piece_retire(archive, head->parts);
     tw_piece_retire(archive, head->layout);
     tw_image_retire_glossary(head);
@@ -193,9 +227,29 @@ tw_image_column *tw_image_column_make(tw_archive *archive)
     return make_zeroed(archive, sizeof(tw_image_column));
 }
 
+tw_image_column *tw_image_column_borrow(tw_archive *archive, const uint64_t rows[TW_PAGE_WORDS],
+                                        const void *values, size_t size)
+{
+    const uint32_t words = tw_words_of_rows(rows);
+    tw_image_column *column =
+        tw_piece_make(archive, sizeof *column + tw_popcount(words) * sizeof(tw_leaf));
+    if (!column) return NULL;
+    *column = (tw_image_column){.piece = column->piece, .has_leaves_inside = true};
+    tw_leaf *leaf = (tw_leaf *)(column + 1);
+    unsigned char *next = (unsigned char *)(uintptr_t)values;
+    for (uint32_t left = words; left; left &= left - 1, leaf++) {
+        const uint32_t word = tw_lowest(left);
+        *leaf = (tw_leaf){.rows = rows[word], .values = next};
+        column->leaves[word] = leaf;
+        next += tw_count_rows(rows[word]) * size;
+    }
+    return column;
+}
+
 void tw_image_column_retire(tw_archive *archive, tw_image_column *column)
 {
-    for (int word = 0; column && !column->is_tag && word < TW_PAGE_WORDS; word++)
+    const bool has_pieces = column && !column->is_tag && !column->has_leaves_inside;
+    for (int word = 0; has_pieces && word < TW_PAGE_WORDS; word++)
         tw_piece_retire(archive, column->leaves[word]);
     tw_piece_retire(archive, column);
 }

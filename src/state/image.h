@@ -32,6 +32,7 @@ typedef struct tw_image_column {
     _Atomic uint64_t hash; /* as a leaf's; a tag's is never kept */
     uint32_t type, count;
     bool dense, is_tag;
+    bool has_leaves_inside;       /* see tw_image_column_borrow */
     uint64_t bits[TW_PAGE_WORDS]; /* with the dead rows that have not been purged */
     union {
         tw_leaf *leaves[TW_PAGE_WORDS];  /* NULL for a word in which no live row has it */
@@ -142,6 +143,14 @@ static inline tw_live_section tw_live_records(tkw_world *world)
 tw_image *tw_image_new(const tkw_allocator *allocator);
 void tw_image_free(tw_image *head);
 
+/* One that is freed, on the world's thread, before the call that made it returns. Its large blocks
+ * come from the world's depot and go back there, as fresh memory costs a page fault for each 4 KiB.
+ */
+tw_image *tw_image_new_brief(tkw_world *world);
+
+/* Makes room in a head for so many flat records. False if memory runs out. */
+bool tw_image_reserve_records(tw_image *head, size_t count);
+
 /* Has a head give up all its pieces. */
 void tw_image_empty(tw_image *head);
 
@@ -218,6 +227,11 @@ static inline tw_image_page *tw_image_page_at(const tw_image *image, uint32_t in
 tw_image_page *tw_image_page_make(tw_archive *archive, uint32_t columns);
 tw_image_column *tw_image_column_make(tw_archive *archive);
 
+/* A column for an image that has no versions, whose leaves lie inside its own piece. They are for
+ * `rows`, and borrow values that lie side by side and outlast them. NULL if memory runs out. */
+tw_image_column *tw_image_column_borrow(tw_archive *archive, const uint64_t rows[TW_PAGE_WORDS],
+                                        const void *values, size_t size);
+
 /* Each of these retires one of a head's, with all that is under it. They ignore NULL. */
 void tw_image_page_retire(tw_archive *archive, void *page);
 void tw_image_column_retire(tw_archive *archive, tw_image_column *column);
@@ -226,8 +240,10 @@ void tw_kept_part_retire(tw_archive *archive, void *part);
 /* The index of a live row's entity. */
 static inline uint32_t tw_image_entity_at(const tw_image_page *page, uint32_t row)
 {
-    return *(uint32_t *)tw_leaf_value(page->entities->leaves[row / 64], tw_bit(row),
-                                      sizeof(uint32_t));
+    uint32_t index; /* a load's may not be aligned */
+    memcpy(&index, tw_leaf_value(page->entities->leaves[row / 64], tw_bit(row), sizeof index),
+           sizeof index);
+    return index;
 }
 
 /* The value of a live row that has one. For a tag, it is only not NULL. */

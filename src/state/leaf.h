@@ -19,22 +19,37 @@ typedef struct tw_lodging {
     size_t size, stride;
     tw_definition *definition; /* NULL for what is not a component */
     bool owns;
+    bool lends; /* leaves may borrow them, and are dropped before they change */
 } tw_lodging;
 
 static inline tw_lodging tw_lodging_of(const tw_column *column)
 {
     const tw_store *store = column->store;
-    return (tw_lodging){column->cells ? column : NULL,
-                        column->array,
-                        store->size,
-                        store->size,
-                        store->definition,
-                        store->owns};
+    return (tw_lodging){.cells = column->cells ? column : NULL,
+                        .array = column->array,
+                        .size = store->size,
+                        .stride = store->size,
+                        .definition = store->definition,
+                        .owns = store->owns};
 }
 
 static inline unsigned char *tw_lodged_at(const tw_lodging *in, uint32_t row)
 {
     return in->cells ? tw_value_at(in->cells, row, 0) : in->array + row * in->stride;
+}
+
+/* tw_popcount, for a word that is usually full. */
+static inline uint32_t tw_count_rows(uint64_t rows)
+{
+    return TW_LIKELY(rows == UINT64_MAX) ? 64 : tw_popcount(rows);
+}
+
+static inline uint32_t tw_count_page_rows(const uint64_t rows[TW_PAGE_WORDS])
+{
+    uint64_t all = UINT64_MAX;
+    for (uint32_t word = 0; word < TW_PAGE_WORDS; word++)
+        all &= rows[word];
+    return all == UINT64_MAX ? TW_PAGE_ROWS : tw_count_set(rows, TW_PAGE_WORDS);
 }
 
 /* The value of one of its rows, given as a bit. */
@@ -50,9 +65,6 @@ tw_leaf *tw_leaf_make(tw_archive *archive, uint64_t rows, size_t size, size_t al
                       tw_definition *owning);
 void tw_leaf_has_filled(tw_leaf *leaf, uint32_t count);
 
-/* One for values that lie elsewhere, and outlast it. */
-tw_leaf *tw_leaf_borrow(tw_archive *archive, uint64_t rows, const void *values);
-
 /* Keeps only some of the rows of a leaf that can be written to. */
 void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t size);
 
@@ -60,13 +72,20 @@ void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t
  */
 bool tw_leaf_matches(const tw_leaf *leaf, const tw_lodging *in, uint32_t word, uint64_t rows);
 
-/* Replaces one of the head's, which may be NULL, by a copy of some rows of a word. With `borrows`,
- * the leaf must be dropped before they change. After a failure there is none. */
-tkw_status tw_leaf_fill(tw_archive *archive, tw_leaf **leaf, const tw_lodging *in, uint32_t word,
-                        uint64_t rows, bool borrows);
+/* Has some words' leaves, in a column of the head's own, match those of `rows` that are `alive`.
+ * The first of the words is known to differ. After a failure they are fit only to be retired. */
+tkw_status tw_leaves_refill(tw_archive *archive, tw_leaf *leaves[TW_PAGE_WORDS],
+                            const tw_lodging *in, const uint64_t *rows, const uint64_t *alive,
+                            uint32_t words);
 
-/* Copies the bytes of a leaf's values to their rows. */
-void tw_leaf_copy_out(const tw_leaf *leaf, const tw_lodging *to, uint32_t word);
+/* These three take a column's leaves, of which any may be NULL. The first counts their values. */
+uint32_t tw_leaves_count(tw_leaf *const leaves[TW_PAGE_WORDS]);
+
+/* Copies the bytes of all their values, side by side. */
+void tw_leaves_pack(tw_leaf *const leaves[TW_PAGE_WORDS], size_t size, unsigned char *to);
+
+/* Copies the bytes of the values in some words to their rows. */
+void tw_leaves_copy_out(tw_leaf *const leaves[TW_PAGE_WORDS], const tw_lodging *to, uint32_t words);
 
 /* These two agree, for a component. */
 uint64_t tw_leaf_hash(const tw_leaf *leaf, const tw_definition *definition);

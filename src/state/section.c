@@ -117,7 +117,7 @@ static tkw_status keep_group(tw_archive *archive, const tw_section *kind, tw_tre
     return status;
 }
 
-enum { GROUPS_AT_ONCE = 8 };
+enum { GROUPS_AT_ONCE = 8, MOST_FETCHED = 256 };
 
 /* All are found and read first, so that their cache misses overlap. */
 static tkw_status keep_groups(tw_archive *archive, tw_kept_section *kept, tw_live_section live,
@@ -125,10 +125,10 @@ static tkw_status keep_groups(tw_archive *archive, tw_kept_section *kept, tw_liv
 {
     tw_group_buffer buffers[GROUPS_AT_ONCE];
     const void *items[GROUPS_AT_ONCE];
-    for (uint32_t i = 0; i < count; i++) {
-        tw_prefetch_bytes(tw_tree_get(&kept->groups, groups[i]), (size_t)2 * TW_CACHE_LINE);
-        if (live.tracker) TW_PREFETCH(&live.tracker->hashes.at[groups[i]]);
-    }
+    for (uint32_t i = 0; live.tracker && i < count; i++)
+        TW_PREFETCH(&live.tracker->hashes.at[groups[i]]);
+    if (live.kind->fetch) live.kind->fetch(live.state, groups, count);
+    tw_tree_fetch(&kept->groups, groups, count, TW_MIN(tw_group_size(live.kind), MOST_FETCHED));
     for (uint32_t i = 0; i < count; i++)
         items[i] = read_group(live.kind, live.state, groups[i], &buffers[i]);
     for (uint32_t i = 0; i < count; i++) {
@@ -267,6 +267,10 @@ void tw_delta_put(const tw_delta *delta, void *state, const tw_tracker *tracker)
     tw_bytes array = array_in(kind, state);
     array.count = delta->count;
     if (!kind->fixed_count) memcpy((char *)state + kind->offset, &array, sizeof array);
+    if (!delta->kept && delta->count) { /* such a delta has every group */
+        memcpy(array.at, array_in(kind, delta->source).at, (size_t)delta->count * kind->item_size);
+        return;
+    }
     tw_group_buffer buffer;
     for (uint32_t i = 0; i < delta->group_count; i++) {
         const uint32_t group = delta->groups[i], count = items_in(kind, group, delta->count);

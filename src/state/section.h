@@ -31,6 +31,9 @@ typedef struct tw_section {
     uint32_t (*count)(const void *state);
     void (*get)(const void *state, uint32_t index, void *item);
 
+    /* If the items of a group lie far apart, this can have some groups' fetched into the cache. */
+    void (*fetch)(const void *state, const uint32_t *groups, uint32_t count);
+
     /* With .tracked, whatever changes an item marks its group in the tw_tracker at this offset in
      * the state. Otherwise every group is compared each time. */
     uint32_t tracker;

@@ -91,3 +91,27 @@ bool tw_take_slots(tkw_reader *in, tw_slot_block *block, uint32_t last)
         strays += (links[i] += first + i) > last;
     return tw_expect(in, !strays);
 }
+
+/* It is two packs of no width, and the second has a base of zero. */
+uint32_t tw_take_uniform_slots(tkw_reader *in, tw_slot_block *block, uint32_t last)
+{
+    static const unsigned char in_use[PACK_HEADING];
+    if (in->failed || !block->end || block->end + TW_SLOTS_PER_BLOCK > last + 1 ||
+        in->left < LEAST_BLOCK_BYTES || in->at[0] ||
+        memcmp(in->at + PACK_HEADING, in_use, sizeof in_use) != 0)
+        return 0;
+    uint32_t generation;
+    memcpy(&generation, in->at + 1, sizeof generation);
+    if (!generation) return 0;
+    tw_take_space(in, LEAST_BLOCK_BYTES);
+    tw_next_slots(block, last);
+    return generation;
+}
+
+void tw_put_uniform_slots(tkw_writer *out, uint32_t generation)
+{
+    unsigned char *to = tw_put_space(out, LEAST_BLOCK_BYTES);
+    if (!to) return;
+    memset(to, 0, LEAST_BLOCK_BYTES);
+    memcpy(to + 1, &generation, sizeof generation);
+}

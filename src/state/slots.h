@@ -41,4 +41,11 @@ uint32_t tw_take_last_slot(tkw_reader *in);
  * leads out of the table, but the caller must check the list that they make. */
 bool tw_take_slots(tkw_reader *in, tw_slot_block *block, uint32_t last);
 
+/* Most blocks of a large table are whole, all in use and of one generation. If the next is, this
+ * moves on to it, and returns that generation in place of filling the block. Otherwise zero. */
+uint32_t tw_take_uniform_slots(tkw_reader *in, tw_slot_block *block, uint32_t last);
+
+/* Puts such a block. */
+void tw_put_uniform_slots(tkw_writer *out, uint32_t generation);
+
 #endif

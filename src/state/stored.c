@@ -152,34 +152,14 @@ static void find_items(const tkw_field *field, size_t offset, void *data)
     memcpy(at->value + offset, &array, sizeof array);
 }
 
-typedef struct tidying {
-    const tkw_type *type;
-    void *const *values;
-    size_t count;
-} tidying;
-
-static void tidy_field(const tkw_field *field, size_t offset, void *data)
-{
-    const tidying *work = data;
-    const unsigned char *defaults = work->type->defaults;
-    if (field->kind != TKW_KIND_SKIP && field->kind != TKW_KIND_BOOL) return;
-    for (size_t i = 0; i < work->count; i++) {
-        unsigned char *bytes = (unsigned char *)work->values[i] + offset;
-        for (size_t at = 0; at < field->size; at++)
-            if (field->kind == TKW_KIND_BOOL)
-                bytes[at] = bytes[at] != 0;
-            else
-                bytes[at] = defaults ? defaults[offset + at] : 0;
-    }
-}
-
 static void take_same(const tw_loading *loading, const tkw_type *type, const unsigned char *from,
                       void *const *to, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    const bool plain = tw_is_plain(type);
+    for (size_t i = 0; i < count; i++) {
         tw_copy(to[i], from + i * type->size, type->size);
-    if (!loading->verbatim && !tw_is_plain(type))
-        tw_visit_fields(type, 0, tidy_field, &(tidying){type, to, count});
+        if (!plain) tw_tidy_as_loaded(loading, type, to[i], type->size);
+    }
 }
 
 static bool has_callback(const tkw_type *type)

@@ -65,6 +65,13 @@ bool tw_fail_read(tkw_reader *in, tkw_status status);
 /* The index of one of the file's types. NULL fails the read. */
 const tw_stored_type *tw_take_type(tkw_reader *in);
 
+/* For values of a type that owns no memory, which lie side by side in `bytes`. The first makes
+ * copies of them a run. The second makes a run, of the program's own layout, values again. */
+void tw_tidy_to_save(const tkw_writer *out, const tkw_type *type, unsigned char *values,
+                     size_t bytes);
+void tw_tidy_as_loaded(const tw_loading *loading, const tkw_type *type, unsigned char *values,
+                       size_t bytes);
+
 /* A run of values of a type that writer and reader have agreed on. The
  * second returns how many it has filled, and with a NULL `to` only skips them. `entities`, which
  * may be NULL, is for messages. */

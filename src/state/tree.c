@@ -7,6 +7,18 @@ static tw_fork *make_fork(tw_archive *archive)
     return fork;
 }
 
+void tw_tree_fetch(const tw_tree *tree, const uint32_t *indices, uint32_t count, size_t bytes)
+{
+    for (uint32_t levels = 1; levels <= tree->levels; levels++) {
+        const tw_tree top = {tree->root, levels};
+        const uint32_t shift = TW_FORK_BITS * (tree->levels - levels);
+        for (uint32_t i = 0; i < count; i++)
+            if (!i || indices[i] >> shift != indices[i - 1] >> shift)
+                tw_prefetch_bytes(tw_tree_get(&top, indices[i] >> shift),
+                                  shift ? sizeof(tw_fork) : bytes);
+    }
+}
+
 void **tw_tree_slot(tw_archive *archive, tw_tree *tree, uint32_t index)
 {
     for (; (uint64_t)index >> TW_FORK_BITS * tree->levels; tree->levels++) {

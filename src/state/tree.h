@@ -28,6 +28,10 @@ static inline void *tw_tree_get(const tw_tree *tree, uint32_t index)
     return at;
 }
 
+/* Has the forks on the way to some items fetched into the cache, and the first bytes of each. It
+ * goes level by level, so that the misses of one level overlap. */
+void tw_tree_fetch(const tw_tree *tree, const uint32_t *indices, uint32_t count, size_t bytes);
+
 /* Where an item of the head's tree can be put. It holds until the tree is used again. NULL if
  * memory runs out. After putting NULL there, call the second. */
 void **tw_tree_slot(tw_archive *archive, tw_tree *tree, uint32_t index);

@@ -227,6 +227,23 @@ const tw_deadline *tw_wheel_find(const tw_wheel *wheel, uint32_t id)
     return place ? deadline_at(wheel, place) : NULL;
 }
 
+void tw_wheel_fetch_groups(const void *state, const uint32_t *groups, uint32_t count)
+{
+    const tw_wheel *wheel = state;
+    for (uint32_t i = 0; i < count; i++)
+        if (has_place(wheel, groups[i] * TW_IDS_PER_GROUP))
+            TW_PREFETCH(place_of(wheel, groups[i] * TW_IDS_PER_GROUP));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!has_place(wheel, groups[i] * TW_IDS_PER_GROUP)) continue;
+        const uint32_t *places = place_of(wheel, groups[i] * TW_IDS_PER_GROUP);
+        for (uint32_t at = 0; at < TW_IDS_PER_GROUP; at++) {
+            if (!places[at]) continue;
+            TW_PREFETCH(&deadline_at(wheel, places[at])->due);
+            TW_PREFETCH(&deadline_at(wheel, places[at])->marks);
+        }
+    }
+}
+
 void tw_wheel_cancel(tw_wheel *wheel, uint32_t id)
 {
     const uint32_t place = has_place(wheel, id) ? *place_of(wheel, id) : 0;

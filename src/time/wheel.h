@@ -89,6 +89,9 @@ void tw_wheel_repeat(tw_wheel *wheel, const tw_deadline *taken, tkw_time due);
 const tw_deadline *tw_wheel_find(const tw_wheel *wheel, uint32_t id);
 void tw_wheel_cancel(tw_wheel *wheel, uint32_t id);
 
+/* Has the deadlines of some groups of ids fetched into the cache. */
+void tw_wheel_fetch_groups(const void *state, const uint32_t *groups, uint32_t count);
+
 /* Sets why an id's deadline is paused, if it has one. Zero lets it run on from `now`. */
 void tw_wheel_set_pauses(tw_wheel *wheel, uint32_t id, uint32_t pauses, tkw_time now);
 

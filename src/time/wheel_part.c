@@ -157,6 +157,7 @@ const tw_shared_part tw_wheel_part = {
                                             .group_items = TW_IDS_PER_GROUP,
                                             .count = count_ids,
                                             .get = get_deadline,
+                                            .fetch = tw_wheel_fetch_groups,
                                             .hashed = true,
                                             TW_SECTION_TRACKED(tw_wheel, deadline_marks)},
                              [BLOCKS] = {.item_size = sizeof(bool),
