@@ -11,7 +11,7 @@
  * returns; no time passes in between. A batch may look at actions, but not change them.
  *
  * Each macro from TKW_SERIAL to TKW_ACTION_WITH makes a tkw_action_desc, which lasts to the end of
- * the block, and in C++ of the statement. A macro's `options` are more members of it, as in
+ * the block. A macro's `options` are more members of it, as in
  * TKW_WAIT(TKW_SECOND, .lanes = MOVE, .blocking = true). Where a macro takes no options, use
  * TKW_ACTION_WITH.
  */
@@ -349,7 +349,7 @@ TKW_API tkw_action_desc tkw_action_with(tkw_action_desc action, tkw_action_desc 
 #define TKW_TYPED_(T, ...) TKW_PLAIN_(.type = TKW_TYPE_OF(T), __VA_ARGS__)
 #define TKW_TIMED_(time, ...) TKW_PLAIN_(.span = TKW_WHOLE_TIME_(time), __VA_ARGS__)
 #define TKW_VALUED_(what, called, T, ...) \
-    TKW_DESC_(called, TKW_ADDRESS_(T, __VA_ARGS__), NULL, .kind = (what), .type = TKW_TYPE_OF(T))
+    TKW_DESC_(called, TKW_LASTING_(T, __VA_ARGS__), NULL, .kind = (what), .type = TKW_TYPE_OF(T))
 #define TKW_TWEEN_(T, path, ...) TKW_TIMED_(__VA_ARGS__, .kind = TKW_ACTION_TWEEN, \
     .type = TKW_TYPE_OF(T), .field = ((void)TKW_FIELD_SIZE_(T, path), #path))
 
@@ -375,16 +375,17 @@ template <class Fill> tkw_action_desc tkw_desc_(const char *name, const void *va
     return desc;
 }
 
-template <size_t N> const tkw_action_desc *tkw_actions_(const tkw_action_desc (&actions)[N])
+template <size_t N>
+const tkw_action_desc *tkw_actions_(uint64_t site, const tkw_action_desc (&actions)[N], char &&frame = 0)
 {
-    return actions;
+    return *tkw_lasting_(site, actions, static_cast<char &&>(frame));
 }
 }
 
 #define TKW_DESC_(called, held, list, ...) tkw_desc_(called, held, list, \
     [&](tkw_action_desc &tkw_made_) { TKW_EACH_(TKW_OPTION_, tkw_made_, __VA_ARGS__) })
 #define TKW_OPTION_(made, assignment) static_cast<void>(made assignment);
-#define TKW_ACTIONS_(...) tkw_actions_({__VA_ARGS__, tkw_action_desc{}})
+#define TKW_ACTIONS_(...) tkw_actions_(TKW_SITE_, {__VA_ARGS__, tkw_action_desc{}})
 #define TKW_REAL_(number) static_cast<double>(number)
 
 #endif

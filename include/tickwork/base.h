@@ -75,7 +75,8 @@ typedef enum tkw_status {
     TKW_ERROR_MISSING,  /* a required component or service is not there */
     TKW_ERROR_FILE,     /* the system could not read or write a file */
     TKW_ERROR_VERSION,  /* stored data comes from a newer program or library */
-    TKW_ERROR_DESYNC    /* the sync test found that a step is not deterministic */
+    TKW_ERROR_DESYNC,   /* the sync test found that a step is not deterministic */
+    TKW_ERROR_EXCEPTION /* a C++ callback threw, and no C++ call was there to throw it again */
 } tkw_status;
 
 /* Why a call failed, for those that take outside data or a file. A call that is given one puts its

@@ -66,7 +66,8 @@ TKW_API const void *tkw_read_values(tkw_batch *batch, const tkw_type *type);
 
 /* The batch's array of T, as a const T *; see tkw_read_values. In a batch: allowed, if T is in
  * .reads, .writes or .optional. */
-#define tkw_read(batch, T) TKW_CAST_(const T, TKW_KEYED_(tkw_read_values, T, batch, TKW_TYPE_OF(T)))
+#define tkw_read(batch, T) \
+    TKW_CAST_(TKW_CONST_(T), TKW_KEYED_(tkw_read_values, T, batch, TKW_TYPE_OF(T)))
 
 /* Whether the batch's entities have an optional component or tag. They all do, or none does.
  * In a batch: allowed, if the system declares the type. */

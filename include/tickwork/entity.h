@@ -116,7 +116,7 @@ TKW_API const void *tkw_peek_value(tkw_world *world, tkw_entity entity, const tk
 /* The entity's T as a const T *, or NULL. It holds as long as tkw_get's pointer.
  * In a batch: allowed, if T is in .looks_up. */
 #define tkw_peek(world, entity, T) \
-    TKW_CAST_(const T, TKW_KEYED_(tkw_peek_value, T, world, entity, TKW_TYPE_OF(T)))
+    TKW_CAST_(TKW_CONST_(T), TKW_KEYED_(tkw_peek_value, T, world, entity, TKW_TYPE_OF(T)))
 
 /* Whether an entity has a component or a tag. False if the entity is dead. In a batch: allowed. */
 TKW_API bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type);

@@ -44,7 +44,7 @@ TKW_API const void *tkw_peek_up_value(tkw_world *world, tkw_entity entity, const
 /* The T of the nearest ancestor that has one, as a const T *, or NULL; see tkw_peek_up_value.
  * In a batch: allowed, if T is in .looks_up. */
 #define tkw_peek_up(world, entity, T) \
-    TKW_CAST_(const T, tkw_peek_up_value(world, entity, TKW_TYPE_OF(T)))
+    TKW_CAST_(TKW_CONST_(T), tkw_peek_up_value(world, entity, TKW_TYPE_OF(T)))
 
 /* Gives an entity a *role*: a name for paths, which need not be unique. A prefab's children have
  * their prefabs' names as roles. NULL or "" takes it away. Each different role stays in the world

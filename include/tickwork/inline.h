@@ -84,7 +84,13 @@ TKW_INLINE_ uint64_t tkw_key_(const tkw_type *type, const char *name, size_t len
     return d + (size << 40) + TKW_REINTERPRET_(uintptr_t, type);
 }
 
+#ifdef __cplusplus
+#define TKW_SPELLING_OF_(T) tkw_spelling_of_<TKW_FOUND_(T, #T)>()
+#define TKW_KEY_OF_(T) \
+    tkw_key_(TKW_TYPE_OF(T), TKW_SPELLING_OF_(T).text, TKW_SPELLING_OF_(T).length)
+#else
 #define TKW_KEY_OF_(T) TKW_KEY_OF_NAMED_(T, #T)
+#endif
 #define TKW_KEY_OF_NAMED_(T, name)                                                  \
     tkw_key_(TKW_TYPE_OF(T),                                                        \
              name "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", \

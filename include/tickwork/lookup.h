@@ -53,7 +53,7 @@ TKW_API const void *tkw_lookup_peek_value(const tkw_lookup *lookup, tkw_entity e
 /* As tkw_peek, through a look-up: a const T * that holds as long, or NULL. In a batch: allowed, if
  * T is in .looks_up. */
 #define tkw_lookup_peek(lookup, entity, T) \
-    TKW_CAST_(const T, tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T), false))
+    TKW_CAST_(TKW_CONST_(T), tkw_lookup_get_(lookup, entity, TKW_TYPE_OF(T), false))
 
 /* Sets values[i] to what tkw_get gives for entities[i], and returns how many are not NULL. `values`
  * is an array of any type of object pointer. The cache misses of all of them overlap, and the
@@ -75,10 +75,10 @@ TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw
 
 /* tkw_peek_values, into an array of const T *. In a batch: allowed, if T is in .looks_up. */
 #define tkw_peek_many(world, T, entities, count, values) \
-    tkw_peek_values(world, TKW_TYPE_OF(T), entities, count, TKW_POINTERS_TO_(const T, values))
+    tkw_peek_values(world, TKW_TYPE_OF(T), entities, count, TKW_POINTERS_TO_(TKW_CONST_(T), values))
 
 #ifdef __cplusplus
-#define TKW_POINTERS_TO_(T, values) static_cast<T **>(values)
+#define TKW_POINTERS_TO_(T, values) static_cast<TKW_BARE_(T) **>(values)
 #else
 #define TKW_POINTERS_TO_(T, values) _Generic(&*(values), T * * : (void *)(values))
 #endif

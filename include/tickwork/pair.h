@@ -14,7 +14,7 @@
 /* Defines the descriptor of a relation whose pairs each have a T, at file scope and in one file
  * only. After T comes what TKW_COMPONENT takes, and any of .symmetric, .exclusive, .acyclic,
  * .transitive and .destroys_source. */
-#define TKW_RELATION(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .relation = true)
+#define TKW_RELATION(...) TKW_STORED_TYPE_(__VA_ARGS__, .relation = true)
 
 /* As TKW_RELATION, for a relation whose pairs have no value. */
 #define TKW_RELATION_TAG(...) TKW_DEFINE_(__VA_ARGS__, .relation = true)
@@ -79,7 +79,8 @@ TKW_API const void *tkw_peek_pair_value(tkw_world *world, tkw_entity source,
 /* A pair's value as a const T *, or NULL. It holds as long as tkw_get_pair's pointer.
  * In a batch: allowed. */
 #define tkw_peek_pair(world, source, T, target) \
-    TKW_CAST_(const T, TKW_KEYED_(tkw_peek_pair_value, T, world, source, TKW_TYPE_OF(T), target))
+    TKW_CAST_(TKW_CONST_(T),                    \
+              TKW_KEYED_(tkw_peek_pair_value, T, world, source, TKW_TYPE_OF(T), target))
 
 /* Whether there is such a pair. It does not follow a .transitive relation; a search does.
  * In a batch: allowed. */

@@ -32,6 +32,6 @@ TKW_API const void *tkw_player_input_value(tkw_world *world, int number, const t
 /* A player's input as a const T *, or NULL; see tkw_player_input_value. In a batch: allowed, if T
  * is in .looks_up. */
 #define tkw_player_input(world, number, T) \
-    TKW_CAST_(const T, tkw_player_input_value(world, number, TKW_TYPE_OF(T)))
+    TKW_CAST_(TKW_CONST_(T), tkw_player_input_value(world, number, TKW_TYPE_OF(T)))
 
 #endif

@@ -30,11 +30,11 @@ typedef struct tkw_value {
         TKW_TYPE_OF(T), NULL \
     }
 
-/* A tkw_value for a component with a value: .values = {TKW_WITH(Position, {1, 2})}. In C++, the
- * value lasts only to the end of the statement. In a batch: allowed. */
+/* A tkw_value for a component with a value: .values = {TKW_WITH(Position, {1, 2})}. The value
+ * lasts to the end of the block. In a batch: allowed. */
 #define TKW_WITH(T, ...)                             \
     {                                                \
-        TKW_TYPE_OF(T), TKW_ADDRESS_(T, __VA_ARGS__) \
+        TKW_TYPE_OF(T), TKW_LASTING_(T, __VA_ARGS__) \
     }
 
 /* A pair that each instance of a prefab gets, once it has its children. */

@@ -39,7 +39,7 @@ TKW_API const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_ent
 
 /* An entity's T as it was, or NULL; see tkw_snapshot_get_value. In a batch: allowed. */
 #define tkw_snapshot_get(snapshot, entity, T) \
-    TKW_CAST_(const T, tkw_snapshot_get_value(snapshot, entity, TKW_TYPE_OF(T)))
+    TKW_CAST_(TKW_CONST_(T), tkw_snapshot_get_value(snapshot, entity, TKW_TYPE_OF(T)))
 
 /* Gets one pair from tkw_snapshot_visit_pairs. `value` is NULL if the relation has no values, and
  * holds until the call returns. */

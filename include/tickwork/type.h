@@ -8,6 +8,7 @@
 #define TICKWORK_TYPE_H
 
 #include <tickwork/base.h>
+#include <tickwork/binding.h>
 #include <tickwork/macros.h>
 
 /* How one element of a field is stored. */
@@ -138,6 +139,11 @@ TKW_API const void *tkw_old_field(const tkw_old_value *old, const char *name);
  * such number. The name may be a path. In a batch: allowed. */
 TKW_API double tkw_old_number(const tkw_old_value *old, const char *name);
 
+/* C++ has no compound literals, so its macros have the library keep a copy of a value. The copy
+ * holds until the same `site` is passed with the same `frame`. */
+TKW_API const void *tkw_keep_literal_(uint64_t site, const void *frame, const void *value,
+                                      size_t size, size_t align);
+
 /* The most types in a tkw_types. */
 #define TKW_MAX_TYPES 16
 
@@ -173,8 +179,9 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 /* clang-format off */
 
 /* Defines the descriptor of a component T, at file scope and in one file only. After T come any of
- * TKW_FIELDS, TKW_DEFAULTS, .name, .stable, .local and the hooks. */
-#define TKW_COMPONENT(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
+ * TKW_FIELDS, TKW_DEFAULTS, .name, .stable, .local and the hooks. In C++, T's member initialisers
+ * are its defaults, and a T that has a destructor or a virtual function needs .copy or .init. */
+#define TKW_COMPONENT(...) TKW_STORED_TYPE_(__VA_ARGS__, .constants = NULL)
 
 /* As TKW_COMPONENT, for a struct that is nested in a component or is a system's state. */
 #define TKW_DESCRIBE(...) TKW_STRUCT_TYPE_(__VA_ARGS__, .constants = NULL)
@@ -188,10 +195,10 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
     TKW_ARRAY_(tkw_constant, TKW_EACH_(TKW_CONSTANT_, ~, __VA_ARGS__) {NULL, 0}))
 
 /* Declares, in a header, a descriptor that another file defines. */
-#define TKW_EXTERN(T) TKW_EXTERN_C_ const tkw_type tkw_type_of_##T
+#define TKW_EXTERN(T) TKW_DECLARE_(, T, tkw_type_of_##T, #T)
 
 /* As TKW_EXTERN, with a shared library's export or import attribute. */
-#define TKW_EXTERN_API(attribute, T) TKW_EXTERN_C_ attribute const tkw_type tkw_type_of_##T
+#define TKW_EXTERN_API(attribute, T) TKW_DECLARE_(attribute, T, tkw_type_of_##T, #T)
 
 /* The address of T's descriptor. In a batch: allowed. */
 #define TKW_TYPE_OF(T) (&tkw_type_of_##T)
@@ -200,7 +207,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_TYPES(...) TKW_VALUE_(tkw_types, {TKW_EACH_(TKW_ITEM_, ~, __VA_ARGS__)})
 
 /* The tkw_key of one field of the component T. In a batch: allowed. */
-#define TKW_KEY(T, field) TKW_VALUE_(tkw_key, TKW_TYPE_OF(T), offsetof(T, field))
+#define TKW_KEY(T, field) TKW_VALUE_(tkw_key, TKW_TYPE_OF(T), offsetof(TKW_BARE_(T), field))
 
 /* Lists every field of T, up to 64. Numbers, bools, entities, arrays of those, and char arrays
  * (fixed strings) need only their name. The rest are marked. */
@@ -241,7 +248,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_OLD_FORM_0_(x) {x, NULL},
 #define TKW_OLD_FORM_1_(x) {TKW_OPEN_ x},
 #define TKW_STRUCT_TYPE_(T, ...) TKW_DEFINE_CLEARER_(T) \
-    TKW_DEFINE_(T, .size = sizeof(T), .align = TKW_ALIGNOF_(T), \
+    TKW_DEFINE_(T, .size = sizeof(T), .align = TKW_ALIGNOF_(T), TKW_OWN_DEFAULTS_(T) \
                 .clear_padding_ = TKW_CLEARER_(T, #__VA_ARGS__), __VA_ARGS__)
 #define TKW_ITEM_(unused, T) TKW_TYPE_OF(T),
 #define TKW_CONSTANT_(unused, constant) {#constant, constant},
@@ -294,12 +301,16 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 
 #define TKW_DEFINE_(T, ...) TKW_EXTERN(T); \
     const tkw_type tkw_type_of_##T = {.c_name = #T, __VA_ARGS__}
+#define TKW_STORED_TYPE_ TKW_STRUCT_TYPE_
+#define TKW_OWN_DEFAULTS_(T)
 #define TKW_ALIGNOF_(T) _Alignof(T)
 #define TKW_ALIGNAS_(bytes) _Alignas(bytes)
 #define TKW_ARRAY_(T, ...) ((const T[]){__VA_ARGS__})
 #define TKW_VALUE_(T, ...) ((T){__VA_ARGS__})
 #define TKW_ADDRESS_(T, ...) ((const T[1]){__VA_ARGS__})
+#define TKW_LASTING_ TKW_ADDRESS_
 #define TKW_CAST_(T, pointer) ((T *)(pointer))
+#define TKW_CONST_(T) const T
 #define TKW_NULL_(T) ((T *)0)
 #define TKW_FIELD_SIZE_(T, x) sizeof(((T *)0)->x)
 #define TKW_CASE_(C, kind) C *: kind, C (*)[]: kind
@@ -315,9 +326,10 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 
 #else
 
-extern "C++" {
-#include <type_traits>
+#define TKW_NOT_STORABLE_ "the world moves values as bytes, so they must be trivially copyable: in " \
+    "place of std::string and std::vector, use tkw::string and tkw::vector with TKW_REFLECT"
 
+extern "C++" {
 template <class Field> constexpr tkw_kind tkw_kind_of_()
 {
     using E = std::remove_extent_t<Field>;
@@ -350,10 +362,58 @@ template <class T, T *some, bool has_fields> constexpr auto tkw_clearer_() -> vo
 
 template <class T> const T *tkw_address_(const T &value)
 {
-    static_assert(std::is_trivially_copyable_v<T>, "a component must be trivially copyable");
+    if constexpr (!std::is_trivially_copyable_v<T>)
+        static_assert(tkw_is_reflected_<T>, TKW_NOT_STORABLE_);
     return &value;
 }
+
+/* `frame` is a temporary of the caller's, so it tells one running call from another. */
+template <class T> const T *tkw_lasting_(uint64_t site, const T &value, char &&frame = 0)
+{
+    static_assert(std::is_trivially_copyable_v<T>, "this macro keeps only the bytes of a value, so "
+        "it must be trivially copyable: use tkw::world::prefab or the actions of tickwork.hpp");
+    return static_cast<const T *>(tkw_keep_literal_(site, &frame, &value, sizeof(T), alignof(T)));
 }
+
+/* What a T's member initialisers or its constructor give. NULL if it has neither. */
+template <class T> const void *tkw_own_defaults_()
+{
+    if constexpr (std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T> &&
+                  std::is_default_constructible_v<T> && !std::is_trivially_default_constructible_v<T>) {
+        static const T value = T();
+        return &value;
+    }
+    else return nullptr;
+}
+
+constexpr bool tkw_mentions_(const char *text, const char *word)
+{
+    for (size_t at = 0; word[at]; at = text[at] == word[at] ? at + 1 : (text++, 0))
+        if (!text[at]) return false;
+    return true;
+}
+
+/* The world runs no constructor or destructor, so a T that needs them must have hooks that do.
+ * With no fields it may only be the type of a service's .resource, so each value of it is refused. */
+template <class T, bool has_hooks, bool has_fields> constexpr bool tkw_refuses_values_()
+{
+    constexpr bool sound = has_hooks || (std::is_trivially_destructible_v<T> && !std::is_polymorphic_v<T>);
+    static_assert(sound || !has_fields, TKW_NOT_STORABLE_);
+    return !sound;
+}
+
+inline tkw_status tkw_refuse_copy_(void *, const void *, const tkw_allocator *) { return TKW_ERROR_TYPE; }
+inline void tkw_drop_nothing_(void *, const tkw_allocator *) {}
+}
+
+#undef TKW_TYPE_OF
+#define TKW_TYPE_OF(T) (TKW_FOUND_(T, #T)::descriptor())
+#define TKW_STORED_TYPE_(T, ...) TKW_STRUCT_TYPE_(T, \
+    .copy = TKW_REFUSES_(T, #__VA_ARGS__) ? tkw_refuse_copy_ : nullptr, \
+    .drop = TKW_REFUSES_(T, #__VA_ARGS__) ? tkw_drop_nothing_ : nullptr, __VA_ARGS__)
+#define TKW_REFUSES_(T, options) (tkw_refuses_values_<T, \
+    tkw_mentions_(options, ".copy") || tkw_mentions_(options, ".init"), tkw_mentions_(options, ".fields")>())
+#define TKW_OWN_DEFAULTS_(T) .defaults = tkw_own_defaults_<T>(),
 
 /* C++17 has no designated initialisers, so each becomes an assignment. The descriptor is then
  * filled in before main, and may not be ready for another file's global constructors. */
@@ -369,10 +429,13 @@ template <class T> const T *tkw_address_(const T &value)
 #define TKW_ARRAY_(T, ...) \
     ([] { static const T tkw_array_[] = {__VA_ARGS__}; return +tkw_array_; }())
 #define TKW_VALUE_(T, ...) (T{__VA_ARGS__})
-#define TKW_ADDRESS_(T, ...) tkw_address_<T>(__VA_ARGS__)
-#define TKW_CAST_(T, pointer) static_cast<T *>(pointer)
-#define TKW_NULL_(T) static_cast<T *>(nullptr)
-#define TKW_FIELD_SIZE_(T, x) sizeof(T::x)
+#define TKW_ADDRESS_(T, ...) tkw_address_<TKW_BARE_(T)>(__VA_ARGS__)
+#define TKW_LASTING_(T, ...) tkw_lasting_<TKW_BARE_(T)>(TKW_SITE_, __VA_ARGS__)
+#define TKW_SITE_ (uint64_t{__LINE__} << 32 | __COUNTER__)
+#define TKW_CAST_(T, pointer) static_cast<TKW_BARE_(T) *>(pointer)
+#define TKW_CONST_(T) const TKW_BARE_(T)
+#define TKW_NULL_(T) static_cast<TKW_BARE_(T) *>(nullptr)
+#define TKW_FIELD_SIZE_(T, x) sizeof(TKW_BARE_(T)::x)
 #define TKW_KIND_OF_(T, x) tkw_kind_of_<std::remove_reference_t<decltype(T::x)>>()
 #undef TKW_CONSTANT_
 #define TKW_CONSTANT_(unused, constant) {#constant, static_cast<int64_t>(constant)},

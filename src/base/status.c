@@ -18,6 +18,7 @@ const char *tkw_status_name(tkw_status status)
     case TKW_ERROR_FILE: return "TKW_ERROR_FILE";
     case TKW_ERROR_VERSION: return "TKW_ERROR_VERSION";
     case TKW_ERROR_DESYNC: return "TKW_ERROR_DESYNC";
+    case TKW_ERROR_EXCEPTION: return "TKW_ERROR_EXCEPTION";
     }
     return "not a tkw_status";
 }

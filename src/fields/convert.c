@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "fields/describe.h"
+#include "fields/heap_items.h"
 #include "fields/number.h"
 #include "fields/own.h"
 
@@ -28,11 +29,6 @@ static tkw_status refuse(migration *work, const char *fault)
 {
     work->fault = fault;
     return TKW_ERROR_TYPE;
-}
-
-static bool is_zero(const unsigned char *bytes, size_t size)
-{
-    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 static const tkw_constant *constant_named(const tkw_type *type, const char *name)
@@ -78,7 +74,7 @@ static tkw_status convert_element(migration *work, const tkw_field *field, unsig
 {
     if (field->kind <= TKW_KIND_F64) return convert_number(work, field, to, old, from);
     if (field->kind == TKW_KIND_ENTITY) return memcpy(to, from, sizeof(tkw_entity)), TKW_OK;
-    if (field->type->defaults && is_zero(to, field->type->size))
+    if (field->type->defaults && tw_is_zero(to, field->type->size))
         memcpy(to, field->type->defaults, field->type->size);
     return convert_struct(work, field->type, to, &(tkw_old_value){old->type, from});
 }
@@ -127,7 +123,7 @@ static tkw_status convert_field(migration *work, const tkw_field *field, unsigne
         to = place;
     } else if (count > field->size / size) {
         count = field->size / size;
-        if (!is_zero(from + count * old_size, items.size - count * old_size))
+        if (!tw_is_zero(from + count * old_size, items.size - count * old_size))
             return refuse(work, "holds more items than it now has room for");
     }
     tkw_status status = TKW_OK;
@@ -212,6 +208,7 @@ tkw_status tw_convert(tw_conversion *job, const tkw_type *type, void *to, const 
     if (draft) tw_fill_defaults(draft, type);
     tkw_status status = draft ? convert_struct(&work, type, draft, old) : TKW_ERROR_MEMORY;
     if (!status && owns) status = tw_own_copy(job->allocator, type, to, draft);
+    if (draft && owns) tw_free_heap_items(type, draft); /* a `migrate` in C++ may have made some */
     for (uint32_t i = 0; i < work.borrowed.count; i++)
         tw_free(work.allocator, work.borrowed.at[i].start, work.borrowed.at[i].size);
     TW_RELEASE(work.allocator, work.borrowed);

@@ -74,13 +74,19 @@ void tw_visit_fields(const tkw_type *type, size_t offset, tkw_field_visit *visit
 typedef struct tw_growable {
     void *items;
     _Alignas(8) uint32_t count;
-    uint32_t room; /* zero means that the items are not its own */
+    uint32_t room; /* zero means that the items are not its own; and see heap_items.h */
 } tw_growable;
 
 _Static_assert(sizeof(tw_growable) == 16, "a save holds this layout, whatever a pointer's size");
 
 /* Visits one field as tw_visit_fields does. */
 void tw_visit_field(const tkw_field *field, size_t offset, tkw_field_visit *visit, void *data);
+
+static inline bool tw_is_zero(const void *value, size_t size)
+{
+    const unsigned char *bytes = value;
+    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
 
 /* Of a fixed string. */
 static inline size_t tw_text_length(const void *text, size_t size)

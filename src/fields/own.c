@@ -1,6 +1,7 @@
 #include "fields/own.h"
 
 #include "fields/describe.h"
+#include "fields/heap_items.h"
 
 static bool is_nested(const tkw_field *field)
 {
@@ -58,7 +59,7 @@ bool tw_same_value(const tkw_type *type, const void *a, const void *b)
 bool tw_rehouse_items(const tkw_allocator *allocator, tw_growable *array, size_t item_size,
                       size_t kept, size_t room)
 {
-    if (room > UINT32_MAX || room > SIZE_MAX / item_size) return false;
+    if (room > TW_MOST_ITEMS || room > SIZE_MAX / item_size) return false;
     const size_t align = TW_MIN(item_size & (~item_size + 1), TW_MAX_ALIGN);
     void *items = allocator->alloc(room * item_size, align, allocator->user);
     if (!items) return false;
@@ -71,6 +72,7 @@ bool tw_rehouse_items(const tkw_allocator *allocator, tw_growable *array, size_t
 
 void tw_free_items(const tkw_allocator *allocator, tw_growable array, size_t item_size)
 {
+    array = tw_leave_heap(array);
     if (array.room) tw_free(allocator, array.items, array.room * item_size);
 }
 
@@ -79,7 +81,7 @@ bool tw_own_text(const tkw_allocator *allocator, void *header, const char *text)
     const size_t length = text ? strlen(text) : 0;
     tkw_string string = {"", 0, 0};
     if (length) {
-        if (length >= UINT32_MAX) return false;
+        if (length >= TW_MOST_ITEMS) return false;
         string =
             (tkw_string){tw_string_copy(allocator, text), (uint32_t)length, (uint32_t)length + 1};
     }

@@ -89,8 +89,9 @@ static void copy_items(const tkw_field *field, size_t offset, void *data)
     const void *items = tkw_items_of(field, work->original + offset, &run);
     items = copy_bytes(work->to, items, run.size + (field->kind == TKW_KIND_STRING),
                        field->kind == TKW_KIND_STRUCT ? field->type->align : sizeof(uint64_t));
-    if (work->copy)
-        memcpy(work->copy + offset + offsetof(tw_growable, items), &items, sizeof items);
+    if (!work->copy) return;
+    memcpy(work->copy + offset + offsetof(tw_growable, items), &items, sizeof items);
+    memset(work->copy + offset + offsetof(tw_growable, room), 0, sizeof(uint32_t));
 }
 
 static const void *copy_defaults(copier *to, const tkw_type *type)

@@ -1,5 +1,6 @@
 #include "state/refill.h"
 
+#include "fields/heap_items.h"
 #include "fields/own.h"
 
 /* The list may have moved, and the part's sections may be on the caller's stack. */
@@ -19,7 +20,7 @@ static bool make_room(tw_part_refill *refill, const tw_delta *delta, const tkw_a
     if (!part->type || delta->kind->fixed_count)
         return tw_delta_reserve(delta, part->state, allocator);
     refill->item_size = delta->kind->item_size;
-    return delta->count <= ((const tw_growable *)part->state)->room ||
+    return delta->count <= tw_room_of(*(const tw_growable *)part->state) ||
            tw_rehouse_items(allocator, &refill->larger, refill->item_size, 0, delta->count);
 }
 

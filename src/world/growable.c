@@ -1,4 +1,5 @@
 /* Growing the arrays and strings of values that a world stores. */
+#include "fields/heap_items.h"
 #include "fields/own.h"
 #include "world/report.h"
 
@@ -13,10 +14,10 @@ static tkw_status resize(tkw_world *world, const char *call, void *header, size_
     memcpy(&old, header, sizeof old);
     array = old;
     if (item) count = (size_t)old.count + 1;
-    if (count > UINT32_MAX)
-        return tw_fail(world, TKW_ERROR_LIMIT, "%s: an array holds fewer than 2^32 items", call);
-    const bool grows = count > old.room;
-    const size_t room = TW_MAX(count, (size_t)TW_MIN(2 * (uint64_t)old.room, UINT32_MAX));
+    if (count > TW_MOST_ITEMS)
+        return tw_fail(world, TKW_ERROR_LIMIT, "%s: an array holds at most 2^32 - 2 items", call);
+    const bool grows = count > tw_room_of(old);
+    const size_t room = TW_MAX(count, (size_t)TW_MIN(2 * (uint64_t)tw_room_of(old), TW_MOST_ITEMS));
     if (grows && !tw_rehouse_items(&world->stage_allocator, &array, item_size,
                                    TW_MIN(old.count, count), room))
         return tw_fail_memory(world, call, NULL);

@@ -4,6 +4,10 @@ foreach(language c cpp)
     tickwork_add_test(macros_${language} macros_${language})
 endforeach()
 
+add_executable(macros_from_cpp from_cpp.cpp)
+target_link_libraries(macros_from_cpp PRIVATE tickwork::static)
+tickwork_add_test(macros_from_cpp macros_from_cpp)
+
 if(NOT MSVC)
     set(check_step_delta "-DINCLUDE_DIR=${PROJECT_SOURCE_DIR}/include"
         -P "${CMAKE_CURRENT_SOURCE_DIR}/step_delta.cmake")

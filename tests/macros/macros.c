@@ -560,23 +560,14 @@ static void add_parents_y(const tkw_branch *branches, size_t count, void *user)
     }
 }
 
-/* In C++ the value lasts only to the end of the caller's statement. */
-static tkw_status add_prefab(tkw_world *world, tkw_value value)
+static void prefab_and_hierarchy_macros_pass_their_values(tkw_world *world)
 {
+    const tkw_value place = TKW_WITH(Position, {1, 2});
     tkw_prefab_desc desc;
     memset(&desc, 0, sizeof desc);
     desc.name = "post";
-    desc.values[0] = value;
-    return tkw_prefab_add(world, &desc);
-}
-
-static void prefab_and_hierarchy_macros_pass_their_values(tkw_world *world)
-{
-#ifdef __cplusplus
-    CHECK(add_prefab(world, TKW_WITH(Position, {1, 2})) == TKW_OK);
-#else
-    CHECK(add_prefab(world, (tkw_value)TKW_WITH(Position, {1, 2})) == TKW_OK);
-#endif
+    desc.values[0] = place;
+    CHECK(tkw_prefab_add(world, &desc) == TKW_OK);
     const tkw_value bare = TKW_JUST(Position);
     CHECK(bare.type == TKW_TYPE_OF(Position) && !bare.value);
     const tkw_entity parent = tkw_instantiate(world, "post");

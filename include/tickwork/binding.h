@@ -1,0 +1,179 @@
+/* How the macros find a descriptor in C++, where a type can be named in many ways: by a template's
+ * parameter, with its namespace, or by an alias. Nothing here is API.
+ *
+ * The first of these that exists is taken:
+ * 1. what TKW_REFLECT gave for the type;
+ * 2. the descriptor that was declared with the same spelling, as in C. So a tag need not be a type,
+ *    and two typedefs of one struct are two components;
+ * 3. the only descriptor that was declared for the type.
+ */
+#ifndef TICKWORK_BINDING_H
+#define TICKWORK_BINDING_H
+
+#include <tickwork/base.h>
+#include <tickwork/macros.h>
+
+#ifdef __cplusplus
+extern "C++" {
+#include <type_traits>
+
+struct tkw_type;
+
+/* The type in void(int(T)), or void if T is no type, as it then names the int. */
+template <class Probe> struct tkw_probed_ {
+    using type = void;
+};
+template <class T> struct tkw_probed_<void(int(T))> {
+    using type = T;
+};
+template <class Probe> using tkw_probed_type_ = typename tkw_probed_<Probe>::type;
+
+/* The start of a type's name in C, from which its key is worked out; see inline.h. */
+struct tkw_spelling_ {
+    char text[32];
+    size_t length;
+};
+
+constexpr tkw_spelling_ tkw_spell_(const char *name)
+{
+    tkw_spelling_ spelling{};
+    for (; name[spelling.length]; spelling.length++)
+        if (spelling.length < sizeof spelling.text)
+            spelling.text[spelling.length] = name[spelling.length];
+    return spelling;
+}
+
+/* Eight bytes of a spelling, as C++17 takes no text for a template's argument. */
+constexpr uint64_t tkw_spelt_word_(const char *name, size_t length, size_t first)
+{
+    uint64_t word = 0;
+    for (size_t at = first; at < first + 8 && at < length; at++)
+        word |= uint64_t{static_cast<unsigned char>(name[at])} << at % 8 * 8;
+    return word;
+}
+
+constexpr uint64_t tkw_spelt_hash_(const char *name)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (; *name; name++)
+        hash = (hash ^ static_cast<unsigned char>(*name)) * 0x100000001b3U;
+    return hash;
+}
+
+/* A descriptor that a C macro declared. */
+template <const tkw_type *address, size_t length, uint64_t... words> struct tkw_declared_ {
+    static constexpr const tkw_type *descriptor()
+    {
+        return address;
+    }
+
+    static constexpr tkw_spelling_ spell()
+    {
+        const uint64_t all[] = {words...};
+        tkw_spelling_ made{{}, length};
+        for (size_t at = 0; at < sizeof made.text; at++)
+            made.text[at] = static_cast<char>(all[at / 8] >> at % 8 * 8);
+        return made;
+    }
+};
+
+/* TKW_REFLECT specialises this, with the same two functions. */
+template <class T> struct tkw_reflected_;
+
+/* A descriptor's name is global, whichever namespace declares it. A friend that one template
+ * declares and another defines is the one way to add to the global namespace from inside another.
+ */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+template <uint64_t hash> struct tkw_name_ {
+    friend auto tkw_declared_as_(tkw_name_);
+};
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
+
+template <uint64_t hash, class Declared> struct tkw_bind_name_ : tkw_name_<hash> {
+    friend auto tkw_declared_as_(tkw_name_<hash>)
+    {
+        return Declared{};
+    }
+    static constexpr bool done = true;
+};
+
+template <class T> struct tkw_tag_ {
+};
+
+template <int rank> struct tkw_rank_ : tkw_rank_<rank - 1> {
+};
+template <> struct tkw_rank_<0> {
+};
+
+template <class T> struct tkw_undescribed_ {
+    static_assert(sizeof(T *) == 0,
+                  "this type has no descriptor, or shares several with its typedefs: put "
+                  "TKW_REFLECT, TKW_COMPONENT, TKW_TAG or TKW_EXTERN for it before this line");
+    static const tkw_type *descriptor();
+    static constexpr tkw_spelling_ spell()
+    {
+        return {};
+    }
+};
+
+template <class Name, class T, size_t = sizeof(tkw_reflected_<T>)>
+tkw_reflected_<T> tkw_find_(Name, tkw_tag_<T>, tkw_rank_<3>);
+template <class Name, class T>
+auto tkw_find_(Name name, tkw_tag_<T>, tkw_rank_<2>) -> decltype(tkw_declared_as_(name));
+template <class Name, class T, class = std::enable_if_t<!std::is_void_v<T>>>
+auto tkw_find_(Name, tkw_tag_<T> tag, tkw_rank_<1>) -> decltype(tkw_declared_for_(tag));
+template <class Name, class T> tkw_undescribed_<T> tkw_find_(Name, tkw_tag_<T>, tkw_rank_<0>);
+
+template <uint64_t hash, class Probe>
+using tkw_found_ =
+    decltype(tkw_find_(tkw_name_<hash>{}, tkw_tag_<tkw_probed_type_<Probe>>{}, tkw_rank_<3>{}));
+
+template <class Found> constexpr tkw_spelling_ tkw_spelling_of_()
+{
+    constexpr tkw_spelling_ spelling = Found::spell();
+    return spelling;
+}
+
+/* Whether TKW_REFLECT has checked that the world can keep a T. */
+template <class T>
+constexpr bool tkw_is_reflected_ =
+    std::is_same_v<tkw_found_<0, void(int(T))>, tkw_reflected_<std::remove_cv_t<T>>>;
+}
+
+/* clang-format off */
+
+/* T, without the parentheses that a type with a comma needs in order to be one argument. */
+#define TKW_BARE_(T) TKW_JOIN_(TKW_BARE_, TKW_IS_LIST_(T))(T)
+#define TKW_BARE_0_(T) T
+#define TKW_BARE_1_(T) tkw_probed_type_<void(int T)>
+
+#define TKW_FOUND_(T, name) tkw_found_<tkw_spelt_hash_(name), void(int(TKW_BARE_(T)))>
+#define TKW_WORD_(name, first) tkw_spelt_word_(name, sizeof(name) - 1, first)
+#define TKW_DECLARED_(symbol, name) tkw_declared_<&symbol, sizeof(name) - 1, \
+    TKW_WORD_(name, 0), TKW_WORD_(name, 8), TKW_WORD_(name, 16), TKW_WORD_(name, 24)>
+
+/* Declares a descriptor, and lets it be found by its name and by its type. It may be repeated. */
+#define TKW_DECLARE_(attribute, T, symbol, name) \
+    extern "C" attribute const tkw_type symbol; \
+    extern "C++" { \
+    static_assert(tkw_bind_name_<tkw_spelt_hash_(name), TKW_DECLARED_(symbol, name)>::done); \
+    template <class... tkw_none_> TKW_DECLARED_(symbol, name) \
+    tkw_declared_for_(tkw_tag_<tkw_probed_type_<void(int(T))>>, tkw_none_...); \
+    } \
+    extern "C" attribute const tkw_type symbol
+
+/* clang-format on */
+
+#else
+
+#define TKW_BARE_(T) T
+#define TKW_DECLARE_(attribute, T, symbol, name) extern attribute const tkw_type symbol
+
+#endif
+
+#endif
