@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "support/damage.h"
 #include "support/fuzz.h"
 
 /* NOLINTNEXTLINE(bugprone-suspicious-include): a fuzz target is one file */
@@ -61,27 +62,6 @@ static const tkw_buffer *good_save(void)
     FUZZ_CHECK(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL) == TKW_OK);
     tkw_world_free(world);
     return &save;
-}
-
-/* An edit is a place of two bytes, an operation and an operand. */
-static void edit(unsigned char *bytes, size_t size, const uint8_t *edits, size_t length)
-{
-    for (; length >= 4; edits += 4, length -= 4) {
-        const size_t at = (edits[0] | (size_t)edits[1] << 8) % size;
-        const size_t count = 1 + edits[2] / 4 % 8, room = size - at;
-        if (edits[2] % 4 == 0) bytes[at] = edits[3];
-        if (edits[2] % 4 == 1) bytes[at] ^= (unsigned char)(1 << edits[3] % 8);
-        if (edits[2] % 4 == 2) memset(bytes + at, edits[3], count < room ? count : room);
-        if (edits[2] % 4 == 3 && edits[3] + count <= room)
-            memmove(bytes + at, bytes + at + edits[3], count);
-    }
-}
-
-static void seal(unsigned char *bytes, size_t size)
-{
-    if (size < 32) return;
-    memcpy(bytes + 16, &(uint64_t){size}, 8);
-    memcpy(bytes + size - 8, &(uint64_t){tw_checksum(0, bytes, size - 8)}, 8);
 }
 
 /* Whatever was accepted must also survive being saved, and then be the same. */

@@ -46,6 +46,7 @@
 #include <tickwork/timer.h>
 #include <tickwork/tools.h>
 #include <tickwork/trace.h>
+#include <tickwork/transfer.h>
 #include <tickwork/type.h>
 #include <tickwork/world.h>
 

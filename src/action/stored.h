@@ -20,6 +20,9 @@ typedef struct tw_act_record {
 /* What follows an action's `next`. */
 enum { TW_HAS_ACT = 1, TW_HAS_ITS_TYPE = 2, TW_HAS_ITS_VALUE = 4 };
 
+/* `steps` is what a wait for steps is counted from. */
+tw_act_record tw_record_of(const tw_act *act, uint64_t clock, int64_t steps);
+
 tkw_status tw_read_table(void *state, tkw_reader *in, const tkw_allocator *allocator);
 
 /* Reads one action, and fits it to what the program has now. It is in no list, and not filed. */

@@ -37,8 +37,7 @@ static uint64_t real_bits(double value)
     return tw_is_nan(value) ? TW_NAN_BITS : tw_bits_of(value);
 }
 
-/* `steps` is what a wait for steps is counted from. */
-static tw_act_record record_of(const tw_act *act, uint64_t clock, int64_t steps)
+tw_act_record tw_record_of(const tw_act *act, uint64_t clock, int64_t steps)
 {
     const tw_spec *spec = &act->spec;
     const bool counts = spec->kind == TKW_ACTION_WAIT_STEPS && act->wait == TW_BY_KEY;
@@ -75,7 +74,7 @@ static void write_act(const tw_table *table, const tw_act *act, tkw_writer *out)
     tw_put_u8(out, (uint8_t)(TW_HAS_ACT | (spec->type ? TW_HAS_ITS_TYPE : 0) |
                              (spec->definition ? TW_HAS_ITS_VALUE : 0)));
     const tw_track *track = tw_track_of(table, act);
-    const tw_act_record own = record_of(act, track->clock, track->steps);
+    const tw_act_record own = tw_record_of(act, track->clock, track->steps);
     tkw_put_bytes(out, &own, sizeof own);
     if (spec->definition)
         tkw_put_value(out, spec->definition->type, spec->value);
@@ -163,7 +162,7 @@ static uint64_t hash_act(uint64_t hash, const void *item)
     const tw_spec *spec = &kept->act.spec;
     if (!kept->act.life) return hash;
     hash = tw_hash_word(hash, (uint64_t)kept->act.next << 32 | kept->act.generation);
-    const tw_act_record record = record_of(&kept->act, kept->clock, 0);
+    const tw_act_record record = tw_record_of(&kept->act, kept->clock, 0);
     hash = tw_checksum(tw_hash_word(hash, spec->type), &record, sizeof record);
     return spec->definition ? tw_hash_value(hash, spec->definition->type, spec->value) : hash;
 }

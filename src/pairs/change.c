@@ -334,6 +334,11 @@ static void announce(const tw_pair_ref *ref, uint32_t events)
     tell_sources(ref);
 }
 
+void tw_announce_pair(const tw_pair_ref *ref)
+{
+    announce(ref, TW_WAS_ADDED | (ref->pairs->store->size ? TW_WAS_CHANGED : 0));
+}
+
 static tkw_status replace_value(tw_pairs *pairs, const char *call, uint32_t slot, draft *made)
 {
     const tw_pair_ref ref = tw_refer_to_pair(pairs, slot);

@@ -133,8 +133,7 @@ static tkw_status merge_relation(tw_pairs *pairs, const tw_merging *merging)
     return status;
 }
 
-/* In order of name, as their callbacks run and the order of registration must not show. */
-static tw_pairs *next_by_name(const tkw_world *world, const tw_pairs *previous, tkw_entity source)
+tw_pairs *tw_next_relation(const tkw_world *world, const tw_pairs *previous, tkw_entity source)
 {
     tw_pairs *next = NULL;
     for (uint32_t i = 0; world->pairing && i < world->pairing->all.count; i++) {
@@ -152,7 +151,7 @@ tkw_status tw_merge_pairs(tkw_world *world, const tw_merging *merging)
     const tkw_entity any = {0, 0};
     tkw_status status = TKW_OK;
     for (tw_pairs *pairs = NULL;
-         merging->finished && !status && (pairs = next_by_name(world, pairs, any));)
+         merging->finished && !status && (pairs = tw_next_relation(world, pairs, any));)
         status = merge_relation(pairs, merging);
     return status;
 }
@@ -168,7 +167,7 @@ static bool goes_to_clone(const tw_store *store, tkw_entity clone)
 tkw_status tw_clone_pairs(tkw_world *world, tkw_entity original, tkw_entity clone)
 {
     tkw_status status = TKW_OK;
-    for (tw_pairs *pairs = NULL; !status && (pairs = next_by_name(world, pairs, original));) {
+    for (tw_pairs *pairs = NULL; !status && (pairs = tw_next_relation(world, pairs, original));) {
         if (!goes_to_clone(pairs->store, clone)) continue;
         for (tkw_iter iter = tw_walk_pairs(pairs, original, TW_SOURCE);
              !status && tw_is_alive(world, clone) && tkw_next(&iter);) {

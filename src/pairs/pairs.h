@@ -117,6 +117,14 @@ tkw_status tw_put_pair(tw_pairs *pairs, const char *call, tkw_entity source, tkw
 /* Removes a pair, with its callbacks. If they are running already, it does nothing. */
 void tw_remove_pair(tw_pairs *pairs, uint32_t slot);
 
+/* Runs the hook and the observers of a pair that was added quietly, if it is still there. */
+void tw_announce_pair(const tw_pair_ref *ref);
+
+/* The next relation after `previous`, or the first after NULL, in which an entity is a source; or
+ * with no entity, the next of all. They go by name, as their order of registration must not show.
+ */
+tw_pairs *tw_next_relation(const tkw_world *world, const tw_pairs *previous, tkw_entity source);
+
 /* Tells of a write through a pointer. */
 void tw_touch_pair(tw_pairs *pairs, uint32_t slot);
 

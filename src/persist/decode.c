@@ -49,14 +49,19 @@ static tkw_status check_envelope(tkw_world *world, const unsigned char *bytes, s
                : tw_fail_damaged(world, "its checksum is wrong");
 }
 
-static void take_progress(tw_decoder *decoder)
+void tw_decode_glossary(tw_decoder *decoder)
 {
     tkw_reader *in = &decoder->in;
     tw_image *image = decoder->loading.image;
     for (uint32_t left = tw_take_count32(in, 5); left && !in->failed; left--)
         tw_decoder_has_memory(
             decoder, tw_glossary_add(&image->glossary->names, &image->allocator, tw_take_text(in)));
-    tw_progress *progress = &image->progress;
+}
+
+static void take_progress(tw_decoder *decoder)
+{
+    tkw_reader *in = &decoder->in;
+    tw_progress *progress = &decoder->loading.image->progress;
     progress->steps = tkw_take_u64(in);
     progress->settles = tkw_take_u64(in);
     progress->stages = tkw_take_u64(in);
@@ -154,6 +159,7 @@ static tkw_status decode(tw_decoder *decoder)
     tkw_world *world = decoder->loading.world;
     tw_image *image = decoder->loading.image;
     tw_decode_types(decoder);
+    tw_decode_glossary(decoder);
     take_progress(decoder);
     if (!in->failed) tw_decode_storage(decoder);
     if (decoder->kept) decoder->loading.skip_unknown = true; /* what a part loses is in its copy */
@@ -172,6 +178,19 @@ static tkw_status decode(tw_decoder *decoder)
     }
     image->filled = true;
     return decoder->kept ? tw_saved_parts_finish(decoder->kept, world) : TKW_OK;
+}
+
+void tw_decoder_release(tw_decoder *decoder)
+{
+    const tkw_world *world = decoder->loading.world;
+    for (uint32_t i = 0; i < decoder->blocks.count; i++)
+        tw_free(&world->allocator, decoder->blocks.at[i].start, decoder->blocks.at[i].size);
+    TW_RELEASE(&world->allocator, decoder->blocks);
+    tw_map_release(&decoder->sets, &world->allocator);
+    TW_RELEASE(&world->allocator, decoder->types);
+    tw_map_release(&decoder->injected, &world->allocator);
+    TW_RELEASE(&world->allocator, decoder->loading.scratch);
+    tw_map_release(&decoder->loading.unknowns.noted, &world->allocator);
 }
 
 static tkw_status decode_file(tkw_world *world, const void *bytes, size_t size, unsigned how,
@@ -200,14 +219,7 @@ static tkw_status decode_file(tkw_world *world, const void *bytes, size_t size, 
     memcpy(&decoder.loading.version, (const unsigned char *)bytes + TW_MAGIC_SIZE,
            sizeof decoder.loading.version);
     status = decode(&decoder);
-    for (uint32_t i = 0; i < decoder.blocks.count; i++)
-        tw_free(&world->allocator, decoder.blocks.at[i].start, decoder.blocks.at[i].size);
-    TW_RELEASE(&world->allocator, decoder.blocks);
-    tw_map_release(&decoder.sets, &world->allocator);
-    TW_RELEASE(&world->allocator, decoder.types);
-    tw_map_release(&decoder.injected, &world->allocator);
-    TW_RELEASE(&world->allocator, decoder.loading.scratch);
-    tw_map_release(&decoder.loading.unknowns.noted, &world->allocator);
+    tw_decoder_release(&decoder);
     return status;
 }
 

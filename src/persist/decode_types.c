@@ -121,7 +121,7 @@ static void claim_store(tw_decoder *decoder, tw_stored_type *stored, uint8_t fla
         flags & TW_SPLITS_STORAGE ? !type->key || is_renamed(stored) : type->key != 0;
 }
 
-void tw_decode_types(tw_decoder *decoder)
+const uint8_t *tw_decode_bare_types(tw_decoder *decoder)
 {
     tkw_reader *in = &decoder->in;
     tkw_world *world = decoder->loading.world;
@@ -140,17 +140,25 @@ void tw_decode_types(tw_decoder *decoder)
         if (!type || in->failed ||
             !tw_decoder_finds(decoder, tw_type_is_sound(stored->type, &(tkw_error){0}),
                               "a type makes no sense"))
-            return;
+            break;
         stored->grows = tw_type_owns(stored->type);
         find_store(decoder, stored, flags[i]);
     }
-    if (in->failed ||
-        !tw_decoder_has_memory(decoder, tw_image_take_types(decoder->loading.image, world)))
+    decoder->loading.types = decoder->types.at;
+    decoder->loading.type_count = in->failed ? 0 : count;
+    return flags;
+}
+
+void tw_decode_types(tw_decoder *decoder)
+{
+    const tw_loading *loading = &decoder->loading;
+    const uint8_t *flags = tw_decode_bare_types(decoder);
+    const uint32_t count = loading->type_count;
+    if (decoder->in.failed ||
+        !tw_decoder_has_memory(decoder, tw_image_take_types(loading->image, loading->world)))
         return;
     for (int renamed = 0; renamed < 2; renamed++)
         for (uint32_t i = 0; i < count; i++)
             if (decoder->types.at[i].store && is_renamed(&decoder->types.at[i]) == renamed)
                 claim_store(decoder, &decoder->types.at[i], flags[i]);
-    decoder->loading.types = decoder->types.at;
-    decoder->loading.type_count = count;
 }

@@ -40,11 +40,18 @@ static bool put_type(tkw_writer *out, const tkw_type *type)
     return fits;
 }
 
-/* `later` counts the names that are to follow these. */
-static void put_glossary(tkw_writer *out, const tw_glossary *glossary, uint32_t later)
+bool tw_encode_type(tkw_writer *out, const tkw_type *type, unsigned flags)
+{
+    const uint8_t traits = tw_relation_traits(type);
+    tw_put_u8(out, (uint8_t)(flags | (traits ? TW_RELATION_TYPE : 0U)));
+    if (traits) tw_put_u8(out, traits);
+    return put_type(out, type);
+}
+
+void tw_encode_glossary(tkw_writer *out, const tw_glossary *glossary, uint32_t later)
 {
     if (glossary->older)
-        put_glossary(out, glossary->older, later + glossary->places.count);
+        tw_encode_glossary(out, glossary->older, later + glossary->places.count);
     else
         tw_put_u32(out, later + glossary->places.count);
     for (size_t at = 0; at < glossary->text.count;) {
@@ -206,12 +213,10 @@ static const tkw_type *put_types(tkw_writer *out, const tw_image *image)
     tw_put_u32(out, image->types->all.count);
     for (uint32_t i = 0; i < image->types->all.count; i++) {
         const tw_image_type *type = &image->types->all.at[i];
-        const uint8_t traits = tw_relation_traits(type->definition->type);
-        tw_put_u8(out, (type->key ? TW_SPLITS_STORAGE : 0) | (type->local ? TW_LOCAL_TYPE : 0) |
-                           (traits ? TW_RELATION_TYPE : 0) |
-                           (type->common_in_newborns ? TW_COMMON_IN_NEWBORNS : 0));
-        if (traits) tw_put_u8(out, traits);
-        if (!put_type(out, type->definition->type)) return type->definition->type;
+        const unsigned flags = (type->key ? TW_SPLITS_STORAGE : 0U) |
+                               (type->local ? TW_LOCAL_TYPE : 0U) |
+                               (type->common_in_newborns ? TW_COMMON_IN_NEWBORNS : 0U);
+        if (!tw_encode_type(out, type->definition->type, flags)) return type->definition->type;
     }
     return NULL;
 }
@@ -251,7 +256,7 @@ tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *er
     if (too_large)
         return fail(error, TKW_ERROR_LIMIT, "%s has more than %d fields; split it", too_large->name,
                     TW_MOST_FIELDS);
-    put_glossary(out, &image->glossary->names, 0);
+    tw_encode_glossary(out, &image->glossary->names, 0);
     put_progress(out, &image->progress);
     put_handles(out, image);
     put_homes(out, image);

@@ -39,6 +39,11 @@ static inline uint64_t tw_save_checksum(uint64_t version, const void *bytes, siz
 tkw_status tw_encode_alone(const tw_image *image, tkw_writer *out, tkw_error *error);
 tkw_status tw_encode(tkw_world *world, const tw_image *image, tkw_writer *out);
 
+/* These serve parcels too. The first is false if the type has too many fields. In the second,
+ * `later` counts the names that are to follow these. */
+bool tw_encode_type(tkw_writer *out, const tkw_type *type, unsigned flags);
+void tw_encode_glossary(tkw_writer *out, const tw_glossary *glossary, uint32_t later);
+
 /* How to decode. For a merge, only what is portable is read. */
 enum {
     TW_VERBATIM = 1,
@@ -93,8 +98,14 @@ typedef struct tw_decoder {
 
 /* Each fails the read if it cannot go on. */
 void tw_decode_types(tw_decoder *decoder);
+void tw_decode_glossary(tw_decoder *decoder);
 void tw_decode_storage(tw_decoder *decoder);
 void tw_decode_homes(tw_decoder *decoder);
+
+/* Reads the types and finds their stores, and tells no image of them. Returns their flags. */
+const uint8_t *tw_decode_bare_types(tw_decoder *decoder);
+
+void tw_decoder_release(tw_decoder *decoder);
 
 /* Checks the homes against the pages, once both are read, and dissolves them if sets have changed.
  */

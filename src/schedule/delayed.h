@@ -14,6 +14,9 @@ typedef struct tw_charges {
 
 enum { TW_CHARGES_PER_GROUP = 32 };
 
+/* A member that came from another world can owe for time before this one began, up to this much. */
+#define TW_MOST_UNCHARGED (TKW_NEVER / 4)
+
 extern const tw_shared_part tw_charges_part;
 
 /* What a system's wheel and charges know an entity by. */

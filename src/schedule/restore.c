@@ -137,8 +137,9 @@ static void fit_members(tkw_world *world, const tw_image *image, tw_system *syst
     for (int i = TW_MEMBERS_PART; !kept && i < TW_SYSTEM_PARTS; i++)
         if (system->parts[i]) tw_part_reset(world, system->parts[i]);
     const tw_charges *charges = image->loaded ? system->delays.charges : NULL;
+    const tkw_time longest = TW_MAX(*system->now, TW_MOST_UNCHARGED);
     for (uint32_t i = 0; charges && i < charges->since.count; i++)
-        *tw_charged_since(system, i) = clamp(charges->since.at[i], -*system->now, *system->now);
+        *tw_charged_since(system, i) = clamp(charges->since.at[i], -longest, *system->now);
 
     const bool reshaped = members->shape != system->shape;
     if (image->loaded || reshaped) drop_mismatches(world, system);

@@ -43,8 +43,22 @@ static bool expect_names(tkw_world *world, uint32_t count)
                           services->names_expected += count);
 }
 
+static tkw_status welcome_name(tkw_world *world, const void *value)
+{
+    const char *text = ((const name_value *)value)->text.text;
+    if (!text || !*text) return tw_fail_damaged(world, "a name is empty");
+    tw_map *named = &world->services->named[0];
+    const tw_slot *holder = tw_map_find(named, tw_hash_name(text));
+    if (holder)
+        return tw_fail(world, TKW_ERROR_NAME,
+                       "the name \"%.200s\" is taken by entity %uv%u; rename one of the two", text,
+                       (unsigned)holder->pair[0], (unsigned)holder->pair[1]);
+    return tw_map_reserve(named, &world->allocator, 1) ? TKW_OK
+                                                       : tw_fail_memory(world, "names", NULL);
+}
+
 static const tw_keeper name_keeper = {
-    .placed = name_placed, .gone = name_gone, .expect = expect_names};
+    .placed = name_placed, .gone = name_gone, .expect = expect_names, .welcome = welcome_name};
 
 static tkw_status make_room_for_name(tkw_world *world, bool local)
 {

@@ -32,6 +32,11 @@ static uint32_t *first_timer_of(const tkw_world *world, tkw_entity owner)
     return owners ? tw_value_to_write(world, owner, owners) : NULL;
 }
 
+tw_timer_table *tw_timer_table_of(const tkw_world *world)
+{
+    return world->clocks->timers ? world->clocks->timers->table : NULL;
+}
+
 static const tw_timer_slot *slot_at(const tkw_world *world, uint32_t index)
 {
     return &world->clocks->timers->table->slots.at[index];

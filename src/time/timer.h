@@ -41,6 +41,12 @@ tkw_time tw_timers_until_due(const tkw_world *world);
 /* NULL if there is none. */
 const tkw_timer_callback *tw_timer_callback(const tkw_world *world, uint64_t name_hash);
 
+/* The same for a name that a save or a parcel holds. One that the program lacks is noted. */
+const tkw_timer_callback *tw_stored_timer_callback(tkw_reader *in, uint64_t hash);
+
+/* NULL until a callback is registered. */
+tw_timer_table *tw_timer_table_of(const tkw_world *world);
+
 /* The callbacks in the order in which they were added, and then NULL. */
 tkw_timer_callback *tw_timer_callback_at(const tkw_world *world, uint32_t index);
 

@@ -49,8 +49,7 @@ static void write_table(const void *state, tkw_writer *out)
     }
 }
 
-/* NULL if the program lacks it. */
-static const tkw_timer_callback *find_callback(tkw_reader *in, uint64_t hash)
+const tkw_timer_callback *tw_stored_timer_callback(tkw_reader *in, uint64_t hash)
 {
     const char *name = tw_stored_name(in, hash), *present = name;
     if (!name) return NULL;
@@ -66,7 +65,7 @@ static const tkw_timer_callback *find_callback(tkw_reader *in, uint64_t hash)
 
 static void read_timer(tw_timer_slot *slot, tkw_reader *in)
 {
-    const tkw_timer_callback *callback = find_callback(in, slot->callback);
+    const tkw_timer_callback *callback = tw_stored_timer_callback(in, slot->callback);
     slot->clock = tkw_take_u64(in);
     slot->period = (tkw_time)tkw_take_u64(in);
     tkw_take_bytes(in, &slot->owner, sizeof slot->owner);

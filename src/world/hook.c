@@ -51,6 +51,11 @@ void tw_leave_hook(tkw_world *world)
 void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_entity entity,
                  void *value)
 {
+    if (TW_UNLIKELY(world->owed_inits) &&
+        tw_map_find(world->owed_inits, tw_init_key(store, entity))) {
+        tw_map_erase(world->owed_inits, tw_init_key(store, entity));
+        if (hook != store->type->init) return;
+    }
     tkw_ctx ctx = {.world = world, .user = world->user};
     if (TW_UNLIKELY(store->pairs)) ctx.target = world->told_pair.target;
     const tw_store *outer = world->hooked;

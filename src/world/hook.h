@@ -58,6 +58,14 @@ void tw_thaw(tkw_world *world, uint32_t was_frozen);
 void tw_enter_hook(tkw_world *world);
 void tw_leave_hook(tkw_world *world);
 
+/* Values that arrive from another world are all in place before their `init` hooks run. Meanwhile
+ * the world's .owed_inits has this key for each whose turn is still to come. One that a hook takes
+ * away or replaces before then gets neither `init` nor `dispose`. */
+static inline uint64_t tw_init_key(const tw_store *store, tkw_entity entity)
+{
+    return (uint64_t)store->index << 32 | entity.index;
+}
+
 /* `hook` is one of the store's. */
 void tw_run_hook(tkw_world *world, const tw_store *store, tkw_hook *hook, tkw_entity entity,
                  void *value);

@@ -23,6 +23,10 @@ typedef struct tw_keeper {
      * by a restore too. While that is planned, this is told of each lot that may come, and makes
      * room. */
     bool (*expect)(tkw_world *world, uint32_t count);
+
+    /* For such a keeper too, if its values go with their entities to other worlds: refuses one that
+     * is about to arrive, and logs why, or makes room for it. */
+    tkw_status (*welcome)(tkw_world *world, const void *value);
 } tw_keeper;
 
 #endif

@@ -72,16 +72,21 @@ bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_e
     return matches(world, watcher, entity, NULL);
 }
 
-static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+bool tw_reserve_member(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
 {
     const uint32_t id = tw_member_id(watcher, entity.index);
     const size_t groups = id / 64 / TW_MEMBER_WORDS_PER_GROUP + 1;
-    if (!tw_tracker_reserve(&watcher->members->admitted_marks, &world->allocator, groups) ||
-        !tw_tracker_reserve(&watcher->members->early_marks, &world->allocator, groups) ||
-        !TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)id / 64 + 1) ||
-        !TW_EXTEND(&world->allocator, watcher->members->early, watcher->members->admitted.count) ||
-        !watcher->reserve(watcher, entity))
-        return false;
+    return tw_tracker_reserve(&watcher->members->admitted_marks, &world->allocator, groups) &&
+           tw_tracker_reserve(&watcher->members->early_marks, &world->allocator, groups) &&
+           TW_EXTEND(&world->allocator, watcher->members->admitted, (size_t)id / 64 + 1) &&
+           TW_EXTEND(&world->allocator, watcher->members->early,
+                     watcher->members->admitted.count) &&
+           watcher->reserve(watcher, entity);
+}
+
+static bool admit(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    if (!tw_reserve_member(world, watcher, entity)) return false;
     tw_set_admitted(watcher, entity.index, true);
     watcher->members->count++;
     disturb_rechecks(world, entity);
@@ -282,6 +287,11 @@ static bool announce_one(tkw_world *world, tw_watcher *watcher, tkw_entity entit
     watcher->joined(watcher, entity, take_early(watcher, entity));
     tw_round_check(world, rounds);
     return true;
+}
+
+void tw_announce_now(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
+{
+    (void)announce_one(world, watcher, entity, &(tw_rounds){0});
 }
 
 bool tw_announce(tkw_world *world, tw_watcher *watcher, const tw_rounds *rounds)

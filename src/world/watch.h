@@ -97,6 +97,12 @@ static inline bool tw_is_announced(const tw_watcher *watcher, uint32_t entity)
 /* Whether a live entity matches the watcher's filter, and is not in the middle of leaving it. */
 bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity);
 
+/* Makes sure of the memory for admitting one entity. */
+bool tw_reserve_member(tkw_world *world, tw_watcher *watcher, tkw_entity entity);
+
+/* Announces one pending member ahead of the rest. If memory runs out, it stays pending. */
+void tw_announce_now(tkw_world *world, tw_watcher *watcher, tkw_entity entity);
+
 /* Admits a pending member ahead of its announcement. False if memory runs out. */
 bool tw_admit_early(tkw_world *world, tw_watcher *watcher, tkw_entity entity);
 

@@ -140,6 +140,8 @@ struct tkw_world {
     const char *running;    /* the system whose callback this is */
     const tw_store *hooked; /* the component whose hook this is */
     tw_told_pair told_pair;
+    bool transferring;       /* entities are departing or arriving */
+    tw_map *owed_inits;      /* see hook.h */
     tkw_status step_failure; /* the first work that this step had to drop */
 
     tkw_allocator allocator;
@@ -181,7 +183,8 @@ struct tkw_world {
     struct tw_events *events;
     struct tw_actions *actions; /* NULL until they are used */
     struct tw_persist *persist;
-    struct tw_effects *effects; /* NULL until they are used */
+    struct tw_identities *identities; /* NULL until they are used */
+    struct tw_effects *effects;       /* NULL until they are used */
     struct tw_loop *loop;
 };
 

@@ -1,0 +1,31 @@
+/* Damaging a save or a parcel, whose envelopes are alike. */
+#ifndef FUZZ_DAMAGE_H
+#define FUZZ_DAMAGE_H
+
+#include <string.h>
+
+#include "base/hash.h"
+
+/* An edit is a place of two bytes, an operation and an operand. */
+static inline void edit(unsigned char *bytes, size_t size, const uint8_t *edits, size_t length)
+{
+    for (; length >= 4; edits += 4, length -= 4) {
+        const size_t at = (edits[0] | (size_t)edits[1] << 8) % size;
+        const size_t count = 1 + edits[2] / 4 % 8, room = size - at;
+        if (edits[2] % 4 == 0) bytes[at] = edits[3];
+        if (edits[2] % 4 == 1) bytes[at] ^= (unsigned char)(1 << edits[3] % 8);
+        if (edits[2] % 4 == 2) memset(bytes + at, edits[3], count < room ? count : room);
+        if (edits[2] % 4 == 3 && edits[3] + count <= room)
+            memmove(bytes + at, bytes + at + edits[3], count);
+    }
+}
+
+/* Puts the size and the checksum right. */
+static inline void seal(unsigned char *bytes, size_t size)
+{
+    if (size < 32) return;
+    memcpy(bytes + 16, &(uint64_t){size}, 8);
+    memcpy(bytes + size - 8, &(uint64_t){tw_checksum(0, bytes, size - 8)}, 8);
+}
+
+#endif
