@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 civetweb enet sodium expat zlib zstd)
+module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 sdl2_mixer civetweb enet sodium expat zlib zstd)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -41,6 +41,7 @@ libpng        libpng-dev                  libpng        libpng-devel       libpn
 freetype      libfreetype-dev             freetype      freetype-devel     freetype2
 harfbuzz      libharfbuzz-dev             harfbuzz      harfbuzz-devel     harfbuzz
 sdl2          libsdl2-dev                 sdl2          SDL2-devel         sdl2
+sdl2_mixer    libsdl2-mixer-dev           sdl2_mixer    SDL2_mixer-devel   sdl2_mixer
 civetweb      libcivetweb-dev             civetweb      civetweb-devel     civetweb
 enet          libenet-dev                 enet          enet-devel         enet
 sodium        libsodium-dev               libsodium     libsodium-devel    libsodium
@@ -126,6 +127,7 @@ is_met() {
     freetype) has_library freetype freetype2 ;;
     harfbuzz) has_library harfbuzz harfbuzz ;;
     sdl2) has_library SDL2 sdl2 ;;
+    sdl2_mixer) has_library SDL2_mixer SDL2_mixer ;;
     mesa) has_mesa ;;
     chromium) have chromium || have chromium-browser || have google-chrome ;;
     node) node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' 2>/dev/null ;;

@@ -672,6 +672,22 @@ TEST(any_allocation_may_fail_and_all_listeners_still_agree)
     assert_true(refuse_from_each_allocation(emit_with_refusal, 1) > 50);
 }
 
+TEST(a_trim_frees_what_a_burst_of_effects_has_left)
+{
+    listen(Flash, .heard = count);
+    run_steps(1);
+    tkw_trim(world);
+    const size_t before = world_heap.bytes;
+    for (int i = 0; i < 20000; i++)
+        assert_ok(tkw_emit_value(world, NO_ENTITY, TKW_TYPE_OF(Flash), NULL));
+    tkw_trim(world); /* which leaves room for those that wait */
+    run_steps(1);
+    assert_int_equal(seen.calls, 20000);
+    assert_ok(tkw_confirm_steps(world, 2));
+    tkw_trim(world);
+    assert_in_range(world_heap.bytes, 0, before + 4096);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

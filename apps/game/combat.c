@@ -48,6 +48,7 @@ static void hit(tkw_world *world, tkw_entity shot, tkw_entity enemy)
 {
     Foe *foe = tkw_get(world, enemy, Foe);
     if (!foe || position(world, enemy).y < 0) return; /* one that has yet to come in is safe */
+    tkw_play_sound(world, shot, "hit", 1);
     make(world, "sparks", position(world, shot));
     tkw_destroy(world, shot);
     if (--foe->health > 0)
@@ -65,6 +66,7 @@ static void collect(tkw_world *world, tkw_entity jewel)
     game->wound = game->spent + spring_left(game) + (room < JEWEL_WINDING ? room : JEWEL_WINDING);
     game->jewels++;
     score(game, JEWEL_POINTS);
+    tkw_play_sound(world, jewel, "jewel", 1);
     make(world, "twinkle", position(world, jewel));
     tkw_destroy(world, jewel);
 }

@@ -12,7 +12,9 @@ static void burst(tkw_world *world, const char *prefab, tkw_point at, float size
 
 void explode(tkw_world *world, tkw_point at, float size)
 {
-    tkw_transform2d *blast = tkw_get(world, make(world, "blast", at), tkw_transform2d);
+    const tkw_entity flash = make(world, "blast", at);
+    tkw_play_sound(world, flash, size >= 2 ? "crash" : "burst", 1);
+    tkw_transform2d *blast = tkw_get(world, flash, tkw_transform2d);
     blast->scale_x = blast->scale_y = size;
     burst(world, "flames", at, size);
     burst(world, "embers", at, size);

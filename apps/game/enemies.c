@@ -41,6 +41,7 @@ static void fire(tkw_ctx *ctx, tkw_action action, tkw_entity enemy)
                                            : angle_to_ship(world, enemy);
     const float rim = 0.8F * radius_of(world, enemy);
     const tkw_point at = position(world, enemy);
+    tkw_play_sound(world, enemy, "volley", 1);
     for (int i = 0; i < volley->count; i++) {
         const float angle = middle + gap * ((float)i - (float)(volley->count - 1) / 2);
         const tkw_point muzzle = {at.x + rim * (float)tkw_cos(angle),

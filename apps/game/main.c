@@ -10,6 +10,10 @@
 #include <tickwork/inspect.h>
 #endif
 
+#ifdef GAME_HAS_SOUND
+#include "sound/sound.h"
+#endif
+
 #include "coop/play.h"
 #include "game.h"
 
@@ -22,6 +26,7 @@ static const char usage[] =
     "Esc pauses, F5 saves and F9 loads. With no display it plays itself and writes a picture.\n"
     "\n"
     "  --fullscreen    fill the screen\n"
+    "  --mute          play no sound\n"
     "  --autoplay      watch it play itself\n"
     "  --headless      open no window; play itself, or replay, as fast as it can\n"
     "  --steps N       end after N sixtieths of a second (headless default: at the boss)\n"
@@ -44,7 +49,7 @@ static const char usage[] =
     "the host's step N, and prints that step's hash.\n";
 
 typedef struct Program {
-    bool fullscreen, autoplay, headless, inspect, help;
+    bool fullscreen, mute, autoplay, headless, inspect, help;
     const char *png, *record, *replay;
     long steps, threads, stepped;
     Host host;
@@ -97,6 +102,7 @@ static bool read_options(Program *program, char **words)
 {
     const Option options[] = {
         {"--fullscreen", .flag = &program->fullscreen},
+        {"--mute", .flag = &program->mute},
         {"--autoplay", .flag = &program->autoplay},
         {"--headless", .flag = &program->headless},
         {"--steps", .number = &program->steps, .most = INT32_MAX},
@@ -166,6 +172,7 @@ static tkw_status run_headless(Program *program, tkw_world *world, tkw_window_de
         /* Someone is watching, so a tiny window that is never shown keeps it to real time. */
         window.offscreen = window.cpu = window.no_input = true;
         window.fullscreen = false;
+        window.frame = NULL;
         window.view.pixel_width = window.view.pixel_height = 64;
         return tkw_window_run(world, &window, error);
     }
@@ -194,14 +201,30 @@ static tkw_status run_coop(Program *program, tkw_world *world, const tkw_window_
 #endif
 }
 
+#ifdef GAME_HAS_SOUND
+static tkw_world *unheard; /* the world, until its sound has been added */
+
+/* Sound waits for the first picture, so a game that finds no display looks for no speakers. */
+static void start_sound(tkw_window *window, void *user)
+{
+    (void)window, (void)user;
+    if (unheard) add_sound(unheard);
+    unheard = NULL;
+}
+#endif
+
 static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
 {
-    const tkw_window_desc window = {.title = "Second Hand",
-                                    .view = {.width = WIDTH, .height = HEIGHT},
-                                    .fullscreen = program->fullscreen,
-                                    .delta = STEP,
-                                    .step = step,
-                                    .user = program};
+    tkw_window_desc window = {.title = "Second Hand",
+                              .view = {.width = WIDTH, .height = HEIGHT},
+                              .fullscreen = program->fullscreen,
+                              .delta = STEP,
+                              .step = step,
+                              .user = program};
+#ifdef GAME_HAS_SOUND
+    unheard = world;
+    if (!program->mute && !program->headless) window.frame = start_sound;
+#endif
     if (program->host.coop) return run_coop(program, world, &window, error);
     if (program->replay && tkw_playback_open(world, program->replay, error)) return error->status;
     if (program->record) tkw_record_begin(world);

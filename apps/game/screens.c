@@ -124,6 +124,7 @@ static void use_menu(tkw_world *world, Game *game)
 {
     const int move = pressed(world, DOWN) - pressed(world, UP);
     game->choice = (game->choice + move + CHOICES) % CHOICES;
+    if (move || pressed(world, CONFIRM)) tkw_play_sound(world, (tkw_entity){0}, "click", 1);
     if (move)
         animate(world, tkw_named(world, "cursor"),
                 TKW_TWEEN_TO(tkw_transform2d, y, FIRST_ROW + ROW_HEIGHT * game->choice, MS(140),

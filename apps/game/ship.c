@@ -37,6 +37,7 @@ static tkw_time shoot(tkw_ctx *ctx, tkw_entity ship)
         const tkw_point muzzle = {at.x + side * 14, at.y - 26 + side * side * 6};
         launch(ctx->world, shot, muzzle, side * 0.045F - TURN / 4, SHOT_SPEED);
     }
+    tkw_play_sound(ctx->world, ship, "shot", 1);
     return MS(130);
 }
 

@@ -16,6 +16,7 @@ static void strike(tkw_ctx *ctx, tkw_action action, tkw_entity director)
         game->hour++;
     }
     set_dial(ctx->world, game->hour);
+    tkw_play_sound(ctx->world, (tkw_entity){0}, "chime", 1);
 
     char text[32];
     snprintf(text, sizeof text, game->hour == MIDNIGHT ? "MIDNIGHT" : "%d O'CLOCK", game->hour);

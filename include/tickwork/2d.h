@@ -18,6 +18,7 @@
 #include <tickwork/particles.h>
 #include <tickwork/recording.h>
 #include <tickwork/render.h>
+#include <tickwork/sound.h>
 #include <tickwork/terrain.h>
 #include <tickwork/tile_map.h>
 #include <tickwork/transform.h>

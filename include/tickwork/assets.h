@@ -53,8 +53,8 @@ TKW_API tkw_status tkw_image_add(tkw_world *world, const tkw_image_desc *desc, t
 TKW_API tkw_status tkw_font_add(tkw_world *world, const char *name, const char *path,
                                 tkw_error *error);
 
-/* Sets the folder in which the relative paths of images and fonts begin from now on, such as a
- * scene's. NULL: the working folder. In a batch: refused. */
+/* Sets the folder in which the relative paths of images, fonts and clips begin from now on, such as
+ * a scene's. NULL: the working folder. In a batch: refused. */
 TKW_API tkw_status tkw_assets_folder(tkw_world *world, const char *folder);
 
 /* Writes the path of the file that an asset's name stands for, by tkw_assets_folder. Like snprintf,

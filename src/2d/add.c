@@ -34,6 +34,8 @@ static tkw_status register_types(tkw_world *world)
                   tkw_overlap2d, tkw_render_target2d, tkw_camera2d, tkw_animation2d,
                   tkw_animation_end, tkw_emitter2d, tkw_clip2d);
     tkw_status status = tw2_register_pace(world);
+    if (!status) status = tkw_register(world, tkw_sound_loop);
+    if (!status) status = tkw_register(world, tkw_music);
     for (size_t i = 0; types.items[i] && !status; i++)
         status = tkw_register_type(world, types.items[i]);
     return status;

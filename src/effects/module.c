@@ -36,6 +36,13 @@ static void release(tkw_world *world)
     world->effects = NULL;
 }
 
+static void trim(tkw_world *world, const tkw_allocator *allocator)
+{
+    tw_effects *effects = world->effects;
+    tw_pool_trim(&effects->pool, allocator);
+    if (!effects->fresh_count) tw_map_release(&effects->alike, allocator);
+}
+
 static tkw_status convert(tkw_world *world, tw_effect *effect, const tkw_type *old)
 {
     tw_store *store = effect->store;
@@ -79,6 +86,7 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
 }
 
 const tw_module tw_effect_module = {.release = release,
+                                    .trim = trim,
                                     .step_ended = tw_effects_step_ended,
                                     .restored = tw_effects_restored,
                                     .replay_ended = tw_effects_replay_ended,

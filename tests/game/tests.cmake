@@ -17,6 +17,10 @@ if(TARGET tickwork::inspect)
         $<TARGET_FILE:second-hand>)
     list(APPEND scripts game_inspect)
 endif()
+if(TARGET tickwork::audio)
+    add_test_programs("${CMAKE_CURRENT_LIST_DIR}/sound" second-hand-sound)
+    target_sources(test_game_sound PRIVATE "${PROJECT_SOURCE_DIR}/tests/audio/tape.c")
+endif()
 if(TARGET tickwork::net)
     add_test_programs("${CMAKE_CURRENT_LIST_DIR}/coop" second-hand-coop)
     target_sources(test_game_coop PRIVATE "${PROJECT_SOURCE_DIR}/tests/net/link.c")
@@ -25,4 +29,4 @@ endif()
 
 # SDL's drivers keep memory to the end; see tests/sdl/tests.cmake.
 set_tests_properties(${scripts} PROPERTIES
-    ENVIRONMENT "LIBGL_ALWAYS_SOFTWARE=1;LSAN_OPTIONS=detect_leaks=0")
+    ENVIRONMENT "SDL_AUDIODRIVER=dummy;LIBGL_ALWAYS_SOFTWARE=1;LSAN_OPTIONS=detect_leaks=0")

@@ -77,10 +77,11 @@ bool tw2_shape_line(const tw2_font *font, tw2_line *line)
         const bool is_space =
             infos[i].cluster & 1 && (!i || infos[i - 1].cluster != infos[i].cluster);
         const bool needs_box = !is_space && !infos[i].codepoint && !font->has_box;
-        const tw2_line_glyph glyph = {needs_box ? TW2_BOX_GLYPH : infos[i].codepoint,
+        const tw2_line_glyph glyph = {infos[i].codepoint,
                                       line->width + (float)places[i].x_offset * unit,
                                       -(float)places[i].y_offset * unit};
-        if (!is_space) TW_PUSH(line->glyphs, glyph);
+        const tw2_line_glyph box = {TW2_BOX_GLYPH, line->width, 0};
+        if (!is_space) TW_PUSH(line->glyphs, needs_box ? box : glyph);
         line->width += needs_box ? TW2_BOX_ADVANCE : (float)places[i].x_advance * unit;
     }
     return true;
