@@ -20,7 +20,7 @@ describe_target() {
         ;;
     i686)
         needs=(i686 qemu-i386) launch=(qemu-i386) flags+=" -msse2 -mfpmath=sse -Wno-psabi"
-        options=("${linux[@]}" -DCMAKE_C_COMPILER=i686-linux-gnu-gcc)
+        options=("${linux[@]}" -DCMAKE_C_COMPILER=i686-linux-gnu-gcc -DSUITE=ON)
         ;;
     windows)
         needs=(mingw wine) launch=("${wine[@]}") suffix=.exe
