@@ -80,7 +80,7 @@ function(tickwork_add_module name)
         endif()
     endforeach()
 
-    if(MSVC) # see TKW_DATA_OF_ in base.h
+    if(MSVC) # see include/tickwork/dll.h
         string(TOUPPER TKW_DLL_${name} import)
         target_compile_definitions(tickwork-${name}-shared INTERFACE ${import})
     endif()

@@ -5,7 +5,7 @@
 from_headers() {
     local headers=() header
     for header in $(cd "$root/include/tickwork" && printf '%s\n' *.h | LC_ALL=C sort); do
-        [[ $header =~ ^(macros|binding|inline)\.h$ ]] || headers+=("$root/include/tickwork/$header")
+        [[ $header =~ ^(macros|binding|dll|inline)\.h$ ]] || headers+=("$root/include/tickwork/$header")
     done
     awk -f "$root/scripts/awk/headers.awk" -f "$root/scripts/awk/$1.awk" "${headers[@]}"
 }

@@ -44,31 +44,47 @@ describe_target() {
 # clang's MSVC mode has that compiler's macros, layouts and rules for DLLs. Its C library is MinGW's;
 # see tests/cross/msvc/prelude.h. The linker is told not to import data unasked, as MSVC's does not.
 build_with_msvc_abi() (
-    local headers header shim=$root/tests/cross/msvc
-    headers=$("$mingw-gcc" -M -include _mingw.h -x c /dev/null | grep -o '[^ ]*/_mingw\.h')
+    local header libc libgcc shim=$root/tests/cross/msvc
+    libc=$("$mingw-gcc" -M -include _mingw.h -x c /dev/null | grep -o '[^ ]*/_mingw\.h')
+    libgcc=$("$mingw-gcc" -print-libgcc-file-name)
     local cl=(clang --driver-mode=cl --target=x86_64-pc-windows-msvc -c -Zl -GS- -W4 -WX
-        -clang:-ffp-contract=off -imsvc "$shim" -imsvc "${headers%/*}" -FIprelude.h
+        -clang:-ffp-contract=off -imsvc "$shim" -imsvc "${libc%/*}" -FIprelude.h
         -I"$root/include" -I"$root/src" -I"$root/tests")
-    local link=(clang --target="$mingw" -fuse-ld=lld -L"$(dirname "$("$mingw-gcc" -print-libgcc-file-name)")"
-        "-Wl,--disable-auto-import,-Xlink=-alternatename:__chkstk=___chkstk_ms,-u,___chkstk_ms"
+
+    # MSVC's code refers to two symbols of its runtime: a probe of the stack, and a mere marker.
+    local link=(clang --target="$mingw" -fuse-ld=lld -L"${libgcc%/*}" -u ___chkstk_ms
+        -Xlinker --disable-auto-import -Xlinker --gc-sections
+        -Xlinker -Xlink=-alternatename:__chkstk=___chkstk_ms
         -Xlinker -Xlink=-alternatename:_fltused=___chkstk_ms)
+
     mkdir -p "$1" && cd "$1" || exit
     cmake -DOUT=. -P "$root/cmake/amalgamate.cmake"
-
     for header in "$root"/include/tickwork/*.h; do
         echo "#include <tickwork/${header##*/}>"
     done >headers.c
-    "${cl[@]}" -std:c11 -DTKW_DLL_2D -DTKW_DLL_NET headers.c
+    "${cl[@]}" -std:c11 headers.c
+    "${cl[@]}" -std:c11 -DTKW_DLL_2D headers.c
 
     "${cl[@]}" -std:c11 -DTKW_BUILD_SHARED tickwork.c
     "${link[@]}" -shared tickwork.obj -o tickwork.dll -Wl,--out-implib,tickwork.lib
+
+    # As much of tickwork-2d as has no dependencies.
     "${cl[@]}" -std:c11 -O2 -DTKW_BUILD_SHARED -- "$root/tests/golden/setup.c" \
-        "$root"/src/{2d/space/motion,2d/space/transform,base/memory}.c
-    "${link[@]}" -shared {setup,motion,transform,memory}.obj tickwork.lib -o tickwork-2d.dll \
-        -Wl,--out-implib,tickwork-2d.lib
-    "${cl[@]}" -std:c11 -O2 -DNDEBUG -DTKW_DLL_2D -- "$root"/tests/{golden/golden,support/playground,macros/macros}.c
+        "$root"/src/{2d/space/{lifetime,motion,transform},base/memory}.c
+    "${link[@]}" -shared {setup,lifetime,motion,transform,memory}.obj tickwork.lib \
+        -o tickwork-2d.dll -Wl,--out-implib,tickwork-2d.lib
+
+    "${cl[@]}" -std:c11 -O2 -DNDEBUG -DTKW_DLL_2D -- \
+        "$root"/tests/{golden/golden,support/playground,macros/macros,cross/msvc/nested}.c
     "${link[@]}" golden.obj playground.obj tickwork-2d.lib tickwork.lib -o golden.exe
+    "${link[@]}" nested.obj tickwork-2d.lib tickwork.lib -o nested.exe
     "${link[@]}" macros.obj tickwork.lib -o macros.exe
+
+    local cpp=(-TP -std:c++17 -GR- -Zc:threadSafeInit- "-Wno-#warnings" -imsvc "${libgcc%/*}/include/c++"
+        -imsvc "${libgcc%/*}/include/c++/$mingw")
+    "${cl[@]}" "${cpp[@]}" -DTKW_DLL_2D headers.c
+    "${cl[@]}" "${cpp[@]}" -Fomacros_cpp.obj -- "$root/tests/macros/macros.cpp"
+    "${link[@]}" macros_cpp.obj tickwork.lib -o macros_cpp.exe
 )
 
 build_target() {
@@ -117,14 +133,16 @@ run_suite() {
 }
 
 check_target() {
-    local needs flags options suffix launch
+    local needs flags options suffix launch program
     describe_target "$1"
     expect_golden "$1" golden 1
     expect_golden "$1" golden 8 save "$1.tkw"
     echo "$1: the golden hash on 1 and 8 threads"
     if [[ $1 == msvc ]]; then
-        "${launch[@]}" msvc/macros.exe || fail "the macros failed for $1"
-        echo "$1: the macros work, with the core in a DLL"
+        for program in macros macros_cpp nested; do
+            "${launch[@]}" "$1/$program.exe" || fail "$program failed for $1"
+        done
+        echo "$1: the macros and nested descriptors work, with the libraries in DLLs"
         return
     fi
     expect_golden "$1" golden_two_files 2

@@ -23,16 +23,6 @@
 #define TKW_EXPORT_
 #endif
 
-/* The attribute of an optional library's descriptors. MSVC's linker reaches a DLL's data only if it
- * is declared as imported, so a program that uses the 2D library's DLL defines TKW_DLL_2D as 1. */
-#if defined(_MSC_VER)
-#define TKW_DATA_OF_(library) \
-    TKW_PICK_(TKW_JOIN_(TKW_IF_DLL_, TKW_JOIN_(TKW_DLL_##library, _)), TKW_EXPORT_, ~)
-#define TKW_IF_DLL_1_ ~, __declspec(dllimport)
-#else
-#define TKW_DATA_OF_(library) TKW_EXPORT_
-#endif
-
 #ifdef __cplusplus
 #define TKW_EXTERN_C_ extern "C"
 #else

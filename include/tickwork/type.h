@@ -9,6 +9,7 @@
 
 #include <tickwork/base.h>
 #include <tickwork/binding.h>
+#include <tickwork/dll.h>
 #include <tickwork/macros.h>
 
 /* How one element of a field is stored. */
@@ -198,7 +199,7 @@ TKW_API const tkw_type *tkw_type_find(const tkw_world *world, const char *name);
 #define TKW_EXTERN(T) TKW_DECLARE_(, T, tkw_type_of_##T, #T)
 
 /* As TKW_EXTERN, with a shared library's export or import attribute. */
-#define TKW_EXTERN_API(attribute, T) TKW_DECLARE_(attribute, T, tkw_type_of_##T, #T)
+#define TKW_EXTERN_API(attribute, T) TKW_DECLARE_API_(attribute, T, tkw_type_of_##T, #T)
 
 /* The address of T's descriptor. In a batch: allowed. */
 #define TKW_TYPE_OF(T) (&tkw_type_of_##T)

@@ -1,4 +1,5 @@
 // Runs a WASI program, which may use the working folder: node wasi.mjs PROGRAM [ARGUMENT...]
+/* global WebAssembly */
 import { readFileSync } from 'node:fs';
 import process from 'node:process';
 import { WASI } from 'node:wasi';

@@ -25,6 +25,11 @@
 #include <process.h>
 #include <sys/stat.h>
 
+#ifdef __cplusplus
+#include <initializer_list>
+#include <type_traits>
+#endif
+
 #include "as_msvc.h"
 
 #endif
