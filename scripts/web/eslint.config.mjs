@@ -17,5 +17,5 @@ export default [
             ],
         },
     },
-    { files: ['src/**'], rules: { 'no-undef': 'off' } }, // tsc knows the browser's names
+    { files: ['src/**', 'examples/**'], rules: { 'no-undef': 'off' } }, // tsc knows the browser's names
 ];

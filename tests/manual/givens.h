@@ -97,6 +97,14 @@ TKW_EXTERN(Health);
 extern tkw_entity tank, turret, hatch, north, heir, dragon, shop, ada, ben;
 void visit(tkw_entity entity);
 
+#elif defined(PAGE_plugins)
+#include <dlfcn.h>
+#include <string.h>
+typedef struct { /* glibc has these only under _GNU_SOURCE */
+    void *dli_fbase;
+} Dl_info;
+int dladdr(const void *address, Dl_info *info);
+
 #elif defined(PAGE_saves)
 #include <dlfcn.h>
 #include <string.h>
