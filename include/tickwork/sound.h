@@ -19,7 +19,7 @@ typedef struct tkw_sound {
 } tkw_sound;
 
 /* The descriptor of tkw_sound. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_sound);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_sound);
 
 /* Emits a tkw_sound from where the entity is now, or from the middle if it is none or has no
  * transform. Like any effect, it is refused in a local callback; see tkw_audio_play there.
@@ -35,7 +35,7 @@ typedef struct tkw_sound_loop {
 } tkw_sound_loop;
 
 /* The descriptor of tkw_sound_loop. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_sound_loop);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_sound_loop);
 
 /* "tkw.Music": plays a long clip, which is decoded as it goes. Of the enabled entities that have
  * this, the one with the lowest index is heard. In a braced list, give the .volume. */
@@ -52,6 +52,6 @@ typedef struct tkw_music {
 } tkw_music;
 
 /* The descriptor of tkw_music. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_music);
+TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_music);
 
 #endif
