@@ -38,7 +38,7 @@ static void fill(unsigned char *bytes, size_t size, uint32_t seed)
 static void check_size(const tw_packer *packer, const sample *drawn, size_t size)
 {
     static unsigned char array[BYTES], packed[BYTES], expected[BYTES];
-    const tw_packing job = {packed, array, drawn->mask, drawn->words, size};
+    const tw_pack_plan job = {packed, array, drawn->mask, drawn->words, size};
     const bool listed = size == LARGEST || !(packer->sizes >> size & 1);
     fill(array, ITEMS * size, 1);
     for (uint32_t i = 0; i < drawn->count; i++)

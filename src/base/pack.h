@@ -18,12 +18,12 @@ typedef struct tw_spread {
 } tw_spread;
 
 /* The array has 64 items of `size` bytes for each of the first `words` words of the mask. */
-typedef struct tw_packing {
+typedef struct tw_pack_plan {
     unsigned char *packed, *array;
     const uint64_t *mask;
     uint32_t words;
     size_t size;
-} tw_packing;
+} tw_pack_plan;
 
 typedef struct tw_packer {
     const char *name;
@@ -38,8 +38,8 @@ typedef struct tw_packer {
      * They take the sizes that have a bit in `sizes`. Unpacking writes only the picked items. */
     uint64_t sizes;
     uint32_t sparsest;
-    void (*pack)(const tw_packing *job);
-    void (*unpack)(const tw_packing *job);
+    void (*pack)(const tw_pack_plan *job);
+    void (*unpack)(const tw_pack_plan *job);
 } tw_packer;
 
 /* Those that this processor can run, from the fastest. The last needs nothing, and the list ends at

@@ -50,7 +50,7 @@ AVX512 static void list_512(const uint64_t *mask, uint32_t words, uint32_t count
 }
 
 /* An item is `lanes` lanes of four bytes, so sixteen items are that many vectors. */
-AVX512 TW_INLINE void shuttle_512(const tw_packing *job, uint32_t lanes, bool back)
+AVX512 TW_INLINE void shuttle_512(const tw_pack_plan *job, uint32_t lanes, bool back)
 {
     static const uint64_t first_lanes[] = {0, 0xffff, 0x55555555, 0x249249249249,
                                            0x1111111111111111};
@@ -74,7 +74,7 @@ AVX512 TW_INLINE void shuttle_512(const tw_packing *job, uint32_t lanes, bool ba
     }
 }
 
-AVX512 TW_INLINE void shuttle_any_512(const tw_packing *job, bool back)
+AVX512 TW_INLINE void shuttle_any_512(const tw_pack_plan *job, bool back)
 {
     switch (job->size) {
     case 4: shuttle_512(job, 1, back); break;
@@ -84,12 +84,12 @@ AVX512 TW_INLINE void shuttle_any_512(const tw_packing *job, bool back)
     }
 }
 
-AVX512 static void pack_512(const tw_packing *job)
+AVX512 static void pack_512(const tw_pack_plan *job)
 {
     shuttle_any_512(job, false);
 }
 
-AVX512 static void unpack_512(const tw_packing *job)
+AVX512 static void unpack_512(const tw_pack_plan *job)
 {
     shuttle_any_512(job, true);
 }
@@ -219,7 +219,7 @@ AVX2 TW_INLINE void shuttle_four(void *packed, void *array, uint32_t four, size_
         back ? _mm256_blendv_ps(moved, _mm256_loadu_ps(array), _mm256_castsi256_ps(lanes)) : moved);
 }
 
-AVX2 TW_INLINE void shuttle_256(const tw_packing *job, size_t size, bool back)
+AVX2 TW_INLINE void shuttle_256(const tw_pack_plan *job, size_t size, bool back)
 {
     unsigned char *packed = job->packed, *array = job->array;
     const uint64_t *mask = job->mask;
@@ -235,7 +235,7 @@ AVX2 TW_INLINE void shuttle_256(const tw_packing *job, size_t size, bool back)
     }
 }
 
-AVX2 static void pack_256(const tw_packing *job)
+AVX2 static void pack_256(const tw_pack_plan *job)
 {
     if (job->size == 4)
         shuttle_256(job, 4, false);
@@ -243,7 +243,7 @@ AVX2 static void pack_256(const tw_packing *job)
         shuttle_256(job, 8, false);
 }
 
-AVX2 static void unpack_256(const tw_packing *job)
+AVX2 static void unpack_256(const tw_pack_plan *job)
 {
     if (job->size == 4)
         shuttle_256(job, 4, true);

@@ -9,7 +9,7 @@ static void shuttle_array(tw_batch *batch, const tw_column *column, void *packed
     const uint32_t words = tw_words_for(batch->page->end);
     if (size < 64 && packer->sizes >> size & 1 && batch->count * packer->sparsest >= 64 * words)
         (back ? packer->unpack
-              : packer->pack)(&(tw_packing){packed, column->array, batch->mask, words, size});
+              : packer->pack)(&(tw_pack_plan){packed, column->array, batch->mask, words, size});
     else if (back)
         tw_unpack_listed(packed, column->array, tw_batch_rows(batch), batch->count, size);
     else
