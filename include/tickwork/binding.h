@@ -81,8 +81,10 @@ template <const tkw_type *address, size_t length, uint64_t... words> struct tkw_
 template <class T> struct tkw_reflected_;
 
 /* A descriptor's name is global, whichever namespace declares it. A friend that one template
- * declares and another defines is the one way to add to the global namespace from inside another.
- */
+ * declares and another defines is the one way to add to one namespace from inside any other. Clang
+ * 14 never deduces the friend's type if it lies directly in an extern "C++". */
+namespace tkw_names_
+{
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wnon-template-friend"
@@ -101,6 +103,9 @@ template <uint64_t hash, class Declared> struct tkw_bind_name_ : tkw_name_<hash>
     }
     static constexpr bool done = true;
 };
+} // namespace tkw_names_
+using tkw_names_::tkw_bind_name_;
+using tkw_names_::tkw_name_;
 
 template <class T> struct tkw_tag_ {
 };
