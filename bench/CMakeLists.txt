@@ -42,6 +42,13 @@ else()
     report_missing("flecs 4.1")
 endif()
 
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    add_peer(CPP tickwork::tickwork subjects/tickwork_cpp/*.cpp)
+endif()
+
 find_package(EnTT 3.16 CONFIG QUIET)
 if(EnTT_FOUND)
     enable_language(CXX)

@@ -1,4 +1,5 @@
 # Writes the core as tickwork.h and tickwork.c:   cmake -DOUT=folder -P cmake/amalgamate.cmake
+# Beside them goes tickwork.hpp, which only C++ needs.
 #
 # The sources are put end to end, each after the headers that it is the first to need. A private name
 # that an earlier file has taken is renamed by a macro, for the length of the later file.
@@ -10,14 +11,14 @@ if(NOT OUT)
     message(FATAL_ERROR "Name a folder: cmake -DOUT=folder -P ${CMAKE_CURRENT_LIST_FILE}")
 endif()
 
-set(include_line "#include (\"[a-z0-9_/]+\\.h\"|<tickwork/[a-z0-9_]+\\.h>)[^\n]*\n")
+set(include_line "#include (\"[a-z0-9_/]+\\.h\"|<tickwork/[a-z0-9_/]+\\.h(pp)?>)[^\n]*\n")
 set(word "[A-Za-z_][A-Za-z0-9_]*")
 
 # Appends to `output` each header that `text` includes, unless it is there already.
 function(append_headers output text)
     string(REGEX MATCHALL "${include_line}" lines "${text}")
     foreach(line IN LISTS lines)
-        string(REGEX MATCH "[a-z0-9_/]+\\.h" header "${line}")
+        string(REGEX MATCH "[a-z0-9_/]+\\.h(pp)?" header "${line}")
         get_property(done GLOBAL PROPERTY "done_${header}")
         if(done)
             continue()
@@ -88,6 +89,9 @@ set(heading "/* Tickwork's core in two files, which cmake/amalgamate.cmake gener
 
 file(WRITE "${OUT}/tickwork.h" "${heading}")
 append_headers("${OUT}/tickwork.h" "#include <tickwork/tickwork.h>\n")
+
+file(WRITE "${OUT}/tickwork.hpp" "${heading}#include \"tickwork.h\"\n")
+append_headers("${OUT}/tickwork.hpp" "#include <tickwork/tickwork.hpp>\n")
 
 file(WRITE "${OUT}/tickwork.c" "${heading}"
     "#if !defined(_WIN32) && !defined(_GNU_SOURCE)\n#define _GNU_SOURCE\n#endif\n\n"

@@ -9,7 +9,8 @@ set(left_out "")
 foreach(header IN LISTS tickwork_absent_headers)
     list(APPEND left_out PATTERN ${header} EXCLUDE)
 endforeach()
-install(DIRECTORY include/tickwork TYPE INCLUDE FILES_MATCHING PATTERN "*.h" ${left_out})
+install(DIRECTORY include/tickwork TYPE INCLUDE FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp"
+    ${left_out})
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/tickwork")
 
 function(tickwork_install_library name)

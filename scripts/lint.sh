@@ -52,18 +52,24 @@ lint_layers() {
         END { exit failed }'
 }
 
-lint_macros() {
-    local user=tests/macros/macros.c words macro status=0
+# macros_are_used EXTENSION USER: each public macro of those headers is in that file.
+macros_are_used() {
+    local user=$2 words macro status=0
     # gcc drops the comments and expands nothing. Neither they nor strings count as a use.
-    words=$(gcc -w -fpreprocessed -dD -E -P "$user" | sed 's/"[^"]*"//g' | tr -cs '[:alnum:]_' '\n')
-    for macro in $(sources h | grep ^include/ |
+    words=$(gcc -x c -w -fpreprocessed -dD -E -P "$user" | sed 's/"[^"]*"//g' | tr -cs '[:alnum:]_' '\n')
+    for macro in $(sources "$1" | grep ^include/ |
         xargs sed -n 's/^ *# *define  *\([[:alnum:]_]*\).*/\1/p' | sort -u); do
-        if [[ $macro != *_ && $macro != TICKWORK_*_H ]] && ! grep -qx "$macro" <<<"$words"; then
+        if [[ $macro != *_ && $macro != TICKWORK_*_H* ]] && ! grep -qx "$macro" <<<"$words"; then
             say "$macro is public: use it in $user, or end its name with an underscore"
             status=1
         fi
     done
     return "$status"
+}
+
+lint_macros() {
+    macros_are_used h tests/macros/macros.c
+    macros_are_used hpp tests/cpp/test_values.cpp
 }
 
 lint_headers() {
@@ -75,6 +81,7 @@ lint_headers() {
         gcc -x c -std=c11 "${flags[@]}" - <<<"$program" || status=1
         g++ -x c++ -std=c++17 "${flags[@]}" - <<<"$program" || status=1
     done
+    g++ -x c++ -std=c++20 -fno-exceptions -fno-rtti "${flags[@]}" examples/typed.cpp || status=1
     from_headers comments || status=1
     return "$status"
 }
@@ -86,6 +93,10 @@ lint_manual() {
         [[ $page != docs/reference.md ]] || continue
         awk -f scripts/awk/manual.awk "$page" | gcc -x c "${flags[@]}" - || status=1
     done
+    grep -lx '```cpp' docs/*.md | while read -r page; do
+        awk -v language=cpp -f scripts/awk/manual.awk "$page" |
+            g++ -x c++ -std=c++17 "${flags[@]:1}" - || exit
+    done || status=1
     awk '/^```/ { inside = $0 == "```c"; next } inside' docs/tutorial.md |
         diff -B - examples/tutorial.c || fail "docs/tutorial.md differs from its example"
     from_headers reference | cmp -s - docs/reference.md || fail "run ./dev api"
@@ -142,6 +153,7 @@ tidy_runs() {
             echo "$file -- --target=$mingw -std=c11 -Iinclude -Isrc"
         fi
     done
+    echo examples/typed.cpp # for the C++ headers
 }
 
 # It also reports clang's strict warnings, and sees the code with its assertions.

@@ -41,6 +41,7 @@ foreach(module IN LISTS tickwork_modules)
     include(${module}/tests.cmake OPTIONAL)
 endforeach()
 
+add_subdirectory(cpp)
 add_subdirectory(golden)
 add_subdirectory(macros)
 if(UNIX)

@@ -29,6 +29,9 @@ const bench_way *const tickwork_ways[] = {tickwork_pass_ways,
                                           tickwork_game_ways,
                                           tickwork_access_ways,
                                           tickwork_pair_ways,
+#ifdef BENCH_HAS_CPP
+                                          tickwork_cpp_ways,
+#endif
 #ifdef BENCH_HAS_NET
                                           tickwork_net_ways,
 #endif
