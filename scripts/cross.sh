@@ -44,7 +44,7 @@ describe_target() {
 # clang's MSVC mode has that compiler's macros, layouts and rules for DLLs. Its C library is MinGW's;
 # see tests/cross/msvc/prelude.h. The linker is told not to import data unasked, as MSVC's does not.
 build_with_msvc_abi() (
-    local header libc libgcc shim=$root/tests/cross/msvc
+    local header program libc libgcc shim=$root/tests/cross/msvc
     libc=$("$mingw-gcc" -M -include _mingw.h -x c /dev/null | grep -o '[^ ]*/_mingw\.h')
     libgcc=$("$mingw-gcc" -print-libgcc-file-name)
     local cl=(clang --driver-mode=cl --target=x86_64-pc-windows-msvc -c -Zl -GS- -W4 -WX
@@ -77,14 +77,15 @@ build_with_msvc_abi() (
     "${cl[@]}" -std:c11 -O2 -DNDEBUG -DTKW_DLL_2D -- \
         "$root"/tests/{golden/golden,support/playground,macros/macros,cross/msvc/nested}.c
     "${link[@]}" golden.obj playground.obj tickwork-2d.lib tickwork.lib -o golden.exe
-    "${link[@]}" nested.obj tickwork-2d.lib tickwork.lib -o nested.exe
-    "${link[@]}" macros.obj tickwork.lib -o macros.exe
 
     local cpp=(-TP -std:c++17 -GR- -Zc:threadSafeInit- "-Wno-#warnings" -imsvc "${libgcc%/*}/include/c++"
         -imsvc "${libgcc%/*}/include/c++/$mingw")
     "${cl[@]}" "${cpp[@]}" -DTKW_DLL_2D headers.c
     "${cl[@]}" "${cpp[@]}" -Fomacros_cpp.obj -- "$root/tests/macros/macros.cpp"
-    "${link[@]}" macros_cpp.obj tickwork.lib -o macros_cpp.exe
+    "${cl[@]}" "${cpp[@]}" -Fonested_cpp.obj -DTKW_DLL_2D -- "$shim/nested.c"
+    for program in {macros,nested}{,_cpp}; do
+        "${link[@]}" "$program.obj" tickwork-2d.lib tickwork.lib -o "$program.exe"
+    done
 )
 
 build_target() {
@@ -139,7 +140,7 @@ check_target() {
     expect_golden "$1" golden 8 save "$1.tkw"
     echo "$1: the golden hash on 1 and 8 threads"
     if [[ $1 == msvc ]]; then
-        for program in macros macros_cpp nested; do
+        for program in {macros,nested}{,_cpp}; do
             "${launch[@]}" "$1/$program.exe" || fail "$program failed for $1"
         done
         echo "$1: the macros and nested descriptors work, with the libraries in DLLs"

@@ -428,7 +428,7 @@ inline void tkw_drop_nothing_(void *, const tkw_allocator *) {}
 #define TKW_ALIGNOF_(T) alignof(T)
 #define TKW_ALIGNAS_(bytes) alignas(bytes)
 #define TKW_ARRAY_(T, ...) \
-    ([] { static const T tkw_array_[] = {__VA_ARGS__}; return +tkw_array_; }())
+    ([]() -> const T * { static const T tkw_array_[] = {__VA_ARGS__}; return tkw_array_; }())
 #define TKW_VALUE_(T, ...) (T{__VA_ARGS__})
 #define TKW_ADDRESS_(T, ...) tkw_address_<TKW_BARE_(T)>(__VA_ARGS__)
 #define TKW_LASTING_(T, ...) tkw_lasting_<TKW_BARE_(T)>(TKW_SITE_, __VA_ARGS__)
