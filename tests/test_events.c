@@ -461,6 +461,70 @@ TEST(an_event_cannot_be_posted_into_the_past_or_for_ever)
                    "endless");
 }
 
+static void count_call(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)ctx;
+    (void)value;
+    seen.calls++;
+    seen.entity = entity;
+}
+
+TEST(an_observer_with_a_query_hears_only_of_entities_that_match_it)
+{
+    const tkw_query query = {.all = TKW_TYPES(Enemy), .none = TKW_TYPES(Frozen)};
+    assert_true(tkw_observer_add(world, &(tkw_observer_desc){.type = TKW_TYPE_OF(Hit),
+                                                             .received = count_call,
+                                                             .query = query})
+                    .id);
+    const tkw_entity match = spawn_with(Enemy), disabled = spawn_with(Enemy);
+    assert_ok(tkw_enable(world, disabled, false));
+    const tkw_entity targets[] = {spawn_with(Enemy, Frozen), match, tkw_spawn(world), disabled,
+                                  NO_ENTITY};
+    for (size_t i = 0; i < LENGTH(targets); i++)
+        assert_ok(tkw_send(world, targets[i], Hit, {1}));
+    assert_int_equal(seen.calls, 1);
+    assert_same(seen.entity, match);
+
+    assert_true(tkw_observer_add(world, &(tkw_observer_desc){.type = TKW_TYPE_OF(Health),
+                                                             .removed = count_call,
+                                                             .query = query})
+                    .id);
+    assert_ok(tkw_destroy(world, spawn_with(Health)));
+    assert_int_equal(seen.calls, 1);
+    assert_ok(tkw_destroy(world, spawn_with(Health, Enemy)));
+    assert_int_equal(seen.calls, 2);
+}
+
+TEST(a_shared_observer_cannot_filter_by_a_local_type)
+{
+    assert_ok(tkw_make_local(world, Bell));
+    tkw_observer_desc desc = {
+        .type = TKW_TYPE_OF(Hit), .received = count_call, .query.all = TKW_TYPES(Bell)};
+    assert_false(tkw_observer_add(world, &desc).id);
+    assert_logged_once(TKW_ERROR_ACCESS, ".local");
+    desc.local = true;
+    assert_true(tkw_observer_add(world, &desc).id);
+    assert_ok(tkw_send(world, spawn_with(Bell), Hit, {1}));
+    assert_int_equal(seen.calls, 1);
+}
+
+TEST(an_event_is_heard_while_it_has_an_observer_an_inbox_or_a_waiting_action)
+{
+    assert_false(tkw_event_is_heard(world, TKW_TYPE_OF(Hit)));
+    const tkw_observer observer = tkw_observer_add(
+        world, &(tkw_observer_desc){.type = TKW_TYPE_OF(Hit), .received = count_call});
+    assert_true(tkw_event_is_heard(world, TKW_TYPE_OF(Hit)));
+    assert_ok(tkw_observer_remove(world, observer));
+    assert_false(tkw_event_is_heard(world, TKW_TYPE_OF(Hit)));
+    add_reader(.name = "reader");
+    assert_true(tkw_event_is_heard(world, TKW_TYPE_OF(Hit)));
+
+    assert_false(tkw_event_is_heard(world, TKW_TYPE_OF(Bell)));
+    assert_true(tkw_act(world, NO_ENTITY, TKW_WAIT_EVENT(Bell)).index);
+    run_steps(1);
+    assert_true(tkw_event_is_heard(world, TKW_TYPE_OF(Bell)));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -376,6 +376,33 @@ TEST(two_worlds_may_run_on_two_threads_at_once)
     assert_int_equal(ours, theirs);
 }
 
+static void fill_in(size_t index, void *user)
+{
+    ((uint32_t *)user)[index] += toil((uint32_t)index);
+}
+
+static void try_to_spawn(size_t index, void *user)
+{
+    ((tkw_entity *)user)[index] = tkw_spawn(world);
+}
+
+TEST(a_modules_tasks_each_run_once_and_cannot_change_the_world)
+{
+    for (int threads = 1; threads <= 4; threads += 3) {
+        open_world((tkw_world_desc){.threads = threads});
+        uint32_t results[500] = {0};
+        tkw_parallel(world, LENGTH(results), fill_in, results);
+        for (uint32_t i = 0; i < LENGTH(results); i++)
+            assert_int_equal(results[i], toil(i));
+
+        tkw_entity spawned[8];
+        tkw_parallel(world, LENGTH(spawned), try_to_spawn, spawned);
+        assert_logged(TKW_ERROR_BUSY, "tkw_spawn");
+        assert_int_equal(tkw_count(world, NULL), 0);
+        assert_true(tkw_alive(world, tkw_spawn(world)));
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

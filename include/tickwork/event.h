@@ -7,6 +7,7 @@
 #ifndef TICKWORK_EVENT_H
 #define TICKWORK_EVENT_H
 
+#include <tickwork/query.h>
 #include <tickwork/time.h>
 #include <tickwork/type.h>
 
@@ -36,6 +37,10 @@ typedef struct tkw_observer_desc {
     /* Its callbacks are local, as they are anyway if .type is; see local.h. Only such an observer
      * hears of local entities. It receives no events in a replayed step. */
     bool local;
+
+    /* If this lists a type, the observer hears only of entities that match it at that moment, and
+     * of no event that lacks a target. */
+    tkw_query query;
 } tkw_observer_desc;
 
 /* Adds an observer. Returns a zero handle on failure. In a batch: refused. */

@@ -20,6 +20,19 @@ TKW_API tkw_error *tkw_divert_errors(tkw_world *world, tkw_error *error);
  * TKW_ERROR_BUSY. */
 TKW_API tkw_status tkw_refuse_in_batch(tkw_world *world, const char *call);
 
+/* Calls `task` once with each number below `count`, on all of the world's threads and in any order,
+ * and returns when all have ended. Give each task some tens of microseconds of work, and its own
+ * place for its results. A task may make the calls that any batch may, and use the world's
+ * allocator, but cannot get a component or queue a change. In a batch: allowed, and the tasks then
+ * run on that thread. */
+TKW_API void tkw_parallel(tkw_world *world, size_t count, void (*task)(size_t index, void *user),
+                          void *user);
+
+/* False if nothing would notice an event of this type now: no observer, inbox or waiting action. A
+ * module can then spare itself the work of making such events. The answer is not simulation state,
+ * so let nothing else depend on it. In a batch: allowed. */
+TKW_API bool tkw_event_is_heard(tkw_world *world, const tkw_type *type);
+
 /* A file's contents. Free .bytes, as a block of .room bytes, with the allocator that made it. */
 typedef struct tkw_file {
     unsigned char *bytes; /* followed by a zero */

@@ -248,6 +248,11 @@ static void hear_event(tkw_world *world, const tw_store *event, tkw_entity targe
     tw_ask_for_turn(world->actions);
 }
 
+static bool awaits_events(const tkw_world *world)
+{
+    return world->actions->table->keys.count != 0;
+}
+
 static tkw_time until_due(tkw_world *world)
 {
     tw_actions *actions = world->actions;
@@ -288,6 +293,7 @@ const tw_module tw_running_actions_module = {.closing = tw_actions_close,
                                              .until_due = until_due,
                                              .wants_every_step = wants_every_step,
                                              .event_delivered = hear_event,
+                                             .awaits_events = awaits_events,
                                              .trim = tw_actions_trim,
                                              .saving = tw_drop_unused_names,
                                              .name = "actions",

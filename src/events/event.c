@@ -13,6 +13,9 @@
 /* In place of a delay. */
 enum { AT_ONCE = -1, AT_BOUNDARY = -2 };
 
+/* What tkw_send copies on the stack. */
+enum { SMALL_EVENT = 64, SMALL_ALIGN = 16 };
+
 static const char *call_for(int64_t when)
 {
     if (when >= 0) return "tkw_post_after";
@@ -61,7 +64,8 @@ static bool reaches_local_side(const tkw_world *world)
     return tw_on_local_side(world) || !tw_is_replaying(world);
 }
 
-static void deliver(tkw_world *world, tw_store *store, tkw_entity target, void *copy)
+TW_INLINE void hand_out(tkw_world *world, const tw_store *store, tkw_entity target,
+                        const void *copy)
 {
     const tw_channel *channel = store->channel;
     const bool has_target = !tw_is_none(target);
@@ -80,6 +84,11 @@ static void deliver(tkw_world *world, tw_store *store, tkw_entity target, void *
             tw_leave_hook(world);
         }
     }
+}
+
+static void deliver(tkw_world *world, tw_store *store, tkw_entity target, void *copy)
+{
+    hand_out(world, store, target, copy);
     tw_discard_copy(world, store, copy);
 }
 
@@ -225,10 +234,37 @@ static tkw_status emit(tkw_world *world, tkw_entity target, const tkw_type *type
                                : post_after(world, store, target, value, when);
 }
 
+/* Whether it is a small, shared event for observers alone, which needs no memory. */
+static bool is_plain_send(const tkw_world *world, const tw_store *store, tkw_entity target)
+{
+    return !world->guards && store->channel && !store->channel->inboxes.count &&
+           store->size <= SMALL_EVENT && store->type->align <= SMALL_ALIGN &&
+           !tw_is_local_value(store, target) && tw_is_alive(world, target);
+}
+
 tkw_status tkw_send_value(tkw_world *world, tkw_entity target, const tkw_type *type,
                           const void *value)
 {
-    return emit(world, target, type, value, AT_ONCE);
+    tw_store *store = tw_known_store(world, type);
+    if (!store || !value || !is_plain_send(world, store, target))
+        return emit(world, target, type, value, AT_ONCE);
+    _Alignas(SMALL_ALIGN) unsigned char copy[SMALL_EVENT];
+    if (world->locals.records.count && tw_check_handles_in(world, "tkw_send", store, value))
+        return TKW_ERROR_ACCESS;
+    tw_copy(copy, value, store->size);
+    hand_out(world, store, target, store->size ? copy : NULL);
+    return TKW_OK;
+}
+
+bool tkw_event_is_heard(tkw_world *world, const tkw_type *type)
+{
+    tw_store *store;
+    if (tw_find_store(world, "tkw_event_is_heard", type, &store)) return false;
+    const tw_channel *channel = store ? store->channel : NULL;
+    if (channel && (channel->observers.count || channel->inboxes.count)) return true;
+    TW_FOR_MODULES (module, world, awaits_events)
+        if (module->awaits_events(world)) return true;
+    return false;
 }
 
 tkw_status tkw_post_value(tkw_world *world, tkw_entity target, const tkw_type *type,

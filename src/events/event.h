@@ -4,13 +4,16 @@
 
 #include "schedule/schedule.h"
 #include "state/image.h"
+#include "world/side.h"
 
 typedef struct tw_observer {
     tkw_world *world;
     uint32_t id; /* zero once it has been removed */
     bool local;
     tw_store *store;
+    bool filters;
     tkw_observer_desc desc;
+    tw_filter filter; /* of its query, if it filters */
     tw_listener on_add, on_change, on_going;
     struct tw_observer *next_removed;
 } tw_observer;
@@ -42,8 +45,22 @@ typedef struct tw_events {
 tkw_status tw_need_channel(tkw_world *world, const char *call, const tkw_type *type,
                            tw_store **store);
 
-void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
-               const void *value);
+bool tw_passes_filter(const tw_observer *observer, tkw_entity entity);
+
+TW_INLINE void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
+                         const void *value)
+{
+    tkw_world *world = observer->world;
+    if (!observer->id || (observer->filters && !tw_passes_filter(observer, entity))) return;
+    tkw_ctx ctx = {.world = world, .user = observer->desc.user, .now = tkw_now(world)};
+    if (observer->store->pairs) ctx.target = world->told_pair.target;
+    const tw_store *outer = world->hooked;
+    world->hooked = observer->store;
+    tw_enter_side(world, observer->local);
+    notice(&ctx, entity, value);
+    tw_leave_side(world, observer->local);
+    world->hooked = outer;
+}
 
 /* Frees those that have been removed. No callback may be running. */
 void tw_observers_sweep(tkw_world *world);

@@ -1,22 +1,17 @@
 /* Observers. */
 #include "events/event.h"
+#include "world/filter.h"
 #include "world/hook.h"
 #include "world/report.h"
 #include "world/store.h"
 
-void tw_notify(const tw_observer *observer, tkw_notice *notice, tkw_entity entity,
-               const void *value)
+bool tw_passes_filter(const tw_observer *observer, tkw_entity entity)
 {
-    tkw_world *world = observer->world;
-    if (!observer->id) return;
-    tkw_ctx ctx = {.world = world, .user = observer->desc.user, .now = tkw_now(world)};
-    if (observer->store->pairs) ctx.target = world->told_pair.target;
-    const tw_store *outer = world->hooked;
-    world->hooked = observer->store;
-    tw_enter_side(world, observer->local);
-    notice(&ctx, entity, value);
-    tw_leave_side(world, observer->local);
-    world->hooked = outer;
+    const tkw_world *world = observer->world;
+    if (!tw_is_alive(world, entity) || (observer->filter.hidden && tw_is_disabled(world, entity)))
+        return false;
+    const uint32_t place = tw_place_of(world, entity.index);
+    return tw_match_row(&observer->filter, place >> TW_ROW_BITS, place % (1U << TW_ROW_BITS), NULL);
 }
 
 static void notify_of_value(const tw_observer *observer, tkw_notice *notice, tkw_entity entity)
@@ -58,6 +53,18 @@ static void start_observing(tkw_world *world, tw_observer *observer)
     tw_map_put(&world->events->observer_ids, observer->id)->pointer = observer;
 }
 
+static tkw_status make_filter(tkw_world *world, const char *call, const tkw_query *query,
+                              bool local, tw_filter *filter)
+{
+    const tkw_status status = tw_filter_register(world, call, query, filter);
+    if (status) return status;
+    if (filter->local_too && !local)
+        return tw_fail(world, TKW_ERROR_ACCESS,
+                       "%s: a shared observer's .query cannot name local state; set .local", call);
+    filter->local_too = local;
+    return TKW_OK;
+}
+
 tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
 {
     static const char call[] = "tkw_observer_add";
@@ -76,6 +83,8 @@ tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
         return none;
     const bool local = desc->local || store->local;
     if (tw_check_write(world, call, desc->type, local)) return none;
+    tw_filter filter;
+    if (make_filter(world, call, &desc->query, local, &filter)) return none;
 
     const tkw_allocator *allocator = &world->allocator;
     tw_events *events = world->events;
@@ -91,7 +100,9 @@ tkw_observer tkw_observer_add(tkw_world *world, const tkw_observer_desc *desc)
                               .id = ++events->last_observer,
                               .local = local,
                               .store = store,
-                              .desc = *desc};
+                              .filters = filter.none_end != 0,
+                              .desc = *desc,
+                              .filter = filter};
     start_observing(world, observer);
     return (tkw_observer){observer->id};
 }

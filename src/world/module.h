@@ -98,6 +98,7 @@ typedef struct tw_module {
 
     /* An event is being delivered. It must run no callback. */
     void (*event_delivered)(tkw_world *world, const tw_store *event, tkw_entity target);
+    bool (*awaits_events)(const tkw_world *world); /* whether event_delivered may do anything */
 
     /* A prefab is being added that has actions of its own. `prefab_freed` follows even a failure.
      */
