@@ -1,4 +1,4 @@
-/* tickwork-2d: transforms, motion, overlaps, sprites, particles, input and rendering.
+/* tickwork-2d: transforms, motion, collisions, sprites, particles, input and rendering.
  *
  * y points down, so a positive angle turns clockwise. Rendering only reads the world: its hash is
  * the same whether or not it is ever drawn.
@@ -11,6 +11,7 @@
 #include <tickwork/animation.h>
 #include <tickwork/assets.h>
 #include <tickwork/canvas.h>
+#include <tickwork/contact.h>
 #include <tickwork/draw_list.h>
 #include <tickwork/input.h>
 #include <tickwork/motion.h>
@@ -18,7 +19,9 @@
 #include <tickwork/particles.h>
 #include <tickwork/recording.h>
 #include <tickwork/render.h>
+#include <tickwork/solid.h>
 #include <tickwork/sound.h>
+#include <tickwork/space.h>
 #include <tickwork/terrain.h>
 #include <tickwork/tile_map.h>
 #include <tickwork/transform.h>
@@ -34,7 +37,11 @@ enum {
     TKW_2D_OVERLAPS = 1 << 5,  /* "tkw.Overlaps2D" */
     TKW_2D_RENDERER = 1 << 6,  /* "tkw.Renderer2D", which only keeps the order of drawing */
     TKW_2D_ALL = (1 << 7) - 1,
-    TKW_2D_MAPS = 1 << 9 /* "tkw.Maps2D", and the components of tile_map.h. Not in TKW_2D_ALL */
+
+    /* These are not in TKW_2D_ALL. */
+    TKW_2D_SOLIDS = 1 << 7,   /* "tkw.Solids2D", which runs after motion */
+    TKW_2D_CONTACTS = 1 << 8, /* "tkw.Overlaps2D" keeps contacts too. It is added if need be */
+    TKW_2D_MAPS = 1 << 9      /* "tkw.Maps2D", and the components of tile_map.h */
 };
 
 /* Which systems tkw_2d_add adds, and where they run. */

@@ -1,4 +1,5 @@
-/* Circles and boxes that overlap. Shapes that only touch do not. Part of tickwork-2d. */
+/* Circles and boxes that overlap. Shapes that only touch do not. Part of tickwork-2d; see
+ * docs/collisions.md. */
 #ifndef TICKWORK_OVERLAP_H
 #define TICKWORK_OVERLAP_H
 

@@ -36,6 +36,7 @@ static tkw_status register_types(tkw_world *world)
     tkw_status status = tw2_register_pace(world);
     if (!status) status = tkw_register(world, tkw_sound_loop);
     if (!status) status = tkw_register(world, tkw_music);
+    if (!status) status = tkw_register(world, tkw_solid_body2d);
     for (size_t i = 0; types.items[i] && !status; i++)
         status = tkw_register_type(world, types.items[i]);
     return status;
@@ -45,7 +46,7 @@ static tkw_status check_place(const tw2_setup *setup)
 {
     tkw_world *world = setup->world;
     const tkw_2d_desc *where = &setup->where;
-    if (where->systems & ~(unsigned)(TKW_2D_ALL | TKW_2D_MAPS))
+    if (where->systems & ~(unsigned)(TKW_2D_ALL | TKW_2D_SOLIDS | TKW_2D_CONTACTS | TKW_2D_MAPS))
         return tw2_fail(world, NULL, TKW_ERROR_ARGUMENT,
                         "%s: .systems has an unknown bit; use the TKW_2D_ constants", call);
     if (!setup->phase.name)
@@ -66,9 +67,10 @@ static bool add_systems(tw2_setup *setup)
         bool (*add)(tw2_setup *setup);
     } table[] = {
         {TKW_2D_INPUT, tw2_add_input},         {TKW_2D_MOTION, tw2_add_blending},
-        {TKW_2D_MOTION, tw2_add_motion},       {TKW_2D_PARTICLES, tw2_add_particles},
-        {TKW_2D_ANIMATION, tw2_add_animation}, {TKW_2D_LIFETIME, tw2_add_lifetime},
-        {TKW_2D_OVERLAPS, tw2_add_overlaps},   {TKW_2D_RENDERER, tw2_add_renderer},
+        {TKW_2D_MOTION, tw2_add_motion},       {TKW_2D_SOLIDS, tw2_add_solids},
+        {TKW_2D_PARTICLES, tw2_add_particles}, {TKW_2D_ANIMATION, tw2_add_animation},
+        {TKW_2D_LIFETIME, tw2_add_lifetime},   {TKW_2D_OVERLAPS, tw2_add_overlaps},
+        {TKW_2D_CONTACTS, tw2_add_contacts},   {TKW_2D_RENDERER, tw2_add_renderer},
         {TKW_2D_MAPS, tw2_add_maps},
     };
     for (size_t i = 0; i < TW_LENGTH(table); i++)

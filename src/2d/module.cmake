@@ -14,7 +14,7 @@ if(UNIX AND NOT APPLE)
 endif()
 tickwork_add_module(2d
     DESCRIPTION "Transforms, motion, sprites, input and a CPU renderer for Tickwork"
-    HEADERS 2d.h animation.h assets.h canvas.h draw_list.h input.h motion.h overlap.h particles.h
-            recording.h render.h sound.h terrain.h tile_map.h transform.h
+    HEADERS 2d.h animation.h assets.h canvas.h contact.h draw_list.h input.h motion.h overlap.h
+            particles.h recording.h render.h solid.h sound.h space.h terrain.h tile_map.h transform.h
     NEEDS ${needs})
 tickwork_compile_into(2d tw2 json/*.c base/memory.c base/map.c base/arena.c)

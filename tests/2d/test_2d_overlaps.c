@@ -1,5 +1,6 @@
-/* The exact tests, the grid, and the events. */
-#include "2d/stage.h"
+/* The exact tests, the broadphase, contacts and their events. */
+#include "2d/collision/index.h"
+#include "2d/level.h"
 
 #define CIRCLE(r) ((tkw_collider2d){.radius = (r)})
 #define BOX(w, h) ((tkw_collider2d){.width = (w), .height = (h)})
@@ -97,6 +98,19 @@ static void listen_with(tkw_notice *notice)
                     .id);
 }
 
+static void add_contacts(void)
+{
+    assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_CONTACTS}));
+}
+
+static int64_t sum_of(tkw_contact_list list)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < list.count; i++)
+        sum += pair_code(list.items[i].entity, list.items[i].other);
+    return (int64_t)sum;
+}
+
 static tkw_entity spawn_any(tkw_rng *rng, float reach)
 {
     static const float sizes[] = {0, 0.01F, 1, 1, 1, 3, 3, 3, 10, 40, 1e3F, 1e12F};
@@ -105,19 +119,23 @@ static tkw_entity spawn_any(tkw_rng *rng, float reach)
     const float width = any(rng, 0, size), height = any(rng, 0, size);
     const tkw_entity entity =
         spawn_solid(x, y, tkw_random(rng) % 2 ? CIRCLE(width) : BOX(width, height));
-    pose_of(entity).rotation = any(rng, 0, 7);
+    pose_of(entity).rotation = tkw_random(rng) % 3 ? any(rng, 0, 7) : 0;
+    if (tkw_random(rng) % 4 == 0) {
+        collider_of(entity) = BOX(any(rng, reach / 4, reach), reach / 1000);
+        pose_of(entity).rotation = tkw_random(rng) % 2 ? 0.6F : -1;
+    }
     collider_of(entity).layers = 1 + tkw_random_below(rng, 7);
     collider_of(entity).seeks = tkw_random_below(rng, 8);
     return entity;
 }
 
-TEST(the_grid_finds_exactly_the_pairs_that_trying_all_does_at_any_mix_of_sizes)
+TEST(the_broadphase_finds_exactly_the_pairs_that_trying_all_does_at_any_mix_of_sizes)
 {
-    enum { COUNT = 250 };
+    enum { COUNT = 400 };
     static const float reaches[] = {1e-3F, 40, 5e4F};
     for (size_t round = 0; round < LENGTH(reaches); round++) {
         reopen_world();
-        add_2d();
+        add_contacts();
         listen_with(add_up);
         tkw_rng rng = {round};
         tkw_entity all[COUNT];
@@ -137,6 +155,10 @@ TEST(the_grid_finds_exactly_the_pairs_that_trying_all_does_at_any_mix_of_sizes)
         assert_true(pairs > COUNT);
         assert_int_equal(seen.calls, pairs);
         assert_int_equal(seen.sum, sum);
+        assert_int_equal(sum_of(tkw_contacts(world)), sum);
+        for (int i = 0; i < COUNT; i++)
+            sum -= sum_of(tkw_contacts_of(world, all[i]));
+        assert_int_equal(sum, 0);
     }
 }
 
@@ -176,6 +198,137 @@ TEST(a_search_goes_by_layer_and_counts_past_its_room)
     assert_ok(tkw_destroy(world, ball));
     assert_int_equal(tkw_overlapping(world, &(tkw_collider2d){.x = 51}, found, 2), 1);
     assert_same(found[0], wall);
+}
+
+static void note_begin(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    add_up(ctx, entity, &(tkw_overlap2d){.other = ((const tkw_contact2d *)value)->other});
+}
+
+static void note_end(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)ctx;
+    seen.disposes++;
+    seen.other = ((const tkw_contact2d *)value)->other;
+    seen.sum -= (int64_t)pair_code(entity, seen.other);
+}
+
+static void listen_to_contacts(tkw_query query)
+{
+    tkw_observer_desc desc = {TKW_TYPE_OF(tkw_contact_begin2d), .received = note_begin,
+                              .query = query};
+    assert_true(tkw_observer_add(world, &desc).id);
+    desc.type = TKW_TYPE_OF(tkw_contact_end2d);
+    desc.received = note_end;
+    assert_true(tkw_observer_add(world, &desc).id);
+}
+
+TEST(what_has_begun_and_not_ended_is_always_the_array_of_contacts)
+{
+    add_contacts();
+    listen_to_contacts((tkw_query){0});
+    tkw_rng rng = {5};
+    tkw_entity all[150];
+    for (size_t i = 0; i < LENGTH(all); i++)
+        all[i] = spawn_any(&rng, 40);
+    for (int step = 0; step < 40; step++) {
+        for (int change = 0; change < 10; change++)
+            pose_of(all[tkw_random_below(&rng, LENGTH(all))]).x = any(&rng, -40, 40);
+        tkw_entity *replaced = &all[tkw_random_below(&rng, LENGTH(all))];
+        seen.sum -= sum_of(tkw_contacts_of(world, *replaced));
+        assert_ok(tkw_destroy(world, *replaced));
+        *replaced = spawn_any(&rng, 40);
+        run_steps(1);
+        assert_int_equal(seen.sum, sum_of(tkw_contacts(world)));
+    }
+    const int events = seen.calls + seen.disposes;
+    run_steps(2);
+    assert_int_equal(seen.calls + seen.disposes, events);
+}
+
+TEST(terrain_is_one_contact_for_each_set_of_layers_and_an_observer_can_choose_by_a_query)
+{
+    add_contacts();
+    listen_to_contacts((tkw_query){.all = TKW_TYPES(Enemy)});
+    const tkw_entity level = spawn_level("####^^  ");
+    const tkw_collider2d feet = {.radius = 4, .seeks = 1 | SPIKES};
+    const tkw_entity walker = spawn_solid(8, -3, feet);
+    assert_ok(tkw_add(world, walker, Enemy));
+    spawn_solid(8, 19, feet);
+    for (int step = 0; step < 24; step++) {
+        pose_of(walker).x += 2;
+        run_steps(1);
+    }
+    const tkw_contact_list list = tkw_contacts_of(world, walker);
+    assert_int_equal(list.count, 1);
+    assert_same(list.items->other, level);
+    assert_int_equal(list.items->column, 3);
+    assert_near(list.items->depth, 1, 1e-5);
+    assert_near(list.items->normal_y, -1, 0);
+    assert_int_equal(seen.calls, 1);
+    pose_of(walker).x = 64;
+    run_steps(1);
+    assert_int_equal(tkw_contacts_of(world, walker).count, 2);
+    assert_ok(tkw_destroy(world, level));
+    run_steps(1);
+    assert_true(seen.calls == 2 && seen.disposes == 2);
+    assert_same(seen.other, level);
+}
+
+TEST(contacts_need_their_flag)
+{
+    add_2d();
+    assert_int_equal(tkw_contacts(world).count, 0);
+    assert_logged_once(TKW_ERROR_MISSING, "TKW_2D_CONTACTS");
+}
+
+static bool count_candidate(uint32_t at, void *data)
+{
+    (void)at;
+    ++*(int *)data;
+    return true;
+}
+
+/* None of these overlaps one that it seeks. */
+static tw2_shape hard_shape(int layout, int i, tkw_rng *rng)
+{
+    const float at = (float)i, shift = any(rng, 0, 1e4F);
+    tw2_shape shape = {.radius = TW2_BOX, .layers = 1, .seeks = 1};
+    if (layout == 0) return (tw2_shape){.radius = 1, .layers = 1, .seeks = 2};
+    if (layout == 1) shape.centre = (tkw_point){shift, 3 * at}, shape.across.x = 5e4F;
+    if (layout == 2) {
+        shape.centre = (tkw_point){0.8F * shift - 1.8F * at, 0.6F * shift + 2.4F * at};
+        shape.across = (tkw_point){4e4F, 3e4F};
+    }
+    if (layout < 3) return shape;
+    const int row = i / 64;
+    return (tw2_shape){.centre = {(float)(i % 64), (float)row},
+                       .radius = i % 8 ? 0.1F : 500,
+                       .layers = i % 8 ? 1 : 2,
+                       .seeks = i % 8 ? 1 : 4};
+}
+
+TEST(piles_long_shapes_and_mixed_sizes_leave_each_shape_few_leaves_and_no_false_candidates)
+{
+    enum { COUNT = 4000 };
+    static tw2_shape shapes[COUNT];
+    tkw_rng rng = {1};
+    tw2_index index = {0};
+    for (int layout = 0; layout < 4; layout++) {
+        for (int i = 0; i < COUNT; i++)
+            shapes[i * 37 % COUNT] = hard_shape(layout, i, &rng);
+        assert_true(tw2_index_build(&index, tkw_world_allocator(world), shapes, COUNT));
+        int candidates = 0;
+        for (uint32_t at = 0; at < COUNT; at++) {
+            tw2_vicinity near;
+            assert_true(tw2_index_vicinity(&index, at, at + 1, &near));
+            assert_in_range(near.count, 0, 4);
+            assert_int_equal(near.first_tree, layout == 2 ? 0 : index.trees.count);
+            tw2_vicinity_search(&index, &near, at, count_candidate, &candidates);
+        }
+        assert_int_equal(candidates, 0);
+    }
+    tw2_index_release(&index, tkw_world_allocator(world));
 }
 
 int main(int argc, char **argv)

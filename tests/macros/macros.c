@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <tickwork/net.h>
+#include <tickwork/terrain.h>
 #include <tickwork/tickwork.h>
 
 #if TKW_VERSION_MAJOR + TKW_VERSION_MINOR + TKW_VERSION_PATCH <= 0
@@ -296,6 +297,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_MAX_CONSTRAINTS > 1 && TKW_MAX_PAYLOAD >= sizeof(tkw_entity));
     CHECK(TKW_MAX_CHILDREN > 1 && TKW_HASH_VERSION > 1);
     CHECK(TKW_FIRST_LOCAL_INDEX > TKW_MAX_LOCAL_ENTITIES);
+    CHECK(TKW_MAX_CORNERS >= 4);
     CHECK(TKW_MAX_PREFAB_COMPONENTS >= TKW_MAX_TYPES && TKW_MAX_PREFAB_LEVELS > 1);
     CHECK(TKW_MAX_PREFAB_ENTITIES > TKW_MAX_CHILDREN);
     CHECK(TKW_MAX_SEARCH_TEXT > TKW_MAX_VARIABLES);

@@ -1,140 +1,81 @@
-/* The overlap system. Where it last saw each collider is simulation state, so that a search gives
- * the same answer after a restore; the grid over that is only a cache. */
-#include "2d/collision/grid.h"
+/* The system "tkw.Overlaps2D", which takes the survey, keeps the contacts and sends the events. */
+#include "2d/collision/contacts.h"
 #include "2d/collision/systems.h"
-#include "2d/common/resource.h"
-#include "2d/space/place.h"
 
-typedef struct tw2_solids {
-    TKW_ARRAY_OF(tw2_solid) solids;
-} tw2_solids;
+/* A pile has as many overlaps as the square of its size, so they are found and sent in waves of
+ * about this many. */
+enum { WAVE_OVERLAPS = 1 << 13, LARGEST_WAVE = 16 * TW2_TASK_SIZE };
 
-TKW_DESCRIBE(tw2_solids, .name = "tkw.Solids2D",
-             TKW_FIELDS(tw2_solids, TKW_GROWABLE_STRUCT(solids, tw2_solid)));
-
-typedef struct overlap_cache {
-    tw2_resource resource;
-    tw2_grid grid;
-    tw2_placer placer;
-    tkw_observer observer;
-} overlap_cache;
-
-static void release_cache(void *resource)
+static void send_overlaps(tw2_survey *survey)
 {
-    overlap_cache *cache = resource;
-    tw2_grid_release(&cache->grid, cache->resource.allocator);
-    tw2_placer_release(&cache->placer);
-}
-
-static const tw2_resource_kind cache_kind = {
-    {.name = "tkw.Grid2D"}, sizeof(overlap_cache), release_cache};
-
-/* `state` may be NULL. */
-static void build_grid(overlap_cache *cache, const tw2_solids *state)
-{
-    if (!tw2_grid_build(&cache->grid, cache->resource.allocator, state ? state->solids.items : NULL,
-                        state ? state->solids.count : 0))
-        tw2_say(cache->resource.world, NULL, TKW_ERROR_MEMORY,
-                "out of memory for the grid, so no overlaps are found until the next run");
-}
-
-static void gather(overlap_cache *cache, tw2_solids *state)
-{
-    tkw_world *world = cache->resource.world;
-    const tkw_query query = {.all = TKW_TYPES(tkw_collider2d)};
-    uint32_t count = 0;
-    tw2_placer_begin(&cache->placer);
-    if (!tkw_resize(world, &state->solids, tkw_count(world, &query))) {
-        for (tkw_iter it = tkw_iterate(world, &query); tkw_next(&it);) {
-            tw2_solid *solid = &state->solids.items[count];
-            count += tw2_solid_make(solid, tkw_peek(world, it.entity, tkw_collider2d),
-                                    tw2_place(&cache->placer, it.entity));
-            solid->entity = it.entity;
-        }
-    }
-    tkw_resize(world, &state->solids, count);
-}
-
-typedef struct seeker {
-    tkw_world *world;
-    const tw2_solid *solids, *self;
-    tkw_entity *found;
-    size_t count, most;
-} seeker;
-
-static bool meets(const seeker *by, uint32_t index, tkw_overlap2d *overlap)
-{
-    const tw2_solid *other = &by->solids[index];
-    return other != by->self && tw2_solids_overlap(by->self, other, overlap) &&
-           tkw_alive(by->world, other->entity);
-}
-
-static bool tell(uint32_t index, void *data)
-{
-    const seeker *by = data;
-    tkw_overlap2d overlap;
-    if (!tkw_alive(by->world, by->self->entity)) return false;
-    if (meets(by, index, &overlap)) tkw_send(by->world, by->self->entity, tkw_overlap2d, overlap);
-    return true;
-}
-
-static void find_overlaps(tkw_ctx *ctx)
-{
-    overlap_cache *cache = ctx->user;
-    tw2_solids *state = ctx->state;
-    gather(cache, state);
-    build_grid(cache, state);
-    for (uint32_t i = 0; i < state->solids.count; i++) {
-        seeker by = {ctx->world, state->solids.items, &state->solids.items[i], NULL, 0, 0};
-        if (by.self->seeks) tw2_grid_search(&cache->grid, by.self, by.self->seeks, tell, &by);
+    tkw_world *world = survey->resource.world;
+    const uint32_t count = survey->index.shapes.count;
+    for (uint32_t first = 0, end, wave = TW2_TASK_SIZE / 4; first < count; first = end) {
+        end = first + TW_MIN(wave, count - first);
+        if (!tw2_find_overlaps(survey, first, end, &survey->overlaps, NULL, NULL))
+            tw2_say(world, NULL, TKW_ERROR_MEMORY,
+                    "out of memory for the overlaps, so some are not sent in this run");
+        const tkw_contact2d *found = survey->overlaps.at;
+        for (uint32_t i = 0; i < survey->overlaps.count; i++)
+            if (tkw_alive(world, found[i].entity) && tkw_alive(world, found[i].other))
+                tkw_send(world, found[i].entity, tkw_overlap2d,
+                         {found[i].other, found[i].normal_x, found[i].normal_y, found[i].depth});
+        if (survey->overlaps.count < WAVE_OVERLAPS)
+            wave = TW_MIN(wave * 4, LARGEST_WAVE);
+        else if (survey->overlaps.count > 8 * WAVE_OVERLAPS)
+            wave = TW_MAX(wave / 4, 2 * TW2_LANES);
     }
 }
 
-static bool collect(uint32_t index, void *data)
+static void run(tkw_ctx *ctx)
 {
-    seeker *by = data;
-    tkw_overlap2d overlap;
-    if (!meets(by, index, &overlap)) return true;
-    if (by->count < by->most) by->found[by->count] = overlap.other;
-    by->count++;
-    return true;
-}
-
-size_t tkw_overlapping(tkw_world *world, const tkw_collider2d *shape, tkw_entity *found,
-                       size_t most)
-{
-    const overlap_cache *cache = tw2_resource_find(world, &cache_kind);
-    const tw2_solids *state = tkw_find(world, tw2_solids, NULL);
-    if (!cache || !state) {
-        tw2_say(world, NULL, TKW_ERROR_MISSING,
-                "tkw_overlapping: there is no grid; give tkw_2d_add TKW_2D_OVERLAPS");
-        return 0;
+    tw2_survey *survey = ctx->user;
+    tw2_survey_take(survey, ctx->state);
+    tw2_contacts *contacts = tw2_contacts_find(ctx->world);
+    if (contacts) {
+        tw2_contacts_keep(contacts, survey, ctx->state);
+        tw2_contacts_list(contacts, survey, ctx->state);
+        tw2_contacts_announce(contacts);
     }
-    tw2_solid self;
-    if (!shape || !tw2_solid_make(&self, shape, (tkw_matrix){.xx = 1, .yy = 1})) return 0;
-    seeker by = {world, state->solids.items, &self, found, 0, found ? most : 0};
-    tw2_grid_search(&cache->grid, &self, self.seeks ? self.seeks : UINT32_MAX, collect, &by);
-    return by.count;
+    if (tkw_event_is_heard(ctx->world, TKW_TYPE_OF(tkw_overlap2d))) send_overlaps(survey);
 }
 
-static void rebuild(tkw_ctx *ctx)
+static void rebuild(tw2_survey *survey)
 {
-    build_grid(ctx->user, tkw_find(ctx->world, tw2_solids, NULL));
+    tkw_world *world = survey->resource.world;
+    static const tw2_surveyed nothing;
+    const tw2_surveyed *state = tkw_find(world, tw2_surveyed, NULL);
+    tw2_contacts *contacts = tw2_contacts_find(world);
+    tw2_survey_index(survey, state);
+    if (contacts) tw2_contacts_list(contacts, survey, state ? state : &nothing);
+}
+
+static void restored(tkw_ctx *ctx)
+{
+    rebuild(ctx->user);
 }
 
 bool tw2_add_overlaps(tw2_setup *setup)
 {
-    overlap_cache *cache = tw2_resource_need(setup->world, &cache_kind, NULL);
-    if (cache && !cache->observer.id)
-        cache->observer = tkw_observer_add(
-            setup->world, &(tkw_observer_desc){.user = cache, .restored = rebuild});
-    if (!cache || !cache->observer.id ||
-        !tw2_add_system(setup, (tkw_system_desc){.name = "tkw.Overlaps2D",
-                                                 .state = TKW_TYPE_OF(tw2_solids),
-                                                 .user = cache,
-                                                 .update = find_overlaps}))
+    tw2_survey *survey = tw2_survey_need(setup->world);
+    if (survey && !survey->observer.id)
+        survey->observer = tkw_observer_add(
+            setup->world, &(tkw_observer_desc){.user = survey, .restored = restored});
+    if (!survey || !survey->observer.id ||
+        !tw2_add_system(setup, (tkw_system_desc){.name = TW2_OVERLAPS_SYSTEM,
+                                                 .state = TKW_TYPE_OF(tw2_surveyed),
+                                                 .user = survey,
+                                                 .update = run}))
         return false;
-    cache->placer.world = setup->world;
-    build_grid(cache, NULL);
+    rebuild(survey);
+    return true;
+}
+
+bool tw2_add_contacts(tw2_setup *setup)
+{
+    tkw_world *world = setup->world;
+    if (!tkw_system_find(world, TW2_OVERLAPS_SYSTEM).id && !tw2_add_overlaps(setup)) return false;
+    if (!tw2_contacts_add(world)) return false;
+    rebuild(tw2_survey_need(world));
     return true;
 }

@@ -185,6 +185,19 @@ float tw2_blend_emitter(const tw2_poses *poses, tkw_entity entity, const tkw_emi
     return (float)seconds;
 }
 
+/* Neither a stream of particles nor a solid passes through what lies between. */
+static void note_jump(tkw_world *world, tkw_entity entity)
+{
+    tw2_break_stream(world, entity);
+    if (!tkw_has(world, entity, tkw_solid_body2d)) return;
+    tkw_solid_body2d *solid = tkw_get(world, entity, tkw_solid_body2d);
+    const tkw_matrix place = tkw_world_matrix(world, entity);
+    solid->last = (tkw_point){place.x, place.y};
+    solid->last_of = entity;
+    solid->on_ground = false;
+    solid->ground = (tkw_entity){0, 0};
+}
+
 tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
 {
     if (tkw_refuse_in_batch(world, "tkw_teleport")) return TKW_ERROR_BUSY;
@@ -199,9 +212,9 @@ tkw_status tkw_teleport(tkw_world *world, tkw_entity entity, float x, float y)
                         (unsigned)entity.index, (unsigned)entity.generation);
     transform->x = x;
     transform->y = y;
-    tw2_break_stream(world, entity);
+    note_jump(world, entity);
     for (tkw_iter it = tkw_descendants(world, entity); tkw_next(&it);)
-        tw2_break_stream(world, it.entity);
+        note_jump(world, it.entity);
     const tw2_poses *poses = tw2_resource_find(world, &poses_kind);
     for (int i = 0; poses && i < PASTS; i++) {
         pose *kept = pose_of(&poses->pasts[i], entity);

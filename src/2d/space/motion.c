@@ -9,6 +9,22 @@ TKW_COMPONENT(tkw_gravity2d, .name = "tkw.Gravity2D",
               TKW_FIELDS(tkw_gravity2d, x, y, terminal_x, terminal_y),
               TKW_DEFAULTS(tkw_gravity2d, {0, 0, -1, -1}));
 
+static const tkw_type tkw_type_of_tkw_solid_kind = {
+    .name = "tkw.SolidKind",
+    .size = sizeof(tkw_solid_kind),
+    .align = _Alignof(tkw_solid_kind),
+    .constants = (const tkw_constant[]){{"static", TKW_SOLID_STATIC},
+                                        {"kinematic", TKW_SOLID_KINEMATIC},
+                                        {"moving", TKW_SOLID_MOVING},
+                                        {NULL, 0}},
+};
+
+TKW_COMPONENT(tkw_solid_body2d, .name = "tkw.SolidBody2D",
+              TKW_FIELDS(tkw_solid_body2d, TKW_ENUM(kind, tkw_solid_kind), one_way, drops, passes,
+                         mass, bounce, friction, TKW_ANGLE(max_slope), on_ground, on_wall,
+                         on_ceiling, ground, TKW_STRUCT(ground_normal, tkw_point),
+                         TKW_STRUCT(wall_normal, tkw_point), TKW_STRUCT(last, tkw_point), last_of));
+
 tkw_gravity2d tkw_gravity(float x, float y)
 {
     return (tkw_gravity2d){x, y, -1, -1};

@@ -2,6 +2,7 @@
 #ifndef TW_2D_PLACE_H
 #define TW_2D_PLACE_H
 
+#include <math.h>
 #include <tickwork/2d.h>
 
 #include "2d/common/table.h"
@@ -59,7 +60,36 @@ static inline float tw2_length(float x, float y)
     return (float)tkw_sqrt((double)x * x + (double)y * y);
 }
 
+/* How much it stretches the axis that it stretches more. */
+static inline float tw2_larger_scale(tkw_matrix m)
+{
+    if (m.yx == 0 && m.xy == 0) return TW_MAX(fabsf(m.xx), fabsf(m.yy));
+    const float across = tw2_length(m.xx, m.yx), down = tw2_length(m.xy, m.yy);
+    return TW_MAX(across, down);
+}
+
 /* The cosine and the sine. Quarter turns are exact, though no float is quite such an angle. */
 tkw_point tw2_heading(float angle);
+
+/* A transform's matrix, with `rotation` in place of its own. */
+static inline tkw_matrix tw2_matrix_of(const tkw_transform2d *own, float rotation)
+{
+    const tkw_point heading = rotation == 0 ? (tkw_point){1, 0} : tw2_heading(rotation);
+    return (tkw_matrix){heading.x * own->scale_x,
+                        heading.y * own->scale_x,
+                        -heading.y * own->scale_y,
+                        heading.x * own->scale_y,
+                        own->x,
+                        own->y};
+}
+
+/* As tw2_place, for an entity whose transform is at hand, or is NULL if it has none. */
+TW_INLINE tkw_matrix tw2_place_with(tw2_placer *placer, tkw_entity entity,
+                                    const tkw_transform2d *own)
+{
+    return own && !placer->adjust && !tkw_parent(placer->world, entity).index
+               ? tw2_matrix_of(own, own->rotation)
+               : tw2_place(placer, entity);
+}
 
 #endif

@@ -45,17 +45,6 @@ tkw_point tw2_heading(float angle)
     return (tkw_point){fabsf(x) < noise ? 0 : x, fabsf(y) < noise ? 0 : y};
 }
 
-static tkw_matrix compose(const tkw_transform2d *own, float rotation)
-{
-    const tkw_point heading = tw2_heading(rotation);
-    return (tkw_matrix){heading.x * own->scale_x,
-                        heading.y * own->scale_x,
-                        -heading.y * own->scale_y,
-                        heading.x * own->scale_y,
-                        own->x,
-                        own->y};
-}
-
 /* `parent` may be NULL. */
 static tw2_placed place_within(const tw2_placer *placer, const tw2_placed *parent,
                                tkw_entity entity)
@@ -64,15 +53,16 @@ static tw2_placed place_within(const tw2_placer *placer, const tw2_placed *paren
     if (!stored) return parent ? *parent : origin;
     tkw_transform2d own = *stored;
     if (placer->adjust) placer->adjust(entity, &own, placer->user);
-    if (!parent) return (tw2_placed){compose(&own, own.rotation), own.rotation, 0};
+    if (!parent) return (tw2_placed){tw2_matrix_of(&own, own.rotation), own.rotation, 0};
 
     const float rotation = parent->rotation + own.rotation;
     if (!own.own_scale)
-        return (tw2_placed){tw2_multiply(parent->matrix, compose(&own, own.rotation)), rotation, 0};
+        return (tw2_placed){tw2_multiply(parent->matrix, tw2_matrix_of(&own, own.rotation)),
+                            rotation, 0};
     const tkw_point at = tw2_apply(parent->matrix, own.x, own.y);
     own.x = at.x;
     own.y = at.y;
-    return (tw2_placed){compose(&own, rotation), rotation, 0};
+    return (tw2_placed){tw2_matrix_of(&own, rotation), rotation, 0};
 }
 
 const tw2_placed *tw2_recall(const tw2_placer *placer, tkw_entity entity)

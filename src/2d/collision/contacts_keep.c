@@ -1,0 +1,98 @@
+/* The contacts that do not follow from the survey: those with terrain, and solids' touches. */
+#include "2d/collision/contacts.h"
+
+typedef struct terrain_job {
+    const tw2_survey *survey;
+    const tw2_terrains *terrains;
+} terrain_job;
+
+typedef struct seeker {
+    const tkw_allocator *allocator;
+    tkw_entity entity;
+    tw2_hull hull;
+    tw2_list *list;
+    bool failed;
+} seeker;
+
+static void try_shape(tkw_entity terrain, const tkw_terrain_shape *shape, const tw2_hull *hull,
+                      void *data)
+{
+    seeker *by = data;
+    tw2_parting parting;
+    if (!tw2_hulls_overlap(&by->hull, hull, 1, &parting)) return;
+    const tkw_contact2d found = {by->entity,    terrain,       parting.normal.x, parting.normal.y,
+                                 parting.depth, shape->layers, shape->column,    shape->row};
+
+    /* A large collider covers many shapes, which need not all wait in the list. */
+    tkw_contact2d *contact =
+        by->list->count ? (tkw_contact2d *)by->list->at + by->list->count - 1 : NULL;
+    if (contact && tw2_same_contact(contact, &found)) {
+        if (found.depth > contact->depth) *contact = found;
+    } else if ((contact = tw2_list_add(by->allocator, by->list, sizeof found))) {
+        *contact = found;
+    } else {
+        by->failed = true;
+    }
+}
+
+static bool meet_terrain(uint32_t first, uint32_t end, tw2_list *list, void *data)
+{
+    const terrain_job *job = data;
+    seeker by = {job->survey->resource.allocator, .list = list};
+    tw2_terrain_walk walk = {job->survey->resource.world, .visit = try_shape, .data = &by};
+    for (uint32_t at = first; at < end; at++) {
+        const tw2_shape *shape = &job->survey->index.shapes.at[at];
+        if (!shape->seeks) continue;
+        by.entity = shape->entity;
+        tw2_shape_hull(shape, &by.hull);
+        walk.box = tw2_round(shape->centre, tw2_shape_reach(shape));
+        walk.layers = shape->seeks;
+        for (uint32_t i = 0; i < job->terrains->count; i++)
+            if (!tw2_same_entity(job->terrains->at[i].entity, shape->entity))
+                tw2_walk_terrain(&job->terrains->at[i], &walk);
+    }
+    return !by.failed;
+}
+
+/* A touch counts unless one of the two has gone, or they are listed as overlapping. */
+static bool counts(const tw2_survey *survey, const tw2_surveyed *state, const tkw_contact2d *touch)
+{
+    const uint32_t own = tw2_survey_slot(survey, state, touch->entity, false);
+    const uint32_t other = tw2_survey_slot(survey, state, touch->other, false);
+    if (own == TW2_NO_SLOT) return false;
+    if (other == TW2_NO_SLOT)
+        return tw2_survey_slot(survey, state, touch->other, true) != TW2_NO_SLOT;
+    const tw2_shape *a = &state->solids.items[own], *b = &state->solids.items[other];
+    tw2_parting parting;
+    return b->layers != touch->layers ||
+           !tw2_bounds_meet(tw2_round(a->centre, tw2_shape_reach(a)),
+                            tw2_round(b->centre, tw2_shape_reach(b))) ||
+           !tw2_shapes_overlap(a, b, &parting);
+}
+
+static bool add_touches(tw2_contacts *contacts, const tw2_survey *survey, const tw2_surveyed *state)
+{
+    const tw2_touches *touches = tkw_find(contacts->resource.world, tw2_touches, NULL);
+    for (uint32_t i = 0; touches && i < touches->contacts.count; i++) {
+        if (!counts(survey, state, &touches->contacts.items[i])) continue;
+        tkw_contact2d *contact =
+            tw2_list_add(contacts->resource.allocator, &contacts->fresh, sizeof *contact);
+        if (!contact) return false;
+        *contact = touches->contacts.items[i];
+    }
+    return true;
+}
+
+void tw2_contacts_keep(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state)
+{
+    tkw_world *world = contacts->resource.world;
+    terrain_job job = {survey, tw2_lasting_terrains(world)};
+    const uint32_t shapes = job.terrains && job.terrains->count ? survey->index.shapes.count : 0;
+    const bool found =
+        tw2_collect(world, &survey->collector, &contacts->fresh, 0, shapes, meet_terrain, &job) &&
+        add_touches(contacts, survey, state);
+    if (!tw2_store_contacts(world, &survey->slotter, tkw_find(world, tw2_kept_contacts, NULL),
+                            &contacts->fresh) ||
+        !found)
+        tw2_contacts_lack_memory(contacts);
+}
