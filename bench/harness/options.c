@@ -11,11 +11,12 @@ void options_print_help(void)
     fputs(
         "usage: tickwork-bench [ROW...] [OPTION...]\n"
         "\n"
-        "Times Tickwork beside plain C arrays, flecs, EnTT and SDL, and prints a Markdown table.\n"
+        "Times Tickwork beside plain C arrays, flecs, EnTT, SDL and Chipmunk, in a Markdown "
+        "table.\n"
         "A ROW selects the rows whose names begin with it; end it with a dot to select\n"
         "that one alone, as in \"spawn.\". With no ROW, all run.\n"
         "\n"
-        "  --subjects A,B  only these of tickwork, plain, flecs, entt and sdl\n"
+        "  --subjects A,B  only these of tickwork, plain, flecs, entt, sdl and chipmunk\n"
         "  --runs N        interleaved runs of each subject, from 1 to 99 (default 9)\n"
         "  --json          print only a list of {workload, subject, value, unit} on stdout\n"
         "  --ways          run every way of using each subject, and show them all\n"
@@ -52,7 +53,8 @@ static bool parse_subjects(bench_options *options, const char *list)
         const size_t length = strcspn(name, ",");
         const int id = find_subject(name, length);
         if (id < 0)
-            return refuse("--subjects takes tickwork, plain, flecs, entt and sdl, not", list);
+            return refuse("--subjects takes tickwork, plain, flecs, entt, sdl and chipmunk, not",
+                          list);
         if (!subject_get(id).ways)
             return refuse("configure with its install prefix in CMAKE_PREFIX_PATH to measure",
                           subject_get(id).name);

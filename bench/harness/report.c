@@ -5,9 +5,9 @@
 enum { CELL_NAME, CELL_SUBJECTS, CELL_UNIT = 1 + SUBJECT_COUNT, CELL_RATIO, CELL_TARGET, CELL_MET };
 
 static const bench_column row_columns[] = {
-    {"workload", 30, false}, {"Tickwork", 8, true}, {"plain", 7, true},  {"flecs", 7, true},
-    {"EnTT", 7, true},       {"SDL", 6, true},      {"unit", 10, false}, {"ratio", 26, false},
-    {"at most", 31, false},  {"met", 6, false},     {NULL, 0, false},
+    {"workload", 30, false}, {"Tickwork", 8, true},  {"plain", 7, true},    {"flecs", 7, true},
+    {"EnTT", 7, true},       {"SDL", 6, true},       {"Chipmunk", 8, true}, {"unit", 10, false},
+    {"ratio", 26, false},    {"at most", 31, false}, {"met", 6, false},     {NULL, 0, false},
 };
 
 static const bench_column way_columns[] = {
@@ -52,6 +52,7 @@ static const bench_entrant *find_peer(const bench_contest *contest, bench_yardst
     if (against == AGAINST_FLECS) return flecs;
     if (against == AGAINST_ENTT) return entt;
     if (against == AGAINST_SDL) return contest_best(contest, SUBJECT_SDL);
+    if (against == AGAINST_CHIPMUNK) return contest_best(contest, SUBJECT_CHIPMUNK);
     if (!flecs || !entt) return flecs ? flecs : entt;
     const bool flecs_is_best = entrant_median(flecs, metric) < entrant_median(entt, metric);
     return flecs_is_best == (against == AGAINST_WORST_PEER) ? entt : flecs;
@@ -73,6 +74,7 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
         [AGAINST_FLECS] = " x flecs",
         [AGAINST_ENTT] = " x EnTT",
         [AGAINST_SDL] = " x SDL",
+        [AGAINST_CHIPMUNK] = " x Chipmunk",
         [AGAINST_BEST_PEER] = " x best peer",
         [AGAINST_WORST_PEER] = " x worst",
         [AGAINST_BEST_PEERS_MEAN] = " x best peer's mean",
@@ -93,7 +95,8 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
     append_item(&cells[CELL_RATIO], ratio, " x ");
     text_append(&cells[CELL_RATIO], subject_get(peer->subject).title);
 
-    const bool names_its_peer = target.against >= AGAINST_PLAIN && target.against <= AGAINST_SDL;
+    const bool names_its_peer =
+        target.against >= AGAINST_PLAIN && target.against <= AGAINST_CHIPMUNK;
     const bool both = contest_best(contest, SUBJECT_FLECS) && contest_best(contest, SUBJECT_ENTT);
     if (!names_its_peer && !both) return VERDICT_UNKNOWN;
     return ratio <= target.limit ? VERDICT_MET : VERDICT_MISSED;

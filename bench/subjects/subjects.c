@@ -20,6 +20,11 @@ bench_subject subject_get(int id)
 #else
         {"sdl", "SDL", "2", NULL},
 #endif
+#ifdef BENCH_HAS_CHIPMUNK
+        {"chipmunk", "Chipmunk", chipmunk_version, chipmunk_ways},
+#else
+        {"chipmunk", "Chipmunk", "7", NULL},
+#endif
     };
     return subjects[id];
 }

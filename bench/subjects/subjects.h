@@ -10,6 +10,7 @@ typedef enum bench_subject_id {
     SUBJECT_FLECS,
     SUBJECT_ENTT,
     SUBJECT_SDL,
+    SUBJECT_CHIPMUNK,
     SUBJECT_COUNT
 } bench_subject_id;
 
@@ -29,6 +30,8 @@ bench_subject subject_get(int id);
 extern const bench_way *const tickwork_ways[], *const plain_ways[];
 extern const bench_way *const flecs_ways[], *const entt_ways[], *const sdl_ways[];
 extern const char tickwork_version[], flecs_version[], entt_version[], sdl_version[];
+extern const bench_way *const chipmunk_ways[];
+extern const char chipmunk_version[];
 
 /* The yardstick of WORK_QUIET_MEMORY, which is reported as plain C's figure. */
 void tickwork_quiet_without_history(bench_run *run);

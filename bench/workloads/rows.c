@@ -194,6 +194,16 @@ const bench_row bench_rows[] = {
      {{"", METRIC_WORST, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 1}}},
       {"_mean", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 1}}}}},
 
+    {"contacts", "5,000 packed circles move, and their 34,000 overlaps are read as an array",
+     {WORK_CONTACTS, .entities = 5000, .warm_up = 4, .steps = 100},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 1.5)}},
+    {"contacts_events", "the same, by an event for each overlap",
+     {WORK_CONTACT_EVENTS, .entities = 5000, .warm_up = 4, .steps = 100},
+     {TIME(UNIT_US_PER_STEP, AGAINST_PLAIN, 3)}},
+    {"crowd", "10k solid circles walk about in a tile map",
+     {WORK_CROWD, .entities = 10000, .warm_up = 30, .steps = 40},
+     {TIME(UNIT_US_PER_STEP, AGAINST_CHIPMUNK, 0.5)}},
+
     {"sprites", "10k sprites of 16 x 16, a tenth of them rotated, at 1280 x 720 on the CPU",
      {WORK_SPRITES, .entities = 10000, .warm_up = 2, .steps = 30},
      {{"", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_SDL, 1}, {AGAINST_NUMBER, 1e6 / 60}}}}},

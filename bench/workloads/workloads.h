@@ -65,6 +65,13 @@ typedef enum bench_workload {
      * nearest texel, or are smoothed. */
     WORK_SPRITES,
     WORK_SMOOTH_SPRITES,
+    /* Each step moves the circles of circles.h, and gives each one's overlaps to kernel_contact:
+     * from an array, or by an event for each. */
+    WORK_CONTACTS,
+    WORK_CONTACT_EVENTS,
+    /* The circles are solid, and stand in that header's map. Each step gives each its heading, and
+     * moves them. */
+    WORK_CROWD,
     /* Each step takes a snapshot and restores it. Before each of those, kernel_nudge changes every
      * component of every entity, which is not timed. */
     WORK_SNAPSHOT,

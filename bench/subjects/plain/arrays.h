@@ -15,7 +15,7 @@ typedef struct arrays {
 } arrays;
 
 extern const bench_way plain_sparse_ways[], plain_wheel_ways[], plain_order_ways[],
-    plain_copy_ways[], plain_tween_ways[], plain_game_ways[];
+    plain_copy_ways[], plain_tween_ways[], plain_game_ways[], plain_circle_ways[];
 
 static inline void *plain_alloc(size_t count, size_t size)
 {

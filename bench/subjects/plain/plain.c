@@ -207,4 +207,5 @@ const bench_way *const plain_ways[] = {ways,
                                        plain_copy_ways,
                                        plain_tween_ways,
                                        plain_game_ways,
+                                       plain_circle_ways,
                                        NULL};

@@ -37,6 +37,7 @@ const bench_way *const tickwork_ways[] = {tickwork_pass_ways,
 #endif
 #ifdef BENCH_HAS_2D
                                           tickwork_sprite_ways,
+                                          tickwork_circle_ways,
 #endif
                                           NULL};
 const char tickwork_version[] =

@@ -27,7 +27,7 @@ void tickwork_quiet_finish(tkw_world *world, bench_run *run);
 extern const bench_way tickwork_net_ways[], tickwork_cpp_ways[];
 extern const bench_way tickwork_copy_ways[], tickwork_quiet_ways[], tickwork_action_ways[];
 extern const bench_way tickwork_sprite_ways[], tickwork_game_ways[], tickwork_access_ways[];
-extern const bench_way tickwork_pair_ways[];
+extern const bench_way tickwork_pair_ways[], tickwork_circle_ways[];
 
 /* Each runs the kernel of its name. */
 void batch_move(tkw_batch *batch);
