@@ -424,6 +424,30 @@ TEST(a_changed_tile_counts_at_once_and_a_buried_body_gets_out)
     assert_near(pose_of(body).y, 26, 0.02);
 }
 
+TEST(a_floor_of_many_obstacles_and_a_tile_map_are_one_surface)
+{
+    start();
+    assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_MAPS}));
+    const tkw_tile tiles[] = {1, 1, 1, 1};
+    const tkw_map_desc map = {"floor", 16, 16, .tilesets = &(tkw_tileset_desc){.first = 1},
+                              .tileset_count = 1,
+                              .cells = &(tkw_cells_desc){0, {0, 0, 4, 1}, tiles}, .cells_count = 1};
+    assert_ok(tkw_map_add(world, &map, NULL));
+    tkw_entity ground = spawn_at(320, 0);
+    assert_ok(tkw_set(world, ground, tkw_tile_layer2d, tkw_tile_layer("floor", 0)));
+    value_of(ground, tkw_tile_layer2d).solid = TKW_SOLID_CELLS;
+    tkw_terrain_shape line = {.count = 2, .points = {{0, 0}, {16, 0}}};
+    for (int i = 0; i < 20; i++)
+        assert_ok(tkw_set(world, spawn_at(16 * (float)i, 0), tkw_obstacle2d, {{&line, 1, 0}}));
+    const tkw_entity body = spawn_faller(8, -6, (tkw_collider2d){0, 12, 12, .seeks = 1});
+    for (int step = 1; step <= 120; step++) {
+        walk(body, 180, 1);
+        assert_near(pose_of(body).x, 8 + 3 * step, 0.01);
+        assert_near(pose_of(body).y, -6, 0.01);
+    }
+    assert_same(tkw_contacts_of(world, body).items->other, ground);
+}
+
 TEST(numbers_that_are_not_finite_harm_no_other_body)
 {
     static const float odd[] = {NAN, INFINITY, -INFINITY, 3e38F, -3e38F, 1e-40F};

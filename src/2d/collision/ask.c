@@ -231,11 +231,11 @@ static void cast_at_terrain(casting *by, const tw2_shape *shape, uint32_t layers
                                    &by->terrain_limit,
                                    cast_at_tile,
                                    by};
-    for (uint32_t i = 0; terrains && i < terrains->count; i++) {
-        if (!is_wanted(&by->best, terrains->at[i].entity)) continue;
+    for (uint32_t i = 0; terrains && i < terrains->all.count; i++) {
+        if (!terrains->all.at[i].value || !is_wanted(&by->best, terrains->all.at[i].entity)) continue;
         by->rank = INFINITY;
         by->terrain_limit = by->best.limit;
-        tw2_walk_terrain(&terrains->at[i], &walk);
+        tw2_walk_terrain(&terrains->all.at[i], &walk);
         if (by->rank < INFINITY) offer(&by->best, by->on_terrain);
     }
 }

@@ -147,16 +147,4 @@ static inline tw2_shape tw2_body_at(const tw2_body *body, tkw_point centre)
     return shape;
 }
 
-/* The upright box that has these bounds. */
-static inline tw2_shape tw2_box_round(tkw_bounds bounds, uint32_t layers, uint32_t seeks)
-{
-    const tkw_point half = tw2_times(tw2_minus(bounds.high, bounds.low), 0.5F);
-    return (tw2_shape){.centre = tw2_plus(bounds.low, half),
-                       .across = {half.x, 0},
-                       .down = {0, half.y},
-                       .radius = TW2_BOX,
-                       .layers = layers,
-                       .seeks = seeks};
-}
-
 #endif

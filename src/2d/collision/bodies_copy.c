@@ -214,7 +214,9 @@ bool tw2_solids_read(tw2_solids *solids)
         if (!read_batch(solids, &it.batch, has_motion)) return false;
     for (uint32_t i = 0; solids->any_falls && i < solids->bodies.count; i++)
         solids->bodies.at[i].carried = carriage_of(solids, &solids->bodies.at[i]);
-    return tw2_terrains_gather(&solids->placer, &solids->terrains) && index_obstacles(solids);
+    if (!tw2_terrains_gather(&solids->placer, &solids->terrains)) return false;
+    tw2_terrains_index(world, &solids->terrains);
+    return index_obstacles(solids);
 }
 
 static void write_findings(const tw2_body *body, tkw_solid_body2d *solid)

@@ -109,8 +109,7 @@ static bool search(probe *by, tkw_point from, tkw_point way)
             &(tw2_walk){&shape, way, false, by->body->blocked_by, &by->limit, try_obstacle, by});
     const tw2_terrain_walk walk = {
         solids->resource.world, box, way, by->body->blocked_by, &by->limit, try_tile, by};
-    for (uint32_t i = 0; i < solids->terrains.count; i++)
-        tw2_walk_terrain(&solids->terrains.at[i], &walk);
+    tw2_walk_terrains(&solids->terrains, &walk);
     return by->found;
 }
 

@@ -19,7 +19,7 @@ static void try_shape(tkw_entity terrain, const tkw_terrain_shape *shape, const 
 {
     seeker *by = data;
     tw2_parting parting;
-    if (!tw2_hulls_overlap(&by->hull, hull, 1, &parting)) return;
+    if (tw2_same_entity(terrain, by->entity) || !tw2_hulls_overlap(&by->hull, hull, 1, &parting)) return;
     const tkw_contact2d found = {by->entity,    terrain,       parting.normal.x, parting.normal.y,
                                  parting.depth, shape->layers, shape->column,    shape->row};
 
@@ -47,9 +47,7 @@ static bool meet_terrain(uint32_t first, uint32_t end, tw2_list *list, void *dat
         tw2_shape_hull(shape, &by.hull);
         walk.box = tw2_round(shape->centre, tw2_shape_reach(shape));
         walk.layers = shape->seeks;
-        for (uint32_t i = 0; i < job->terrains->count; i++)
-            if (!tw2_same_entity(job->terrains->at[i].entity, shape->entity))
-                tw2_walk_terrain(&job->terrains->at[i], &walk);
+        tw2_walk_terrains(job->terrains, &walk);
     }
     return !by.failed;
 }
@@ -86,8 +84,10 @@ static bool add_touches(tw2_contacts *contacts, const tw2_survey *survey, const 
 void tw2_contacts_keep(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state)
 {
     tkw_world *world = contacts->resource.world;
-    terrain_job job = {survey, tw2_lasting_terrains(world)};
-    const uint32_t shapes = job.terrains && job.terrains->count ? survey->index.shapes.count : 0;
+    tw2_terrains *terrains = tw2_lasting_terrains(world);
+    if (terrains) tw2_terrains_index(world, terrains);
+    terrain_job job = {survey, terrains};
+    const uint32_t shapes = terrains && terrains->all.count ? survey->index.shapes.count : 0;
     const bool found =
         tw2_collect(world, &survey->collector, &contacts->fresh, 0, shapes, meet_terrain, &job) &&
         add_touches(contacts, survey, state);

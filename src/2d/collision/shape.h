@@ -61,6 +61,18 @@ TW_INLINE bool tw2_shape_make(tw2_shape *shape, const tkw_collider2d *collider, 
     return tw2_is_sound(m) && tw2_shape_is_finite(shape);
 }
 
+/* The upright box that has these bounds. */
+static inline tw2_shape tw2_box_round(tkw_bounds bounds, uint32_t layers, uint32_t seeks)
+{
+    const tkw_point half = tw2_times(tw2_minus(bounds.high, bounds.low), 0.5F);
+    return (tw2_shape){.centre = tw2_plus(bounds.low, half),
+                       .across = {half.x, 0},
+                       .down = {0, half.y},
+                       .radius = TW2_BOX,
+                       .layers = layers,
+                       .seeks = seeks};
+}
+
 void tw2_box_hull(const tw2_shape *shape, tw2_hull *hull);
 
 static inline void tw2_shape_hull(const tw2_shape *shape, tw2_hull *hull)

@@ -12,7 +12,7 @@ static void release_solids(void *resource)
     TW_RELEASE(allocator, solids->bodies);
     TW_RELEASE(allocator, solids->obstacles);
     TW_RELEASE(allocator, solids->places);
-    TW_RELEASE(allocator, solids->terrains);
+    tw2_terrains_release(&solids->terrains, allocator);
     tw2_index_release(&solids->obstacle_index, allocator);
     tw2_index_release(&solids->body_index, allocator);
     TW_RELEASE(allocator, solids->obstacle_bounds);

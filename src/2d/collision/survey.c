@@ -12,7 +12,7 @@ static void release_survey(void *resource)
     TW_RELEASE(allocator, survey->slots[1]);
     tw2_placer_release(&survey->placer);
     tw2_slotter_release(&survey->slotter, allocator);
-    TW_RELEASE(allocator, survey->terrains);
+    tw2_terrains_release(&survey->terrains, allocator);
     tw2_list_release(allocator, &survey->fresh, sizeof(tw2_shape));
     tw2_list_release(allocator, &survey->overlaps, sizeof(tkw_contact2d));
     tw2_collector_release(&survey->collector, allocator);
@@ -71,8 +71,8 @@ static bool gather_colliders(tw2_survey *survey)
 static bool gather_terrain(tw2_survey *survey)
 {
     if (!tw2_terrains_gather(&survey->placer, &survey->terrains)) return false;
-    for (uint32_t i = 0; i < survey->terrains.count; i++) {
-        const tw2_terrain *terrain = &survey->terrains.at[i];
+    for (uint32_t i = 0; i < survey->terrains.all.count; i++) {
+        const tw2_terrain *terrain = &survey->terrains.all.at[i];
         const tkw_matrix m = terrain->matrix;
         if (i && tw2_same_entity(terrain->entity, terrain[-1].entity)) continue;
         tw2_shape *shape = tw2_list_add(survey->resource.allocator, &survey->fresh, sizeof *shape);
@@ -110,7 +110,7 @@ void tw2_survey_take(tw2_survey *survey, tw2_surveyed *state)
     /* A kind of terrain may have been added, though nothing has moved. */
     const tw2_terrains *lasting = tw2_lasting_terrains(world);
     if (stored != TW2_UNCHANGED || !survey->is_indexed ||
-        (lasting && lasting->count != survey->terrains.count))
+        (lasting && lasting->all.count != survey->terrains.all.count))
         tw2_survey_index(survey, state);
 }
 
@@ -120,7 +120,7 @@ static bool note_slots(tw2_survey *survey, const tw2_shape *shapes, uint32_t cou
     tkw_world *world = survey->resource.world;
     tw2_terrains *lasting = tw2_lasting_terrains(world);
     const uint32_t end = tkw_index_end(world);
-    if (lasting) lasting->count = 0;
+    if (lasting) lasting->all.count = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         const tw2_shape *shape = &shapes[slot];
         const bool is_terrain = !shape->layers;

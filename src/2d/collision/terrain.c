@@ -10,11 +10,19 @@ typedef struct terrain_kinds {
     tw2_terrains lasting;
 } terrain_kinds;
 
+void tw2_terrains_release(tw2_terrains *list, const tkw_allocator *allocator)
+{
+    TW_RELEASE(allocator, list->all);
+    TW_RELEASE(allocator, list->firsts);
+    tw2_index_release(&list->index, allocator);
+    TW_RELEASE(allocator, list->bounds);
+}
+
 static void release_kinds(void *resource)
 {
     terrain_kinds *all = resource;
     TW_RELEASE(all->resource.allocator, all->kinds);
-    TW_RELEASE(all->resource.allocator, all->lasting);
+    tw2_terrains_release(&all->lasting, all->resource.allocator);
 }
 
 static const tw2_resource_kind kinds_kind = {
@@ -30,10 +38,13 @@ bool tw2_terrains_add(tkw_world *world, tw2_terrains *list, tkw_entity entity, t
 {
     const terrain_kinds *all = tw2_resource_find(world, &kinds_kind);
     const tkw_matrix inverse = tkw_matrix_invert(matrix);
-    for (uint32_t i = 0; all && tw2_is_sound(inverse) && i < all->kinds.count; i++) {
+    if (!all || !tw2_is_sound(inverse)) return true;
+    if (!TW_EXTEND(all->resource.allocator, list->firsts, (size_t)entity.index + 1)) return false;
+    list->firsts.at[entity.index] = list->all.count;
+    for (uint32_t i = 0; i < all->kinds.count; i++) {
         const tkw_terrain_desc *kind = &all->kinds.at[i];
-        if (!TW_MAKE_ROOM(all->resource.allocator, *list)) return false;
-        TW_PUSH(*list, ((tw2_terrain){entity, *kind, tkw_peek_value(world, entity, kind->type),
+        if (!TW_MAKE_ROOM(all->resource.allocator, list->all)) return false;
+        TW_PUSH(list->all, ((tw2_terrain){entity, *kind, tkw_peek_value(world, entity, kind->type),
                                       matrix, inverse}));
     }
     return true;
@@ -50,7 +61,7 @@ bool tw2_terrains_gather(tw2_placer *placer, tw2_terrains *list)
 {
     tkw_world *world = placer->world;
     const terrain_kinds *all = tw2_resource_find(world, &kinds_kind);
-    list->count = 0;
+    list->all.count = 0;
     for (uint32_t kind = 0; all && kind < all->kinds.count; kind++) {
         const tkw_query query = {.all = {{all->kinds.at[kind].type}}};
         for (tkw_iter it = tkw_iterate(world, &query); tkw_next(&it);)
@@ -65,9 +76,10 @@ bool tw2_terrains_gather(tw2_placer *placer, tw2_terrains *list)
 static void set_value(const tkw_ctx *ctx, tkw_entity entity, const void *value)
 {
     tw2_terrains *list = tw2_lasting_terrains(ctx->world);
-    for (uint32_t i = 0; list && i < list->count; i++)
-        if (tw2_same_entity(list->at[i].entity, entity) && list->at[i].kind.type == ctx->user)
-            list->at[i].value = value;
+    if (!list || entity.index >= list->firsts.count) return;
+    for (uint32_t i = list->firsts.at[entity.index];
+         i < list->all.count && tw2_same_entity(list->all.at[i].entity, entity); i++)
+        if (list->all.at[i].kind.type == ctx->user) list->all.at[i].value = value;
 }
 
 static void value_added(tkw_ctx *ctx, tkw_entity entity, const void *value)

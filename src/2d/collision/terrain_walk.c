@@ -1,8 +1,8 @@
-/* Asking one terrain for the shapes along a line. */
+/* Asking terrain for the shapes along a line. */
 #include "2d/collision/terrain.h"
 #include "2d/common/fail.h"
 
-enum { CELLS_A_STRETCH = 4, MOST_STRETCHES = 1 << 16 };
+enum { CELLS_A_STRETCH = 4, MOST_STRETCHES = 1 << 16, MOST_UNINDEXED = 8 };
 
 /* The provider hands the request back with each shape. */
 typedef struct inquiry {
@@ -51,10 +51,9 @@ static void take_shape(const tkw_terrain_request *request, const tkw_terrain_sha
     asked->walk->visit(request->entity, &shape, &hull, asked->walk->data);
 }
 
-/* The box round a box of the world, in the terrain's space, with room for rounding. */
-static tkw_bounds bounds_within(const tw2_terrain *terrain, tkw_bounds box)
+/* The upright box round where a matrix takes another, with room for rounding. */
+static tkw_bounds map_bounds(tkw_matrix m, tkw_bounds box)
 {
-    const tkw_matrix m = terrain->inverse;
     const tkw_point half = tw2_times(tw2_minus(box.high, box.low), 0.5F);
     const tkw_point centre = tw2_apply(m, box.low.x + half.x, box.low.y + half.y);
     const tkw_point reach = {fabsf(m.xx) * half.x + fabsf(m.xy) * half.y,
@@ -77,7 +76,7 @@ void tw2_walk_terrain(const tw2_terrain *terrain, const tw2_terrain_walk *walk)
                      terrain,
                      walk};
     const tkw_terrain_extent extent = terrain->kind.extent(&asked.request);
-    const tkw_bounds box = bounds_within(terrain, walk->box);
+    const tkw_bounds box = map_bounds(terrain->inverse, walk->box);
     const tkw_point way = tw2_apply_to_way(terrain->inverse, walk->way);
     const float size = tw2_largest(tw2_minus(box.high, box.low)), length = tw2_largest(way);
     float enter = 0, leave = 1;
@@ -97,4 +96,52 @@ void tw2_walk_terrain(const tw2_terrain *terrain, const tw2_terrain_walk *walk)
             tw2_join(moved(box, way, from), moved(box, way, from + share * (1 + 0x1p-6F)));
         if (tw2_bounds_meet(asked.request.box, extent.bounds)) terrain->kind.shapes(&asked.request);
     }
+}
+
+/* It has no layers if the terrain has no shapes. */
+static tw2_shape outline_of(tkw_world *world, const tw2_terrain *terrain)
+{
+    static const tkw_bounds everywhere = {{-1e37F, -1e37F}, {1e37F, 1e37F}};
+    if (!terrain->value) return (tw2_shape){0};
+    const tkw_terrain_extent extent = terrain->kind.extent(&(tkw_terrain_request){
+        world, terrain->entity, terrain->value, terrain->kind.user, .layers = UINT32_MAX});
+    const uint32_t layers = extent.cell > 0 ? UINT32_MAX : 0;
+    const tw2_shape outline = tw2_box_round(map_bounds(terrain->matrix, extent.bounds), layers, 0);
+    return tw2_shape_is_finite(&outline) ? outline : tw2_box_round(everywhere, layers, 0);
+}
+
+void tw2_terrains_index(tkw_world *world, tw2_terrains *list)
+{
+    const tkw_allocator *allocator = tkw_world_allocator(world);
+    const uint32_t count = list->all.count;
+    list->is_indexed = false;
+    if (count <= MOST_UNINDEXED || !TW_RESERVE(allocator, list->bounds, count)) return;
+    for (uint32_t i = 0; i < count; i++)
+        list->bounds.at[i] = outline_of(world, &list->all.at[i]);
+    list->is_indexed = tw2_index_build(&list->index, allocator, list->bounds.at, count);
+}
+
+typedef struct tour {
+    const tw2_terrains *list;
+    const tw2_terrain_walk *walk;
+} tour;
+
+static void visit_terrain(uint32_t at, void *data)
+{
+    const tour *by = data;
+    tw2_walk_terrain(&by->list->all.at[by->list->index.entries.at[at].source], by->walk);
+}
+
+void tw2_walk_terrains(const tw2_terrains *list, const tw2_terrain_walk *walk)
+{
+    if (!list->is_indexed) {
+        for (uint32_t i = 0; i < list->all.count; i++)
+            tw2_walk_terrain(&list->all.at[i], walk);
+        return;
+    }
+    const float whole = 1;
+    const tw2_shape box = tw2_box_round(walk->box, 0, 0);
+    tw2_index_walk(&list->index, &(tw2_walk){&box, walk->way, false, UINT32_MAX,
+                                             walk->limit ? walk->limit : &whole, visit_terrain,
+                                             &(tour){list, walk}});
 }
