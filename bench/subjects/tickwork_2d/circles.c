@@ -55,55 +55,29 @@ static void contacts(bench_run *run)
     tkw_world_free(world);
 }
 
-typedef struct Walls {
-    bool at[MAP_TILES * MAP_TILES];
-} Walls;
-
-TKW_COMPONENT(Walls, TKW_FIELDS(Walls, at), .stable = true);
-
-static tkw_terrain_extent walls_extent(const tkw_terrain_request *request)
-{
-    (void)request;
-    const float side = MAP_TILES * MAP_TILE_SIDE;
-    return (tkw_terrain_extent){{{0, 0}, {side, side}}, MAP_TILE_SIDE};
-}
-
-static int tile_at(float place)
-{
-    const float tile = place / MAP_TILE_SIDE;
-    return tile < 0 ? 0 : tile < MAP_TILES ? (int)tile : MAP_TILES - 1;
-}
-
-static void walls_shapes(const tkw_terrain_request *request)
-{
-    const Walls *walls = request->value;
-    const tkw_bounds box = request->box;
-    for (int row = tile_at(box.low.y); row <= tile_at(box.high.y); row++) {
-        for (int column = tile_at(box.low.x); column <= tile_at(box.high.x); column++) {
-            if (!walls->at[row * MAP_TILES + column]) continue;
-            const float x = (float)(column * MAP_TILE_SIDE), y = (float)(row * MAP_TILE_SIDE);
-            const float right = x + MAP_TILE_SIDE, bottom = y + MAP_TILE_SIDE;
-            request->found(request,
-                           &(tkw_terrain_shape){
-                               4, {{x, y}, {right, y}, {right, bottom}, {x, bottom}}, .row = row});
-        }
-    }
-}
-
 static void add_map(tkw_world *world)
 {
-    Walls walls;
+    static tkw_tile tiles[MAP_TILES * MAP_TILES];
     for (int i = 0; i < MAP_TILES * MAP_TILES; i++)
-        walls.at[i] = map_has_wall(i % MAP_TILES, i / MAP_TILES);
-    tkw_terrain_add(world,
-                    &(tkw_terrain_desc){TKW_TYPE_OF(Walls), NULL, walls_extent, walls_shapes});
-    tkw_set(world, tkw_spawn(world), Walls, walls);
+        tiles[i] = map_has_wall(i % MAP_TILES, i / MAP_TILES);
+    const tkw_map_desc map = {
+        .name = "yard",
+        .cell_width = MAP_TILE_SIDE,
+        .cell_height = MAP_TILE_SIDE,
+        .tilesets = &(tkw_tileset_desc){.first = 1},
+        .tileset_count = 1,
+        .tiles = &(tkw_tile_desc){.tile = 1, .solid = true},
+        .tile_count = 1,
+        .cells = &(tkw_cells_desc){.area = {0, 0, MAP_TILES, MAP_TILES}, .tiles = tiles},
+        .cells_count = 1};
+    tkw_map_add(world, &map, NULL);
+    tkw_set(world, tkw_spawn(world), tkw_tile_layer2d, tkw_tile_layer("yard", 0));
 }
 
 static void crowd(bench_run *run)
 {
     tkw_world *world = world_new(run);
-    tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_ALL | TKW_2D_SOLIDS});
+    tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_ALL | TKW_2D_SOLIDS | TKW_2D_MAPS});
     add_map(world);
     tkw_entity *entities = run->handles;
     for (int i = 0; i < run->job.entities; i++) {
