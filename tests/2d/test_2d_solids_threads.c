@@ -429,9 +429,13 @@ TEST(a_floor_of_many_obstacles_and_a_tile_map_are_one_surface)
     start();
     assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_MAPS}));
     const tkw_tile tiles[] = {1, 1, 1, 1};
-    const tkw_map_desc map = {"floor", 16, 16, .tilesets = &(tkw_tileset_desc){.first = 1},
+    const tkw_map_desc map = {"floor",
+                              16,
+                              16,
+                              .tilesets = &(tkw_tileset_desc){.first = 1},
                               .tileset_count = 1,
-                              .cells = &(tkw_cells_desc){0, {0, 0, 4, 1}, tiles}, .cells_count = 1};
+                              .cells = &(tkw_cells_desc){0, {0, 0, 4, 1}, tiles},
+                              .cells_count = 1};
     assert_ok(tkw_map_add(world, &map, NULL));
     tkw_entity ground = spawn_at(320, 0);
     assert_ok(tkw_set(world, ground, tkw_tile_layer2d, tkw_tile_layer("floor", 0)));

@@ -232,7 +232,8 @@ static void cast_at_terrain(casting *by, const tw2_shape *shape, uint32_t layers
                                    cast_at_tile,
                                    by};
     for (uint32_t i = 0; terrains && i < terrains->all.count; i++) {
-        if (!terrains->all.at[i].value || !is_wanted(&by->best, terrains->all.at[i].entity)) continue;
+        if (!terrains->all.at[i].value || !is_wanted(&by->best, terrains->all.at[i].entity))
+            continue;
         by->rank = INFINITY;
         by->terrain_limit = by->best.limit;
         tw2_walk_terrain(&terrains->all.at[i], &walk);

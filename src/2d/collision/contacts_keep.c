@@ -19,7 +19,8 @@ static void try_shape(tkw_entity terrain, const tkw_terrain_shape *shape, const 
 {
     seeker *by = data;
     tw2_parting parting;
-    if (tw2_same_entity(terrain, by->entity) || !tw2_hulls_overlap(&by->hull, hull, 1, &parting)) return;
+    if (tw2_same_entity(terrain, by->entity) || !tw2_hulls_overlap(&by->hull, hull, 1, &parting))
+        return;
     const tkw_contact2d found = {by->entity,    terrain,       parting.normal.x, parting.normal.y,
                                  parting.depth, shape->layers, shape->column,    shape->row};
 
