@@ -41,7 +41,7 @@ function(find_private_names text)
     string(REGEX REPLACE "/\\*([^*]|\\*+[^*/])*\\*+/" "" text "${text}")
     string(REGEX REPLACE "TW_PRINTF\\([0-9, ]*\\)[ \n]" "" text "${text}")
     string(REGEX REPLACE "[][;]" "(" text "${text}") # CMake's lists cannot hold these
-    string(REGEX MATCHALL "\n(static|TW_INLINE|typedef)[^=({,]* \\**${word} ?[=({]" found "${text}")
+    string(REGEX MATCHALL "\n([A-Z0-9_]+ )*(static|TW_INLINE|typedef)[^=({,]* \\**${word} ?[=({]" found "${text}")
     string(REGEX MATCHALL "\n} ${word}" types "${text}")
     string(REGEX MATCHALL "\n(typedef )?enum[^{(]*{[^}]*}" enums "${text}")
     string(REGEX MATCHALL "[{,][ \n]*${word}" constants "${enums}")
