@@ -57,6 +57,48 @@ TKW_API bool tkw_history_is_programs(const tkw_world *world);
  * in a batch: refused. */
 TKW_API tkw_status tkw_rewind_to(tkw_world *world, const tkw_snapshot *snapshot, int back);
 
+/* Has the history's snapshot of the last step hold the world as it is now, after a tool has edited
+ * it. It does nothing if the history lacks that step. Inside a system or a hook, and in a batch:
+ * refused. */
+TKW_API tkw_status tkw_history_amend(tkw_world *world);
+
+/* Whether an entity was alive when a snapshot was taken. False for NULL. In a batch: allowed. */
+TKW_API bool tkw_snapshot_alive(const tkw_snapshot *snapshot, tkw_entity entity);
+
+/* Hears from tkw_replay_step that a system has had its turn. `system` is NULL after callbacks that
+ * are no system's, such as timers and actions. It may only look at what is shared. */
+typedef void tkw_turn_visit(const char *system, void *user);
+
+/* Takes a step as a replay, to see which system does what. The history does not keep the step, and
+ * it causes no effects and no tkw_after_step calls, so restore the world afterwards. Inside a
+ * system or a hook, and in a batch: refused. */
+TKW_API tkw_status tkw_replay_step(tkw_world *world, tkw_time delta, tkw_turn_visit *visit,
+                                   void *user);
+
+/* Something that a world keeps outside its entities: a service, a system's state, or any other
+ * part. docs/formats.md has the names. A service with a .resource is "tkw.resource/TYPE". */
+typedef struct tkw_part_view {
+    const char *name;
+    const tkw_type *type; /* if it is one described value; otherwise NULL */
+    const void *value;    /* that value, or the bytes that a save would hold */
+    size_t size;          /* of those */
+    bool local, resource;
+} tkw_part_view;
+
+/* Gets one part from tkw_visit_parts. The view holds for the call. */
+typedef void tkw_part_visit(const tkw_part_view *part, void *user);
+
+/* Visits the part called `name`, if there is one: the world's, or with a snapshot as it was then.
+ * With no name it visits all of the world's, and those that have no type get no .value, and the
+ * .size of their state alone. Nor does a local one with .write get any. It fails only for want of
+ * memory. Inside a system or a hook, and in a batch: refused. */
+TKW_API tkw_status tkw_visit_parts(tkw_world *world, const tkw_snapshot *snapshot, const char *name,
+                                   tkw_part_visit *visit, void *user);
+
+/* Replaces the value of a part that has a type, with a copy of `value`. Its address stays the same.
+ * Any other name is TKW_ERROR_NAME. Inside a system or a hook, and in a batch: refused. */
+TKW_API tkw_status tkw_part_set(tkw_world *world, const char *name, const void *value);
+
 /* Whether a trace is being recorded. In a batch: allowed. */
 TKW_API bool tkw_tracing(const tkw_world *world);
 
@@ -125,6 +167,10 @@ typedef struct tkw_footprint {
     size_t count;    /* of the entities that have it, disabled ones too */
     size_t used;     /* bytes in their values */
     size_t reserved; /* those, with empty rows and bitsets, but not what the values own */
+
+    /* It is the type of a service, an event, a system's state or the like, and no entity has had
+     * it. */
+    bool not_a_component;
 } tkw_footprint;
 
 /* The memory that a component or a tag takes, or with NULL that the entities themselves take.

@@ -156,6 +156,7 @@ tkw_status tkw_action_register(tkw_world *world, const tkw_action_type *type)
     if (type->state) {
         if ((status = tw_need_store(world, call, type->state, &state))) return status;
         own.state = state->type;
+        state->has_other_use = true;
         if ((status = tw_check_state(world, call, &own))) return status;
     }
     if (!old) return add_type(world, &own) ? TKW_OK : tw_fail_memory(world, call, NULL);

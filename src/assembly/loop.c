@@ -43,6 +43,7 @@ typedef struct runner {
     tkw_time slot;         /* the earliest time for the next, by the frame rate */
     tkw_time until;        /* from the last step to the next thing due */
     tkw_time idle, chosen; /* in this frame: the time slept, and how much of it was asked for */
+    uint64_t steps;        /* the world's count after the last step */
     double speed;
     tkw_time own_mark, source_mark; /* the two times when the speed last changed */
 } runner;
@@ -95,6 +96,7 @@ static tkw_status step(runner *run, tkw_time delta)
     atomic_store(&run->loop->woken, false);
     run->loop->cleared = tw_is_supervised(run->world);
     const tkw_status status = tkw_step(run->world, delta);
+    run->steps = tkw_steps(run->world);
     return status == TKW_ERROR_BEHIND ? TKW_OK : status;
 }
 
@@ -120,14 +122,34 @@ static tkw_status step_frame(runner *run)
     return status || atomic_load(&loop->stopped) ? status : step(run, delta - (run->until - 1));
 }
 
+/* Whether the supervisor has taken the world to another step than the one that the loop slept
+ * after. */
+static bool has_jumped(const runner *run)
+{
+    return tkw_steps(run->world) != run->steps;
+}
+
+/* The time that was slept belongs to a future that has been dropped. */
+static void start_from_here(runner *run, tkw_time now)
+{
+    run->steps = tkw_steps(run->world);
+    run->stepped = run->slot = now;
+    run->idle = run->chosen = run->until = 0;
+}
+
 /* Takes the pace from the supervisor, and says whether to step now. */
 static bool may_step(runner *run, tkw_time end)
 {
     if (!tw_is_supervised(run->world)) return true;
-    const tkw_time slept = run->until > run->period ? read_time(run) - run->stepped : 0;
+    const bool asleep = run->until > run->period && !has_jumped(run);
+    const tkw_time slept = asleep ? read_time(run) - run->stepped : 0;
     const tkw_pace pace = tw_attend(run->world, slept);
     const tkw_time source = read_source(run);
     tkw_time now = own_time(run, source);
+    if (has_jumped(run) && (pace.speed > 0 || pace.step)) {
+        start_from_here(run, now);
+        end = now;
+    }
     if (pace.step) {
         const tkw_time frame = run->period ? run->period : TKW_SECOND / DEFAULT_FRAME_RATE;
         now = TW_MAX(now, tw_later(run->stepped, frame));

@@ -24,12 +24,16 @@ typedef struct tw_loop {
     tkw_time_source source; /* while a loop runs on the user's; under the lock */
     tkw_frame last, total;
 
+    tkw_turn_visit *visit_turn; /* during tkw_replay_step */
+    void *turn_user;
+
     /* The frame-rate system's. */
     tkw_frame reported;
     tkw_time report_every;
     void (*report)(tkw_frame frames, void *user);
 } tw_loop;
 
-extern const tw_module tw_loop_module;
+/* The second is on only during tkw_replay_step. */
+extern const tw_module tw_loop_module, tw_replay_module;
 
 #endif

@@ -19,15 +19,31 @@
 #include "world/report.h"
 
 /* Each comes after those that it is built on. */
-static const tw_module *const modules[] = {
-    &tw_state_module,    &tw_clock_module,    &tw_timer_module,
-    &tw_schedule_module, &tw_written_module,  &tw_service_module,
-    &tw_name_module,     &tw_relation_module, &tw_link_module,
-    &tw_path_module,     &tw_pair_module,     &tw_lent_pairs_module,
-    &tw_search_module,   &tw_prefab_module,   &tw_prefab_pair_module,
-    &tw_event_module,    &tw_action_module,   &tw_running_actions_module,
-    &tw_persist_module,  &tw_sync_module,     &tw_identity_module,
-    &tw_effect_module,   &tw_loop_module,     NULL};
+static const tw_module *const modules[] = {&tw_state_module,
+                                           &tw_clock_module,
+                                           &tw_timer_module,
+                                           &tw_schedule_module,
+                                           &tw_written_module,
+                                           &tw_service_module,
+                                           &tw_name_module,
+                                           &tw_relation_module,
+                                           &tw_link_module,
+                                           &tw_path_module,
+                                           &tw_pair_module,
+                                           &tw_lent_pairs_module,
+                                           &tw_search_module,
+                                           &tw_prefab_module,
+                                           &tw_prefab_pair_module,
+                                           &tw_event_module,
+                                           &tw_action_module,
+                                           &tw_running_actions_module,
+                                           &tw_persist_module,
+                                           &tw_sync_module,
+                                           &tw_identity_module,
+                                           &tw_effect_module,
+                                           &tw_loop_module,
+                                           &tw_replay_module,
+                                           NULL};
 
 static const char *world_fault(const tkw_world_desc *desc)
 {

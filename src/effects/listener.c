@@ -101,6 +101,7 @@ tkw_effect_listener tkw_effect_listener_add(tkw_world *world, const tkw_effect_l
     listener->id = ++effects->last_listener;
     listener->store = store;
     listener->desc = *desc;
+    store->has_other_use = true;
     if (store->definition->adopted) store->outside_columns = true;
     link_listener(effects, listener);
     return (tkw_effect_listener){listener->id};

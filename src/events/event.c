@@ -35,6 +35,7 @@ tkw_status tw_need_channel(tkw_world *world, const char *call, const tkw_type *t
     const tkw_status status = tw_need_store(world, call, type, store);
     if (status) return status;
     if ((*store)->owns) return fail_owning(world, call, type);
+    (*store)->has_other_use = true;
     if (!(*store)->channel)
         (*store)->channel = tw_alloc_zeroed(&world->allocator, sizeof(tw_channel));
     return (*store)->channel ? TKW_OK : tw_fail_memory(world, call, type);

@@ -223,6 +223,25 @@ tkw_status tkw_rewind_to(tkw_world *world, const tkw_snapshot *snapshot, int bac
     return TKW_OK;
 }
 
+tkw_status tkw_history_amend(tkw_world *world)
+{
+    static const char call[] = "tkw_history_amend";
+    tw_persist *persist = world->persist;
+    tkw_status status = tw_refuse_in_callback(world, call);
+    const tw_image *last = tkw_history_snapshot(world, 0);
+    if (status || !last || tkw_snapshot_steps(last) != tkw_steps(world)) return status;
+    if ((status = take_into(world, call, slot_at(persist, persist->present)))) {
+        drop_from(persist, 0);
+        persist->present = 0;
+    }
+    return status;
+}
+
+bool tkw_snapshot_alive(const tkw_snapshot *snapshot, tkw_entity entity)
+{
+    return snapshot && snapshot->filled && tw_image_alive(snapshot, entity);
+}
+
 uint64_t tkw_snapshot_steps(const tkw_snapshot *snapshot)
 {
     return snapshot ? snapshot->progress.steps : 0;

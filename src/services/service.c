@@ -132,6 +132,7 @@ static void list_service(tw_services *services, tw_service *service)
     service->older = service->store->services;
     if (service->older) service->older->newer = service;
     service->store->services = service;
+    service->store->has_other_use = true;
 }
 
 static void unlist_service(tkw_world *world, tw_service *service)
@@ -325,6 +326,13 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
         service->value = service->system->parts[TW_STATE_PART]->state;
         service->system->injects = true;
     }
+}
+
+void tw_visit_resources(const tkw_world *world, tw_resource_visit *visit, void *user)
+{
+    TW_FOR_ROSTER (const tw_service, service, world->services->service_list)
+        if (service->key && !service->part && !service->system)
+            visit(service->store->type, service->value, user);
 }
 
 static bool create(tkw_world *world)

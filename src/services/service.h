@@ -18,6 +18,10 @@ void tw_remove_resources(tkw_world *world,
                          bool (*picks)(const tkw_service_desc *desc, const void *data),
                          const void *data);
 
+/* Visits the services that have a .resource, in the order in which they were added. */
+typedef void tw_resource_visit(const tkw_type *type, const void *resource, void *user);
+void tw_visit_resources(const tkw_world *world, tw_resource_visit *visit, void *user);
+
 /* With no check that a batch may have it. */
 void *tw_follow(const tkw_world *world, tkw_ref ref, const tw_store *store);
 

@@ -210,6 +210,7 @@ tkw_status tkw_timer_register(tkw_world *world, const tkw_timer_callback *callba
     tw_store *payload = NULL;
     if (callback->payload && (status = tw_need_store(world, call, callback->payload, &payload)))
         return status;
+    if (payload) payload->has_other_use = true;
     const tkw_timer_callback *old = tw_timer_callback(world, tw_hash_name(callback->name));
     if (old && !world->reloading)
         return tw_fail(world, TKW_ERROR_NAME,

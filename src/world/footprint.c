@@ -14,8 +14,9 @@ tkw_entity tkw_entity_at(const tkw_world *world, uint32_t index)
 
 static tkw_footprint footprint_of_entities(const tkw_world *world)
 {
-    tkw_footprint footprint = {world->alive, world->alive * (sizeof(tw_record) + sizeof(uint32_t)),
-                               world->records.room * sizeof(tw_record)};
+    tkw_footprint footprint = {.count = world->alive,
+                               .used = world->alive * (sizeof(tw_record) + sizeof(uint32_t)),
+                               .reserved = world->records.room * sizeof(tw_record)};
     TW_FOR_BITS (index, world->used.at, world->used.count) {
         const tw_page *page = world->pages.at[index];
         const size_t row = sizeof *page->entities + (page->census ? sizeof *page->census : 0);
@@ -45,6 +46,7 @@ tkw_footprint tkw_footprint_of(tkw_world *world, const tkw_type *type)
             footprint.count += tw_popcount(column->bits[word] & world->pages.at[page]->alive[word]);
         footprint.reserved += column_bytes(column);
     }
+    footprint.not_a_component = store->has_other_use && !store->columns.count;
     footprint.used = footprint.count * store->size;
     return footprint;
 }

@@ -141,6 +141,7 @@ struct tw_store {
     bool portable;          /* it is hidden, but goes with its entity into another world */
     bool listed_as_written; /* of a tag; see schedule/written.c */
     bool outside_columns;   /* a load has put values of it in a service, an action or the like */
+    bool has_other_use;     /* it is the type of a service, an event, a state or the like */
     uint64_t name_hash;
     tw_pass_use pass_use;
     uint32_t marks_for; /* how many systems have this tag as their mark */
