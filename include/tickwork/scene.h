@@ -23,6 +23,7 @@ typedef struct tkw_scene_desc {
     bool check_only;      /* find any fault, but add nothing */
     bool replace_prefabs; /* its prefabs take the place of the world's with the same names */
     tkw_scene_size *size; /* filled in on success, unless NULL */
+    tkw_entity *first;    /* receives the handle of its first entity on success, unless NULL */
 } tkw_scene_desc;
 
 /* Adds a scene's prefabs and entities to those that the world has. The whole scene is checked
@@ -60,6 +61,16 @@ TKW_API tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const voi
  * component. A failure goes to `error`, or if that is NULL to the log. In a batch: refused. */
 TKW_API tkw_status tkw_set_json(tkw_world *world, tkw_entity entity, const tkw_type *type,
                                 const char *field, const char *json, tkw_error *error);
+
+/* Gets the value that tkw_from_json has read, which holds for the call. */
+typedef tkw_status tkw_value_use(const void *value, void *user);
+
+/* Reads a value, or one field of it, as tkw_set_json does, and gives it to `use` to store. What
+ * `json` leaves out is as in `base`, or with NULL has its default. A failure, in `use` too, goes to
+ * `error`, or if that is NULL to the log. In a batch: refused. */
+TKW_API tkw_status tkw_from_json(tkw_world *world, const tkw_type *type, const void *base,
+                                 const char *field, const char *json, tkw_value_use *use,
+                                 void *user, tkw_error *error);
 
 /* Reads a duration as scenes have it: "1.5", "250ms", "1/60 s", "never". False if it is not one.
  * In a batch: allowed. */

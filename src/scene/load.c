@@ -104,6 +104,9 @@ static void load_text(tws_call *call, const tkw_scene_desc *desc, const void *te
         desc->size)
         *desc->size =
             (tkw_scene_size){loader->expanded_count, json_object_size(loader->prefab_list.json)};
+    if (desc->first && !call->error.status)
+        *desc->first = loader->entity_count && !desc->check_only ? loader->reader.handles[0]
+                                                                 : (tkw_entity){0, 0};
     json_decref(loader->prefab_names);
     json_decref(loader->groups);
     json_decref(loader->roles);

@@ -70,28 +70,66 @@ tkw_status tkw_to_json(tkw_world *world, const tkw_type *type, const void *value
     return tws_end_call(&call, error);
 }
 
-static bool set_value(tws_reader *reader, tkw_entity entity, const tkw_type *type,
-                      const char *field)
+/* What a value is read over, and what then stores it. */
+typedef struct edit {
+    const char *call, *field, *json;
+    const void *base;
+    tkw_value_use *use;
+    void *user;
+} edit;
+
+static bool read_and_use(tws_reader *reader, const tkw_type *type, const edit *work)
 {
-    const bool local = tkw_is_local(entity) || tkw_type_is_local(reader->world, type);
-    if (local && !tkw_may_read_local(reader->world))
-        return tws_fail_call(reader->call, TKW_ERROR_ACCESS,
-                             "tkw_set_json: it reads the value, and a shared callback cannot read "
-                             "a local one; use tkw_set");
     const twj_place *root = &reader->root;
-    void *value = tws_new_value(reader, root, type, tkw_get_value(reader->world, entity, type));
+    void *value = tws_new_value(reader, root, type, work->base);
     if (!value) return false;
-    if (field) {
+    if (work->field) {
         tkw_path_end end;
-        void *at = follow_to_write(reader, type, value, field, &end);
+        void *at = follow_to_write(reader, type, value, work->field, &end);
         if (!at || !tws_read_field(reader, root, &end.field, at)) return false;
     } else if (!tws_read_value(reader, root, type, value)) {
         return false;
     }
-    const tkw_status status = type->size ? tkw_set_value(reader->world, entity, type, value)
-                                         : tkw_add_type(reader->world, entity, type);
-    return !status || tws_fail_call(reader->call, status, "tkw_set_json: %s",
+    const tkw_status status = work->use(value, work->user);
+    return !status || tws_fail_call(reader->call, status, "%s: %s", work->call,
                                     tws_core_message(reader->call, status));
+}
+
+static void carry_out(tws_call *call, const tkw_type *type, const edit *work)
+{
+    const char *json = work->json ? work->json : "";
+    tws_reader reader;
+    if (tws_open_reader(&reader, call, NULL, json, strlen(json)) && tws_parse(&reader))
+        read_and_use(&reader, type, work);
+    tws_close_reader(&reader);
+}
+
+tkw_status tkw_from_json(tkw_world *world, const tkw_type *type, const void *base,
+                         const char *field, const char *json, tkw_value_use *use, void *user,
+                         tkw_error *error)
+{
+    static const char name[] = "tkw_from_json";
+    tws_call call;
+    if (!tws_begin_call(&call, world, name) || !(type = known_type(&call, name, type)))
+        return tws_end_call(&call, error);
+    if (use)
+        carry_out(&call, type, &(edit){name, field, json, base, use, user});
+    else
+        tws_fail_call(&call, TKW_ERROR_ARGUMENT, "%s: `use` is NULL", name);
+    return tws_end_call(&call, error);
+}
+
+typedef struct holder {
+    tkw_world *world;
+    tkw_entity entity;
+    const tkw_type *type;
+} holder;
+
+static tkw_status set_component(const void *value, void *user)
+{
+    const holder *to = user;
+    return to->type->size ? tkw_set_value(to->world, to->entity, to->type, value)
+                          : tkw_add_type(to->world, to->entity, to->type);
 }
 
 tkw_status tkw_set_json(tkw_world *world, tkw_entity entity, const tkw_type *type,
@@ -101,10 +139,14 @@ tkw_status tkw_set_json(tkw_world *world, tkw_entity entity, const tkw_type *typ
     tws_call call;
     if (!tws_begin_call(&call, world, name) || !(type = known_type(&call, name, type)))
         return tws_end_call(&call, error);
-    if (!json) json = "";
-    tws_reader reader;
-    if (tws_open_reader(&reader, &call, NULL, json, strlen(json)) && tws_parse(&reader))
-        set_value(&reader, entity, type, field);
-    tws_close_reader(&reader);
+    const bool local = tkw_is_local(entity) || tkw_type_is_local(world, type);
+    if (local && !tkw_may_read_local(world))
+        tws_fail_call(&call, TKW_ERROR_ACCESS,
+                      "tkw_set_json: it reads the value, and a shared callback cannot read a local "
+                      "one; use tkw_set");
+    else
+        carry_out(&call, type,
+                  &(edit){name, field, json, tkw_get_value(world, entity, type), set_component,
+                          &(holder){world, entity, type}});
     return tws_end_call(&call, error);
 }
