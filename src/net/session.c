@@ -4,6 +4,7 @@
 #include "net/enet.h"
 #include "net/password.h"
 #include "net/players.h"
+#include "net/shown.h"
 
 /* A flood of messages cannot keep an update from ending. */
 enum { MOST_DELIVERIES = 8192, HASHES_KEPT = 4096, LONGEST_VERSION = 200 };
@@ -73,6 +74,7 @@ static tkw_status prepare_world(tkw_session *session, tkw_error *error)
     if (!status) status = tkw_history_limit(world, 0);
     if (!status) status = tkw_register_type(world, input);
     if (!status) status = twn_add_players(world);
+    if (!status) status = twn_show_session(session);
     tkw_divert_errors(world, outer);
     if (status && !error->status) twn_explain(error, status, "the world has refused; see the log");
     if (status) return status;
@@ -108,6 +110,7 @@ static void close_transport(const tkw_transport *transport)
 static void release(tkw_session *session)
 {
     const tkw_allocator *allocator = session->allocator;
+    twn_hide_session(session);
     close_transport(&session->desc.transport);
     if (session->state) {
         session->role->release(session);
@@ -197,6 +200,7 @@ static void wind_up(tkw_session *session)
         session->role->say_goodbye(session, session->info.ending, session->info.message);
     flush(session);
     twn_timeline_stop(session);
+    twn_hide_session(session);
     session->info.lag = 0;
 }
 
