@@ -11,7 +11,7 @@ enum { SUCCEEDED = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
 /* Those of "diff", which are as diff(1) has them. */
 enum { DIFFERENT = 1, TROUBLE = 2 };
 
-typedef enum verb { RUN, CHECK, DRAW, QUERY, DIFF, DUMP, PARTS, HELP, VERSION } verb;
+typedef enum verb { RUN, CHECK, DRAW, QUERY, DIFF, DUMP, PARTS, INSPECT, HELP, VERSION } verb;
 
 typedef struct options {
     verb verb;
@@ -21,6 +21,7 @@ typedef struct options {
     int64_t steps; /* negative: until the run is ended */
     tkw_time delta;
     int threads;
+    int port; /* the inspector's. Zero: any */
     const char *dump, *save, *png;
 } options;
 
@@ -58,6 +59,7 @@ int diff_print(const session *first);
 int dump_print(const session *run);
 bool has_own_types(const tkw_world *world); /* which are not built in, so a dump declares them */
 int parts_print(const session *run);
+int inspect_file(const session *run); /* until it is interrupted */
 
 int draw_map(const session *run);
 

@@ -1,4 +1,4 @@
-/* --inspect. This is the only file that differs in a build without tickwork-inspect. */
+/* --inspect. Only this file and inspect_file.c differ in a build without tickwork-inspect. */
 #include "command.h"
 
 #ifdef COMMAND_HAS_INSPECTOR
@@ -7,7 +7,8 @@
 bool inspector_start(const session *run)
 {
     tkw_error error;
-    return !run->options->inspect || tkw_inspect(run->world, NULL, &error) ||
+    return !run->options->inspect ||
+           tkw_inspect(run->world, &(tkw_inspect_desc){.port = run->options->port}, &error) ||
            complain("%s", error.message);
 }
 

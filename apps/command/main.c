@@ -62,6 +62,7 @@ static int use(session *run)
     case DIFF: return diff_print(run);
     case DUMP: return dump_print(run);
     case PARTS: return parts_print(run);
+    case INSPECT: return inspect_file(run);
     default: return run_and_write(run);
     }
 }

@@ -7,51 +7,54 @@
 
 void options_print_help(void)
 {
-    fputs(
-        "usage: tickwork run FILE [--headless] [--steps N] [--dt DURATION] [--threads N]\n"
-        "                         [--dump FILE|-] [--save FILE] [--png FILE] [--hash] [--inspect]\n"
-        "       tickwork check FILE\n"
-        "       tickwork draw MAP OUT.png\n"
-        "       tickwork query FILE SEARCH [--json] [--disabled]\n"
-        "       tickwork diff FILE FILE\n"
-        "       tickwork dump FILE\n"
-        "       tickwork parts FILE [--json]\n"
-        "\n"
-        "FILE is a JSON scene, a map from Tiled or a save.\n"
-        "\"run\" steps it with the built-in 2D systems. \"draw\" draws a whole map.\n"
-        "\"check\" loads it, with its images and fonts, and names the first fault.\n"
-        "The rest open any program's save. \"query\" prints the solutions of a search,\n"
-        "such as 'Ship, Health.points < 10'. \"diff\" lists what differs, \"dump\" prints\n"
-        "a scene, and \"parts\" lists the state that is outside the entities.\n"
-        "\n"
-        "  --json         print JSON in place of a table\n"
-        "  --disabled     search the disabled entities too\n"
-        "\n"
-        "For \"run\":\n"
-        "  --headless     open no window, and step as fast as possible\n"
-        "  --steps N      stop after N steps (default: when the window is closed;\n"
-        "                 with --headless, 0)\n"
-        "  --dt DURATION  each step's length, such as 0.5 or 250ms (default: 1/60s)\n"
-        "  --threads N    how many threads run batch systems (default: 1)\n"
-        "  --inspect      print the URL of a page that shows the world; with --headless\n"
-        "                 and no --steps, run in real time until interrupted\n"
-        "  --help         show this\n"
-        "  --version      show the version\n"
-        "\n"
-        "When the run ends:\n"
-        "  --dump FILE|-  write the world as a scene, to a file or to stdout\n"
-        "  --save FILE    write a save, from which \"run\" goes on exactly\n"
-        "  --png FILE     write a picture of 1280 x 720 pixels\n"
-        "  --hash         print the world's hash as the last line of stdout\n"
-        "\n"
-        "Exit status: 0, 1 for a bad file or a failed run, 2 for bad usage.\n"
-        "That of \"diff\" is 0 for the same, 1 for different, and 2 for any failure.\n",
-        stdout);
+    fputs("usage: tickwork run FILE [--headless] [--steps N] [--dt DURATION] [--threads N]\n"
+          "                         [--dump FILE|-] [--save FILE] [--png FILE] [--hash]\n"
+          "                         [--inspect [--port N]]\n"
+          "       tickwork check FILE\n"
+          "       tickwork draw MAP OUT.png\n"
+          "       tickwork query FILE SEARCH [--json] [--disabled]\n"
+          "       tickwork diff FILE FILE\n"
+          "       tickwork dump FILE\n"
+          "       tickwork parts FILE [--json]\n"
+          "       tickwork inspect FILE [--port N]\n"
+          "\n"
+          "FILE is a JSON scene, a map from Tiled or a save.\n"
+          "\"run\" steps it with the built-in 2D systems. \"draw\" draws a whole map.\n"
+          "\"check\" loads it, with its images and fonts, and names the first fault.\n"
+          "The rest open any program's save. \"query\" prints the solutions of a search,\n"
+          "such as 'Ship, Health.points < 10'. \"diff\" lists what differs, \"dump\" prints\n"
+          "a scene, and \"parts\" lists the state that is outside the entities.\n"
+          "\"inspect\" prints the URL of a page that shows the file, until interrupted.\n"
+          "\n"
+          "  --json         print JSON in place of a table\n"
+          "  --disabled     search the disabled entities too\n"
+          "  --port N       the inspector's port; an open page then outlasts a restart\n"
+          "\n"
+          "For \"run\":\n"
+          "  --headless     open no window, and step as fast as possible\n"
+          "  --steps N      stop after N steps (default: when the window is closed;\n"
+          "                 with --headless, 0)\n"
+          "  --dt DURATION  each step's length, such as 0.5 or 250ms (default: 1/60s)\n"
+          "  --threads N    how many threads run batch systems (default: 1)\n"
+          "  --inspect      print the URL of a page that shows the world; with --headless\n"
+          "                 and no --steps, run in real time until interrupted\n"
+          "  --help         show this\n"
+          "  --version      show the version\n"
+          "\n"
+          "When the run ends:\n"
+          "  --dump FILE|-  write the world as a scene, to a file or to stdout\n"
+          "  --save FILE    write a save, from which \"run\" goes on exactly\n"
+          "  --png FILE     write a picture of 1280 x 720 pixels\n"
+          "  --hash         print the world's hash as the last line of stdout\n"
+          "\n"
+          "Exit status: 0, 1 for a bad file or a failed run, 2 for bad usage.\n"
+          "That of \"diff\" is 0 for the same, 1 for different, and 2 for any failure.\n",
+          stdout);
 }
 
 static const char *const verbs[] = {
-    [RUN] = "run",   [CHECK] = "check", [DRAW] = "draw",  [QUERY] = "query",
-    [DIFF] = "diff", [DUMP] = "dump",   [PARTS] = "parts"};
+    [RUN] = "run",   [CHECK] = "check", [DRAW] = "draw",   [QUERY] = "query",
+    [DIFF] = "diff", [DUMP] = "dump",   [PARTS] = "parts", [INSPECT] = "inspect"};
 
 static bool is(const char *text, const char *word)
 {
@@ -82,6 +85,15 @@ static bool set_threads(options *chosen, const char *text)
     return true;
 }
 
+static bool set_port(options *chosen, const char *text)
+{
+    int64_t port;
+    if (!read_whole(text, 1, 65535, &port))
+        return complain("--port takes a whole number from 1 to 65535, not \"%s\"", text);
+    chosen->port = (int)port;
+    return true;
+}
+
 static bool set_delta(options *chosen, const char *text)
 {
     tkw_time *delta = &chosen->delta;
@@ -105,6 +117,7 @@ static option find_option(options *chosen, const char *name, size_t length)
         {"--headless", .flag = &chosen->headless},
         {"--hash", .flag = &chosen->hash},
         {"--inspect", .flag = &chosen->inspect},
+        {"--port", .set = set_port, .verb = chosen->verb == INSPECT ? INSPECT : RUN},
         {"--steps", .set = set_steps},
         {"--dt", .set = set_delta},
         {"--threads", .set = set_threads},
@@ -181,9 +194,9 @@ static bool take_verb(options *chosen, const char *word)
 {
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
         if (is(word, verbs[i])) return chosen->verb = (verb)i, true;
-    return complain(
-        "there is no command \"%s\"; begin with run, check, draw, query, diff, dump or parts",
-        word);
+    return complain("there is no command \"%s\"; begin with run, check, draw, query, diff, dump, "
+                    "parts or inspect",
+                    word);
 }
 
 static bool take_words(options *chosen, char **words)
@@ -218,10 +231,13 @@ bool options_parse(options *chosen, int argc, char **argv)
         if (is(argv[i], "--version")) chosen->verb = VERSION;
         if (chosen->verb != RUN) return true;
     }
-    if (argc < 2) return complain("name a command: run, check, draw, query, diff, dump or parts");
+    if (argc < 2)
+        return complain("name a command: run, check, draw, query, diff, dump, parts or inspect");
     if (!take_verb(chosen, argv[1]) || !take_words(chosen, argv + 2) || !are_outputs_apart(chosen))
         return false;
 
+    if (chosen->port && chosen->verb == RUN && !chosen->inspect)
+        return complain("--port is the inspector's; give --inspect too");
     if (chosen->headless && !chosen->inspect && chosen->steps < 0) chosen->steps = 0;
     return chosen->steps <= (TKW_NEVER - 1) / chosen->delta ||
            complain("--steps times --dt is past the end of time, at 414 years; lower one of them");

@@ -36,6 +36,7 @@ static const char usage[] =
     "  --replay FILE   play that again, and check that it ends with the same hash\n"
     "  --threads N     run batch systems on N threads (default: 1)\n"
     "  --inspect       print the address of a page that shows the world as it runs\n"
+    "  --port N        that page's port; an open page then outlasts a restart\n"
     "  --verbose       print what happens\n"
     "  --help          show this\n"
     "\n"
@@ -51,7 +52,7 @@ static const char usage[] =
 typedef struct Program {
     bool fullscreen, mute, autoplay, headless, inspect, help;
     const char *png, *record, *replay;
-    long steps, threads, stepped;
+    long steps, threads, port, stepped;
     Host host;
     Coop coop;
     Pilot pilot;
@@ -90,6 +91,7 @@ static const char *conflict_in(const Program *program)
     const Coop *coop = &program->coop;
     const bool records = program->record || program->replay;
     if (coop->host && coop->join) return "give --host or --join, but not both";
+    if (program->port && !program->inspect) return "--port goes with --inspect";
     if (coop->password && !program->host.coop) return "--password goes with --host or --join";
     if (program->host.coop && (records || program->host.save_path || program->inspect))
         return "--record, --replay, --save and --inspect are for playing alone, and not for co-op";
@@ -112,6 +114,7 @@ static bool read_options(Program *program, char **words)
         {"--replay", .text = &program->replay},
         {"--threads", .number = &program->threads, .most = TKW_MAX_THREADS},
         {"--inspect", .flag = &program->inspect},
+        {"--port", .number = &program->port, .most = 65535},
         {"--host", .text = &program->coop.host},
         {"--join", .text = &program->coop.join},
         {"--password", .text = &program->coop.password},
@@ -152,12 +155,12 @@ static bool step(tkw_world *world, tkw_time delta, void *user)
     return !program->status && ++program->stepped != program->steps;
 }
 
-static tkw_status inspect(tkw_world *world, tkw_error *error)
+static tkw_status inspect(tkw_world *world, int port, tkw_error *error)
 {
 #ifdef GAME_HAS_INSPECTOR
-    tkw_inspect(world, &(tkw_inspect_desc){.width = WIDTH, .height = HEIGHT}, error);
+    tkw_inspect(world, &(tkw_inspect_desc){.port = port, .width = WIDTH, .height = HEIGHT}, error);
 #else
-    (void)world;
+    (void)world, (void)port;
     *error = (tkw_error){TKW_ERROR_MISSING,
                          .message = "this build has no inspector; build with TICKWORK_INSPECT=ON"};
 #endif
@@ -228,7 +231,7 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
     if (program->host.coop) return run_coop(program, world, &window, error);
     if (program->replay && tkw_playback_open(world, program->replay, error)) return error->status;
     if (program->record) tkw_record_begin(world);
-    if (program->inspect && inspect(world, error)) return error->status;
+    if (program->inspect && inspect(world, (int)program->port, error)) return error->status;
     if (!program->headless && tkw_window_run(world, &window, error)) {
         if (error->status != TKW_ERROR_MISSING || program->stepped) return error->status;
         fprintf(stderr, "second-hand: %s, so the game plays itself\n", error->message);

@@ -1,7 +1,8 @@
 /* A world to try the inspector on. `orchard --inspect` prints a URL, and runs until it is killed.
  *
  * Fruit ripens on a deadline and falls, a timer brings gusts, and a picker walks by an action list.
- * It draws its own picture, so it needs no renderer; a world with tickwork-2d's needs no .draw.
+ * It draws its own picture, so it needs no renderer; a world with tickwork-2d's needs no .draw or
+ * .pick.
  */
 #include <stdio.h>
 #include <string.h>
@@ -182,6 +183,22 @@ static tkw_picture draw(tkw_world *world, void *user)
     return (tkw_picture){pixels[0], WIDTH, HEIGHT};
 }
 
+/* The smallest body at a point of the picture, so that a fruit wins over its tree. */
+static tkw_entity body_at(tkw_world *world, float x, float y, void *user)
+{
+    (void)user;
+    tkw_entity found = {0, 0};
+    float smallest = WIDTH;
+    for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Body)}); tkw_next(&it);) {
+        const Body *body = tkw_peek(world, it.entity, Body);
+        const float dx = x - body->x, dy = y - body->y;
+        if (dx * dx + dy * dy > body->radius * body->radius || body->radius > smallest) continue;
+        found = it.entity;
+        smallest = body->radius;
+    }
+    return found;
+}
+
 int main(int argc, char **argv)
 {
     tkw_world *world = tkw_world_new(NULL);
@@ -191,7 +208,8 @@ int main(int argc, char **argv)
 
     tkw_status status = TKW_OK;
     if (argc > 1 && strcmp(argv[1], "--inspect") == 0) {
-        const bool started = tkw_inspect(world, &(tkw_inspect_desc){.draw = draw}, NULL);
+        const tkw_inspect_desc desc = {.draw = draw, .pick = body_at};
+        const bool started = tkw_inspect(world, &desc, NULL);
         status = started ? tkw_run(world, NULL) : TKW_ERROR_FILE;
     } else {
         for (int step = 0; step < 1800 && !status; step++)

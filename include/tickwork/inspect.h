@@ -17,12 +17,12 @@ typedef struct tkw_picture {
 
 /* The inspector's settings, for tkw_inspect. */
 typedef struct tkw_inspect_desc {
-    int port;    /* zero: any that is free */
+    int port;    /* zero: any that is free. With a fixed one, an open page outlasts a restart */
     bool paused; /* wait before the next step */
     bool quiet;  /* do not print the URL to stderr */
 
     /* Unless the program keeps a history of its own, the inspector keeps one while it is in use. */
-    int history_steps;    /* zero: 600. Negative: none */
+    int history_steps;    /* zero: 3600. Negative: none */
     size_t history_bytes; /* it keeps fewer steps to stay near this. Zero: 256 MiB */
 
     /* A world that has TKW_2D_RENDERER is drawn in a view of this size. Zero: 1280, 720. */
@@ -31,6 +31,11 @@ typedef struct tkw_inspect_desc {
     /* Or, draws the world as it is, and only looks. The pixels are copied at once. */
     tkw_picture (*draw)(tkw_world *world, void *user);
     void *user;
+
+    /* With .draw: the entity at a point of that picture, in pixels, or no entity. It only looks. */
+    tkw_entity (*pick)(tkw_world *world, float x, float y, void *user);
+
+    bool read_only; /* refuse every edit, and every change of pace */
 } tkw_inspect_desc;
 
 /* Starts the inspector, and prints its URL. Returns that URL, which holds until it stops, or NULL

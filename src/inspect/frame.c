@@ -14,8 +14,7 @@ static bool has_renderer(const tkw_world *world)
 
 static tkw_picture render(twi_inspector *inspector)
 {
-    const int width = inspector->desc.width ? inspector->desc.width : 1280;
-    const int height = inspector->desc.height ? inspector->desc.height : 720;
+    const int width = inspector->desc.width, height = inspector->desc.height;
     const int64_t side = TW_MAX(TW_MAX(width, height), LONGEST_SIDE);
     const tkw_render_desc view = {
         .width = width,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <tickwork/scene.h>
 
-#include "inspect/inspector.h"
+#include "inspect/scrub.h"
 
 enum {
     MOST_SHOWN = 32, /* in one list, and as many again that are only at another moment */
@@ -162,13 +162,10 @@ static void add_lists(json_t **json, twi_inspector *inspector, tkw_entity entity
 
 json_t *twi_list_pairs(twi_inspector *inspector, twi_request *request, tkw_entity entity)
 {
-    const size_t count = tkw_world_types(inspector->world, NULL, 0);
-    const tkw_type **types = twi_allocate(request, count, sizeof *types);
-    if (!types) return NULL;
-    tkw_world_types(inspector->world, types, count);
+    const tkw_type **types = twi_all_types(request, inspector->world);
     json_t *json = json_array();
-    for (size_t i = 0; i < count; i++)
-        if (types[i]->relation) add_lists(&json, inspector, entity, types[i]);
+    for (const tkw_type **type = types; type && *type; type++)
+        if ((*type)->relation) add_lists(&json, inspector, entity, *type);
     free(types);
     return json;
 }

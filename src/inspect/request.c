@@ -45,14 +45,23 @@ bool twi_refuse_for(twi_request *request, tkw_status status, const tkw_error *er
                       error && *error->message ? error->message : tkw_status_name(status));
 }
 
-bool twi_parameter(twi_request *request, const char *name, char value[TWI_LONGEST_PARAMETER])
+static bool read_parameter(twi_request *request, const char *name, char *value, size_t size)
 {
     *value = 0;
-    const int length =
-        mg_get_var(request->query, strlen(request->query), name, value, TWI_LONGEST_PARAMETER);
+    const int length = mg_get_var(request->query, strlen(request->query), name, value, size);
     if (length == -1 || (length >= 0 && (size_t)length == strlen(value))) return true;
     return twi_refuse(request, 400, "\"%s\" must be under %d bytes, none of them zero", name,
-                      TWI_LONGEST_PARAMETER);
+                      (int)size);
+}
+
+bool twi_parameter(twi_request *request, const char *name, char value[TWI_LONGEST_PARAMETER])
+{
+    return read_parameter(request, name, value, TWI_LONGEST_PARAMETER);
+}
+
+bool twi_text_parameter(twi_request *request, const char *name, char value[TWI_LONGEST_TEXT])
+{
+    return read_parameter(request, name, value, TWI_LONGEST_TEXT);
 }
 
 bool twi_scan_number(const char **text, uint32_t *number)
@@ -117,20 +126,25 @@ bool twi_read_entity(twi_request *request, tkw_world *world, const char *id, siz
                           "\"%.*s\" is not an entity's id; write the index and the generation, as "
                           "in 7v1",
                           shown, id);
-    return tkw_alive(world, *entity) ||
+    return !world || tkw_alive(world, *entity) ||
            twi_refuse(request, 404, "entity %.*s is not alive at step %" PRIu64, shown, id,
                       tkw_steps(world));
+}
+
+const tkw_type **twi_all_types(twi_request *request, tkw_world *world)
+{
+    const size_t count = tkw_world_types(world, NULL, 0);
+    const tkw_type **types = twi_allocate(request, count, sizeof *types);
+    if (types) tkw_world_types(world, types, count);
+    return types;
 }
 
 const tkw_type *twi_read_type(twi_request *request, tkw_world *world, const char *name)
 {
     /* Only listed types will do, since the library's hidden ones are not for others to set. */
-    const size_t count = tkw_world_types(world, NULL, 0);
-    const tkw_type **types = twi_allocate(request, count, sizeof *types), *found = NULL;
-    if (!types) return NULL;
-    tkw_world_types(world, types, count);
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(types[i]->name, name) == 0) found = types[i];
+    const tkw_type **types = twi_all_types(request, world), *found = NULL;
+    for (const tkw_type **type = types; type && *type; type++)
+        if (strcmp((*type)->name, name) == 0) found = *type;
     free(types);
     if (!found)
         twi_refuse(request, 404, "there is no component or tag \"%.100s\"; see /api/components",
@@ -162,6 +176,15 @@ json_t *twi_reference_at_any_moment(tkw_world *world, tkw_entity entity)
     twi_set(&json, "name", twi_string(tkw_name(world, entity)));
     twi_mark_local(&json, tkw_is_local(entity));
     return json;
+}
+
+void twi_label(tkw_world *world, tkw_entity entity, char label[TWI_LABEL_SIZE])
+{
+    const char *name = tkw_name(world, entity);
+    if (name)
+        (void)snprintf(label, TWI_LABEL_SIZE, "%s", name);
+    else
+        (void)snprintf(label, TWI_LABEL_SIZE, "#%" PRIu32, entity.index);
 }
 
 void *twi_allocate(twi_request *request, size_t count, size_t size)

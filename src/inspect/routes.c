@@ -1,5 +1,5 @@
-/* Which answer a request gets. docs/inspector.md describes each. */
-#include "inspect/inspector.h"
+/* Which answer a request gets. docs/inspector-api.md describes each. */
+#include "inspect/edit.h"
 
 typedef struct route {
     const char *method;
@@ -10,10 +10,29 @@ typedef struct route {
 
 static const route routes[] = {
     {"GET", "/api/entities", "parent, search, component, from, limit", twi_list_entities},
-    {"GET", "/api/entities/", "field", twi_get_entity},
-    {"PUT", "/api/entities/", "field", twi_put_component},
-    {"DELETE", "/api/entities/", "", twi_delete_component},
+    {"POST", "/api/entities", "copy, parent", twi_spawn},
+    {"GET", "/api/entities/", "field, target, from, listed", twi_get_entity},
+    {"PUT", "/api/entities/", "field, target", twi_put_value},
+    {"POST", "/api/entities/", "field, target", twi_resize_value},
+    {"PATCH", "/api/entities/", "", twi_patch_entity},
+    {"DELETE", "/api/entities/", "target", twi_delete_entity},
+    {"GET", "/api/find", "text, id", twi_find},
+    {"GET", "/api/search", "text, from, limit", twi_get_search},
+    {"GET", "/api/state", "", twi_list_state},
+    {"GET", "/api/state/", "field, from, offset", twi_get_state},
+    {"PUT", "/api/state/", "field", twi_put_value},
+    {"POST", "/api/state/", "field", twi_resize_value},
+    {"GET", "/api/history/entities/", "field", twi_get_history},
+    {"GET", "/api/history/state/", "field", twi_get_history},
+    {"POST", "/api/history/entities/", "field", twi_post_history},
+    {"POST", "/api/history/state/", "field", twi_post_history},
+    {"POST", "/api/undo", "", twi_undo},
     {"GET", "/api/components", "", twi_get_components},
+    {"GET", "/api/prefabs", "", twi_get_prefabs},
+    {"GET", "/api/scene", "types", twi_get_scene},
+    {"GET", "/api/save", "", twi_get_save},
+    {"GET", "/api/pick", "x, y", twi_pick},
+    {"GET", "/api/restarts", "", twi_get_restarts},
     {"GET", "/api/systems", "", twi_get_systems},
     {"PUT", "/api/systems/", "", twi_put_system},
     {"GET", "/api/time", "", twi_get_time},
@@ -55,6 +74,8 @@ void twi_route(twi_inspector *inspector, twi_request *request)
         if (strcmp(way->method, request->method) != 0) continue;
         request->rest = request->path + strlen(way->path);
         if (check_parameters(way, request)) way->answer(inspector, request);
+        twi_end_edit(inspector, request);
+        inspector->epoch = tkw_epoch(inspector->world);
         return;
     }
     if (near)

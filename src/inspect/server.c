@@ -1,5 +1,3 @@
-#define _CRT_RAND_S /* NOLINT: for rand_s */
-
 #include "inspect/server.h"
 
 #include <civetweb.h>
@@ -14,31 +12,13 @@
 
 enum { LARGEST_BODY = 64 << 10, PATIENCE_SECONDS = 5 };
 
-static bool make_token(char token[TWI_TOKEN_DIGITS + 1])
-{
-    unsigned words[TWI_TOKEN_DIGITS / 8];
-#if defined(_WIN32)
-    for (size_t i = 0; i < TW_LENGTH(words); i++)
-        if (rand_s(&words[i])) return false;
-#else
-    FILE *source = fopen("/dev/urandom", "rb");
-    if (!source) return false;
-    const size_t taken = fread(words, sizeof words, 1, source);
-    fclose(source);
-    if (!taken) return false;
-#endif
-    for (size_t i = 0; i < TW_LENGTH(words); i++)
-        snprintf(token + 8 * i, 9, "%08x", words[i]);
-    return true;
-}
-
 /* It takes as long whichever digit is wrong. */
 static bool is_token(const twi_server *server, const char *given)
 {
     if (strlen(given) != TWI_TOKEN_DIGITS) return false;
     unsigned difference = 0;
     for (size_t i = 0; i < TWI_TOKEN_DIGITS; i++)
-        difference |= (unsigned char)(given[i] ^ server->token[i]);
+        difference |= (unsigned char)(given[i] ^ server->keys.own.token[i]);
     return !difference;
 }
 
@@ -70,10 +50,13 @@ static bool admit(const twi_server *server, struct mg_connection *connection, tw
     char token[TWI_TOKEN_DIGITS + 2] = "";
     if (mg_get_var(request->query, strlen(request->query), "token", token, sizeof token) < 0)
         *token = 0;
-    return is_token(server, token) ||
-           (header && mg_strncasecmp(header, "Bearer ", 7) == 0 && is_token(server, header + 7)) ||
-           twi_refuse(request, 401,
-                      "the token is missing or wrong; use the whole URL that the program printed");
+    if (is_token(server, token) ||
+        (header && mg_strncasecmp(header, "Bearer ", 7) == 0 && is_token(server, header + 7)))
+        return true;
+    twi_refuse(request, 401,
+               "the token is missing or wrong; use the whole URL that the program printed");
+    twi_set(&request->json, "run", twi_string(server->keys.own.id));
+    return false;
 }
 
 static bool read_body(struct mg_connection *connection, twi_request *request)
@@ -82,6 +65,9 @@ static bool read_body(struct mg_connection *connection, twi_request *request)
     twi_text *body = &request->body;
     char piece[4096];
     int size = 0;
+    const char *expectation = mg_get_header(connection, "Expect");
+    if (expectation && mg_strcasecmp(expectation, "100-continue") == 0 && promised <= LARGEST_BODY)
+        mg_printf(connection, "HTTP/1.1 100 Continue\r\n\r\n");
     twi_append(body, "", 0);
     while (promised <= LARGEST_BODY && body->size <= LARGEST_BODY && !body->failed &&
            (size = mg_read(connection, piece, sizeof piece)) > 0)
@@ -174,29 +160,6 @@ static void serve_api(twi_server *server, twi_request *request)
     }
 }
 
-/* The page names its other files with the token, since every request needs that. */
-static void serve_file(const twi_server *server, twi_request *request)
-{
-    static const char mark[] = "{{token}}";
-    const char *path = strcmp(request->path, "/") == 0 ? "/index.html" : request->path;
-    const twi_file *file = twi_page_files;
-    while (file->path && strcmp(file->path, path) != 0)
-        file++;
-    if (!file->path) twi_refuse(request, 404, "there is nothing at %.100s", path);
-    if (strcmp(request->method, "GET") != 0) twi_refuse(request, 405, "the page takes only GET");
-    if (request->status || !file->path) return;
-
-    const char *text = (const char *)file->text;
-    for (const char *at; (at = strstr(text, mark)); text = at + strlen(mark)) {
-        twi_append(&request->reply, text, (size_t)(at - text));
-        twi_append(&request->reply, server->token, TWI_TOKEN_DIGITS);
-    }
-    twi_append(&request->reply, text, strlen(text));
-    request->type = strstr(path, ".js")    ? "text/javascript; charset=utf-8"
-                    : strstr(path, ".css") ? "text/css; charset=utf-8"
-                                           : "text/html; charset=utf-8";
-}
-
 /* Leaves the whole reply in .reply. */
 static void finish_reply(twi_request *request)
 {
@@ -228,7 +191,7 @@ static int send_reply(const twi_server *server, struct mg_connection *connection
                   "style-src 'self'; img-src data:; connect-src 'self'; base-uri 'none'; "
                   "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
                   "'script'\r\n",
-                  server->token);
+                  server->keys.own.token);
     const unsigned long spent = (unsigned long)(request->nanoseconds / 1000);
     mg_printf(connection, "Server-Timing: world;dur=%lu.%03lu\r\n\r\n", spent / 1000, spent % 1000);
     if (request->reply.size && strcmp(request->method, "HEAD") != 0)
@@ -248,7 +211,7 @@ static int serve(struct mg_connection *connection)
         if (strncmp(request.path, "/api/", 5) == 0)
             serve_api(server, &request);
         else
-            serve_file(server, &request);
+            twi_serve_file(&request, server->keys.own.token);
     }
     const int status = send_reply(server, connection, &request);
     twi_release(&request.body);
@@ -291,15 +254,16 @@ tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_
     tw_mutex_init(&server->lock);
     tw_signal_init(&server->changed);
     mg_init_library(0);
-    if (!make_token(server->token))
+    if (!twi_take_keys(&server->keys, port))
         return fail_to_start(server, error, "the system gave no random bytes for its token");
 
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%d", port);
+    /* Each connection takes a thread, even an idle one, until it times out. */
     /* clang-format off */
     const char *options[] = {"listening_ports", address,
-                             "num_threads", "16",
-                             "request_timeout_ms", "5000",
+                             "num_threads", "64",
+                             "request_timeout_ms", "2000",
                              "max_request_size", "16384",
                              "tcp_nodelay", "1",
                              NULL};
@@ -312,7 +276,7 @@ tkw_status twi_server_start(twi_server *server, tkw_world *world, int port, tkw_
         return fail_to_start(server, error, "; choose another port, or zero for any that is free");
     server->port = bound.port;
     snprintf(server->url, sizeof server->url, "http://127.0.0.1:%d/?token=%s", bound.port,
-             server->token);
+             server->keys.own.token);
     return TKW_OK;
 }
 

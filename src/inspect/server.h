@@ -5,16 +5,16 @@
 #include <stdatomic.h>
 
 #include "base/thread.h"
+#include "inspect/keys.h"
 #include "inspect/request.h"
-
-enum { TWI_TOKEN_DIGITS = 32 };
 
 typedef struct twi_server {
     tkw_world *world; /* only to ask for its attention */
     struct mg_context *context;
     int port;
     long process; /* the id of the one that started it */
-    char token[TWI_TOKEN_DIGITS + 1], url[96];
+    twi_keys keys;
+    char url[96];
 
     tw_mutex lock; /* for the rest */
     tw_signal changed;
@@ -35,6 +35,9 @@ void twi_server_return(twi_server *server, twi_request *request);
 
 /* Sleeps until a request comes, or for this long. */
 void twi_server_await(twi_server *server, uint64_t nanoseconds);
+
+/* Answers a request for one of the page's files. */
+void twi_serve_file(twi_request *request, const char *token);
 
 typedef struct twi_file {
     const char *path;

@@ -1,9 +1,8 @@
-/* The schedule, its timing and its trace; the components' memory; the hash. */
-#include <inttypes.h>
+/* The schedule, its timing and its trace. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "inspect/inspector.h"
+#include "inspect/edit.h"
 
 static json_t *list_types(const tkw_types *types)
 {
@@ -13,8 +12,10 @@ static json_t *list_types(const tkw_types *types)
     return json;
 }
 
-static json_t *describe_system(tkw_world *world, tkw_system system, const tkw_system_info *info)
+static json_t *describe_system(const twi_inspector *inspector, tkw_system system,
+                               const tkw_system_info *info)
 {
+    tkw_world *world = inspector->world;
     const tkw_profile profile = tkw_system_profile(world, system);
     json_t *json = json_object();
     twi_set(&json, "id", twi_count(system.id));
@@ -34,18 +35,21 @@ static json_t *describe_system(tkw_world *world, tkw_system system, const tkw_sy
     twi_set(&json, "wakes", twi_seconds(info->wakes));
     twi_set(&json, "runs", twi_count(profile.runs));
     twi_set(&json, "nanoseconds", twi_count(profile.nanoseconds));
+    twi_set(&json, "peak", twi_count(twi_peak_of(inspector, system)));
     twi_mark_local(&json, info->local);
     return json;
 }
 
 /* Takes the phase's systems from the front of `*systems`. */
-static json_t *describe_phase(tkw_world *world, const char *name, const tkw_system **systems)
+static json_t *describe_phase(const twi_inspector *inspector, const char *name,
+                              const tkw_system **systems)
 {
+    tkw_world *world = inspector->world;
     json_t *json = json_object(), *own = json_array();
     for (; (*systems)->id; ++*systems) {
         const tkw_system_info info = tkw_system_describe(world, **systems);
         if (strcmp(info.phase, name) != 0) break;
-        twi_push(&own, describe_system(world, **systems, &info));
+        twi_push(&own, describe_system(inspector, **systems, &info));
     }
     const tkw_phase_desc phase = tkw_phase_get(world, name);
     twi_set(&json, "name", twi_string(name));
@@ -54,26 +58,26 @@ static json_t *describe_phase(tkw_world *world, const char *name, const tkw_syst
     return json;
 }
 
-/* It ends at a zero handle. */
-static tkw_system *list_systems(twi_request *request, tkw_world *world)
+tkw_system *twi_all_systems(tkw_world *world)
 {
     const size_t count = tkw_world_systems(world, NULL, 0);
-    tkw_system *systems = twi_allocate(request, count, sizeof *systems);
+    tkw_system *systems = calloc(count + 1, sizeof *systems);
     if (systems) tkw_world_systems(world, systems, count);
     return systems;
 }
 
-static json_t *list_phases(twi_request *request, tkw_world *world)
+static json_t *list_phases(const twi_inspector *inspector, twi_request *request)
 {
-    tkw_system *systems = list_systems(request, world);
+    tkw_world *world = inspector->world;
+    tkw_system *systems = twi_all_systems(world);
     const size_t count = tkw_world_phases(world, NULL, 0);
     const char **phases = twi_allocate(request, count, sizeof *phases);
-    json_t *json = json_array();
+    json_t *json = systems ? json_array() : NULL;
     if (systems && phases) {
         tkw_world_phases(world, phases, count);
         const tkw_system *rest = systems;
         for (size_t i = 0; i < count; i++)
-            twi_push(&json, describe_phase(world, phases[i], &rest));
+            twi_push(&json, describe_phase(inspector, phases[i], &rest));
     }
     free(phases);
     free(systems);
@@ -85,12 +89,16 @@ void twi_get_systems(twi_inspector *inspector, twi_request *request)
     tkw_world *world = inspector->world;
     inspector->timing_wanted = tw_nanoseconds();
     tkw_time_systems(world, true);
+    if (!inspector->peaks) twi_note_peaks(inspector, 0);
+    inspector->own_trace &= tkw_tracing(world);
 
     json_t *json = json_object();
     twi_set(&json, "steps", twi_count(inspector->timed_steps));
     twi_set(&json, "nanoseconds", twi_count(inspector->timed_nanoseconds));
+    twi_set(&json, "peak", twi_count(twi_peak_of(inspector, (tkw_system){0})));
     twi_set(&json, "tracing", json_boolean(tkw_tracing(world)));
-    twi_set(&json, "phases", list_phases(request, world));
+    twi_set(&json, "own_trace", json_boolean(inspector->own_trace));
+    twi_set(&json, "phases", list_phases(inspector, request));
     twi_reply(request, json);
 }
 
@@ -118,7 +126,7 @@ static bool read_system(twi_request *request, tkw_world *world, tkw_system *syst
     const char *rest = request->rest;
     bool found = false;
     if (twi_scan_number(&rest, &system->id) && !*rest) {
-        tkw_system *systems = list_systems(request, world);
+        tkw_system *systems = twi_all_systems(world);
         for (const tkw_system *at = systems; at && at->id; at++)
             found |= at->id == system->id;
         free(systems);
@@ -131,21 +139,24 @@ void twi_put_system(twi_inspector *inspector, twi_request *request)
 {
     tkw_system system = {0};
     bool on;
-    if (!read_system(request, inspector->world, &system) ||
-        !twi_check_change(inspector, request,
-                          tkw_system_describe(inspector->world, system).local) ||
-        !read_switch(request, &on))
+    if (!read_system(request, inspector->world, &system) || !read_switch(request, &on)) return;
+    const tkw_system_info info = tkw_system_describe(inspector->world, system);
+    if (!twi_begin_edit(inspector, request, info.local, "switch %s %.100s", on ? "on" : "off",
+                        info.name))
         return;
+    twi_set_inverse(inspector, request, "PUT", NULL,
+                    tkw_system_enabled(inspector->world, system) ? "{\"enabled\": true}"
+                                                                 : "{\"enabled\": false}");
     confirm_switch(request, tkw_system_enable(inspector->world, system, on), on);
-    tkw_wake(inspector->world);
 }
 
 void twi_put_trace(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
     bool on;
-    if (read_switch(request, &on))
-        confirm_switch(request, on ? tkw_trace_begin(world, 0) : tkw_trace_end(world), on);
+    if (!read_switch(request, &on)) return;
+    confirm_switch(request, on ? tkw_trace_begin(world, 0) : tkw_trace_end(world), on);
+    inspector->own_trace = on;
 }
 
 void twi_get_trace(twi_inspector *inspector, twi_request *request)
@@ -159,59 +170,4 @@ void twi_get_trace(twi_inspector *inspector, twi_request *request)
     twi_append(&request->reply, buffer.bytes, buffer.size);
     tkw_buffer_free(&buffer);
     if (status) twi_refuse_for(request, status, NULL);
-}
-
-static json_t *list_traits(const tkw_type *relation)
-{
-    json_t *json = json_array();
-    if (relation->symmetric) twi_push(&json, twi_string("symmetric"));
-    if (relation->exclusive) twi_push(&json, twi_string("exclusive"));
-    if (relation->acyclic) twi_push(&json, twi_string("acyclic"));
-    if (relation->transitive) twi_push(&json, twi_string("transitive"));
-    if (relation->destroys_source) twi_push(&json, twi_string("destroys_source"));
-    return json;
-}
-
-static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
-{
-    const tkw_footprint footprint = tkw_footprint_of(world, type);
-    json_t *json = json_object();
-    if (type) twi_set(&json, "name", twi_string(type->name));
-    if (type) twi_set(&json, "size", twi_count(type->size));
-    twi_set(&json, "count", twi_count(footprint.count));
-    twi_set(&json, "used", twi_count(footprint.used));
-    twi_set(&json, "reserved", twi_count(footprint.reserved));
-    if (type && type->relation) {
-        const tkw_entity any = {0, 0};
-        twi_set(&json, "relation", list_traits(type));
-        twi_set(&json, "pairs", twi_count(tkw_pair_count_of(world, any, type, any)));
-    }
-    twi_mark_local(&json, type && tkw_type_is_local(world, type));
-    return json;
-}
-
-void twi_get_components(twi_inspector *inspector, twi_request *request)
-{
-    tkw_world *world = inspector->world;
-    const size_t count = tkw_world_types(world, NULL, 0);
-    const tkw_type **types = twi_allocate(request, count, sizeof *types);
-    if (!types) return;
-    tkw_world_types(world, types, count);
-    json_t *json = json_object(), *components = json_array();
-    for (size_t i = 0; i < count; i++)
-        twi_push(&components, describe_footprint(world, types[i]));
-    twi_set(&json, "entities", describe_footprint(world, NULL));
-    twi_set(&json, "components", components);
-    twi_reply(request, json);
-    free(types);
-}
-
-void twi_get_hash(twi_inspector *inspector, twi_request *request)
-{
-    char hash[20];
-    snprintf(hash, sizeof hash, "%016" PRIx64, tkw_hash(inspector->world));
-    json_t *json = json_object();
-    twi_set(&json, "step", twi_count(tkw_steps(inspector->world)));
-    twi_set(&json, "hash", twi_string(hash));
-    twi_reply(request, json);
 }

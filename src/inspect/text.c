@@ -16,6 +16,11 @@ void twi_append(twi_text *text, const void *bytes, size_t size)
     text->at[text->size += size] = 0;
 }
 
+void twi_append_string(twi_text *text, const char *string)
+{
+    twi_append(text, string, strlen(string));
+}
+
 void twi_release(twi_text *text)
 {
     free(text->at);

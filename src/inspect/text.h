@@ -15,6 +15,7 @@ typedef struct twi_text {
 } twi_text;
 
 void twi_append(twi_text *text, const void *bytes, size_t size);
+void twi_append_string(twi_text *text, const char *string);
 void twi_release(twi_text *text);
 
 #endif

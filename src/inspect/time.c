@@ -1,90 +1,27 @@
-/* Pausing, stepping, the speed, and scrubbing through the history.
- *
- * Scrubbing rewinds the world itself, so every other answer, and the program's own window, shows
- * the past with no code of its own. A snapshot of the present is kept to come back to. */
+/* Pausing, stepping, the speed, and orders to scrub. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "inspect/inspector.h"
+#include "inspect/edit.h"
+#include "inspect/scrub.h"
 
 #define SLOWEST 0.01
 #define FASTEST 100.0
 
 enum { MOST_STEPS = 100000 };
 
-static void want_history(twi_inspector *inspector)
-{
-    const tkw_inspect_desc *desc = &inspector->desc;
-    if (!inspector->history_wanted && desc->history_steps > 0)
-        (void)tkw_history_lend(inspector->world, desc->history_steps, desc->history_bytes);
-    inspector->history_wanted = tw_nanoseconds();
-}
-
-void twi_forget_present(twi_inspector *inspector)
-{
-    tkw_snapshot_free(inspector->present);
-    inspector->present = NULL;
-}
-
-tkw_status twi_return_to_present(twi_inspector *inspector)
-{
-    if (!inspector->present) return TKW_OK;
-    const bool restored_since = inspector->epoch != tkw_epoch(inspector->world);
-    const tkw_status status = restored_since ? TKW_OK
-                                             : tkw_rewind_to(inspector->world, inspector->present,
-                                                             inspector->present_back);
-    if (!status) twi_forget_present(inspector);
-    return status;
-}
-
-bool twi_check_change(const twi_inspector *inspector, twi_request *request, bool local)
-{
-    return local || !inspector->present ||
-           twi_refuse(request, 409,
-                      "the past cannot be changed; return to the present, or branch from here");
-}
-
-static uint64_t present_step(const twi_inspector *inspector)
-{
-    return inspector->present ? inspector->present_step : tkw_steps(inspector->world);
-}
-
-/* The step that tkw_rewind would go to. A history may skip steps, so they cannot be counted. */
-static uint64_t step_at(const tkw_world *world, int back)
-{
-    const tkw_snapshot *snapshot = tkw_history_snapshot(world, back);
-    return snapshot ? tkw_snapshot_steps(snapshot) : tkw_steps(world);
-}
-
 static uint64_t oldest_step(const tkw_world *world)
 {
-    return step_at(world, tkw_history_get(world).back);
+    return twi_step_at(world, tkw_history_get(world).back);
 }
 
-/* Goes to that step, or if the history skipped it to the nearest one in the given direction. */
-static tkw_status scrub_to(twi_inspector *inspector, uint64_t step, bool or_later)
+static json_t *describe_tripwire(const twi_tripwire *wire)
 {
-    tkw_world *world = inspector->world;
-    const tkw_history history = tkw_history_get(world);
-    const int newest = inspector->present ? history.back - inspector->present_back : 0;
-    int back = history.back;
-    while (back > newest && step_at(world, back - 1) <= step)
-        back--;
-    if (or_later && step_at(world, back) < step) back--;
-    if (step >= present_step(inspector) || back < newest ||
-        step_at(world, back) == present_step(inspector))
-        return twi_return_to_present(inspector);
-
-    const bool leaving = !inspector->present;
-    if (leaving) {
-        inspector->present_step = tkw_steps(world);
-        inspector->present_back = history.back;
-        if (!(inspector->present = tkw_snapshot_take(world, NULL))) return TKW_ERROR_MEMORY;
-    }
-    const tkw_status status = tkw_rewind(world, back);
-    inspector->epoch = tkw_epoch(world);
-    if (status && leaving) twi_forget_present(inspector);
-    return status;
+    if (!wire->text) return json_null();
+    json_t *json = json_object();
+    twi_set(&json, "text", twi_string(wire->text));
+    twi_set(&json, "matched", wire->tripped ? twi_count(wire->step) : json_null());
+    return json;
 }
 
 static json_t *describe_clock(tkw_world *world, const char *name)
@@ -113,11 +50,11 @@ static json_t *list_clocks(twi_request *request, tkw_world *world)
 void twi_get_time(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
-    want_history(inspector);
+    twi_want_history(inspector);
     json_t *json = json_object();
     twi_set(&json, "step", twi_count(tkw_steps(world)));
     twi_set(&json, "oldest", twi_count(oldest_step(world)));
-    twi_set(&json, "present", twi_count(present_step(inspector)));
+    twi_set(&json, "present", twi_count(twi_present_step(inspector)));
     twi_set(&json, "kept", twi_count((uint64_t)tkw_history_get(world).kept));
     twi_set(&json, "now", twi_seconds(tkw_now(world)));
     twi_set(&json, "slept", twi_seconds(inspector->present ? 0 : inspector->slept));
@@ -126,13 +63,18 @@ void twi_get_time(twi_inspector *inspector, twi_request *request)
     twi_set(&json, "entities",
             twi_count(tkw_count(world, &(tkw_query){.disabled_too = true, .local_too = true})));
     twi_set(&json, "frame", json_boolean(twi_can_draw(inspector)));
+    twi_set(&json, "paced", json_boolean(!inspector->unpaced));
+    twi_set(&json, "locked", twi_string(twi_why_locked(inspector)));
+    twi_set(&json, "read_only", json_boolean(inspector->desc.read_only));
+    twi_set(&json, "undo", twi_describe_undo(inspector));
+    twi_set(&json, "until", describe_tripwire(&inspector->tripwire));
     twi_set(&json, "clocks", list_clocks(request, world));
     twi_reply(request, json);
 }
 
 /* A request's members, each NULL if it is absent. */
 typedef struct orders {
-    const json_t *paused, *speed, *steps, *at, *branch;
+    const json_t *paused, *speed, *steps, *at, *branch, *until;
 } orders;
 
 static bool is_whole(const json_t *number, uint64_t least, uint64_t most)
@@ -145,7 +87,10 @@ static bool is_whole(const json_t *number, uint64_t least, uint64_t most)
 static bool check_orders(const twi_inspector *inspector, twi_request *request, orders asked)
 {
     const double speed = json_number_value(asked.speed);
-    const uint64_t oldest = oldest_step(inspector->world), present = present_step(inspector);
+    const uint64_t oldest = oldest_step(inspector->world), present = twi_present_step(inspector);
+    if (twi_why_locked(inspector)) return twi_refuse(request, 409, "%s", twi_why_locked(inspector));
+    if (asked.until && !json_is_string(asked.until) && !json_is_null(asked.until))
+        return twi_refuse(request, 400, "\"until\" must be a search, or null");
     if (asked.paused && !json_is_boolean(asked.paused))
         return twi_refuse(request, 400, "\"paused\" must be true or false");
     if (asked.branch && !json_is_boolean(asked.branch))
@@ -170,16 +115,14 @@ static tkw_status obey(twi_inspector *inspector, orders asked)
 {
     tkw_world *world = inspector->world;
     tkw_status status = TKW_OK;
-    if (asked.at && (status = scrub_to(inspector, (uint64_t)json_integer_value(asked.at), false)))
+    if (asked.at &&
+        (status = twi_scrub_to(inspector, (uint64_t)json_integer_value(asked.at), false)))
         return status;
-    if (json_is_true(asked.branch) && inspector->present) {
-        twi_forget_present(inspector);
-        tkw_end_replay(world);
-    }
+    if (json_is_true(asked.branch) && inspector->present) twi_branch(inspector);
 
     /* Steps go through what the history has before any new one is taken. */
     const uint64_t goal = tkw_steps(world) + (uint64_t)json_integer_value(asked.steps);
-    if (asked.steps) status = scrub_to(inspector, goal, true);
+    if (asked.steps) status = twi_scrub_to(inspector, goal, true);
     if (json_is_false(asked.paused)) status = twi_return_to_present(inspector);
     if (status) return status;
 
@@ -193,12 +136,13 @@ static tkw_status obey(twi_inspector *inspector, orders asked)
 
 void twi_post_time(twi_inspector *inspector, twi_request *request)
 {
-    json_t *body = twi_body_object(request, "paused, speed, steps, at, branch");
+    json_t *body = twi_body_object(request, "paused, speed, steps, at, branch, until");
     if (!body) return;
     const orders asked = {json_object_get(body, "paused"), json_object_get(body, "speed"),
-                          json_object_get(body, "steps"), json_object_get(body, "at"),
-                          json_object_get(body, "branch")};
-    if (check_orders(inspector, request, asked)) {
+                          json_object_get(body, "steps"),  json_object_get(body, "at"),
+                          json_object_get(body, "branch"), json_object_get(body, "until")};
+    if (check_orders(inspector, request, asked) &&
+        (!asked.until || twi_set_tripwire(inspector, request, json_string_value(asked.until)))) {
         const tkw_status status = obey(inspector, asked);
         if (status)
             twi_refuse_for(request, status, NULL);

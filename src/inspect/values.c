@@ -46,6 +46,14 @@ json_t *twi_string(const char *text)
     return string ? string : mended_string(text);
 }
 
+json_t *twi_strings(const char *const *texts, size_t count)
+{
+    json_t *json = json_array();
+    for (size_t i = 0; i < count; i++)
+        twi_push(&json, twi_string(texts[i]));
+    return json;
+}
+
 json_t *twi_count(uint64_t count)
 {
     return count <= INT64_MAX ? json_integer((json_int_t)count) : json_real((double)count);

@@ -18,6 +18,8 @@ void twi_push(json_t **array, json_t *value);
 /* A byte that is not UTF-8 becomes U+FFFD, and NULL becomes null. */
 json_t *twi_string(const char *text);
 
+json_t *twi_strings(const char *const *texts, size_t count);
+
 json_t *twi_count(uint64_t count);
 
 /* A finite number, which is written with no point if it is whole. */

@@ -1,6 +1,6 @@
 // Requests to the program, and asking again and again without taking much of its time.
 
-const token = new URLSearchParams(location.search).get('token') ?? '';
+let token = new URLSearchParams(location.search).get('token') ?? '';
 
 /** The share of the program's time that one view may take. */
 const share = 1 / 25;
@@ -9,11 +9,27 @@ const share = 1 / 25;
 const spent = new Map();
 
 export class Refusal extends Error {
-    /** @param {number} status @param {string} message */
-    constructor(status, message) {
-        super(message);
+    /** @param {number} status @param {{error: string, run?: string}} reply */
+    constructor(status, { error, run = '' }) {
+        super(error);
         this.status = status;
+        /** With a 401, the id of the run that has answered. */
+        this.run = run;
     }
+}
+
+/** A body that is JSON already. */
+export class Verbatim {
+    /** @param {string} text */
+    constructor(text) {
+        this.text = text;
+    }
+}
+
+/** Takes the token of a program that has been restarted, for a reload too. @param {string} fresh */
+export function useToken(fresh) {
+    token = fresh;
+    history.replaceState(null, '', `?token=${token}${location.hash}`);
 }
 
 /** @typedef {Record<string, string | number>} Parameters */
@@ -29,9 +45,9 @@ export async function request(method, path, parameters = {}, value = undefined) 
     const response = await fetch(`/api/${path}?${query}`, {
         method,
         headers: { Authorization: `Bearer ${token}` },
-        body: JSON.stringify(value),
+        body: value instanceof Verbatim ? value.text : JSON.stringify(value),
     });
-    if (!response.ok) throw new Refusal(response.status, (await response.json()).error);
+    if (!response.ok) throw new Refusal(response.status, await response.json());
     const kind = path.replace(/\/.*/, '/');
     const cost = Number(response.headers.get('Server-Timing')?.split('=')[1] ?? 0);
     spent.set(kind, (spent.get(kind) ?? 0) + cost);
@@ -45,6 +61,20 @@ export async function request(method, path, parameters = {}, value = undefined) 
  */
 export async function get(path, parameters) {
     return (await request('GET', path, parameters)).json();
+}
+
+/**
+ * As `get`, but null if the thing is not there.
+ * @param {string} path
+ * @param {Parameters} [parameters]
+ */
+export async function getIfThere(path, parameters) {
+    try {
+        return await get(path, parameters);
+    } catch (error) {
+        if (error instanceof Refusal && error.status === 404) return null;
+        throw error;
+    }
 }
 
 /** @type {(() => void)[]} */

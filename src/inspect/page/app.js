@@ -1,40 +1,34 @@
-// Starts the views, and looks after the tabs and the frame.
-import { poll, refreshAll, request } from './api.js';
-import './details.js';
+// Starts the views, and looks after the tabs.
+import './connection.js';
 import { find } from './dom.js';
+import './frame.js';
+import './keys.js';
 import './memory.js';
-import { state, whileRunning } from './state.js';
+import './parts.js';
+import './past.js';
 import './systems.js';
-import './timeline.js';
-import './transport.js';
-import './tree.js';
+import { navigate, onNavigate, view } from './view.js';
 
-const tabs = [...document.querySelectorAll('[role=tab]')];
+const tabs = /** @type {HTMLElement[]} */ ([...document.querySelectorAll('[role=tab]')]);
 
-/** @param {Element} chosen */
-function choose(chosen) {
+/** @param {Element} tab */
+const panelOf = (tab) => tab.getAttribute('aria-controls') ?? '';
+
+tabs.forEach((tab, index) => {
+    tab.onclick = () => navigate({ tab: panelOf(tab) });
+    tab.onkeydown = ({ key }) => {
+        const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
+        const next = way ? tabs.at((index + way) % tabs.length) : null;
+        next?.focus();
+        next?.click();
+    };
+});
+
+onNavigate(() => {
+    const chosen = tabs.find((tab) => panelOf(tab) === view.tab) ?? tabs[0];
     for (const tab of tabs) {
         tab.ariaSelected = String(tab === chosen);
-        find(tab.getAttribute('aria-controls') ?? '').hidden = tab !== chosen;
+        tab.tabIndex = tab === chosen ? 0 : -1;
+        find(panelOf(tab)).hidden = tab !== chosen;
     }
-    sessionStorage.setItem('tab', String(tabs.indexOf(chosen)));
-    refreshAll();
-}
-
-for (const tab of tabs) tab.addEventListener('click', () => choose(tab));
-choose(tabs[Number(sessionStorage.getItem('tab'))] ?? tabs[0]);
-addEventListener('hashchange', refreshAll);
-
-const picture = find('picture', HTMLDetailsElement);
-const canvas = find('frame', HTMLCanvasElement);
-
-picture.ontoggle = poll('frame', whileRunning(50), async () => {
-    if (!state.time) return;
-    picture.hidden = !state.time.frame;
-    if (picture.hidden || !picture.open || document.hidden) return;
-    const image = await createImageBitmap(await (await request('GET', 'frame')).blob());
-    canvas.width = image.width;
-    canvas.height = image.height;
-    canvas.getContext('2d')?.drawImage(image, 0, 0);
-    image.close();
 });

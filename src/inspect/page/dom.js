@@ -31,9 +31,28 @@ export function setText(node, text) {
 }
 
 /**
+ * @param {string} text
+ * @param {() => unknown} onclick
+ * @param {Partial<HTMLButtonElement>} [properties]
+ */
+export const button = (text, onclick, properties = {}) => make('button', { type: 'button', onclick, ...properties }, text);
+
+/** A button that shows only a sign. @param {string} sign @param {string} label @param {() => unknown} onclick */
+export const smallButton = (sign, label, onclick) => button(sign, onclick, { className: 'small', ariaLabel: label, title: label });
+
+/**
  * @template T
  * @typedef {{node: Element, update?: (item: T) => void}} Row
  */
+
+/** The keyboard would lose its place if that were in the row, so it goes to what holds the row. @param {Element} node */
+function removeRow(node) {
+    const holder = node.contains(document.activeElement) ? node.parentElement : null;
+    node.remove();
+    if (!holder) return;
+    holder.tabIndex = -1;
+    holder.focus({ preventScroll: true });
+}
 
 /**
  * Keeps an element's children in step with a list. A row lasts as long as its key does, so focus,
@@ -55,7 +74,7 @@ export function rows(parent, keyOf, makeRow) {
             row.update?.(item);
             wanted.set(key, row);
         });
-        for (const [key, row] of known) if (!wanted.has(key)) row.node.remove();
+        for (const [key, row] of known) if (!wanted.has(key)) removeRow(row.node);
         let place = parent.firstElementChild;
         for (const { node } of wanted.values()) {
             if (node === place) place = node.nextElementSibling;
@@ -72,6 +91,9 @@ export function rows(parent, keyOf, makeRow) {
 export function options(select) {
     return rows(select, ([value]) => value, ([value, text]) => ({ node: new Option(text, value) }));
 }
+
+/** @param {string} name @returns {[string, string]} */
+export const plainOption = (name) => [name, name];
 
 /**
  * A filled chart of values from 0 to 1, which stretches to its box.

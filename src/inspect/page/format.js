@@ -31,3 +31,12 @@ export const shortName = (name) => name.replace(/^tkw\./, '');
 
 /** @param {{id: string, name: string | null}} entity */
 export const entityName = (entity) => entity.name ?? `#${parseInt(entity.id)}`;
+
+/** Joins the remarks that there are. @param {unknown[]} remarks */
+export const notes = (...remarks) => remarks.filter(Boolean).join(' · ');
+
+/** A message of the program's, without the name of the call or the place in the request. @param {string} text */
+export const sentence = (text) => text.replace(/^(tkw_\w+(\([^)]*\))?: |[^ ]*\d+:\d+: )+/, '');
+
+/** A number to five figures, and anything else as it is. @param {unknown} value */
+export const brief = (value) => (typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(5)) : value);

@@ -1,12 +1,12 @@
 // Memory by component. The same request gives the other views their list of types.
 import { get, poll, refreshAll } from './api.js';
 import { find, make, rows, setText } from './dom.js';
-import { bytes, count, shortName } from './format.js';
+import { bytes, count, notes, shortName } from './format.js';
 import { state } from './state.js';
 import { filterBy } from './tree.js';
 
 /** @typedef {{name?: string, size?: number, count: number, used: number, reserved: number, local?: boolean,
- *            relation?: string[], pairs?: number}} Footprint */
+ *            relation?: string[], pairs?: number, not_a_component?: boolean}} Footprint */
 
 let largest = 1;
 
@@ -18,8 +18,8 @@ function footprintRow({ name, local, relation }) {
     const cells = [0, 1, 2, 3].map(() => make('td', { className: 'number' }));
     const used = make('div');
     const reserved = make('div', { className: 'meter' }, used);
-    const side = make('span', { className: 'quiet' }, [relation && 'relation', ...(relation ?? []), local && 'local'].filter(Boolean).join(' · '));
-    const node = make('tr', {}, make('td', {}, title, side), ...cells, make('td', { className: 'wide' }, reserved));
+    const side = make('span', { className: 'quiet' }, notes(relation && 'relation', ...(relation ?? []), local && 'local'));
+    const node = make('tr', {}, make('td', { className: 'wraps' }, title, ' ', side, reserved), ...cells);
 
     /** @param {Footprint} item */
     function update(item) {
@@ -34,19 +34,39 @@ function footprintRow({ name, local, relation }) {
 
 const showFootprints = rows(find('footprints'), (/** @type {Footprint} */ f) => f.name ?? '', footprintRow);
 
+/** @typedef {[string, number]} Total */
+const showTotals = rows(find('memory-total'), (/** @type {Total} */ [name]) => name, ([name]) => {
+    const size = make('strong');
+    return { node: make('p', {}, size, make('span', { className: 'quiet' }, name)), update: ([, total]) => setText(size, bytes(total)) };
+});
+
+/**
+ * @typedef {{entities: Footprint, components: (Footprint & {name: string})[], state: number, history: number,
+ *            process: number | null}} Memory
+ * @param {Memory} memory @param {Footprint[]} all
+ */
+function totalsOf(memory, all) {
+    const reserved = all.reduce((sum, item) => sum + item.reserved, 0);
+    /** @type {Total[]} */
+    const totals = [['entities and components', reserved], ['services and parts', memory.state], ['history', memory.history]];
+    const rest = (memory.process ?? 0) - reserved - memory.state - memory.history;
+    if (memory.process !== null) totals.push(['all else', Math.max(rest, 0)], ['the whole process', memory.process]);
+    return totals;
+}
+
 poll('components', () => (find('memory').hidden ? 3000 : 1000), async () => {
     if (!state.time) return;
-    /** @type {{entities: Footprint, components: (Footprint & {name: string})[]}} */
-    const { entities, components } = await get('components');
-    const grown = components.length !== state.types.length;
-    state.types = components.map(({ name }) => name).sort((a, b) => shortName(a).localeCompare(shortName(b)));
+    /** @type {Memory} */
+    const memory = await get('components');
+    const components = memory.components.filter((type) => !type.not_a_component);
+    const names = components.map(({ name }) => name).sort((a, b) => shortName(a).localeCompare(shortName(b)));
+    const differs = String(names) !== String(state.types);
+    state.types = names;
     state.relations = new Set(components.filter(({ relation }) => relation).map(({ name }) => name));
-    if (grown) refreshAll();
+    if (differs) refreshAll();
 
-    const all = [entities, ...components].sort((a, b) => b.reserved - a.reserved);
-    /** @param {'used' | 'reserved'} key */
-    const total = (key) => bytes(all.reduce((sum, item) => sum + item[key], 0));
+    const all = [memory.entities, ...components].sort((a, b) => b.reserved - a.reserved);
     largest = all[0].reserved || 1;
     showFootprints(all);
-    setText(find('memory-total'), `${total('used')} used of ${total('reserved')} reserved, without the strings and arrays that values own`);
+    showTotals(totalsOf(memory, all));
 });

@@ -1,7 +1,11 @@
 // The selected entity's pairs, from it and to it.
-import { find, make, rows, setText } from './dom.js';
-import { count, shortName } from './format.js';
-import { link, state } from './state.js';
+import { Verbatim, request } from './api.js';
+import { button, find, make, rows, setText, smallButton } from './dom.js';
+import { textBox } from './editors.js';
+import { count, entityName, notes, shortName } from './format.js';
+import { runSearch } from './search.js';
+import { change, link, mayEdit, state } from './state.js';
+import { view } from './view.js';
 
 /**
  * A value is null at a moment that has no such pair.
@@ -24,17 +28,23 @@ function remarkOn({ value, before, present }) {
     return state.time?.paused ? `was ${before}` : '';
 }
 
-/** @param {Pair} first */
-function pairRow({ entity }) {
-    const value = make('code');
+/** @param {string} id the selected entity's @param {PairList} list @param {Pair} first */
+function pairRow(id, { relation, direction, local }, { entity }) {
+    const [source, target] = direction === 'from' ? [entity.id, id] : [id, entity.id];
+    const path = `entities/${source}/${encodeURIComponent(relation)}`;
+    const label = `${shortName(relation)} ${direction === 'from' ? 'from' : 'to'} ${entityName(entity)}`;
+    const box = textBox(label, (text) => request('PUT', path, { target }, new Verbatim(text)), true);
+    const remove = smallButton('×', `Remove ${label}`, () => change('DELETE', path, undefined, { target }));
     const remark = make('span', { className: 'remark' });
-    const node = make('div', { className: 'field pair' }, make('span', {}, link(entity)), value, remark);
+    const node = make('div', { className: 'field pair' }, make('span', {}, link(entity)),
+        make('div', {}, box.node, remark), remove, box.fault);
 
     /** @param {Pair} pair */
     function update(pair) {
-        setText(value, pair.value ?? '');
+        box.show(pair.value ?? '');
+        box.node.hidden = !pair.value;
+        box.node.disabled = remove.disabled = !mayEdit(local) || pair.value === null;
         setText(remark, remarkOn(pair));
-        remark.title = remarkOn(pair);
         node.classList.toggle('absent', pair.value === null);
         node.classList.toggle('changed', 'before' in pair);
         node.classList.toggle('differs', 'present' in pair);
@@ -43,20 +53,25 @@ function pairRow({ entity }) {
 }
 
 /** @param {PairList} first */
-function listCard({ relation, direction }) {
+function listCard(first) {
+    const { relation, direction } = first;
+    const id = view.entity;
+    const ends = direction === 'from' ? `$this, $e${id}` : `$e${id}, $this`;
+    const all = button('List them all', () => runSearch(`${relation}(${ends})`), { className: 'link more' });
     const note = make('span', { className: 'quiet' });
     const items = make('div');
     const summary = make('summary', { title: relation }, make('h3', {}, shortName(relation)), note);
-    const showItems = rows(items, (/** @type {Pair} */ pair) => JSON.stringify(pair.entity), pairRow);
+    const showItems = rows(items, (/** @type {Pair} */ pair) => JSON.stringify(pair.entity), (pair) => pairRow(id, first, pair));
 
     /** @param {PairList} list */
     function update(list) {
         showItems(list.items);
         const shown = list.items.filter((pair) => pair.value !== null).length;
         const cut = shown < list.count ? `only the first ${shown} are shown` : list.partial && 'too large to show whole';
-        setText(note, [`${headings[direction]} ${count(list.count)}`, list.local && 'local', cut].filter(Boolean).join(' · '));
+        setText(note, notes(`${headings[direction]} ${count(list.count)}`, list.local && 'local', cut));
+        all.hidden = shown >= list.count;
     }
-    return { node: make('details', { open: true }, summary, items), update };
+    return { node: make('details', { open: true, className: 'card' }, summary, items, all), update };
 }
 
-export const showPairs = rows(find('pairs'), (/** @type {PairList} */ list) => `${list.direction} ${list.relation}`, listCard);
+export const showPairs = rows(find('pairs'), (/** @type {PairList} */ list) => `${view.entity} ${list.direction} ${list.relation}`, listCard);

@@ -1,14 +1,17 @@
-// What the views share: the world's time, the selected entity, and the notice.
+// What the views share: the world's time, links to entities, and the way to make a change.
 import { Refusal, refreshAll, request } from './api.js';
 import { find, make, setText } from './dom.js';
-import { entityName } from './format.js';
+import { entityName, sentence } from './format.js';
 
 /**
+ * @import {Parameters} from './api.js'
  * @typedef {{id: string, name: string | null}} Reference
  * @typedef {{name: string, now: number, scale: number, paused: boolean}} Clock
  * @typedef {{step: number, oldest: number, present: number, kept: number, now: number,
- *            slept: number, paused: boolean, speed: number, entities: number, frame: boolean,
- *            clocks: Clock[]}} Time
+ *            slept: number, paused: boolean, speed: number, paced: boolean, entities: number,
+ *            frame: boolean, locked: string | null, read_only: boolean, clocks: Clock[],
+ *            undo: {what: string, drops: number, local?: boolean} | null,
+ *            until: {text: string, matched: number | null} | null}} Time
  */
 
 export const state = {
@@ -22,15 +25,19 @@ export const state = {
 
 export const inThePast = () => state.time !== null && state.time.step < state.time.present;
 
+/** How long an idle loop has slept since its last step. */
+export const slept = () => state.time?.slept ?? 0;
+
+/** @param {boolean} [local] whether the thing to edit is */
+export const mayEdit = (local = false) =>
+    state.time !== null && !state.time.read_only && (local || (!state.time.locked && !inThePast()));
+
 /**
  * A period for `poll`, which is longer while nothing moves.
  * @param {number} milliseconds
  */
 export const whileRunning = (milliseconds) => () =>
     state.time && !state.time.paused && !document.hidden ? milliseconds : 1000;
-
-/** It is in the address, so the browser's Back follows references backwards. */
-export const selected = () => location.hash.match(/^#(\d+v\d+)$/)?.[1] ?? '';
 
 /** @param {Reference} entity */
 export const link = (entity) =>
@@ -51,14 +58,15 @@ export function linkSlot() {
 
 /** @param {unknown} error */
 export const reasonOf = (error) =>
-    error instanceof Refusal ? error.message : 'The program does not answer.';
+    error instanceof Refusal ? sentence(error.message) : 'The program does not answer.';
 
 let noticeTimer = 0;
 
-/** @param {string} message */
-export function notify(message) {
+/** @param {string} message @param {'fault' | 'news'} [kind] */
+export function notify(message, kind = 'fault') {
     const notice = find('notice');
     setText(notice, message);
+    notice.dataset.kind = kind;
     notice.hidden = false;
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => (notice.hidden = true), 6000);
@@ -66,13 +74,15 @@ export function notify(message) {
 
 /**
  * Makes a change, and shows why if it is refused.
- * @param {string} method @param {string} path @param {unknown} [value]
+ * @param {string} method @param {string} path @param {unknown} [value] @param {Parameters} [parameters]
+ * @returns {Promise<any>} the reply, or undefined
  */
-export async function change(method, path, value) {
+export async function change(method, path, value, parameters = {}) {
     try {
-        await request(method, path, {}, value);
+        return await (await request(method, path, parameters, value)).json();
     } catch (error) {
         notify(reasonOf(error));
+    } finally {
+        refreshAll();
     }
-    refreshAll();
 }

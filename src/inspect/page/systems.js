@@ -1,16 +1,18 @@
 // The schedule, with a live chart of each system's time.
-import { get, poll, request } from './api.js';
+import { get, poll } from './api.js';
 import { chart, find, make, rows, setText } from './dom.js';
-import { count, duration, shortName } from './format.js';
-import { change, inThePast, notify, reasonOf, state, whileRunning } from './state.js';
+import { download } from './downloads.js';
+import { count, duration, notes, shortName } from './format.js';
+import { change, mayEdit, slept, state, whileRunning } from './state.js';
 
 /**
  * @typedef {{id: number, name: string, kind: string, stage: number, clock: string, all: string[],
  *            any: string[], none: string[], writes: string[], matches: number, enabled: boolean,
  *            passive: boolean, every_step: boolean, interval: number, wakes: number | null,
- *            nanoseconds: number, local?: boolean}} System
+ *            nanoseconds: number, peak: number, local?: boolean}} System
  * @typedef {{name: string, period: number | null, systems: System[]}} Phase
- * @typedef {{steps: number, nanoseconds: number, tracing: boolean, phases: Phase[]}} Schedule
+ * @typedef {{steps: number, nanoseconds: number, peak: number, tracing: boolean, own_trace: boolean,
+ *            phases: Phase[]}} Schedule
  * @typedef {{phase: Phase, system?: System, stage?: number}} Line
  */
 
@@ -20,11 +22,13 @@ const wholeStep = 0;
 /** By system: its total when last asked, and its seconds a step. @type {Map<number, {total: number, samples: number[]}>} */
 let records = new Map();
 let timedSteps = 0;
-let tracing = false;
+/** Who has begun the trace that is being recorded. @type {'' | 'page' | 'program'} */
+let tracer = '';
 
 /** @param {Schedule} schedule */
 function takeSamples(schedule) {
     const steps = schedule.steps - timedSteps;
+    if (steps < 0) records.clear(); // the program has been restarted
     const timed = [{ id: wholeStep, nanoseconds: schedule.nanoseconds }, ...schedule.phases.flatMap((p) => p.systems)];
     timedSteps = schedule.steps;
     records = new Map(timed.map(({ id, nanoseconds }) => {
@@ -35,25 +39,28 @@ function takeSamples(schedule) {
     }));
 }
 
-/** @param {number} id @param {Node} label @param {(values: number[]) => void} draw */
-function showTime(id, label, draw) {
+/** @param {number} id @param {Node} label @param {(values: number[]) => void} draw @param {boolean} [on] */
+function showTime(id, label, draw, on = true) {
     const samples = records.get(id)?.samples ?? [];
-    const latest = samples.slice(-4);
+    const latest = on ? samples.slice(-4) : [];
     const mean = latest.reduce((sum, sample) => sum + sample, 0) / latest.length;
     const top = Math.max(...samples) * 1.1 || 1;
     setText(label, mean ? duration(mean) : '–');
     draw(samples.map((sample) => sample / top));
 }
 
+/** @param {number} nanoseconds */
+const peakText = (nanoseconds) => (nanoseconds ? duration(nanoseconds / 1e9) : '–');
+
 /** @param {System} system */
 function whenItRuns(system) {
     if (!system.enabled) return 'switched off';
     if (system.passive) return 'only by hand';
-    if (state.time?.clocks.find((clock) => clock.name === system.clock)?.paused)
-        return `${system.clock} clock is paused`;
+    const clock = state.time?.clocks.find(({ name }) => name === system.clock);
+    if (clock?.paused || clock?.scale === 0) return `${system.clock} clock is paused`;
     if (system.every_step) return 'every step';
     if (system.wakes === null) return system.kind === 'reactive' ? 'on changes' : 'asleep';
-    return `wakes in ${duration(system.wakes - (state.time?.slept ?? 0))}`;
+    return `wakes in ${duration(system.wakes / (clock?.scale ?? 1) - slept())}`;
 }
 
 /** @param {System} system */
@@ -65,27 +72,27 @@ const queryOf = ({ all, any, none }) =>
 function systemRow({ id, name }) {
     const toggle = make('input', { type: 'checkbox', role: 'switch', ariaLabel: name });
     toggle.onchange = () => change('PUT', `systems/${id}`, { enabled: toggle.checked });
-    const about = make('span', { className: 'quiet' });
-    const title = make('td', { className: 'wide' }, make('strong', {}, name), about);
+    const about = make('div', { className: 'quiet' });
+    const title = make('td', { className: 'system' }, make('strong', {}, name), about);
     const matches = make('td', { className: 'number' });
-    const when = make('td', { className: 'when' });
     const time = make('td', { className: 'number time' });
+    const peak = make('td', { className: 'number peak' });
     const { node: line, draw } = chart('line', samplesKept);
-    const node = make('tr', {}, make('td', {}, toggle), title, matches, when, time, make('td', {}, line));
+    const node = make('tr', {}, make('td', {}, toggle), title, matches, time, peak, make('td', { className: 'spark' }, line));
 
     /** @param {Line} item */
     function update({ system, stage }) {
         if (!system) return;
         const query = queryOf(system);
         toggle.checked = system.enabled;
-        toggle.disabled = inThePast() && !system.local;
+        toggle.disabled = !mayEdit(system.local);
         node.classList.toggle('off', !system.enabled);
         node.classList.toggle('staged', Boolean(stage));
-        setText(about, [system.local && 'local', stage ? `stage ${stage}` : system.kind, query].filter(Boolean).join(' · '));
+        setText(about, notes(system.local && 'local', whenItRuns(system), stage ? `stage ${stage}` : system.kind, query));
         title.title = `${system.kind} system\n${query}${system.writes.length ? `\nwrites ${system.writes.join(', ')}` : ''}`;
         setText(matches, system.kind === 'update' && !query ? '' : count(system.matches));
-        setText(when, whenItRuns(system));
-        showTime(id, time, draw);
+        setText(peak, peakText(system.enabled ? system.peak : 0));
+        showTime(id, time, draw, system.enabled);
     }
     return { node, update };
 }
@@ -100,6 +107,8 @@ const showLines = rows(find('schedule'),
     (/** @type {Line} */ { phase, system }) => system?.id ?? phase.name,
     ({ phase, system }) => (system ? systemRow(system) : phaseRow(phase)));
 
+const traceButton = find('trace');
+let busy = false;
 const stepChart = chart('line', samplesKept);
 find('step-chart').append(stepChart.node);
 
@@ -114,20 +123,20 @@ poll('systems', whileRunning(250), async () => {
         ...phase.systems.map((system) => ({ phase, system, stage: stages.indexOf(system.stage) })),
     ]));
     showTime(wholeStep, find('step-time'), stepChart.draw);
-    tracing = schedule.tracing;
-    setText(find('trace'), tracing ? 'Stop and save the trace' : 'Record a trace');
-    find('trace').classList.toggle('primary', tracing);
+    setText(find('step-peak'), peakText(schedule.peak));
+    tracer = schedule.tracing ? (schedule.own_trace ? 'page' : 'program') : '';
+    setText(traceButton, { '': 'Record a trace', page: 'Stop and save the trace', program: "Save the program's trace" }[tracer]);
+    traceButton.classList.toggle('primary', tracer === 'page');
+    traceButton.ariaBusy = String(busy);
 });
 
-find('trace').onclick = async () => {
-    try {
-        if (tracing) {
-            const href = URL.createObjectURL(await (await request('GET', 'trace')).blob());
-            make('a', { href, download: 'tickwork-trace.json' }).click();
-            setTimeout(() => URL.revokeObjectURL(href), 60000);
-        }
-        await change('PUT', 'trace', { enabled: !tracing });
-    } catch (error) {
-        notify(reasonOf(error));
-    }
+// A trace that the program has begun is the program's to end.
+traceButton.onclick = async () => {
+    if (traceButton.ariaBusy === 'true') return;
+    const was = tracer;
+    busy = true;
+    traceButton.ariaBusy = 'true';
+    const saved = !was || (await download('trace', 'tickwork-trace.json'));
+    if (saved && was !== 'program') await change('PUT', 'trace', { enabled: !was });
+    busy = false;
 };

@@ -1,153 +1,157 @@
-// The entities: a tree, or with a search or a filter a flat list, a page at a time.
-import { Refusal, get, poll } from './api.js';
-import { find, make, options, rows, setText } from './dom.js';
-import { count, entityName, shortName } from './format.js';
-import { selected, state, whileRunning } from './state.js';
+// The entities: a tree, or those that a name or a component picks out, a page at a time.
+import { getIfThere, poll } from './api.js';
+import { find, options, setText } from './dom.js';
+import { count, shortName } from './format.js';
+import { runSearch } from './search.js';
+import { mayEdit, state, whileRunning } from './state.js';
+import { showLines } from './tree_rows.js';
+import { navigate, onNavigate, select, setView, view } from './view.js';
 
 /**
- * @typedef {{id: string, name: string | null, enabled: boolean, children: number,
- *            components: string[], local?: boolean}} Entry
- * @typedef {{entities: Entry[], next: number | null, total: number | null}} Page
- * @typedef {{key: string, depth: number, entry?: Entry, text?: string, act?: () => void}} Line
+ * @import {Entry, Line} from './tree_rows.js'
+ * @typedef {{entities: Entry[], next: number | null, previous: number | null, total: number | null}} Page
  */
 
 const pageSize = 100;
+const longestName = 80; // that is searched for, so that it fits in a parameter
 const search = find('search', HTMLInputElement);
 const filter = find('filter', HTMLSelectElement);
-const previous = find('previous', HTMLButtonElement);
-const next = find('next', HTMLButtonElement);
 const tree = find('tree');
 const showFilters = options(filter);
 
-/** Where each page up to this one begins. */
-let starts = [0];
-/** @type {number | null} */
-let nextStart = null;
+/** What the next refresh should scroll to. @type {'' | 'saved' | 'selection'} */
+let wanted = '';
 
-/** The entities that are open, and the first child shown of each. @type {Map<string, number>} */
-const opened = new Map();
+/** Enter was pressed in the search box, and waits for the results. */
+let entered = false;
 
-const isFlat = () => Boolean(search.value || filter.value);
+const isNarrowed = () => Boolean(view.find.trim() || view.filter);
+
+/** The entities that are open, each with the first of its children that is shown. */
+const opened = () => new Map([...view.open.matchAll(/(\d+v\d+)-(\d+)/g)].map(([, id, from]) => [id, Number(from)]));
 
 /** @param {string} id @param {number | null} from null closes it */
-function open(id, from) {
-    if (from === null) opened.delete(id);
-    else opened.set(id, from);
+function setOpen(id, from) {
+    const branches = opened();
+    if (from === null) branches.delete(id);
+    else branches.set(id, from);
+    setView({ open: [...branches].map((branch) => branch.join('-')).join('.') });
+}
+
+/** @param {string} id @param {number | null} from */
+const opener = (id, from) => () => {
+    setOpen(id, from);
     refresh();
-}
+};
 
-/** @param {Entry} first */
-function entryRow({ id }) {
-    const toggle = make('button', { className: 'toggle', ariaLabel: 'Children', tabIndex: -1 });
-    const name = make('span', { className: 'name' });
-    const about = make('span', { className: 'quiet' });
-    const anchor = make('a', { href: `#${id}` }, name, about);
-    const node = make('div', { className: 'line' }, toggle, anchor);
-    toggle.onclick = () => open(id, opened.has(id) ? null : 0);
-    anchor.onkeydown = (event) => {
-        if (event.key === 'ArrowRight' || event.key === 'ArrowLeft')
-            open(id, event.key === 'ArrowRight' ? 0 : null);
-    };
-
-    /** @param {Line} line */
-    function update({ entry, depth }) {
-        if (!entry) return;
-        const types = entry.components.map(shortName).join(', ');
-        node.style.setProperty('--depth', String(depth));
-        node.classList.toggle('selected', id === selected());
-        node.classList.toggle('off', !entry.enabled);
-        toggle.disabled = !entry.children || isFlat();
-        toggle.ariaExpanded = String(opened.has(id));
-        anchor.title = `${entityName(entry)}\n${types}`;
-        setText(name, entityName(entry));
-        const summary = entry.children ? `(${count(entry.children)}) ${types}` : types;
-        setText(about, [entry.local && 'local', summary].filter(Boolean).join(' · '));
-    }
-    return { node, update };
-}
-
-function noteRow() {
-    const node = make('button', { className: 'line more' });
-    /** @param {Line} line */
-    function update({ depth, text = '', act }) {
-        node.style.setProperty('--depth', String(depth));
-        node.onclick = act ?? null;
-        node.disabled = !act;
-        setText(node, text);
-    }
-    return { node, update };
-}
-
-const showLines = rows(tree, (/** @type {Line} */ line) => line.key, (line) =>
-    line.entry ? entryRow(line.entry) : noteRow());
-
-/** @param {Entry} entry @param {number} depth @returns {Promise<Line[]>} */
-async function linesOf(entry, depth) {
+/** @param {Entry} entry @param {number} depth @param {Map<string, Page | null>} branches @param {string} above @returns {Line[]} */
+function linesOf(entry, depth, branches, above) {
     const { id } = entry;
-    const from = opened.get(id);
+    const key = `${above}/${id}`;
+    const page = entry.children ? branches.get(id) : null;
     /** @type {Line[]} */
-    const lines = [{ key: id, depth: depth++, entry }];
-    if (from === undefined || !entry.children || isFlat()) return lines;
-    try {
-        /** @type {Page} */
-        const page = await get('entities', { parent: id, from, limit: pageSize });
-        const act = () => open(id, Math.max(from - pageSize, 0));
-        if (from) lines.push({ key: `${id}<`, depth, text: `${count(from)} earlier…`, act });
-        lines.push(...(await Promise.all(page.entities.map((e) => linesOf(e, depth)))).flat());
-        if (page.next) {
-            const text = `${count((page.total ?? 0) - page.next)} more…`;
-            lines.push({ key: `${id}>`, depth, text, act: () => open(id, page.next) });
-        }
-    } catch (error) {
-        if (!(error instanceof Refusal)) throw error; // or it has just died
-    }
+    const lines = [{ key, depth: depth++, entry, isOpen: Boolean(page), act: opener(id, page ? null : 0) }];
+    if (!page) return lines;
+    const from = opened().get(id) ?? 0;
+    if (from) lines.push({ key: `${key}<`, depth, text: `${count(from)} earlier…`, act: opener(id, page.previous ?? 0) });
+    lines.push(...page.entities.flatMap((child) => linesOf(child, depth, branches, key)));
+    if (page.next) lines.push({ key: `${key}>`, depth, text: `${count((page.total ?? 0) - page.next)} more…`, act: opener(id, page.next) });
     return lines;
+}
+
+async function fetchLines() {
+    const narrowing = { search: view.find.slice(0, longestName), component: view.filter, parent: isNarrowed() ? '' : 'none' };
+    const branches = Promise.all([...opened()].map(async ([parent, from]) =>
+        /** @type {[string, Page | null]} */ ([parent, await getIfThere('entities', { parent, from, limit: pageSize })])));
+    /** @type {[Page | null, [string, Page | null][]]} */
+    const [top, pages] = await Promise.all([getIfThere('entities', { ...narrowing, from: view.from, limit: pageSize }), branches]);
+    const page = top ?? { entities: [], next: null, previous: null, total: 0 };
+    return { page, lines: page.entities.flatMap((entry) => linesOf(entry, 0, new Map(pages), '')) };
+}
+
+/** Opens the branches above the selected entity, and turns to the pages that have them. @param {Line[]} lines */
+async function openWay(lines) {
+    /** @type {{way: {id: string, place: number}[]} | null} */
+    const found = await getIfThere('find', { id: view.entity });
+    found?.way.forEach(({ id, place }, i) => {
+        if (lines.some(({ entry }) => entry?.id === id)) return;
+        const parent = found.way[i + 1];
+        if (parent) setOpen(parent.id, place - (place % pageSize));
+        else setView({ from: String(place) });
+    });
+}
+
+/** @param {Page} page */
+function showPager({ entities, next, previous, total }) {
+    const all = count(state.time?.entities ?? 0);
+    setText(find('entity-count'), isNarrowed() && total !== null ? `${count(total)} of ${all}` : all);
+    setText(find('page'), entities.length ? `from #${parseInt(entities[0].id)}` : '');
+    find('pager').hidden = next === null && previous === null;
+    for (const [id, from] of Object.entries({ previous, next })) {
+        find(id, HTMLButtonElement).disabled = from === null;
+        find(id).onclick = () => narrow({ from: String(from) });
+    }
+}
+
+/** @returns {Line[]} */
+function linesForNothing() {
+    const query = view.find.trim();
+    return [{ key: '', depth: 0, text: query ? 'No name matches.' : isNarrowed() ? 'Nothing matches.' : 'No entities.' },
+        ...(query ? [{ key: '?', depth: 0, text: 'Run it as a search (Enter)', act: () => runSearch(query) }] : [])];
+}
+
+/** @param {typeof wanted} goal */
+function scrollTo(goal) {
+    if (goal === 'saved') tree.scrollTop = Number(view.scroll);
+    if (goal === 'selection') tree.querySelector('.selected')?.scrollIntoView({ block: 'nearest' });
 }
 
 const refresh = poll('entities', whileRunning(500), async () => {
     if (!state.time) return;
-    showFilters([['', 'All components'], ...state.types.map(
-        (type) => /** @type {[string, string]} */ ([type, shortName(type)]))]);
-    const narrowing = { search: search.value, component: filter.value, parent: isFlat() ? '' : 'none' };
-    /** @type {Page} */
-    const page = await get('entities', { ...narrowing, from: starts.at(-1) ?? 0, limit: pageSize });
-    const lines = (await Promise.all(page.entities.map((entry) => linesOf(entry, 0)))).flat();
-    showLines(lines.length ? lines : [{ key: '', depth: 0, text: isFlat() ? 'Nothing matches.' : 'No entities.' }]);
+    const types = [...new Set([...state.types, view.filter || []].flat())];
+    showFilters([['', 'All components'], ...types.map((type) => /** @type {[string, string]} */ ([type, shortName(type)]))]);
+    if (filter.value !== view.filter) filter.value = view.filter;
+    find('spawn', HTMLButtonElement).disabled = !mayEdit();
 
-    const all = count(state.time?.entities ?? 0);
-    const pages = page.total ? ` of ${count(Math.max(Math.ceil(page.total / pageSize), starts.length))}` : '';
-    setText(find('entity-count'), isFlat() && page.total !== null ? `${count(page.total)} of ${all}` : all);
-    setText(find('page'), `Page ${count(starts.length)}${pages}`);
-    nextStart = page.next;
-    previous.disabled = starts.length === 1;
-    next.disabled = nextStart === null;
-    find('pager').hidden = previous.disabled && next.disabled;
+    const [goal, picks] = [wanted, entered];
+    [wanted, entered] = ['', false];
+    let { page, lines } = await fetchLines();
+    if (goal === 'selection' && view.entity && !isNarrowed() && !lines.some(({ entry }) => entry?.id === view.entity)) {
+        await openWay(lines);
+        ({ page, lines } = await fetchLines());
+    }
+    showLines(lines.length ? lines : linesForNothing());
+    showPager(page);
+    scrollTo(goal);
+    if (picks && page.entities.length) select(page.entities[0].id);
+    else if (picks && view.find.trim()) runSearch(view.find.trim());
 });
 
-/** @param {number[]} pages */
-function turnTo(pages) {
-    starts = pages;
-    nextStart = null;
-    tree.scrollTop = 0;
+/** @param {Partial<typeof view>} changes */
+function narrow(changes) {
+    const was = isNarrowed();
+    setView({ from: '', scroll: '', ...changes });
+    wanted = was && !isNarrowed() ? 'selection' : 'saved';
     refresh();
 }
 
 /** @param {string} type */
-export function filterBy(type) {
-    filter.value = type;
-    turnTo([0]);
-}
+export const filterBy = (type) => narrow({ filter: type });
 
-search.oninput = filter.onchange = () => turnTo([0]);
-previous.onclick = () => turnTo(starts.length > 1 ? starts.slice(0, -1) : starts);
-next.onclick = () => nextStart !== null && turnTo([...starts, nextStart]);
+search.oninput = () => narrow({ find: search.value });
+search.addEventListener('keydown', ({ key }) => {
+    entered = key === 'Enter';
+    if (entered) refresh();
+});
+filter.onchange = () => filterBy(filter.value);
+find('reveal').onclick = () => navigate({ entity: view.entity, find: '', filter: '', from: '' });
+tree.addEventListener('scrollend', () => setView({ scroll: tree.scrollTop ? String(Math.round(tree.scrollTop)) : '' }));
 
-find('entities').addEventListener('keydown', (event) => {
-    const way = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    if (!way || event.target === filter) return;
-    const anchors = [...tree.querySelectorAll('a')];
-    const anchor = anchors[anchors.findIndex((a) => a === event.target) + way];
-    event.preventDefault();
-    anchor?.focus();
-    if (anchor) location.replace(anchor.href);
+let selected = view.entity;
+let loaded = false;
+onNavigate((bare) => {
+    if (search.value !== view.find) search.value = view.find;
+    if (bare || selected !== view.entity) wanted = 'selection';
+    else if (!loaded) wanted = 'saved';
+    [selected, loaded] = [view.entity, true];
 });
