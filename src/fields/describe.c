@@ -183,7 +183,7 @@ uint64_t tw_hash_value(uint64_t hash, const tkw_type *type, const void *value)
 uint64_t tw_hash_field(uint64_t hash, const tkw_field *field, const void *bytes)
 {
     value_hasher hasher = {bytes, hash};
-    hash_field(field, 0, &hasher);
+    tw_visit_field(field, 0, hash_field, &hasher);
     return hasher.hash;
 }
 

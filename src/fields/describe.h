@@ -22,6 +22,8 @@ typedef struct tw_definition {
     bool aligned_floats; /* in an array of values, every float lies at a multiple of 4 bytes */
     bool has_items;      /* it has a growable field that is not a string */
     bool has_copy_hook;  /* its own, or a field's */
+    uint32_t growables;  /* how many strings and growable arrays a value has */
+    size_t item_align;   /* the strictest of any struct in those */
 } tw_definition;
 
 /* A type's .relation and the five flags after it, from the lowest bit up. */

@@ -17,9 +17,6 @@ typedef struct tw_growables {
 
 void tw_list_growables(tw_growables *list, const tkw_type *type);
 
-/* The same as tw_same_value, and several times as fast. */
-bool tw_same_listed_value(const tw_growables *list, const void *a, const void *b);
-
 /* False if every array of the value is empty. Strings do not count. */
 bool tw_may_have_items(const tw_growables *list, const void *value);
 

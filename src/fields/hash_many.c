@@ -11,6 +11,7 @@ typedef struct values {
     size_t size;
     uint32_t count;
     uint64_t hash;
+    tw_field_hasher *hasher;
     unsigned char *copy; /* in which NaNs are made alike */
 } values;
 
@@ -103,13 +104,17 @@ static void hash_field(const tkw_field *field, size_t offset, void *data)
     for (size_t i = 0; i < all->count; i++)
         all->hash = is_bytes && !real
                         ? tw_bulk_hash(all->hash, value_at(all, i) + offset, field->size)
-                        : tw_hash_field(all->hash, field, value_at(all, i) + offset);
+                        : all->hasher(all->hash, field, value_at(all, i) + offset);
 }
 
 uint64_t tw_hash_many(const tw_definition *definition, const void *first, const void *const *each,
                       uint32_t count)
 {
-    values all = {.first = first, .each = each, .size = definition->type->size, .count = count};
+    values all = {.first = first,
+                  .each = each,
+                  .size = definition->type->size,
+                  .count = count,
+                  .hasher = tw_hash_field};
     if (!definition->plain || !definition->aligned_floats || all.size > LARGEST_WHOLE) {
         tw_visit_fields(definition->type, 0, hash_field, &all);
         return all.hash;
@@ -118,4 +123,12 @@ uint64_t tw_hash_many(const tw_definition *definition, const void *first, const 
     bool *watch = definition->has_floats ? &may_have_nan : NULL;
     const uint64_t hash = first ? tw_bulk_hash_floats(0, first, count * all.size, watch) : 0;
     return first && !may_have_nan ? hash : hash_copy(definition, &all);
+}
+
+uint64_t tw_hash_many_with(tw_field_hasher *hasher, const tkw_type *type, const void *first,
+                           uint32_t count)
+{
+    values all = {.first = first, .size = type->size, .count = count, .hasher = hasher};
+    tw_visit_fields(type, 0, hash_field, &all);
+    return all.hash;
 }

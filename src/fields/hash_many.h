@@ -12,4 +12,9 @@ enum { TW_MOST_HASHED = 64 };
 uint64_t tw_hash_many(const tw_definition *definition, const void *first, const void *const *each,
                       uint32_t count);
 
+/* The same for values that own memory, and whose growable fields only `hasher` can read. */
+typedef uint64_t tw_field_hasher(uint64_t hash, const tkw_field *field, const void *bytes);
+uint64_t tw_hash_many_with(tw_field_hasher *hasher, const tkw_type *type, const void *first,
+                           uint32_t count);
+
 #endif

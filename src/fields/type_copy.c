@@ -122,6 +122,9 @@ static void note_field(const tkw_field *field, size_t offset, void *data)
 {
     tw_definition *definition = data;
     definition->has_items |= field->growable && field->kind != TKW_KIND_STRING;
+    definition->growables += field->growable;
+    if (field->growable && field->kind == TKW_KIND_STRUCT)
+        definition->item_align = TW_MAX(definition->item_align, field->type->align);
     if (field->kind != TKW_KIND_F32 && field->kind != TKW_KIND_F64) return;
     definition->has_floats = true;
     definition->aligned_floats &= (offset | definition->type->size) % 4 == 0;
@@ -141,6 +144,7 @@ tw_definition *tw_definition_make(const tkw_allocator *allocator, const tkw_type
         copy_type(&(copier){(unsigned char *)definition, sizeof *definition, 0}, type);
     definition->plain = tw_is_plain(type);
     definition->aligned_floats = true;
+    definition->item_align = definition->growables = 0;
     definition->has_copy_hook = tw_has_copy_hook(type);
     tw_visit_fields(type, 0, note_field, definition);
     return definition;

@@ -175,6 +175,7 @@ static tkw_status bring_up_to_date(tw_capturing *work)
     world->begun = true;
     work->restructured = !work->trusts || world->homes_changed;
     head->filled = false;
+    head->follows = work->follows;
     tkw_status status = tw_image_furnish(head) ? tw_capture_pages(work) : TKW_ERROR_MEMORY;
     if (!status && !(keep_types(work) && keep_layout(work) && keep_glossary(work)))
         status = TKW_ERROR_MEMORY;

@@ -58,6 +58,7 @@ static tkw_status keep_leaves(page_work *work, int32_t position, tw_lodging *in,
     if (!words) return TKW_OK;
     tw_image_column *own = own_column(work, position);
     in->lends = work->capturing->borrows;
+    in->shares = in->owns && work->capturing->follows && tw_shares_items(in->definition);
     return own ? tw_leaves_refill(work->capturing->archive, own->leaves, in, rows, alive, words)
                : TKW_ERROR_MEMORY;
 }

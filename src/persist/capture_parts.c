@@ -114,6 +114,41 @@ static tkw_status keep_whole(const tw_capturing *work, tw_part *part, uint32_t i
     return TKW_OK;
 }
 
+/* A part of the head's own, which has taken over the pieces of any that was in `slot`. */
+static tw_kept_part *own_sharing_part(const tw_capturing *work, const tw_part *part,
+                                      tw_definition *definition, void **slot)
+{
+    tw_archive *archive = work->archive;
+    tw_kept_part *old = *slot;
+    if (old && tw_is_heads_own(archive, old)) return old;
+    tw_kept_part *kept = tw_owner_make(archive, sizeof *kept, drop_whole);
+    if (!kept || !(kept->whole = tw_part_clone(part, &archive->allocator)))
+        return tw_piece_retire(archive, kept), NULL;
+    tw_piece_weigh(archive, kept);
+    kept->definition = tw_definition_hold(definition);
+    kept->shares = true;
+    if (old) memcpy(kept->whole->state, old->whole->state, part->desc.size);
+    tw_piece_retire(archive, old);
+    return *slot = kept;
+}
+
+/* For a part that has no sections. */
+static tkw_status keep_unsectioned(const tw_capturing *work, tw_part *part, uint32_t index)
+{
+    tw_definition *definition =
+        part->type ? tw_store_named(work->world, part->type->name)->definition : NULL;
+    if (!definition || !tw_shares_items(definition)) return keep_whole(work, part, index);
+    tw_kept_part *kept = tw_tree_get(&work->head->states, index);
+    if (kept && tw_kept_part_matches(kept, part->state)) return TKW_OK;
+    tw_growables list;
+    tw_list_growables(&list, part->type);
+    void **slot = tw_tree_slot(work->archive, &work->head->states, index);
+    kept = slot ? own_sharing_part(work, part, definition, slot) : NULL;
+    return kept && tw_items_keep(work->archive, &list, kept->whole->state, part->state)
+               ? TKW_OK
+               : TKW_ERROR_MEMORY;
+}
+
 static tw_kept_part *own_kept_part(const tw_capturing *work, uint32_t index)
 {
     void **slot = tw_tree_slot(work->archive, &work->head->states, index);
@@ -177,7 +212,8 @@ tkw_status tw_capture_parts(tw_capturing *work)
         tw_section plain;
         const tw_section *sections;
         const uint32_t count = tw_sections_of(part, &plain, &sections);
-        status = count ? keep_sections(work, part, i, sections, count) : keep_whole(work, part, i);
+        status =
+            count ? keep_sections(work, part, i, sections, count) : keep_unsectioned(work, part, i);
         part->is_kept = part->desc.touched && !status;
     }
     return status || work->follows ? status : copy_local_parts(work);

@@ -52,12 +52,6 @@ static void show(char *text, const tkw_field *field, const unsigned char *at)
 static void find_in_value(finding *found, const tkw_type *type, const unsigned char *a,
                           const unsigned char *b);
 
-static uint64_t hash_element(const tkw_field *element, const void *at)
-{
-    return element->kind == TKW_KIND_STRUCT ? tw_hash_value(0, element->type, at)
-                                            : tw_hash_field(0, element, at);
-}
-
 static bool find_in_field(finding *found, const tkw_field *field, const unsigned char *a,
                           const unsigned char *b)
 {
@@ -74,7 +68,7 @@ static bool find_in_field(finding *found, const tkw_field *field, const unsigned
     element.size = size;
     size_t i = 0;
     while (i < shared &&
-           hash_element(&element, a + i * size) == hash_element(&element, b + i * size))
+           tw_hash_field(0, &element, a + i * size) == tw_hash_field(0, &element, b + i * size))
         i++;
     if (i == shared && counts[0] == counts[1]) return false;
 
@@ -105,14 +99,24 @@ static void find_in_value(finding *found, const tkw_type *type, const unsigned c
 typedef struct holding {
     const tkw_type *type;
     const void *value; /* NULL if it has none */
+    bool shares;       /* it is kept as state/items.h does */
 } holding;
+
+static holding holding_in(const tw_image *image, uint32_t type, const void *value)
+{
+    return (holding){tw_image_type_of(image, type), value, tw_image_shares_items(image, type)};
+}
+
+static uint64_t hash_of(holding side)
+{
+    return (side.shares ? tw_items_hash_value : tw_hash_value)(0, side.type, side.value);
+}
 
 static bool differ(holding a, holding b)
 {
     if (!a.value || !b.value) return a.value != b.value;
     if (a.type != b.type && !tw_same_layout(a.type, b.type)) return true;
-    return a.type->size && memcmp(a.value, b.value, a.type->size) != 0 &&
-           tw_hash_value(0, a.type, a.value) != tw_hash_value(0, b.type, b.value);
+    return a.type->size && memcmp(a.value, b.value, a.type->size) != 0 && hash_of(a) != hash_of(b);
 }
 
 /* Finishes a message that has named the two values. */
@@ -134,7 +138,7 @@ static holding component_of(const tw_image *image, tkw_entity entity, const char
 {
     const uint32_t type = tw_image_type_index(image, tw_hash_name(name));
     if (type == TW_NO_BIT) return (holding){0};
-    return (holding){tw_image_type_of(image, type), tw_image_value(image, entity, type)};
+    return holding_in(image, type, tw_image_value(image, entity, type));
 }
 
 /* Their table says more of what differs. */
@@ -156,7 +160,7 @@ static const char *first_component(const tw_image *a, const tw_image *b, tkw_ent
     for (uint32_t i = 0; i < page->column_count; i++) {
         const tw_image_column *column = page->columns[i];
         if (!tw_test(column->bits, row)) continue;
-        const holding own = {tw_image_type_of(a, column->type), tw_image_cell(a, column, row)};
+        const holding own = holding_in(a, column->type, tw_image_cell(a, column, row));
         if ((!first || strcmp(own.type->name, first) < 0) && !follows_from_pairs(own.type) &&
             differ(own, component_of(b, entity, own.type->name)))
             first = own.type->name;
@@ -164,26 +168,48 @@ static const char *first_component(const tw_image *a, const tw_image *b, tkw_ent
     return first;
 }
 
-static bool diff_entity(const tw_image *a, const tw_image *b, uint32_t index,
-                        tkw_difference *difference)
+static tkw_status explain_components(const tw_image *const images[2], tkw_entity entity,
+                                     const char *name, tkw_difference *difference)
+{
+    holding sides[2];
+    void *opened[2] = {NULL, NULL};
+    bool room = true;
+    for (int side = 0; side < 2; side++) {
+        sides[side] = component_of(images[side], entity, name);
+        if (!sides[side].shares || !sides[side].value) continue;
+        tw_growables list;
+        tw_list_growables(&list, sides[side].type);
+        if (!tw_items_are_cut(&list, sides[side].value)) continue;
+        sides[side].value = opened[side] =
+            tw_items_open(&images[side]->allocator, &list, sides[side].value);
+        room &= opened[side] != NULL;
+    }
+    if (room) explain(difference, sides[0], sides[1]);
+    for (int side = 0; side < 2; side++)
+        if (opened[side]) tw_items_close(&images[side]->allocator, sides[side].type, opened[side]);
+    return room ? TKW_OK : TKW_ERROR_MEMORY;
+}
+
+static tkw_status diff_entity(const tw_image *a, const tw_image *b, uint32_t index,
+                              tkw_difference *difference)
 {
     tkw_entity entity = tw_image_handle(a, index);
     if (!tw_image_alive(a, entity)) entity = tw_image_handle(b, index);
     const bool in_a = tw_image_alive(a, entity), in_b = tw_image_alive(b, entity);
     const char *name =
         in_a && in_b ? first_component(b, a, entity, first_component(a, b, entity, NULL)) : NULL;
-    if (in_a == in_b && !name) return false;
+    if (in_a == in_b && !name) return TKW_OK;
 
+    difference->found = true;
     difference->entity = entity;
     APPEND(difference->message, "entity %" PRIu32 "v%" PRIu32, entity.index, entity.generation);
     if (!name) {
         APPEND(difference->message, " is alive only in the %s", in_a ? "first" : "second");
-        return true;
+        return TKW_OK;
     }
     APPEND(difference->component, "%s", name);
     APPEND(difference->message, "'s %s", difference->component);
-    explain(difference, component_of(a, entity, name), component_of(b, entity, name));
-    return true;
+    return explain_components((const tw_image *[]){a, b}, entity, name, difference);
 }
 
 static const tw_part *first_part(const tw_image *a, const tw_image *b, const tw_part *first)
@@ -208,8 +234,8 @@ static tkw_status explain_values(const tw_image *a, uint32_t in_a, const tw_imag
     if (!status) {
         APPEND(difference->component, "%s", first->type->name);
         APPEND(difference->message, ": %s", difference->component);
-        explain(difference, (holding){first->type, first->state},
-                (holding){second->type, second->state});
+        explain(difference, (holding){first->type, first->state, false},
+                (holding){second->type, second->state, false});
     }
     tw_image_close_part(a, in_a, &a->allocator, first);
     tw_image_close_part(b, in_b, &b->allocator, second);
@@ -249,9 +275,9 @@ static void compare_pairs(const tw_image *image, const pair_listing lists[2],
         const uint64_t rank = TW_MIN(rank_at(&lists[0], at), rank_at(&lists[1], at));
         holding sides[2];
         for (int side = 0; side < 2; side++)
-            sides[side] = (holding){lists[side].type, rank_at(&lists[side], at) == rank
-                                                          ? lists[side].values.at[at].item
-                                                          : NULL};
+            sides[side] = (holding){
+                lists[side].type,
+                rank_at(&lists[side], at) == rank ? lists[side].values.at[at].item : NULL, false};
         if (!differ(sides[0], sides[1])) continue;
         const tkw_entity source = difference->entity =
                              tw_image_handle(image, (uint32_t)(rank >> 32)),
@@ -329,9 +355,10 @@ tkw_status tkw_snapshot_diff(const tkw_snapshot *a, const tkw_snapshot *b,
     if (difference) *difference = (tkw_difference){0};
     if (!difference || !a || !b || !a->filled || !b->filled) return TKW_ERROR_ARGUMENT;
     const uint32_t count = TW_MAX(a->records.count, b->records.count);
+    tkw_status status = TKW_OK;
     for (uint32_t index = 1; index < count && !difference->found; index++)
-        difference->found = diff_entity(a, b, index, difference);
-    const tkw_status status = difference->found ? TKW_OK : diff_parts(a, b, difference);
+        status = diff_entity(a, b, index, difference);
+    if (!difference->found) status = diff_parts(a, b, difference);
     difference->found = difference->found || diff_order(a, b, difference);
     return status;
 }

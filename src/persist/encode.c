@@ -141,6 +141,27 @@ static unsigned char *put_leaves(tkw_writer *out, const tw_image_column *column,
     return to;
 }
 
+/* For values that own memory. Those with cut arrays are put from copies. */
+static void put_owners(tkw_writer *out, const tw_image *image, const tw_image_column *column)
+{
+    const tkw_type *type = tw_image_type_of(image, column->type);
+    void *values[TW_PAGE_ROWS];
+    uint64_t opened[TW_PAGE_WORDS] = {0};
+    const uint32_t count = tw_list_values(column, type->size, values);
+    tw_growables list;
+    tw_list_growables(&list, type);
+    for (uint32_t i = 0; tw_image_shares_items(image, column->type) && i < count && !out->failed;
+         i++) {
+        if (!tw_items_are_cut(&list, values[i])) continue;
+        values[i] = tw_items_open(out->allocator, &list, values[i]);
+        out->failed = !values[i];
+        if (values[i]) tw_set(opened, i);
+    }
+    if (!out->failed) tw_put_values(out, type, values, count);
+    TW_FOR_BITS (i, opened, TW_PAGE_WORDS)
+        tw_items_close(out->allocator, type, values[i]);
+}
+
 static void put_column(tkw_writer *out, const tw_image *image, const tw_image_page *page,
                        const tw_image_column *column, bool with_flips)
 {
@@ -156,9 +177,7 @@ static void put_column(tkw_writer *out, const tw_image *image, const tw_image_pa
         if (values && !definition->plain)
             tw_tidy_to_save(out, definition->type, values, out->bytes.count - start);
     } else {
-        void *values[TW_PAGE_ROWS];
-        tw_put_values(out, definition->type, values,
-                      tw_list_values(column, definition->type->size, values));
+        put_owners(out, image, column);
     }
 }
 

@@ -15,19 +15,32 @@ static const tw_kept_part *kept_in(const tw_image *image, const tw_part *part)
     return index == TW_NO_BIT ? NULL : tw_tree_get(&image->states, index);
 }
 
+static const void *state_in(tw_refill_source source)
+{
+    return source.kept ? source.kept->whole->state : source.state;
+}
+
+static bool is_in_place(const tw_part *part, tw_refill_source source)
+{
+    if (!part->type) return part->is_kept && source.kept && source.kept == source.head;
+    if (source.kept && source.kept->shares) return tw_kept_part_matches(source.kept, part->state);
+    return !tw_has_copy_hook(part->type) &&
+           tw_same_value(part->type, part->state, state_in(source));
+}
+
 static tkw_status plan_swap(tw_install_plan *plan, tw_part *part, tw_refill_source source)
 {
     tkw_world *world = plan->world;
-    const void *state = source.kept ? source.kept->whole->state : source.state;
-    if (part->type ? !tw_has_copy_hook(part->type) && tw_same_value(part->type, part->state, state)
-                   : part->is_kept && source.kept && source.kept == source.head)
-        return TKW_OK;
+    if (is_in_place(part, source)) return TKW_OK;
     if (!TW_MAKE_ROOM(&world->allocator, plan->swaps) ||
         (!part->spare && !(part->spare = tw_part_clone(part, &world->allocator))))
         return TKW_ERROR_MEMORY;
     TW_PUSH(plan->swaps, part);
-    return tw_part_fill(part->spare, state,
-                        part->type ? &world->state->recycler.allocator : &world->allocator);
+    const tkw_allocator *allocator =
+        part->type ? &world->state->recycler.allocator : &world->allocator;
+    return source.kept && source.kept->shares
+               ? tw_kept_part_copy_out(source.kept, part->spare, allocator)
+               : tw_part_fill(part->spare, state_in(source), allocator);
 }
 
 static tkw_status plan_part(tw_install_plan *plan, tw_part *part, uint32_t index)

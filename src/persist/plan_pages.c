@@ -2,6 +2,7 @@
  * words that may differ. Any other is made anew, in no page. */
 #include "fields/own.h"
 #include "persist/install.h"
+#include "state/owning_leaf.h"
 #include "world/keeper.h"
 #include "world/page.h"
 
@@ -61,11 +62,16 @@ static tkw_status copy_values(tw_install_plan *plan, tw_store *store, const tw_l
     const uint32_t count = leaf ? tw_popcount(leaf->rows) : 0;
     if (!TW_RESERVE(&world->allocator, plan->copies, (size_t)plan->copies.count + count))
         return TKW_ERROR_MEMORY;
+    const tkw_allocator *allocator = &world->state->recycler.allocator;
+    tw_growables list;
+    if (tw_leaf_shares(leaf)) tw_list_growables(&list, store->type);
     for (uint32_t i = 0; i < count; i++) {
         void *copy = tw_pool_take(&store->values, &world->allocator);
         if (!copy) return TKW_ERROR_MEMORY;
-        const tkw_status status = tw_own_copy(&world->state->recycler.allocator, store->type, copy,
-                                              leaf->values + i * store->size);
+        const void *from = leaf->values + i * store->size;
+        const tkw_status status = tw_leaf_shares(leaf)
+                                      ? tw_items_copy_out(allocator, &list, copy, from)
+                                      : tw_own_copy(allocator, store->type, copy, from);
         if (status) return tw_pool_give(&store->values, copy), status;
         TW_PUSH(plan->copies, copy);
     }

@@ -34,7 +34,7 @@ const void *tkw_snapshot_get_value(const tkw_snapshot *snapshot, tkw_entity enti
     if (!snapshot || !type || !type->size) return NULL;
     const uint32_t index = tw_image_type_index(snapshot, tw_hash_name(tw_type_name(type)));
     return index != TW_NO_BIT && tw_same_layout(tw_image_type_of(snapshot, index), type)
-               ? tw_image_value(snapshot, entity, index)
+               ? tw_snapshot_open_value(snapshot, index, tw_image_value(snapshot, entity, index))
                : NULL;
 }
 

@@ -124,6 +124,7 @@ void tw_snapshot_empty(tw_image *snapshot, bool for_good)
     tw_image *head = snapshot->head;
     if (!head) return;
     tw_archive *archive = snapshot->archive;
+    tw_snapshot_close_values(snapshot);
     tw_lock(&archive->lock);
     tw_version_let_go(archive, &snapshot->version);
     if (for_good) trim(head);
@@ -250,7 +251,7 @@ void tw_image_column_retire(tw_archive *archive, tw_image_column *column)
 {
     const bool has_pieces = column && !column->is_tag && !column->has_leaves_inside;
     for (int word = 0; has_pieces && word < TW_PAGE_WORDS; word++)
-        tw_piece_retire(archive, column->leaves[word]);
+        tw_leaf_retire(archive, column->leaves[word]);
     tw_piece_retire(archive, column);
 }
 
@@ -268,6 +269,11 @@ void tw_image_page_retire(tw_archive *archive, void *page)
 void tw_kept_part_retire(tw_archive *archive, void *part)
 {
     const tw_kept_part *own = part;
+    if (own && own->shares) {
+        tw_growables list;
+        tw_list_growables(&list, own->definition->type);
+        tw_items_retire(archive, &list, own->whole->state);
+    }
     for (int i = 0; own && i < TW_MOST_SECTIONS; i++)
         tw_tree_retire(archive, &(tw_tree[]){own->sections[i].groups}[0], tw_piece_retire);
     tw_piece_retire(archive, part);

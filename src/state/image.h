@@ -6,6 +6,7 @@
 #ifndef TW_STATE_IMAGE_H
 #define TW_STATE_IMAGE_H
 
+#include "state/items.h"
 #include "state/leaf.h"
 #include "state/part.h"
 #include "world/marks.h"
@@ -98,6 +99,7 @@ typedef struct tw_kept_part {
     tw_owner owner;            /* only its piece is used, unless it has .whole */
     tw_part *whole;            /* a copy, of a part that has no sections */
     tw_definition *definition; /* of that one's type, which may outlast the image's list of them */
+    bool shares;               /* that one is vacant, and its value is kept as state/items.h does */
     uint64_t hash;             /* of one that has, or that is .touched */
     tw_kept_section sections[TW_MOST_SECTIONS];
 } tw_kept_part;
@@ -114,6 +116,7 @@ typedef struct tkw_snapshot {
     tw_version version;
 
     bool filled;
+    bool follows;    /* a world, as a head or a version of one */
     bool loaded;     /* it comes from a file, so it may not fit the program's systems */
     bool migrated;   /* and some type there was not as it is now */
     bool has_ranges; /* see tw_image_find_ranges */
@@ -128,6 +131,10 @@ typedef struct tkw_snapshot {
     tw_image_layout *layout;
     tw_image_parts *parts;
     tw_image_glossary *glossary;
+
+    /* Copies of the values with cut arrays that the program has asked a snapshot for. */
+    TW_ARRAY(tw_held_value) opened;
+    tw_map opened_values; /* by the kept value's address */
 } tw_image;
 
 /* The records as a section, in a state that is only their array. */
@@ -256,6 +263,18 @@ uint32_t tw_list_values(const tw_image_column *column, size_t size, void *values
  * dead or lacks it. */
 void *tw_image_value(const tw_image *image, tkw_entity entity, uint32_t type);
 
+/* Whether the values of a type are kept as state/items.h does. */
+static inline bool tw_image_shares_items(const tw_image *image, uint32_t type)
+{
+    return image->follows && tw_shares_items(image->types->all.at[type].definition);
+}
+
+/* One of a snapshot's values in a form that a program can read, which lasts until the second is
+ * called. NULL if memory runs out. Any thread may call it, so it does not use the world's
+ * allocator. */
+const void *tw_snapshot_open_value(const tw_image *snapshot, uint32_t type, const void *value);
+void tw_snapshot_close_values(tw_image *snapshot);
+
 /* Goes through the values of live entities, in order of storage. */
 typedef struct tw_image_walk {
     const tw_image *image;
@@ -310,6 +329,11 @@ tkw_status tw_image_open_part(const tw_image *image, uint32_t index, const tkw_a
                               tw_part **part);
 void tw_image_close_part(const tw_image *image, uint32_t index, const tkw_allocator *allocator,
                          tw_part *part);
+
+/* For one that .shares: tw_items_match, and tw_part_fill. */
+bool tw_kept_part_matches(const tw_kept_part *kept, const void *state);
+tkw_status tw_kept_part_copy_out(const tw_kept_part *kept, tw_part *clone,
+                                 const tkw_allocator *allocator);
 
 uint64_t tw_image_part_hash(const tw_image *image, uint32_t index);
 

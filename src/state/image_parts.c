@@ -39,11 +39,30 @@ void *tw_image_state(const tw_image *image, const tw_part *part)
     return index == TW_NO_BIT ? NULL : image->parts->all.at[index]->state;
 }
 
-/* NULL if its state is in pieces. */
+/* NULL if its state is in pieces, or its items are. */
 static tw_part *whole_part(const tw_image *image, uint32_t index)
 {
     const tw_kept_part *kept = tw_tree_get(&image->states, index);
-    return kept ? kept->whole : image->parts->all.at[index];
+    if (kept) return kept->shares ? NULL : kept->whole;
+    return image->parts->all.at[index];
+}
+
+bool tw_kept_part_matches(const tw_kept_part *kept, const void *state)
+{
+    tw_growables list;
+    tw_list_growables(&list, kept->definition->type);
+    return tw_items_match(&list, kept->whole->state, state);
+}
+
+tkw_status tw_kept_part_copy_out(const tw_kept_part *kept, tw_part *clone,
+                                 const tkw_allocator *allocator)
+{
+    tw_growables list;
+    tw_list_growables(&list, kept->definition->type);
+    tw_part_vacate(clone, allocator);
+    const tkw_status status = tw_items_copy_out(allocator, &list, clone->state, kept->whole->state);
+    clone->vacant = status != TKW_OK;
+    return status;
 }
 
 tkw_status tw_image_open_part(const tw_image *image, uint32_t index, const tkw_allocator *allocator,
@@ -51,7 +70,9 @@ tkw_status tw_image_open_part(const tw_image *image, uint32_t index, const tkw_a
 {
     if ((*part = whole_part(image, index))) return TKW_OK;
     if (!(*part = tw_part_clone(image->parts->all.at[index], allocator))) return TKW_ERROR_MEMORY;
-    return tw_refill_now(*part, (tw_refill_source){.kept = tw_tree_get(&image->states, index)},
+    const tw_kept_part *kept = tw_tree_get(&image->states, index);
+    if (kept->shares) return tw_kept_part_copy_out(kept, *part, allocator);
+    return tw_refill_now(*part, (tw_refill_source){.kept = kept},
                          (tw_restoring){.image = image, .allocator = allocator});
 }
 
@@ -64,6 +85,8 @@ void tw_image_close_part(const tw_image *image, uint32_t index, const tkw_alloca
 uint64_t tw_image_part_hash(const tw_image *image, uint32_t index)
 {
     const tw_kept_part *kept = tw_tree_get(&image->states, index);
+    if (kept && kept->shares)
+        return tw_items_hash_value(kept->whole->name_hash, kept->whole->type, kept->whole->state);
     const tw_part *part = whole_part(image, index);
     return kept && (!part || part->desc.touched) ? kept->hash : tw_part_hash(part, part->state);
 }

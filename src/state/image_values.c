@@ -38,6 +38,41 @@ void *tw_image_value(const tw_image *image, tkw_entity entity, uint32_t type)
     return NULL;
 }
 
+static const void *open_once(tw_image *snapshot, const tw_growables *list, uint32_t type,
+                             const void *value)
+{
+    const tkw_allocator *allocator = &tw_system_allocator;
+    void *opened = tw_map_get(&snapshot->opened_values, (uintptr_t)value);
+    if (opened || !TW_MAKE_ROOM(allocator, snapshot->opened) ||
+        !tw_map_reserve(&snapshot->opened_values, allocator, 1) ||
+        !(opened = tw_items_open(allocator, list, value)))
+        return opened;
+    TW_PUSH(snapshot->opened, ((tw_held_value){opened, snapshot->types->all.at[type].definition}));
+    tw_map_put(&snapshot->opened_values, (uintptr_t)value)->pointer = opened;
+    return opened;
+}
+
+const void *tw_snapshot_open_value(const tw_image *snapshot, uint32_t type, const void *value)
+{
+    if (!value || !tw_image_shares_items(snapshot, type)) return value;
+    tw_growables list;
+    tw_list_growables(&list, tw_image_type_of(snapshot, type));
+    if (!tw_items_are_cut(&list, value)) return value;
+    tw_lock(&snapshot->archive->lock);
+    value = open_once((tw_image *)(uintptr_t)snapshot, &list, type, value);
+    tw_unlock(&snapshot->archive->lock);
+    return value;
+}
+
+void tw_snapshot_close_values(tw_image *snapshot)
+{
+    for (uint32_t i = 0; i < snapshot->opened.count; i++)
+        tw_items_close(&tw_system_allocator, snapshot->opened.at[i].definition->type,
+                       snapshot->opened.at[i].value);
+    TW_RELEASE(&tw_system_allocator, snapshot->opened);
+    tw_map_release(&snapshot->opened_values, &tw_system_allocator);
+}
+
 void tw_image_find_ranges(tw_image *image)
 {
     tw_image_type *types = image->types->all.at;

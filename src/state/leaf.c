@@ -1,14 +1,8 @@
 #include "state/leaf.h"
 
-#include "fields/growables.h"
 #include "fields/hash_many.h"
 #include "fields/own.h"
-
-typedef struct owning_leaf {
-    tw_leaf leaf;
-    tw_definition *definition;
-    uint32_t filled;
-} owning_leaf;
+#include "state/owning_leaf.h"
 
 /* Rows whose values lie side by side. */
 typedef struct run {
@@ -60,20 +54,19 @@ TW_INLINE bool is_same_run(const unsigned char *own, run some)
 
 static void drop_values(tw_owner *owner, const tkw_allocator *allocator)
 {
-    const owning_leaf *own = (owning_leaf *)owner;
+    const tw_owning_leaf *own = (tw_owning_leaf *)owner;
     const tkw_type *type = own->definition->type;
     for (uint32_t i = 0; i < own->filled; i++)
         tw_own_drop(allocator, type, own->leaf.values + i * type->size);
     tw_definition_drop(own->definition);
 }
 
-/* `old` is retired. */
+/* `old`, which owns nothing, is retired. */
 TW_INLINE tw_leaf *make(tw_archive *archive, tw_leaf *old, uint64_t rows, size_t bytes,
                         size_t align, tw_definition *owning)
 {
-    const size_t header = owning ? sizeof(owning_leaf) : sizeof(tw_leaf);
+    const size_t header = owning ? sizeof(tw_owning_leaf) : sizeof(tw_leaf);
     const size_t size = tw_round_up(header, align) + (align > TW_CACHE_LINE ? align : 0) + bytes;
-    if (owning) tw_piece_retire(archive, old);
     tw_leaf *leaf =
         owning ? tw_owner_make(archive, size, drop_values) : tw_piece_replace(archive, old, size);
     if (!leaf) return NULL;
@@ -81,7 +74,7 @@ TW_INLINE tw_leaf *make(tw_archive *archive, tw_leaf *old, uint64_t rows, size_t
     leaf->rows = rows;
     leaf->values = end + (-(uintptr_t)end & (align - 1));
     atomic_init(&leaf->hash, 0);
-    if (owning) ((owning_leaf *)leaf)->definition = tw_definition_hold(owning);
+    if (owning) ((tw_owning_leaf *)leaf)->definition = tw_definition_hold(owning);
     return leaf;
 }
 
@@ -93,7 +86,7 @@ tw_leaf *tw_leaf_make(tw_archive *archive, uint64_t rows, size_t size, size_t al
 
 void tw_leaf_has_filled(tw_leaf *leaf, uint32_t count)
 {
-    if (leaf->owner.piece.owns) ((owning_leaf *)leaf)->filled += count;
+    if (leaf->owner.piece.owns) ((tw_owning_leaf *)leaf)->filled += count;
 }
 
 static tw_leaf *borrow(tw_archive *archive, uint64_t rows, const void *values)
@@ -105,7 +98,7 @@ static tw_leaf *borrow(tw_archive *archive, uint64_t rows, const void *values)
 
 void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t size)
 {
-    owning_leaf *own = leaf->owner.piece.owns ? (owning_leaf *)leaf : NULL;
+    tw_owning_leaf *own = leaf->owner.piece.owns ? (tw_owning_leaf *)leaf : NULL;
     unsigned char *from = leaf->values, *to = from;
     for (uint64_t left = leaf->rows; left; left &= left - 1, from += size) {
         if (rows >> tw_lowest(left) & 1) {
@@ -119,24 +112,11 @@ void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t
     leaf->rows &= rows;
 }
 
-/* For values that own memory. */
-static bool has_same_owners(const unsigned char *own, const tw_lodging *in, uint32_t word,
-                            uint64_t rows)
-{
-    if (in->definition->has_copy_hook) return false;
-    tw_growables growables;
-    tw_list_growables(&growables, in->definition->type);
-    for (; rows; rows &= rows - 1, own += in->size)
-        if (!tw_same_listed_value(&growables, own, tw_lodged_at(in, word * 64 + tw_lowest(rows))))
-            return false;
-    return true;
-}
-
 bool tw_leaf_matches(const tw_leaf *leaf, const tw_lodging *in, uint32_t word, uint64_t rows)
 {
     if (!leaf || leaf->rows != rows) return !leaf && !rows;
     const unsigned char *own = leaf->values;
-    if (in->owns) return has_same_owners(own, in, word, rows);
+    if (in->owns) return tw_owning_leaf_matches(leaf, in, word);
     while (rows) {
         const run some = take_run(in, word, &rows);
         if (!is_same_run(own, some)) return false;
@@ -145,44 +125,24 @@ bool tw_leaf_matches(const tw_leaf *leaf, const tw_lodging *in, uint32_t word, u
     return true;
 }
 
-static tkw_status fill_owning(tw_archive *archive, tw_leaf **leaf, const tw_lodging *in,
-                              uint32_t word)
-{
-    owning_leaf *own = (owning_leaf *)*leaf;
-    for (uint64_t left = own->leaf.rows; left; left &= left - 1, own->filled++) {
-        const tkw_status status = tw_own_copy(&archive->allocator, in->definition->type,
-                                              own->leaf.values + own->filled * in->size,
-                                              tw_lodged_at(in, word * 64 + tw_lowest(left)));
-        if (!status) continue;
-        tw_piece_retire(archive, own);
-        *leaf = NULL;
-        return status;
-    }
-    tw_piece_weigh(archive, own);
-    return TKW_OK;
-}
-
-/* After a failure there is no leaf. */
 static tkw_status fill(tw_archive *archive, tw_leaf **leaf, const tw_lodging *in, uint32_t word,
                        uint64_t rows)
 {
     if (!rows) {
-        tw_piece_retire(archive, *leaf);
+        tw_leaf_retire(archive, *leaf);
         *leaf = NULL;
         return TKW_OK;
     }
+    if (in->owns && !in->lends) return tw_owning_leaf_fill(archive, leaf, in, word, rows);
     uint64_t left = rows;
     run some = take_run(in, word, &left);
     if (in->lends && !left) {
         assert(!*leaf);
         return (*leaf = borrow(archive, rows, some.values)) ? TKW_OK : TKW_ERROR_MEMORY;
     }
-    const bool owns = in->owns && !in->lends;
-    *leaf =
-        make(archive, *leaf, rows, left ? tw_popcount(rows) * in->size : some.bytes,
-             in->definition ? in->definition->type->align : in->size, owns ? in->definition : NULL);
+    *leaf = make(archive, *leaf, rows, left ? tw_popcount(rows) * in->size : some.bytes,
+                 in->definition ? in->definition->type->align : in->size, NULL);
     if (!*leaf) return TKW_ERROR_MEMORY;
-    if (owns) return fill_owning(archive, leaf, in, word);
     for (unsigned char *to = (*leaf)->values;; some = take_run(in, word, &left)) {
         copy_run(to, some.values, some.bytes);
         to += some.bytes;
@@ -289,7 +249,10 @@ uint64_t tw_leaf_hash(const tw_leaf *leaf, const tw_definition *definition)
     _Atomic uint64_t *kept = &((tw_leaf *)(uintptr_t)leaf)->hash;
     uint64_t hash = atomic_load_explicit(kept, memory_order_relaxed);
     if (hash) return hash;
-    hash = tw_hash_many(definition, leaf->values, NULL, tw_count_rows(leaf->rows));
+    const uint32_t count = tw_count_rows(leaf->rows);
+    hash = tw_leaf_shares(leaf)
+               ? tw_hash_many_with(tw_items_hash_field, definition->type, leaf->values, count)
+               : tw_hash_many(definition, leaf->values, NULL, count);
     atomic_store_explicit(kept, hash, memory_order_relaxed);
     return hash;
 }

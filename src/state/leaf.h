@@ -19,7 +19,8 @@ typedef struct tw_lodging {
     size_t size, stride;
     tw_definition *definition; /* NULL for what is not a component */
     bool owns;
-    bool lends; /* leaves may borrow them, and are dropped before they change */
+    bool shares; /* leaves keep them as state/items.h does */
+    bool lends;  /* leaves may borrow them, and are dropped before they change */
 } tw_lodging;
 
 static inline tw_lodging tw_lodging_of(const tw_column *column)
@@ -64,6 +65,9 @@ static inline void *tw_leaf_value(const tw_leaf *leaf, uint64_t row, size_t size
 tw_leaf *tw_leaf_make(tw_archive *archive, uint64_t rows, size_t size, size_t align,
                       tw_definition *owning);
 void tw_leaf_has_filled(tw_leaf *leaf, uint32_t count);
+
+/* The head gives up a leaf, which may be NULL, with the pieces of its values. */
+void tw_leaf_retire(tw_archive *archive, tw_leaf *leaf);
 
 /* Keeps only some of the rows of a leaf that can be written to. */
 void tw_leaf_keep_rows(tw_archive *archive, tw_leaf *leaf, uint64_t rows, size_t size);
