@@ -602,6 +602,18 @@ TEST(beginning_the_same_tag_again_starts_its_first_frame_afresh)
     assert_plays(entity, "0011112");
 }
 
+TEST(an_animation_whose_passes_are_cut_ends_with_its_present_frame)
+{
+    const tkw_entity entity = spawn_animated("on", (tkw_animation2d){0});
+    assert_ok(tkw_step(world, MS(1250)));
+    value_of(entity, tkw_animation2d).passes = 1;
+    set_speed(entity, 0, 2);
+    assert_ok(tkw_step(world, MS(24)));
+    assert_int_equal(seen.calls, 0);
+    assert_ok(tkw_step(world, MS(1)));
+    assert_int_equal(seen.calls, 1);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -33,6 +33,7 @@ bool add_sound(tkw_world *world)
     const tkw_audio_desc desc = {.view = {.width = WIDTH, .height = HEIGHT}};
     if (tkw_audio_open(world, &desc, NULL)) return false;
     if (!tkw_audio_driver(world)) return true;
+    tkw_audio_set_volumes(world, 0.55F, 0.8F); /* which leaves room for a crowd of explosions */
     const tkw_system_desc conductor = {.name = "conduct",
                                        .phase = TKW_PHASE_LATE,
                                        .clock = MENU_CLOCK,

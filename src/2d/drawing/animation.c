@@ -16,7 +16,6 @@ TKW_TAG(tkw_animation_end, .name = "tkw.AnimationEnd");
  * progress. It is not in the animation, as a program may set that from a braced list. */
 typedef struct tw2_pace {
     float speed;
-    int32_t passes;
     int64_t shown;
     uint64_t sprite; /* the hash of the image's name and the tag's */
     tkw_time rest;   /* of the frame when it was timed, at a speed of one */
@@ -25,7 +24,7 @@ typedef struct tw2_pace {
 } tw2_pace;
 
 TKW_COMPONENT(tw2_pace, .name = "tkw.AnimationPace2D",
-              TKW_FIELDS(tw2_pace, speed, passes, shown, sprite, rest, due, late));
+              TKW_FIELDS(tw2_pace, speed, shown, sprite, TKW_TIME(rest), TKW_TIME(due), TKW_TIME(late)));
 
 static const char animator[] = "tkw.Animator2D", local_animator[] = "tkw.LocalAnimator2D";
 
@@ -121,6 +120,14 @@ static tkw_time rest_of(tkw_ctx *ctx, tkw_entity entity, tw2_pace *pace)
                   TKW_NEVER - 1);
 }
 
+/* Times a frame from its start, less what has passed of it already. */
+static tkw_time time_frame(tw2_pace *pace, tkw_time from, tkw_time duration, tkw_time late)
+{
+    const double used = tkw_to_seconds(late) * (pace->speed > 0 ? pace->speed : 1);
+    const tkw_time rest = duration - tkw_seconds(fmin(used, tkw_to_seconds(duration)));
+    return keep_pace(pace, from, TW_MAX(rest, 1), pace->speed > 1 ? TKW_MILLISECOND : 1);
+}
+
 /* Shows the frame that is due, and returns for how long. */
 static tkw_time show(tkw_ctx *ctx, tkw_entity entity, bool advances)
 {
@@ -132,25 +139,26 @@ static tkw_time show(tkw_ctx *ctx, tkw_entity entity, bool advances)
 
     playing now = {0};
     const bool found = find_frames(ctx, entity, &now);
-    const bool goes_on = !advances && pace->shown == animation->shown && pace->sprite == now.names;
+    const bool goes_on = found && !advances && pace->shown == animation->shown &&
+                         pace->sprite == now.names && animation->shown >= 0;
     const tkw_time rest = goes_on ? rest_of(ctx, entity, pace) : TKW_NEVER;
-    const tkw_time late = advances || rest != TKW_NEVER ? TW_MAX(pace->late, 0) : 0;
-    const int64_t length = found ? length_of(animation, &now.sprite.run) : INT64_MAX;
-    animation->shown = TW_MIN(TW_MAX(animation->shown, 0), length - advances) + advances;
-    *pace = (tw2_pace){animation->speed, animation->passes, animation->shown, now.names,
-                       .late = advances ? 0 : late};
-    if (!found) return TKW_NEVER;
-    if (animation->shown == length && advances) return finish(world, entity, animation->destroys);
+    if (rest != TKW_NEVER) {
+        *now.frame = frame_at(&now.sprite.run, animation->shown);
+        pace->speed = animation->speed;
+        return keep_pace(pace, ctx->now, rest, 0);
+    }
 
-    *now.frame = frame_at(&now.sprite.run, TW_MIN(animation->shown, length - 1));
+    const tkw_time late = advances ? TW_MAX(pace->late, 0) : 0;
+    *pace = (tw2_pace){animation->speed, .sprite = now.names};
+    if (!found) return TKW_NEVER;
+    const tw2_frame_run *run = &now.sprite.run;
+    const int64_t length = length_of(animation, run);
+    pace->shown = animation->shown = TW_MIN(TW_MAX(animation->shown, 0), length - advances) + advances;
+    if (animation->shown == length && advances) return finish(world, entity, animation->destroys);
+    *now.frame = frame_at(run, TW_MIN(animation->shown, length - 1));
     if (animation->shown == length) return TKW_NEVER;
-    if (rest != TKW_NEVER) return keep_pace(pace, ctx->now, rest, 0);
-    const tkw_time duration =
-        now.sprite.image->frames.at[now.sprite.run.first + *now.frame].duration;
-    const tkw_time used = tkw_seconds(
-        fmin(tkw_to_seconds(late) * (pace->speed > 0 ? pace->speed : 1), tkw_to_seconds(duration)));
-    return keep_pace(pace, advances ? ctx->due : ctx->now, TW_MAX(duration - used, 1),
-                     pace->speed > 1 ? TKW_MILLISECOND : 1);
+    return time_frame(pace, advances ? ctx->due : ctx->now,
+                      now.sprite.image->frames.at[run->first + *now.frame].duration, late);
 }
 
 static tkw_time begin(tkw_ctx *ctx, tkw_entity entity)
@@ -176,10 +184,8 @@ static void notice_changes(tkw_batch *batch)
     const tkw_animation2d *animations = tkw_read(batch, tkw_animation2d);
     const tw2_pace *paces = tkw_read(batch, tw2_pace);
     for (int i = 0; i < batch->count; i++) {
-        const tkw_animation2d *now = &animations[i];
-        const bool same_speed =
-            now->speed == paces[i].speed || (isnan(now->speed) && isnan(paces[i].speed));
-        if (!same_speed || now->shown != paces[i].shown || now->passes != paces[i].passes)
+        const float speed = animations[i].speed, timed = paces[i].speed;
+        if (speed != timed && !(isnan(speed) && isnan(timed)) && paces[i].sprite)
             tkw_set_value(batch->world, tkw_batch_entity(batch, i), TKW_TYPE_OF(tw2_pace),
                           &paces[i]);
     }

@@ -46,7 +46,7 @@ TEST(the_game_has_music_and_each_shot_is_heard_once_from_the_ships_side)
 {
     open_game(true);
     hold(TKW_KEY_Q, 2);
-    assert_true(energy(200).x > 1e9F);
+    assert_true(energy(200).x > 1e8F);
     assert_ok(tkw_audio_set_volumes(world, 1, 0));
     hold(TKW_KEY_ENTER, 5);
     energy(2700); /* the clock strikes */
