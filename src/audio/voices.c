@@ -41,6 +41,7 @@ void twa_start_voice(twa_audio *audio, twa_voice *voice, const twa_clip *clip, t
     const int channel = channel_of(audio, voice);
     Mix_HaltChannel(channel);
     Mix_UnregisterAllEffects(channel);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes a voice in `audio` for NULL */
     *voice = (twa_voice){clip, .age = ++audio->last_age, .reached = {-1, -1}};
     twa_set_gains(audio, voice, gains);
     if (!Mix_RegisterEffect(channel, apply_gains, NULL, voice) ||

@@ -5,21 +5,21 @@ static const char driver_hint[] = "SDL_VIDEODRIVER";
 
 /* Leaves the program's and the user's choice of driver as it was. Before 2.24 SDL cannot take back
  * a hint, and before 2.0.22 it reads only the environment. */
-static bool start_driver(const char *name)
+static bool start_driver(const char *value)
 {
     const char *asked = SDL_GetHint(driver_hint);
-    char *before = asked ? SDL_strdup(asked) : NULL;
+    char before[256];
+    (void)snprintf(before, sizeof before, "%s", asked ? asked : "");
 #if SDL_VERSION_ATLEAST(2, 24, 0)
-    SDL_SetHintWithPriority(driver_hint, name, SDL_HINT_OVERRIDE);
+    SDL_SetHintWithPriority(driver_hint, value, SDL_HINT_OVERRIDE);
     const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     SDL_ResetHint(driver_hint);
-    if (before) SDL_SetHint(driver_hint, before);
+    if (*before) SDL_SetHint(driver_hint, before);
 #else
-    SDL_setenv(driver_hint, name, 1);
+    SDL_setenv(driver_hint, value, 1);
     const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
-    SDL_setenv(driver_hint, before ? before : "", 1);
+    SDL_setenv(driver_hint, before, 1);
 #endif
-    SDL_free(before);
     return started;
 }
 

@@ -24,7 +24,8 @@ typedef struct tw2_pace {
 } tw2_pace;
 
 TKW_COMPONENT(tw2_pace, .name = "tkw.AnimationPace2D",
-              TKW_FIELDS(tw2_pace, speed, shown, sprite, TKW_TIME(rest), TKW_TIME(due), TKW_TIME(late)));
+              TKW_FIELDS(tw2_pace, speed, shown, sprite, TKW_TIME(rest), TKW_TIME(due),
+                         TKW_TIME(late)));
 
 static const char animator[] = "tkw.Animator2D", local_animator[] = "tkw.LocalAnimator2D";
 
@@ -153,7 +154,8 @@ static tkw_time show(tkw_ctx *ctx, tkw_entity entity, bool advances)
     if (!found) return TKW_NEVER;
     const tw2_frame_run *run = &now.sprite.run;
     const int64_t length = length_of(animation, run);
-    pace->shown = animation->shown = TW_MIN(TW_MAX(animation->shown, 0), length - advances) + advances;
+    pace->shown = animation->shown =
+        TW_MIN(TW_MAX(animation->shown, 0), length - advances) + advances;
     if (animation->shown == length && advances) return finish(world, entity, animation->destroys);
     *now.frame = frame_at(run, TW_MIN(animation->shown, length - 1));
     if (animation->shown == length) return TKW_NEVER;
