@@ -117,6 +117,7 @@ export function textBox(label, send, wraps = false) {
     /** A value does not change under the caret while the world runs. @param {string} text */
     function show(text) {
         latest = text;
+        if (node.disabled && isDraft()) drop(); // or it would pass for the value in the past
         const focused = document.activeElement === node;
         const whole = node.selectionStart === 0 && node.selectionEnd === node.value.length;
         if (isDraft() || node.value === text || (focused && !whole && !state.time?.paused)) return;

@@ -85,7 +85,7 @@ async function openWay(lines) {
 function showPager({ entities, next, previous, total }) {
     const all = count(state.time?.entities ?? 0);
     setText(find('entity-count'), isNarrowed() && total !== null ? `${count(total)} of ${all}` : all);
-    setText(find('page'), entities.length ? `from #${parseInt(entities[0].id)}` : '');
+    setText(find('page'), entities.length ? `#${parseInt(entities[0].id)} on` : '');
     find('pager').hidden = next === null && previous === null;
     for (const [id, from] of Object.entries({ previous, next })) {
         find(id, HTMLButtonElement).disabled = from === null;

@@ -1,7 +1,7 @@
 // The lines of the tree, and moving through them by keyboard.
 import { find, make, rows, setText } from './dom.js';
 import { count, entityName, notes, shortName } from './format.js';
-import { view } from './view.js';
+import { navigate, view } from './view.js';
 
 /**
  * @typedef {{id: string, name: string | null, role: string | null, enabled: boolean, children: number,
@@ -76,7 +76,7 @@ export function showLines(lines) {
 /** @param {HTMLElement | null | undefined} stop */
 function moveTo(stop) {
     stop?.focus();
-    if (stop instanceof HTMLAnchorElement) location.replace(stop.href);
+    if (stop instanceof HTMLAnchorElement) navigate({ entity: stop.hash.slice(1) });
 }
 
 /** Right opens a branch. Left closes it, or else goes to its parent. @param {HTMLElement} line @param {boolean} opens */

@@ -30,9 +30,9 @@ function write() {
     history.replaceState(null, '', `#${view.entity}&${new URLSearchParams(kept.map((key) => [key, view[key]]))}`);
 }
 
-/** A link such as "#7v1" is bare: it names an entity, and leaves the rest as it is. */
-function read() {
-    const [, entity = '', rest] = location.hash.match(/^#(\d+v\d+)?(&.*)?/) ?? [];
+/** A link such as "#7v1" is bare: it names an entity, and leaves the rest as it is. @param {string} hash */
+function read(hash) {
+    const [, entity = '', rest] = hash.match(/^#(\d+v\d+)?(&.*)?/) ?? [];
     const given = new URLSearchParams(rest);
     if (rest) for (const key of /** @type {Key[]} */ (Object.keys(view))) view[key] = given.get(key) ?? defaults[key];
     view.entity = entity;
@@ -40,7 +40,7 @@ function read() {
     return !rest;
 }
 
-let bare = read();
+let bare = read(location.hash);
 
 /** @param {Partial<typeof defaults>} changes */
 export function setView(changes) {
@@ -67,8 +67,9 @@ export function navigate(changes) {
 /** Selects an entity, in a way that Back undoes. @param {string} id */
 export const select = (id) => location.assign(`#${id}`);
 
-addEventListener('hashchange', () => {
-    bare = read();
+// The address may have been written again by the time that the event comes.
+addEventListener('hashchange', ({ newURL }) => {
+    bare = read(new URL(newURL).hash);
     for (const listener of listeners) listener(bare);
     refreshAll();
 });

@@ -47,7 +47,7 @@ await test('only components are offered as components', async () => {
     for (const name of ['Add a component', 'Filter by component']) {
         const offered = await field(name).locator('option').allTextContents();
         assert.ok(offered.includes('Burning'));
-        assert.deepEqual(offered.filter((type) => /Rules|Pulse|Hurt|Renderer/.test(type)), []);
+        assert.deepEqual(offered.filter((text) => /Rules|Pulse|Hurt|Renderer/.test(text)), []);
     }
 });
 
