@@ -19,12 +19,21 @@ extern "C++" {
 
 struct tkw_type;
 
-/* The type in void(int(T)), or void if T is no type, as it then names the int. */
+/* A function's type that compiles whether or not T is a type: if it is not, it names the int.
+ * Before version 17, Clang refuses an abstract class as a parameter. There T is a result instead,
+ * which an array cannot be. */
+#if defined(__clang__) && __clang_major__ < 17
+#define TKW_PROBE_OF_(...) void(int(__VA_ARGS__()))
+#else
+#define TKW_PROBE_OF_(...) void(int(__VA_ARGS__))
+#endif
+
+/* The type in a probe, or void if there is none. */
 template <class Probe> struct tkw_probed_ {
     using type = void;
 };
-template <class T> struct tkw_probed_<void(int(T))> {
-    using type = T;
+template <class T> struct tkw_probed_<TKW_PROBE_OF_(T)> {
+    using type = std::remove_cv_t<T>;
 };
 template <class Probe> using tkw_probed_type_ = typename tkw_probed_<Probe>::type;
 
@@ -62,12 +71,12 @@ constexpr uint64_t tkw_spelt_hash_(const char *name)
 
 /* A descriptor that a C macro declared. */
 template <const tkw_type *address, size_t length, uint64_t... words> struct tkw_declared_ {
-    static constexpr const tkw_type *descriptor()
+    static constexpr const tkw_type *tkw_descriptor_()
     {
         return address;
     }
 
-    static constexpr tkw_spelling_ spell()
+    static constexpr tkw_spelling_ tkw_spelt_()
     {
         const uint64_t all[] = {words...};
         tkw_spelling_ made{{}, length};
@@ -119,8 +128,8 @@ template <class T> struct tkw_undescribed_ {
     static_assert(sizeof(T *) == 0,
                   "this type has no descriptor, or shares several with its typedefs: put "
                   "TKW_REFLECT, TKW_COMPONENT, TKW_TAG or TKW_EXTERN for it before this line");
-    static const tkw_type *descriptor();
-    static constexpr tkw_spelling_ spell()
+    static const tkw_type *tkw_descriptor_();
+    static constexpr tkw_spelling_ tkw_spelt_()
     {
         return {};
     }
@@ -140,14 +149,14 @@ using tkw_found_ =
 
 template <class Found> constexpr tkw_spelling_ tkw_spelling_of_()
 {
-    constexpr tkw_spelling_ spelling = Found::spell();
+    constexpr tkw_spelling_ spelling = Found::tkw_spelt_();
     return spelling;
 }
 
 /* Whether TKW_REFLECT has checked that the world can keep a T. */
 template <class T>
 constexpr bool tkw_is_reflected_ =
-    std::is_same_v<tkw_found_<0, void(int(T))>, tkw_reflected_<std::remove_cv_t<T>>>;
+    std::is_same_v<tkw_found_<0, TKW_PROBE_OF_(T)>, tkw_reflected_<std::remove_cv_t<T>>>;
 }
 
 /* clang-format off */
@@ -155,9 +164,9 @@ constexpr bool tkw_is_reflected_ =
 /* T, without the parentheses that a type with a comma needs in order to be one argument. */
 #define TKW_BARE_(T) TKW_JOIN_(TKW_BARE_, TKW_IS_LIST_(T))(T)
 #define TKW_BARE_0_(T) T
-#define TKW_BARE_1_(T) tkw_probed_type_<void(int T)>
+#define TKW_BARE_1_(T) tkw_probed_type_<TKW_PROBE_OF_ T>
 
-#define TKW_FOUND_(T, name) tkw_found_<tkw_spelt_hash_(name), void(int(TKW_BARE_(T)))>
+#define TKW_FOUND_(T, name) tkw_found_<tkw_spelt_hash_(name), TKW_PROBE_OF_(TKW_BARE_(T))>
 #define TKW_WORD_(name, first) tkw_spelt_word_(name, sizeof(name) - 1, first)
 #define TKW_DECLARED_(symbol, name) tkw_declared_<&symbol, sizeof(name) - 1, \
     TKW_WORD_(name, 0), TKW_WORD_(name, 8), TKW_WORD_(name, 16), TKW_WORD_(name, 24)>
@@ -168,7 +177,7 @@ constexpr bool tkw_is_reflected_ =
     extern "C++" { \
     static_assert(tkw_bind_name_<tkw_spelt_hash_(name), TKW_DECLARED_(symbol, name)>::done); \
     template <class... tkw_none_> TKW_DECLARED_(symbol, name) \
-    tkw_declared_for_(tkw_tag_<tkw_probed_type_<void(int(T))>>, tkw_none_...); \
+    tkw_declared_for_(tkw_tag_<tkw_probed_type_<TKW_PROBE_OF_(T)>>, tkw_none_...); \
     } \
     extern "C" attribute const tkw_type symbol
 

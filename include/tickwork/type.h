@@ -408,7 +408,7 @@ inline void tkw_drop_nothing_(void *, const tkw_allocator *) {}
 }
 
 #undef TKW_TYPE_OF
-#define TKW_TYPE_OF(T) (TKW_FOUND_(T, #T)::descriptor())
+#define TKW_TYPE_OF(T) (TKW_FOUND_(T, #T)::tkw_descriptor_())
 #define TKW_STORED_TYPE_(T, ...) TKW_STRUCT_TYPE_(T, \
     .copy = TKW_REFUSES_(T, #__VA_ARGS__) ? tkw_refuse_copy_ : nullptr, \
     .drop = TKW_REFUSES_(T, #__VA_ARGS__) ? tkw_drop_nothing_ : nullptr, __VA_ARGS__)

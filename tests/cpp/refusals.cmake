@@ -6,7 +6,7 @@ execute_process(COMMAND "${CMAKE_COMMAND}" -E env LC_ALL=C
         "${COMPILER}" -std=c++17 -fsyntax-only ${FLAGS} "-I${INCLUDE_DIR}" "${source}"
     ERROR_VARIABLE output)
 string(REPLACE ";" "," output "${output}")
-string(REGEX MATCHALL "error: static[ _]assert[^\n]*" errors "${output}")
+string(REGEX MATCHALL "error: static[ _]assert(ion)? failed[^\n]*" errors "${output}")
 
 file(STRINGS "${source}" expectations REGEX "^ *// refused: ")
 foreach(line IN LISTS expectations)

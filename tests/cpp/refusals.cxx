@@ -89,6 +89,9 @@ void misuse(tkw::world &world)
     // refused: needs one component or tag that is not optional
     world.each([](const Position *) {});
 
+    // refused: only one can take tkw::changed
+    world.each([](const Position &, tkw::changed<Position>) {});
+
     // refused: tkw::context, which has the dt
     world.system("move", [](Position &, float) {});
 

@@ -158,7 +158,9 @@ static void callbacks_are_not_state(void **)
 {
     World watched, bare;
     int calls = 0;
+    const tkw::snapshot unwatched = watched.snapshot();
     watched.on_add<Health>([&] { calls++; });
+    assert_ok(watched.restore(unwatched));
     watched.spawn(Health{});
     bare.spawn(Health{});
     assert_that(watched.hash() == bare.hash());

@@ -84,6 +84,13 @@ struct Renderer {
 };
 TKW_COMPONENT(Renderer);
 
+struct Audio {
+    virtual ~Audio() = default;
+    virtual void play() = 0;
+};
+TKW_DESCRIBE(Audio);
+static_assert(TKW_TYPE_OF(Audio) == &tkw_type_of_Audio, "a resource's type can be abstract");
+
 struct Label {
     std::string text;
 };

@@ -72,6 +72,7 @@ class kept
 };
 
 template <class F> struct kept_callback : kept {
+    static_assert(!signature<F>::tracks, TKW_ONLY_SYSTEMS_TRACK_);
     F callback;
 
     explicit kept_callback(F given) : callback(std::move(given))

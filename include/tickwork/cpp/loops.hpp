@@ -14,6 +14,7 @@ template <class Parameters> tkw_query query_of()
     static_assert(
         Parameters::required || !Parameters::optional,
         "a loop with an optional component needs one component or tag that is not optional");
+    static_assert(!Parameters::tracks, TKW_ONLY_SYSTEMS_TRACK_);
     tkw_system_desc desc{};
     Parameters::declare(desc);
     desc.query.any = flatten(desc);
@@ -66,7 +67,7 @@ template <class F> void each(tkw_world *world, F &callback)
     } else {
         for (tkw_batch_iter iter = batches_of<taken>(world); next_batch(iter);) {
             int row = 0;
-            taken::for_rows(&iter.batch, row, callback);
+            taken::template for_rows<F &>(&iter.batch, row, callback);
         }
     }
 }

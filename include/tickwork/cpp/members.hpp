@@ -13,14 +13,14 @@ namespace tkw
 // The descriptor of T, for the C functions. T may be described by TKW_REFLECT or by a C macro.
 template <class T> constexpr const tkw_type *type_of()
 {
-    return tkw_found_<0, void(int(T))>::descriptor();
+    return tkw_found_<0, TKW_PROBE_OF_(T)>::tkw_descriptor_();
 }
 
 namespace detail
 {
 
 template <class T>
-constexpr bool is_described = !std::is_same_v<tkw_found_<0, void(int(T))>, tkw_undescribed_<T>>;
+constexpr bool is_described = !std::is_same_v<tkw_found_<0, TKW_PROBE_OF_(T)>, tkw_undescribed_<T>>;
 
 template <class T, class... Others> constexpr bool is_any_of = (std::is_same_v<T, Others> || ...);
 

@@ -45,6 +45,8 @@ template <class... T> struct looks_up {
 template <class... T> struct changed {
 };
 
+#define TKW_ONLY_SYSTEMS_TRACK_ "only a system has a last run, so only one can take tkw::changed"
+
 namespace detail
 {
 
@@ -82,7 +84,7 @@ inline void append(tkw_types &types, const tkw_type *type)
 // which at() gives the argument. These are the members that most kinds share.
 struct any_parameter {
     static constexpr int required = 0, optional = 0, listed = 0; // counts of types
-    static constexpr bool is_entity = false, owns = false;
+    static constexpr bool is_entity = false, owns = false, tracks = false;
 
     // clang-format off
     static void declare(tkw_system_desc &) {}
@@ -163,12 +165,13 @@ template <class T_, bool is_optional> struct term : any_parameter {
 template <class List, class... T_> struct listing : any_parameter {
     static constexpr bool needs = std::is_same_v<List, with<T_...>>;
     static constexpr bool bars = std::is_same_v<List, without<T_...>>;
+    static constexpr bool tracks = std::is_same_v<List, changed<T_...>>;
     static constexpr int listed = sizeof...(T_), required = needs ? listed : 0;
     using cursor = List;
 
     static void declare(tkw_system_desc &desc)
     {
-        tkw_types &others = std::is_same_v<List, changed<T_...>> ? desc.changed : desc.looks_up;
+        tkw_types &others = tracks ? desc.changed : desc.looks_up;
         (append(needs ? desc.query.all : bars ? desc.query.none : others, type_of<T_>()), ...);
     }
 
@@ -237,6 +240,7 @@ template <class... P> struct parameters {
     static constexpr int listed = (0 + ... + parameter<P>::listed);
     static constexpr bool has_entity = (parameter<P>::is_entity || ...);
     static constexpr bool owns = (parameter<P>::owns || ...);
+    static constexpr bool tracks = (parameter<P>::tracks || ...);
     template <class Other> static constexpr bool takes = is_any_of<Other, P...>;
     static_assert(listed <= TKW_MAX_TYPES, "a callback can name at most TKW_MAX_TYPES types");
 
@@ -261,13 +265,21 @@ template <class... P> struct parameters {
         }(parameter<P>::open(one)...);
     }
 
-    // Calls `use` for each row from `row` on. If it throws, `row` is the one that threw.
-    template <class Use> static void for_rows(tkw_batch *batch, int &row, Use &use)
+    // Calls `use` for each row from `row` on. If it throws, `row` is the one that threw. The
+    // count is kept in a local, which the compiler knows that no write to a component can change.
+    template <class Use> static void for_rows(tkw_batch *batch, int &row, Use use)
     {
+        struct progress {
+            int at, &reached;
+            ~progress()
+            {
+                reached = at;
+            }
+        } rows{row, row};
         [[maybe_unused]] const context told = context_of(*batch);
         [&](const int count, typename parameter<P>::cursor... cursors) {
-            for (; row < count; row++)
-                use(parameter<P>::at(cursors, row)...);
+            for (; rows.at < count; rows.at++)
+                use(parameter<P>::at(cursors, rows.at)...);
         }(batch->count, parameter<P>::open(batch, told)...);
     }
 };

@@ -160,8 +160,8 @@ template <class Reflected> struct contained_hooks {
         return tkw_made_; \
     }; \
     static inline const tkw_type tkw_type_ = tkw::detail::contained_hooks<tkw_reflected_>::put_in(tkw_given_()); \
-    static constexpr const tkw_type *descriptor() { return &tkw_type_; } \
-    static constexpr tkw_spelling_ spell() { return tkw_spell_(name); }
+    static constexpr const tkw_type *tkw_descriptor_() { return &tkw_type_; } \
+    static constexpr tkw_spelling_ tkw_spelt_() { return tkw_spell_(name); }
 
 #define TKW_ENUMERATOR_(unused, constant) {#constant, static_cast<int64_t>(tkw_self_::constant)},
 #define TKW_HAS_FIELDS_(...) (TKW_EACH_(TKW_ITEM_PASS_, ANY_, __VA_ARGS__) false)

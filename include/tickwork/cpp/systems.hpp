@@ -211,11 +211,11 @@ template <class F> struct plain_system : system_closure {
         constexpr bool copies =
             std::is_trivially_copy_constructible_v<F> && sizeof(F) <= 128 && !taken::is_mutable;
         plain_system &self = of<plain_system>(batch->user);
-        std::conditional_t<copies, F, F &> callback = self.callback;
         for (int row = 0;; row++) {
             TKW_TRY_
             {
-                return taken::for_rows(batch, row, callback);
+                return taken::template for_rows<std::conditional_t<copies, F, F &>>(batch, row,
+                                                                                    self.callback);
             }
             TKW_CATCH_(...)
             {
