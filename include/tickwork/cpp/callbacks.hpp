@@ -131,8 +131,7 @@ class observer
     static observer add(tkw_world *world, F callback)
     {
         using taken = detail::signature<F>;
-        static_assert(std::is_empty_v<T> ||
-                          (!taken::template takes<T &> && !taken::template takes<T *>),
+        static_assert(std::is_empty_v<T> || !taken::template takes<T &, T *>,
                       "an observer only reads what it observes: take it as a const reference");
         tkw_observer_desc desc{};
         desc.type = type_of<T>();

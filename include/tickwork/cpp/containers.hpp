@@ -168,7 +168,7 @@ class string
     string() = default;
     template <class Text, class = if_text<Text>> string(const Text &text) { put(0, text); }
     string(const string &other) { put(0, other); }
-    string(string &&other) noexcept { *this = std::move(other); }
+    string(string &&other) noexcept { *this = std::move(other); } // NOLINT(bugprone-exception-escape)
     ~string() { own_.release(); }
 
     string &operator=(const string &other) { return put(0, other); } // NOLINT(cert-oop54-cpp)
@@ -197,6 +197,7 @@ class string
     friend if_compared<A, B> operator!=(const A &a, const B &b) { return view_of(a) != view_of(b); }
     // clang-format on
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): only a move out of a world copies, and may fail
     string &operator=(string &&other) noexcept
     {
         if (this == &other) return *this;

@@ -69,7 +69,7 @@ template <class Member> constexpr tkw_field shape_of()
     return field;
 }
 
-template <class Member> constexpr tkw_field field_of(const char *name, size_t offset)
+template <class Member> constexpr tkw_field field_of(const char *name, size_t offset) noexcept
 {
     tkw_field field = shape_of<std::remove_cv_t<Member>>();
     field.name = name;

@@ -241,7 +241,7 @@ template <class... P> struct parameters {
     static constexpr bool has_entity = (parameter<P>::is_entity || ...);
     static constexpr bool owns = (parameter<P>::owns || ...);
     static constexpr bool tracks = (parameter<P>::tracks || ...);
-    template <class Other> static constexpr bool takes = is_any_of<Other, P...>;
+    template <class A, class B> static constexpr bool takes = (is_any_of<P, A, B> || ...);
     static_assert(listed <= TKW_MAX_TYPES, "a callback can name at most TKW_MAX_TYPES types");
 
     // As a batch system declares them.

@@ -113,7 +113,7 @@ template <class Reflected> struct contained_hooks {
                        [&] { return Reflected::tkw_given_().migrate(value, old); });
     }
 
-    static constexpr tkw_type put_in(tkw_type type)
+    static constexpr tkw_type put_in(tkw_type type) noexcept
     {
         if (type.init) type.init = run<&tkw_type::init>;
         if (type.dispose) type.dispose = run<&tkw_type::dispose>;
@@ -154,7 +154,7 @@ template <class Reflected> struct contained_hooks {
     static_assert(true)
 
 #define TKW_REFLECTION_(name, fields, defaults, ...) \
-    static constexpr auto tkw_given_ = [] { \
+    static constexpr auto tkw_given_ = []() noexcept { \
         tkw_type tkw_made_ = tkw::detail::begin_type<tkw_self_>(name, fields, defaults); \
         TKW_EACH_(TKW_ASSIGN_, tkw_made_, __VA_ARGS__) \
         return tkw_made_; \
