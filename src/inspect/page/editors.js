@@ -19,6 +19,7 @@ export function sender(send) {
             return true;
         } catch (error) {
             setText(fault, reasonOf(error));
+            fault.scrollIntoView({ block: 'nearest' });
             return false;
         } finally {
             refreshAll();

@@ -49,6 +49,7 @@ function editorFor({ kind, constants = [] }, { label, send }) {
     let isJson = false;
     const wraps = ['string', 'bytes', 'entity'].includes(kind);
     const box = textBox(label, (text) => send(isJson && /^["[]/.test(text) ? new Verbatim(text) : text), wraps);
+    if (kind === 'entity') box.node.placeholder = 'none';
 
     /** @param {Field} field */
     function show(field) {

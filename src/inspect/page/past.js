@@ -84,7 +84,7 @@ onNavigate(() => {
     const [kind, owner, ...rest] = view.plot.split('/');
     const type = decodeURIComponent(kind === 'state' ? [owner, ...rest].join('/') : rest.join('/'));
     find('past').hidden = !view.plot;
-    setText(find('plot-name'), `${shortName(type)}.${view.field}${kind === 'entities' ? ` of #${parseInt(owner)}` : ''}`);
+    setText(find('plot-name'), `${shortName(type.replace(/^tkw\.(service|state)\//, ''))}.${view.field}${kind === 'entities' ? ` of #${parseInt(owner)}` : ''}`);
     if (subject === `${view.entity} ${view.plot} ${view.field}`) return;
     subject = `${view.entity} ${view.plot} ${view.field}`;
     found = null;

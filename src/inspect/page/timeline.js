@@ -83,7 +83,8 @@ function show({ sources, soonest, total, without_source: unlisted, lists, list_c
     setText(find('timeline-note'), notes(
         more && `${count(more)} more entities have actions. Select one, and tick the box above.`,
         unlisted && `There is no room for the rows of ${countOf(unlisted, 'more deadline or timer', 'more deadlines and timers')}.`,
-        !sources.length && !lists.length && 'Nothing is due in this time.'));
+        state.time?.read_only ? 'In another program’s save, what needs that program’s code is missing here. State has its bytes.'
+            : !sources.length && !lists.length && 'Nothing is due in this time.'));
 }
 
 const refresh = poll('timeline', whileRunning(80), async () => {

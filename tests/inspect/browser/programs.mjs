@@ -62,6 +62,8 @@ await test('the world is downloaded as a scene, and as a save that the command o
     await page.goto(`${url.href}#&tab=state&part=tkw.state/poison`);
     await sees('#status', 'Read-only');
     assert.equal(await field('Pulse.beats').inputValue(), '0');
+    await tab('Timeline');
+    await sees('#timeline-note', 'is missing here');
     await choose('hero');
     assert.equal(await field('Unit.hp').inputValue(), '10');
     assert.ok(await field('Unit.hp').isDisabled());
