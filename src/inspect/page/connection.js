@@ -5,7 +5,7 @@ import { notify, state, whileRunning } from './state.js';
 import { orders, showStatus, showTime } from './transport.js';
 
 /** Milliseconds with no answer, after which the program no longer counts as running. */
-const patience = 1500;
+const patience = 1000;
 
 /** The tokens of the runs to come, by their ids; see keys.h. @type {Map<string, string> | null} */
 let restarts = null;
@@ -26,7 +26,7 @@ async function explain(error) {
     showStatus('gone', { 401: 'Restarted: open the new URL', 503: 'Not stepping' }[status] ?? 'Disconnected', status === 503 ? '' : advice);
 }
 
-poll('time', () => (state.time ? whileRunning(100)() : 300), async () => {
+poll('time', () => Math.min(whileRunning(100)(), 250), async () => {
     const asked = orders;
     const silence = setTimeout(() => showStatus('gone', 'Not responding', 'It may be at a breakpoint, or in a long step.'), patience);
     try {

@@ -36,6 +36,7 @@ const faults = [];
 page.on('pageerror', (error) => faults.push(error.stack));
 page.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
 page.on('request', (r) => /^http/.test(r.url()) && !r.url().startsWith('http://127.0.0.1:') && faults.push(r.url()));
+process.on('SIGTERM', () => process.exit(1));
 process.on('exit', () => {
     program?.kill('SIGKILL');
     rmSync(folder, { recursive: true, force: true });

@@ -68,6 +68,7 @@ await test("the program's own trace is saved and left running, and a double clic
     await saved;
     assert.ok((await api('systems')).tracing);
     await api('trace', { enabled: false }, 'PUT');
+    await tab('Systems');
     await button('Record a trace').dblclick();
     await button('Stop and save the trace').waitFor();
     assert.ok(await page.locator('#notice').isHidden());
