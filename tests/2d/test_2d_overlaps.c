@@ -284,8 +284,7 @@ TEST(contacts_need_their_flag)
 
 static bool count_candidate(uint32_t at, void *data)
 {
-    (void)at;
-    ++*(int *)data;
+    *(int *)data += (int)at != seen.rows;
     return true;
 }
 
@@ -321,6 +320,7 @@ TEST(piles_long_shapes_and_mixed_sizes_leave_each_shape_few_leaves_and_no_false_
         int candidates = 0;
         for (uint32_t at = 0; at < COUNT; at++) {
             tw2_vicinity near;
+            seen.rows = (int)at;
             assert_true(tw2_index_vicinity(&index, at, at + 1, &near));
             assert_in_range(near.count, 0, 4);
             assert_int_equal(near.first_tree, layout == 2 ? 0 : index.trees.count);

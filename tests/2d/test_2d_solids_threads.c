@@ -351,7 +351,7 @@ TEST(a_heap_at_one_spot_spreads_out)
     start();
     for (int i = 0; i < 300; i++)
         spawn_mover(0, 0, (tkw_collider2d){.radius = 4, .seeks = 1});
-    play(60);
+    play(120);
     assert_near(deepest_contact(), 0, 0.2);
 }
 

@@ -38,6 +38,7 @@ typedef struct tw2_body {
     tkw_point carried;   /* how far its ground takes it in this run */
     tkw_point start;     /* its centre when the run began */
     tkw_point checked;   /* the last centre that it is known to be able to reach */
+    float leeway;        /* how far from there it can go on each axis, and meet no obstacle */
     float half;          /* of its narrower side */
     float slowest_bounce;
     float first_impact; /* on another body, as a share of its way, if it is fast */
@@ -49,7 +50,7 @@ typedef struct tw2_body {
     tkw_entity ground;
     tkw_point ground_normal, wall_normal;
     tkw_point walls[TW2_MOST_WALLS]; /* normals against which it cannot be pushed */
-    tw2_touch touches[TW2_MOST_TOUCHES];
+    tw2_touch *touches; /* room for TW2_MOST_TOUCHES. Few are used, so they lie elsewhere */
 } tw2_body;
 
 /* A static or a kinematic solid. */
@@ -66,7 +67,7 @@ typedef struct tw2_pair {
     float reach;  /* with .is_swept: how far apart their centres must be along the normal */
     float impact; /* with .is_fast: when they meet, as a share of their way */
     uint32_t key;
-    bool is_swept, is_fast, is_before_turn, has_touched;
+    bool is_swept, is_fast, is_before_turn, has_touched, was_deep;
 } tw2_pair;
 
 typedef struct tw2_solids {
@@ -74,6 +75,7 @@ typedef struct tw2_solids {
     float dt, rate;            /* the rate is one over dt, or zero */
     bool any_falls, any_moves; /* of the bodies, and of the obstacles */
     TW_ARRAY(tw2_body) bodies;
+    TW_ARRAY(tw2_touch) body_touches;
     TW_ARRAY(tw2_obstacle) obstacles;
     TW_ARRAY(uint32_t) places; /* by an entity's index: in one of those two, if it is there */
     tw2_terrains terrains;
@@ -103,8 +105,9 @@ bool tw2_find_pairs(tw2_solids *solids);
 /* Stops each fast body at the first other that it meets. */
 void tw2_meet_fast_pairs(tw2_solids *solids);
 
-/* Pushes each pair apart, a few times over. */
-void tw2_push_pairs(tw2_solids *solids);
+/* Pushes each pair apart, a few times over. When it is done again, and there is no gravity, it
+ * takes only the pairs that were deep, or are against something fixed. */
+void tw2_push_pairs(tw2_solids *solids, bool is_again);
 
 static inline bool tw2_is_ground_for(const tw2_body *body, tkw_point normal)
 {

@@ -212,6 +212,11 @@ bool tw2_solids_read(tw2_solids *solids)
     tw2_placer_begin(&solids->placer);
     for (tkw_batch_iter it = tkw_batches(world, &query); tkw_next_batch(&it);)
         if (!read_batch(solids, &it.batch, has_motion)) return false;
+    if (!TW_RESERVE(solids->resource.allocator, solids->body_touches,
+                    (size_t)solids->bodies.count * TW2_MOST_TOUCHES))
+        return false;
+    for (size_t i = 0; i < solids->bodies.count; i++)
+        solids->bodies.at[i].touches = &solids->body_touches.at[i * TW2_MOST_TOUCHES];
     for (uint32_t i = 0; solids->any_falls && i < solids->bodies.count; i++)
         solids->bodies.at[i].carried = carriage_of(solids, &solids->bodies.at[i]);
     if (!tw2_terrains_gather(&solids->placer, &solids->terrains)) return false;

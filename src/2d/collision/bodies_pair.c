@@ -119,13 +119,15 @@ TW_INLINE bool try_body(uint32_t at, void *data)
     seeker *by = data;
     const tw2_index *index = &by->solids->body_index;
     const float size = size_at(by->solids, at);
-    if (by->size > 2 * size) return true;
-    if (!(size > 2 * by->size) && at > by->at) return true;
-    if (!(index->shapes.at[at].seeks & index->shapes.at[by->at].layers)) return true;
-    tw2_pair *pair = tw2_list_add(by->solids->resource.allocator, by->list, sizeof *pair);
-    if (!pair) return !(by->failed = true);
-    *pair = (tw2_pair){.a = index->entries.at[by->at].source, .b = index->entries.at[at].source};
-    return ++by->neighbours < MOST_NEIGHBOURS;
+    const bool lists = (by->size <= 2 * size) & ((size > 2 * by->size) | (at < by->at)) &
+                       ((index->shapes.at[at].seeks & index->shapes.at[by->at].layers) != 0);
+    if (!tw2_list_reserve(by->solids->resource.allocator, by->list, 1, sizeof(tw2_pair)))
+        return !(by->failed = true);
+    ((tw2_pair *)by->list->at)[by->list->count] =
+        (tw2_pair){.a = index->entries.at[by->at].source, .b = index->entries.at[at].source};
+    by->list->count += lists;
+    by->neighbours += lists;
+    return by->neighbours < MOST_NEIGHBOURS;
 }
 
 static bool list_pairs(uint32_t first, uint32_t end, tw2_list *list, void *data)
@@ -146,6 +148,8 @@ static bool list_pairs(uint32_t first, uint32_t end, tw2_list *list, void *data)
     for (uint32_t i = first_pair; i < list->count; i++) {
         tw2_pair *pair = (tw2_pair *)list->at + i;
         const tw2_body *a = &by.solids->bodies.at[pair->a], *b = &by.solids->bodies.at[pair->b];
+        if (i + 16 < list->count)
+            tw_prefetch_bytes(&by.solids->bodies.at[pair[16].a], 3 * (size_t)TW_CACHE_LINE);
         sweep_pair(a, b, pair);
         pair->key = key_of(a, b);
     }

@@ -3,8 +3,6 @@
  * does not give way, and passes that on to the one that pushes it. */
 #include "2d/collision/bodies.h"
 
-enum { PASSES = 3 };
-
 /* Circles at one spot part in a direction that is the pair's own, so a heap spreads every way. */
 static tkw_point any_way(const tw2_pair *pair)
 {
@@ -82,6 +80,7 @@ TW_INLINE void push(tw2_solids *solids, tw2_pair *pair)
     float bounce = TW_MAX(a->bounce, b->bounce);
     if (bounce > 0 && speed * bounce <= TW_MAX(a->slowest_bounce, b->slowest_bounce)) bounce = 0;
     pair->has_touched = true;
+    pair->was_deep = 16 * depth > a->radius;
     if (share == 1 && bounce == 0 && holds_up(b, a, normal)) {
         rest_on(a, b);
     } else if (share == 0 && bounce == 0 && holds_up(a, b, tw2_times(normal, -1))) {
@@ -93,13 +92,22 @@ TW_INLINE void push(tw2_solids *solids, tw2_pair *pair)
     }
 }
 
-void tw2_push_pairs(tw2_solids *solids)
+/* Passes go each way in turn. With gravity, the last must go from the ground up. */
+void tw2_push_pairs(tw2_solids *solids, bool is_again)
 {
     tw2_pair *pairs = solids->pairs.at;
+    const tw2_body *bodies = solids->bodies.at;
     const uint32_t count = solids->pairs.count;
-    for (int pass = 0; pass < PASSES; pass++)
-        for (uint32_t i = 0; i < count; i++)
-            push(solids, &pairs[pass % 2 ? count - 1 - i : i]);
+    const bool takes_all = !is_again || solids->any_falls;
+    for (int pass = 0; pass < (solids->any_falls ? 3 : 2); pass++) {
+        for (uint32_t i = 0; i < count; i++) {
+            tw2_pair *pair = &pairs[pass % 2 ? count - 1 - i : i];
+            if (i + 16 < count) TW_PREFETCH(&bodies[pair[pass % 2 ? -16 : 16].a]);
+            if (takes_all || pair->was_deep ||
+                bodies[pair->a].now.wall_count | bodies[pair->b].now.wall_count)
+                push(solids, pair);
+        }
+    }
 }
 
 static bool is_fast(const tw2_body *body)

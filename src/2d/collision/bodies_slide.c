@@ -16,7 +16,9 @@ typedef struct probe {
     float time_left; /* the share of their moves that kinematic obstacles have yet to make */
     bool seeks_overlap, statics_only;
 
-    bool found, began_inside;
+    float margin; /* round the body, within which shapes are looked at */
+
+    bool found, began_inside, saw_any;
     float limit;
     tw2_impact impact; /* of an overlap, only the normal and the depth */
     tkw_point move;    /* of what it has found, in the whole run */
@@ -60,6 +62,7 @@ static bool is_sooner(probe *by, const tw2_hull *other, tkw_point move, bool one
 
 static bool consider(probe *by, const tw2_hull *other, tkw_point move, bool one_way)
 {
+    by->saw_any = true;
     if (one_way && (by->seeks_overlap || by->body->drops)) return false;
     if (!(by->seeks_overlap ? is_deeper(by, other) : is_sooner(by, other, move, one_way)))
         return false;
@@ -96,12 +99,12 @@ static void try_tile(tkw_entity terrain, const tkw_terrain_shape *shape, const t
 static bool search(probe *by, tkw_point from, tkw_point way)
 {
     const tw2_solids *solids = by->solids;
-    const tkw_point margin = {by->body->tolerance, by->body->tolerance};
+    const tkw_point margin = {by->margin, by->margin};
     const tkw_bounds box = tw2_round(from, tw2_plus(tw2_shape_reach(&by->body->shape), margin));
     const tw2_shape shape = tw2_box_round(box, 0, 0);
     by->hull.centre = from;
     by->way = way;
-    by->found = by->began_inside = false;
+    by->found = by->began_inside = by->saw_any = false;
     by->limit = 1;
     if (solids->obstacles.count)
         tw2_index_walk(
@@ -118,6 +121,7 @@ static void begin_probe(probe *by, const tw2_solids *solids, const tw2_body *bod
     by->solids = solids;
     by->body = body;
     by->time_left = time_left;
+    by->margin = body->tolerance;
     by->seeks_overlap = by->statics_only = false;
     tw2_shape_hull(&body->shape, &by->hull);
 }
@@ -289,7 +293,10 @@ void tw2_body_move(const tw2_solids *solids, tw2_body *body)
     tkw_point way = tw2_plus(own_move, body->carried);
     probe by;
     begin_probe(&by, solids, body, 1);
+    by.margin += body->half / 2;
     search(&by, body->start, way);
+    by.margin = body->tolerance;
+    body->leeway = by.saw_any || body->was_on_ground ? 0 : body->half / 2;
     if (!by.found && !by.began_inside) {
         body->now.centre = tw2_plus(body->shape.centre, body->carried);
     } else {
@@ -307,7 +314,8 @@ void tw2_body_move(const tw2_solids *solids, tw2_body *body)
 void tw2_body_check(const tw2_solids *solids, tw2_body *body)
 {
     const tkw_point way = tw2_minus(body->now.centre, body->checked);
-    if (tw2_is_zero(way)) return;
+    if (tw2_largest(way) <= body->leeway) return;
+    body->leeway = 0;
     probe by;
     begin_probe(&by, solids, body, 0);
     if (search(&by, body->checked, way)) {

@@ -69,7 +69,7 @@ static bool chain_kept(tw2_contacts *contacts, const tw2_survey *survey, const t
     return true;
 }
 
-static bool add_kept(uint32_t at, uint32_t first_contact, tw2_list *list, void *data)
+static bool add_kept(uint32_t at, tw2_list *list, void *data)
 {
     const listing *all = data;
     tw2_contacts *contacts = all->contacts;
@@ -78,8 +78,8 @@ static bool add_kept(uint32_t at, uint32_t first_contact, tw2_list *list, void *
         tkw_contact2d *contact = tw2_list_add(contacts->resource.allocator, list, sizeof *contact);
         if (!contact) return false;
         *contact = all->kept[next - 1];
+        contacts->counts.at[at]++;
     }
-    contacts->counts.at[at] = list->count - first_contact;
     return true;
 }
 
@@ -99,13 +99,18 @@ static bool note_spans(tw2_contacts *contacts, const tw2_survey *survey)
 void tw2_contacts_list(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state)
 {
     const tw2_kept_contacts *kept = tkw_find(contacts->resource.world, tw2_kept_contacts, NULL);
-    const tw2_contact_set spare = contacts->before;
-    contacts->before = contacts->now;
-    contacts->now = spare;
+    tkw_world *world = contacts->resource.world;
+    if (tkw_event_is_heard(world, TKW_TYPE_OF(tkw_contact_begin2d)) ||
+        tkw_event_is_heard(world, TKW_TYPE_OF(tkw_contact_end2d))) {
+        const tw2_contact_set spare = contacts->before;
+        contacts->before = contacts->now;
+        contacts->now = spare;
+    }
     listing all = {contacts, &survey->index, kept->contacts.items};
     if (chain_kept(contacts, survey, state, kept) &&
-        tw2_find_overlaps(survey, 0, survey->index.shapes.count, &contacts->now.list, add_kept,
-                          &all) &&
+        tw2_find_overlaps(
+            survey, 0, survey->index.shapes.count, &contacts->now.list,
+            &(tw2_extras){contacts->counts.at, kept->contacts.count ? add_kept : NULL, &all}) &&
         note_spans(contacts, survey))
         return;
     contacts->now.list.count = 0;

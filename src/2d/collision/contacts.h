@@ -41,7 +41,7 @@ bool tw2_contacts_add(tkw_world *world);
 /* Finds the contacts with terrain, takes in the solids' touches, and stores both. */
 void tw2_contacts_keep(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state);
 
-/* Makes .now from the stored state, and leaves the last one as .before. */
+/* Makes .now from the stored state, and leaves the last one as .before if events need it. */
 void tw2_contacts_list(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state);
 
 /* Sends the events for what has ended and begun between those two. */

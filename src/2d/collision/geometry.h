@@ -58,7 +58,7 @@ static inline float tw2_largest(tkw_point a)
 static inline float tw2_norm(tkw_point a)
 {
     const float square = tw2_dot(a, a);
-    return square > 1e-30F && square < 1e30F ? sqrtf(square) : tw2_length(a.x, a.y);
+    return TW_LIKELY(square > 1e-30F && square < 1e30F) ? sqrtf(square) : tw2_length(a.x, a.y);
 }
 
 /* Zero stays zero. */

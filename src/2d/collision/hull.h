@@ -46,8 +46,8 @@ static inline float tw2_hull_reach(const tw2_hull *hull, tkw_point way)
 TW_INLINE bool tw2_circles_overlap(tkw_point apart, float radii, float tie, tw2_parting *parting)
 {
     const float length = tw2_norm(apart);
-    parting->normal =
-        length > 0 ? (tkw_point){apart.x / length, apart.y / length} : (tkw_point){tie, 0};
+    parting->normal = TW_LIKELY(length > 0) ? (tkw_point){apart.x / length, apart.y / length}
+                                            : (tkw_point){tie, 0};
     parting->depth = radii - length;
     return parting->depth > 0;
 }

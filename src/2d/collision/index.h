@@ -126,28 +126,27 @@ typedef struct tw2_vicinity {
 /* For the shapes from `first` to `end`, in the layers that they seek. False if they seek none. */
 bool tw2_index_vicinity(const tw2_index *index, uint32_t first, uint32_t end, tw2_vicinity *near);
 
+/* A bit for each lane of up to eight leaves, as tw2_lanes_meeting gives them. */
+uint64_t tw2_leaves_meeting(const tw2_node *const *leaves, uint32_t count, const tkw_bounds *box,
+                            uint32_t layers);
+
 /* As tw2_index_search, for the one of a vicinity's shapes that is at `self`, and the layers that it
- * seeks. */
+ * seeks. That shape may be visited too. */
 TW_INLINE void tw2_vicinity_search(const tw2_index *index, const tw2_vicinity *near, uint32_t self,
                                    tw2_visit *visit, void *data)
 {
     const tw2_shape *shape = &index->shapes.at[self];
     const tkw_bounds box = tw2_round(shape->centre, tw2_shape_reach(shape));
-    const uint32_t seeks = shape->seeks;
     for (uint32_t first = 0; first < near->count; first += 8) {
-        uint64_t lanes = 0;
-        for (uint32_t i = TW_MIN(first + 8, near->count); i-- > first;) {
-            const uint32_t own_lane = TW_MIN(self - near->firsts[i], TW2_LANES);
-            lanes = lanes << TW2_LANES |
-                    (tw2_lanes_meeting(near->leaves[i], box, seeks) & ~(1U << own_lane));
-        }
-        for (; lanes; lanes &= lanes - 1) {
+        for (uint64_t lanes = tw2_leaves_meeting(
+                 near->leaves + first, TW_MIN(near->count - first, 8), &box, shape->seeks);
+             lanes; lanes &= lanes - 1) {
             const uint32_t lane = tw_lowest(lanes);
             if (!visit(near->firsts[first + lane / TW2_LANES] + lane % TW2_LANES, data)) return;
         }
     }
     if (TW_UNLIKELY(near->first_tree < index->trees.count))
-        tw2_index_search(index, near->first_tree, shape, seeks, visit, data);
+        tw2_index_search(index, near->first_tree, shape, shape->seeks, visit, data);
 }
 
 #endif

@@ -125,7 +125,7 @@ static void classify(tw2_index *index, const tw2_shape *shapes, uint32_t count,
     if (slanting >= LEAST_FAMILY) find_families(index, shapes, slanting, trees);
 }
 
-static void set_lane(tw2_node *nodes, uint32_t at, tkw_bounds box, uint32_t layers)
+TW_INLINE void set_lane(tw2_node *nodes, uint32_t at, tkw_bounds box, uint32_t layers)
 {
     tw2_node *node = &nodes[at / TW2_LANES];
     const uint32_t lane = at % TW2_LANES;

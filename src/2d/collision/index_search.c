@@ -2,6 +2,51 @@
  */
 #include "2d/collision/index.h"
 
+#if defined(__GNUC__) && defined(__x86_64__)
+#include <immintrin.h>
+
+#define HAS_256_BITS
+
+__attribute__((target("avx2"))) static uint64_t leaves_meeting_256(const tw2_node *const *leaves,
+                                                                   uint32_t count,
+                                                                   const tkw_bounds *box,
+                                                                   uint32_t layers)
+{
+    const __m256 low_x = _mm256_set1_ps(box->low.x), low_y = _mm256_set1_ps(box->low.y);
+    const __m256 high_x = _mm256_set1_ps(box->high.x), high_y = _mm256_set1_ps(box->high.y);
+    const __m256i sought = _mm256_set1_epi32((int)layers);
+    uint64_t lanes = 0;
+    while (count--) {
+        const tw2_node *leaf = leaves[count];
+        const __m256 x =
+            _mm256_and_ps(_mm256_cmp_ps(high_x, _mm256_loadu_ps(leaf->low_x), _CMP_GE_OQ),
+                          _mm256_cmp_ps(low_x, _mm256_loadu_ps(leaf->high_x), _CMP_LE_OQ));
+        const __m256 y =
+            _mm256_and_ps(_mm256_cmp_ps(high_y, _mm256_loadu_ps(leaf->low_y), _CMP_GE_OQ),
+                          _mm256_cmp_ps(low_y, _mm256_loadu_ps(leaf->high_y), _CMP_LE_OQ));
+        const __m256i shared =
+            _mm256_and_si256(sought, _mm256_loadu_si256((const void *)leaf->layers));
+        const __m256 unsought =
+            _mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, _mm256_setzero_si256()));
+        lanes = lanes << TW2_LANES |
+                (uint32_t)_mm256_movemask_ps(_mm256_andnot_ps(unsought, _mm256_and_ps(x, y)));
+    }
+    return lanes;
+}
+#endif
+
+uint64_t tw2_leaves_meeting(const tw2_node *const *leaves, uint32_t count, const tkw_bounds *box,
+                            uint32_t layers)
+{
+#ifdef HAS_256_BITS
+    if (__builtin_cpu_supports("avx2")) return leaves_meeting_256(leaves, count, box, layers);
+#endif
+    uint64_t lanes = 0;
+    while (count--)
+        lanes = lanes << TW2_LANES | tw2_lanes_meeting(leaves[count], *box, layers);
+    return lanes;
+}
+
 /* NOLINTBEGIN(misc-no-recursion) */
 
 static tkw_bounds lane_bounds(const tw2_node *node, uint32_t lane)

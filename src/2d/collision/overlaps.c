@@ -6,20 +6,27 @@
  * about this many. */
 enum { WAVE_OVERLAPS = 1 << 13, LARGEST_WAVE = 16 * TW2_TASK_SIZE };
 
+_Static_assert(offsetof(tkw_contact2d, layers) - offsetof(tkw_contact2d, other) ==
+                   sizeof(tkw_overlap2d),
+               "an overlap is sent straight from the middle of a contact");
+
 static void send_overlaps(tw2_survey *survey)
 {
     tkw_world *world = survey->resource.world;
     const uint32_t count = survey->index.shapes.count;
+
+    /* The world's own descriptor spares it a comparison of names for each event. */
+    const tkw_type *type = tkw_type_find(world, TKW_TYPE_OF(tkw_overlap2d)->name);
     for (uint32_t first = 0, end, wave = TW2_TASK_SIZE / 4; first < count; first = end) {
         end = first + TW_MIN(wave, count - first);
-        if (!tw2_find_overlaps(survey, first, end, &survey->overlaps, NULL, NULL))
+        if (!tw2_find_overlaps(survey, first, end, &survey->overlaps, NULL))
             tw2_say(world, NULL, TKW_ERROR_MEMORY,
                     "out of memory for the overlaps, so some are not sent in this run");
         const tkw_contact2d *found = survey->overlaps.at;
         for (uint32_t i = 0; i < survey->overlaps.count; i++)
             if (tkw_alive(world, found[i].entity) && tkw_alive(world, found[i].other))
-                tkw_send(world, found[i].entity, tkw_overlap2d,
-                         {found[i].other, found[i].normal_x, found[i].normal_y, found[i].depth});
+                tkw_send_value(world, found[i].entity, type,
+                               (const char *)&found[i] + offsetof(tkw_contact2d, other));
         if (survey->overlaps.count < WAVE_OVERLAPS)
             wave = TW_MIN(wave * 4, LARGEST_WAVE);
         else if (survey->overlaps.count > 8 * WAVE_OVERLAPS)

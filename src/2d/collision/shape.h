@@ -91,7 +91,8 @@ static inline float tw2_tie_of(const tw2_shape *a, const tw2_shape *b)
 
 bool tw2_boxes_overlap(const tw2_shape *a, const tw2_shape *b, tw2_parting *parting);
 
-/* Whether they overlap, and how to move `a` so that they do not. */
+/* Whether they overlap, and how to move `a` so that they do not. Otherwise the depth is not above
+ * zero. */
 TW_INLINE bool tw2_shapes_overlap(const tw2_shape *a, const tw2_shape *b, tw2_parting *parting)
 {
     if (TW_UNLIKELY(!tw2_is_circle(a) || !tw2_is_circle(b)))

@@ -10,6 +10,7 @@ static void release_solids(void *resource)
     tw2_solids *solids = resource;
     const tkw_allocator *allocator = solids->resource.allocator;
     TW_RELEASE(allocator, solids->bodies);
+    TW_RELEASE(allocator, solids->body_touches);
     TW_RELEASE(allocator, solids->obstacles);
     TW_RELEASE(allocator, solids->places);
     tw2_terrains_release(&solids->terrains, allocator);
@@ -106,7 +107,7 @@ static bool move_bodies(tw2_solids *solids)
     const bool paired = tw2_find_pairs(solids);
     tw2_meet_fast_pairs(solids);
     for (int round = 0; round < ROUNDS && solids->pairs.count; round++) {
-        tw2_push_pairs(solids);
+        tw2_push_pairs(solids, round > 0);
         for_each_body(solids, tw2_body_check);
     }
     note_meetings(solids);

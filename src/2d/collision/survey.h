@@ -54,12 +54,18 @@ static inline uint32_t tw2_survey_slot(const tw2_survey *survey, const tw2_surve
                                                                                   : TW2_NO_SLOT;
 }
 
-/* What else belongs in a list of overlaps, after those of the shape at a place in the index. */
-typedef bool tw2_extras(uint32_t at, uint32_t first_contact, tw2_list *list, void *data);
+/* What a list of contacts has beyond a list of overlaps. */
+typedef struct tw2_extras {
+    uint32_t *counts; /* for each place in the index, which gains its number of overlaps */
+
+    /* Adds what belongs after the overlaps of the shape at a place. It may be NULL. */
+    bool (*add)(uint32_t at, tw2_list *list, void *data);
+    void *data;
+} tw2_extras;
 
 /* Lists the overlaps that the shapes from `first` to `end` of the index seek, as contacts, on all
  * threads. `extras` may be NULL. False if memory runs out. */
 bool tw2_find_overlaps(tw2_survey *survey, uint32_t first, uint32_t end, tw2_list *list,
-                       tw2_extras *extras, void *data);
+                       const tw2_extras *extras);
 
 #endif

@@ -45,7 +45,7 @@ bool tw2_terrains_add(tkw_world *world, tw2_terrains *list, tkw_entity entity, t
         const tkw_terrain_desc *kind = &all->kinds.at[i];
         if (!TW_MAKE_ROOM(all->resource.allocator, list->all)) return false;
         TW_PUSH(list->all, ((tw2_terrain){entity, *kind, tkw_peek_value(world, entity, kind->type),
-                                          matrix, inverse}));
+                                          matrix, inverse, .extent.cell = 0}));
     }
     return true;
 }

@@ -10,6 +10,7 @@ typedef struct tw2_terrain {
     tkw_terrain_desc kind;
     const void *value; /* NULL while the entity lacks the kind's component */
     tkw_matrix matrix, inverse;
+    tkw_terrain_extent extent; /* as tw2_terrains_index found it */
 } tw2_terrain;
 
 /* All zero is an empty one. */

@@ -52,7 +52,7 @@ static void take_shape(const tkw_terrain_request *request, const tkw_terrain_sha
 }
 
 /* The upright box round where a matrix takes another, with room for rounding. */
-static tkw_bounds map_bounds(tkw_matrix m, tkw_bounds box)
+TW_INLINE tkw_bounds map_bounds(tkw_matrix m, tkw_bounds box)
 {
     const tkw_point half = tw2_times(tw2_minus(box.high, box.low), 0.5F);
     const tkw_point centre = tw2_apply(m, box.low.x + half.x, box.low.y + half.y);
@@ -68,24 +68,34 @@ static tkw_bounds moved(tkw_bounds box, tkw_point way, float time)
     return (tkw_bounds){tw2_along(box.low, way, time), tw2_along(box.high, way, time)};
 }
 
-void tw2_walk_terrain(const tw2_terrain *terrain, const tw2_terrain_walk *walk)
+static tkw_terrain_extent extent_of(tkw_world *world, const tw2_terrain *terrain)
 {
-    if (!terrain->value) return;
+    const tkw_terrain_request request = {world, terrain->entity, terrain->value, terrain->kind.user,
+                                         .layers = UINT32_MAX};
+    return terrain->value ? terrain->kind.extent(&request) : (tkw_terrain_extent){0};
+}
+
+static void walk_within(const tw2_terrain *terrain, tkw_terrain_extent extent,
+                        const tw2_terrain_walk *walk)
+{
+    if (!(extent.cell > 0)) return;
     inquiry asked = {{walk->world, terrain->entity, terrain->value, terrain->kind.user,
                       .layers = walk->layers, .found = take_shape},
                      terrain,
                      walk};
-    const tkw_terrain_extent extent = terrain->kind.extent(&asked.request);
     const tkw_bounds box = map_bounds(terrain->inverse, walk->box);
     const tkw_point way = tw2_apply_to_way(terrain->inverse, walk->way);
     const float size = tw2_largest(tw2_minus(box.high, box.low)), length = tw2_largest(way);
     float enter = 0, leave = 1;
-    if (!(extent.cell > 0) || !tw2_is_finite_point(tw2_minus(box.high, box.low)) ||
-        !tw2_is_finite_point(way))
-        return;
+    if (!tw2_is_finite_point(tw2_minus(box.high, box.low)) || !tw2_is_finite_point(way)) return;
 
     const float stretch = TW_MAX(CELLS_A_STRETCH * extent.cell, size);
-    if (length > stretch && !tw2_sweep_bounds(box, way, extent.bounds, &enter, &leave)) return;
+    if (length <= stretch) {
+        asked.request.box = tw2_join(box, moved(box, way, 1));
+        if (tw2_bounds_meet(asked.request.box, extent.bounds)) terrain->kind.shapes(&asked.request);
+        return;
+    }
+    if (!tw2_sweep_bounds(box, way, extent.bounds, &enter, &leave)) return;
     const float stretches = (leave - enter) * length / stretch + 1;
     const int count = stretches < MOST_STRETCHES ? (int)stretches : MOST_STRETCHES;
     const float share = (leave - enter) / (float)count;
@@ -98,13 +108,16 @@ void tw2_walk_terrain(const tw2_terrain *terrain, const tw2_terrain_walk *walk)
     }
 }
 
+void tw2_walk_terrain(const tw2_terrain *terrain, const tw2_terrain_walk *walk)
+{
+    walk_within(terrain, extent_of(walk->world, terrain), walk);
+}
+
 /* It has no layers if the terrain has no shapes. */
-static tw2_shape outline_of(tkw_world *world, const tw2_terrain *terrain)
+static tw2_shape outline_of(const tw2_terrain *terrain)
 {
     static const tkw_bounds everywhere = {{-1e37F, -1e37F}, {1e37F, 1e37F}};
-    if (!terrain->value) return (tw2_shape){0};
-    const tkw_terrain_extent extent = terrain->kind.extent(&(tkw_terrain_request){
-        world, terrain->entity, terrain->value, terrain->kind.user, .layers = UINT32_MAX});
+    const tkw_terrain_extent extent = terrain->extent;
     const uint32_t layers = extent.cell > 0 ? UINT32_MAX : 0;
     const tw2_shape outline = tw2_box_round(map_bounds(terrain->matrix, extent.bounds), layers, 0);
     return tw2_shape_is_finite(&outline) ? outline : tw2_box_round(everywhere, layers, 0);
@@ -115,9 +128,11 @@ void tw2_terrains_index(tkw_world *world, tw2_terrains *list)
     const tkw_allocator *allocator = tkw_world_allocator(world);
     const uint32_t count = list->all.count;
     list->is_indexed = false;
+    for (uint32_t i = 0; i < count; i++)
+        list->all.at[i].extent = extent_of(world, &list->all.at[i]);
     if (count <= MOST_UNINDEXED || !TW_RESERVE(allocator, list->bounds, count)) return;
     for (uint32_t i = 0; i < count; i++)
-        list->bounds.at[i] = outline_of(world, &list->all.at[i]);
+        list->bounds.at[i] = outline_of(&list->all.at[i]);
     list->is_indexed = tw2_index_build(&list->index, allocator, list->bounds.at, count);
 }
 
@@ -129,14 +144,15 @@ typedef struct tour {
 static void visit_terrain(uint32_t at, void *data)
 {
     const tour *by = data;
-    tw2_walk_terrain(&by->list->all.at[by->list->index.entries.at[at].source], by->walk);
+    const tw2_terrain *terrain = &by->list->all.at[by->list->index.entries.at[at].source];
+    walk_within(terrain, terrain->extent, by->walk);
 }
 
 void tw2_walk_terrains(const tw2_terrains *list, const tw2_terrain_walk *walk)
 {
     if (!list->is_indexed) {
         for (uint32_t i = 0; i < list->all.count; i++)
-            tw2_walk_terrain(&list->all.at[i], walk);
+            walk_within(&list->all.at[i], list->all.at[i].extent, walk);
         return;
     }
     const float whole = 1;
