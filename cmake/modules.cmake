@@ -4,7 +4,7 @@
 include(cmake/tickwork-dependency.cmake)
 
 # Each may use those before it.
-set(tickwork_known_modules scene 2d tiled sdl audio inspect net)
+set(tickwork_known_modules scene 2d tiled sdl audio inspect net mpi)
 
 set(tickwork_modules "")
 set(tickwork_absent_headers "")

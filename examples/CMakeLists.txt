@@ -24,6 +24,8 @@ function(add_examples folder library)
 
         if(NOT tickwork_testing OR library STREQUAL tickwork::sdl) # tests/sdl gives those a display
             continue()
+        elseif(library STREQUAL tickwork::mpi) # tests/mpi keeps their ranks to this machine
+            continue()
         elseif(EXISTS "${expected}")
             tickwork_add_test(${target} "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:${target}>
                 "-DEXPECTED=${expected}" -P "${PROJECT_SOURCE_DIR}/cmake/check_output.cmake")

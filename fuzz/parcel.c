@@ -62,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FUZZ_CHECK(bytes);
     memcpy(bytes, how & RAW ? (const void *)(data + 1) : good_parcel()->bytes, whole);
     if (length && !(how & RAW)) edit(bytes, whole, data + 1, length);
-    if (!(how & LEAVE_ENVELOPE)) seal(bytes, whole);
+    if (!(how & LEAVE_ENVELOPE)) seal(bytes, whole, false);
 
     tkw_world *world = make_world(how & AS_STRANGER);
     const uint64_t before = tkw_hash(world);

@@ -126,7 +126,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FUZZ_CHECK(file);
     memcpy(file, how & RAW ? (const void *)(data + 1) : good_save()->bytes, file_size);
     if (length && !(how & RAW)) edit(file, file_size, data + 1, length);
-    if (!(how & LEAVE_ENVELOPE)) seal(file, file_size);
+    if (!(how & LEAVE_ENVELOPE)) seal(file, file_size, true);
 
     tkw_world *world = make_world(how & AS_STRANGER);
     if (!(how & AS_STRANGER)) playground_play(world, 1);

@@ -6,7 +6,7 @@ all_checks="format shell layers macros headers manual web gcc symbols mingw tidy
 # A folder of src/ may use only itself and those before it.
 core_layers="base fields world state time schedule services relations pairs search prefabs events action persist"
 core_layers+=" transfer effects assembly"
-layers="$core_layers json scene 2d tiled sdl audio inspect net"
+layers="$core_layers json scene 2d tiled sdl audio inspect net mpi"
 
 # sources EXTENSION...
 sources() {

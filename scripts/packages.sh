@@ -7,7 +7,7 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 sdl2_mixer civetweb enet sodium expat zlib zstd)
+module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 sdl2_mixer civetweb enet sodium expat zlib zstd openmpi)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
@@ -48,6 +48,7 @@ sodium        libsodium-dev               libsodium     libsodium-devel    libso
 expat         libexpat1-dev               expat         expat-devel        expat
 zlib          zlib1g-dev                  zlib          zlib-devel         zlib
 zstd          libzstd-dev                 zstd          libzstd-devel      zstd
+openmpi       libopenmpi-dev,openmpi-bin  open-mpi      openmpi-devel      openmpi
 mesa          $mesa                       mesa          $fedora_mesa       mesa
 Xvfb          xvfb,xkb-data,xauth         xorg-server   xorg-x11-server-Xvfb xorg-server-xvfb
 xdotool       xdotool                     xdotool       xdotool            xdotool
@@ -128,6 +129,7 @@ is_met() {
     harfbuzz) has_library harfbuzz harfbuzz ;;
     sdl2) has_library SDL2 sdl2 ;;
     sdl2_mixer) has_library SDL2_mixer SDL2_mixer ;;
+    openmpi) has_library mpi ompi-c && have mpirun ;;
     mesa) has_mesa ;;
     chromium) have chromium || have chromium-browser || have google-chrome ;;
     node) node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' 2>/dev/null ;;

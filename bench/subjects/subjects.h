@@ -39,4 +39,7 @@ void tickwork_quiet_without_history(bench_run *run);
 /* The same, for WORK_NET_FRAME. */
 void tickwork_bare_steps_and_copy(bench_run *run);
 
+/* WORK_REGIONS, on as many ranks as its way's variant says. */
+void tickwork_epidemic(bench_run *run);
+
 #endif

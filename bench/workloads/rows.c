@@ -193,6 +193,9 @@ const bench_row bench_rows[] = {
      {WORK_NET_FRAME, MOVING(100000), .changes = 10000, .warm_up = 2, .steps = 120},
      {{"", METRIC_WORST, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 1}}},
       {"_mean", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 1}}}}},
+    {"regions_2", "a step of the epidemic example on 2 MPI ranks: 400k people in 16 regions",
+     {WORK_REGIONS, .entities = 400000, .warm_up = 10, .steps = 100},
+     {{"", METRIC_MEAN, UNIT_US_PER_STEP, {{AGAINST_PLAIN, 0.6}}}}},
 
     {"contacts", "5,000 packed circles move, and their 34,000 overlaps are read as an array",
      {WORK_CONTACTS, .entities = 5000, .warm_up = 4, .steps = 100},

@@ -97,6 +97,8 @@ typedef enum bench_workload {
     /* Each step is a guest's frame in a session on a quiet world, which rolls back REPLAYED_STEPS.
      * In plain C's place are as many steps as that runs, with no history, and one memcpy. */
     WORK_NET_FRAME,
+    /* examples/mpi/epidemic.c on two ranks. In plain C's place is the same on one. */
+    WORK_REGIONS,
     /* Each entity has an action list that waits for an hour or two. */
     WORK_ASLEEP,
     /* Each entity's Position.x follows its input_tween, with a quadratic ease out. With .changes,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "persist/format.h"
 
 /* An edit is a place of two bytes, an operation and an operand. */
 static inline void edit(unsigned char *bytes, size_t size, const uint8_t *edits, size_t length)
@@ -21,11 +22,13 @@ static inline void edit(unsigned char *bytes, size_t size, const uint8_t *edits,
 }
 
 /* Puts the size and the checksum right. */
-static inline void seal(unsigned char *bytes, size_t size)
+static inline void seal(unsigned char *bytes, size_t size, bool is_save)
 {
     if (size < 32) return;
     memcpy(bytes + 16, &(uint64_t){size}, 8);
-    memcpy(bytes + size - 8, &(uint64_t){tw_checksum(0, bytes, size - 8)}, 8);
+    const uint64_t checksum = is_save ? tw_save_checksum(tkw_bits_of_(bytes + 8), bytes, size - 8)
+                                      : tw_checksum(0, bytes, size - 8);
+    memcpy(bytes + size - 8, &checksum, 8);
 }
 
 #endif

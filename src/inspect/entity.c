@@ -1,4 +1,6 @@
 /* All about one entity. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "inspect/place.h"
@@ -45,6 +47,15 @@ static json_t *describe_path(twi_request *request, tkw_world *world, tkw_entity 
     return json;
 }
 
+/* As text, since a browser would round the number. */
+static json_t *describe_identity(const tkw_world *world, tkw_entity entity)
+{
+    char text[24];
+    const uint64_t identity = tkw_identity(world, entity);
+    (void)snprintf(text, sizeof text, "%#" PRIx64, identity);
+    return twi_string(identity ? text : NULL);
+}
+
 static void describe_entity(twi_inspector *inspector, twi_request *request, tkw_entity entity)
 {
     tkw_world *world = inspector->world;
@@ -63,6 +74,7 @@ static void describe_entity(twi_inspector *inspector, twi_request *request, tkw_
     twi_set_ties(&json, request, world, entity, listed);
     twi_set(&json, "components", list_components(inspector, request, entity, from));
     twi_set(&json, "role", twi_string(tkw_role(world, entity)));
+    twi_set(&json, "identity", describe_identity(world, entity));
     twi_set(&json, "path", describe_path(request, world, entity));
     twi_set(&json, "pairs", twi_list_pairs(inspector, request, entity));
     twi_reply(request, json);

@@ -51,13 +51,15 @@ TEST(an_entity_lists_its_pairs_in_both_directions)
     assert_rejected(ask("DELETE", "", "/api/entities/%s/Likes", id_of(ada)), 400, "is a relation");
 }
 
-TEST(an_entity_has_its_role_and_its_path)
+TEST(an_entity_has_its_role_its_identity_and_its_path)
 {
     const tkw_entity tank = spawn_named("tank"), turret = tkw_spawn(world);
     assert_ok(tkw_set_role(world, turret, "turret"));
+    assert_int_equal(tkw_identify(world, turret), 1);
     start_inspector();
     get("/api/entities/%s", id_of(turret));
     assert_reply("role", "'turret'");
+    assert_reply("identity", "'0x1'");
     assert_reply("path", "null");
     assert_ok(tkw_attach(world, turret, tank));
     get("/api/entities/%s", id_of(turret));

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <tickwork/net.h>
+#include <tickwork/region.h>
 #include <tickwork/terrain.h>
 #include <tickwork/tickwork.h>
 
@@ -293,7 +294,7 @@ static void constants_have_their_values(void)
     CHECK(TKW_HOUR / TKW_MINUTE == 60);
     CHECK(TKW_NEVER / TKW_HOUR / 24 / 365 == 414);
     CHECK(TKW_ALL_CORES < 0 && TKW_MAX_THREADS > 1 && TKW_MAX_REPEATS > 1);
-    CHECK(TKW_MAX_ORIGIN > 1);
+    CHECK(TKW_MAX_ORIGIN > TKW_MAX_NEIGHBOURS);
     CHECK(TKW_MAX_CONSTRAINTS > 1 && TKW_MAX_PAYLOAD >= sizeof(tkw_entity));
     CHECK(TKW_MAX_CHILDREN > 1 && TKW_HASH_VERSION > 1);
     CHECK(TKW_FIRST_LOCAL_INDEX > TKW_MAX_LOCAL_ENTITIES);

@@ -62,6 +62,19 @@ typedef struct {
 extern const tkw_type *type;
 extern const void *value;
 
+#elif defined(PAGE_mpi)
+#include <tickwork/mpi.h>
+GIVEN(Position, float x;);
+GIVEN(Exposure, float dose;);
+tkw_status set_up(tkw_world *own, int region, void *user);
+tkw_status populate(tkw_world *own, int region, void *user);
+tkw_status spread(tkw_world *own, double r0, double *share);
+
+#elif defined(PAGE_transfer)
+extern tkw_world *dungeon;
+extern tkw_entity hero;
+void add_explosion(tkw_world *own, tkw_entity at);
+
 #elif defined(PAGE_order)
 GIVEN(Sprite, float depth;);
 each_callback draw;

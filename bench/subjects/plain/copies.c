@@ -114,6 +114,9 @@ const bench_way plain_copy_ways[] = {
     {WORK_QUIET_HASH, "one memcpy", quiet_copy, 0, 0},
     {WORK_QUIET_ROLLBACK, "one memcpy", quiet_copy, 0, 0},
     {WORK_QUIET_MEMORY, "Tickwork with no history", tickwork_quiet_without_history, 0, 0},
+#ifdef BENCH_HAS_MPI
+    {WORK_REGIONS, "1 rank", tickwork_epidemic, 1, 0},
+#endif
 #ifdef BENCH_HAS_NET
     {WORK_NET_FRAME, "9 bare steps and one memcpy", tickwork_bare_steps_and_copy, 0, 0},
 #endif

@@ -32,6 +32,9 @@ const bench_way *const tickwork_ways[] = {tickwork_pass_ways,
 #ifdef BENCH_HAS_CPP
                                           tickwork_cpp_ways,
 #endif
+#ifdef BENCH_HAS_MPI
+                                          tickwork_mpi_ways,
+#endif
 #ifdef BENCH_HAS_NET
                                           tickwork_net_ways,
 #endif

@@ -24,7 +24,7 @@ extern const bench_way tickwork_pass_ways[], tickwork_change_ways[], tickwork_or
 tkw_world *tickwork_quiet_world(bench_run *run, int history);
 void tickwork_quiet_finish(tkw_world *world, bench_run *run);
 
-extern const bench_way tickwork_net_ways[], tickwork_cpp_ways[];
+extern const bench_way tickwork_net_ways[], tickwork_cpp_ways[], tickwork_mpi_ways[];
 extern const bench_way tickwork_copy_ways[], tickwork_quiet_ways[], tickwork_action_ways[];
 extern const bench_way tickwork_sprite_ways[], tickwork_game_ways[], tickwork_access_ways[];
 extern const bench_way tickwork_pair_ways[], tickwork_circle_ways[];

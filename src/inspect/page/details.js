@@ -20,7 +20,7 @@ import { navigate, view } from './view.js';
  * @typedef {Reference & {enabled: boolean, local?: boolean, parent: Reference | null,
  *            owner: Reference | null, team: Reference | null, groups: string[], children: number,
  *            ties: Tie[], components: Value[], role: string | null, path: string | null,
- *            pairs: PairList[]}} Entity
+ *            identity: string | null, pairs: PairList[]}} Entity
  */
 
 const showCards = cardList(find('components'));
@@ -32,7 +32,7 @@ let lastSeen = null;
 function showEntity(entity) {
     lastSeen = entity;
     setText(find('entity-name'), entityName(entity));
-    setText(find('entity-id'), notes(entity.id, !entity.name && entity.path, entity.local && 'local', !entity.enabled && 'disabled'));
+    setText(find('entity-id'), notes(entity.id, entity.identity && `identity ${entity.identity}`, !entity.name && entity.path, entity.local && 'local', !entity.enabled && 'disabled'));
     showIdentity(entity);
     const smallFirst = [...entity.components].sort((a, b) => a.size - b.size);
     showCards(smallFirst.map((value) => ({ path: `entities/${entity.id}/${encodeURIComponent(value.name)}`, value })));

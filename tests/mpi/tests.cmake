@@ -1,0 +1,17 @@
+# The tests that start ranks. Their launcher is Open MPI's.
+find_program(TICKWORK_MPIRUN mpirun)
+mark_as_advanced(TICKWORK_MPIRUN)
+if(NOT TICKWORK_MPIRUN)
+    message(STATUS "The tests on several ranks are skipped: they need mpirun")
+    return()
+endif()
+
+set(here "${CMAKE_CURRENT_LIST_DIR}")
+add_executable(mpi_ranks "${here}/ranks/ranks.c" "${here}/ring.c" "${here}/dice.c")
+target_link_libraries(mpi_ranks PRIVATE tickwork::mpi-static tickwork-test-setup)
+tickwork_add_test(mpi_ranks "${here}/launches.sh" ranks $<TARGET_FILE:mpi_ranks>)
+if(TICKWORK_EXAMPLES)
+    foreach(name epidemic final_size)
+        tickwork_add_test(mpi_${name} "${here}/launches.sh" ${name} $<TARGET_FILE:example_${name}>)
+    endforeach()
+endif()
