@@ -55,7 +55,7 @@ endfunction()
 function(append_source output path)
     file(READ "${root}/src/${path}" text)
     append_headers("${output}" "${text}")
-    string(REGEX REPLACE "${include_line}|#define _[A-Z_]+_SOURCE[^\n]*\n" "" text "${text}")
+    string(REGEX REPLACE "${include_line}|#define _[A-Z_]+_(SOURCE|BITS)[^\n]*\n" "" text "${text}")
 
     string(MAKE_C_IDENTIFIER "${path}" suffix)
     find_private_names("${text}")
@@ -94,7 +94,8 @@ file(WRITE "${OUT}/tickwork.hpp" "${heading}#include \"tickwork.h\"\n")
 append_headers("${OUT}/tickwork.hpp" "#include <tickwork/tickwork.hpp>\n")
 
 file(WRITE "${OUT}/tickwork.c" "${heading}"
-    "#if !defined(_WIN32) && !defined(_GNU_SOURCE)\n#define _GNU_SOURCE\n#endif\n\n"
+    "#if !defined(_WIN32) && !defined(_GNU_SOURCE)\n#define _GNU_SOURCE\n#endif\n"
+    "#ifndef _FILE_OFFSET_BITS\n#define _FILE_OFFSET_BITS 64\n#endif\n\n"
     "/* A fused multiply-add would give another world on another CPU. */\n"
     "#if defined(__clang__)\n#pragma STDC FP_CONTRACT OFF\n"
     "#elif defined(__GNUC__)\n#pragma GCC optimize(\"fp-contract=off\")\n"

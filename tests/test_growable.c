@@ -141,7 +141,9 @@ TEST(items_that_a_resize_adds_are_zeros_even_after_shrinking)
 TEST(a_resize_past_the_limit_is_refused)
 {
     Purse *purse = new_purse(NULL, 3);
-    assert_refused(tkw_resize(world, &purse->coins, SIZE_MAX / 2), TKW_ERROR_LIMIT, "");
+    const bool can_pass_limit = SIZE_MAX / 2 > UINT32_MAX;
+    assert_refused(tkw_resize(world, &purse->coins, SIZE_MAX / 2),
+                   can_pass_limit ? TKW_ERROR_LIMIT : TKW_ERROR_MEMORY, "");
     assert_int_equal(purse->coins.count, 3);
 }
 

@@ -1,5 +1,6 @@
 /* Saves in files and in memory, and what can go wrong with them. */
 #define _XOPEN_SOURCE 700
+#define _FILE_OFFSET_BITS 64 /* NOLINT */
 #include <dirent.h>
 #include <signal.h>
 #include <stdio.h>

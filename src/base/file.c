@@ -1,5 +1,6 @@
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE /* NOLINT: for F_FULLFSYNC */
+#define _FILE_OFFSET_BITS 64 /* NOLINT: for large sizes and inode numbers on 32-bit systems */
+#define _DARWIN_C_SOURCE     /* NOLINT: for F_FULLFSYNC */
 #include "base/file.h"
 
 #include <errno.h>

@@ -200,6 +200,8 @@ double tkw_sqrt(double x)
     return _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set_sd(x)));
 #elif defined(__aarch64__)
     return vget_lane_f64(vsqrt_f64(vdup_n_f64(x)), 0);
+#elif defined(__wasm__)
+    return __builtin_sqrt(x); /* one instruction there, and never a call */
 #else
     return x == 0 || !tw_is_finite(x) ? x : tw_sqrt_by_digits(x);
 #endif

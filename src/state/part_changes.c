@@ -11,18 +11,17 @@ static bool is_hashed_in_groups(const tw_part *part)
     return part->desc.touched && !part->desc.copy && !part->desc.write && !part->desc.hash;
 }
 
-/* The section of a type that is one growable array and nothing else, if that is laid out as a
- * section's array is. */
+/* The section of a type that is one growable array and nothing else. */
 static bool is_one_array(const tkw_type *type, tw_section *section)
 {
     const tkw_field *field = type->fields;
     if (!field || !field->name || field[1].name || !field->growable ||
-        field->kind == TKW_KIND_STRING || type->size != sizeof(tw_bytes) ||
-        offsetof(tw_growable, count) != offsetof(tw_bytes, count) || type->drop ||
+        field->kind == TKW_KIND_STRING || type->size != sizeof(tw_growable) || type->drop ||
         tw_has_copy_hook(type))
         return false;
     const size_t size = tw_element_size(field);
     *section = (tw_section){.item_size = (uint32_t)size,
+                            .growable = true,
                             .group_items = (uint32_t)tw_round_up(TW_PLAIN_GROUP / size + 1, 8)};
     return size * section->group_items <= TW_LARGEST_GROUP;
 }

@@ -2,14 +2,34 @@
 
 #include "base/bulk_hash.h"
 #include "base/hash.h"
+#include "fields/describe.h"
 #include "state/group.h"
+
+/* Where the count lies in a section's array. The room follows it. */
+static size_t count_offset(const tw_section *kind)
+{
+    return kind->growable ? offsetof(tw_growable, count) : offsetof(tw_bytes, count);
+}
 
 /* Any TW_ARRAY. */
 static tw_bytes array_in(const tw_section *kind, const void *state)
 {
     tw_bytes array = {(unsigned char *)(uintptr_t)state + kind->offset, kind->fixed_count, 0};
-    if (!kind->fixed_count) memcpy(&array, array.at, sizeof array);
+    if (kind->fixed_count) return array;
+    const unsigned char *header = array.at, *count = header + count_offset(kind);
+    memcpy(&array.at, header, sizeof array.at);
+    memcpy(&array.count, count, sizeof array.count);
+    memcpy(&array.room, count + sizeof array.count, sizeof array.room);
     return array;
+}
+
+static void put_array(const tw_section *kind, void *state, tw_bytes array)
+{
+    unsigned char *header = (unsigned char *)state + kind->offset,
+                  *count = header + count_offset(kind);
+    memcpy(header, &array.at, sizeof array.at);
+    memcpy(count, &array.count, sizeof array.count);
+    memcpy(count + sizeof array.count, &array.room, sizeof array.room);
 }
 
 uint32_t tw_section_count(const tw_section *kind, const void *state)
@@ -23,7 +43,7 @@ void tw_section_release(const tw_section *kind, void *state, const tkw_allocator
     if (!kind->item_size || kind->get || kind->fixed_count) return;
     const tw_bytes array = array_in(kind, state);
     tw_free(allocator, array.at, (size_t)array.room * kind->item_size);
-    memset((char *)state + kind->offset, 0, sizeof array);
+    put_array(kind, state, (tw_bytes){0});
 }
 
 /* How many of a group's items there are, among `count`. */
@@ -254,7 +274,7 @@ bool tw_delta_reserve(const tw_delta *delta, void *state, const tkw_allocator *a
     if (delta->count > array.room &&
         !tw_grow(allocator, &array.at, &array.room, array.count, delta->count, kind->item_size))
         return false;
-    memcpy((char *)state + kind->offset, &array, sizeof array);
+    put_array(kind, state, array);
     return true;
 }
 
@@ -266,7 +286,7 @@ void tw_delta_put(const tw_delta *delta, void *state, const tw_tracker *tracker)
     if (kind->get) return;
     tw_bytes array = array_in(kind, state);
     array.count = delta->count;
-    if (!kind->fixed_count) memcpy((char *)state + kind->offset, &array, sizeof array);
+    if (!kind->fixed_count) put_array(kind, state, array);
     if (!delta->kept && delta->count) { /* such a delta has every group */
         memcpy(array.at, array_in(kind, delta->source).at, (size_t)delta->count * kind->item_size);
         return;

@@ -26,6 +26,7 @@ typedef struct tw_section {
     /* The items lie in a TW_ARRAY at .offset in the state. With .fixed_count they lie there
      * themselves. Either way a restore puts them back. */
     uint32_t offset, fixed_count;
+    bool growable; /* the array is a tw_growable, which lies otherwise if pointers have 32 bits */
 
     /* Or they are what these say, and the part puts them back. `get` fills in an item of zeros. */
     uint32_t (*count)(const void *state);

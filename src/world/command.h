@@ -27,8 +27,11 @@ typedef struct tw_command {
 /* Comes between a TW_CALL, a TW_EMIT or a TW_PAIR and its value. */
 typedef struct tw_call_header {
     tw_queued_call *call;
-    int64_t extra;
+    _Alignas(8) int64_t extra; /* 32-bit x86 would leave the header at 12 bytes */
 } tw_call_header;
+
+_Static_assert((sizeof(tw_call_header) | sizeof(tw_segment)) % _Alignof(tw_command) == 0,
+               "a provisional handle counts its command's offset in units of this alignment");
 
 /* Follows a TW_MAKE, and is followed by the name. The next commands are a TW_ARGUMENT for each
  * value, and then a TW_MADE for each entity. */
