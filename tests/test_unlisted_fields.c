@@ -2,7 +2,7 @@
 #include "support/fixture.h"
 
 typedef struct {
-    double range;
+    _Alignas(8) double range; /* as it is anyway, but for 32-bit x86 */
     int32_t damage, level;
 } Tower, Turret;
 TKW_COMPONENT(Tower, TKW_FIELDS(Tower, range, damage));

@@ -13,7 +13,7 @@ static const tkw_type *define(const char *name, bool relation)
         char name[16], field[8];
     } *made = calloc(1, sizeof *made);
     if (!made) abort();
-    memcpy(made->name, name, strlen(name));
+    memcpy(made->name, name, strlen(name) + 1);
     memcpy(made->field, "value", sizeof "value");
     made->fields[0] = (tkw_field){.name = made->field, .size = 4, .kind = TKW_KIND_I32};
     made->type = (tkw_type){made->name, made->fields, .size = 4, .align = 4, .relation = relation};
