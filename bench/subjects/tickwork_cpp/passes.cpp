@@ -16,7 +16,7 @@ static void iterate(bench_run *run)
     });
     tkw_settle(world);
     while (run_step(run))
-        world.step(TKW_SECOND / TICKS_PER_SECOND);
+        world.step(TKW_SECOND / STEPS_PER_SECOND);
     world_finish(world, run, 1 << POSITION);
 }
 
