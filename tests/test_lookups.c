@@ -102,6 +102,34 @@ TEST(a_batch_gets_just_what_it_looks_up)
     }
 }
 
+static void look_up_health(tkw_batch *batch)
+{
+    *(int *)batch->scratch = tkw_get(batch->world, handles[1], Health) != NULL;
+}
+
+static void count_found(tkw_ctx *ctx, const void *scratch)
+{
+    *(int *)ctx->user += *(const int *)scratch;
+}
+
+TEST(one_systems_look_ups_do_not_serve_another_in_its_pass)
+{
+    enum { PAGES = (CROWD + TKW_MAX_BATCH - 1) / TKW_MAX_BATCH };
+    for (int round = 0; round < 8; round++) {
+        int found[2] = {0};
+        open_world((tkw_world_desc){.threads = 1 + round / 4});
+        spawn_crowd();
+        for (int i = 0; i < 2; i++)
+            add_system(.reads = TKW_TYPES(Number), .batch = look_up_health, .user = &found[i],
+                       .scratch_size = sizeof(int), .reduce = count_found,
+                       .looks_up = {{round >> i & 1 ? TKW_TYPE_OF(Health) : NULL}});
+        assert_status(tkw_step(world, MS(1)), round % 4 == 3 ? TKW_OK : TKW_ERROR_ACCESS);
+        if (round % 4 != 3) assert_logged(TKW_ERROR_ACCESS, "Health", ".looks_up");
+        for (int i = 0; i < 2; i++)
+            assert_int_equal(found[i], round >> i & 1 ? PAGES : 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -33,6 +33,13 @@
 #define TKW_NUMBER_(T, value) ((T)(value))
 #endif
 
+/* Some compilers warn of a cast that changes nothing, and others of a narrowing without one. */
+#if SIZE_MAX < UINT64_MAX
+#define TKW_SIZE_(value) TKW_NUMBER_(size_t, value)
+#else
+#define TKW_SIZE_(value) (value)
+#endif
+
 enum { TKW_ROW_BITS_ = 10, TKW_SHORTCUTS_ = 256, TKW_NAME_KEY_BYTES_ = 32, TKW_WRITABLE_ = 1 };
 
 /* Where a handle leads. A live `place` is a page's index, followed by the bits of a row. A free one
@@ -47,6 +54,9 @@ typedef struct tkw_record_ {
  * even, and TKW_WRITABLE_ is added to it while the array can be written without the library's being
  * told. */
 typedef struct tkw_arrays_ {
+    /* How many pages a get may look at, by the world's .in_stage. The first is .count. So is the
+     * second while every batch that is running may look the type up, and otherwise it is zero. */
+    uint64_t open[2];
     uintptr_t *at;
     uint32_t count, room;
     size_t stride; /* the type's size */
@@ -61,17 +71,20 @@ typedef struct tkw_shortcut_ {
 /* The first member of a world. */
 typedef struct tkw_front_ {
     const tkw_record_ *records;
-    uint32_t reach;   /* the number of records, but zero while batches run, as they need checks */
+    uint32_t record_count, in_stage;
     uint64_t changes; /* rises when an entity may have stopped matching, or a value has moved */
     tkw_shortcut_ shortcuts[TKW_SHORTCUTS_];
 } tkw_front_;
 
+#define TKW_KEY_FACTOR_ 0x9e3779b97f4a7c15U
+
 /* A descriptor's key sums up its address, its size and its name in C. One comparison then tells it
  * from another type that has come to the same address, as in a second plugin. The compiler works
- * out the name's share. `name` must be followed by zeros, up to TKW_NAME_KEY_BYTES_. */
+ * out the name's share, and the last product has it take the rest out of a loop. `name` must be
+ * followed by zeros, up to TKW_NAME_KEY_BYTES_. */
 TKW_INLINE_ uint64_t tkw_key_(const tkw_type *type, const char *name, size_t length)
 {
-    const uint64_t odd = 0x9e3779b97f4a7c15U, size = type->size;
+    const uint64_t odd = TKW_KEY_FACTOR_, size = type->size;
     uint64_t a, b, c, d;
     TKW_COPY_(&a, name, 8);
     TKW_COPY_(&b, name + 8, 8);
@@ -81,7 +94,7 @@ TKW_INLINE_ uint64_t tkw_key_(const tkw_type *type, const char *name, size_t len
     b = (b + (a ^ a >> 32)) * odd;
     c = (c + (b ^ b >> 32)) * odd;
     d = (d + (c ^ c >> 32)) * odd;
-    return d + (size << 40) + TKW_REINTERPRET_(uintptr_t, type);
+    return (d + (size << 40) + TKW_REINTERPRET_(uintptr_t, type)) * odd;
 }
 
 #ifdef __cplusplus
@@ -132,24 +145,24 @@ TKW_INLINE_ tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index)
     return entity;
 }
 
-/* False if it takes the library to tell. `reach` is at most the number of records. */
-TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach,
-                                     const tkw_arrays_ *arrays, uint64_t handle, size_t stride,
-                                     bool writes, void **value)
+/* False if it takes the library to tell. The generations cancel out if they are the same, and
+ * otherwise give a page that no store has. So one comparison checks both, and little has to wait
+ * for the record. */
+TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, const tkw_arrays_ *arrays,
+                                     uint32_t in_stage, uint64_t handle, size_t stride, bool writes,
+                                     void **value)
 {
     const uint64_t index = handle & UINT32_MAX;
-    const tkw_record_ *record;
-    uint32_t place;
+    uint64_t place;
     uintptr_t origin;
-    if (!TKW_LIKELY_(index < reach)) return false;
-    record = &front->records[index];
-    place = record->place;
-    if (!TKW_LIKELY_(record->generation == TKW_NUMBER_(uint32_t, handle >> 32))) return false;
-    if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < arrays->count)) return false;
+    if (!TKW_LIKELY_(TKW_NUMBER_(uint32_t, handle) < front->record_count)) return false;
+    place = tkw_bits_of_(&front->records[index]) ^ (handle - index);
+    if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < arrays->open[in_stage])) return false;
     origin = arrays->at[place >> TKW_ROW_BITS_];
     if (!TKW_LIKELY_(writes ? origin & TKW_WRITABLE_ : origin)) return false;
     if (!writes) origin |= TKW_WRITABLE_;
-    *value = TKW_REINTERPRET_(void *, origin + place * stride - TKW_WRITABLE_); /* NOLINT */
+    origin += TKW_SIZE_(place) * stride - TKW_WRITABLE_;
+    *value = TKW_REINTERPRET_(void *, origin); /* NOLINT */
     TKW_ASSUME_(*value);
     return true;
 }
@@ -167,9 +180,8 @@ TKW_INLINE_ void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity ent
     const uint64_t handle = tkw_bits_of_(&entity);
     void *value;
     if (TKW_LIKELY_(shortcut->key == key) &&
-        tkw_find_in_arrays_(front, front->reach,
-                            TKW_REINTERPRET_(const tkw_arrays_ *, shortcut->store), handle,
-                            type->size, writes, &value))
+        tkw_find_in_arrays_(front, TKW_REINTERPRET_(const tkw_arrays_ *, shortcut->store),
+                            front->in_stage, handle, type->size, writes, &value))
         return value;
     return (writes ? tkw_get_keyed_ : tkw_peek_keyed_)(key, world, handle, type);
 }

@@ -17,7 +17,7 @@ typedef struct tkw_lookup {
         tkw_world *world;
         const tkw_type *type;
         const tkw_arrays_ *arrays;
-        const uint32_t *reach;
+        uint32_t heeds_stages; /* 1, unless the batch that made it has been checked */
         uint64_t key;
     } private_;
 } tkw_lookup;
@@ -40,8 +40,8 @@ TKW_API const void *tkw_lookup_peek_value(const tkw_lookup *lookup, tkw_entity e
  *     const tkw_lookup positions = tkw_lookup_of(batch->world, Position);
  *     const Position *goal = tkw_lookup_peek(&positions, chase[i].target, Position);
  *
- * A batch's .looks_up is checked once, here. Its gets then make no call, where tkw_get in a batch
- * makes one each time. In a batch: allowed, if T is in .looks_up. */
+ * A batch's .looks_up is checked once, here. Its gets then make no call, where tkw_get may make one
+ * each time in a batch that runs on several threads. In a batch: allowed, if T is in .looks_up. */
 #define tkw_lookup_of(world, T) tkw_lookup_of_(TKW_KEY_OF_(T), world, TKW_TYPE_OF(T))
 
 /* As tkw_get, through a look-up: a T * that holds as long, or NULL. If T is not the look-up's type,
@@ -87,10 +87,11 @@ TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw
 TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type,
                                   bool writes)
 {
+    const tkw_front_ *front = tkw_front_of_(lookup->private_.world);
     const tkw_arrays_ *arrays = lookup->private_.arrays;
     void *value;
     if (TKW_LIKELY_(lookup->private_.type == type && arrays->stride == type->size) &&
-        tkw_find_in_arrays_(tkw_front_of_(lookup->private_.world), *lookup->private_.reach, arrays,
+        tkw_find_in_arrays_(front, arrays, front->in_stage & lookup->private_.heeds_stages,
                             tkw_bits_of_(&entity), type->size, writes, &value))
         return value;
     return (writes ? tkw_get_keyed_

@@ -207,7 +207,7 @@ TW_INLINE void begin_visit(tw_batch *batch, tw_system *system)
     queue->serial = system->desc.serial;
 }
 
-void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end)
+void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end, bool alone)
 {
     tkw_world *world = worker->queue.world;
     const bool fetches = pass->visits.count > TW_CACHED_PAGES;
@@ -226,7 +226,10 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
             const tw_coverage coverage = tw_coverage_of(&system->filter, system->other_terms, page);
             if (coverage == TW_NO_ROW) continue;
             const uint64_t start = tw_profile_start(world);
+            const uint32_t opened = alone ? system->looks_up.none_end : 0;
             begin_visit(&batch, system);
+            for (uint32_t term = 0; TW_UNLIKELY(term < opened); term++)
+                tw_open_to_batches(system->looks_up.terms[term], true);
             if (coverage == TW_EVERY_ROW && !system->search &&
                 take_whole_arrays(&batch, system, page)) {
                 call_in_place(&batch, system, 0, page->count);
@@ -234,6 +237,8 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
                 if (fetches) tw_fetch_for_later_visitors(pass, visit, at);
                 run_part_of_page(&batch);
             }
+            for (uint32_t term = 0; TW_UNLIKELY(term < opened); term++)
+                tw_open_to_batches(system->looks_up.terms[term], false);
             tw_profile_stop(system, start);
         }
     }

@@ -25,8 +25,17 @@ typedef struct tw_batch {
     uint16_t rows[TW_PAGE_ROWS + TW_LIST_SLACK];
 } tw_batch;
 
-/* Runs some of a pass's visits. The worker's queue must have been entered. */
-void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end);
+/* Runs some of a pass's visits. The worker's queue must have been entered. `alone` says that no
+ * other worker is running. */
+void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end,
+                   bool alone);
+
+/* Lets the inline gets find a type during a stage, or stops that. No thread may be running a batch
+ * that does not have the type in its .looks_up. */
+static inline void tw_open_to_batches(tw_store *store, bool open)
+{
+    store->whole.open[1] = open ? store->whole.count : 0;
+}
 
 /* Queues a touch of each row for each written component whose changes something hears. */
 void tw_queue_touches(tw_batch *batch);

@@ -74,7 +74,7 @@ static void run_share(tw_worker *worker, void *data)
         const uint32_t grain = share->pass->visits.count / (64 * share->workers) + 1;
         for (uint32_t at; (at = atomic_fetch_add_explicit(&owner->next, grain,
                                                           memory_order_relaxed)) < owner->end;)
-            tw_run_visits(worker, share->pass, at, TW_MIN(at + grain, owner->end));
+            tw_run_visits(worker, share->pass, at, TW_MIN(at + grain, owner->end), false);
     }
     tw_queue_leave(&worker->queue);
     worker->busy = tw_nanoseconds() - start;
@@ -96,16 +96,31 @@ static void share_pass(tw_workers *pool, tw_pass *pass)
         pass->cost += pool->all[i].busy;
 }
 
-static void run_pass(tw_workers *pool, tw_pass *pass, bool serial)
+static void open_common_look_ups(tw_system *const *systems, uint32_t count, bool open)
 {
-    const bool may_share = !serial && pool->count > 1 && pass->visits.count > 1;
+    const tw_filter *first = &systems[0]->looks_up;
+    for (uint32_t term = 0; term < first->none_end; term++) {
+        uint32_t having = 1;
+        while (having < count &&
+               tw_filter_lists(&systems[having]->looks_up, 0, systems[having]->looks_up.none_end,
+                               first->terms[term]))
+            having++;
+        if (having == count) tw_open_to_batches(first->terms[term], open);
+    }
+}
+
+static void run_pass(tw_workers *pool, tw_pass *pass, tw_system *const *systems, uint32_t count)
+{
+    const bool may_share = !systems[0]->desc.serial && pool->count > 1 && pass->visits.count > 1;
     if (may_share && (!pass->cost || pass->cost > WORTH_SHARING_NANOSECONDS)) {
+        open_common_look_ups(systems, count, true);
         share_pass(pool, pass);
+        open_common_look_ups(systems, count, false);
         return;
     }
     const uint64_t start = may_share ? tw_nanoseconds() : 0;
     tw_queue_enter(&pool->all[0].queue);
-    tw_run_visits(&pool->all[0], pass, 0, pass->visits.count);
+    tw_run_visits(&pool->all[0], pass, 0, pass->visits.count, true);
     tw_queue_leave(&pool->all[0].queue);
     if (may_share) pass->cost = tw_nanoseconds() - start + 1;
 }
@@ -143,7 +158,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
             TW_MODULES_WITH(world, turn_ended) ? 1 : TW_MIN(TW_MAX(pass->systems, 1), end - first);
         const uint64_t start = tw_trace_start(world);
         if (reserve_scratch(world, scratch_size) && plan_pass(world, pass, order + first, count))
-            run_pass(world->schedule->workers, pass, order[first]->desc.serial);
+            run_pass(world->schedule->workers, pass, order + first, count);
         else
             whole = !tw_fail_step(
                 world, TKW_ERROR_MEMORY,

@@ -31,6 +31,26 @@ TW_INLINE void run_on(tkw_world *world, const tw_system *system, tkw_ctx *ctx, t
     system->desc.each(ctx, entity);
 }
 
+/* Members are checked a block at a time, for as long as the callback changes nothing. One that does
+ * would have each block checked in vain, so the next few members are then taken singly. */
+static void run_in_order(tkw_world *world, const tw_system *system, tkw_ctx *ctx)
+{
+    const tw_view *view = &system->view;
+    const bool plain = !system->mark && !system->injects;
+    tkw_entity block[TW_VIEW_BLOCK];
+    for (uint32_t at = 0; !system->removed && at < view->state->list.count;) {
+        const uint64_t changes = world->front.changes;
+        const uint32_t count = plain ? tw_view_block(world, view, at, block) : 0;
+        uint32_t done = 0;
+        while (done < count && world->front.changes == changes && !system->removed)
+            system->desc.each(ctx, block[done++]);
+        at += done;
+        for (; done < TW_VIEW_BLOCK && !system->removed && tw_view_next(world, view, &at, block);
+             done++)
+            run_on(world, system, ctx, block[0]);
+    }
+}
+
 static void run_each(tkw_world *world, tw_system *system)
 {
     tkw_ctx ctx = system->ctx;
@@ -42,10 +62,8 @@ static void run_each(tkw_world *world, tw_system *system)
         for (ctx.solution = &iter; !system->removed && tkw_next(&iter);)
             run_on(world, system, &ctx, iter.entity);
     } else if (tw_view_sort(world, view)) {
-        tkw_entity entity;
         view->held = true;
-        for (uint32_t at = 0; !system->removed && tw_view_next(world, view, &at, &entity);)
-            run_on(world, system, &ctx, entity);
+        run_in_order(world, system, &ctx);
         view->held = false;
     }
     world->own_change = (tkw_entity){0, 0};

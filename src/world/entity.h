@@ -18,7 +18,7 @@ static inline tkw_entity tw_take_handle(tkw_world *world)
         world->free_index = world->records.at[index].place & ~TW_FREE;
     } else {
         world->records.at[index = world->records.count++].generation = 1;
-        world->front.reach = world->records.count;
+        world->front.record_count = world->records.count;
     }
     return (tkw_entity){index, world->records.at[index].generation};
 }

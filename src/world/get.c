@@ -114,11 +114,10 @@ bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_
                : tkw_has_type(world, entity, type);
 }
 
-/* One that is made outside a batch has the world's reach, so inside a batch it takes the way that
- * checks .looks_up. With no reach at all, every get goes to tkw_get. */
+/* One that is made outside a batch is checked inside one as tkw_get is. With no arrays, every get
+ * goes to tkw_get. */
 tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
 {
-    static const uint32_t no_reach = 0;
     static const tkw_arrays_ no_arrays;
     const bool in_stage = world->guards & TW_IN_STAGE;
     tw_store *keyed;
@@ -127,9 +126,7 @@ tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
                 (!in_stage || tw_may_look_up(world, "tkw_lookup_of", type, keyed))
             ? keyed
             : store_to_get(world, "tkw_lookup_of", type);
-    if (!store) return (tkw_lookup){{world, type, &no_arrays, &no_reach, key}};
-    return (tkw_lookup){
-        {world, type, &store->whole, in_stage ? &world->records.count : &world->front.reach, key}};
+    return (tkw_lookup){{world, type, store ? &store->whole : &no_arrays, !in_stage, key}};
 }
 
 tkw_lookup tkw_lookup_of_type(tkw_world *world, const tkw_type *type)
@@ -178,14 +175,13 @@ TW_INLINE size_t get_values(tkw_world *world, const char *call, const tkw_type *
     for (size_t i = 0; i < TW_MIN(count, AHEAD); i++)
         fetch_record(world, entities[i]);
     const tkw_arrays_ whole = store->whole;
-    const uint32_t reach = world->records.count;
     const size_t size = store->size;
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) fetch_record(world, entities[i + AHEAD]);
         void *value;
-        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, reach, &whole,
-                                             tkw_bits_of_(&entities[i]), size, writes, &value)))
+        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, &whole, 0, tkw_bits_of_(&entities[i]),
+                                             size, writes, &value)))
             value = find_value(world, entities[i], store, writes);
         TW_PREFETCH(value);
         found += value != NULL;

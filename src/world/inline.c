@@ -9,8 +9,9 @@ extern const tkw_front_ *tkw_front_of_(const tkw_world *world);
 extern size_t tkw_shortcut_index_(const void *type);
 extern uint64_t tkw_bits_of_(const void *handle_or_record);
 extern tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index);
-extern bool tkw_find_in_arrays_(const tkw_front_ *front, uint32_t reach, const tkw_arrays_ *arrays,
-                                uint64_t handle, size_t stride, bool writes, void **value);
+extern bool tkw_find_in_arrays_(const tkw_front_ *front, const tkw_arrays_ *arrays,
+                                uint32_t in_stage, uint64_t handle, size_t stride, bool writes,
+                                void **value);
 extern void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity entity,
                              const tkw_type *type, bool writes);
 extern void *tkw_get_value_(uint64_t key, tkw_world *world, tkw_entity entity,

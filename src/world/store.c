@@ -100,7 +100,8 @@ static uint64_t key_of(const tkw_type *address, const tkw_type *type)
     char name[TKW_NAME_KEY_BYTES_] = {0};
     const size_t length = strlen(type->c_name);
     memcpy(name, type->c_name, TW_MIN(length, sizeof name));
-    return tkw_key_(type, name, length) - (uintptr_t)type + (uintptr_t)address;
+    return tkw_key_(type, name, length) +
+           ((uint64_t)(uintptr_t)address - (uintptr_t)type) * TKW_KEY_FACTOR_;
 }
 
 static void set_shortcut(tkw_world *world, size_t index, const tkw_type *type,

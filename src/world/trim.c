@@ -29,7 +29,7 @@ static void trim_store(tw_store *store, const tkw_allocator *allocator)
     tw_pool_trim(&store->arrays, allocator);
     while (store->columns.count && !store->columns.at[store->columns.count - 1])
         store->columns.count--;
-    store->whole.count = TW_MIN(store->whole.count, store->columns.count);
+    store->whole.open[0] = store->whole.count = TW_MIN(store->whole.count, store->columns.count);
     TW_SHRINK(allocator, store->columns);
     TW_SHRINK(allocator, store->whole);
 }

@@ -75,11 +75,30 @@ TW_INLINE uint64_t key_of(const tw_view *view, tkw_kind kind, size_t offset,
     return kind == TKW_KIND_F32 ? float_key(bits, tw_bit(31), 0x7f800000U) : bits ^ tw_bit(31);
 }
 
+TW_INLINE void notice_key(tw_rank *ranks, uint32_t known, uint64_t *stale, uint32_t index,
+                          uint64_t key)
+{
+    if (TW_LIKELY(index >= known || ranks[index].key == key)) return;
+    ranks[index].key = key;
+    tw_set(stale, index);
+}
+
+/* For a shared view, and a page whose rows all match and lie in an array. */
+TW_INLINE void notice_in_array(const tw_view *view, const tw_page *page, const unsigned char *value,
+                               tkw_kind kind)
+{
+    const tw_view_state state = *view->state;
+    const size_t offset = view->field->offset, size = view->store->size;
+    for (const uint32_t *index = page->entities, *end = index + page->count; index < end;
+         value += size)
+        notice_key(state.ranks.at, state.ranks.count, state.stale.at, *index++,
+                   key_of(view, kind, offset, value));
+}
+
 /* In the order of storage, which costs far less than the list's. */
 static void notice_new_keys(tkw_world *world, const tw_view *view)
 {
-    tw_rank *ranks = view->state->ranks.at;
-    const uint32_t known = view->state->ranks.count;
+    const tw_view_state state = *view->state;
     const tkw_kind kind = view->field ? view->field->kind : TKW_KIND_UNKNOWN;
     const size_t offset = view->field ? view->field->offset : 0, size = view->store->size;
     const tw_watcher watcher = *view->watcher; /* which the loop cannot then change */
@@ -88,15 +107,21 @@ static void notice_new_keys(tkw_world *world, const tw_view *view)
     uint64_t mask[TW_PAGE_WORDS];
     TW_FOR_PAGES (page, world, &filter) {
         const tw_column *column = view->store->columns.at[page->index];
+        if ((kind == TKW_KIND_F32 || kind == TKW_KIND_I32) && column->array && !watcher.local &&
+            tw_matches_whole_page(&filter, page)) {
+            if (kind == TKW_KIND_F32)
+                notice_in_array(view, page, column->array, TKW_KIND_F32);
+            else
+                notice_in_array(view, page, column->array, TKW_KIND_I32);
+            continue;
+        }
         tw_match_page(&filter, page, mask);
         for (uint32_t word = 0; word < TW_PAGE_WORDS; word++) {
             for (uint64_t left = mask[word]; left; left &= left - 1) {
-                const uint32_t row = word * 64 + tw_lowest(left),
-                               index = tw_member_id(&watcher, page->entities[row]);
-                const uint64_t key = key_of(view, kind, offset, tw_value_at(column, row, size));
-                if (index >= known || ranks[index].key == key) continue;
-                ranks[index].key = key;
-                tw_set(view->state->stale.at, index);
+                const uint32_t row = word * 64 + tw_lowest(left);
+                notice_key(state.ranks.at, state.ranks.count, state.stale.at,
+                           tw_member_id(&watcher, page->entities[row]),
+                           key_of(view, kind, offset, tw_value_at(column, row, size)));
             }
         }
     }
@@ -239,6 +264,39 @@ static bool sort_stale(tkw_world *world, tw_view *view)
     tw_thaw(world, was_frozen);
     view->sorts += shrank || count;
     return true;
+}
+
+static void fetch_block(const tw_store *store, const uint32_t *places, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (places[i] >> TW_ROW_BITS < store->whole.count)
+            TW_PREFETCH(tw_whole_value(store, places[i]));
+}
+
+uint32_t tw_view_block(const tkw_world *world, const tw_view *view, uint32_t at,
+                       tkw_entity entities[TW_VIEW_BLOCK])
+{
+    if (view->watcher->local) return 0;
+    const tw_listed *list = view->state->list.at + at;
+    const uint32_t left = view->state->list.count - at, most = TW_MIN(left, TW_VIEW_BLOCK);
+    const uint64_t *stale = view->state->stale.at;
+    const tw_words early = view->watcher->members->early;
+    const tw_record *records = world->records.at;
+    const bool some_disabled = world->disabled->columns.count;
+    uint32_t places[TW_VIEW_BLOCK], count = 0;
+    for (; count < most; count++) {
+        const uint32_t id = list[count].index;
+        if (tw_test(stale, id) || tw_has_id(&early, id)) break;
+        entities[count] = (tkw_entity){id, records[id].generation};
+        if (some_disabled && tw_has(world, entities[count], world->disabled)) break;
+        places[count] = records[id].place;
+    }
+    const tw_filter *filter = view->watcher->filter;
+    for (uint32_t term = 0; term < filter->all_end; term++)
+        fetch_block(filter->terms[term], places, count);
+    for (uint32_t i = most, end = TW_MIN(left, TW_VIEW_BLOCK + count); i < end; i++)
+        TW_PREFETCH(&records[list[i].index]);
+    return count;
 }
 
 static bool next_in_view(tkw_iter *iter)

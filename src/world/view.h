@@ -64,6 +64,14 @@ bool tw_view_sort(tkw_world *world, tw_view *view);
 /* Sorts unless the view is held, and begins a loop. */
 tkw_iter tw_view_iterate(tkw_world *world, tw_view *view);
 
+enum { TW_VIEW_BLOCK = 32 };
+
+/* Gives the handles of up to TW_VIEW_BLOCK members from `at` in the list, and fetches their values.
+ * It stops at the first that has left, is disabled or has not been announced, and returns how many
+ * it gave. They stay as they are until the world's `changes` rises. */
+uint32_t tw_view_block(const tkw_world *world, const tw_view *view, uint32_t at,
+                       tkw_entity entities[TW_VIEW_BLOCK]);
+
 /* The list's order is not memory's, so a loop fetches records, and then values, ahead of itself. */
 TW_INLINE void tw_view_fetch(const tkw_world *world, const tw_view *view, uint32_t at)
 {

@@ -196,7 +196,8 @@ void tw_world_release(tkw_world *world);
 static inline void tw_publish_records(tkw_world *world)
 {
     world->front.records = world->records.at;
-    world->front.reach = world->guards & TW_IN_STAGE ? 0 : world->records.count;
+    world->front.record_count = world->records.count;
+    world->front.in_stage = (world->guards & TW_IN_STAGE) != 0;
 }
 
 /* Changes whenever a value may have come, gone or moved. Addresses that were found at one version
