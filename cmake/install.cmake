@@ -24,8 +24,7 @@ endfunction()
 
 tickwork_install_library(tickwork)
 
-write_basic_package_version_file(tickwork-config-version.cmake
-    COMPATIBILITY ${tickwork_compatibility})
+write_basic_package_version_file(tickwork-config-version.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/tickwork-config.cmake.in tickwork-config.cmake @ONLY)
 install(FILES cmake/tickwork-dependency.cmake "${PROJECT_BINARY_DIR}/tickwork-config.cmake"
     "${PROJECT_BINARY_DIR}/tickwork-config-version.cmake"

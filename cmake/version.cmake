@@ -8,11 +8,10 @@ foreach(part MAJOR MINOR PATCH)
 endforeach()
 set(tickwork_header_version ${version_MAJOR}.${version_MINOR}.${version_PATCH})
 
-# Before 1.0, each minor version may break the interface.
+# Source keeps working in every later version, but before 1.0 a binary needs its own minor version:
+# descriptors grow, and the inline gets know the library's layouts.
 if(version_MAJOR EQUAL 0)
     set(tickwork_abi_version 0.${version_MINOR})
-    set(tickwork_compatibility SameMinorVersion)
 else()
     set(tickwork_abi_version ${version_MAJOR})
-    set(tickwork_compatibility SameMajorVersion)
 endif()

@@ -10,7 +10,7 @@
 #define TKW_VERSION_MAJOR 0
 
 /* The minor part of the library's version. */
-#define TKW_VERSION_MINOR 1
+#define TKW_VERSION_MINOR 2
 
 /* The patch part of the library's version. */
 #define TKW_VERSION_PATCH 0

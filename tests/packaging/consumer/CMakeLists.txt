@@ -11,7 +11,11 @@ if(REPOSITORY)
 elseif(CHECKOUT)
     add_subdirectory("${CHECKOUT}" tickwork)
 else()
-    find_package(tickwork ${WANTED} EXACT REQUIRED ${MODULE} NO_DEFAULT_PATH PATHS "${INSTALLED}")
+    # It asks for the first release, as a project that was written for that one does.
+    find_package(tickwork 0.1 REQUIRED ${MODULE} NO_DEFAULT_PATH PATHS "${INSTALLED}")
+    if(NOT tickwork_VERSION STREQUAL WANTED)
+        message(FATAL_ERROR "The package is version ${tickwork_VERSION}, and not ${WANTED}")
+    endif()
 endif()
 
 if(CHECKOUT)
