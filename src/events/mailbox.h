@@ -9,9 +9,10 @@ typedef struct tw_mailbox {
     uint32_t next; /* where the first letter that has not been taken begins */
 } tw_mailbox;
 
-/* The event's value follows it, padded to a multiple of 8 bytes. */
+/* The event's value follows it, padded to a multiple of 8 bytes. The padding is hashed, so it must
+ * be the same on 32-bit x86, which would align this to 4. */
 typedef struct tw_letter {
-    uint64_t type; /* the hash of its name */
+    _Alignas(8) uint64_t type; /* the hash of its name */
     tkw_entity target;
     uint64_t size; /* of it all */
 } tw_letter;
