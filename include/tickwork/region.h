@@ -22,7 +22,7 @@ typedef struct tkw_mirror {
 } tkw_mirror;
 
 /* The descriptor of tkw_mirror. */
-TKW_EXTERN_API(TKW_EXPORT_, tkw_mirror);
+TKW_EXTERN_API(TKW_DATA_OF_(MPI), tkw_mirror);
 
 /* Where an entity belongs, and which regions see it. Each of those must be the region that has it
  * now, or a neighbour of that. A viewer must be a neighbour of the one where it belongs too. */

@@ -1,4 +1,5 @@
-tickwork_declare_dependency(mpi HEADER mpi.h LIBRARY mpi FOLDER mpi openmpi PC ompi-c)
+tickwork_declare_dependency(mpi HEADER mpi.h LIBRARY mpi FOLDER mpi openmpi PC ompi-c
+    VERSION 3.0 VERSION_IN mpi.h MPI_VERSION MPI_SUBVERSION)
 
 tickwork_add_module(mpi
     DESCRIPTION "Ensembles and regions on MPI for Tickwork"
