@@ -154,7 +154,8 @@ TEST(a_snapshots_long_arrays_read_as_arrays_and_outlive_their_world)
 /* Mostly near a length at which an array is cut in another way. */
 static size_t some_count(size_t item_size, size_t most_bytes)
 {
-    static const size_t edges[] = {0, 0, 30, 2008, 4056, 4056, 6024, 32 * 2008, 33 * 2008};
+    static const size_t edges[] = {
+        0, 0, 30, 2008, 4056, 4056, 6024, (size_t)32 * 2008, (size_t)33 * 2008};
     const size_t bytes = edges[roll(LENGTH(edges))];
     return (bytes < most_bytes ? bytes : 4056) / item_size + roll(3) - (bytes > 2 * item_size);
 }
