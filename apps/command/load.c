@@ -61,10 +61,14 @@ static void log_failure(tkw_status status, const char *message, void *user)
     complain("%s", message);
 }
 
-tkw_world *new_world(const tkw_world_desc *desc)
+tkw_world *new_world(const tkw_world_desc *desc, bool has_solids)
 {
     tkw_world *world = tkw_world_new(desc);
-    if (world && !tkw_2d_add(world, NULL) && maps_add(world)) return world;
+    if (world &&
+        !tkw_2d_add(world,
+                    &(tkw_2d_desc){.systems = TKW_2D_ALL | (has_solids ? TKW_2D_SOLIDS : 0)}) &&
+        maps_add(world))
+        return world;
     tkw_world_free(world);
     return NULL;
 }
@@ -73,7 +77,8 @@ tkw_world *new_world(const tkw_world_desc *desc)
 static origin *make_world(session *run)
 {
     run->world = new_world(
-        &(tkw_world_desc){.threads = run->options->threads, .log = log_failure, .user = run});
+        &(tkw_world_desc){.threads = run->options->threads, .log = log_failure, .user = run},
+        run->has_solids);
     return run->world ? origin_add(run->world) : NULL;
 }
 
@@ -185,11 +190,23 @@ static bool list_parts(const session *run)
     return listed;
 }
 
+/* Solids have state of their own. A file that does not use them runs without, so that its hash is
+ * that of TKW_2D_ALL, and a program with only those systems can load its save. */
+static bool uses_solids(const contents *file)
+{
+    const char *word = is_save(file) ? "tkw.state/tkw.Solids2D" : "SolidBody2D";
+    const size_t length = strlen(word);
+    for (size_t at = 0; at + length <= file->size; at++)
+        if (file->bytes[at] == *word && memcmp(file->bytes + at, word, length) == 0) return true;
+    return false;
+}
+
 bool session_load(session *run)
 {
     contents file = {0};
     bool loaded = read_file(run->options->file, &file);
     run->is_save = loaded && is_save(&file);
+    run->has_solids = loaded && uses_solids(&file);
     run->is_map = loaded && !run->is_save && is_map(run->options->file, file.bytes);
     loaded = loaded && (run->is_save ? load_save : load_scene)(run, &file);
     free(file.bytes);

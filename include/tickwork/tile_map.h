@@ -124,11 +124,11 @@ typedef struct tkw_tile_look {
     tkw_point follows, origin;
 } tkw_tile_look;
 
-/* Which of a layer's cells are solid. In a scene: "shapes", "cells" or "nothing". */
+/* Which of a layer's cells are solid. In a scene: "shaped", "full" or "open". */
 typedef enum tkw_solidity {
-    TKW_SOLID_SHAPES, /* as each tile says */
-    TKW_SOLID_CELLS,  /* all of every cell that is not empty */
-    TKW_SOLID_NOTHING
+    TKW_TILES_SHAPED, /* as each tile says */
+    TKW_TILES_FULL,   /* all of every cell that is not empty */
+    TKW_TILES_OPEN
 } tkw_solidity;
 
 /* "tkw.TileLayer2D": draws one layer of a map by the entity's world matrix, and is terrain. A

@@ -39,6 +39,7 @@ static size_t read_csv(const block *in)
         uint64_t tile = 0;
         for (; *at >= '0' && *at <= '9' && tile <= UINT32_MAX; at++)
             tile = 10 * tile + (uint64_t)(*at - '0');
+        if (at > start && *at == '.') at += 1 + strspn(at + 1, "0"); /* as scripts write 3.0 */
         const char *end = at + (*at == ',' ? 0 : strspn(at, spaces));
         if (at == start || tile > UINT32_MAX || (*end && *end != ','))
             return twt_fail(in->files, in->node, TKW_ERROR_DATA,

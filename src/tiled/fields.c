@@ -27,22 +27,37 @@ static bool is_built_in(const tkw_type *type)
     return !strncmp(type->name, "tkw.", 4);
 }
 
+/* The core's own notes on an entity, such as "tkw.Name", are types that a world does not list. */
+static bool is_listed(twt_files *files, const tkw_type *type)
+{
+    TW_ARRAY(const tkw_type *) types = {0};
+    if (!TW_EXTEND(files->arena.allocator, types, tkw_world_types(files->world, NULL, 0)))
+        return twt_fail_memory(files);
+    tkw_world_types(files->world, types.at, types.count);
+    bool found = false;
+    for (uint32_t i = 0; i < types.count; i++)
+        found |= types.at[i] == type;
+    TW_RELEASE(files->arena.allocator, types);
+    return found;
+}
+
 /* As in a scene, a built-in type needs no "tkw.". */
-static const tkw_type *find_type(const tkw_world *world, const char *name, size_t length)
+static const tkw_type *find_type(twt_files *files, const char *name, size_t length)
 {
     char whole[LONGEST_TYPE_NAME + sizeof "tkw."];
     if (length > LONGEST_TYPE_NAME) return NULL;
     (void)snprintf(whole, sizeof whole, "tkw.%.*s", (int)length, name);
-    const tkw_type *type = tkw_type_find(world, whole + 4);
-    return type ? type : tkw_type_find(world, whole);
+    const tkw_type *type = tkw_type_find(files->world, whole + 4);
+    if (!type) type = tkw_type_find(files->world, whole);
+    return type && (!is_built_in(type) || is_listed(files, type)) ? type : NULL;
 }
 
 /* The type that a name begins with, whose own name may have dots. `field` becomes the rest. */
-static const tkw_type *named_type(const tkw_world *world, const char *name, const char **field)
+static const tkw_type *named_type(twt_files *files, const char *name, const char **field)
 {
     for (size_t length = strlen(name); length; length--) {
         if (name[length] && name[length] != '.') continue;
-        const tkw_type *type = find_type(world, name, length);
+        const tkw_type *type = find_type(files, name, length);
         *field = name[length] ? name + length + 1 : NULL;
         if (type) return type;
     }
@@ -171,7 +186,7 @@ void twt_set_fields(twt_files *files, tkw_entity entity, const char *prefab,
     for (; work.property && twt_is_ok(files) && tkw_alive(files->world, entity);
          work.property = work.property->next) {
         const char *name = work.property->name, *field;
-        const tkw_type *type = named_type(files->world, name, &field);
+        const tkw_type *type = named_type(files, name, &field);
         if (type && !field)
             set_whole(&work, type);
         else if (type)

@@ -121,6 +121,9 @@ static void add_list(const json_reader *in, twt_node *node, const twj_place *lis
         const twj_place type = twj_member(&item, "type");
         const char *kind = twt_is(tag, "layer") ? scalar(in, &type) : "tilelayer";
         twt_node *child = add_child(in, node, twt_is(kind, "tilelayer") ? tag : kind);
+        if (child && twt_is(tag, "layer") && !twt_is_layer(child))
+            twt_fail(in->files, child, TKW_ERROR_DATA,
+                     "a layer of the type \"%.40s\" is not supported", kind);
         if (item.key) twt_add_attribute(in->files, child, "id", keep_key(in, &item));
         if (twt_is(list->key, "tileproperties"))
             add_properties(in, child, &item);

@@ -3,12 +3,6 @@
 
 enum { MOST_THINGS = 1000000 };
 
-static bool is_layer(const twt_node *node)
-{
-    return twt_is(node->tag, "layer") || twt_is(node->tag, "objectgroup") ||
-           twt_is(node->tag, "imagelayer") || twt_is(node->tag, "group");
-}
-
 /* Counts the layers that are not groups, and notes how many lie below the top object layer. */
 static void count_layers(const twt_node *group, int *count, int *below_objects)
 {
@@ -17,7 +11,7 @@ static void count_layers(const twt_node *group, int *count, int *below_objects)
         if (twt_is(node->tag, "group"))
             count_layers(node, count, below_objects);
         else
-            *count += is_layer(node);
+            *count += twt_is_layer(node);
     }
 }
 
@@ -126,7 +120,7 @@ static void read_group(twt_level *level, const twt_node *group, const twt_settin
                        tkw_point offset)
 {
     for (const twt_node *node = group->first; node && twt_is_ok(&level->files); node = node->next)
-        if (is_layer(node)) read_layer(level, node, *setting, offset);
+        if (twt_is_layer(node)) read_layer(level, node, *setting, offset);
 }
 
 void twt_read_layers(twt_level *level)

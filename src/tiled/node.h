@@ -58,6 +58,12 @@ static inline bool twt_is(const char *text, const char *word)
     return text && !strcmp(text, word);
 }
 
+static inline bool twt_is_layer(const twt_node *node)
+{
+    return twt_is(node->tag, "layer") || twt_is(node->tag, "objectgroup") ||
+           twt_is(node->tag, "imagelayer") || twt_is(node->tag, "group");
+}
+
 /* `node` may be NULL. These two return false. */
 TW_PRINTF(4, 5)
 bool twt_fail(twt_files *files, const twt_node *node, tkw_status status, const char *format, ...);

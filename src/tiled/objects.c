@@ -63,7 +63,7 @@ static void read_shape(object *work)
     }
     if (about->shape == TKW_TILED_TEXT)
         read_text(work, twt_shape_node(node, &about->shape));
-    else if (work->setting.solid == TKW_SOLID_CELLS)
+    else if (work->setting.solid == TKW_TILES_FULL)
         twt_add_shapes(level, node, &outline,
                        (tkw_matrix){1, 0, 0, 1, -outline.middle.x, -outline.middle.y},
                        model_shape(work));
@@ -97,7 +97,7 @@ static void add_tile_shapes(const object *work, const tkw_tile_sprite2d *sprite,
                                set->offset.y * scale.y + (0.5F - sprite->pivot_y - y / 2) * size.y};
     const tkw_terrain_shape box = {4, .points = {{0, 0}, {pixels.x, 0}, pixels, {0, pixels.y}}};
     const bool has_own = tile && tile->shape_count;
-    const size_t count = has_own ? tile->shape_count : work->setting.solid == TKW_SOLID_CELLS;
+    const size_t count = has_own ? tile->shape_count : work->setting.solid == TKW_TILES_FULL;
     for (size_t i = 0; i < count; i++) {
         tkw_terrain_shape shape = has_own ? tile->shapes[i] : box;
         for (int corner = 0; corner < shape.count; corner++)
@@ -148,8 +148,8 @@ static void read_tile(object *work, tkw_tile number, const tkw_tile_desc *tile)
     /* A prefab says for itself what is solid, unless the object's properties do. */
     const bool has_prefab =
         about->kind.text && tkw_prefab_role(level->files.world, about->kind.text);
-    if (work->setting.solid == TKW_SOLID_CELLS ||
-        (work->setting.solid == TKW_SOLID_SHAPES && !has_prefab))
+    if (work->setting.solid == TKW_TILES_FULL ||
+        (work->setting.solid == TKW_TILES_SHAPED && !has_prefab))
         add_tile_shapes(work, &sprite, set, tile);
 }
 

@@ -119,7 +119,7 @@ void twt_adjust_setting(twt_setting *setting, const twt_property *properties)
         const bool is_number = twt_parse_number(twt_span(at->value), &number) && number >= -1e9 &&
                                number <= UINT32_MAX;
         if (is_flag && twt_is(at->name, "solid"))
-            setting->solid = flag ? TKW_SOLID_CELLS : TKW_SOLID_NOTHING;
+            setting->solid = flag ? TKW_TILES_FULL : TKW_TILES_OPEN;
         if (is_flag && twt_is(at->name, "one_way")) setting->one_way = flag;
         if (is_number && number >= 0 && twt_is(at->name, "layers"))
             setting->layers = (uint32_t)number;

@@ -88,14 +88,15 @@ static void read_frames(twt_files *files, const twt_node *animation, tkw_tile fi
                              twt_whole(files, frame, "duration", 0, INT32_MAX) * TKW_MILLISECOND};
 }
 
-/* An isometric tileset has its tiles' shapes on one cell of its own grid, at the tile's foot. */
-static twt_grid grid_of_shapes(twt_files *files, const twt_node *tileset, int tile_height)
+/* An isometric tileset has its tiles' shapes on one cell of its own grid, at the tile's foot. The
+ * origin is from that foot. */
+static twt_grid grid_of_shapes(twt_files *files, const twt_node *tileset)
 {
     const twt_node *grid = twt_child(tileset, "grid");
     if (!twt_is(twt_text(grid, "orientation"), "isometric")) return (twt_grid){0};
     const tkw_point cell = {(float)twt_whole(files, grid, "width", 1, TKW_MAX_IMAGE_SIDE),
                             (float)twt_whole(files, grid, "height", 1, TKW_MAX_IMAGE_SIDE)};
-    return (twt_grid){true, cell, {cell.x / 2, (float)tile_height - cell.y}};
+    return (twt_grid){true, cell, {cell.x / 2, -cell.y}};
 }
 
 static void read_shapes(twt_level *level, const twt_node *node, const twt_grid *grid,
@@ -105,7 +106,7 @@ static void read_shapes(twt_level *level, const twt_node *node, const twt_grid *
     TWT_FOR_CHILDREN (object, twt_child(node, "objectgroup"), "object") {
         twt_setting setting = *of_tile;
         twt_adjust_setting(&setting, twt_properties_of(files, object));
-        if (setting.solid == TKW_SOLID_NOTHING) continue;
+        if (setting.solid == TKW_TILES_OPEN) continue;
         const twt_outline outline = twt_read_outline(files, object, grid);
         twt_add_shapes(level, object, &outline, twt_object_matrix(files, object, grid),
                        (tkw_terrain_shape){.layers = setting.layers, .one_way = setting.one_way});
@@ -125,7 +126,7 @@ static void read_own_image(twt_files *files, const twt_node *node, tkw_tile_desc
 }
 
 static void read_tile(twt_level *level, const twt_node *node, const tkw_tileset_desc *set,
-                      tkw_tile end)
+                      tkw_tile end, twt_grid grid)
 {
     twt_files *files = &level->files;
     const tkw_tile number = tile_number(files, node, "id", set->first);
@@ -145,9 +146,9 @@ static void read_tile(twt_level *level, const twt_node *node, const tkw_tileset_
     twt_setting setting = {0};
     twt_adjust_setting(&setting, properties);
     const int height = tile->source.height ? tile->source.height : tile->height;
-    const twt_grid grid = grid_of_shapes(files, node->parent, height ? height : set->height);
+    if (grid.isometric) grid.origin.y += (float)(height ? height : set->height);
     read_shapes(level, node, &grid, &setting, tile);
-    tile->solid = setting.solid == TKW_SOLID_CELLS && !tile->shape_count;
+    tile->solid = setting.solid == TKW_TILES_FULL && !tile->shape_count;
     tile->one_way = setting.one_way;
     tile->layers = setting.layers;
 }
@@ -182,8 +183,9 @@ static void read_tileset(twt_level *level, const twt_node *node, tkw_tile first,
     const twt_tileset note = {node, twt_choice(files, node, "objectalignment", alignments)};
     if (!twt_is_ok(files) || !push_tileset(level, set, note)) return;
     tw_map_put(&level->tileset_files, (uintptr_t)node)->pair[0] = first;
+    const twt_grid grid = grid_of_shapes(files, node);
     TWT_FOR_CHILDREN (tile, node, "tile")
-        if (twt_is_ok(files)) read_tile(level, tile, &set, end);
+        if (twt_is_ok(files)) read_tile(level, tile, &set, end, grid);
 }
 
 /* The tileset that a map or a template lists, which may be in a file of its own. */

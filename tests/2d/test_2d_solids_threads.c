@@ -439,7 +439,7 @@ TEST(a_floor_of_many_obstacles_and_a_tile_map_are_one_surface)
     assert_ok(tkw_map_add(world, &map, NULL));
     tkw_entity ground = spawn_at(320, 0);
     assert_ok(tkw_set(world, ground, tkw_tile_layer2d, tkw_tile_layer("floor", 0)));
-    value_of(ground, tkw_tile_layer2d).solid = TKW_SOLID_CELLS;
+    value_of(ground, tkw_tile_layer2d).solid = TKW_TILES_FULL;
     tkw_terrain_shape line = {.count = 2, .points = {{0, 0}, {16, 0}}};
     for (int i = 0; i < 20; i++)
         assert_ok(tkw_set(world, spawn_at(16 * (float)i, 0), tkw_obstacle2d, {{&line, 1, 0}}));

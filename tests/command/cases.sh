@@ -353,6 +353,47 @@ SCENE
     has out hero
 }
 
+case_a_map_is_checked_drawn_run_and_saved() {
+    local maps=$root/tests/tiled/data
+    "$tickwork" check "$maps/room.tmx" >out 2>err || ! grep -q 'without tickwork-tiled' err || exit 77
+    has out "a map of 11 entities"
+    exits 0 draw "$maps/room.tmx" xml.png
+    exits 0 draw "$maps/room.tmj" json.png
+    cmp xml.png json.png
+    cmp <(head -c 26 xml.png) <(head -c 26 "$maps/room.png") # the size, and that it has alpha
+    exits 0 query "$maps/room.tmx" "TileLayer2D, TiledObject"
+    has out Ground Posts
+
+    runs "$maps/room.tmx" --steps 9 --png whole.png
+    runs "$maps/room.tmx" --steps 4 --save half.tkw
+    runs half.tkw --steps 5 --png resumed.png
+    cmp whole.png resumed.png
+
+    cp -r "$maps" level
+    echo '{"tickwork": 1, "prefabs": {"Chest": {"components": {"Lifetime": {"span": 1}}}},
+        "entities": [{"components": {"TiledMap": {"path": "room.tmx"}}}]}' >level/scene.json
+    runs level/scene.json --save scene.tkw
+    exits 0 check scene.tkw
+    exits 0 query scene.tkw Lifetime
+    has out first
+
+    echo '{"tickwork": 1, "entities": [{"components": {"TiledMap": {"path": "room.tmx"}}},
+        {"name": "ball", "components": {"Transform2D": {"x": 4, "y": -20}, "RigidBody2D": {"vy": 99},
+         "Collider2D": {"radius": 2}, "SolidBody2D": {"kind": "moving"}}}]}' >level/drop.json
+    runs level/drop.json --steps 5 --save drop.tkw
+    runs drop.tkw --steps 60 --save drop.tkw
+    exits 0 query drop.tkw "SolidBody2D, Transform2D.y > -3, Transform2D.y < -1"
+    has out ball
+
+    refuses 2 "name the PNG file" draw level/room.tmx
+    refuses 2 "would replace" draw level/room.tmx level/../level/room.tmx
+    refuses 1 "has no map" draw "$scenes/orrery.json" none.png
+    rm level/sets/post.png
+    refuses 1 post.png check level/room.tmx
+    rm level/room.tmx
+    refuses 1 "cannot read the map" check level/scene.json
+}
+
 case_the_save_of_a_multiplayer_game_opens() {
     "$other_program" alone.tkw
     "$other_program" session.tkw player

@@ -7,6 +7,7 @@
 #include <tickwork/region.h>
 #include <tickwork/terrain.h>
 #include <tickwork/tickwork.h>
+#include <tickwork/tile_map.h>
 
 #if TKW_VERSION_MAJOR + TKW_VERSION_MINOR + TKW_VERSION_PATCH <= 0
 #error "the version must be numbers that the preprocessor can compare"
@@ -299,6 +300,8 @@ static void constants_have_their_values(void)
     CHECK(TKW_MAX_CHILDREN > 1 && TKW_HASH_VERSION > 1);
     CHECK(TKW_FIRST_LOCAL_INDEX > TKW_MAX_LOCAL_ENTITIES);
     CHECK(TKW_MAX_CORNERS >= 4);
+    CHECK((TKW_TILE_NUMBER & (TKW_TILE_FLIP_X | TKW_TILE_FLIP_Y | TKW_TILE_FLIP_DIAGONAL)) == 0);
+    CHECK(TKW_MAX_MAP_LAYERS < TKW_MAX_MAP_CELLS);
     CHECK(TKW_MAX_PREFAB_COMPONENTS >= TKW_MAX_TYPES && TKW_MAX_PREFAB_LEVELS > 1);
     CHECK(TKW_MAX_PREFAB_ENTITIES > TKW_MAX_CHILDREN);
     CHECK(TKW_MAX_SEARCH_TEXT > TKW_MAX_VARIABLES);

@@ -10,27 +10,40 @@ enum { MOST_REPEATS = 1 << 22 };
 typedef struct tile_pen {
     tw2_pen pen;
     const tw2_map *map;
-    bool smooth;
+    bool smooth, has_neighbours;
     tkw_time now;
 } tile_pen;
 
+static tkw_matrix stretch_over(const tw2_pen *pen, tkw_bounds box, const tw2_stamp *stamp)
+{
+    const tkw_point texel = {(box.high.x - box.low.x) / (float)stamp->source.width,
+                             (box.high.y - box.low.y) / (float)stamp->source.height};
+    return tw2_stamp_matrix(pen, stamp, box.low, texel);
+}
+
 /* Neighbours work their common edge out from the same number, so both round it to the same pixel.
  */
-static tkw_matrix stretch_over(const tw2_pen *pen, tkw_bounds box, tkw_rect source)
+static tkw_matrix snap_over(const tw2_pen *pen, tkw_bounds box, tkw_rect source)
 {
-    const tkw_matrix m = pen->matrix;
-    const float width = (float)source.width, height = (float)source.height;
-    const tkw_point from = tw2_apply(m, box.low.x, box.low.y);
-    const tkw_point texel = {(box.high.x - box.low.x) / width, (box.high.y - box.low.y) / height};
-    if (!tw2_is_upright(m))
-        return (tkw_matrix){m.xx * texel.x, m.yx * texel.x, m.xy * texel.y,
-                            m.yy * texel.y, from.x,         from.y};
-    const tkw_point to = tw2_apply(m, box.high.x, box.high.y);
+    const tkw_point from = tw2_apply(pen->matrix, box.low.x, box.low.y);
+    const tkw_point to = tw2_apply(pen->matrix, box.high.x, box.high.y);
     const float left = floorf(from.x + 0.5F), top = floorf(from.y + 0.5F);
-    return (tkw_matrix){.xx = (floorf(to.x + 0.5F) - left) / width,
-                        .yy = (floorf(to.y + 0.5F) - top) / height,
+    return (tkw_matrix){.xx = (floorf(to.x + 0.5F) - left) / (float)source.width,
+                        .yy = (floorf(to.y + 0.5F) - top) / (float)source.height,
                         .x = left,
                         .y = top};
+}
+
+/* As in Tiled, a smooth tile by itself is snapped to pixels only if it is a plain copy. */
+static tkw_matrix place_stamp(const tile_pen *with, tkw_tile tile, tkw_bounds box,
+                              const tw2_stamp *stamp)
+{
+    const tkw_matrix exact = stretch_over(&with->pen, box, stamp);
+    const bool is_copy =
+        tile <= TKW_TILE_NUMBER && fabsf(exact.xx - 1) + fabsf(exact.yy - 1) < 1e-4F;
+    if (with->smooth && !with->has_neighbours && !is_copy) return exact;
+    if (tw2_is_upright(exact)) return snap_over(&with->pen, box, stamp->source);
+    return tw2_fit_edges(&with->pen, exact, stamp->source, (tw2_edges){true, with->has_neighbours});
 }
 
 static void put_tile(const tile_pen *with, const tw2_tile_art *art, tkw_tile tile, tkw_bounds box,
@@ -40,7 +53,7 @@ static void put_tile(const tile_pen *with, const tw2_tile_art *art, tkw_tile til
         (tkw_bounds){{box.low.x + at.x, box.low.y + at.y}, {box.high.x + at.x, box.high.y + at.y}};
     if (!tw2_in_view(&with->pen, box.low, box.high)) return;
     const tw2_stamp *stamp = tw2_tile_stamp(&with->pen.renderer->atlas, art, tile, with->smooth);
-    if (stamp) tw2_put_quad(&with->pen, stamp, stretch_over(&with->pen, box, stamp->source));
+    if (stamp) tw2_put_quad(&with->pen, stamp, place_stamp(with, tile, box, stamp));
 }
 
 static bool find_art(const tile_pen *with, tkw_tile tile, tw2_tile_art *art)
@@ -108,6 +121,7 @@ static void draw_job(const tw2_tile_queue *queue, const tw2_tile_job *job)
         {queue->renderer, &target, job->matrix, tw2_colour_of(&target, job->look->tint), -1},
         tw2_find_map(queue->maps, (job->layer ? job->layer->map : job->sprite->map).text, NULL),
         job->look->smooth,
+        job->layer || job->sprite->repeat_x || job->sprite->repeat_y,
         tkw_now(world)};
     tw2_cells cells;
     if (!with.map || !with.pen.colour) return;

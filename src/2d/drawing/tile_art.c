@@ -93,11 +93,9 @@ typedef struct checker {
 } checker;
 
 /* A map may list tilesets that it does not use, whose images need not be there. */
-static void check_tile(void *user, tkw_cell cell, tkw_tile tile)
+static void check_tile(checker *work, tkw_tile tile)
 {
-    (void)cell;
-    checker *work = user;
-    if (tile == work->last || work->failure->status) return;
+    if (!tile || tile == work->last || work->failure->status) return;
     work->last = tile;
     tw2_tile_art art;
     tw2_find_tile_art(work->assets, work->map, tile, &art, work->failure);
@@ -106,16 +104,17 @@ static void check_tile(void *user, tkw_cell cell, tkw_tile tile)
         tw2_find_tile_art(work->assets, work->map, desc->frames[i].tile, &art, work->failure);
 }
 
-static void check_layer(tkw_world *world, checker *work, tkw_entity entity,
-                        const tkw_tile_layer2d *layer)
+static void check_layer(tkw_world *world, checker *work, const tkw_tile_layer2d *layer)
 {
-    static const tkw_bounds everywhere = {{-1e30F, -1e30F}, {1e30F, 1e30F}};
-    tw2_cells cells;
-    if (!tw2_open_cells(&cells, world, tw2_maps_find(world), entity, layer))
+    if ((uint32_t)layer->layer >= work->map->layers.count) {
         tw2_say(world, work->failure, TKW_ERROR_NAME,
                 "%s: the map has no layer %d; count from zero", layer->map.text, (int)layer->layer);
-    else if (!layer->look.hidden)
-        tw2_visit_cells(&cells, everywhere, work->map->shape_reach, check_tile, work);
+        return;
+    }
+    const tw_map *chunks = &work->map->layers.at[layer->layer].chunks;
+    for (uint32_t i = 0; !layer->look.hidden && chunks->slots && i <= chunks->mask; i++)
+        for (int at = 0; chunks->slots[i].key && at < TW2_CHUNK_SIDE * TW2_CHUNK_SIDE; at++)
+            check_tile(work, ((const tkw_tile *)chunks->slots[i].pointer)[at]);
 }
 
 void tw2_check_maps(tkw_world *world, tw2_assets *assets, tkw_error *failure)
@@ -130,10 +129,10 @@ void tw2_check_maps(tkw_world *world, tw2_assets *assets, tkw_error *failure)
         const tkw_tile_sprite2d *sprite = tkw_peek(world, it.entity, tkw_tile_sprite2d);
         checker work = {assets, NULL, failure, 0};
         if (layer && (work.map = tw2_find_map(maps, layer->map.text, failure)))
-            check_layer(world, &work, it.entity, layer);
+            check_layer(world, &work, layer);
         work.last = 0;
         if (sprite && !failure->status &&
             (work.map = tw2_find_map(maps, sprite->map.text, failure)) && !sprite->look.hidden)
-            check_tile(&work, (tkw_cell){0, 0}, sprite->tile);
+            check_tile(&work, sprite->tile);
     }
 }

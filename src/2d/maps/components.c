@@ -6,9 +6,9 @@ static const tkw_type tkw_type_of_tkw_solidity = {
     .name = "tkw.Solidity",
     .size = sizeof(tkw_solidity),
     .align = _Alignof(tkw_solidity),
-    .constants = (const tkw_constant[]){{"shapes", TKW_SOLID_SHAPES},
-                                        {"cells", TKW_SOLID_CELLS},
-                                        {"nothing", TKW_SOLID_NOTHING},
+    .constants = (const tkw_constant[]){{"shaped", TKW_TILES_SHAPED},
+                                        {"full", TKW_TILES_FULL},
+                                        {"open", TKW_TILES_OPEN},
                                         {NULL, 0}},
 };
 

@@ -5,9 +5,9 @@
 static bool open_solid_cells(const tkw_terrain_request *request, tw2_cells *cells)
 {
     const tkw_tile_layer2d *layer = request->value;
-    return layer->solid != TKW_SOLID_NOTHING &&
+    return layer->solid != TKW_TILES_OPEN &&
            tw2_open_cells(cells, request->world, request->user, request->entity, layer) &&
-           (layer->solid == TKW_SOLID_CELLS || cells->layer->has_shapes || cells->changes);
+           (layer->solid == TKW_TILES_FULL || cells->layer->has_shapes || cells->changes);
 }
 
 static tkw_terrain_extent layer_extent(const tkw_terrain_request *request)
@@ -59,7 +59,7 @@ static void give_cell(void *user, tkw_cell cell, tkw_tile tile)
     const tkw_tile_layer2d *layer = work->request->value;
     const tkw_tile_desc *desc = tw2_tile_desc(work->map, tile);
     const tkw_point foot = tw2_cell_foot(work->map, cell);
-    if (layer->solid == TKW_SOLID_CELLS || (desc && desc->solid)) {
+    if (layer->solid == TKW_TILES_FULL || (desc && desc->solid)) {
         tkw_terrain_shape shape = whole_cell(work->map, foot);
         give(work, &shape, cell, desc);
     } else if (desc && desc->shape_count) {
