@@ -103,7 +103,7 @@ static void read_tiles(const block *in, const twt_node *data)
     static const char *const compressions[] = {"none", "zlib", "gzip", "zstd", NULL};
     twt_files *files = in->files;
     encoding form = (encoding)twt_choice(files, data, "encoding", encodings);
-    if (form == ELEMENTS && data->document->json.at) form = CSV;
+    if (form == ELEMENTS && in->node->document->json.at) form = CSV;
     const size_t found =
         form == BASE64
             ? read_base64(in, (compression)twt_choice(files, data, "compression", compressions))

@@ -15,7 +15,8 @@ tkw_matrix twt_object_matrix(twt_files *files, const twt_node *object, const twt
     const double degrees = twt_real(files, object, "rotation", 0);
     float cosine = (float)tkw_cos(degrees * TKW_PI / 180),
           sine = (float)tkw_sin(degrees * TKW_PI / 180);
-    if ((double)((int64_t)degrees / 90 * 90) == degrees) { /* a quarter turn is exact */
+    if ((double)((int64_t)degrees - (int64_t)degrees % 90) ==
+        degrees) { /* a quarter turn is exact */
         cosine = (float)(int)(cosine * 1.5F);
         sine = (float)(int)(sine * 1.5F);
     }
