@@ -7,7 +7,9 @@ clang_tidy=${CLANG_TIDY:-clang-tidy}
 
 # What the optional libraries are built on. Each has a row below, and a test in is_met.
 # shellcheck disable=SC2034 # the other parts use it
-module_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 sdl2_mixer civetweb enet sodium expat zlib zstd openmpi)
+game_needs=(jansson utf8proc pixman libpng freetype harfbuzz sdl2 sdl2_mixer civetweb enet sodium)
+# shellcheck disable=SC2034
+module_needs=("${game_needs[@]}" expat zlib zstd openmpi)
 
 # What the tests of tickwork-sdl run on: OpenGL with no GPU, and a display with no screen.
 # shellcheck disable=SC2034
