@@ -335,7 +335,7 @@ TEST(values_are_migrated_as_they_arrive)
 TEST(what_stays_behind_survives_and_is_not_referred_to)
 {
     tkw_world *other = caravan_world(0);
-    tkw_entity at[WAGONS], lead;
+    tkw_entity at[WAGONS] = {{0}}, lead = {0};
     assert_true(caravan_define(world) && caravan_spawn(world, at));
     const tkw_entity stranger = spawn_with(Number);
     assert_ok(tkw_set(world, at[0], Target, {stranger}));

@@ -10,7 +10,7 @@
 /* An edit is a place of two bytes, an operation and an operand. */
 static inline void edit(unsigned char *bytes, size_t size, const uint8_t *edits, size_t length)
 {
-    for (; length >= 4; edits += 4, length -= 4) {
+    for (; size && length >= 4; edits += 4, length -= 4) {
         const size_t at = (edits[0] | (size_t)edits[1] << 8) % size;
         const size_t count = 1 + edits[2] / 4 % 8, room = size - at;
         if (edits[2] % 4 == 0) bytes[at] = edits[3];

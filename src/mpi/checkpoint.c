@@ -154,7 +154,7 @@ tkw_status twm_restart(tkw_regions *regions, const char *path, tkw_error *error)
                  " regions, and .count is %d; only the number "
                  "of ranks can change",
                  path, heading.regions, regions->desc.count);
-    for (int i = 0; i < regions->count && !error->status; i++) {
+    for (int i = 0; file.at && i < regions->count && !error->status; i++) {
         const size_t number = (size_t)regions->own[i].number;
         char *name = path_of_save(path, heading.set, number);
         load_region(&regions->own[i], name, file.at + sizeof heading + number * sizeof(uint64_t),

@@ -73,10 +73,10 @@ static uint64_t fingerprint_of(const twm_board *board)
 static tkw_status prepare_board(twm_board *board, tkw_error *error)
 {
     const tkw_ensemble_desc *desc = board->desc;
-    if (!check_ensemble(desc, error)) {
+    if (!check_ensemble(desc, error) && desc->result_type) {
         board->runs = sets_of(desc) * twm_seeds_of(desc);
-        board->results = calloc(board->runs, desc->result_type->size);
-        board->done = calloc(board->runs, sizeof(bool));
+        board->results = calloc(TW_MAX(board->runs, 1), desc->result_type->size);
+        board->done = calloc(TW_MAX(board->runs, 1), sizeof(bool));
         if (!board->results || !board->done)
             twm_fail(error, TKW_ERROR_MEMORY, "tkw_ensemble_play: out of memory for the results");
         if (desc->save && !tkw_mpi_rank())

@@ -29,7 +29,8 @@ static void post_letter(const twm_region *region, const twm_border *border)
     if (!size) return;
     if (border->region != region->number) regions->info.region_bytes += sizeof heading + size;
     if (border->peer < 0) {
-        memcpy(border_for(regions, region->number, border->region)->received, parts, sizeof parts);
+        twm_border *other = border_for(regions, region->number, border->region);
+        if (other) memcpy(other->received, parts, sizeof parts);
         return;
     }
     twm_bytes *out = &regions->peers[border->peer].out;

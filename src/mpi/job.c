@@ -112,13 +112,13 @@ void twm_broadcast_bytes(twm_bytes *bytes)
     twm_broadcast(bytes->at, bytes->size);
 }
 
-void twm_gather(void *items, int count, size_t words_each)
+void twm_gather(void *items, int all, size_t words_each)
 {
     if (job.ranks == 1) return;
     int *starts = twm_allocate(2 * (size_t)job.ranks, sizeof(int)), *sizes = starts + job.ranks;
     for (int rank = 0; rank < job.ranks; rank++) {
-        starts[rank] = as_count((size_t)twm_first_of(rank, count) * words_each);
-        sizes[rank] = as_count((size_t)twm_first_of(rank + 1, count) * words_each) - starts[rank];
+        starts[rank] = as_count((size_t)twm_first_of(rank, all) * words_each);
+        sizes[rank] = as_count((size_t)twm_first_of(rank + 1, all) * words_each) - starts[rank];
     }
     MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_UINT64_T, items, sizes, starts, MPI_UINT64_T, job.all);
     free(starts);

@@ -40,7 +40,7 @@ static inline int twm_rank_of(int index, int count)
 }
 
 /* Collective: fills in an array, of which each rank has filled its own run. A word is 8 bytes. */
-void twm_gather(void *items, int count, size_t words_each);
+void twm_gather(void *items, int all, size_t words_each);
 
 /* What goes to another rank in an exchange, and what comes from it. */
 typedef struct twm_peer {

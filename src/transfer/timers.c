@@ -58,7 +58,7 @@ void tw_pack_timers(tw_packing *packing)
     packing->ranking.count = 0;
     if (table && packing->world->clocks->timer_owners) rank_timers(packing, table);
     tw_put_u32(&packing->out, packing->ranking.count);
-    for (uint32_t i = 0; i < packing->ranking.count; i++)
+    for (uint32_t i = 0; table && i < packing->ranking.count; i++)
         pack_timer(packing, table, packing->ranking.at[i].item);
 }
 

@@ -86,8 +86,8 @@ static inline bool tw_unpacking_has_memory(tw_unpacking *unpacking, bool got)
 /* Takes the number of one of the parcel's entities. No entity fails the read. */
 tkw_entity tw_take_insider(tw_unpacking *unpacking);
 
-/* What a parcel's handle stands for in this world, or no entity. */
-tkw_entity tw_unpacked_handle(tkw_entity handle, void *unpacking);
+/* What a parcel's handle stands for in this world, or no entity. `data` is the unpacking. */
+tkw_entity tw_unpacked_handle(tkw_entity handle, void *data);
 
 /* Takes a value, with its handles replaced, into a block for tw_discard_copy. NULL for a tag, for a
  * type with no store, and after a failure. */

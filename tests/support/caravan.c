@@ -147,7 +147,7 @@ static bool equip(tkw_world *world, const tkw_entity *wagons, int number)
                      .leader = number ? first : town,
                      .town = town}) &&
            !tkw_list_push_front(world, (tkw_list){TKW_KEY(Freight, node), first}, wagon) &&
-           !tkw_set_team(world, wagon, town) && tkw_timer_start(world, &bell).index &&
+           !tkw_set_team(world, wagons[number], town) && tkw_timer_start(world, &bell).index &&
            !tkw_post_after(world, MILLIS(150), wagon, Horn, {first, 2}) &&
            (!number ||
             (!tkw_set_pair(world, wagon, Tows, wagons[number - 1], {{.text = "hemp"}, first}) &&
