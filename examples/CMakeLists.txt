@@ -39,6 +39,7 @@ function(add_examples folder library)
 endfunction()
 
 add_examples("${CMAKE_CURRENT_SOURCE_DIR}" tickwork::tickwork)
+add_examples("${CMAKE_CURRENT_SOURCE_DIR}/recipes" tickwork::tickwork)
 if(UNIX AND tickwork_has_shared)
     add_subdirectory(hot_reload)
 endif()

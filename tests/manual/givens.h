@@ -44,6 +44,7 @@ void look_around(tkw_entity entity);
 #elif defined(PAGE_events)
 GIVEN(Health, int points;);
 GIVEN(Damage, int points;);
+TKW_EXTERN(Position);
 extern tkw_entity troll;
 each_callback draw_bar;
 void record(tkw_entity target, Damage damage);
@@ -104,6 +105,11 @@ extern struct {
     uint32_t pips;
 } dice[];
 
+#elif defined(PAGE_recipes)
+void draw_image(int32_t image, float x);
+void build_level(tkw_world *built);
+update_callback show_menu;
+
 #elif defined(PAGE_relations)
 GIVEN(Place, float x; float offset;);
 TKW_EXTERN(Health);
@@ -135,7 +141,7 @@ extern tkw_entity entity;
 
 #elif defined(PAGE_scheduling)
 TKW_EXTERN(Enemy);
-each_callback plan;
+each_callback plan, aim;
 extern int left_camera, right_camera;
 
 #elif defined(PAGE_searches)
@@ -161,7 +167,7 @@ void start_job(void (*job)(void *), void *data);
 
 #elif defined(PAGE_systems)
 GIVEN(Position, float x;);
-GIVEN(Velocity, float x;);
+GIVEN(Velocity, float x; float y;);
 GIVEN(Boost, float factor;);
 GIVEN(Mass, float kilograms;);
 TKW_EXTERN(Frozen);
@@ -179,7 +185,7 @@ TKW_EXTERN(Stunned);
 extern Body *body;
 extern tkw_entity bomb;
 extern int mailbox;
-update_callback run_menu, autosave, read_mail;
+update_callback run_menu, autosave, read_mail, think;
 bool has_mail(tkw_ctx *ctx);
 void spawn_bullet(tkw_world *world, tkw_entity gun, tkw_time age);
 
