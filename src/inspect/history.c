@@ -21,7 +21,7 @@ typedef struct sample {
 static uint64_t digest_of(const unsigned char *bytes, size_t size)
 {
     uint64_t digest = UINT64_C(0xcbf29ce484222325); /* FNV-1a */
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; bytes && i < size; i++)
         digest = (digest ^ bytes[i]) * UINT64_C(0x100000001b3);
     return digest | !digest;
 }
