@@ -101,12 +101,12 @@ TKW_API tkw_status tkw_region_tell(tkw_world *world, int region, const tkw_type 
                                    const void *value);
 
 /* Writes a region's share of each sum. They begin as zeros. */
-typedef void tkw_measure(tkw_world *world, int region, double *shares, void *user);
+typedef void tkw_region_measure(tkw_world *world, int region, double *shares, void *user);
 
 /* Gives every rank `count` sums over all regions, added in order of region, so that rounding does
  * not depend on the ranks. Collective. Inside a callback of the regions, and in a batch: refused,
  * which ends the job. */
-TKW_API void tkw_regions_sum(tkw_regions *regions, tkw_measure *measure, double *sums,
+TKW_API void tkw_regions_sum(tkw_regions *regions, tkw_region_measure *measure, double *sums,
                              size_t count);
 
 /* A hash of every region's tkw_hash. Collective. Inside a callback of the regions, and in a batch:

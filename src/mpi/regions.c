@@ -184,7 +184,7 @@ int tkw_region_of(tkw_world *world)
     return region ? region->number : -1;
 }
 
-void tkw_regions_sum(tkw_regions *regions, tkw_measure *measure, double *sums, size_t count)
+void tkw_regions_sum(tkw_regions *regions, tkw_region_measure *measure, double *sums, size_t count)
 {
     twm_refuse_in_callback(regions, "tkw_regions_sum");
     regions->busy = true;
