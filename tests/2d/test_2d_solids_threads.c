@@ -621,6 +621,53 @@ TEST(running_out_of_memory_at_any_point_leaks_nothing_and_the_next_step_recovers
     assert_true(refuse_from_each_allocation(step_without_memory, 1) > 30);
 }
 
+static void set_solidity(tkw_entity body, int way, bool solid)
+{
+    if (way == 0) assert_ok(tkw_enable(world, body, solid));
+    if (way == 1) solid_of(body).kind = solid ? TKW_SOLID_MOVING : TKW_SOLID_STATIC;
+    if (way == 2 && solid) assert_ok(tkw_set(world, body, tkw_collider2d, CIRCLE(5)));
+    if (way == 2 && !solid) assert_ok(tkw_remove(world, body, tkw_collider2d));
+}
+
+TEST(a_body_that_was_disabled_static_or_without_its_collider_starts_where_it_has_been_put)
+{
+    for (int way = 0; way < 3; way++) {
+        start();
+        spawn_wall(50, 0, BOX(10, 1000));
+        spawn_wall(50, 10, BOX(1000, 10));
+        const tkw_entity body = spawn_faller(0, 0, CIRCLE(5));
+        play(2);
+        assert_true(solid_of(body).on_ground);
+        set_solidity(body, way, false);
+        play(1);
+        assert_false(solid_of(body).on_ground);
+        pose_of(body) = tkw_at(100, -50);
+        set_solidity(body, way, true);
+        play(1);
+        assert_near(pose_of(body).x, 100, 0.01);
+    }
+}
+
+TEST(a_body_is_stopped_neither_by_the_solids_below_it_in_its_tree_nor_by_its_own_terrain)
+{
+    start();
+    const tkw_entity body = spawn_level("#"), arm = spawn_at(0, 0);
+    const tkw_entity shield = spawn_solid(TKW_SOLID_KINEMATIC, 4, 0, BOX(4, 40));
+    const tkw_entity other = spawn_mover(40, 15, CIRCLE(2));
+    assert_ok(tkw_set(world, body, tkw_collider2d, CIRCLE(5)));
+    assert_ok(tkw_set(world, body, tkw_solid_body2d, {.kind = TKW_SOLID_MOVING}));
+    assert_ok(tkw_add(world, body, tkw_rigid_body2d));
+    assert_ok(tkw_attach(world, arm, body));
+    assert_ok(tkw_attach(world, shield, arm));
+    play(10);
+    assert_exactly(pose_of(body).x, 0);
+    assert_exactly(pose_of(body).y, 0);
+    pose_of(other).y = -15;
+    walk(body, 60, 60);
+    assert_near(pose_of(body).x, 60, 0.01);
+    assert_near(pose_of(other).x, 68, 0.02);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -58,6 +58,8 @@ typedef struct tw2_obstacle {
     tw2_shape shape; /* where it ends the run */
     tkw_point move, origin;
     bool one_way, is_kinematic;
+    bool was_tracked; /* the last run knew it as a solid that moves */
+    tkw_entity owner; /* the nearest moving body above it in its tree, which it does not stop */
 } tw2_obstacle;
 
 /* Two bodies that may meet. The normal leads from the second to the first. */
@@ -85,6 +87,7 @@ typedef struct tw2_solids {
     tw2_collector collector; /* of pairs */
     tw2_slotter slotter;
     tw2_placer placer;
+    tkw_entity last_parent, last_owner; /* of the last obstacle, as siblings tend to lie together */
 } tw2_solids;
 
 /* Copies the solids out of the world, and indexes the obstacles. False if memory runs out. */
@@ -108,6 +111,15 @@ void tw2_meet_fast_pairs(tw2_solids *solids);
 /* Pushes each pair apart, a few times over. When it is done again, and there is no gravity, it
  * takes only the pairs that were deep, or are against something fixed. */
 void tw2_push_pairs(tw2_solids *solids, bool is_again);
+
+/* Makes a solid start afresh, from wherever the next run finds it. */
+static inline void tw2_lose_track(tkw_solid_body2d *solid)
+{
+    const tkw_point none = {0, 0};
+    solid->on_ground = solid->on_wall = solid->on_ceiling = false;
+    solid->ground = solid->last_of = (tkw_entity){0, 0};
+    solid->ground_normal = solid->wall_normal = solid->last = none;
+}
 
 static inline bool tw2_is_ground_for(const tw2_body *body, tkw_point normal)
 {

@@ -1,7 +1,7 @@
 /* Copying solids out of the world, and back. */
 #include "2d/collision/bodies.h"
 
-enum { TALLEST_CARRIED_STACK = 64 };
+enum { TALLEST_CARRIED_STACK = 64, FARTHEST_OWNER = 16 /* generations */ };
 
 static const float usual_flattest_wall = 0.6427876F; /* the cosine of 50 degrees */
 
@@ -95,6 +95,23 @@ static void read_body(tw2_solids *solids, const source *from, tw2_body *body)
     solids->any_falls |= body->falls;
 }
 
+static bool is_moving_solid(tkw_world *world, tkw_entity entity)
+{
+    const tkw_solid_body2d *solid = tkw_peek(world, entity, tkw_solid_body2d);
+    return solid && solid->kind == TKW_SOLID_MOVING;
+}
+
+static tkw_entity owner_of(tw2_solids *solids, tkw_entity obstacle)
+{
+    tkw_world *world = solids->resource.world;
+    tkw_entity above = tkw_parent(world, obstacle);
+    if (tw2_same_entity(above, solids->last_parent)) return solids->last_owner;
+    solids->last_parent = above;
+    for (int i = 0; i < FARTHEST_OWNER && above.index; i++, above = tkw_parent(world, above))
+        if (is_moving_solid(world, above)) return solids->last_owner = above;
+    return solids->last_owner = (tkw_entity){0, 0};
+}
+
 /* The caller has made room for it. */
 static void read_solid(tw2_solids *solids, const source *from)
 {
@@ -111,8 +128,12 @@ static void read_solid(tw2_solids *solids, const source *from)
         read_body(solids, from, body);
         return;
     }
-    tw2_obstacle obstacle = {
-        shape, {0, 0}, origin, from->solid->one_way, from->solid->kind == TKW_SOLID_KINEMATIC};
+    tw2_obstacle obstacle = {.shape = shape,
+                             .origin = origin,
+                             .one_way = from->solid->one_way,
+                             .is_kinematic = from->solid->kind == TKW_SOLID_KINEMATIC,
+                             .was_tracked = from->solid->last_of.index != 0,
+                             .owner = owner_of(solids, from->entity)};
     if (obstacle.is_kinematic)
         obstacle.move =
             move_of(solids, from, origin, velocity_of(from, parent_matrix(solids, from->entity)));
@@ -209,6 +230,7 @@ bool tw2_solids_read(tw2_solids *solids)
     const bool has_motion = tkw_system_find(world, "tkw.Motion2D").id != 0;
     solids->bodies.count = solids->obstacles.count = 0;
     solids->any_falls = solids->any_moves = false;
+    solids->last_parent = solids->last_owner = (tkw_entity){0, 0};
     tw2_placer_begin(&solids->placer);
     for (tkw_batch_iter it = tkw_batches(world, &query); tkw_next_batch(&it);)
         if (!read_batch(solids, &it.batch, has_motion)) return false;
@@ -277,17 +299,22 @@ static void write_body(tw2_solids *solids, const tw2_body *body)
     rigid->vy = own.y;
 }
 
+static void write_obstacle(tkw_world *world, const tw2_obstacle *obstacle)
+{
+    if (!obstacle->is_kinematic && !obstacle->was_tracked) return;
+    tkw_solid_body2d *solid = tkw_get(world, obstacle->shape.entity, tkw_solid_body2d);
+    tw2_lose_track(solid);
+    if (!obstacle->is_kinematic) return;
+    solid->last = obstacle->origin;
+    solid->last_of = obstacle->shape.entity;
+}
+
 /* Observers may change the world, so they are told once all has been written. */
 void tw2_solids_write(tw2_solids *solids)
 {
     tkw_world *world = solids->resource.world;
-    for (uint32_t i = 0; i < solids->obstacles.count; i++) {
-        const tw2_obstacle *obstacle = &solids->obstacles.at[i];
-        if (!obstacle->is_kinematic) continue;
-        tkw_solid_body2d *solid = tkw_get(world, obstacle->shape.entity, tkw_solid_body2d);
-        solid->last = obstacle->origin;
-        solid->last_of = obstacle->shape.entity;
-    }
+    for (uint32_t i = 0; i < solids->obstacles.count; i++)
+        write_obstacle(world, &solids->obstacles.at[i]);
     for (uint32_t i = 0; i < solids->bodies.count; i++)
         write_body(solids, &solids->bodies.at[i]);
     for (uint32_t i = 0; i < solids->bodies.count; i++) {

@@ -76,7 +76,9 @@ static void try_obstacle(uint32_t at, void *data)
     probe *by = data;
     const tw2_obstacle *obstacle =
         &by->solids->obstacles.at[by->solids->obstacle_index.entries.at[at].source];
-    if (by->statics_only && obstacle->is_kinematic) return;
+    if ((by->statics_only && obstacle->is_kinematic) ||
+        tw2_same_entity(obstacle->owner, by->body->shape.entity))
+        return;
     tw2_hull hull;
     tw2_shape_hull(&obstacle->shape, &hull);
     hull.centre = tw2_along(hull.centre, obstacle->move, -by->time_left);
@@ -90,7 +92,9 @@ static void try_tile(tkw_entity terrain, const tkw_terrain_shape *shape, const t
                      void *data)
 {
     probe *by = data;
-    if (!consider(by, hull, (tkw_point){0, 0}, shape->one_way)) return;
+    if (tw2_same_entity(terrain, by->body->shape.entity) ||
+        !consider(by, hull, (tkw_point){0, 0}, shape->one_way))
+        return;
     by->touch =
         (tw2_touch){terrain, by->impact.normal, shape->layers, 0, shape->column, shape->row};
     by->is_kinematic = false;

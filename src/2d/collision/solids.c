@@ -130,6 +130,13 @@ static void run(tkw_ctx *ctx)
                 "out of memory for the solids, so some may overlap until the next run");
 }
 
+/* One that is disabled, or has no collider, may be put anywhere before it is solid again. */
+static void lose_track(tkw_ctx *ctx, tkw_entity entity)
+{
+    tkw_solid_body2d *solid = tkw_get(ctx->world, entity, tkw_solid_body2d);
+    if (solid) tw2_lose_track(solid);
+}
+
 /* An earlier call may have added the system that this one must come before. */
 static bool is_in_phase(const tw2_setup *setup, const char *name)
 {
@@ -143,8 +150,12 @@ bool tw2_add_solids(tw2_setup *setup)
     if (!solids) return false;
     solids->placer.world = setup->world;
     solids->collector.item_size = sizeof(tw2_pair);
-    tkw_system_desc desc = {
-        .name = "tkw.Solids2D", .state = TKW_TYPE_OF(tw2_touches), .user = solids, .update = run};
+    tkw_system_desc desc = {.name = "tkw.Solids2D",
+                            .query.all = TKW_TYPES(tkw_solid_body2d, tkw_collider2d),
+                            .state = TKW_TYPE_OF(tw2_touches),
+                            .user = solids,
+                            .update = run,
+                            .removed = lose_track};
     if (is_in_phase(setup, TW2_OVERLAPS_SYSTEM)) desc.before[0] = TW2_OVERLAPS_SYSTEM;
     return tw2_add_system(setup, desc);
 }
