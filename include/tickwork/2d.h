@@ -41,7 +41,7 @@ enum {
     /* These are not in TKW_2D_ALL. */
     TKW_2D_SOLIDS = 1 << 7,   /* "tkw.Solids2D", which runs after motion */
     TKW_2D_CONTACTS = 1 << 8, /* "tkw.Overlaps2D" keeps contacts too. It is added if need be */
-    TKW_2D_MAPS = 1 << 9      /* "tkw.Maps2D", and the components of tile_map.h */
+    TKW_2D_MAPS = 1 << 9      /* tile_map.h, and "tkw.Maps2D", which is always in TKW_PHASE_INPUT */
 };
 
 /* Which systems tkw_2d_add adds, and where they run. */

@@ -179,6 +179,14 @@ static void set_whole(const setter *work, const tkw_type *type)
     }
 }
 
+/* A map may well have a property "Music" or "Lifetime" that is not meant for our component. */
+static bool only_shares_its_name(const twt_property *property, const tkw_type *type)
+{
+    const char *text = property->value;
+    return is_built_in(type) && *text != '{' && !twt_is(text, "true") && !twt_is(text, "false") &&
+           !twt_is(twt_text(property->node, "type"), "class");
+}
+
 void twt_set_fields(twt_files *files, tkw_entity entity, const char *prefab,
                     const twt_property *properties, const tw_map *objects)
 {
@@ -187,6 +195,7 @@ void twt_set_fields(twt_files *files, tkw_entity entity, const char *prefab,
          work.property = work.property->next) {
         const char *name = work.property->name, *field;
         const tkw_type *type = named_type(files, name, &field);
+        if (type && !field && only_shares_its_name(work.property, type)) type = NULL;
         if (type && !field)
             set_whole(&work, type);
         else if (type)

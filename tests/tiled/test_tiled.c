@@ -238,6 +238,20 @@ TEST(properties_that_fit_nothing_are_only_kept)
     assert_string_equal(property(value_of(it, tkw_tiled_object).properties.text, "Name"), "Ada");
 }
 
+TEST(a_property_that_only_shares_a_built_in_components_name_is_kept_as_text)
+{
+    begin();
+    load("m.tmx", OBJECT_OF("", "<properties><property name='Music' value='cave.ogg'/>"
+                                "<property name='Lifetime' type='int' value='1'/>"
+                                "<property name='RigidBody2D' type='bool' value='true'/>"
+                                "<property name='Gravity2D' type='class'/></properties>"));
+    const tkw_entity it = tkw_named(world, "it");
+    assert_false(tkw_has(world, it, tkw_music) || tkw_has(world, it, tkw_lifetime));
+    assert_true(tkw_has(world, it, tkw_rigid_body2d) && tkw_has(world, it, tkw_gravity2d));
+    assert_string_equal(property(value_of(it, tkw_tiled_object).properties.text, "Music"),
+                        "cave.ogg");
+}
+
 TEST(groups_pass_on_their_look_and_sprites_go_at_the_top_object_layer)
 {
     begin();
@@ -361,6 +375,28 @@ TEST(a_save_opens_in_a_world_that_has_never_read_the_map)
     assert_ok(tkw_load(world, path, NULL));
     run_steps(3);
     assert_logged_once(TKW_ERROR_FILE, "cannot read the map", "room.tmx");
+}
+
+static void ignore_turn(const char *system, void *user)
+{
+    (void)system, (void)user;
+}
+
+TEST(a_batch_finds_the_map_in_a_replay_that_follows_a_load_at_once)
+{
+    begin();
+    const tkw_entity ground = tkw_at_path(world, load("room.tmx", NULL), "Ground");
+    assert_ok(tkw_tile_set(world, ground, (tkw_cell){1, 1}, 7));
+    const char *path = scratch("room.tkw");
+    assert_ok(tkw_save(world, path, NULL));
+
+    begin();
+    add_system(.query.all = TKW_TYPES(tkw_tiled_map), .looks_up = TKW_TYPES(tkw_tile_layer2d),
+               .batch = read_ground);
+    assert_ok(tkw_load(world, path, NULL));
+    seen.entity = ground;
+    assert_ok(tkw_replay_step(world, MS(1), ignore_turn, NULL));
+    assert_int_equal(seen.sum, 307);
 }
 
 static bool load_with_little_memory(size_t first, size_t count)

@@ -45,8 +45,9 @@ tkw_tile_layer2d tkw_tile_layer(const char *map, int layer)
     return value;
 }
 
-/* A file cannot be read in a batch. A local system hears of the layers that a load or a late join
- * brings, so their maps are in memory before any batch asks for them. */
+/* A file cannot be read in a batch, so each step begins by making sure of the layers' maps. No
+ * callback would do: a load announces no layer to a shared system, and a late joiner replays steps
+ * before a local one hears of any. */
 static void read_early(tkw_ctx *ctx, tkw_entity entity)
 {
     tw2_find_map(ctx->user, tkw_peek(ctx->world, entity, tkw_tile_layer2d)->map.text, NULL);
@@ -59,9 +60,11 @@ bool tw2_add_maps(tw2_setup *setup)
     const tkw_system_desc desc = {.name = "tkw.Maps2D",
                                   .query.all = TKW_TYPES(tkw_tile_layer2d),
                                   .user = maps,
+                                  .phase = TKW_PHASE_INPUT,
+                                  .clock = TKW_CLOCK_REAL,
                                   .inserted = read_early,
-                                  .local = true};
+                                  .each = read_early};
     return maps && !tkw_register(world, tkw_tile_sprite2d) &&
-           !tkw_register(world, tw2_tile_changes) && tw2_add_system(setup, desc) &&
-           !tw2_add_map_terrain(world, maps);
+           !tkw_register(world, tw2_tile_changes) &&
+           tw2_add_twins(setup, desc, "tkw.LocalMaps2D") && !tw2_add_map_terrain(world, maps);
 }

@@ -108,6 +108,7 @@ static bool add_tile(const builder *work, const tkw_tile_desc *given)
     if (!tile || !has_memory(work, tw_map_reserve(&map->tiles, map->arena.allocator, 1)))
         return false;
     tw_map_put(&map->tiles, tile->tile)->pointer = tile;
+    map->has_shapes |= tile->solid || tile->shape_count;
     tile->image = keep_text(work, given->image);
     tile->properties = keep_text(work, given->properties);
     tile->shapes = keep(work, given->shapes, given->shape_count, sizeof *given->shapes);

@@ -21,6 +21,7 @@ typedef struct tw2_map {
     tw_arena arena;
     tkw_point cell; /* its size */
     bool isometric, leftwards, upwards;
+    bool has_shapes; /* some tile has */
     tkw_rect area;
     tkw_tileset_desc *tilesets;
     size_t tileset_count;
