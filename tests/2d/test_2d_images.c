@@ -614,6 +614,37 @@ TEST(an_animation_whose_passes_are_cut_ends_with_its_present_frame)
     assert_int_equal(seen.calls, 1);
 }
 
+static bool has_pace(tkw_entity entity)
+{
+    return tkw_has_type(world, entity, tkw_type_find(world, "tkw.AnimationPace2D"));
+}
+
+TEST(a_held_animation_that_was_disabled_goes_on_when_its_speed_is_written)
+{
+    const tkw_entity entity = spawn_animated("on", (tkw_animation2d){.speed = -1});
+    assert_ok(tkw_step(world, MS(10)));
+    assert_ok(tkw_enable(world, entity, false));
+    assert_ok(tkw_enable(world, entity, true));
+    assert_ok(tkw_step(world, MS(10)));
+    value_of(entity, tkw_animation2d).speed = 1;
+    assert_ok(tkw_step(world, 1));
+    assert_ok(tkw_step(world, MS(101)));
+    assert_int_equal(value_of(entity, tkw_animation2d).shown, 1);
+}
+
+TEST(an_animation_that_has_ended_or_is_removed_leaves_nothing_to_watch)
+{
+    const tkw_entity entity = spawn_animated("on", (tkw_animation2d){.passes = 1});
+    assert_ok(tkw_step(world, MS(10)));
+    assert_true(has_pace(entity));
+    assert_ok(tkw_step(world, MS(1000)));
+    assert_false(has_pace(entity));
+    assert_ok(tkw_animate(world, entity, "on", 0));
+    assert_plays(entity, "0011112");
+    assert_ok(tkw_remove(world, entity, tkw_animation2d));
+    assert_false(has_pace(entity));
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

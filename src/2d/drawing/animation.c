@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "2d/assets/assets.h"
 #include "2d/drawing/clip.h"
@@ -163,34 +164,54 @@ static tkw_time show(tkw_ctx *ctx, tkw_entity entity, bool advances)
                       now.sprite.image->frames.at[run->first + *now.frame].duration, late);
 }
 
+/* An animation that has ended has no pace, and so is not watched. */
+static tkw_time show_or_end(tkw_ctx *ctx, tkw_entity entity, bool advances)
+{
+    const tkw_time delay = show(ctx, entity, advances);
+    const tw2_pace *pace = delay == TKW_NEVER ? tkw_peek(ctx->world, entity, tw2_pace) : NULL;
+    if (pace && !pace->rest) tkw_remove(ctx->world, entity, tw2_pace);
+    return delay;
+}
+
 static tkw_time begin(tkw_ctx *ctx, tkw_entity entity)
 {
-    return show(ctx, entity, false);
+    return show_or_end(ctx, entity, false);
 }
 
 static tkw_time advance(tkw_ctx *ctx, tkw_entity entity)
 {
-    return show(ctx, entity, true);
+    return show_or_end(ctx, entity, true);
 }
 
-static void forget_pace(tkw_ctx *ctx, tkw_entity entity)
+/* A disabled entity keeps its deadline, and so needs its pace again. */
+static void drop_pace(tkw_ctx *ctx, tkw_entity entity)
 {
-    tw2_pace *pace = tkw_get(ctx->world, entity, tw2_pace);
-    if (pace) *pace = (tw2_pace){0};
+    if (tkw_enabled(ctx->world, entity)) tkw_remove(ctx->world, entity, tw2_pace);
 }
 
-/* Nothing tells of a tween, or of a write through a pointer. Setting the pace has the animator look
- * again. */
+/* By their bits, so that NaN is the same as itself. */
+static uint32_t speeds_differ(const tkw_animation2d *animation, const tw2_pace *pace)
+{
+    uint32_t speed, timed;
+    memcpy(&speed, &animation->speed, sizeof speed);
+    memcpy(&timed, &pace->speed, sizeof timed);
+    return speed ^ timed;
+}
+
+/* Nothing tells of a write through a pointer, so each speed is compared, four to a branch. Setting
+ * the pace has the animator look again. */
 static void notice_changes(tkw_batch *batch)
 {
-    const tkw_animation2d *animations = tkw_read(batch, tkw_animation2d);
-    const tw2_pace *paces = tkw_read(batch, tw2_pace);
-    for (int i = 0; i < batch->count; i++) {
-        const float speed = animations[i].speed, timed = paces[i].speed;
-        if (speed != timed && !(isnan(speed) && isnan(timed)) && paces[i].sprite)
+    const tkw_animation2d *animations = tkw_read(batch, tkw_animation2d), *a = animations;
+    const tw2_pace *paces = tkw_read(batch, tw2_pace), *p = paces;
+    for (const tw2_pace *end = paces + (batch->count & ~3); p != end; a += 4, p += 4)
+        if (speeds_differ(a, p) | speeds_differ(a + 1, p + 1) | speeds_differ(a + 2, p + 2) |
+            speeds_differ(a + 3, p + 3))
+            break;
+    for (int i = (int)(p - paces); i < batch->count; i++)
+        if (speeds_differ(&animations[i], &paces[i]))
             tkw_set_value(batch->world, tkw_batch_entity(batch, i), TKW_TYPE_OF(tw2_pace),
                           &paces[i]);
-    }
 }
 
 static tkw_status fail_without_clip(tkw_world *world, const char *call, tkw_entity entity)
@@ -218,7 +239,7 @@ bool tw2_add_animation(tw2_setup *setup)
                             .user = assets,
                             .delay = begin,
                             .expired = advance,
-                            .removed = forget_pace};
+                            .removed = drop_pace};
     const tkw_system_desc twin = tw2_twin_of(desc, local_animator);
     const tkw_system_desc watch = {.name = "tkw.AnimationWatch2D",
                                    .reads = TKW_TYPES(tkw_animation2d, tw2_pace),
@@ -258,7 +279,8 @@ tkw_status tkw_animate(tkw_world *world, tkw_entity entity, const char *tag, int
                                              : tkw_refuse_if_local(world, call);
     if (!status) status = start_tag(world, entity, tag);
     if (status) return status;
-    forget_pace(&(tkw_ctx){.world = world}, entity);
+    tw2_pace *pace = tkw_get(world, entity, tw2_pace);
+    if (pace) *pace = (tw2_pace){0};
     const tkw_animation2d *old = tkw_peek(world, entity, tkw_animation2d);
     return tkw_set(
         world, entity, tkw_animation2d,
