@@ -378,6 +378,47 @@ TEST(a_long_thin_turned_sprite_covers_its_true_area)
     assert_near(lit_area(), 1200, 12);
 }
 
+TEST(a_thin_box_by_itself_keeps_its_area_as_it_moves_and_a_thin_sprite_never_vanishes)
+{
+    uint8_t white[4 * 4 * 4];
+    memset(white, 255, sizeof white);
+    add_2d();
+    assert_ok(tkw_image_add(world, &(tkw_image_desc){"ray", NULL, white, .width = 4, 4}, NULL));
+    const tkw_entity thing = spawn_look(0, 32, tkw_box(1.5F, 20, tkw_rgb(WHITE)));
+    for (int i = 0; i < 10; i++) {
+        pose_of(thing).x = 30 + (float)i / 10;
+        draw_plainly();
+        assert_near(lit_area(), 30, 1);
+    }
+    assert_ok(tkw_set(world, thing, tkw_render_target2d, tkw_sprite("ray", NULL)));
+    look_of(thing).width = 0.6F;
+    look_of(thing).height = 20;
+    for (int i = 0; i < 10; i++) {
+        pose_of(thing).x = 30 + (float)i / 10;
+        draw_plainly();
+        assert_true(lit_area() > 2);
+    }
+}
+
+TEST(thin_boxes_that_abut_each_other_or_a_wide_one_show_no_seam)
+{
+    add_2d();
+    for (float left = -60, i = 0; left < 60; i++) {
+        const float width = fmodf(i, 3) == 2 ? 9 : 1.5F;
+        spawn_look(left + width / 2, 0, tkw_box(width, 120, tkw_rgb(WHITE)));
+        left += width;
+    }
+    const tkw_entity camera = spawn_at(0, 0);
+    tkw_rng rng = {7};
+    for (int round = 0; round < 20; round++) {
+        pose_of(camera) = tkw_at(any(&rng, -2, 2), 0);
+        pose_of(camera).rotation = round % 2 ? any(&rng, 0, 7) : 0;
+        assert_ok(tkw_set(world, camera, tkw_camera2d, {.zoom = any(&rng, 1, 2)}));
+        draw_plainly();
+        assert_near(lit_area(), SIDE * SIDE, 0.01);
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -8,6 +8,9 @@
 /* A shape of more pixels on a side is drawn smaller, and stretched. */
 enum { LARGEST_STAMP = 2048 };
 
+/* In pixels. A hard edge would change the width of a thinner box by enough to see. */
+enum { THIN = 8 };
+
 typedef struct shape {
     tkw_look kind;
     const tkw_point *points;
@@ -190,21 +193,16 @@ static const tw2_stamp *white_texel(tw2_atlas *atlas)
     return tw2_patch_finish(&patch);
 }
 
-/* A filled box with hard edges needs no stamp of its own. One that is thinner than a pixel would
- * come and go, so it is smoothed. */
-static bool draw_plain(const tw2_pen *pen, const shape *of, tkw_point at)
+static const tw2_stamp plain = {.texture = -1, .source = {0, 0, 1, 1}};
+
+/* A filled box with hard edges needs no stamp of its own. `m` takes the unit square to it. */
+static void draw_hard(const tw2_pen *pen, tkw_matrix m)
 {
-    static const tw2_stamp plain = {.texture = -1, .source = {0, 0, 1, 1}};
-    if (of->kind != TKW_BOX || of->corner + of->stroke + of->softness > 0 ||
-        !(pen->target->pixelated || tw2_can_tile(pen)))
-        return false;
-    tkw_matrix m = tw2_stamp_matrix(pen, &plain, at, of->high);
-    if (length_of(m.xx, m.yx) < 0.999F || length_of(m.xy, m.yy) < 0.999F) return false;
     m = tw2_fit_edges(pen, m, plain.source, (tw2_edges){.snaps = true, .opaque = true});
     if (!tw2_is_upright(m) && (m.xx != 0 || m.yy != 0)) {
         const tw2_stamp *stamp = white_texel(&pen->renderer->atlas);
         if (stamp) tw2_put_quad(pen, stamp, m);
-        return true;
+        return;
     }
     const tkw_point far = tw2_apply(m, 1, 1), low = pen->renderer->low, high = pen->renderer->high;
     const float left = fmaxf(fminf(m.x, far.x), low.x), top = fmaxf(fminf(m.y, far.y), low.y);
@@ -213,6 +211,56 @@ static bool draw_plain(const tw2_pen *pen, const shape *of, tkw_point at)
                               .yy = or_zero(fminf(fmaxf(m.y, far.y), high.y) - top),
                               .x = left,
                               .y = top});
+}
+
+static void draw_smooth(const tw2_pen *pen, shape *of, tkw_point at)
+{
+    const tkw_matrix m = pen->matrix;
+    const float margin = margin_of(of);
+    of->scale.x = fminf(tw2_stamp_scale(pen, length_of(m.xx, m.yx)),
+                        LARGEST_STAMP / (of->high.x - of->low.x + 2 * margin));
+    of->scale.y = fminf(tw2_stamp_scale(pen, length_of(m.xy, m.yy)),
+                        LARGEST_STAMP / (of->high.y - of->low.y + 2 * margin));
+    const tw2_stamp *stamp = stamp_of(&pen->renderer->atlas, of);
+    if (stamp)
+        tw2_put_quad(
+            pen, stamp,
+            tw2_stamp_matrix(pen, stamp, at, (tkw_point){1 / of->scale.x, 1 / of->scale.y}));
+}
+
+/* Draws it both ways, and keeps the hard quad aside until the neighbours are known. */
+static void draw_thin(const tw2_pen *pen, shape *of, tkw_point at, tkw_matrix m)
+{
+    tw2_renderer *renderer = pen->renderer;
+    const uint32_t first = renderer->quads.count;
+    draw_smooth(pen, of, at);
+    draw_hard(pen, m);
+    if (renderer->quads.count != first + 2) return;
+    const tw2_thin_box thin = {first, renderer->hard_boxes.count - 1,
+                               renderer->quads.at[--renderer->quads.count]};
+    if (TW_MAKE_ROOM(renderer->resource.allocator, renderer->thin_boxes))
+        TW_PUSH(renderer->thin_boxes, thin);
+    else
+        renderer->short_of_memory = true;
+}
+
+/* False if it is to be smoothed whatever lies beside it, as one that is thinner than a pixel is, or
+ * it would come and go. */
+static bool draw_plain(const tw2_pen *pen, shape *of, tkw_point at)
+{
+    const bool pixelated = pen->target->pixelated, is_particle = pen->progress >= 0;
+    if (of->kind != TKW_BOX || of->corner + of->stroke + of->softness > 0 ||
+        !(pixelated || tw2_can_tile(pen)))
+        return false;
+    const tkw_matrix m = tw2_stamp_matrix(pen, &plain, at, of->high);
+    const float wide = length_of(m.xx, m.yx), high = length_of(m.xy, m.yy);
+    const bool is_thin = !pixelated && TW_MIN(wide, high) < THIN && wide + high < LARGEST_STAMP;
+    if (wide < 0.999F || high < 0.999F || (is_thin && is_particle)) return false;
+    if (!is_particle) tw2_note_box(pen->renderer, m);
+    if (is_thin)
+        draw_thin(pen, of, at, m);
+    else
+        draw_hard(pen, m);
     return true;
 }
 
@@ -225,17 +273,7 @@ void tw2_draw_shape(const tw2_pen *pen)
     const float margin = margin_of(&of);
     const tkw_point low = {at.x + of.low.x - margin, at.y + of.low.y - margin};
     const tkw_point high = {at.x + of.high.x + margin, at.y + of.high.y + margin};
-    if (!tw2_in_view(pen, low, high) || draw_plain(pen, &of, at)) return;
-
-    const tkw_matrix m = pen->matrix;
-    of.scale.x = fminf(tw2_stamp_scale(pen, length_of(m.xx, m.yx)),
-                       LARGEST_STAMP / (of.high.x - of.low.x + 2 * margin));
-    of.scale.y = fminf(tw2_stamp_scale(pen, length_of(m.xy, m.yy)),
-                       LARGEST_STAMP / (of.high.y - of.low.y + 2 * margin));
-    const tw2_stamp *stamp = stamp_of(&pen->renderer->atlas, &of);
-    if (stamp)
-        tw2_put_quad(pen, stamp,
-                     tw2_stamp_matrix(pen, stamp, at, (tkw_point){1 / of.scale.x, 1 / of.scale.y}));
+    if (tw2_in_view(pen, low, high) && !draw_plain(pen, &of, at)) draw_smooth(pen, &of, at);
 }
 
 tkw_point tw2_measure_shape(const tkw_render_target2d *target)

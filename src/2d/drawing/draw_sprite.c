@@ -117,11 +117,17 @@ static cutout choose_cutout(const tw2_pen *pen, const tw2_image *image, const tw
     if (pen->target->pixelated)
         return (cutout){image, frame, at.width, at.height, 0, TW2_INK_PIXELATED};
     const tkw_matrix m = pen->matrix;
+    const float wide = fabsf(size.x) * sqrtf(m.xx * m.xx + m.yx * m.yx);
+    const float high = fabsf(size.y) * sqrtf(m.xy * m.xy + m.yy * m.yy);
+
+    /* Particles are no tiles, and with hard edges what is thinner than a pixel would come and go.
+     */
+    const bool is_hard = pen->progress < 0 && TW_MIN(wide, high) >= 0.999F && tw2_can_tile(pen);
     return (cutout){image,
                     frame,
-                    texels_for(at.width, fabsf(size.x) * sqrtf(m.xx * m.xx + m.yx * m.yx)),
-                    texels_for(at.height, fabsf(size.y) * sqrtf(m.xy * m.xy + m.yy * m.yy)),
-                    tw2_can_tile(pen) ? trimmed_sides(frame) : ALL_SIDES,
+                    texels_for(at.width, wide),
+                    texels_for(at.height, high),
+                    is_hard ? trimmed_sides(frame) : ALL_SIDES,
                     TW2_INK_SMOOTH};
 }
 

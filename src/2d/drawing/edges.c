@@ -21,15 +21,15 @@ static bool is_square_to(tkw_point way, float x, float y)
     return fminf(along, across) <= 1e-5F * fmaxf(along, across);
 }
 
-static bool has_axes_square_to(tkw_point way, tkw_matrix m)
+bool tw2_has_axes_square_to(tkw_point way, tkw_matrix m)
 {
     return is_square_to(way, m.xx, m.yx) && is_square_to(way, m.xy, m.yy);
 }
 
 bool tw2_can_tile(const tw2_pen *pen)
 {
-    return tw2_is_upright(pen->matrix) || has_axes_square_to((tkw_point){1, 0}, pen->matrix) ||
-           has_axes_square_to(pen->renderer->world_x, pen->matrix);
+    return tw2_is_upright(pen->matrix) || tw2_has_axes_square_to((tkw_point){1, 0}, pen->matrix) ||
+           tw2_has_axes_square_to(pen->renderer->world_x, pen->matrix);
 }
 
 static float fit_edge(float edge, float outwards, bool snaps)
@@ -61,7 +61,7 @@ static void lengthen(tkw_matrix *m, float *step_x, float *step_y, int texels, fl
 tkw_matrix tw2_fit_edges(const tw2_pen *pen, tkw_matrix m, tkw_rect source, tw2_edges edges)
 {
     const float overlap = edges.opaque && pen->colour >> 24 == 255 ? OVERLAP : 0;
-    if (!tw2_is_upright(m) && !has_axes_square_to((tkw_point){1, 0}, m)) {
+    if (!tw2_is_upright(m) && !tw2_has_axes_square_to((tkw_point){1, 0}, m)) {
         lengthen(&m, &m.xx, &m.yx, source.width, overlap);
         lengthen(&m, &m.xy, &m.yy, source.height, overlap);
     } else if (fabsf(m.xx) > fabsf(m.yx)) {

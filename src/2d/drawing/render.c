@@ -29,6 +29,9 @@ static void release_renderer(void *resource)
     tw2_atlas_release(&renderer->atlas);
     tw2_placer_release(&renderer->placer);
     TW_RELEASE(renderer->resource.allocator, renderer->quads);
+    TW_RELEASE(renderer->resource.allocator, renderer->hard_boxes);
+    TW_RELEASE(renderer->resource.allocator, renderer->thin_boxes);
+    TW_RELEASE(renderer->resource.allocator, renderer->edges);
 }
 
 static tkw_render_desc with_defaults(const tkw_render_desc *given)
@@ -100,7 +103,7 @@ static tkw_matrix begin_list(tw2_renderer *renderer, const tkw_render_desc *desc
     renderer->low = (tkw_point){(float)view.x, (float)view.y};
     renderer->high = (tkw_point){(float)(view.x + width), (float)(view.y + height)};
     renderer->scale = scale;
-    renderer->quads.count = 0;
+    renderer->quads.count = renderer->hard_boxes.count = renderer->thin_boxes.count = 0;
     renderer->short_of_memory = false;
     return (tkw_matrix){scale, 0, 0, scale, renderer->low.x, renderer->low.y};
 }
@@ -204,6 +207,7 @@ static void draw_targets(tw2_renderer *renderer, tkw_system order, const tkw_ren
         next_target(world, loop);
     }
     tw2_finish_tiles(&tiles);
+    tw2_harden_thin_boxes(renderer);
 }
 
 static bool is_picture_size(int width, int height)

@@ -5,12 +5,26 @@
 #include "2d/assets/assets.h"
 #include "2d/space/place.h"
 
+/* Where a box with hard edges lies, in pixels along its own sides. */
+typedef struct tw2_hard_box {
+    float low[2], high[2];
+} tw2_hard_box;
+
+/* A thin box that has been drawn smooth, and what replaces that if another box abuts it. */
+typedef struct tw2_thin_box {
+    uint32_t quad, box; /* its places in .quads and in .hard_boxes */
+    tkw_quad hard;
+} tw2_thin_box;
+
 typedef struct tw2_renderer {
     tw2_resource resource;
     tw2_assets *assets;
     tw2_atlas atlas;
     tw2_placer placer;
     TW_ARRAY(tkw_quad) quads;
+    TW_ARRAY(tw2_hard_box) hard_boxes;
+    TW_ARRAY(tw2_thin_box) thin_boxes;
+    TW_ARRAY(uint64_t) edges; /* memory for tw2_harden_thin_boxes to work in */
     tkw_draw_list list;
     tkw_point low, high; /* the view's corners, in pixels */
     float scale;         /* pixels to one of the view's units */
@@ -63,6 +77,9 @@ void tw2_put_quad(const tw2_pen *pen, const tw2_stamp *stamp, tkw_matrix matrix)
  * sprites then have hard edges, so that they meet their neighbours with no seam. */
 bool tw2_can_tile(const tw2_pen *pen);
 
+/* Whether each of a matrix's axes lies along `way` or across it. */
+bool tw2_has_axes_square_to(tkw_point way, tkw_matrix m);
+
 typedef struct tw2_edges {
     bool snaps;  /* to whole pixels, if the quad is square to the picture */
     bool opaque; /* no texel along them is partly clear */
@@ -70,6 +87,12 @@ typedef struct tw2_edges {
 
 /* Adjusts the matrix of a quad with hard edges, so that no gap is left between it and the next. */
 tkw_matrix tw2_fit_edges(const tw2_pen *pen, tkw_matrix matrix, tkw_rect source, tw2_edges edges);
+
+/* Notes a box that can tile, by the matrix that takes the unit square to it. */
+void tw2_note_box(tw2_renderer *renderer, tkw_matrix matrix);
+
+/* Gives hard edges to each thin box that another box abuts. It ends a draw list. */
+void tw2_harden_thin_boxes(tw2_renderer *renderer);
 
 static inline bool tw2_is_upright(tkw_matrix matrix)
 {
