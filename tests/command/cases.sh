@@ -385,6 +385,16 @@ case_a_map_is_checked_drawn_run_and_saved() {
     exits 0 query drop.tkw "SolidBody2D, Transform2D.y > -3, Transform2D.y < -1"
     has out ball
 
+    echo '<map width="1" height="1" tilewidth="8" tileheight="8"><objectgroup>
+        <object x="-9" width="18" height="9"><properties><property name="solid" value="true"/></properties></object>
+        <object name="ball" y="-20"><properties><property name="Collider2D.radius" value="2"/>
+        <property name="RigidBody2D.vy" value="99"/><property name="SolidBody2D.kind" value="moving"/>
+        </properties></object></objectgroup></map>' >level/ball.tmx
+    echo '{"tickwork": 1, "entities": [{"components": {"TiledMap": {"path": "ball.tmx"}}}]}' >level/ball.json
+    runs level/ball.json --steps 60 --save ball.tkw
+    exits 0 query ball.tkw "SolidBody2D, Transform2D.y > -3, Transform2D.y < -1"
+    has out ball
+
     refuses 2 "name the PNG file" draw level/room.tmx
     refuses 2 "would replace" draw level/room.tmx level/../level/room.tmx
     refuses 1 "has no map" draw "$scenes/orrery.json" none.png
@@ -392,6 +402,17 @@ case_a_map_is_checked_drawn_run_and_saved() {
     refuses 1 post.png check level/room.tmx
     rm level/room.tmx
     refuses 1 "cannot read the map" check level/scene.json
+}
+
+case_a_scene_that_waits_for_a_contact_gets_one_and_so_does_its_save() {
+    echo '{"tickwork": 1, "entities": [{"components": {"Transform2D": {"x": 20}, "Collider2D": {"radius": 2}}},
+        {"name": "dart", "components": {"Transform2D": {}, "RigidBody2D": {"vx": 60}, "Collider2D": {"radius": 2, "seeks": 1}},
+         "actions": [{"serial": [{"wait_event": "ContactBegin2D"}, {"destroy": true}]}]}]}' >dart.json
+    runs dart.json --steps 5 --save dart.tkw
+    exits 0 query dart.tkw RigidBody2D
+    has out dart
+    runs dart.tkw --steps 30 --dump -
+    ! grep -q '"dart"' out || fail "the dart has met nothing"
 }
 
 case_the_save_of_a_multiplayer_game_opens() {
