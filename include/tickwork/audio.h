@@ -31,7 +31,7 @@ TKW_API void tkw_audio_close(tkw_world *world);
  * while the audio is open. In a batch: allowed. */
 TKW_API const char *tkw_audio_driver(tkw_world *world);
 
-/* A clip, for tkw_audio_add. With neither .path nor .samples, the path is the .name. */
+/* A clip, for tkw_audio_clip_add. With neither .path nor .samples, the path is the .name. */
 typedef struct tkw_audio_clip_desc {
     const char *name;
     const char *path; /* of a WAV or Ogg Vorbis file */
@@ -48,8 +48,8 @@ typedef struct tkw_audio_clip_desc {
 /* Adds a clip, so that playing it never waits for a file. It replaces any of the same name, which
  * stops, unless it fails. With no device, a file is read but not decoded. It is TKW_ERROR_MISSING
  * before tkw_audio_open. `error` may be NULL. In a batch: refused. */
-TKW_API tkw_status tkw_audio_add(tkw_world *world, const tkw_audio_clip_desc *desc,
-                                 tkw_error *error);
+TKW_API tkw_status tkw_audio_clip_add(tkw_world *world, const tkw_audio_clip_desc *desc,
+                                      tkw_error *error);
 
 /* Plays a sound at once, and not as an effect. It is for a menu or a local system, which no replay
  * runs again; in a shared callback it is TKW_ERROR_ACCESS. In a world with no audio it does

@@ -1,8 +1,8 @@
 /* What the simulation sounds like. Part of tickwork-2d, so a server can run the same systems with
  * no audio library. tickwork-audio plays it; see audio.h and docs/sound.md.
  *
- * A clip is known by its name, which is a path from the assets' folder unless tkw_audio_add has
- * given it. A volume goes from 0, which is silent, to 1, which is the clip as it is.
+ * A clip is known by its name, which is a path from the assets' folder unless tkw_audio_clip_add
+ * has given it. A volume goes from 0, which is silent, to 1, which is the clip as it is.
  */
 #ifndef TICKWORK_SOUND_H
 #define TICKWORK_SOUND_H

@@ -123,15 +123,15 @@ static twa_clip *new_clip(twa_audio *audio, const char *name, tkw_error *error)
     return clip;
 }
 
-tkw_status tkw_audio_add(tkw_world *world, const tkw_audio_clip_desc *desc, tkw_error *error)
+tkw_status tkw_audio_clip_add(tkw_world *world, const tkw_audio_clip_desc *desc, tkw_error *error)
 {
     tkw_status status;
     tw2_succeed(error);
-    twa_audio *audio = twa_need_audio(world, "tkw_audio_add", &status, error);
+    twa_audio *audio = twa_need_audio(world, "tkw_audio_clip_add", &status, error);
     if (!audio) return status;
     if (!desc || !desc->name || !*desc->name || (desc->path && desc->samples))
         return tw2_fail(world, error, TKW_ERROR_ARGUMENT,
-                        "tkw_audio_add: give a .name, and a .path or .samples but not both");
+                        "tkw_audio_clip_add: give a .name, and a .path or .samples but not both");
     twa_clip *clip = new_clip(audio, desc->name, error);
     if (!clip) return TKW_ERROR_MEMORY;
     const char *source = desc->path ? desc->path : desc->name;

@@ -15,7 +15,7 @@ enum { LEVEL = 2000, BLIP = RATE / 50, LONG = 60 * RATE, WIDTH = 200, HEIGHT = 1
 static tkw_error failure;
 static int16_t samples[LONG];
 
-#define add_clip(...) tkw_audio_add(world, &(tkw_audio_clip_desc){__VA_ARGS__}, &failure)
+#define add_clip(...) tkw_audio_clip_add(world, &(tkw_audio_clip_desc){__VA_ARGS__}, &failure)
 
 #define assert_hears(wanted_left, wanted_right)                           \
     do {                                                                  \

@@ -68,7 +68,7 @@ static bool add_clip(tkw_world *world, const char *name, float seconds, const No
         samples[i] = (int16_t)(clamp(mix.frames[i], -1, 1) * INT16_MAX);
     const tkw_audio_clip_desc clip = {name, .samples = samples, .frames = frames, .rate = RATE,
                                       .music = seconds > 10};
-    added = added && !tkw_audio_add(world, &clip, NULL);
+    added = added && !tkw_audio_clip_add(world, &clip, NULL);
     free(mix.frames);
     free(samples);
     return added;
