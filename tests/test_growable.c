@@ -147,6 +147,30 @@ TEST(a_resize_past_the_limit_is_refused)
     assert_int_equal(purse->coins.count, 3);
 }
 
+static void *note_size(size_t size, size_t align, void *user)
+{
+    (void)align;
+    if (size < INT32_MAX) return heap_allocator(user).alloc(size, align, user);
+    seen.sum = (int64_t)size;
+    return NULL;
+}
+
+/* One less than the most would be the mark of a block on the heap. */
+TEST(an_array_can_ask_for_the_most_items_that_its_count_holds)
+{
+    test_heap heap = {0};
+    tkw_world_desc desc = {.allocator = heap_allocator(&heap), .log = log_capture};
+    desc.allocator.alloc = note_size;
+    tkw_world *own = tkw_world_new(&desc);
+    for (uint32_t less = 0; less < 2; less++) {
+        TKW_ARRAY_OF(uint8_t) bytes = {0};
+        seen.sum = 0;
+        assert_refused(tkw_resize(own, &bytes, UINT32_MAX - less), TKW_ERROR_MEMORY, "");
+        assert_true(seen.sum == UINT32_MAX);
+    }
+    tkw_world_free(own);
+}
+
 TEST(a_missing_array_or_string_is_refused)
 {
     assert_refused(tkw_array_resize(world, NULL, 4, 1), TKW_ERROR_ARGUMENT, "");

@@ -375,17 +375,16 @@ template <class Fill> tkw_action_desc tkw_desc_(const char *name, const void *va
     return desc;
 }
 
-template <size_t N>
-const tkw_action_desc *tkw_actions_(uint64_t site, const tkw_action_desc (&actions)[N], char &&frame = 0)
+template <size_t N> tkw_literal_ tkw_actions_(const tkw_action_desc (&actions)[N], char &&frame = 0)
 {
-    return *tkw_lasting_(site, actions, static_cast<char &&>(frame));
+    return tkw_literal_of_(actions, static_cast<char &&>(frame));
 }
 }
 
 #define TKW_DESC_(called, held, list, ...) tkw_desc_(called, held, list, \
     [&](tkw_action_desc &tkw_made_) { TKW_EACH_(TKW_OPTION_, tkw_made_, __VA_ARGS__) })
 #define TKW_OPTION_(made, assignment) static_cast<void>(made assignment);
-#define TKW_ACTIONS_(...) tkw_actions_(TKW_SITE_, {__VA_ARGS__, tkw_action_desc{}})
+#define TKW_ACTIONS_(...) TKW_KEEP_(tkw_action_desc, tkw_actions_({__VA_ARGS__, tkw_action_desc{}}))
 #define TKW_REAL_(number) static_cast<double>(number)
 
 #endif

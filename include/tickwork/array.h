@@ -56,11 +56,8 @@ TKW_API tkw_status tkw_array_push(tkw_world *world, void *array, size_t item_siz
  * value that the world stores. In a batch: allowed, if the value comes from tkw_write. */
 TKW_API tkw_status tkw_string_set(tkw_world *world, tkw_string *string, const char *text);
 
-/* The .room of a field whose items tkw::vector or tkw::string has put on the heap. */
-#define TKW_ON_HEAP_ UINT32_MAX
-
+/* For tkw::vector and tkw::string, which grow where no world is at hand. */
 TKW_API bool tkw_heap_reserve_(void *array, size_t item_size, size_t kept, size_t wanted);
-TKW_API size_t tkw_heap_room_(const void *array);
 TKW_API bool tkw_heap_is_all_(const void *array);
 TKW_API void tkw_heap_free_(const void *array);
 

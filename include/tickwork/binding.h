@@ -1,11 +1,14 @@
 /* How the macros find a descriptor in C++, where a type can be named in many ways: by a template's
- * parameter, with its namespace, or by an alias. Nothing here is API.
+ * parameter, with its namespace, or by an alias. Only TKW_PLAIN_NAMES is API.
  *
  * The first of these that exists is taken:
  * 1. what TKW_REFLECT gave for the type;
  * 2. the descriptor that was declared with the same spelling, as in C. So a tag need not be a type,
  *    and two typedefs of one struct are two components;
  * 3. the only descriptor that was declared for the type.
+ *
+ * For 1 and 3 the compiler must parse the name, which it cannot if that is a template's or a
+ * keyword. A file that is compiled with TKW_PLAIN_NAMES has only 2, which takes any name.
  */
 #ifndef TICKWORK_BINDING_H
 #define TICKWORK_BINDING_H
@@ -166,7 +169,13 @@ constexpr bool tkw_is_reflected_ =
 #define TKW_BARE_0_(T) T
 #define TKW_BARE_1_(T) tkw_probed_type_<TKW_PROBE_OF_ T>
 
-#define TKW_FOUND_(T, name) tkw_found_<tkw_spelt_hash_(name), TKW_PROBE_OF_(TKW_BARE_(T))>
+#ifdef TKW_PLAIN_NAMES
+#define TKW_PROBE_OF_NAME_(T) void(int)
+#else
+#define TKW_PROBE_OF_NAME_(T) TKW_PROBE_OF_(TKW_BARE_(T))
+#endif
+
+#define TKW_FOUND_(T, name) tkw_found_<tkw_spelt_hash_(name), TKW_PROBE_OF_NAME_(T)>
 #define TKW_WORD_(name, first) tkw_spelt_word_(name, sizeof(name) - 1, first)
 #define TKW_DECLARED_(symbol, name) tkw_declared_<&symbol, sizeof(name) - 1, \
     TKW_WORD_(name, 0), TKW_WORD_(name, 8), TKW_WORD_(name, 16), TKW_WORD_(name, 24)>
@@ -177,7 +186,7 @@ constexpr bool tkw_is_reflected_ =
     extern "C++" { \
     static_assert(tkw_bind_name_<tkw_spelt_hash_(name), TKW_DECLARED_(symbol, name)>::done); \
     template <class... tkw_none_> TKW_DECLARED_(symbol, name) \
-    tkw_declared_for_(tkw_tag_<tkw_probed_type_<TKW_PROBE_OF_(T)>>, tkw_none_...); \
+    tkw_declared_for_(tkw_tag_<tkw_probed_type_<TKW_PROBE_OF_NAME_(T)>>, tkw_none_...); \
     } \
     extern "C" attribute const tkw_type symbol
 

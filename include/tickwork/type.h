@@ -140,10 +140,15 @@ TKW_API const void *tkw_old_field(const tkw_old_value *old, const char *name);
  * such number. The name may be a path. In a batch: allowed. */
 TKW_API double tkw_old_number(const tkw_old_value *old, const char *name);
 
+/* A value that a macro has made, and an address in the frame of the call that made it. */
+typedef struct tkw_literal_ {
+    const void *value, *frame;
+    size_t size, align;
+} tkw_literal_;
+
 /* C++ has no compound literals, so its macros have the library keep a copy of a value. The copy
- * holds until the same `site` is passed with the same `frame`. */
-TKW_API const void *tkw_keep_literal_(uint64_t site, const void *frame, const void *value,
-                                      size_t size, size_t align);
+ * holds until the same `site` is reached again with the same frame. */
+TKW_API const void *tkw_keep_literal_(uint64_t site, tkw_literal_ given);
 
 /* The most types in a tkw_types. */
 #define TKW_MAX_TYPES 16
@@ -369,11 +374,11 @@ template <class T> const T *tkw_address_(const T &value)
 }
 
 /* `frame` is a temporary of the caller's, so it tells one running call from another. */
-template <class T> const T *tkw_lasting_(uint64_t site, const T &value, char &&frame = 0)
+template <class T> tkw_literal_ tkw_literal_of_(const T &value, char &&frame = 0)
 {
     static_assert(std::is_trivially_copyable_v<T>, "this macro keeps only the bytes of a value, so "
         "it must be trivially copyable: use tkw::world::prefab or the actions of tickwork.hpp");
-    return static_cast<const T *>(tkw_keep_literal_(site, &frame, &value, sizeof(T), alignof(T)));
+    return {&value, &frame, sizeof(T), alignof(T)};
 }
 
 /* What a T's member initialisers or its constructor give. NULL if it has neither. */
@@ -431,8 +436,9 @@ inline void tkw_drop_nothing_(void *, const tkw_allocator *) {}
     ([]() -> const T * { static const T tkw_array_[] = {__VA_ARGS__}; return tkw_array_; }())
 #define TKW_VALUE_(T, ...) (T{__VA_ARGS__})
 #define TKW_ADDRESS_(T, ...) tkw_address_<TKW_BARE_(T)>(__VA_ARGS__)
-#define TKW_LASTING_(T, ...) tkw_lasting_<TKW_BARE_(T)>(TKW_SITE_, __VA_ARGS__)
-#define TKW_SITE_ (uint64_t{__LINE__} << 32 | __COUNTER__)
+#define TKW_LASTING_(T, ...) TKW_KEEP_(T, tkw_literal_of_<TKW_BARE_(T)>(__VA_ARGS__))
+#define TKW_KEEP_(T, ...) \
+    TKW_CAST_(TKW_CONST_(T), tkw_keep_literal_(uint64_t{__LINE__} << 32 | __COUNTER__, __VA_ARGS__))
 #define TKW_CAST_(T, pointer) static_cast<TKW_BARE_(T) *>(pointer)
 #define TKW_CONST_(T) const TKW_BARE_(T)
 #define TKW_NULL_(T) static_cast<TKW_BARE_(T) *>(nullptr)

@@ -16,7 +16,7 @@ static tw_growable growable_at(const void *array)
 
 static const heap_label *label_of(tw_growable array)
 {
-    return array.room == TKW_ON_HEAP_ ? (const heap_label *)array.items - 1 : NULL;
+    return array.room == TW_ON_HEAP ? (const heap_label *)array.items - 1 : NULL;
 }
 
 size_t tw_room_of(tw_growable array)
@@ -59,16 +59,11 @@ bool tkw_heap_reserve_(void *array, size_t item_size, size_t kept, size_t wanted
     unsigned char *block = tw_system_allocator.alloc(bytes, align, tw_system_allocator.user);
     if (!block) return false;
 
-    const tw_growable grown = {block + lead, old.count, TKW_ON_HEAP_};
+    const tw_growable grown = {block + lead, old.count, TW_ON_HEAP};
     if (kept) memcpy(grown.items, old.items, kept * item_size);
     ((heap_label *)grown.items)[-1] = (heap_label){tw_leave_heap(old), block, bytes, room};
     memcpy(array, &grown, sizeof grown);
     return true;
-}
-
-size_t tkw_heap_room_(const void *array)
-{
-    return tw_room_of(growable_at(array));
 }
 
 /* Whether the array has a block on the heap and none of a world's, so that it can be handed on. */

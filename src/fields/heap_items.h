@@ -1,5 +1,5 @@
 /* Items on the heap. A tkw::vector or a tkw::string grows where no world is at hand, so it takes
- * its block from the system, and its .room is then TKW_ON_HEAP_. It cannot give back a block that a
+ * its block from the system, and its .room is then TW_ON_HEAP. It cannot give back a block that a
  * world allocated. That one is remembered in the new block, and both are freed when the value goes.
  */
 #ifndef TW_FIELDS_HEAP_ITEMS_H
@@ -7,7 +7,10 @@
 
 #include "fields/describe.h"
 
-#define TW_MOST_ITEMS (TKW_ON_HEAP_ - 1)
+#define TW_MOST_ITEMS UINT32_MAX
+
+/* No block of a world's has this .room, as one that needs so much is given one item more. */
+#define TW_ON_HEAP (TW_MOST_ITEMS - 1)
 
 /* How many items an array's own block has room for, wherever that is. */
 size_t tw_room_of(tw_growable array);

@@ -59,6 +59,7 @@ bool tw_same_value(const tkw_type *type, const void *a, const void *b)
 bool tw_rehouse_items(const tkw_allocator *allocator, tw_growable *array, size_t item_size,
                       size_t kept, size_t room)
 {
+    if (room == TW_ON_HEAP) room++;
     if (room > TW_MOST_ITEMS || room > SIZE_MAX / item_size) return false;
     const size_t align = TW_MIN(item_size & (~item_size + 1), TW_MAX_ALIGN);
     void *items = allocator->alloc(room * item_size, align, allocator->user);
@@ -81,12 +82,12 @@ bool tw_own_text(const tkw_allocator *allocator, void *header, const char *text)
     const size_t length = text ? strlen(text) : 0;
     tkw_string string = {"", 0, 0};
     if (length) {
-        if (length >= TW_MOST_ITEMS) return false;
-        string =
-            (tkw_string){tw_string_copy(allocator, text), (uint32_t)length, (uint32_t)length + 1};
+        tw_growable copy = {.items = (void *)(uintptr_t)text}; /* NOLINT: it is only read */
+        if (!tw_rehouse_items(allocator, &copy, 1, length + 1, length + 1)) return false;
+        string = (tkw_string){copy.items, (uint32_t)length, copy.room};
     }
-    if (string.text) memcpy(header, &string, sizeof string);
-    return string.text != NULL;
+    memcpy(header, &string, sizeof string);
+    return true;
 }
 
 static bool own_items(const tkw_allocator *allocator, const tkw_field *field, void *header)

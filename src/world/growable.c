@@ -15,7 +15,7 @@ static tkw_status resize(tkw_world *world, const char *call, void *header, size_
     array = old;
     if (item) count = (size_t)old.count + 1;
     if (count > TW_MOST_ITEMS)
-        return tw_fail(world, TKW_ERROR_LIMIT, "%s: an array holds at most 2^32 - 2 items", call);
+        return tw_fail(world, TKW_ERROR_LIMIT, "%s: an array holds at most 2^32 - 1 items", call);
     const bool grows = count > tw_room_of(old);
     const size_t room = TW_MAX(count, (size_t)TW_MIN(2 * (uint64_t)tw_room_of(old), TW_MOST_ITEMS));
     if (grows && !tw_rehouse_items(&world->stage_allocator, &array, item_size,

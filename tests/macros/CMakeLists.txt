@@ -4,7 +4,7 @@ foreach(language c cpp)
     tickwork_add_test(macros_${language} macros_${language})
 endforeach()
 
-add_executable(macros_from_cpp from_cpp.cpp)
+add_executable(macros_from_cpp from_cpp.cpp plain_names.cpp)
 target_link_libraries(macros_from_cpp PRIVATE tickwork::static)
 tickwork_add_test(macros_from_cpp macros_from_cpp)
 

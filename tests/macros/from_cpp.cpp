@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <set>
 #include <string>
 #include <tickwork/tickwork.h>
 
@@ -204,15 +205,26 @@ static void each_running_call_has_its_own_value(int depth)
     CHECK(static_cast<const Health *>(value.value)->points == depth);
 }
 
+// GCC inlines this into itself, and the calls then share one frame.
+static int wrong_values(int depth)
+{
+    const tkw_value value = TKW_WITH(Health, {depth});
+    const int deeper = depth ? wrong_values(depth - 1) : 0;
+    return deeper + (static_cast<const Health *>(value.value)->points != depth);
+}
+
+// The compiler may unroll the loop, and each of those copies has a block.
 static void a_loop_takes_no_more_memory()
 {
-    const void *first = nullptr;
-    for (volatile int i = 0; i < 100; i = i + 1) {
+    std::set<const void *> blocks;
+    for (int i = 0; i < 10000; i++) {
         const tkw_value value = TKW_WITH(Health, {i});
-        if (!first) first = value.value;
-        CHECK(value.value == first);
+        blocks.insert(value.value);
     }
+    CHECK(blocks.size() <= 16);
 }
+
+bool any_name_of_c_works(tkw_world *world);
 
 int main()
 {
@@ -228,7 +240,9 @@ int main()
     a_type_with_a_destructor_needs_hooks(world);
     values_last_to_the_end_of_the_block(world, 30);
     each_running_call_has_its_own_value(50);
+    CHECK(wrong_values(int(tkw_steps(world)) + 20) == 0);
     a_loop_takes_no_more_memory();
+    CHECK(any_name_of_c_works(world));
     tkw_world_free(world);
     return failures ? 1 : 0;
 }
