@@ -235,6 +235,7 @@ tkw_status tkw_reload(tkw_world *world, void (*define)(tkw_world *world, void *u
     world->reloading = &first_failure;
     define(world, user);
     world->reloading = NULL;
+    TW_CALL_HOOK(world, sweep, world); /* a removed resource's `release` may be the old code's */
     world->persist->epoch++;
     status = tw_history_restart(world);
     tw_tell_of_restore(world);

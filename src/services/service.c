@@ -331,7 +331,8 @@ static void redefined(tkw_world *world, tw_store *store, tw_store *gone, bool ke
 void tw_visit_resources(const tkw_world *world, tw_resource_visit *visit, void *user)
 {
     TW_FOR_ROSTER (const tw_service, service, world->services->service_list)
-        if (service->key && !service->part && !service->system)
+        if (service->key && !service->part && !service->system &&
+            (service->store->size || !service->older)) /* those of a tag all look the same */
             visit(service->store->type, service->value, user);
 }
 

@@ -95,6 +95,9 @@ void misuse(tkw::world &world)
     // refused: tkw::context, which has the dt
     world.system("move", [](Position &, float) {});
 
+    // refused: take a tkw::world_ref
+    world.on_add<Position>([](tkw::world &) {});
+
     // refused: an observer only reads what it observes
     world.on_change<Position>([](Position &) {});
 

@@ -1,4 +1,6 @@
 // Describing types, and the members that own memory.
+#include <sstream>
+
 #include "game.hpp"
 #include "shared.h"
 
@@ -253,6 +255,24 @@ static void a_migration_can_grow_a_string(void **)
     assert_string_equal(world.entity(e).get<Sign>()->words.c_str(), "sign 66");
 }
 
+static void containers_have_the_usual_members(void **)
+{
+    tkw::vector<Position> path{{1, 2}}, longer{{3, 4}};
+    longer.emplace_back(5.F, 6.F).y++;
+    const Position *items = longer.data();
+    path = std::move(longer);
+    assert_that(path.data() == items && path.at(1).y == 7);
+    try {
+        path.at(2);
+        fail();
+    } catch (const std::out_of_range &) {
+        const tkw::string name = "Ada";
+        std::ostringstream out;
+        out << name;
+        assert_that(out.str() == name && name < "Bob" && !(name < name));
+    }
+}
+
 static void a_string_refuses_a_zero_byte(void **)
 {
     tkw::string text = "before";
@@ -288,6 +308,7 @@ int run_value_tests()
         cmocka_unit_test(a_value_outlives_its_world),
         cmocka_unit_test(a_service_that_is_one_vector_is_restored),
         cmocka_unit_test(a_migration_can_grow_a_string),
+        cmocka_unit_test(containers_have_the_usual_members),
         cmocka_unit_test(a_string_refuses_a_zero_byte),
         cmocka_unit_test(durations_are_rounded_and_never_overflow),
     };

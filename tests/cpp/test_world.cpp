@@ -1,4 +1,7 @@
 // Systems, loops, observers and the rest of what a typed world does.
+#include <set>
+#include <unordered_map>
+
 #include "game.hpp"
 
 using namespace game;
@@ -141,6 +144,8 @@ static void captures_are_freed(void **)
         world.spawn(Frozen{});
         world.spawn(Frozen{});
         assert_ok(world.after_step([token] { *token += 10; }));
+        assert_ok(world.on_effect<Hit>([token] {}).remove());
+        assert_ok(world.step(1));
         assert_ok(world.step(1));
         assert_that(token.use_count() == 1 && *token == 11);
         assert_that(once.remove() == TKW_ERROR_HANDLE && world.said("observer"));
@@ -152,6 +157,27 @@ static void captures_are_freed(void **)
         assert_int_equal(token.use_count(), 3);
     }
     assert_int_equal(token.use_count(), 1);
+}
+
+static void a_reload_frees_the_captures_that_it_replaces(void **)
+{
+    const auto define = [](tkw_world *reloaded, void *user) {
+        const auto token = *static_cast<std::shared_ptr<int> *>(user);
+        const tkw::world_ref world = reloaded;
+        world.system("count", [token] { *token += 1; });
+        world.timer("count", [token] { *token += 10; });
+        world.action("count", [token] { *token += 100; });
+        world.on_add<Frozen>([token] {}).remove();
+    };
+    auto old = std::make_shared<int>(), fresh = std::make_shared<int>();
+    World world;
+    define(world, &old);
+    world.start_timer("count", 1);
+    world.act(tkw::serial(tkw::wait(1), tkw::call("count")));
+    assert_ok(tkw_reload(world, define, &fresh));
+    assert_that(old.use_count() == 1 && fresh.use_count() == 4);
+    assert_ok(world.step(1));
+    assert_that(*old == 0 && *fresh == 111);
 }
 
 static void callbacks_are_not_state(void **)
@@ -197,6 +223,44 @@ static void a_loop_passes_over_what_it_has_taken_away(void **)
     world.each([&](const Position &, const Velocity *velocity) { seen += velocity ? "V" : "."; });
     assert_string_equal(seen.c_str(), "045v....V");
     assert_that(world.count<Position, Frozen>() == 1 && world.count<>() == 5);
+}
+
+static void a_range_can_be_kept_and_its_loops_nest(void **)
+{
+    World world;
+    const auto view = world.view<const Health>();
+    const tkw::entity parent = world.spawn(Health{1});
+    assert_ok(world.spawn(Health{2}).attach(parent));
+    assert_ok(world.step(1));
+    int sum = 0;
+    for (auto [a, one] : view)
+        for (auto [b, other] : view)
+            sum += one.points * other.points;
+    const tkw::entities children = parent.children();
+    for (int pass = 0; pass < 2; pass++)
+        for (tkw::entity child : children)
+            sum += 50 * child.get<Health>()->points;
+    assert_int_equal(sum, 209);
+}
+
+static void a_callback_reaches_its_world(void **)
+{
+    World world;
+    world.spawn(Health{3});
+    world.system("split", [](tkw::world_ref own, Health h) { own.spawn(Hit{h.points}); });
+    world.on_add<Hit>([](tkw::entity who) { who.world().spawn(Frozen{}); });
+    assert_ok(world.step(1));
+    assert_that(world.count<Hit>() == 1 && world.count<Frozen>() == 1);
+}
+
+static void entities_are_keys_and_equal_their_handles(void **)
+{
+    World world;
+    const tkw::entity a = world.spawn(), b = world.spawn();
+    const tkw_entity held = a;
+    assert_that(held == a && a == held && held != b && b != held);
+    assert_that(*std::set<tkw::entity>{b, a}.begin() == a);
+    assert_that(std::unordered_map<tkw::entity, int>{{a, 1}, {b, 2}}.at(b) == 2);
 }
 
 static void pairs_and_searches_are_ranges(void **)
@@ -283,7 +347,11 @@ int run_world_tests()
         cmocka_unit_test(watchers_hear_of_members),
         cmocka_unit_test(observers_get_the_value_and_other_components),
         cmocka_unit_test(captures_are_freed),
+        cmocka_unit_test(a_reload_frees_the_captures_that_it_replaces),
         cmocka_unit_test(callbacks_are_not_state),
+        cmocka_unit_test(a_range_can_be_kept_and_its_loops_nest),
+        cmocka_unit_test(a_callback_reaches_its_world),
+        cmocka_unit_test(entities_are_keys_and_equal_their_handles),
         cmocka_unit_test(a_loop_passes_over_what_it_has_taken_away),
         cmocka_unit_test(pairs_and_searches_are_ranges),
         cmocka_unit_test(prefabs_and_actions_keep_their_values),

@@ -10,7 +10,7 @@ endfunction()
 
 # The first keeps its copy of the static library to itself. The second exports all of it.
 add_host(test_plugins run_time_types.c)
-add_host(test_unloading $<TARGET_OBJECTS:tickwork-static>)
+add_host(test_unloading typed_host.cpp $<TARGET_OBJECTS:tickwork-static>)
 set_target_properties(test_unloading PROPERTIES ENABLE_EXPORTS ON)
 
 # add_plugin(NAME SOURCE LIBRARY FLAG...)
@@ -39,6 +39,9 @@ foreach(level 0 2)
     add_plugin(mod${level} mod.c plugin-host -O${level})
     add_dependencies(test_unloading plugin_mod${level})
 endforeach()
+
+add_plugin(typed0 typed.cpp plugin-host -O0 $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+add_dependencies(test_unloading plugin_typed0)
 
 # The host's exports would otherwise take the place of this plugin's own copy.
 add_plugin(loner0 guest.c tickwork::static)

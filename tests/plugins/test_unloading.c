@@ -25,12 +25,22 @@ static void load_mod(int level)
     assert_ok(tkw_reload(world, IN_PLUGIN(define_mod), NULL));
 }
 
-static void close_mod(void)
+static void close_plugin(const char *function)
 {
-    const void *symbol = dlsym(library, "define_mod");
-    assert_ok(unload("define_mod"));
+    const void *symbol = dlsym(library, function);
+    assert_ok(unload(function));
     assert_int_equal(dlclose(library), 0);
     assert_false(dladdr(symbol, &(Dl_info){0}));
+}
+
+static void close_mod(void)
+{
+    close_plugin("define_mod");
+}
+
+static void close_typed(void)
+{
+    close_plugin("define_typed");
 }
 
 static int32_t mana_of(tkw_entity entity)
@@ -124,4 +134,15 @@ TEST(a_plugin_whose_own_copy_of_the_library_is_in_use_is_refused)
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);
+}
+
+const char *host_typed_plugin(tkw_world *host, void *plugin, bool host_first, void (*close)(void));
+
+TEST(a_plugin_in_cpp_takes_its_own_lambdas_with_it_and_leaves_the_hosts)
+{
+    for (int host_first = 0; host_first < 2; host_first++) {
+        reopen_world();
+        open_plugin("typed", 0);
+        assert_string_equal(host_typed_plugin(world, library, host_first, close_typed), "");
+    }
 }

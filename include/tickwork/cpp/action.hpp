@@ -27,14 +27,20 @@ class action
         return desc_;
     }
 
-    // Each returns a copy, with the member of tkw_action_desc that has its name set.
     // clang-format off
+    // A copy of a tween, with this curve.
     [[nodiscard]] action ease(tkw_ease curve) const { return with(&tkw_action_desc::ease, curve); }
+    // A copy with a label, by which tkw_action_find knows it.
     [[nodiscard]] action label(const char *name) const { return with(&tkw_action_desc::label, name); }
+    // A copy that runs on this clock.
     [[nodiscard]] action clock(const char *name) const { return with(&tkw_action_desc::clock, name); }
+    // A copy that is in these lanes.
     [[nodiscard]] action lanes(uint32_t bits) const { return with(&tkw_action_desc::lanes, bits); }
+    // A copy that acts on this entity, and not on its owner.
     [[nodiscard]] action target(tkw_entity entity) const { return with(&tkw_action_desc::target, entity); }
+    // A copy that holds up the later actions of its list that share a lane with it.
     [[nodiscard]] action blocking() const { return with(&tkw_action_desc::blocking, true); }
+    // A copy of a tkw::spawn, whose instance becomes a child of the target.
     [[nodiscard]] action attach() const { return with(&tkw_action_desc::attach, true); }
     // clang-format on
 

@@ -8,6 +8,7 @@
 
 #include <cstring>
 #include <initializer_list>
+#include <iosfwd>
 #include <new>
 #include <stdexcept>
 #include <string>
@@ -33,7 +34,7 @@ template <class Item> struct growable {
     // False if either has a block that must stay where it is, as a world's must.
     bool take_block_of(growable &other) noexcept
     {
-        if (room || !tkw_heap_is_all_(&other)) return false;
+        if ((room && !tkw_heap_is_all_(this)) || !tkw_heap_is_all_(&other)) return false;
         std::swap(*this, other);
         return true;
     }
@@ -83,6 +84,8 @@ template <class T> class vector
     const T *end() const noexcept { return data() + size(); }
     T &operator[](size_t index) noexcept { return data()[index]; }
     const T &operator[](size_t index) const noexcept { return data()[index]; }
+    T &at(size_t index) { return data()[checked(index)]; }
+    const T &at(size_t index) const { return data()[checked(index)]; }
     T &front() noexcept { return *data(); }
     const T &front() const noexcept { return *data(); }
     T &back() noexcept { return end()[-1]; }
@@ -91,6 +94,7 @@ template <class T> class vector
     void clear() noexcept { own_.count = 0; }
     void reserve(size_t count) { if (count > size()) own_.reserve(size(), count); }
     void push_back(T item) { resize(size() + 1, item); }
+    template <class... Members> T &emplace_back(const Members &...members) { return push_back(T{members...}), back(); }
     void pop_back() noexcept { own_.count--; }
     T *erase(const T *item) noexcept { return erase(item, item + 1); }
     friend bool operator!=(const vector &a, const vector &b) { return !(a == b); }
@@ -153,6 +157,12 @@ template <class T> class vector
     }
 
   private:
+    size_t checked(size_t index) const
+    {
+        if (index >= size()) TKW_THROW_(std::out_of_range("tkw::vector::at: past the last item"));
+        return index;
+    }
+
     detail::growable<T> own_{nullptr};
 };
 
@@ -162,6 +172,9 @@ class string
 {
     template <class Text>
     using if_text = std::enable_if_t<std::is_convertible_v<const Text &, std::string_view>>;
+    template <class A, class B>
+    using if_compared =
+        std::enable_if_t<std::is_same_v<A, string> || std::is_same_v<B, string>, bool>;
 
   public:
     // clang-format off
@@ -189,12 +202,14 @@ class string
     operator std::string_view() const noexcept { return view(); }
     operator std::string() const { return {c_str(), size()}; }
 
-    template <class A, class B> using if_compared = std::enable_if_t<
-        std::is_same_v<A, string> || std::is_same_v<B, string>, bool>;
     template <class A, class B, class = if_text<A>, class = if_text<B>>
     friend if_compared<A, B> operator==(const A &a, const B &b) { return view_of(a) == view_of(b); }
     template <class A, class B, class = if_text<A>, class = if_text<B>>
     friend if_compared<A, B> operator!=(const A &a, const B &b) { return view_of(a) != view_of(b); }
+    template <class A, class B, class = if_text<A>, class = if_text<B>>
+    friend if_compared<A, B> operator<(const A &a, const B &b) { return view_of(a) < view_of(b); }
+    template <class Traits> friend std::basic_ostream<char, Traits> &
+    operator<<(std::basic_ostream<char, Traits> &out, const string &text) { return out << text.view(); }
     // clang-format on
 
     // NOLINTNEXTLINE(bugprone-exception-escape): only a move out of a world copies, and may fail

@@ -9,6 +9,7 @@ namespace tkw
 {
 
 class entity;
+class world_ref;
 
 namespace detail
 {
@@ -32,8 +33,14 @@ template <class T_> T_ *get(tkw_world *world, tkw_entity entity)
 }
 
 template <class Entity> struct entity_loop {
+    using source = entity_loop;
     tkw_world *world;
     tkw_iter iter;
+
+    static const entity_loop &begin(const entity_loop &fresh)
+    {
+        return fresh;
+    }
 
     bool next()
     {
@@ -49,7 +56,7 @@ template <class Entity> struct entity_loop {
 } // namespace detail
 
 // A loop over entities, with the rules of the C function that it comes from.
-using entities = range<detail::entity_loop<entity>>;
+using entities = detail::range<detail::entity_loop<entity>>;
 
 // A handle and its world. It is copied freely, and does not own the entity. It converts to a
 // tkw_entity, which is what a component holds. Each member calls the C function of its name.
@@ -63,27 +70,53 @@ class entity
     {
     }
 
+    // Its world, as for who.world().spawn(Bullet{}).
+    world_ref world() const noexcept;
+
     // clang-format off
+    // Its handle.
     operator tkw_entity() const noexcept { return handle_; }
-    tkw_world *world() const noexcept { return world_; }
+    // Whether they are the same entity of the same world.
     friend bool operator==(entity a, entity b) noexcept { return a.world_ == b.world_ && tkw_same(a, b); }
     friend bool operator!=(entity a, entity b) noexcept { return !(a == b); }
+    // Whether it has this handle, such as one that a component holds.
+    friend bool operator==(entity a, tkw_entity b) noexcept { return tkw_same(a, b); }
+    friend bool operator==(tkw_entity a, entity b) noexcept { return tkw_same(a, b); }
+    friend bool operator!=(entity a, tkw_entity b) noexcept { return !tkw_same(a, b); }
+    friend bool operator!=(tkw_entity a, entity b) noexcept { return !tkw_same(a, b); }
+    // An order for the entities of one world, which is the same in every run.
+    friend bool operator<(entity a, entity b) noexcept { return tkw_bits_of_(&a.handle_) < tkw_bits_of_(&b.handle_); }
 
+    // Whether it exists, and has not been destroyed.
     bool alive() const { return world_ && tkw_alive(world_, handle_); }
+    // The same as alive().
     explicit operator bool() const { return alive(); }
+    // Whether queries and systems see it.
     bool enabled() const { return tkw_enabled(world_, handle_); }
+    // Its name; see tkw_name.
     const char *name() const { return tkw_name(world_, handle_); }
+    // Its parent, or no entity.
     entity parent() const { return {world_, tkw_parent(world_, handle_)}; }
+    // Its children, in order.
     entities children() const { return loop(tkw_children(world_, handle_)); }
+    // Its children, their children, and so on.
     entities descendants() const { return loop(tkw_descendants(world_, handle_)); }
 
+    // Destroys it, with its descendants.
     tkw_status destroy() const { return change(tkw_destroy); }
+    // Has it destroyed later; see tkw_destroy_later.
     tkw_status destroy_later() const { return change(tkw_destroy_later); }
+    // Makes a copy of it. No entity on failure.
     entity clone() const { return {world_, change(tkw_clone)}; }
+    // Shows it to queries and systems, or with false hides it from them.
     tkw_status enable(bool on = true) const { return change(tkw_enable, on); }
+    // Gives it a name, by which world::named finds it.
     tkw_status set_name(text name) const { return change(tkw_set_name, name); }
+    // Makes it the last child of `parent`.
     tkw_status attach(tkw_entity parent) const { return change(tkw_attach, parent); }
+    // Takes it from its parent.
     tkw_status detach() const { return change(tkw_detach); }
+    // Puts an action at the back of its own list. No action on failure.
     tkw_action act(const action &what) const { return change(tkw_act, what); }
     // clang-format on
 
@@ -209,13 +242,22 @@ class entity
 
     entities loop(const tkw_iter &iter) const
     {
-        return {{world_, iter}};
+        return entities({world_, iter});
     }
 
+    friend class solution;
     tkw_world *world_ = nullptr;
     tkw_entity handle_{};
 };
 
 } // namespace tkw
+
+// So that an entity can be the key of a std::unordered_map.
+template <> struct std::hash<tkw::entity> {
+    size_t operator()(tkw_entity entity) const noexcept
+    {
+        return entity.index ^ size_t { entity.generation } << sizeof(size_t) * 4;
+    }
+};
 
 #endif

@@ -87,8 +87,14 @@ using viewed = std::conditional_t<std::is_pointer_v<T> || std::is_empty_v<T>, T,
 
 template <class... T> struct view_loop {
     using taken = parameters<viewed<T>...>;
+    using source = tkw_world *;
     careful_loop<taken> loop;
     std::tuple<typename parameter<viewed<T>>::cursor...> cursors{};
+
+    static view_loop begin(tkw_world *world)
+    {
+        return {{batches_of<taken>(world)}};
+    }
 
     bool next()
     {

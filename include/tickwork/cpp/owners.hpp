@@ -85,7 +85,7 @@ class solution : public entity
     // A variable's entity: found["other"].
     entity operator[](const char *variable) const
     {
-        return {world(), tkw_variable(iter_, variable)};
+        return {world_, tkw_variable(iter_, variable)};
     }
 
   private:
@@ -100,7 +100,7 @@ class search : public detail::owner<tkw_search, tkw_search_free>
         tkw_iter iter;
 
         // clang-format off
-        bool next() { return world && tkw_next(&iter); }
+        bool next() { return tkw_next(&iter); }
         solution item() const { return {world, iter}; }
         // clang-format on
     };
@@ -125,35 +125,15 @@ class search : public detail::owner<tkw_search, tkw_search_free>
         return *this ? tkw_search_bind(*this, variable, entity) : TKW_ERROR_ARGUMENT;
     }
 
-    // An iterator that has its own loop, so that loops over one search nest.
-    class iterator
-    {
-      public:
-        struct end_of_loop {
-        };
+    using iterator = detail::loop_iterator<loop>;
 
-        explicit iterator(const loop &begun) : loop_(begun), goes_on_(loop_.next())
-        {
-        }
-
-        // clang-format off
-        solution operator*() const { return loop_.item(); }
-        void operator++() { goes_on_ = loop_.next(); }
-        bool operator!=(end_of_loop) const noexcept { return goes_on_; }
-        // clang-format on
-
-      private:
-        loop loop_;
-        bool goes_on_;
-    };
-
-    // For range-for over the solutions; see tkw_search_iterate.
+    // For range-for over the solutions; see tkw_search_iterate. Loops over one search nest.
     iterator begin() const
     {
-        return iterator(*this ? loop{world_, tkw_search_iterate(*this)} : loop{});
+        return *this ? iterator(loop{world_, tkw_search_iterate(*this)}) : end();
     }
 
-    iterator::end_of_loop end() const noexcept
+    iterator end() const noexcept
     {
         return {};
     }

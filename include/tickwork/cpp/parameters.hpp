@@ -4,6 +4,7 @@
 //     const Velocity &    one that it reads; so is one taken by value, and a tag
 //     const Boost *       an optional one, which is null if the entity lacks it
 //     tkw::entity         the entity; or tkw_entity
+//     tkw::world_ref      its world
 //     tkw::context        the time, and what else the callback is told
 #ifndef TICKWORK_CPP_PARAMETERS_HPP
 #define TICKWORK_CPP_PARAMETERS_HPP
@@ -12,6 +13,8 @@
 
 namespace tkw
 {
+
+class world;
 
 // What a callback is told; see tkw_ctx. In world::each it has only the world.
 struct context {
@@ -217,6 +220,13 @@ struct context_parameter : any_parameter {
     // clang-format on
 };
 
+struct world_parameter : context_parameter {
+    static tkw_world *at(cursor told, int)
+    {
+        return told->world;
+    }
+};
+
 // clang-format off
 template <class P, class Plain = std::remove_cv_t<std::remove_reference_t<P>>> struct parameter
     : term<std::conditional_t<std::is_lvalue_reference_v<P>, std::remove_reference_t<P>, const Plain>, false> {
@@ -227,6 +237,10 @@ template <class P, class T> struct parameter<P, T *> : term<T, true> {};
 template <class P> struct parameter<P, entity> : entity_parameter {};
 template <class P> struct parameter<P, tkw_entity> : entity_parameter {};
 template <class P> struct parameter<P, context> : context_parameter {};
+template <class P> struct parameter<P, world_ref> : world_parameter {};
+template <class P> struct parameter<P, world> : world_parameter {
+    static_assert(sizeof(P) == 0, "a callback does not own its world: take a tkw::world_ref");
+};
 template <class P, class... T> struct parameter<P, with<T...>> : listing<with<T...>, T...> {};
 template <class P, class... T> struct parameter<P, without<T...>> : listing<without<T...>, T...> {};
 template <class P, class... T> struct parameter<P, looks_up<T...>> : listing<looks_up<T...>, T...> {};

@@ -7,51 +7,57 @@
 
 namespace tkw
 {
+namespace detail
+{
 
-// A loop that can be gone through once. The Loop has next(), which is false at the end, and item().
+// An iterator with a loop of its own. The Loop has next(), which is false at the end, and item().
+template <class Loop> class loop_iterator
+{
+  public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = decltype(std::declval<const Loop &>().item());
+    using difference_type = std::ptrdiff_t;
+    using reference = value_type;
+    using pointer = void;
+
+    // clang-format off
+    loop_iterator() = default; // the end
+    explicit loop_iterator(const Loop &begun) : loop_(begun), goes_on_(loop_.next()) {}
+    value_type operator*() const { return loop_.item(); }
+    void operator++(int) { ++*this; } // NOLINT(cert-dcl21-cpp): the old place is gone
+    bool operator==(const loop_iterator &other) const noexcept { return goes_on_ == other.goes_on_; }
+    bool operator!=(const loop_iterator &other) const noexcept { return goes_on_ != other.goes_on_; }
+    // clang-format on
+
+    loop_iterator &operator++()
+    {
+        goes_on_ = loop_.next();
+        return *this;
+    }
+
+  private:
+    Loop loop_{};
+    bool goes_on_ = false;
+};
+
+// What range-for goes through. Each begin() starts a new loop, so loops over one range can follow
+// each other, and nest. The Loop has begin(), which makes one from a Loop::source.
 template <class Loop> class range
 {
   public:
-    class iterator
-    {
-      public:
-        using iterator_category = std::input_iterator_tag;
-        using value_type = decltype(std::declval<const Loop &>().item());
-        using difference_type = std::ptrdiff_t;
-        using reference = value_type;
-        using pointer = void;
+    using iterator = loop_iterator<Loop>;
 
-        // clang-format off
-        explicit iterator(Loop *loop = nullptr) noexcept : loop_(loop) {}
-        value_type operator*() const { return loop_->item(); }
-        void operator++(int) { ++*this; } // NOLINT(cert-dcl21-cpp): the old place is gone
-        bool operator==(iterator other) const noexcept { return loop_ == other.loop_; }
-        bool operator!=(iterator other) const noexcept { return loop_ != other.loop_; }
-        // clang-format on
+    // clang-format off
+    explicit range(const typename Loop::source &source) : source_(source) {}
+    iterator begin() const { return iterator(Loop::begin(source_)); }
+    iterator end() const noexcept { return {}; }
+    // clang-format on
 
-        iterator &operator++()
-        {
-            if (!loop_->next()) loop_ = nullptr;
-            return *this;
-        }
-
-      private:
-        Loop *loop_;
-    };
-
-    Loop loop_; // not API
-
-    iterator begin()
-    {
-        return ++iterator(&loop_);
-    }
-
-    iterator end() noexcept
-    {
-        return iterator();
-    }
+  private:
+    typename Loop::source source_;
 };
 
+} // namespace detail
 } // namespace tkw
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include <tickwork/cpp/keeping.hpp>
 #include <tickwork/cpp/parameters.hpp>
 
 namespace tkw
@@ -41,21 +42,36 @@ class options
 {
   public:
     // clang-format off
+    // With this name, or none.
     options(const char *name = nullptr) : name_(name ? name : "") {}
+    // With this name.
     options(std::string name) : name_(std::move(name)) {}
 
+    // It runs in this phase.
     options &phase(const char *name) { return put(desc_.phase, name); }
+    // It runs before the system of this name. It may be given several times.
     options &before(const char *name) { return constrain(desc_.before, name); }
+    // It runs after the system of this name. It may be given several times.
     options &after(const char *name) { return constrain(desc_.after, name); }
+    // Its times are those of this clock.
     options &clock(const char *name) { return put(desc_.clock, name); }
+    // It runs once in each such span, and not in every step.
     options &interval(time_span span) { return put<tkw_time>(desc_.interval, span); }
+    // It runs only for the solutions of this search.
     options &search(const char *terms) { return put(desc_.search, terms); }
+    // Its batches run on one thread, in order.
     options &serial() { return put(desc_.serial, true); }
+    // Its queued changes are applied before the next system runs.
     options &ends_stage() { return put(desc_.ends_stage, true); }
+    // It runs only when world::run is called for it.
     options &passive() { return put(desc_.passive, true); }
+    // It does not run until tkw_system_enable.
     options &disabled() { return put(desc_.disabled, true); }
+    // It is a local system; see local.h.
     options &local() { return put(desc_.local, true); }
+    // For a delayed system: a member's delay is asked for again when its T is set.
     template <class T> options &restarted_by() { return list(desc_.restarted_by, type_of<T>()); }
+    // For a delayed system: a member's deadline is paused while it has a T.
     template <class T> options &paused_by() { return list(desc_.paused_by, type_of<T>()); }
 
     // It runs for one member at a time, on the thread that steps, and may do anything to the world.
@@ -153,14 +169,23 @@ struct system_closure {
         tkw_system_desc desc = given.desc_;
         desc.name = given.name_.empty() ? nullptr : given.name_.c_str();
         desc.user = closure.get();
-        desc.dispose = [](tkw_ctx *ctx) noexcept { delete &of<system_closure>(ctx->user); };
+        desc.dispose = [](tkw_ctx *ctx) noexcept {
+            contain(ctx->world, [ctx] { kept(ctx->world, "system/", ctx->system.id).remove(); });
+            delete &of<system_closure>(ctx->user);
+        };
         if (given.ask_)
             desc.condition = [](tkw_ctx *ctx) noexcept {
                 const options &own = of<system_closure>(ctx->user).given;
                 return own.ask_(own.test_.get(), ctx);
             };
         const tkw_system system = tkw_system_add(world, &desc);
-        if (system.id) static_cast<void>(closure.release()); // NOLINT: `dispose` deletes it
+        if (!system.id) return system;
+
+        // `dispose` deletes the closure, but does not run for one that a reload replaces.
+        system_closure *added = closure.release();
+        const kept place(world, "system/", system.id);
+        delete static_cast<system_closure *>(place.find());
+        place.put(added, nullptr);
         return system;
     }
 };

@@ -62,9 +62,10 @@ class world_ref
     }
 
     // The same for range-for: for (auto [e, p, v] : world.view<Position, const Velocity>())
-    template <class... T> range<detail::view_loop<T...>> view() const
+    // A view can be kept as long as its world. Each loop over it sees the world as it is then.
+    template <class... T> auto view() const
     {
-        return {{{detail::batches_of<typename detail::view_loop<T...>::taken>(world_)}}};
+        return detail::range<detail::view_loop<T...>>(world_);
     }
 
     // How many entities a view of these types has.
@@ -77,7 +78,7 @@ class world_ref
     // A loop over the entities that match a C query; see tkw_iterate.
     entities iterate(const tkw_query &query) const
     {
-        return {{world_, tkw_iterate(world_, &query)}};
+        return entities({world_, tkw_iterate(world_, &query)});
     }
 
     // Compiles a search. A fault goes to `error`, or if that is null to the log.
@@ -143,9 +144,9 @@ class world_ref
     }
 
     // Hears each effect of type T once, however often its step is replayed; see effect.h.
-    template <class T, class F> tkw_effect_listener on_effect(F callback) const
+    template <class T, class F> observer on_effect(F callback) const
     {
-        return detail::add_listener<T>(world_, std::move(callback));
+        return observer::add_listener<T>(world_, std::move(callback));
     }
 
     // Names a callback for timers. Its entity is the timer's owner.
@@ -329,6 +330,11 @@ class world_ref
         return call(tkw_load_with, &desc, error);
     }
 };
+
+inline world_ref entity::world() const noexcept
+{
+    return world_;
+}
 
 // A world that frees itself. It can be moved, and its entities stay good.
 class world : public world_ref
