@@ -1,8 +1,9 @@
-/* Every release opens tests/formats/save_v1.tkw. The types and the set-up here are those of the
- * program that wrote it, so neither they nor the file may change. A later release may give it
- * another hash and another order of loops, so neither is checked.
+/* Every release opens tests/formats/save_v1.tkw and save_v2.tkw. The types and the set-up here are
+ * those of the program that wrote them, so neither they nor the files may change. A later release
+ * may give them another hash and another order of loops, so neither is checked. The second has all
+ * that the first has, and what is new in its version.
  *
- * `test_save_format --write FILE` saves the same world in the present format. */
+ * `test_save_format --write FILE` saves the second's world in the present format. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +67,23 @@ TKW_COMPONENT(V1Ties, TKW_FIELDS(V1Ties, TKW_LINK(aim, CLEAR), TKW_LINK(shield, 
 TKW_TAG(V1Elite);
 TKW_TAG(V1Stunned);
 
-enum { CROWD = 1100 };
+typedef struct {
+    int32_t value;
+} V2Sheep, V2Setting;
+
+typedef struct {
+    int32_t amount;
+    tkw_string reason;
+} V2Owes;
+
+TKW_COMPONENT(V2Sheep, TKW_FIELDS(V2Sheep, value));
+TKW_COMPONENT(V2Setting, TKW_FIELDS(V2Setting, value), .local = true, .saved = true);
+TKW_RELATION(V2Owes, TKW_FIELDS(V2Owes, amount, TKW_STRING(reason)));
+TKW_RELATION_TAG(V2Knows, .symmetric = true);
+TKW_RELATION_TAG(V2Rides, .exclusive = true, .acyclic = true, .destroys_source = true);
+TKW_TAG(V2Black);
+
+enum { CROWD = 1100, FLOCK = 400 };
 
 #define THE(name) tkw_named(world, name)
 #define QUEUE(holder) ((tkw_list){TKW_KEY(V1Ties, node), holder})
@@ -290,11 +307,55 @@ static void play(void)
     tkw_random(tkw_world_rng(world));
 }
 
-static void open_save(void)
+static void set_up_version_2(void)
 {
-    set_up();
-    assert_ok(tkw_load(world, TESTS_DIR "/formats/save_v1.tkw", NULL));
+    const tkw_types types = TKW_TYPES(V2Sheep, V2Setting, V2Owes, V2Knows, V2Rides, V2Black);
+    for (int i = 0; types.items[i]; i++)
+        assert_ok(tkw_register_type(world, types.items[i]));
 }
+
+/* Every fifth sheep is black, and settling gives those a branch of the flock's home. */
+static void play_version_2(void)
+{
+    const tkw_entity hero = THE("hero"), pet = THE("pet"), imp = THE("imp");
+    for (int i = 0; i < FLOCK; i++) {
+        const tkw_entity sheep = tkw_spawn(world);
+        tkw_set(world, sheep, V2Sheep, {i});
+        if (i % 5 == 0) tkw_add(world, sheep, V2Black);
+    }
+    tkw_settle(world);
+    tkw_set_pair(world, hero, V2Owes, imp, {30, {.text = "a wager"}});
+    tkw_set_pair(world, hero, V2Owes, pet, {-2, {.text = ""}});
+    tkw_add_pair(world, pet, V2Knows, imp);
+    tkw_set_name(world, tkw_spawn(world), "flea");
+    tkw_add_pair(world, THE("flea"), V2Rides, pet);
+    tkw_set_role(world, pet, "companion");
+    tkw_set_origin(world, 3);
+    tkw_identify(world, imp);
+    tkw_set(world, hero, V2Setting, {11});
+}
+
+static void open_save(int version)
+{
+    reopen_world();
+    set_up();
+    if (version == 2) set_up_version_2();
+    const char *path =
+        version == 2 ? TESTS_DIR "/formats/save_v2.tkw" : TESTS_DIR "/formats/save_v1.tkw";
+    assert_ok(tkw_load(world, path, NULL));
+}
+
+/* Defines a test of both samples. */
+#define TEST_OF_BOTH(name)                               \
+    static void check_##name(void);                      \
+    TEST(name)                                           \
+    {                                                    \
+        for (int version = 1; version <= 2; version++) { \
+            open_save(version);                          \
+            check_##name();                              \
+        }                                                \
+    }                                                    \
+    static void check_##name(void)
 
 static const char *names_in(tkw_iter iter)
 {
@@ -303,9 +364,8 @@ static const char *names_in(tkw_iter iter)
     return trace_take();
 }
 
-TEST(its_values_are_there)
+TEST_OF_BOTH(its_values_are_there)
 {
-    open_save();
     const tkw_entity hero = THE("hero");
     assert_same(hero, ((tkw_entity){1, 2}));
     const V1Sheet *sheet = &value_of(hero, V1Sheet);
@@ -337,9 +397,8 @@ TEST(its_values_are_there)
     assert_int_equal(stream.state, tkw_world_rng(world)->state);
 }
 
-TEST(its_relations_hold_and_its_links_act)
+TEST_OF_BOTH(its_relations_hold_and_its_links_act)
 {
-    open_save();
     const tkw_entity hero = THE("hero"), pet = THE("pet"), imp = THE("imp");
     assert_string_equal(names_in(tkw_children(world, hero)), "pet");
     assert_string_equal(names_in(tkw_owned_by(world, hero)), "imp");
@@ -379,9 +438,8 @@ static const char *next_step(void)
     return trace_take();
 }
 
-TEST(it_goes_on_with_its_deadlines_timers_events_and_actions)
+TEST_OF_BOTH(it_goes_on_with_its_deadlines_timers_events_and_actions)
 {
-    open_save();
     const tkw_entity hero = THE("hero");
     assert_true(tkw_steps(world) == 2 && tkw_now(world) == MS(200));
     assert_exactly(value_of(hero, V1Point).x, 4);
@@ -407,12 +465,48 @@ TEST(it_goes_on_with_its_deadlines_timers_events_and_actions)
     assert_int_equal(tkw_find(world, V1Brain, NULL)->value, 27);
 }
 
+TEST(version_2_has_its_pairs_roles_identities_and_local_values)
+{
+    open_save(2);
+    const tkw_entity hero = THE("hero"), pet = THE("pet"), imp = THE("imp"), flea = THE("flea");
+    assert_string_equal(names_in(tkw_targets(world, hero, V2Owes)), "imp pet");
+    assert_int_equal(tkw_peek_pair(world, hero, V2Owes, imp)->amount, 30);
+    assert_string_equal(tkw_peek_pair(world, hero, V2Owes, imp)->reason.text, "a wager");
+    assert_true(tkw_peek_pair(world, hero, V2Owes, pet)->amount == -2);
+    assert_true(tkw_has_pair(world, imp, V2Knows, pet) && tkw_has_pair(world, pet, V2Knows, imp));
+    assert_same(tkw_at_path(world, hero, "companion"), pet);
+    assert_same(tkw_identified(world, (UINT64_C(3) << 40) + 1), imp);
+    assert_true(tkw_identify(world, pet) == (UINT64_C(3) << 40) + 2);
+    assert_int_equal(value_of(hero, V2Setting).value, 11);
+
+    assert_string_equal(names_in(tkw_sources(world, V2Rides, pet)), "flea");
+    assert_ok(tkw_destroy(world, pet));
+    assert_false(tkw_alive(world, flea));
+}
+
+TEST(version_2_has_the_branches_of_its_homes)
+{
+    open_save(2);
+    tkw_batch_iter black = tkw_batches(world, QUERY(.all = TKW_TYPES(V2Sheep, V2Black)));
+    assert_true(tkw_next_batch(&black));
+    assert_int_equal(black.batch.count, FLOCK / 5);
+    int sum = 0;
+    for (tkw_iter it = tkw_iterate(world, QUERY(.all = TKW_TYPES(V2Sheep))); tkw_next(&it);) {
+        const int number = value_of(it.entity, V2Sheep).value;
+        assert_int_equal(tkw_has(world, it.entity, V2Black), number % 5 == 0);
+        sum += number;
+    }
+    assert_int_equal(sum, FLOCK * (FLOCK - 1) / 2);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3 || strcmp(argv[1], "--write") != 0) return run_suite(argc, argv);
     world = tkw_world_new(NULL);
     set_up();
+    set_up_version_2();
     play();
+    play_version_2();
     const tkw_status status = tkw_save(world, argv[2], NULL);
     tkw_world_free(world);
     return status != TKW_OK;

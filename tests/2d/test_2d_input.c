@@ -262,6 +262,29 @@ TEST(a_version_1_recording_gives_its_input_and_deltas)
     assert_int_equal(tkw_now(world), 2 * TKW_SECOND / 60 + 10 * TKW_SECOND);
 }
 
+/* The second step was undone before the third was taken. */
+TEST(a_version_2_recording_gives_its_input_deltas_and_rewinds)
+{
+    add_2d();
+    assert_ok(tkw_history_keep(world, 4));
+    assert_ok(tkw_playback_open(world, TESTS_DIR "/formats/input_v2.tki", &failure));
+    const tkw_playback playback = tkw_playback_get(world);
+    assert_true(playback.steps == 3 && playback.not_comparable == (TKW_HASH_VERSION != 2));
+    assert_true(playback.first_hash == 0x83472387b379f734 &&
+                playback.last_hash == 0xe4a49340b57b385b);
+
+    assert_ok(tkw_playback_step(world));
+    assert_button(tkw_step_input(world), TKW_KEY_SPACE, "down pressed");
+    assert_exactly(tkw_step_input(world)->mouse_y, 20.5);
+    assert_ok(tkw_playback_step(world));
+    assert_button(tkw_step_input(world), TKW_MOUSE_LEFT, "pressed released");
+    assert_exactly(tkw_step_input(world)->wheel_y, -1);
+    assert_int_equal(tkw_now(world), MS(30));
+    assert_ok(tkw_playback_step(world));
+    assert_button(tkw_step_input(world), TKW_PAD_START + TKW_NEXT_PAD, "down pressed");
+    assert_true(tkw_steps(world) == 2 && tkw_now(world) == MS(50));
+}
+
 #define open_bytes(bytes, size) \
     tkw_playback_open(world, write_scratch("bad.tki", bytes, size), &failure)
 

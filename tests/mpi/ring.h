@@ -1,5 +1,6 @@
 /* Runners on a ring of regions. They change region as often as every step, each with a child and a
- * timer, and every region pings every mirror that it has. It needs no test library. */
+ * timer, and every region pings every mirror that it has. It needs no test library.
+ * tests/formats/checkpoint_v1 is of these, so keep their names and types. */
 #ifndef MPI_RING_H
 #define MPI_RING_H
 

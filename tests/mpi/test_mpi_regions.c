@@ -123,6 +123,17 @@ TEST(a_checkpoint_of_version_1_still_restarts)
     tkw_regions *regions = open_ring(TESTS_DIR "/formats/checkpoint_v1/ring", NULL);
     assert_non_null(regions);
     assert_int_equal(tkw_regions_get(regions).steps, 10);
+    static const Runner saved[] = {{26, 15, 10}, {25, 16, 10}, {26, 15, 10},
+                                   {24, 12, 10}, {25, 15, 10}, {26, 15, 10},
+                                   {24, 15, 10}, {27, 18, 10}, {26, 16, 10}};
+    static const tkw_entity handles[] = {{6, 8}, {10, 5}, {27, 5}, {1, 8}, {18, 6},
+                                         {8, 4}, {9, 5},  {12, 5}, {3, 7}};
+    tkw_world *last = tkw_regions_world(regions, RING_REGIONS - 1);
+    assert_int_equal(tkw_count(last, QUERY(.all = TKW_TYPES(Runner))), LENGTH(saved));
+    for (size_t i = 0; i < LENGTH(saved); i++) {
+        assert_memory_equal(tkw_peek(last, handles[i], Runner), &saved[i], sizeof(Runner));
+        assert_int_equal(tkw_child_count(last, handles[i]), 1);
+    }
     ring_play(regions, 5);
     assert_nothing_lost_or_doubled(regions);
     tkw_regions_free(regions);

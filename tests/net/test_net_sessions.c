@@ -129,6 +129,47 @@ TEST(the_recording_of_any_peer_replays_to_the_same_world)
     end_match();
 }
 
+/* tests/formats/session_v1.tkn is of these, so keep their names and fields. */
+typedef struct {
+    int16_t push;
+} V1Stick;
+
+typedef struct {
+    int32_t totals[2];
+} V1Rope;
+
+TKW_COMPONENT(V1Stick, TKW_FIELDS(V1Stick, push));
+TKW_DESCRIBE(V1Rope, TKW_FIELDS(V1Rope, totals));
+
+static void pull_rope(tkw_ctx *ctx)
+{
+    for (int number = 0; number < 2; number++) {
+        const V1Stick *stick = tkw_player_input(ctx->world, number, V1Stick);
+        if (stick) tkw_find(ctx->world, V1Rope, NULL)->totals[number] += stick->push;
+    }
+}
+
+/* It begins after 5 steps, with totals of 1,000 and 2,000. In each of its 300 steps, the first
+ * player pushes by the number of steps before it in the session, and the second by -7. */
+TEST(a_recording_of_version_1_still_replays)
+{
+    tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(V1Rope)});
+    add_system("pull", .update = pull_rope);
+    const tkw_session_desc desc = {TKW_TYPE_OF(V1Stick),
+                                   .replay = TESTS_DIR "/formats/session_v1.tkn"};
+    tkw_session *session = tkw_session_open(world, &desc, NULL);
+    assert_true(session && tkw_steps(world) == 5);
+    for (int step = 1; step <= 300; step++) {
+        assert_true(tkw_session_update(session, MS(20)));
+        assert_true(tkw_now(world) == MS(20) * (5 + step));
+        assert_int_equal(tkw_find(world, V1Rope, NULL)->totals[0], 1000 + step * (step - 1) / 2);
+        assert_int_equal(tkw_find(world, V1Rope, NULL)->totals[1], 2000 - 7 * step);
+    }
+    assert_false(tkw_session_update(session, MS(20)));
+    assert_int_equal(tkw_session_get(session).ending, TKW_ENDING_LEFT);
+    tkw_session_close(session);
+}
+
 TEST(a_replay_that_goes_another_way_names_the_step)
 {
     play_recorded_match();
