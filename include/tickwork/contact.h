@@ -16,6 +16,8 @@ typedef struct tkw_contact2d {
     int32_t column, row;      /* of terrain's deepest shape; otherwise zero */
 } tkw_contact2d;
 
+#ifndef __cplusplus
+
 /* "tkw.ContactBegin2D": an event for .entity, from the first run that finds a contact. It is not
  * sent once either has been destroyed. */
 typedef tkw_contact2d tkw_contact_begin2d;
@@ -23,6 +25,16 @@ typedef tkw_contact2d tkw_contact_begin2d;
 /* "tkw.ContactEnd2D": an event for .entity, from the first run that no longer finds a contact, with
  * the values of the last run that did. The other may be dead. */
 typedef tkw_contact2d tkw_contact_end2d;
+
+#else
+
+/* The typed layer finds a descriptor by its type, so there each event has a type of its own. */
+struct tkw_contact_begin2d : tkw_contact2d {
+};
+struct tkw_contact_end2d : tkw_contact2d {
+};
+
+#endif
 
 /* The descriptor of tkw_contact2d. */
 TKW_EXTERN_API(TKW_DATA_OF_(2D), tkw_contact2d);
