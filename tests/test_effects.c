@@ -334,6 +334,27 @@ TEST(the_sync_test_changes_nothing_that_is_heard)
     assert_trace("+o1 +a2 -o1");
 }
 
+static void ring(tkw_batch *batch)
+{
+    tkw_emit(batch->world, NO_ENTITY, Sound, {"b", 0});
+}
+
+static void raise_number(tkw_ctx *ctx, tkw_entity entity)
+{
+    tkw_get(ctx->world, entity, Number)->value++;
+}
+
+TEST(the_sync_test_passes_a_batch_that_queues_only_effects)
+{
+    listen(Sound, .heard = heard);
+    spawn_with(Number);
+    add_system(.reads = TKW_TYPES(Number), .batch = ring);
+    add_system(.query.all = TKW_TYPES(Number), .each = raise_number);
+    assert_ok(tkw_set_sync_test(world, true));
+    run_steps(2);
+    assert_trace("+b1 +b2");
+}
+
 TEST(an_effect_can_be_cancelled_across_a_long_pause)
 {
     set_up();

@@ -72,7 +72,8 @@ static tkw_status emit_queued(tkw_world *world, tkw_entity entity, const tkw_typ
 }
 
 /* It registers no type, as that would show in a save. The second run of a sync test's step emits
- * nothing, as the effects of the first are still there. */
+ * nothing, as the effects of the first are still there. It still queues, since applying a batch's
+ * queue is a turn, and the two runs are compared turn by turn. */
 tkw_status tkw_emit_value(tkw_world *world, tkw_entity entity, const tkw_type *type,
                           const void *value)
 {
@@ -84,7 +85,7 @@ tkw_status tkw_emit_value(tkw_world *world, tkw_entity entity, const tkw_type *t
                             "play it at once",
                             call, tw_type_name(type));
     const tw_effects *effects = world->effects;
-    if (!effects || !effects->listeners.count || world->persist->sync.replaying) return TKW_OK;
+    if (!effects || !effects->listeners.count) return TKW_OK;
 
     tw_store *store = tw_known_store(world, type);
     const tw_effect_listener *first = tw_map_get(
@@ -94,5 +95,5 @@ tkw_status tkw_emit_value(tkw_world *world, tkw_entity entity, const tkw_type *t
     if (status) return status;
     if (world->guards & TW_IN_STAGE)
         return tw_queue_effect(world, emit_queued, entity, first->store, value);
-    return add_for_each(world, first, entity, value);
+    return world->persist->sync.replaying ? TKW_OK : add_for_each(world, first, entity, value);
 }
