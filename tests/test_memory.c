@@ -361,6 +361,55 @@ TEST(entities_that_join_by_a_remove_without_memory_are_all_announced)
     assert_int_equal(seen.calls, COUNT);
 }
 
+static void thaw_without_memory(tkw_ctx *ctx)
+{
+    heap_refuse_all(&world_heap);
+    for (tkw_iter it = tkw_iterate(ctx->world, NULL); tkw_next(&it);)
+        seen.faults += tkw_remove(ctx->world, it.entity, Frozen) != TKW_OK;
+    heap_refuse_none(&world_heap);
+}
+
+TEST(a_step_says_so_if_want_of_memory_may_have_changed_the_order_of_announcements)
+{
+    enum { COUNT = 100 };
+    add_system(.query.none = TKW_TYPES(Frozen), .inserted = count_entity);
+    assert_ok(tkw_spawn_many(world, &(tkw_spawn_desc){.count = COUNT, .types = TKW_TYPES(Frozen)}));
+    run_steps(1);
+    tkw_trim(world);
+    add_system(.update = thaw_without_memory);
+    assert_refused(tkw_step(world, MS(1)), TKW_ERROR_MEMORY, "another order");
+    assert_int_equal(seen.faults, 0);
+    assert_int_equal(seen.calls, COUNT);
+}
+
+static void note_order(tkw_ctx *ctx, tkw_entity entity, const void *event)
+{
+    (void)ctx, (void)entity;
+    seen.sum = 10 * seen.sum + (event ? 1 : 2);
+}
+
+/* The first event needs memory for its value, and the second needs none. */
+static bool deliver_two_delayed_events(size_t first, size_t count)
+{
+    reopen_world();
+    tkw_observer_add(world, &(tkw_observer_desc){TKW_TYPE_OF(Number), .received = note_order});
+    tkw_observer_add(world, &(tkw_observer_desc){TKW_TYPE_OF(Frozen), .received = note_order});
+    assert_ok(tkw_post_after(world, 1, NO_ENTITY, Number, {1}));
+    assert_ok(tkw_post_value_after(world, 2, NO_ENTITY, TKW_TYPE_OF(Frozen), NULL));
+    world_heap.refuse_from = world_heap.calls + first;
+    world_heap.refuse_to = world_heap.refuse_from + count - 1;
+    if (tkw_step(world, MS(1)))
+        assert_logged(TKW_ERROR_MEMORY, "");
+    else
+        assert_int_equal(seen.sum, 12);
+    return world_heap.refusals > 0;
+}
+
+TEST(a_step_says_so_if_want_of_memory_has_put_a_delayed_event_off)
+{
+    assert_true(refuse_from_each_allocation(deliver_two_delayed_events, 1) > 1);
+}
+
 static void freeze_all(tkw_batch *batch)
 {
     for (int i = 0; i < batch->count; i++)

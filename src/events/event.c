@@ -155,7 +155,11 @@ static void timer_fired(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const v
     void *copy;
     if (prepare_delivery(ctx->world, store, payload, &copy))
         deliver(ctx->world, store, owner, copy);
-    else if (post(ctx->world, store, owner, payload) && !ctx->world->step_failure)
+    else if (!post(ctx->world, store, owner, payload))
+        tw_fail_step(ctx->world, TKW_ERROR_MEMORY,
+                     "tkw_step: out of memory, so a delayed %s is put off to the next boundary",
+                     store->type->name);
+    else if (!ctx->world->step_failure)
         ctx->world->step_failure = TKW_ERROR_MEMORY;
 }
 

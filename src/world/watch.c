@@ -2,6 +2,7 @@
 
 #include "world/filter.h"
 #include "world/hook.h"
+#include "world/report.h"
 #include "world/store.h"
 
 /* A search for the watchers that an entity must leave. It lives on the stack. */
@@ -49,6 +50,16 @@ static bool matches(const tkw_world *world, const tw_watcher *watcher, tkw_entit
     return tw_match_row(watcher->filter, place >> TW_ROW_BITS, place % TW_PAGE_ROWS, without);
 }
 
+/* A scan finds them in another order than the list would have, so a step must not pass for one that
+ * went as it would on a peer. */
+static TW_COLD void scan_for_want_of_memory(tkw_world *world, tw_watcher *watcher)
+{
+    watcher->members->rescan = true;
+    if (world->callbacks && !watcher->local && world->step_failure != TKW_ERROR_MEMORY)
+        tw_fail_step(world, TKW_ERROR_MEMORY,
+                     "out of memory, so a system's new members may be announced in another order");
+}
+
 /* It cannot fail, since a remove can cause it: what the list cannot hold is found by a scan. The
  * list is also kept from growing without end in a world that never steps. */
 static void make_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entity)
@@ -58,11 +69,12 @@ static void make_pending(tkw_world *world, tw_watcher *watcher, tkw_entity entit
     *(watcher->local ? &world->has_local_pending : &world->has_pending) = true;
     if (!watcher->on_agenda) tw_note_announcer(world, watcher);
     if (count > members->next && tw_same(members->pending.at[count - 1], entity)) return;
-    if (count - members->next < 4 * (uint64_t)world->alive + 65536 &&
-        TW_MAKE_ROOM(&world->allocator, members->pending))
+    if (count - members->next >= 4 * (uint64_t)world->alive + 65536)
+        members->rescan = true;
+    else if (TW_MAKE_ROOM(&world->allocator, members->pending))
         TW_PUSH(members->pending, entity);
     else
-        members->rescan = true;
+        scan_for_want_of_memory(world, watcher);
 }
 
 bool tw_watch_may_admit(const tkw_world *world, const tw_watcher *watcher, tkw_entity entity)
