@@ -41,6 +41,7 @@ foreach(module IN LISTS tickwork_modules)
     include(${module}/tests.cmake OPTIONAL)
 endforeach()
 
+include(whole/tests.cmake)
 add_subdirectory(cpp)
 add_subdirectory(golden)
 add_subdirectory(macros)

@@ -119,6 +119,7 @@ static void note(tkw_world *world, uint32_t value)
 static void join_list(tkw_ctx *ctx, tkw_entity entity, void *value)
 {
     (void)value;
+    if (tkw_transferring(ctx->world)) return; /* it keeps its place */
     const tkw_entity owner = entity.index % 2 ? tkw_parent(ctx->world, entity) : (tkw_entity){0, 0};
     tkw_list_push_back(ctx->world, (tkw_list){TKW_KEY(Ties, node), owner}, entity);
 }
