@@ -53,3 +53,7 @@ if(TARGET example_keep AND TARGET tickwork::sdl)
     target_link_libraries(example_keep PRIVATE tickwork::sdl)
     target_compile_definitions(example_keep PRIVATE HAS_WINDOW)
 endif()
+if(tickwork_testing AND TARGET tickwork::audio AND TARGET tickwork::inspect AND TARGET tickwork::net
+        AND TARGET tickwork::sdl AND TARGET tickwork::tiled)
+    add_subdirectory(hoard)
+endif()
