@@ -1,6 +1,5 @@
 // A networked game with a Tiled level, pairs, sound and the inspector. Touch a gem and it follows
-// you; lead it to the vault before another player takes it. Gems lie still until two have come.
-// Each player is shown as its number of coins.
+// you; lead it to the vault before another player takes it. A player is shown as its score.
 //
 //     hoard host 0.0.0.0:7777        in a window, with the arrow keys
 //     hoard join 192.168.1.5:7777
@@ -34,7 +33,7 @@ struct Vault {
 struct Follows {
 };
 struct Round {
-    uint64_t ended = 0; // the step at which the last gem was gone
+    uint64_t ended = 0; // the step at which the last gem was gone, or the time was up
 };
 
 TKW_REFLECT(Pad, x, y);
@@ -79,18 +78,24 @@ void walk(tkw_rigid_body2d &body, Pad pad)
     body.vy = 150 * std::clamp<float>(pad.y, -1, 1);
 }
 
-// A player takes each gem that it comes to touch, and breaks each crate.
-void touch(const tkw_contact_begin2d &contact, tkw::entity who, const Purse &)
+// The relation is exclusive, so a gem leaves whoever it followed before.
+void take(const tkw_contact_begin2d &contact, tkw::entity who, const Purse &)
+{
+    const tkw::entity other(who.world(), contact.other);
+    if (other.has<Gem>()) other.add_pair<Follows>(who);
+}
+
+void break_crates(tkw::entity who, const Purse &)
 {
     const tkw::world_ref world = who.world();
-    const tkw::entity other = world.entity(contact.other);
-    if (other.has<Gem>()) {
-        if (world.count<tkw_player>() > 1) other.add_pair<Follows>(who);
-        return;
+    const tkw_contact_list contacts = tkw_contacts_of(world, who);
+    for (size_t i = 0; i < contacts.count; i++) {
+        const tkw::entity layer = world.entity(contacts.items[i].other);
+        if (!layer.has<tkw_tile_layer2d>()) continue;
+        const tkw_cell cell = {contacts.items[i].column, contacts.items[i].row};
+        const char *tile = tkw_tile_properties(world, layer, tkw_tile_at(world, layer, cell));
+        if (tkw_tiled_property(tile, "breaks", nullptr, 0)) tkw_tile_set(world, layer, cell, 0);
     }
-    const tkw_cell cell = {contact.column, contact.row};
-    const char *properties = tkw_tile_properties(world, other, tkw_tile_at(world, other, cell));
-    if (tkw_tiled_property(properties, "breaks", nullptr, 0)) tkw_tile_set(world, other, cell, 0);
 }
 
 void follow(tkw::entity gem, tkw_transform2d &at, const Gem &value, tkw::with<Follows>)
@@ -109,7 +114,8 @@ void judge(tkw::context step)
 {
     const tkw::world_ref world = step.world;
     Round &round = *world.find<Round>();
-    if (!round.ended && !world.count<Gem>()) round.ended = tkw_steps(world);
+    const bool is_over = !world.count<Gem>() || world.now() > std::chrono::minutes(2);
+    if (is_over && !round.ended) round.ended = tkw_steps(world);
 }
 
 void add_rules(tkw::world_ref world)
@@ -128,8 +134,9 @@ void add_rules(tkw::world_ref world)
     world.on_inserted("arrive", arrive);
     world.system("walk", walk);
     world.system(tkw::options("follow").each(), follow);
+    world.system(tkw::options("break crates").each(), break_crates);
     world.system("judge", judge);
-    world.on_event<tkw_contact_begin2d>(touch);
+    world.on_event<tkw_contact_begin2d>(take);
 }
 
 // ---- What is this machine's own
@@ -179,14 +186,14 @@ void read_keys(void *input, int, void *user)
                                   sign(tkw_down(keys, TKW_KEY_DOWN), tkw_down(keys, TKW_KEY_UP))};
 }
 
-// The bot goes to the vault while a gem follows it, and otherwise to the nearest gem.
+// The bot waits for a rival. It then goes to the nearest gem, or to the vault if it leads one.
 void read_bot(void *input, int seat, void *user)
 {
     const Peer &peer = *static_cast<Peer *>(user);
     const tkw::world_ref world = peer.world;
     const tkw::entity me =
         world.entity(tkw_player_entity(world, tkw_session_get(peer.session).numbers[seat]));
-    if (!me || !me.has<Purse>()) return;
+    if (!me || !me.has<Purse>() || world.count<tkw_player>() < 2) return;
     const tkw_transform2d &at = *me.get<const tkw_transform2d>();
     tkw_nearest_desc wanted{};
     wanted.from = {at.x, at.y};
