@@ -162,10 +162,10 @@ static void open_match(unsigned how)
             (tkw_session_desc){.transport = {receive, send_message, disconnect, .user = &peers[i]},
                                .guest = i != HOST,
                                .no_players = i == SUSPECT && how & SPECTATES,
-                               .most_players = TKW_MAX_PLAYERS / 4,
+                               .max_players = TKW_MAX_PLAYERS / 4,
                                .delta = TKW_SECOND / (how & SHORT_DELTA ? 120 : 60),
                                .lockstep = how & LOCKSTEP,
-                               .largest_world = 1 << 20,
+                               .max_world_size = 1 << 20,
                                .timeout = (i == BYSTANDER ? 60 : 1) * TKW_SECOND});
         if (i == HOST) continue;
         post(&peers[i], TKW_DELIVERY_CONNECTED, i, NULL, 0);

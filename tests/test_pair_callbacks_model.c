@@ -105,7 +105,7 @@ static void define(bool backwards)
 static size_t check_source(int kind, tkw_entity entity)
 {
     size_t count = 0;
-    for (tkw_iter iter = tkw_targets_of(world, entity, &kinds[kind]); tkw_next(&iter); count++)
+    for (tkw_iter iter = tkw_targets_type(world, entity, &kinds[kind]); tkw_next(&iter); count++)
         assert_true(tkw_has_pair_type(world, entity, &kinds[kind], iter.entity));
     assert_true(count <= 1 || !kinds[kind].exclusive);
     assert_int_equal(tkw_has_type(world, entity, &kinds[kind]), count > 0);
@@ -120,7 +120,7 @@ static void check(void)
     run_steps(1);
     size_t pairs = 0;
     for (int kind = 0; kind < KINDS; kind++) {
-        pairs += tkw_pair_count_of(world, NO_ENTITY, &kinds[kind], NO_ENTITY);
+        pairs += tkw_pair_count_type(world, NO_ENTITY, &kinds[kind], NO_ENTITY);
         for (tkw_iter iter = tkw_iterate(world, NULL); tkw_next(&iter);)
             check_source(kind, iter.entity);
     }

@@ -120,7 +120,7 @@ static void model_destroy(tkw_entity entity)
 static void check_list(tkw_world *own, const tkw_type *relation, tkw_entity entity, int end)
 {
     tkw_iter iter =
-        end ? tkw_sources_of(own, relation, entity) : tkw_targets_of(own, entity, relation);
+        end ? tkw_sources_type(own, relation, entity) : tkw_targets_type(own, entity, relation);
     size_t count = 0;
     for (int i = 0; i < now.pair_count; i++) {
         const tkw_entity other = across(&now.pairs[i], relation, entity, end);
@@ -133,7 +133,7 @@ static void check_list(tkw_world *own, const tkw_type *relation, tkw_entity enti
     }
     assert_false(tkw_next(&iter));
     assert_int_equal(
-        tkw_pair_count_of(own, end ? NO_ENTITY : entity, relation, end ? entity : NO_ENTITY),
+        tkw_pair_count_type(own, end ? NO_ENTITY : entity, relation, end ? entity : NO_ENTITY),
         count);
     if (!end) assert_int_equal(tkw_has_type(own, entity, relation), count > 0);
 }
@@ -143,7 +143,7 @@ static void check_relation(tkw_world *own, const tkw_type *relation)
     size_t count = 0;
     for (int i = 0; i < now.pair_count; i++)
         count += now.pairs[i].relation == relation;
-    assert_int_equal(tkw_pair_count_of(own, NO_ENTITY, relation, NO_ENTITY), count);
+    assert_int_equal(tkw_pair_count_type(own, NO_ENTITY, relation, NO_ENTITY), count);
     for (int i = 0; i < 2 * now.entity_count; i++)
         check_list(own, relation, now.entities[i / 2], i % 2);
 }
@@ -214,8 +214,8 @@ static void change_in_a_loop(void)
     const int end = roll(2);
     model_pair own = now.pairs[roll(now.pair_count)];
     const tkw_entity entity = own.ends[end];
-    tkw_iter iter = end ? tkw_sources_of(world, own.relation, entity)
-                        : tkw_targets_of(world, entity, own.relation);
+    tkw_iter iter = end ? tkw_sources_type(world, own.relation, entity)
+                        : tkw_targets_type(world, entity, own.relation);
     for (const model_pair *pair = first.pairs; pair < first.pairs + first.pair_count; pair++) {
         const tkw_entity other = across(pair, own.relation, entity, end);
         if (!other.index || !find(pair) || find(pair)->id != pair->id) continue;

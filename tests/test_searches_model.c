@@ -118,7 +118,7 @@ static void read_entity(int at)
         facts.has[kind][at] = tkw_has_type(world, entity, type_of(kind));
     if (facts.has[HEALTH][at]) facts.points[at] = tkw_peek(world, entity, Health)->points;
     for (int kind = 0; kind < CHILD_OF; kind++)
-        for (tkw_iter iter = tkw_targets_of(world, entity, relation_of(kind)); tkw_next(&iter);)
+        for (tkw_iter iter = tkw_targets_type(world, entity, relation_of(kind)); tkw_next(&iter);)
             note_edge(kind, at, iter.entity);
     note_edge(CHILD_OF, at, tkw_parent(world, entity));
     note_edge(OWNED_BY, at, tkw_owner(world, entity));

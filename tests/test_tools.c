@@ -74,7 +74,6 @@ TEST(a_supervisor_attends_each_step_and_alone_sees_a_history_that_is_lent)
     assert_int_equal(heard.stepped, 3);
     assert_int_equal(heard.back, 2);
     assert_int_equal(tkw_history_get(world).back, 0);
-    assert_false(tkw_history_is_programs(world));
 
     assert_ok(tkw_supervise(world, "watch", NULL));
     run_steps(1);
@@ -94,8 +93,8 @@ TEST(systems_are_listed_in_the_order_in_which_they_run)
     run_steps(10);
     tkw_system systems[2];
     assert_int_equal(tkw_world_systems(world, systems, 2), 2);
-    assert_string_equal(tkw_system_describe(world, systems[0]).name, "first");
-    const tkw_system_info second = tkw_system_describe(world, systems[1]);
+    assert_string_equal(tkw_system_get(world, systems[0]).name, "first");
+    const tkw_system_info second = tkw_system_get(world, systems[1]);
     assert_string_equal(second.kind, "update");
     assert_int_equal(second.wakes, MS(40));
 }

@@ -51,7 +51,7 @@ static void assert_caravan(void)
     assert_walk(tkw_referrers(world, TKW_KEY(Freight, leader), at[0]), "BCDEF");
     assert_walk(tkw_referrers(world, TKW_KEY(Freight, town), town), "ABCDEF");
     assert_walk(tkw_team_members(world, town), "ABCDEF");
-    assert_walk(tkw_targets_of(world, at[0], tkw_type_find(world, "Beside")), "BCDEF");
+    assert_walk(tkw_targets_type(world, at[0], tkw_type_find(world, "Beside")), "BCDEF");
     assert_walk(tkw_iterate(world, QUERY(.all = {{tkw_group(world, "guards")}})), "D");
     assert_same(tkw_named(world, "lead"), at[0]);
     assert_same(tkw_at_path(world, at[0], "trailer"), at[1]);

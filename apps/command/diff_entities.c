@@ -110,7 +110,7 @@ static held_value pair_of(tkw_world *world, tkw_entity source, const char *name,
 static void diff_pairs_from(comparison *work, int side, tkw_entity source, const tkw_type *relation)
 {
     tkw_world *world = work->worlds[side];
-    for (tkw_iter it = tkw_targets_of(world, source, relation); tkw_next(&it);) {
+    for (tkw_iter it = tkw_targets_type(world, source, relation); tkw_next(&it);) {
         if (relation->symmetric && it.entity.index < source.index) continue;
         held_value values[2];
         values[side] = pair_of(world, source, relation->name, it.entity);

@@ -9,7 +9,7 @@
  * with each frame's own duration. A change keeps the progress of the present frame, unless it
  * changes .shown or the tag. */
 typedef struct tkw_animation2d {
-    float speed;    /* zero: 1. To hold a frame, use tkw_deadline_pause */
+    float speed;    /* zero: 1. Negative: the present frame is held */
     int32_t passes; /* zero: as the tag says. Negative: for ever */
     bool destroys;  /* the entity, at the end. Otherwise the last frame stays */
     int64_t shown;  /* how many frames have gone by */

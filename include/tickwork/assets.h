@@ -61,9 +61,9 @@ TKW_API tkw_status tkw_assets_folder(tkw_world *world, const char *folder);
  * it returns the whole length, and `size` may be zero. In a batch: refused. */
 TKW_API size_t tkw_assets_path(tkw_world *world, const char *name, char *path, size_t size);
 
-/* Loads all that the render targets of entities and prefabs name, and gives the first thing wrong:
- * a file, a tag, a frame, or an entity's sprite that has a size, points or text but no image.
- * In a batch: refused. */
+/* Loads all that the render targets and animation clips of entities and prefabs name, and the maps
+ * that are in use. It gives the first thing wrong: a file, a tag, a frame, or an entity's sprite
+ * that has a size, points or text but no image. In a batch: refused. */
 TKW_API tkw_status tkw_assets_check(tkw_world *world, tkw_error *error);
 
 #endif

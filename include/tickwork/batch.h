@@ -6,11 +6,11 @@
  * - tkw_get reads the components in the system's .looks_up.
  * - Spawn, instantiate, destroy, set, add, remove, touch, enable, attach, detach and events are
  *   queued. They apply when the stage ends, by system, then batch, then call. A command whose
- * entity has died by then is dropped.
+ *   entity has died by then is dropped.
  * - A spawn gives a provisional handle. It is good in this batch's queued calls, and in the entity
  *   fields of their values.
- * - A type that is not registered yet is registered when its command applies, so its descriptor
- *   must last until then.
+ * - A type that is not registered yet is registered when its command applies. The queue keeps a
+ *   copy of its descriptor, so yours need last only for the call.
  * - Everything else that changes the world is refused.
  *
  * Where batches begin and end does not depend on the number of threads.

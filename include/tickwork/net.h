@@ -90,16 +90,16 @@ typedef struct tkw_session_desc {
     bool record;          /* keep what tkw_session_save_recording needs */
 
     /* For a host. Its guests follow it. */
-    tkw_time delta;      /* of every step, from 1/240 to 1/4 of a second. Zero: 1/60 */
-    bool lockstep;       /* each step waits for every input, and nobody predicts */
-    int most_players;    /* zero: TKW_MAX_PLAYERS */
-    int most_spectators; /* zero: TKW_MAX_SPECTATORS. Negative: none */
+    tkw_time delta;     /* of every step, from 1/240 to 1/4 of a second. Zero: 1/60 */
+    bool lockstep;      /* each step waits for every input, and nobody predicts */
+    int max_players;    /* zero: TKW_MAX_PLAYERS */
+    int max_spectators; /* zero: TKW_MAX_SPECTATORS. Negative: none */
 
     /* For a guest. */
-    int most_predicted;   /* steps that it may run on guesses, up to 60. Zero: 12 */
-    tkw_ticket ticket;    /* from an earlier session with the same host */
-    bool ends_on_desync;  /* in place of going on from the host's world */
-    size_t largest_world; /* that it takes, as bytes of a save. Zero: 256 MiB */
+    int max_predicted;     /* steps that it may run on guesses, up to 60. Zero: 12 */
+    tkw_ticket ticket;     /* from an earlier session with the same host */
+    bool ends_on_desync;   /* in place of going on from the host's world */
+    size_t max_world_size; /* that it takes, as bytes of a save. Zero: 256 MiB */
 } tkw_session_desc;
 
 /* Opens a session. A host plays on from its world as it is, and a guest's world is replaced by the

@@ -94,28 +94,28 @@ TKW_API bool tkw_has_pair_type(tkw_world *world, tkw_entity source, const tkw_ty
 /* Begins a loop over the targets of a source's pairs, oldest first. The loop may change the world.
  * It never yields for a pair that has been removed, or one added since it began. It ends, with a
  * message, if it is used across a step or a restore. In a batch: allowed. */
-TKW_API tkw_iter tkw_targets_of(tkw_world *world, tkw_entity source, const tkw_type *relation);
+TKW_API tkw_iter tkw_targets_type(tkw_world *world, tkw_entity source, const tkw_type *relation);
 
-/* Begins a loop over a source's targets in the relation T; see tkw_targets_of.
+/* Begins a loop over a source's targets in the relation T; see tkw_targets_type.
  * In a batch: allowed. */
-#define tkw_targets(world, source, T) TKW_KEYED_(tkw_targets_of, T, world, source, TKW_TYPE_OF(T))
+#define tkw_targets(world, source, T) TKW_KEYED_(tkw_targets_type, T, world, source, TKW_TYPE_OF(T))
 
-/* Begins a loop over the sources of the pairs to a target, as tkw_targets_of does the other way.
+/* Begins a loop over the sources of the pairs to a target, as tkw_targets_type does the other way.
  * In a batch: allowed. */
-TKW_API tkw_iter tkw_sources_of(tkw_world *world, const tkw_type *relation, tkw_entity target);
+TKW_API tkw_iter tkw_sources_type(tkw_world *world, const tkw_type *relation, tkw_entity target);
 
-/* Begins a loop over a target's sources in the relation T; see tkw_sources_of.
+/* Begins a loop over a target's sources in the relation T; see tkw_sources_type.
  * In a batch: allowed. */
-#define tkw_sources(world, T, target) TKW_KEYED_(tkw_sources_of, T, world, TKW_TYPE_OF(T), target)
+#define tkw_sources(world, T, target) TKW_KEYED_(tkw_sources_type, T, world, TKW_TYPE_OF(T), target)
 
 /* How many pairs a relation has from `source` to `target`, in constant time. No entity stands for
  * any. In a batch: allowed. */
-TKW_API size_t tkw_pair_count_of(tkw_world *world, tkw_entity source, const tkw_type *relation,
-                                 tkw_entity target);
+TKW_API size_t tkw_pair_count_type(tkw_world *world, tkw_entity source, const tkw_type *relation,
+                                   tkw_entity target);
 
-/* Counts pairs of the relation T; see tkw_pair_count_of. In a batch: allowed. */
+/* Counts pairs of the relation T; see tkw_pair_count_type. In a batch: allowed. */
 #define tkw_pair_count(world, source, T, target) \
-    TKW_KEYED_(tkw_pair_count_of, T, world, source, TKW_TYPE_OF(T), target)
+    TKW_KEYED_(tkw_pair_count_type, T, world, source, TKW_TYPE_OF(T), target)
 
 /* The macros' twins of those functions, which take the relation's key first. They are not API. */
 TKW_API tkw_status tkw_set_pair_value_(uint64_t key, tkw_world *world, tkw_entity source,

@@ -20,17 +20,17 @@
 typedef struct tkw_search tkw_search;
 
 /* How a term joins the others. */
-typedef enum tkw_term_role {
+typedef enum tkw_term_kind {
     TKW_TERM_AND,
     TKW_TERM_OR, /* it, or the term before it */
     TKW_TERM_NOT,
     TKW_TERM_OPTIONAL
-} tkw_term_role;
+} tkw_term_kind;
 
 /* A term for a component, a tag, a group or a pair. */
 typedef struct tkw_term {
     const tkw_type *type; /* it is registered if need be */
-    tkw_term_role role;
+    tkw_term_kind kind;
 
     /* As in a text: "$other", "*", "_" or a path. NULL is $this for the source, and _ for the
      * target. An entity, if one is given, takes its place. */

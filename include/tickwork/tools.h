@@ -49,9 +49,6 @@ TKW_API void tkw_time_systems(tkw_world *world, bool on);
  * alone. Inside a system or a hook, and in a batch: refused. */
 TKW_API tkw_status tkw_history_lend(tkw_world *world, int steps, size_t bytes);
 
-/* Whether the program keeps a history of its own. In a batch: allowed. */
-TKW_API bool tkw_history_is_programs(const tkw_world *world);
-
 /* Restores a snapshot, and keeps the history, whose .back was `back` when the snapshot was taken.
  * It brings a tool that has gone into the past back to the present. Inside a system or a hook, and
  * in a batch: refused. */
@@ -77,16 +74,16 @@ TKW_API tkw_status tkw_replay_step(tkw_world *world, tkw_time delta, tkw_turn_vi
 
 /* Something that a world keeps outside its entities: a service, a system's state, or any other
  * part. docs/formats.md has the names. A service with a .resource is "tkw.resource/TYPE". */
-typedef struct tkw_part_view {
+typedef struct tkw_part_info {
     const char *name;
     const tkw_type *type; /* if it is one described value; otherwise NULL */
     const void *value;    /* that value, or the bytes that a save would hold */
     size_t size;          /* of those */
     bool local, resource;
-} tkw_part_view;
+} tkw_part_info;
 
 /* Gets one part from tkw_visit_parts. The view holds for the call. */
-typedef void tkw_part_visit(const tkw_part_view *part, void *user);
+typedef void tkw_part_visit(const tkw_part_info *part, void *user);
 
 /* Visits the part called `name`, if there is one: the world's, or with a snapshot as it was then.
  * With no name it visits all of the world's, and those that have no type get no .value, and the
@@ -143,7 +140,7 @@ typedef struct tkw_system_info {
 
 /* Tells what a system is. Zeros, with a message, for a handle that is no system's.
  * In a batch: refused. */
-TKW_API tkw_system_info tkw_system_describe(tkw_world *world, tkw_system system);
+TKW_API tkw_system_info tkw_system_get(tkw_world *world, tkw_system system);
 
 /* A member's deadline, or a timer. */
 typedef struct tkw_due {

@@ -19,7 +19,7 @@ static tkw_status show_part(tkw_world *world, const tw_image *image, const tw_pa
                             const visitor *to)
 {
     if (part->vacant) return TKW_OK;
-    tkw_part_view view = {part->name, part->type, part->type ? part->state : NULL, part->desc.size,
+    tkw_part_info view = {part->name, part->type, part->type ? part->state : NULL, part->desc.size,
                           .local = part->local};
     tkw_writer out = {.allocator = &world->allocator, .image = image};
     if (to->name && !part->type && (image || !part->desc.write)) {
@@ -39,8 +39,8 @@ static void show_resource(const tkw_type *type, const void *resource, void *user
     char name[160];
     (void)snprintf(name, sizeof name, "tkw.resource/%s", type->name);
     if (to->name && strcmp(to->name, name) != 0) return;
-    tkw_part_view view = {name, .local = true, .resource = true};
-    if (type->fields) view = (tkw_part_view){name, type, resource, type->size, true, true};
+    tkw_part_info view = {name, .local = true, .resource = true};
+    if (type->fields) view = (tkw_part_info){name, type, resource, type->size, true, true};
     to->visit(&view, to->user);
 }
 

@@ -84,7 +84,7 @@ static void confirm_out_of_reach(tkw_world *world)
 {
     tw_effects *effects = world->effects;
     const tkw_history history =
-        tkw_history_is_programs(world) ? tkw_history_get(world) : (tkw_history){0};
+        tw_history_is_programs(world) ? tkw_history_get(world) : (tkw_history){0};
     const tkw_snapshot *oldest = history.kept ? tkw_history_snapshot(world, history.back) : NULL;
     const uint64_t now = tkw_steps(world), reach = now - TW_MIN(now, TKW_EFFECT_STEPS);
     confirm_before(effects, oldest ? TW_MIN(reach, tkw_snapshot_steps(oldest)) : reach);

@@ -27,14 +27,14 @@ static json_t *describe_footprint(tkw_world *world, const tkw_type *type)
     if (type && type->relation) {
         const tkw_entity any = {0, 0};
         twi_set(&json, "relation", list_traits(type));
-        twi_set(&json, "pairs", twi_count(tkw_pair_count_of(world, any, type, any)));
+        twi_set(&json, "pairs", twi_count(tkw_pair_count_type(world, any, type, any)));
     }
     if (footprint.not_a_component) twi_set(&json, "not_a_component", json_true());
     twi_mark_local(&json, type && tkw_type_is_local(world, type));
     return json;
 }
 
-static void add_size(const tkw_part_view *part, void *total)
+static void add_size(const tkw_part_info *part, void *total)
 {
     if (!part->resource) *(size_t *)total += part->size;
 }

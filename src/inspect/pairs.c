@@ -57,11 +57,11 @@ static void gather_now(gathering *work, bool as_target)
 {
     pair_list *list = &work->lists[as_target];
     const tkw_entity any = {0, 0}, own = work->entity;
-    list->count = tkw_pair_count_of(work->world, as_target ? any : own, work->relation,
-                                    as_target ? own : any);
+    list->count = tkw_pair_count_type(work->world, as_target ? any : own, work->relation,
+                                      as_target ? own : any);
     list->partial = list->count > MOST_SHOWN;
-    tkw_iter it = as_target ? tkw_sources_of(work->world, work->relation, own)
-                            : tkw_targets_of(work->world, own, work->relation);
+    tkw_iter it = as_target ? tkw_sources_type(work->world, work->relation, own)
+                            : tkw_targets_type(work->world, own, work->relation);
     while (list->shown < MOST_SHOWN && tkw_next(&it)) {
         const void *value = tkw_peek_pair_value(work->world, as_target ? it.entity : own,
                                                 work->relation, as_target ? own : it.entity);
@@ -107,7 +107,7 @@ static void gather_other_moments(gathering *work, const twi_inspector *inspector
     const tkw_entity any = {0, 0};
     if (twi_is_local_value(work->world, work->entity, work->relation) ||
         (!inspector->paused &&
-         tkw_pair_count_of(work->world, any, work->relation, any) > MOST_COMPARED))
+         tkw_pair_count_type(work->world, any, work->relation, any) > MOST_COMPARED))
         return;
     const tkw_snapshot *snapshots[MOMENTS] = {twi_step_before(work->world), inspector->present};
     for (work->moment = BEFORE; work->moment < MOMENTS; work->moment++)

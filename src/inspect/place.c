@@ -36,7 +36,7 @@ typedef struct finding {
     bool found;
 } finding;
 
-static void note_part(const tkw_part_view *part, void *user)
+static void note_part(const tkw_part_info *part, void *user)
 {
     finding *work = user;
     if (strcmp(part->name, work->place->part) != 0) return;
@@ -88,7 +88,7 @@ typedef struct looking {
     bool done;
 } looking;
 
-static void look_at_part(const tkw_part_view *part, void *user)
+static void look_at_part(const tkw_part_info *part, void *user)
 {
     looking *work = user;
     work->done = part->type && part->size == work->type->size;

@@ -15,7 +15,7 @@ static void visit_unloaded(tkw_world *world, const char *name, tkw_part_visit *v
     tkw_saved_parts(world, parts, count);
     for (const tkw_saved_part *part = parts; part->name; part++) {
         if (tkw_part_find(world, part->name) || (name && strcmp(name, part->name) != 0)) continue;
-        visit(&(tkw_part_view){part->name, part->type, part->type ? part->value : part->bytes,
+        visit(&(tkw_part_info){part->name, part->type, part->type ? part->value : part->bytes,
                                part->type ? part->type->size : part->size, .resource = true},
               user);
     }
@@ -28,7 +28,7 @@ void twi_visit_state(tkw_world *world, const char *name, tkw_part_visit *visit, 
     visit_unloaded(world, name, visit, user);
 }
 
-static void list_part(const tkw_part_view *part, void *list)
+static void list_part(const tkw_part_info *part, void *list)
 {
     json_t *json = json_object();
     twi_set(&json, "name", twi_string(part->name));
@@ -53,7 +53,7 @@ typedef struct excerpt {
     char digits[2 * BYTES_SHOWN + 1];
 } excerpt;
 
-static void take_excerpt(const tkw_part_view *part, void *user)
+static void take_excerpt(const tkw_part_info *part, void *user)
 {
     excerpt *window = user;
     const unsigned char *bytes = part->value;

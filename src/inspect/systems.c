@@ -47,7 +47,7 @@ static json_t *describe_phase(const twi_inspector *inspector, const char *name,
     tkw_world *world = inspector->world;
     json_t *json = json_object(), *own = json_array();
     for (; (*systems)->id; ++*systems) {
-        const tkw_system_info info = tkw_system_describe(world, **systems);
+        const tkw_system_info info = tkw_system_get(world, **systems);
         if (strcmp(info.phase, name) != 0) break;
         twi_push(&own, describe_system(inspector, **systems, &info));
     }
@@ -140,7 +140,7 @@ void twi_put_system(twi_inspector *inspector, twi_request *request)
     tkw_system system = {0};
     bool on;
     if (!read_system(request, inspector->world, &system) || !read_switch(request, &on)) return;
-    const tkw_system_info info = tkw_system_describe(inspector->world, system);
+    const tkw_system_info info = tkw_system_get(inspector->world, system);
     if (!twi_begin_edit(inspector, request, info.local, "switch %s %.100s", on ? "on" : "off",
                         info.name))
         return;

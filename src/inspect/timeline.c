@@ -133,7 +133,7 @@ static void note_due(const tkw_due *due, void *user)
 
 static void note_sleeper(outlook *look, tkw_system system)
 {
-    const tkw_system_info info = tkw_system_describe(look->world, system);
+    const tkw_system_info info = tkw_system_get(look->world, system);
     const tkw_countdown countdown = tkw_countdown_get(look->world, system);
     tkw_due due = {.name = info.name, .clock = info.clock};
     due.left = countdown.running ? countdown.left : info.wakes;
@@ -233,7 +233,7 @@ static void survey(twi_request *request, outlook *look, const tkw_system *system
 {
     tkw_world *world = look->world;
     for (size_t i = 0; systems[i].id; i++) {
-        const tkw_system_info info = tkw_system_describe(world, systems[i]);
+        const tkw_system_info info = tkw_system_get(world, systems[i]);
         look->systems[i] = (standing){
             info.name, info.passive || !tkw_system_enabled(world, systems[i]), info.local};
     }

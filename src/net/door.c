@@ -148,7 +148,7 @@ static bool has_room_for_spectator(const tkw_session *session)
     int spectators = 0;
     TWN_FOR_GUESTS (guest, host)
         spectators += guest->stage == TWN_ADMITTED && !guest->seats;
-    return spectators < session->desc.most_spectators;
+    return spectators < session->desc.max_spectators;
 }
 
 /* Each admission has a new ticket, so one that has been overheard serves only once. */

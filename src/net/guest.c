@@ -29,7 +29,7 @@ static tkw_status open_guest(tkw_session *session, const tkw_session_desc *desc,
 static twn_pace_rules rules_of(const tkw_session *session)
 {
     const tkw_session_desc *desc = &session->desc;
-    return (twn_pace_rules){desc->delta, desc->input_delay, desc->most_predicted};
+    return (twn_pace_rules){desc->delta, desc->input_delay, desc->max_predicted};
 }
 
 static uint32_t stamp_of(tkw_time time)
@@ -122,7 +122,7 @@ static uint32_t furthest_input(const tkw_session *session)
     const twn_visit *visit = session->state;
     const tkw_session_desc *desc = &session->desc;
     const uint32_t lead = TW_MAX(step_at(session, visit->pace.lead + LONGEST_GAP) + 1,
-                                 (uint32_t)(desc->most_predicted + desc->input_delay));
+                                 (uint32_t)(desc->max_predicted + desc->input_delay));
     return TW_MIN(visit->newest + lead, session->timeline.confirmed + TWN_INPUT_REACH);
 }
 
@@ -141,7 +141,7 @@ static uint32_t step_to_show(const tkw_session *session)
     const twn_visit *visit = session->state;
     const uint32_t confirmed = session->timeline.confirmed;
     const uint32_t furthest =
-        TW_MIN(confirmed + (uint32_t)session->desc.most_predicted, TW_MAX(confirmed, visit->read));
+        TW_MIN(confirmed + (uint32_t)session->desc.max_predicted, TW_MAX(confirmed, visit->read));
     return TW_MIN(step_at(session, visit->pace.play), furthest);
 }
 

@@ -21,7 +21,7 @@ static tkw_status start_recording(tkw_session *session, tkw_error *error)
 static tkw_status open_host(tkw_session *session, const tkw_session_desc *desc, tkw_error *error)
 {
     twn_host *host = session->state;
-    const uint32_t players = (uint32_t)session->desc.most_players;
+    const uint32_t players = (uint32_t)session->desc.max_players;
     tkw_end_replay(session->world);
     host->has_password = desc->password && *desc->password;
     twn_draw_secret(host->salt, sizeof host->salt);

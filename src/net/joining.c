@@ -78,12 +78,12 @@ static void hear_welcome(tkw_session *session, twn_reader *in)
     if (!twn_is_whole(in)) return;
     desc->delta = delta;
     desc->lockstep = lockstep;
-    if (lockstep || !seats) desc->most_predicted = 0;
+    if (lockstep || !seats) desc->max_predicted = 0;
     session->info.ticket = ticket;
     session->info.state = TKW_SESSION_LOADING;
     twn_take_seats(session, seats);
     visit->waits = TWN_FOR_WORLD;
-    if (!twn_timeline_make(session, players, desc->most_predicted > 0) ||
+    if (!twn_timeline_make(session, players, desc->max_predicted > 0) ||
         !twn_frames_make(&visit->own, session->allocator, TWN_INPUT_REACH + 1, players,
                          session->input.size))
         run_out_of_memory(session);
@@ -100,9 +100,9 @@ static void hear_world(tkw_session *session, twn_reader *in)
     in->failed |= !download->size || download->step > TWN_LAST_STEP ||
                   (visit->astray && download->step - visit->astray >= TWN_KEPT_FRAMES);
     if (!twn_is_whole(in)) return;
-    if (download->size > session->desc.largest_world) {
+    if (download->size > session->desc.max_world_size) {
         twn_end(session, TKW_ENDING_FAILED,
-                "the host's world is %" PRIu32 " bytes, which is more than .largest_world",
+                "the host's world is %" PRIu32 " bytes, which is more than .max_world_size",
                 download->size);
         return;
     }
@@ -159,7 +159,7 @@ static bool load_world(tkw_session *session)
                                                    : TKW_ENDING_MISMATCH,
                 "the host's world cannot be loaded: %.560s", error.message);
     else if (twn_timeline_start(session, download->step,
-                                twn_history_needed(session->desc.most_predicted)))
+                                twn_history_needed(session->desc.max_predicted)))
         run_out_of_memory(session);
     else if (tkw_snapshot_hash(twn_snapshot_at(session, download->step)) != download->hash)
         twn_end(session, TKW_ENDING_MISMATCH,

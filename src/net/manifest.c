@@ -120,7 +120,7 @@ static void say_all_systems(writer *to, tkw_world *world)
     if (!TW_EXTEND(to->allocator, systems, count)) to->failed = true;
     tkw_world_systems(world, systems.at, systems.count);
     for (uint32_t i = 0; i < systems.count; i++) {
-        const tkw_system_info info = tkw_system_describe(world, systems.at[i]);
+        const tkw_system_info info = tkw_system_get(world, systems.at[i]);
         if (!info.local) say_system(to, &info);
     }
     TW_RELEASE(to->allocator, systems);

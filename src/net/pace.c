@@ -70,7 +70,7 @@ void twn_pace_advance(twn_pace *pace, const twn_pace_rules *rules, tkw_time now,
     const tkw_time input = arrival + TW_MAX(delta, pace->frame) + delta + 3 * pace->offset_spread;
     const tkw_time confirmed = arrival - pace->ping - delta - 3 * pace->ping_spread;
     const tkw_time play =
-        TW_MIN(input - rules->input_delay * delta, confirmed + rules->most_predicted * delta);
+        TW_MIN(input - rules->input_delay * delta, confirmed + rules->max_predicted * delta);
     pace->lead = input - confirmed;
     steer(&pace->input, input, elapsed, delta);
     steer(&pace->play, play, elapsed, delta);

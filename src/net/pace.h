@@ -24,7 +24,7 @@ typedef struct twn_pace {
 
 typedef struct twn_pace_rules {
     tkw_time delta;
-    int input_delay, most_predicted;
+    int input_delay, max_predicted;
 } twn_pace_rules;
 
 /* A message that was sent at `sent` arrived at the host's clock `arrived`. */

@@ -34,13 +34,13 @@ static const char *fault_in_role(const tkw_session_desc *desc)
 static const char *fault_in(const tkw_session_desc *desc)
 {
     if (!desc || !desc->input) return "give a descriptor with an .input type";
-    if (!is_within(desc->most_players, 0, TKW_MAX_PLAYERS)) return ".most_players is at most 16";
-    if (!is_within(desc->players, 0, desc->most_players ? desc->most_players : TKW_MAX_PLAYERS))
-        return ".players is at most .most_players, and at most 16";
-    if (desc->most_spectators > TKW_MAX_SPECTATORS) return ".most_spectators is at most 32";
+    if (!is_within(desc->max_players, 0, TKW_MAX_PLAYERS)) return ".max_players is at most 16";
+    if (!is_within(desc->players, 0, desc->max_players ? desc->max_players : TKW_MAX_PLAYERS))
+        return ".players is at most .max_players, and at most 16";
+    if (desc->max_spectators > TKW_MAX_SPECTATORS) return ".max_spectators is at most 32";
     if (!is_within(desc->input_delay, 0, TWN_MOST_STEPS_APART) ||
-        !is_within(desc->most_predicted, 0, TWN_MOST_STEPS_APART))
-        return ".input_delay and .most_predicted are from 0 to 60 steps";
+        !is_within(desc->max_predicted, 0, TWN_MOST_STEPS_APART))
+        return ".input_delay and .max_predicted are from 0 to 60 steps";
     if (desc->delta && !is_within(desc->delta, TWN_SHORTEST_DELTA, TWN_LONGEST_DELTA))
         return ".delta is from TKW_SECOND / 240 to TKW_SECOND / 4";
     if (desc->timeout && !is_within(desc->timeout, TKW_SECOND, TKW_HOUR))
@@ -57,10 +57,10 @@ static tkw_session_desc with_defaults(tkw_session_desc desc)
     if (!desc.players && !desc.no_players) desc.players = 1;
     if (!desc.timeout) desc.timeout = 5 * TKW_SECOND;
     if (!desc.delta) desc.delta = TKW_SECOND / 60;
-    if (!desc.most_players) desc.most_players = TKW_MAX_PLAYERS;
-    if (!desc.most_spectators) desc.most_spectators = TKW_MAX_SPECTATORS;
-    if (!desc.most_predicted) desc.most_predicted = 12;
-    if (!desc.largest_world) desc.largest_world = (size_t)256 << 20;
+    if (!desc.max_players) desc.max_players = TKW_MAX_PLAYERS;
+    if (!desc.max_spectators) desc.max_spectators = TKW_MAX_SPECTATORS;
+    if (!desc.max_predicted) desc.max_predicted = 12;
+    if (!desc.max_world_size) desc.max_world_size = (size_t)256 << 20;
     return desc;
 }
 

@@ -21,9 +21,9 @@ void twn_timeline_free(tkw_session *session)
     twn_frames_free(&session->timeline.guesses, session->allocator);
 }
 
-int twn_history_needed(int most_predicted)
+int twn_history_needed(int max_predicted)
 {
-    return most_predicted + CHECK_EVERY + 1;
+    return max_predicted + CHECK_EVERY + 1;
 }
 
 tkw_status twn_timeline_start(tkw_session *session, uint32_t step, int kept)

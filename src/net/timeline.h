@@ -51,7 +51,7 @@ void twn_count_confirmed(tkw_session *session);
 uint32_t twn_play_to(tkw_session *session, uint32_t goal, const twn_frames *own);
 
 /* How much history twn_play_to needs. */
-int twn_history_needed(int most_predicted);
+int twn_history_needed(int max_predicted);
 
 /* Leaves the world at a confirmed step, and hands it back to the program. */
 void twn_timeline_stop(tkw_session *session);

@@ -162,8 +162,8 @@ size_t tw_count_pairs(const tw_pairs *pairs, tkw_entity source, tkw_entity targe
                                              : 0;
 }
 
-size_t tkw_pair_count_of(tkw_world *world, tkw_entity source, const tkw_type *relation,
-                         tkw_entity target)
+size_t tkw_pair_count_type(tkw_world *world, tkw_entity source, const tkw_type *relation,
+                           tkw_entity target)
 {
     tw_pairs *pairs;
     (void)tw_find_pairs(world, "tkw_pair_count", relation, &pairs);

@@ -75,7 +75,7 @@ size_t tkw_pair_count_of_(uint64_t key, tkw_world *world, tkw_entity source,
 {
     const tw_pairs *pairs = tw_keyed_pairs(world, key, relation);
     return pairs ? tw_count_pairs(pairs, source, target)
-                 : tkw_pair_count_of(world, source, relation, target);
+                 : tkw_pair_count_type(world, source, relation, target);
 }
 
 tkw_iter tkw_targets_of_(uint64_t key, tkw_world *world, tkw_entity source,
@@ -83,7 +83,7 @@ tkw_iter tkw_targets_of_(uint64_t key, tkw_world *world, tkw_entity source,
 {
     tw_pairs *pairs = tw_keyed_pairs(world, key, relation);
     return pairs ? tw_walk_pairs(pairs, source, TW_SOURCE)
-                 : tkw_targets_of(world, source, relation);
+                 : tkw_targets_type(world, source, relation);
 }
 
 tkw_iter tkw_sources_of_(uint64_t key, tkw_world *world, const tkw_type *relation,
@@ -91,5 +91,5 @@ tkw_iter tkw_sources_of_(uint64_t key, tkw_world *world, const tkw_type *relatio
 {
     tw_pairs *pairs = tw_keyed_pairs(world, key, relation);
     return pairs ? tw_walk_pairs(pairs, target, TW_TARGET)
-                 : tkw_sources_of(world, relation, target);
+                 : tkw_sources_type(world, relation, target);
 }

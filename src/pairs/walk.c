@@ -72,12 +72,12 @@ static tkw_iter begin(tkw_world *world, const char *call, const tkw_type *type, 
     return pairs ? tw_walk_pairs(pairs, entity, end) : (tkw_iter){0};
 }
 
-tkw_iter tkw_targets_of(tkw_world *world, tkw_entity source, const tkw_type *relation)
+tkw_iter tkw_targets_type(tkw_world *world, tkw_entity source, const tkw_type *relation)
 {
     return begin(world, "tkw_targets", relation, source, TW_SOURCE);
 }
 
-tkw_iter tkw_sources_of(tkw_world *world, const tkw_type *relation, tkw_entity target)
+tkw_iter tkw_sources_type(tkw_world *world, const tkw_type *relation, tkw_entity target)
 {
     return begin(world, "tkw_sources", relation, target, TW_TARGET);
 }

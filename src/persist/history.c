@@ -150,14 +150,14 @@ tkw_status tkw_history_skip(tkw_world *world)
     return status;
 }
 
-bool tkw_history_is_programs(const tkw_world *world)
+bool tw_history_is_programs(const tkw_world *world)
 {
     return world->persist->history.count && !world->persist->lent;
 }
 
 tkw_status tkw_history_lend(tkw_world *world, int steps, size_t bytes)
 {
-    if (tkw_history_is_programs(world)) return TKW_OK;
+    if (tw_history_is_programs(world)) return TKW_OK;
     const tkw_status status = tkw_history_keep(world, steps);
     if (status) return status;
     world->persist->lent = true;

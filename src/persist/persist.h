@@ -69,6 +69,9 @@ void tw_announce_restore(tkw_world *world);
 void tw_history_forget(tkw_world *world);
 tkw_status tw_history_restart(tkw_world *world);
 
+/* Whether the program keeps a history of its own, and not one that is lent to a supervisor. */
+bool tw_history_is_programs(const tkw_world *world);
+
 /* Adds the step that has just ended to the history, if one is kept. */
 tkw_status tw_history_record_step(tkw_world *world);
 

@@ -94,7 +94,7 @@ static bool copy_pairs_from(tws_loader *loader, const twj_place *place, const tk
     while (queue) {
         tws_node *source = queue->node;
         queue = queue->next;
-        for (tkw_iter it = tkw_targets_of(loader->reader.world, source->entity, relation);
+        for (tkw_iter it = tkw_targets_type(loader->reader.world, source->entity, relation);
              tkw_next(&it);) {
             tws_node *target = tws_world_node(loader, place, it.entity);
             if (!target || !add_stand_in(loader, place, relation, source, target) ||

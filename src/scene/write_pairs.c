@@ -42,8 +42,8 @@ static bool list_end(pair_dumper *dump, size_t most, bool targets, end_lists *li
     size_t count = 0;
     for (size_t i = 0; i < listing->count; i++) {
         lists->next[i] = count;
-        tkw_iter it = targets ? tkw_targets_of(world, listing->entities[i], dump->relation)
-                              : tkw_sources_of(world, dump->relation, listing->entities[i]);
+        tkw_iter it = targets ? tkw_targets_type(world, listing->entities[i], dump->relation)
+                              : tkw_sources_type(world, dump->relation, listing->entities[i]);
         while (tkw_next(&it))
             if (!tkw_is_local(it.entity))
                 lists->others[count++] = listing->positions[it.entity.index];
@@ -132,7 +132,7 @@ void tws_write_pairs(tws_writer *writer, const tws_listing *listing)
     for (size_t i = 0; i < listing->type_count && !writer->call->error.status; i++) {
         dump.relation = listing->types[i];
         if (!dump.relation->relation || tkw_type_is_local(world, dump.relation)) continue;
-        const size_t count = tkw_pair_count_of(world, any, dump.relation, any);
+        const size_t count = tkw_pair_count_type(world, any, dump.relation, any);
         if (dump.written + count > TWS_MOST_PAIRS)
             tws_fail_call(writer->call, TKW_ERROR_LIMIT,
                           "%s: a scene can have %d pairs; use a save instead", writer->source,

@@ -51,9 +51,9 @@ static tkw_system stage_of(const tw_schedule *schedule, const tw_system *system)
     return system->desc.batch && !schedule->reorder ? system->stage : (tkw_system){0};
 }
 
-tkw_system_info tkw_system_describe(tkw_world *world, tkw_system system)
+tkw_system_info tkw_system_get(tkw_world *world, tkw_system system)
 {
-    static const char call[] = "tkw_system_describe";
+    static const char call[] = "tkw_system_get";
     const tw_system *found =
         tkw_refuse_in_batch(world, call) ? NULL : tw_system_of(world, call, system);
     if (found && world->schedule->reorder && !world->callbacks) tw_reorder(world);

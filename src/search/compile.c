@@ -37,15 +37,15 @@ static uint8_t describe_term(tw_builder *builder, const tkw_term *term)
         tw_fail_at(builder, NULL, TKW_ERROR_TYPE,
                    "%.100s is not a relation, so it needs a source and has no target",
                    store->type->name);
-    if ((unsigned)term->role > TKW_TERM_OPTIONAL)
-        tw_fail_at(builder, NULL, TKW_ERROR_ARGUMENT, "a term's .role is not a tkw_term_role");
+    if ((unsigned)term->kind > TKW_TERM_OPTIONAL)
+        tw_fail_at(builder, NULL, TKW_ERROR_ARGUMENT, "a term's .kind is not a tkw_term_kind");
     const uint8_t index = tw_add_plain_term(builder, store, source, target);
-    return term->role == TKW_TERM_NOT ? tw_wrap_term(builder, TW_NOT, index) : index;
+    return term->kind == TKW_TERM_NOT ? tw_wrap_term(builder, TW_NOT, index) : index;
 }
 
 static bool continues(const tkw_term *terms, int i)
 {
-    return i < TKW_MAX_TYPES && terms[i].type && terms[i].role == TKW_TERM_OR;
+    return i < TKW_MAX_TYPES && terms[i].type && terms[i].kind == TKW_TERM_OR;
 }
 
 static void describe_terms(tw_builder *builder, const tkw_term *terms)
@@ -54,7 +54,7 @@ static void describe_terms(tw_builder *builder, const tkw_term *terms)
         tw_fail_at(builder, NULL, TKW_ERROR_ARGUMENT,
                    "the first term is TKW_TERM_OR, but there is none before it");
     for (int i = 0; i < TKW_MAX_TYPES && terms[i].type && !tw_has_failed(builder);) {
-        const bool optional = terms[i].role == TKW_TERM_OPTIONAL;
+        const bool optional = terms[i].kind == TKW_TERM_OPTIONAL;
         uint8_t term = describe_term(builder, &terms[i++]);
         if (continues(terms, i))
             term = tw_wrap_term(builder, TW_ANY_OF, tw_hide_wildcards(builder, term));

@@ -182,7 +182,7 @@ TEST(the_option_holds_for_later_calls_and_cannot_come_late)
 {
     add_to(world, (tkw_2d_desc){.systems = SIMULATION, .local = true});
     add_to(world, (tkw_2d_desc){.systems = TKW_2D_ALL & ~SIMULATION});
-    assert_true(tkw_system_describe(world, tkw_system_find(world, "tkw.Renderer2D")).local);
+    assert_true(tkw_system_get(world, tkw_system_find(world, "tkw.Renderer2D")).local);
     open_2d(false);
     assert_refused(tkw_2d_add(world, &(tkw_2d_desc){.local = true}), TKW_ERROR_TYPE, "first call");
 }

@@ -154,9 +154,9 @@ TEST(a_world_past_the_guests_limit_is_not_taken)
 {
     begin_match(1);
     add_host(.players = 1);
-    const peer *guest = add_guest(perfect_link, .largest_world = 500);
+    const peer *guest = add_guest(perfect_link, .max_world_size = 500);
     run_until(guest, TKW_SESSION_ENDED);
-    assert_says(info_of(guest).message, ".largest_world");
+    assert_says(info_of(guest).message, ".max_world_size");
     end_match();
 }
 

@@ -34,7 +34,7 @@ static void rejoin(peer *guest)
                                   .no_players = !players,
                                   .ticket = last.ticket,
                                   .input_delay = below(4),
-                                  .most_predicted = below(20)});
+                                  .max_predicted = below(20)});
 }
 
 /* The others must never have a desync. */

@@ -67,8 +67,8 @@ TEST(a_guest_runs_ahead_on_guesses_and_ends_with_the_hosts_world)
 
 TEST(a_ping_beyond_the_window_becomes_input_delay)
 {
-    const peer *guest = start_pair((link_quality){.delay = MS(200)}, usual,
-                                   (tkw_session_desc){.most_predicted = 6});
+    const peer *guest =
+        start_pair((link_quality){.delay = MS(200)}, usual, (tkw_session_desc){.max_predicted = 6});
     assert_in_range(info_of(guest).deepest_rollback, 1, 6);
     assert_in_range(info_of(guest).input_delay, 20, 26);
     assert_int_equal(info_of(peers).guessed, 0);
@@ -245,7 +245,7 @@ TEST(a_guest_that_was_cut_off_comes_back_to_its_number)
 
 TEST(a_ticket_takes_over_from_a_connection_that_has_not_been_missed)
 {
-    const peer *old = start_pair(perfect_link, (tkw_session_desc){.most_players = 2}, usual);
+    const peer *old = start_pair(perfect_link, (tkw_session_desc){.max_players = 2}, usual);
     old->line->cut = true;
     const peer *again = add_guest(perfect_link, .ticket = info_of(old).ticket);
     run_frames(30);

@@ -40,7 +40,7 @@ TEST(a_faulty_descriptor_is_refused_with_its_cause)
     assert_not_opened(TKW_ERROR_TYPE, "64 bytes", .input = TKW_TYPE_OF(Keyboard));
     assert_not_opened(TKW_ERROR_TYPE, "TKW_FIELDS", .input = TKW_TYPE_OF(Button));
     assert_not_opened(TKW_ERROR_TYPE, "local", .input = TKW_TYPE_OF(Costume));
-    assert_not_opened(TKW_ERROR_ARGUMENT, ".players", .players = 3, .most_players = 2);
+    assert_not_opened(TKW_ERROR_ARGUMENT, ".players", .players = 3, .max_players = 2);
     assert_not_opened(TKW_ERROR_ARGUMENT, ".input_delay", .input_delay = -1);
     assert_not_opened(TKW_ERROR_ARGUMENT, ".delta", .delta = 16);
     assert_not_opened(TKW_ERROR_ARGUMENT, "only one", .host = "127.0.0.1:0", .replay = path);

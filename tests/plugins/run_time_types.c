@@ -74,7 +74,7 @@ TEST(pairs_and_searches_take_run_time_types)
     const tkw_entity debtor = spawn_holding(gold, 1), lender = spawn_holding(gold, 90);
     assert_ok(tkw_set_pair_value(world, debtor, owes, lender, &(int32_t){5}));
     assert_int_equal(number_at(tkw_peek_pair_value(world, debtor, owes, lender)), 5);
-    assert_same(tkw_first(tkw_sources_of(world, owes, lender)), debtor);
+    assert_same(tkw_first(tkw_sources_type(world, owes, lender)), debtor);
 
     tkw_search *search = tkw_search_new(world, "Owes($this, $lender), Gold($lender)", NULL);
     tkw_iter solution = tkw_search_iterate(search);

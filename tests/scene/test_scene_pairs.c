@@ -201,8 +201,8 @@ static void list_all_ends(char *text, size_t size, const tkw_type *relation)
     size_t length = 0;
     for (int i = 0; i < 2 * CROWD; i++) {
         const tkw_entity entity = named((const char[]){(char)('a' + i / 2), 0});
-        tkw_iter it = i % 2 ? tkw_sources_of(world, relation, entity)
-                            : tkw_targets_of(world, entity, relation);
+        tkw_iter it = i % 2 ? tkw_sources_type(world, relation, entity)
+                            : tkw_targets_type(world, entity, relation);
         while (tkw_next(&it) && length + 3 < size)
             text[length++] = *tkw_name(world, it.entity);
         text[length++] = ' ';

@@ -84,6 +84,6 @@ tkw_session_desc coop_session(tkw_world *world)
                               .user = world,
                               .version = "Second Hand 1", /* raise it when the rules change */
                               .input_delay = 2,
-                              .most_players = MOST_PLAYERS,
-                              .most_spectators = -1};
+                              .max_players = MOST_PLAYERS,
+                              .max_spectators = -1};
 }

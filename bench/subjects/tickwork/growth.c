@@ -266,7 +266,7 @@ static void list_everything(tkw_world *world, size_t most)
     tkw_world_phases(world, room, most);
     const size_t systems = tkw_world_systems(world, room, most);
     for (size_t i = 0; i < systems && i < most; i++)
-        tkw_system_describe(world, ((const tkw_system *)room)[i]);
+        tkw_system_get(world, ((const tkw_system *)room)[i]);
     free(room);
 }
 

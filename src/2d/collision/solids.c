@@ -141,7 +141,7 @@ static void lose_track(tkw_ctx *ctx, tkw_entity entity)
 static bool is_in_phase(const tw2_setup *setup, const char *name)
 {
     const tkw_system system = tkw_system_find(setup->world, name);
-    return system.id && !strcmp(tkw_system_describe(setup->world, system).phase, setup->phase.name);
+    return system.id && !strcmp(tkw_system_get(setup->world, system).phase, setup->phase.name);
 }
 
 bool tw2_add_solids(tw2_setup *setup)
