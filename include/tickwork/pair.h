@@ -133,11 +133,11 @@ TKW_API const void *tkw_peek_pair_value_(uint64_t key, tkw_world *world, tkw_ent
                                          const tkw_type *relation, tkw_entity target);
 TKW_API bool tkw_has_pair_type_(uint64_t key, tkw_world *world, tkw_entity source,
                                 const tkw_type *relation, tkw_entity target);
-TKW_API size_t tkw_pair_count_of_(uint64_t key, tkw_world *world, tkw_entity source,
-                                  const tkw_type *relation, tkw_entity target);
-TKW_API tkw_iter tkw_targets_of_(uint64_t key, tkw_world *world, tkw_entity source,
-                                 const tkw_type *relation);
-TKW_API tkw_iter tkw_sources_of_(uint64_t key, tkw_world *world, const tkw_type *relation,
-                                 tkw_entity target);
+TKW_API size_t tkw_pair_count_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                                    const tkw_type *relation, tkw_entity target);
+TKW_API tkw_iter tkw_targets_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                                   const tkw_type *relation);
+TKW_API tkw_iter tkw_sources_type_(uint64_t key, tkw_world *world, const tkw_type *relation,
+                                   tkw_entity target);
 
 #endif

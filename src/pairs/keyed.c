@@ -70,24 +70,24 @@ bool tkw_has_pair_type_(uint64_t key, tkw_world *world, tkw_entity source, const
                  : tkw_has_pair_type(world, source, relation, target);
 }
 
-size_t tkw_pair_count_of_(uint64_t key, tkw_world *world, tkw_entity source,
-                          const tkw_type *relation, tkw_entity target)
+size_t tkw_pair_count_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                            const tkw_type *relation, tkw_entity target)
 {
     const tw_pairs *pairs = tw_keyed_pairs(world, key, relation);
     return pairs ? tw_count_pairs(pairs, source, target)
                  : tkw_pair_count_type(world, source, relation, target);
 }
 
-tkw_iter tkw_targets_of_(uint64_t key, tkw_world *world, tkw_entity source,
-                         const tkw_type *relation)
+tkw_iter tkw_targets_type_(uint64_t key, tkw_world *world, tkw_entity source,
+                           const tkw_type *relation)
 {
     tw_pairs *pairs = tw_keyed_pairs(world, key, relation);
     return pairs ? tw_walk_pairs(pairs, source, TW_SOURCE)
                  : tkw_targets_type(world, source, relation);
 }
 
-tkw_iter tkw_sources_of_(uint64_t key, tkw_world *world, const tkw_type *relation,
-                         tkw_entity target)
+tkw_iter tkw_sources_type_(uint64_t key, tkw_world *world, const tkw_type *relation,
+                           tkw_entity target)
 {
     tw_pairs *pairs = tw_keyed_pairs(world, key, relation);
     return pairs ? tw_walk_pairs(pairs, target, TW_TARGET)
