@@ -99,6 +99,10 @@ lint_manual() {
     done || status=1
     awk '/^```/ { inside = $0 == "```c"; next } inside' docs/tutorial.md |
         diff -B - examples/tutorial.c || fail "docs/tutorial.md differs from its example"
+    if awk '/^```/ { inside = $0 == "```c"; next } inside' docs/recipes.md |
+        grep -vxFf <(cat examples/recipes/*.c); then
+        fail "those lines of docs/recipes.md are in none of examples/recipes"
+    fi
     from_headers reference | cmp -s - docs/reference.md || fail "run ./dev api"
     return "$status"
 }
@@ -108,7 +112,7 @@ lint_web() {
     require_web_tools
     "$tools/tsc" --checkJs --project "$web_tools"
     "$tools/eslint" --max-warnings 0 --config "$web_tools/eslint.config.mjs" \
-        src/inspect/page tests/inspect/browser
+        src/inspect/page tests/inspect/browser tests/cross examples/web
 }
 
 lint_gcc() {
