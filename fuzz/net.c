@@ -11,9 +11,9 @@
 #include <tickwork/tickwork.h>
 #include <unistd.h>
 
-#include "base/hash.h"
 #include "net/recording.h"
 #include "net/wire.h"
+#include "persist/format.h"
 #include "support/fuzz.h"
 
 enum { GUEST_IS_VICTIM = 1, RECORDING = 2, LOCKSTEP = 4, SPECTATES = 8, SHORT_DELTA = 16 };
@@ -282,7 +282,8 @@ static void seal(unsigned char *bytes, size_t size)
     twn_reader sizes = {good_recording()->bytes + SIZES_AT, HEADER - SIZES_AT, false};
     unsigned char *save = bytes + HEADER + twn_take_u32(&sizes);
     const size_t summed = twn_take_u32(&sizes) - sizeof(uint64_t);
-    memcpy(save + summed, &(uint64_t){tw_checksum(0, save, summed)}, sizeof(uint64_t));
+    memcpy(save + summed, &(uint64_t){tw_save_checksum(TW_FORMAT_VERSION, save, summed)},
+           sizeof(uint64_t));
     twn_checksum(bytes + size - TWN_CHECKSUM_SIZE, bytes, size - TWN_CHECKSUM_SIZE);
 }
 

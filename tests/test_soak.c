@@ -57,6 +57,7 @@ static void assert_level(void (*turn)(const char *name), bool steps)
     const uint64_t half = steps_wanted() / 2;
     size_t peaks[2] = {0}, saves[2] = {0}, calls[2] = {0};
     if (steps) run_steps(1);
+    (void)save_size(); /* the world keeps a save's scratch memory, so both halves must follow one */
     for (int part = 0; part < 2; part++) {
         const size_t calls_before = world_heap.calls;
         for (uint64_t i = 0; i < half; i++) {
