@@ -26,6 +26,9 @@ typedef struct Host {
     bool verbose;
     bool coop;    /* the world is for a session. This alone must be the same on both machines */
     float detail; /* how finely the art is painted: 1 suits a window of the view's size */
+
+    bool long_history; /* keep a minute, for the inspector. The player reaches no further for it */
+    uint64_t oldest_step; /* that a history of FULL_SPRING moments would still have */
 } Host;
 
 typedef enum Mode { TITLE, PLAYING, PAUSED, GAME_OVER } Mode;

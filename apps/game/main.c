@@ -93,8 +93,8 @@ static const char *conflict_in(const Program *program)
     if (coop->host && coop->join) return "give --host or --join, but not both";
     if (program->port && !program->inspect) return "--port goes with --inspect";
     if (coop->password && !program->host.coop) return "--password goes with --host or --join";
-    if (program->host.coop && (records || program->host.save_path || program->inspect))
-        return "--record, --replay, --save and --inspect are for playing alone, and not for co-op";
+    if (program->host.coop && (records || program->host.save_path))
+        return "--record, --replay and --save are for playing alone, and not for co-op";
     if (program->host.save_path && records)
         return "a recorded game keeps its quick save in memory; leave out --save";
     return NULL;
@@ -228,10 +228,10 @@ static tkw_status run(Program *program, tkw_world *world, tkw_error *error)
     unheard = world;
     if (!program->mute && !program->headless) window.frame = start_sound;
 #endif
-    if (program->host.coop) return run_coop(program, world, &window, error);
     if (program->replay && tkw_playback_open(world, program->replay, error)) return error->status;
     if (program->record) tkw_record_begin(world);
     if (program->inspect && inspect(world, (int)program->port, error)) return error->status;
+    if (program->host.coop) return run_coop(program, world, &window, error);
     if (!program->headless && tkw_window_run(world, &window, error)) {
         if (error->status != TKW_ERROR_MISSING || program->stepped) return error->status;
         fprintf(stderr, "second-hand: %s, so the game plays itself\n", error->message);
@@ -279,10 +279,14 @@ int main(int argc, char **argv)
     snprintf(save_path, sizeof save_path, "%s/.second-hand.save", home && *home ? home : ".");
     if (!program.host.save_path && !program.record && !program.replay)
         program.host.save_path = save_path;
+
+    /* A recording could not follow a branch to a moment that only a longer history has. */
+    program.host.long_history = program.inspect && !program.record;
     program.host.detail = program.fullscreen ? 1.5F : 1;
 
     /* The host's clock is running, so a guest should not spend time on art that nobody will see. */
-    if (program.host.coop && program.headless && !program.png) program.host.detail = 0.125F;
+    if (program.host.coop && program.headless && !program.png && !program.inspect)
+        program.host.detail = 0.125F;
 
     tkw_world *world = tkw_world_new(&(tkw_world_desc){.threads = (int)program.threads});
     tkw_error error = {0};

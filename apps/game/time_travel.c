@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+enum { LONG_HISTORY = 60 * 30 /* moments */, LONG_HISTORY_BYTES = 256 << 20 };
+
 int spring_left(const Game *game)
 {
     return game->wound > game->spent ? game->wound - game->spent : 0;
@@ -12,7 +14,24 @@ int spring_left(const Game *game)
 void forget_the_past(tkw_world *world, void *unused)
 {
     (void)unused;
-    tkw_history_keep(world, FULL_SPRING);
+    const bool is_long = tkw_find(world, Host, NULL)->long_history;
+    tkw_history_keep(world, is_long ? LONG_HISTORY : FULL_SPRING);
+    if (is_long) tkw_history_limit(world, LONG_HISTORY_BYTES);
+}
+
+/* The game must go the same way with a long history as with a short one. */
+static void note_oldest_step(tkw_world *world)
+{
+    Host *host = tkw_find(world, Host, NULL);
+    const uint64_t oldest = tkw_snapshot_steps(tkw_history_snapshot(world, FULL_SPRING));
+    if (oldest > host->oldest_step || host->oldest_step > tkw_steps(world))
+        host->oldest_step = oldest;
+}
+
+static bool can_go_back(tkw_world *world, int moments)
+{
+    const tkw_snapshot *moment = tkw_history_snapshot(world, moments);
+    return moment && tkw_snapshot_steps(moment) >= tkw_find(world, Host, NULL)->oldest_step;
 }
 
 /* It undoes the step that has just run, and one moment more. It stops short of the oldest moment,
@@ -20,7 +39,7 @@ void forget_the_past(tkw_world *world, void *unused)
 static void turn_back(tkw_world *world, void *unused)
 {
     (void)unused;
-    const int moments = tkw_history_get(world).back > 1 ? 1 : 0;
+    const int moments = can_go_back(world, 2) ? 1 : 0;
     const int spent = game_of(world)->spent + moments;
     if (tkw_rewind(world, moments)) return;
     tkw_end_replay(world);
@@ -75,8 +94,9 @@ static void travel(tkw_ctx *ctx)
 {
     tkw_world *world = ctx->world;
     Game *game = game_of(world);
+    note_oldest_step(world);
     const bool rewinds = game->mode == PLAYING && held(world, REWIND) && spring_left(game) > 0 &&
-                         tkw_history_get(world).back > 0;
+                         can_go_back(world, 1);
     if (rewinds && pressed(world, REWIND)) tell(world, "Rewinding");
     game->rewinding = false;
 

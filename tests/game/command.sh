@@ -38,6 +38,7 @@ fi
 if [[ $3 == 1 ]]; then
     expect 1 "is not ADDRESS:PORT" --join 127.0.0.1
     expect 0 "^confirmed step 3 hash" --host 127.0.0.1:0 --steps 3
+    [[ $2 != 1 ]] || expect 0 "Inspector: http" --host 127.0.0.1:0 --headless --inspect --steps 3
 else
     expect 1 "no co-op" --host 127.0.0.1:0
 fi

@@ -191,6 +191,24 @@ TEST(rewinding_stops_at_the_games_start_and_when_the_spring_runs_down)
     assert_int_equal(tkw_now(world), stopped + 5 * STEP);
 }
 
+TEST(a_long_history_takes_the_player_no_further_back)
+{
+    uint64_t reached[2];
+    for (int is_long = 0; is_long < 2; is_long++) {
+        begin();
+        host.long_history = is_long;
+        forget_the_past(world, NULL);
+        game_of(world)->wound = 10 * FULL_SPRING;
+        autoplay(2 * FULL_SPRING + 40);
+        assert_int_equal(tkw_history_get(world).back > FULL_SPRING, is_long);
+        for (int i = 0; i < FULL_SPRING + 10; i++)
+            tap(TKW_KEY_R);
+        reached[is_long] = tkw_steps(world);
+    }
+    assert_int_equal(reached[0], reached[1]);
+    assert_true(reached[0] < 100);
+}
+
 TEST(rewinding_takes_back_the_loss_of_a_ship)
 {
     begin();

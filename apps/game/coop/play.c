@@ -79,6 +79,8 @@ static void interrupt(int number)
 static void beat(tkw_ctx *ctx)
 {
     Play *play = ctx->user;
+    (void)tkw_attend(
+        play->world); /* so that an inspector is answered here, and not in a rollback */
     if (!advance(play->world, ctx->delta, play)) tkw_stop(ctx->world);
 }
 
