@@ -16,16 +16,17 @@ import { isDeepStrictEqual } from 'node:util';
 const require = createRequire(new URL('../../../scripts/web/', import.meta.url));
 const { chromium } = require('playwright-core');
 export const [worlds, command, executablePath] = process.argv.slice(2);
-const patience = Number(process.env.TICKWORK_BROWSER_PATIENCE ?? 60) * 1000;
+const patience = Number(process.env.TICKWORK_BROWSER_PATIENCE ?? 300) * 1000;
 
 /** For files, and for the programs' keys. */
 export const folder = mkdtempSync(join(tmpdir(), 'tickwork-browser-'));
 
 export const browser = await chromium.launch({
     executablePath,
+    timeout: patience,
     args: ['--disable-gpu', '--disable-quic', '--disable-background-networking'],
 });
-export const page = await browser.newPage({ viewport: { width: 1024, height: 768 } });
+export const page = await browser.newPage({ viewport: { width: 1024, height: 768 }, reducedMotion: 'reduce' });
 page.setDefaultTimeout(patience);
 
 /** The program that is running, and its URL. */
@@ -91,8 +92,9 @@ export const isWhole = (locator) => locator.evaluate((node) => node.clientWidth 
 /** Waits until `read` gives `expected`. */
 export async function until(read, expected) {
     const end = Date.now() + patience;
-    while (!isDeepStrictEqual(await read(), expected) && Date.now() < end) await sleep(10);
-    assert.deepEqual(await read(), expected);
+    let actual;
+    while (!isDeepStrictEqual((actual = await read()), expected) && Date.now() < end) await sleep(25);
+    assert.deepEqual(actual, expected);
 }
 
 export async function type(name, text) {
@@ -100,9 +102,17 @@ export async function type(name, text) {
     await field(name).press('Enter');
 }
 
+/** A reply comes after five seconds even if steps are still owed, so this waits for them. */
+export async function stepBy(steps) {
+    const { step } = await api('time', { paused: true });
+    await api('time', { steps });
+    await until(async () => (await api('time')).step, step + steps);
+    return api('time');
+}
+
 /** Takes steps by the page, which then shows the last of them. */
 export async function takeSteps(steps) {
-    const { step } = await api('time', { steps: steps - 1 });
+    const { step } = await stepBy(steps - 1);
     await button('Step').click();
     await sees('#moment', `Step ${step + 1} `);
 }

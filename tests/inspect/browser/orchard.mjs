@@ -106,6 +106,7 @@ await test('the timeline, the systems and the memory are shown', async () => {
     await sees('#schedule', 'switched off');
 
     await button('Record a trace').click();
+    await button('Stop and save the trace').waitFor();
     await button('Resume').click();
     await sees('#step-time', /\d [nµm]?s/);
     const saved = page.waitForEvent('download');

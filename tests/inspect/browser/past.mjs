@@ -1,6 +1,6 @@
 // Using the history: plots, who changed what, branches, and pausing at a match.
 import assert from 'node:assert/strict';
-import { api, button, choose, field, open, page, sees, tab, takeSteps, test, type, until, valueOf } from './harness.mjs';
+import { api, button, choose, field, open, page, sees, stepBy, tab, takeSteps, test, type, until, valueOf } from './harness.mjs';
 
 await open('lab');
 
@@ -17,7 +17,7 @@ await test('the world pauses in the step in which a search first matches', async
     await sees('#until-note', 'Waiting');
     await button('Resume').click();
     await until(async () => (await api('time')).until.matched, 5);
-    await sees('#notice', 'matched in step 5');
+    await until(async () => /matched in step 5/.test(await page.locator('#notice').textContent()), true); // it may have faded
     await sees('#moment', 'Step 5 ');
 });
 
@@ -61,8 +61,9 @@ await test('a branch says how much it drops, and is undone', async () => {
     await sees('#status', 'Paused');
     await button('Undo').click();
     await sees('#moment', 'Step 20 ');
-    assert.equal((await api('time', { at: 12 })).step, 12);
-    await api('time', { at: 20 });
+    await field('History').fill('12');
+    await sees('#moment', 'Step 12 ');
+    await backToThePresent();
 });
 
 await test('an edit is in the history at its own step, and is not blamed on a system', async () => {
@@ -88,7 +89,7 @@ await test('Space pauses and resumes, whatever was clicked last', async () => {
 await test('over its budget the history drops only its oldest steps, and Memory counts it', async () => {
     await open('growing');
     for (let round = 0; round < 8; round++) {
-        const { step, oldest } = await api('time', { steps: 6 });
+        const { step, oldest } = await stepBy(6);
         assert.ok(step - oldest >= 3 && (round < 7 || oldest > 0), `${oldest} to ${step}`);
     }
     await tab('Memory');
