@@ -82,8 +82,8 @@ tkw_status(tkw_fast_forward)(tkw_world *world, tkw_time span)
 
     /* A stop is taken even after a step that failed, or it would end the next call too. */
     for (int stalls = 0; !tkw_take_stop(world) && !status;) {
-        if (tw_is_supervised(world)) tw_await_turn(world); /* which may change what is due */
-        const tkw_time until = until_due(world, false);    /* the steps that it takes are state */
+        if (tw_is_supervised(world)) tw_await_turn(world, TKW_NEVER); /* what is due may change */
+        const tkw_time until = until_due(world, false); /* the steps that it takes are state */
         tkw_time delta = TW_MIN(until, span);
         if (delta == TKW_NEVER || (!span && until)) break;
 

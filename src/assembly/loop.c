@@ -164,7 +164,7 @@ static bool may_step(runner *run, tkw_time end)
 
 static tkw_status run_frames(runner *run, bool until_idle)
 {
-    tw_await_turn(run->world);
+    tw_await_turn(run->world, 0);
     run->stepped = run->own_mark = run->source_mark = read_source(run);
     run->slot = tw_later(run->stepped, run->period);
     if (tkw_take_stop(run->world)) return TKW_OK;

@@ -44,14 +44,14 @@ tkw_pace tkw_attend(tkw_world *world)
     return tw_attend(world, 0);
 }
 
-tkw_pace tw_await_turn(tkw_world *world)
+tkw_pace tw_await_turn(tkw_world *world, tkw_time slept)
 {
     tw_loop *loop = world->loop;
     if (loop->self_paced || !tw_is_supervised(world)) return (tkw_pace){.speed = 1};
     loop->cleared = true;
     for (;;) {
         const bool stopping = atomic_load(&loop->stopped);
-        const tkw_pace pace = tw_attend(world, 0);
+        const tkw_pace pace = tw_attend(world, slept);
         if (pace.speed > 0 || pace.step || stopping) return pace;
         tw_lock(&loop->lock);
         while (!atomic_load(&loop->called) && !atomic_load(&loop->stopped))
@@ -69,7 +69,7 @@ tkw_time tw_at_speed(tkw_time span, double speed)
 
 tkw_time tw_supervised_delta(tkw_world *world, tkw_time delta)
 {
-    const double speed = world->loop->cleared ? 1 : tw_await_turn(world).speed;
+    const double speed = world->loop->cleared ? 1 : tw_await_turn(world, 0).speed;
     world->loop->cleared = false;
     return speed > 0 ? tw_at_speed(delta, speed) : delta;
 }

@@ -12,8 +12,9 @@ static inline bool tw_is_supervised(const tkw_world *world)
 /* Asks for the pace. */
 tkw_pace tw_attend(tkw_world *world, tkw_time slept);
 
-/* Waits while the world is held, and clears the next step to run as it is. */
-tkw_pace tw_await_turn(tkw_world *world);
+/* Waits while the world is held, and clears the next step to run as it is. `slept` is zero, or
+ * TKW_NEVER for a loop that skips every wait and so has no speed. */
+tkw_pace tw_await_turn(tkw_world *world, tkw_time slept);
 
 /* Around a step. The first waits for the step's turn, and scales its delta by the pace. */
 tkw_time tw_supervised_delta(tkw_world *world, tkw_time delta);

@@ -10,6 +10,12 @@
 
 #include "inspect/scrub.h"
 
+/* One request, of those that reverse an edit. */
+typedef struct inverse {
+    const char *method; /* NULL: there is none */
+    twi_text path, query, body;
+} inverse;
+
 typedef struct twi_edit {
     char what[200];
     bool local;           /* it has no snapshot then */
@@ -17,8 +23,7 @@ typedef struct twi_edit {
     bool detached;        /* the history does not lead to it */
     tkw_snapshot *before; /* NULL if memory ran out */
     uint64_t steps_seen, hash_after;
-    const char *method; /* of the inverse, or NULL */
-    twi_text path, query, body;
+    inverse first, second;
 } twi_edit;
 
 bool twi_in_session(const twi_inspector *inspector)
@@ -45,13 +50,19 @@ bool twi_check_change(const twi_inspector *inspector, twi_request *request, bool
                       "the past cannot be changed; return to the present, or branch from here");
 }
 
+static void release_inverse(inverse *step)
+{
+    twi_release(&step->path);
+    twi_release(&step->query);
+    twi_release(&step->body);
+}
+
 static void free_edit(twi_edit *edit)
 {
     if (!edit) return;
     tkw_snapshot_free(edit->before);
-    twi_release(&edit->path);
-    twi_release(&edit->query);
-    twi_release(&edit->body);
+    release_inverse(&edit->first);
+    release_inverse(&edit->second);
     free(edit);
 }
 
@@ -75,10 +86,12 @@ void twi_set_inverse(twi_inspector *inspector, const twi_request *request, const
                      const char *path, const char *body)
 {
     twi_edit *edit = inspector->begun;
-    twi_append_string(&edit->path, path ? path : request->path);
-    twi_append_string(&edit->query, path ? "" : request->query);
-    twi_append_string(&edit->body, body);
-    if (!edit->path.failed && !edit->query.failed && !edit->body.failed) edit->method = method;
+    inverse *step = edit->first.method ? &edit->second : &edit->first;
+    twi_append_string(&step->path, path ? path : request->path);
+    twi_append_string(&step->query, path ? "" : request->query);
+    twi_append_string(&step->body, body);
+    step->method = method;
+    if (step->path.failed || step->query.failed || step->body.failed) edit->first.method = NULL;
 }
 
 static void remember(twi_inspector *inspector, twi_edit *edit)
@@ -117,7 +130,7 @@ void twi_end_edit(twi_inspector *inspector, const twi_request *request)
         if (!edit->local) (void)tkw_history_amend(inspector->world);
         tkw_wake(inspector->world);
     }
-    if (edit && !request->status && !request->is_undo && (edit->before || edit->method))
+    if (edit && !request->status && !request->is_undo && (edit->before || edit->first.method))
         remember(inspector, edit);
     else
         free_edit(edit);
@@ -144,7 +157,7 @@ static twi_edit *last_edit(const twi_inspector *inspector)
 /* How many steps an undo would drop. */
 static uint64_t steps_lost(const twi_inspector *inspector, const twi_edit *edit)
 {
-    return edit->method ? 0 : inspector->steps_seen - edit->steps_seen;
+    return edit->first.method ? 0 : inspector->steps_seen - edit->steps_seen;
 }
 
 json_t *twi_describe_undo(twi_inspector *inspector)
@@ -186,15 +199,17 @@ static tkw_status restore(twi_inspector *inspector, const twi_edit *edit)
     return TKW_OK;
 }
 
-static void make_inverse(twi_inspector *inspector, twi_request *request, const twi_edit *edit)
+static void make_inverse(twi_inspector *inspector, twi_request *request, const twi_edit *edit,
+                         const inverse *step)
 {
-    twi_request inverse = {edit->method, edit->path.at, edit->query.at, .body = edit->body,
-                           .is_undo = true};
-    twi_route(inspector, &inverse);
-    const char *why = json_string_value(json_object_get(inverse.json, "error"));
-    if (inverse.status)
+    if (!step->method || request->status) return;
+    twi_request own = {step->method, step->path.at, step->query.at, .body = step->body,
+                       .is_undo = true};
+    twi_route(inspector, &own);
+    const char *why = json_string_value(json_object_get(own.json, "error"));
+    if (own.status)
         twi_refuse(request, 409, "\"%s\" can no longer be undone: %s", edit->what, why ? why : "");
-    twi_drop_reply(&inverse);
+    twi_drop_reply(&own);
 }
 
 static bool check_undo(const twi_inspector *inspector, twi_request *request, const twi_edit *edit)
@@ -217,8 +232,9 @@ void twi_undo(twi_inspector *inspector, twi_request *request)
     if (!check_undo(inspector, request, edit) || !edit) return;
     const bool untouched = edit->before && edit->steps_seen == inspector->steps_seen &&
                            edit->hash_after == tkw_hash(inspector->world);
-    if (edit->method && !untouched) {
-        make_inverse(inspector, request, edit);
+    if (edit->first.method && !untouched) {
+        make_inverse(inspector, request, edit, &edit->first);
+        make_inverse(inspector, request, edit, &edit->second);
     } else {
         const tkw_status status = restore(inspector, edit);
         if (status) twi_refuse_for(request, status, NULL);

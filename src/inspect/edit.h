@@ -19,7 +19,8 @@ bool twi_begin_edit(twi_inspector *inspector, twi_request *request, bool local, 
                     ...);
 
 /* Gives the edit that has begun a request that reverses it, which still serves once the world has
- * moved on. A NULL `path` is the edit's own, with its parameters. */
+ * moved on. A NULL `path` is the edit's own, with its parameters. An edit may have two, in order.
+ */
 void twi_set_inverse(twi_inspector *inspector, const twi_request *request, const char *method,
                      const char *path, const char *body);
 

@@ -199,6 +199,10 @@ void twi_post_history(twi_inspector *inspector, twi_request *request)
     json_t *json = json_object();
     twi_set(&json, "step", twi_count(to));
     twi_set(&json, "since", twi_count(from));
+    if (to - from > MOST_REPLAYED) {
+        json_decref(work.systems);
+        work.systems = json_null();
+    }
     twi_set(&json, "systems", work.systems);
     twi_set(&json, "reproduced", json_boolean(faithful));
     twi_reply(request, json);

@@ -54,7 +54,8 @@ static tkw_pace pace_of(twi_inspector *self)
 static tkw_pace attend(void *user, tkw_turn turn)
 {
     twi_inspector *self = user;
-    self->slept = turn.slept;
+    self->fast_forwarding = turn.slept == TKW_NEVER;
+    self->slept = self->fast_forwarding ? 0 : turn.slept;
     if (self->epoch != tkw_epoch(self->world)) notice_restore(self);
     if (self->tripwire.unseen) twi_show_tripped_step(self);
 

@@ -29,6 +29,7 @@ typedef struct twi_inspector {
     uint32_t steps_owed;
     uint64_t steps_seen; /* every step that the program has taken, whatever has been rewound */
     tkw_time slept;
+    bool fast_forwarding;
     double seconds_owed; /* these three are for tkw_inspect_due */
     uint64_t asked_at;
     bool unpaced;
@@ -105,8 +106,8 @@ bool twi_set_tripwire(twi_inspector *inspector, twi_request *request, const char
 void twi_check_tripwire(twi_inspector *inspector);
 void twi_show_tripped_step(twi_inspector *inspector);
 
-/* A search in which each variable such as $e7v1 stands for that entity. NULL if it is refused. */
-tkw_search *twi_compile_search(twi_request *request, tkw_world *world, const char *text);
+/* For when the world has changed by something other than a step, which is no reason to pause. */
+void twi_recount_tripwire(twi_inspector *inspector);
 
 bool twi_can_draw(const twi_inspector *inspector);
 void twi_release_canvas(twi_inspector *inspector);

@@ -75,6 +75,7 @@ void twi_route(twi_inspector *inspector, twi_request *request)
         request->rest = request->path + strlen(way->path);
         if (check_parameters(way, request)) way->answer(inspector, request);
         twi_end_edit(inspector, request);
+        if (strcmp(request->method, "GET") != 0) twi_recount_tripwire(inspector);
         inspector->epoch = tkw_epoch(inspector->world);
         return;
     }

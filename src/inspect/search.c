@@ -1,8 +1,10 @@
 /* Searches in the query language: as a table, and as a reason to pause. */
 #include <stdlib.h>
 
+#include "inspect/edit.h"
 #include "inspect/place.h"
 #include "inspect/scrub.h"
+#include "inspect/slices.h"
 
 enum {
     DEFAULT_LIMIT = 50,
@@ -11,30 +13,6 @@ enum {
     MOST_VALUES = 16,
     MOST_COLUMNS = 48
 };
-
-static bool is_handle_variable(const char *name, tkw_entity *entity)
-{
-    return *name == 'e' && twi_scan_handle(name + 1, entity) && entity->generation;
-}
-
-tkw_search *twi_compile_search(twi_request *request, tkw_world *world, const char *text)
-{
-    tkw_error error;
-    const tkw_search_desc desc = {.text = text, .disabled_too = true, .local_too = true};
-    tkw_search *search = tkw_search_new_with(world, &desc, &error);
-    if (!search) return twi_refuse_for(request, error.status, &error), NULL;
-    const char *names[TKW_MAX_VARIABLES];
-    const size_t count = tkw_search_variables(search, names, TKW_MAX_VARIABLES);
-    for (size_t i = 0; i < count && !request->status; i++) {
-        tkw_entity entity;
-        if (is_handle_variable(names[i], &entity) &&
-            twi_read_entity(request, world, names[i] + 1, strlen(names[i] + 1), &entity))
-            (void)tkw_search_bind(search, names[i], entity);
-    }
-    if (!request->status) return search;
-    tkw_search_free(search);
-    return NULL;
-}
 
 /* One field of one of the values that the search names. */
 typedef struct column {
@@ -50,7 +28,9 @@ typedef struct table {
     tkw_search_value values[MOST_VALUES];
     column columns[MOST_COLUMNS];
     size_t variable_count, column_count;
-    size_t left_out; /* arrays, and the fields and values that there is no room for */
+    size_t left_out;           /* arrays, and the fields and values that there is no room for */
+    uint64_t from, end, total; /* the rows that are wanted, and the solutions so far */
+    json_t *rows;
 } table;
 
 static void add_columns(table *work, size_t value, const tkw_type *type, const char *prefix)
@@ -77,7 +57,7 @@ static void plan_table(table *work)
     const size_t variables = tkw_search_variables(work->search, names, TKW_MAX_VARIABLES);
     tkw_entity unused;
     for (size_t i = 0; i < variables; i++)
-        if (!is_handle_variable(names[i], &unused))
+        if (!twi_is_handle_variable(names[i], &unused))
             work->variables[work->variable_count++] = names[i];
     const size_t values = tkw_search_values(work->search, NULL, work->values, MOST_VALUES);
     work->left_out = values - TW_MIN(values, MOST_VALUES);
@@ -118,14 +98,20 @@ static json_t *describe_row(table *work, const tkw_iter *solution)
     return json;
 }
 
-static json_t *list_rows(table *work, uint32_t from, uint32_t limit)
+static void take_slice(void *user)
 {
-    json_t *rows = json_array();
-    uint64_t place = 0;
-    for (tkw_iter it = tkw_search_iterate(work->search);
-         place < (uint64_t)from + limit && tkw_next(&it); place++)
-        if (place >= from) twi_push(&rows, describe_row(work, &it));
-    return rows;
+    table *work = user;
+    const size_t count = tkw_search_count(work->search);
+    uint64_t place = work->total;
+    work->total += count;
+    if (count > MOST_SOLUTIONS) {
+        json_decref(work->rows);
+        work->rows = json_null();
+    }
+    if (!json_is_array(work->rows) || place >= work->end || work->total <= work->from) return;
+    for (tkw_iter it = tkw_search_iterate(work->search); place < work->end && tkw_next(&it);
+         place++)
+        if (place >= work->from) twi_push(&work->rows, describe_row(work, &it));
 }
 
 void twi_get_search(twi_inspector *inspector, twi_request *request)
@@ -136,18 +122,34 @@ void twi_get_search(twi_inspector *inspector, twi_request *request)
     if (!twi_text_parameter(request, "text", text) ||
         !twi_number_parameter(request, "from", 0, UINT32_MAX, &from) ||
         !twi_number_parameter(request, "limit", 1, LARGEST_LIMIT, &limit) ||
-        !(work.search = twi_compile_search(request, work.world, text)))
+        !(work.search = twi_compile_search(request, work.world, text, NULL)))
         return;
-    const size_t total = tkw_search_count(work.search);
     plan_table(&work);
+    work.from = from;
+    work.end = (uint64_t)from + limit;
+    work.rows = json_array();
+    const bool whole = twi_visit_slices(request, work.world, work.search, text, take_slice, &work);
     json_t *json = json_object();
-    twi_set(&json, "total", twi_count(total));
+    twi_set(&json, "total", twi_count(work.total));
+    twi_set(&json, "partial", json_boolean(!whole));
     twi_set(&json, "variables", twi_strings(work.variables, work.variable_count));
     twi_set(&json, "columns", list_columns(&work));
     twi_set(&json, "left_out", twi_count(work.left_out));
-    twi_set(&json, "rows", total <= MOST_SOLUTIONS ? list_rows(&work, from, limit) : json_null());
+    twi_set(&json, "rows", work.rows);
     twi_reply(request, json);
     tkw_search_free(work.search);
+}
+
+/* It is run after every step, so one that would have to be cut is refused. */
+static tkw_search *compile_tripwire(twi_request *request, tkw_world *world, const char *text)
+{
+    tkw_search *search = twi_compile_search(request, world, text, NULL);
+    if (!search || twi_visit_slices(request, world, search, text, NULL, NULL)) return search;
+    twi_refuse(request, 400,
+               "the search has too many combinations to try after each step; join its variables by "
+               "a pair, or narrow them");
+    tkw_search_free(search);
+    return NULL;
 }
 
 bool twi_set_tripwire(twi_inspector *inspector, twi_request *request, const char *text)
@@ -156,9 +158,8 @@ bool twi_set_tripwire(twi_inspector *inspector, twi_request *request, const char
     if (text) {
         if (!(wire.text = twi_allocate(request, strlen(text), 1))) return false;
         memcpy(wire.text, text, strlen(text) + 1);
-        if (!(wire.search = twi_compile_search(request, inspector->world, text)))
+        if (!(wire.search = compile_tripwire(request, inspector->world, text)))
             return free(wire.text), false;
-        wire.solutions = tkw_search_count(wire.search);
     }
     tkw_search_free(inspector->tripwire.search);
     free(inspector->tripwire.text);
@@ -166,9 +167,17 @@ bool twi_set_tripwire(twi_inspector *inspector, twi_request *request, const char
     return true;
 }
 
+void twi_recount_tripwire(twi_inspector *inspector)
+{
+    twi_tripwire *wire = &inspector->tripwire;
+    if (wire->search && !wire->tripped) wire->solutions = tkw_search_count(wire->search);
+}
+
+/* A session may have opened since it was set, and its world must not be paused or rewound. */
 void twi_check_tripwire(twi_inspector *inspector)
 {
     twi_tripwire *wire = &inspector->tripwire;
+    if (wire->search && twi_in_session(inspector)) (void)twi_set_tripwire(inspector, NULL, NULL);
     if (!wire->search || wire->tripped) return;
     const size_t before = wire->solutions;
     if ((wire->solutions = tkw_search_count(wire->search)) <= before) return;
@@ -181,7 +190,7 @@ void twi_check_tripwire(twi_inspector *inspector)
 void twi_show_tripped_step(twi_inspector *inspector)
 {
     twi_tripwire *wire = &inspector->tripwire;
-    if (wire->unseen && wire->step < tkw_steps(inspector->world))
+    if (wire->unseen && wire->step < tkw_steps(inspector->world) && !twi_in_session(inspector))
         (void)twi_scrub_to(inspector, wire->step, true);
     wire->unseen = false;
 }

@@ -63,7 +63,7 @@ void twi_get_time(twi_inspector *inspector, twi_request *request)
     twi_set(&json, "entities",
             twi_count(tkw_count(world, &(tkw_query){.disabled_too = true, .local_too = true})));
     twi_set(&json, "frame", json_boolean(twi_can_draw(inspector)));
-    twi_set(&json, "paced", json_boolean(!inspector->unpaced));
+    twi_set(&json, "paced", json_boolean(!inspector->unpaced && !inspector->fast_forwarding));
     twi_set(&json, "locked", twi_string(twi_why_locked(inspector)));
     twi_set(&json, "read_only", json_boolean(inspector->desc.read_only));
     twi_set(&json, "undo", twi_describe_undo(inspector));

@@ -1,4 +1,5 @@
 /* Reading and editing the value in a place, or one field of it. */
+#include <civetweb.h>
 #include <stdlib.h>
 #include <tickwork/scene.h>
 
@@ -49,14 +50,20 @@ static bool read_place_to_change(twi_inspector *inspector, twi_request *request,
                        place->part));
 }
 
+static bool begin_change(twi_inspector *inspector, twi_request *request, const twi_place *place,
+                         const char *verb)
+{
+    char name[180];
+    twi_name_place(inspector->world, place, name, sizeof name);
+    return twi_begin_edit(inspector, request, place->local, "%s %s", verb, name);
+}
+
 /* The inverse puts back what is there now. In an exclusive relation that would not be enough. */
 static bool begin_edit(twi_inspector *inspector, twi_request *request, const twi_place *place,
                        const char *verb)
 {
     tkw_world *world = inspector->world;
-    char name[180];
-    twi_name_place(world, place, name, sizeof name);
-    if (!twi_begin_edit(inspector, request, place->local, "%s %s", verb, name)) return false;
+    if (!begin_change(inspector, request, place, verb)) return false;
     tkw_buffer old = {0};
     tkw_error unused;
     if (!twi_is_filled(world, place)) {
@@ -179,6 +186,38 @@ static tkw_status resize(tkw_world *world, const twi_place *place, const resizin
     return status;
 }
 
+/* Only that item is taken out or put back, since the others may change in the meantime. */
+static void set_inverse_resizing(twi_inspector *inspector, const twi_request *request,
+                                 const twi_place *place, const resizing *work)
+{
+    char body[48], item[TWI_LONGEST_PARAMETER + 24], encoded[3 * sizeof item];
+    const unsigned long index = (unsigned long)work->index;
+    snprintf(body, sizeof body, "{\"%s\": %lu}", work->inserts ? "remove" : "insert", index);
+    if (work->inserts) {
+        twi_set_inverse(inspector, request, "POST", NULL, body);
+        return;
+    }
+
+    /* Of two parameters with one name, the first counts. */
+    snprintf(item, sizeof item, "%s[%lu]", place->field, index);
+    (void)mg_url_encode(item, encoded, sizeof encoded);
+    twi_text query = {0};
+    const char *const pieces[] = {"field=", encoded, "&", request->query};
+    for (size_t i = 0; i < TW_LENGTH(pieces); i++)
+        twi_append_string(&query, pieces[i]);
+    tkw_world *world = inspector->world;
+    tkw_buffer old = {0};
+    tkw_error unused;
+    if (!query.failed &&
+        !tkw_to_json(world, place->type, twi_peek(world, place), item, &old, &unused)) {
+        twi_set_inverse(inspector, request, "POST", NULL, body);
+        twi_set_inverse(inspector, &(twi_request){.path = request->path, .query = query.at}, "PUT",
+                        NULL, old.bytes);
+    }
+    tkw_buffer_free(&old);
+    twi_release(&query);
+}
+
 void twi_resize_value(twi_inspector *inspector, twi_request *request)
 {
     tkw_world *world = inspector->world;
@@ -187,9 +226,10 @@ void twi_resize_value(twi_inspector *inspector, twi_request *request)
     if (!read_place_to_change(inspector, request, &place) ||
         !check_filled(request, world, &place) ||
         !read_resizing(request, &place, twi_peek(world, &place), &work) ||
-        !begin_edit(inspector, request, &place,
-                    work.inserts ? "add an item to" : "remove an item from"))
+        !begin_change(inspector, request, &place,
+                      work.inserts ? "add an item to" : "remove an item from"))
         return;
+    set_inverse_resizing(inspector, request, &place, &work);
     tkw_error error = {0}, *outer = tkw_divert_errors(world, &error);
     const tkw_status status = resize(world, &place, &work);
     tkw_divert_errors(world, outer);

@@ -99,6 +99,53 @@ TEST(a_service_is_edited_in_place_and_followed_over_the_history)
     json_decref(parts);
 }
 
+TEST(undoing_a_change_of_an_arrays_length_keeps_what_its_other_items_have_become)
+{
+    tkw_entity three[] = {tkw_spawn(world), tkw_spawn(world), tkw_spawn(world)};
+    const Contest start = {.winners = {.items = three, .count = 2}};
+    Contest *contest =
+        tkw_service_add(world, &(tkw_service_desc){TKW_TYPE_OF(Contest), .value = &start});
+    start_inspector();
+    post("{\"remove\":0}", "/api/state/tkw.service/Contest?field=winners");
+    post("{\"insert\":1}", "/api/state/tkw.service/Contest?field=winners");
+    run_steps(1);
+    contest->winners.items[0] = three[2];
+    post("", "/api/undo");
+    post("", "/api/undo");
+    assert_int_equal(contest->winners.count, 2);
+    assert_same(contest->winners.items[0], three[0]);
+    assert_same(contest->winners.items[1], three[2]);
+}
+
+TEST(a_search_whose_variables_are_not_joined_is_cut_and_says_so)
+{
+    spawn_numbered(5000, TKW_TYPES(Position));
+    const tkw_entity boss = spawn_with(Health);
+    for (tkw_iter it = tkw_iterate(world, QUERY(.all = TKW_TYPES(Position))); tkw_next(&it);)
+        assert_ok(tkw_attach(world, it.entity, boss));
+    start_inspector();
+    static const char *const wide[] = {"Position($a),Position($b),Position($c)",
+                                       "Position,Position($b),$this!=$b", "$a!=$b",
+                                       "!Health,Position($b)", "Position,Position(*),Position($b)"};
+    for (size_t i = 0; i < LENGTH(wide) - 1; i++) {
+        get("/api/search?from=4990&limit=20&text=%s", wide[i]);
+        assert_reply("partial", "true");
+        assert_int_equal(json_array_size(json_object_get(reply.json, "rows")), 20);
+    }
+    assert_rejected(ask("GET", "", "/api/search?text=%s", wide[LENGTH(wide) - 1]), 400, "in place");
+    assert_rejected(ask("POST", "{\"until\":\"Position,Position($b)\"}", "/api/time"), 400,
+                    "too many");
+
+    static const char *const narrow[] = {
+        "Position,Health($b)", "Position,ChildOf($this,$b)||OwnedBy($this,$b)",
+        "Position($a),ChildOf($a,$b),!{ChildOf($a,$x),Position($x)}"};
+    for (size_t i = 0; i < LENGTH(narrow); i++) {
+        get("/api/search?text=%s", narrow[i]);
+        assert_reply("partial", "false");
+        assert_reply("total", "5000");
+    }
+}
+
 static void push(tkw_batch *batch)
 {
     Position *position = tkw_write(batch, Position);
@@ -157,6 +204,48 @@ TEST(a_loop_that_overruns_a_match_is_taken_back_to_it)
     assert_reply("until.matched", "3");
     assert_reply("step", "3");
     assert_reply("paused", "true");
+}
+
+TEST(an_edit_is_not_taken_for_a_match_in_the_next_step)
+{
+    const tkw_entity entity = spawn_with(Position);
+    start_inspector();
+    order("{\"until\":\"Position.y > 2\"}");
+    put("5", "/api/entities/%s/Position?field=y", id_of(entity));
+    order("{\"steps\":2}");
+    assert_reply("until.matched", "null");
+}
+
+TEST(a_search_that_was_set_before_a_session_does_not_rewind_it)
+{
+    static const tkw_type session = {.name = "tkw.Session", .size = 4, .align = 4, .local = true};
+    static int32_t figures;
+    spawn_with(Position);
+    add_system(.name = "lift", .writes = TKW_TYPES(Position), .batch = lift);
+    start_inspector();
+    order("{\"until\":\"Position.y > 2\"}");
+    assert_non_null(tkw_service_add(world, &(tkw_service_desc){&session, .resource = &figures}));
+    run_steps(6);
+    get("/api/time");
+    assert_reply("step", "6");
+    assert_reply("until", "null");
+}
+
+static void skip_most(tkw_ctx *ctx)
+{
+    if (tkw_steps(ctx->world) != 700) (void)tkw_history_skip(ctx->world);
+}
+
+TEST(steps_that_are_too_many_to_replay_are_blamed_on_nothing)
+{
+    const tkw_entity entity = spawn_with(Position);
+    add_system(.name = "lift", .writes = TKW_TYPES(Position), .batch = lift);
+    add_system(.name = "skip", .update = skip_most);
+    assert_ok(tkw_history_keep(world, 4));
+    run_steps(701);
+    start_inspector();
+    post("{\"find\":\"change\"}", "/api/history/entities/%s/Position?field=y", id_of(entity));
+    assert_reply("", "{'step':701,'since':0,'systems':null,'reproduced':false}");
 }
 
 TEST(idle_connections_hold_up_no_request_and_an_expected_continue_is_sent)

@@ -81,6 +81,31 @@ TEST(local_values_and_systems_have_no_past_and_can_be_changed_while_scrubbed_bac
     assert_false(tkw_system_enabled(world, blink));
 }
 
+TEST(no_edit_of_a_local_entity_changes_what_is_shared)
+{
+    const tkw_entity unit = spawn_with(Number), hud = tkw_spawn_local(world);
+    const tkw_entity other = spawn_with(Number);
+    assert_ok(tkw_attach(world, other, unit));
+    start_inspector();
+    const uint64_t before = tkw_hash(world);
+    char shared[32], local[32], body[96];
+    snprintf(shared, sizeof shared, "%s", id_of(other));
+    snprintf(local, sizeof local, "%s", id_of(hud));
+    for (const char *const *key = (const char *const[]){"parent", "before", "owner", "team", NULL};
+         *key; key++) {
+        snprintf(body, sizeof body, "{\"%s\":\"%s\"}", *key, shared);
+        (void)ask("PATCH", body, "/api/entities/%s", local);
+        assert_int_equal(tkw_hash(world), before);
+    }
+    assert_int_equal(ask("PATCH", "{\"name\":\"hud\",\"groups\":[\"new\"],\"enabled\":false}",
+                         "/api/entities/%s", local),
+                     200);
+    put("{}", "/api/entities/%s/Number", local);
+    (void)ask("POST", "", "/api/entities?copy=%s&parent=%s", local, shared);
+    assert_int_equal(ask("DELETE", "", "/api/entities/%s", local), 200);
+    assert_int_equal(tkw_hash(world), before);
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -80,25 +80,28 @@ export function menu(label, constants, send) {
 
 /**
  * Enter or Tab sends what was typed, and Escape drops it. Until then, and if it is refused, it stays as a draft.
- * @param {string} label @param {(text: string) => Promise<unknown>} send
+ * @param {string} label @param {(text: string, original: string) => Promise<unknown>} send also gets what the draft began as
  * @param {boolean} [wraps] it grows with its text, and Shift+Enter begins a line
  */
 export function textBox(label, send, wraps = false) {
     const node = wraps ? make('textarea', { rows: 1 }) : make('input', { type: 'text' });
     Object.assign(node, { ariaLabel: label, spellcheck: false, autocomplete: 'off' });
-    const { fault, submit } = sender(send);
+    const { fault, submit } = sender((/** @type {string} */ text) => send(text, original));
     let latest = '';
+    let original = '';
     const isDraft = () => node.classList.contains('draft');
 
     function drop() {
         node.classList.remove('draft');
         setText(fault, '');
-        node.value = latest;
+        node.value = original = latest;
         node.select();
     }
     async function commit() {
         const text = node.value;
-        if (!isDraft() || !(await submit(text)) || node.value !== text) return;
+        if (!isDraft() || !(await submit(text))) return;
+        original = text;
+        if (node.value !== text) return;
         node.classList.remove('draft');
         if (document.activeElement === node) node.select();
     }
@@ -122,7 +125,7 @@ export function textBox(label, send, wraps = false) {
         const focused = document.activeElement === node;
         const whole = node.selectionStart === 0 && node.selectionEnd === node.value.length;
         if (isDraft() || node.value === text || (focused && !whole && !state.time?.paused)) return;
-        node.value = text;
+        node.value = original = text;
         node.style.setProperty('--length', String(text.length));
         if (focused && whole) node.select();
     }

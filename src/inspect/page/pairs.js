@@ -28,12 +28,34 @@ function remarkOn({ value, before, present }) {
     return state.time?.paused ? `was ${before}` : '';
 }
 
+/** An array or a reference can only be sent whole. @param {any} typed @param {any} original @returns {unknown} */
+function difference(typed, original) {
+    if (![typed, original].every((value) => value?.constructor === Object) || 'generation' in typed) return typed;
+    const changed = Object.entries(typed).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(original[key]));
+    return Object.fromEntries(changed.map(([key, value]) => [key, difference(value, original[key])]));
+}
+
+/**
+ * The fields that the user has changed, as the world may have changed the others meanwhile.
+ * @param {string} typed @param {string} original
+ */
+function editedPart(typed, original) {
+    // A long integer goes as a string, from which the program reads it exactly.
+    const parse = (/** @type {string} */ text) =>
+        JSON.parse(text.replace(/"(?:[^"\\]|\\.)*"|[-+.\deE]+/g, (word) => (/^-?\d{16,}$/.test(word) ? `"${word}"` : word)));
+    try {
+        return difference(parse(typed), parse(original));
+    } catch {
+        return new Verbatim(typed); // the program says what is wrong with it
+    }
+}
+
 /** @param {string} id the selected entity's @param {PairList} list @param {Pair} first */
 function pairRow(id, { relation, direction, local }, { entity }) {
     const [source, target] = direction === 'from' ? [entity.id, id] : [id, entity.id];
     const path = `entities/${source}/${encodeURIComponent(relation)}`;
     const label = `${shortName(relation)} ${direction === 'from' ? 'from' : 'to'} ${entityName(entity)}`;
-    const box = textBox(label, (text) => request('PUT', path, { target }, new Verbatim(text)), true);
+    const box = textBox(label, (text, original) => request('PUT', path, { target }, editedPart(text, original)), true);
     const remove = smallButton('×', `Remove ${label}`, () => change('DELETE', path, undefined, { target }));
     const remark = make('span', { className: 'remark' });
     const node = make('div', { className: 'field pair' }, make('span', {}, link(entity)),

@@ -7,8 +7,8 @@ import { scrubTo } from './transport.js';
 import { navigate, onNavigate, view } from './view.js';
 
 /**
- * @typedef {{steps: number[], values: (number | null)[], present: number}} Series Each value holds until the next.
- * @typedef {{step: number, since: number, systems: (string | null)[], reproduced: boolean}} Finding
+ * @typedef {{steps: number[], values: (number | null)[], present: number, every: number}} Series Each value holds until the next.
+ * @typedef {{step: number, since: number, systems: (string | null)[] | null, reproduced: boolean}} Finding
  */
 
 const plot = find('plot');
@@ -25,7 +25,7 @@ let found = null;
 const across = (step) => (1000 * (step - span[0])) / (span[1] - span[0] || 1);
 
 /** @param {Series} series */
-function draw({ steps, values, present }) {
+function draw({ steps, values, present, every }) {
     const numbers = values.filter((value) => value !== null);
     const low = numbers.reduce((a, b) => Math.min(a, b), Infinity);
     const high = numbers.reduce((a, b) => Math.max(a, b), -Infinity);
@@ -40,12 +40,13 @@ function draw({ steps, values, present }) {
     line.setAttribute('d', marks.join(''));
     cursor.setAttribute('d', inThePast() ? `M${across(state.time?.step ?? 0)} 0V100` : '');
     const range = high > low ? `${brief(low)} to ${brief(high)}` : numbers.length ? `always ${brief(low)}` : `${count(steps.length - 1)} changes`;
-    setText(find('plot-range'), `${range}, in steps ${count(span[0])}–${count(present)}`);
+    setText(find('plot-range'), `${range}, in steps ${count(span[0])}–${count(present)}${every > 1 ? `; only one moment in ${count(every)} is read` : ''}`);
 }
 
 /** @param {string} what such as "Changed" @param {Finding} finding */
 function explain(what, { step, since, systems, reproduced }) {
     const when = step - since > 1 ? `in steps ${count(since + 1)}–${count(step)}` : `in step ${count(step)}`;
+    if (!systems) return `${what} ${when}. The history has skipped those, and they are too many to replay, so the cause is not known.`;
     const names = [...new Set(systems)].map((name) => (name === null ? 'a timer, an action or an observer' : `the system “${name}”`));
     if (!names.length) return `${what} ${when}. A replay does not do that, so it came from outside the step: the program's own code, input, or an edit.`;
     return `${what} ${when}, by ${names.join(' and then ')}.${reproduced ? '' : ' The replay ends otherwise, so input, an edit or the program’s own code had a part.'}`;

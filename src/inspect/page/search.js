@@ -11,7 +11,7 @@ import { navigate, onNavigate, view } from './view.js';
  * @import {Reference} from './state.js'
  * @typedef {{component: string, of: string | null, field: string, kind: string}} Column
  * @typedef {{entities: (Reference | null)[], values: unknown[]}} Solution
- * @typedef {{total: number, variables: string[], columns: Column[], left_out: number, rows: Solution[] | null}} Table
+ * @typedef {{total: number, partial: boolean, variables: string[], columns: Column[], left_out: number, rows: Solution[] | null}} Table
  */
 
 const pageSize = 50;
@@ -58,7 +58,8 @@ function show(table) {
     find('result-pager').hidden = !table || (!from && solutions.length >= table.total) || !table.rows;
     find('result-previous', HTMLButtonElement).disabled = !from;
     find('result-next', HTMLButtonElement).disabled = from + pageSize >= (table?.total ?? 0);
-    setText(find('result-count'), !table ? '' : notes(countOf(table.total, 'solution'),
+    setText(find('result-count'), !table ? '' : notes(`${table.partial ? 'At least ' : ''}${countOf(table.total, 'solution')}`,
+        table.partial && 'the list is cut, as variables that no pair joins have too many combinations',
         !table.rows && 'too many to list; add a term',
         solutions.length && solutions.length < table.total && `showing ${count(from + 1)}–${count(from + solutions.length)}`,
         table.left_out && `${countOf(table.left_out, 'array or field', 'arrays or fields')} left out`));

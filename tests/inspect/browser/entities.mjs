@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { api, button, choose, field, idOf, open, page, selected, sees, takeSteps, test, type, until, valueOf } from './harness.mjs';
 
-await open('lab');
+await open('tiled lab');
 const entity = async (name) => api(`entities/${await idOf(name)}`);
 
 async function undo(what) {
@@ -89,4 +89,9 @@ await test('a click on the picture selects what is on top, and another what is u
     await sees('#entity-name', 'lid');
     await page.locator('#frame').click();
     await sees('#entity-name', 'crate');
+});
+
+await test('tiles are selected by the picture too, but not their empty cells', async () => {
+    const at = async (x, y) => (await api(`pick?x=${x}&y=${y}`)).entities.map(({ name }) => name);
+    assert.deepEqual([await at(100, 100), await at(1000, 1000), await at(2000, 1000)], [['stone', 'lawn'], ['lawn'], []]);
 });

@@ -93,12 +93,17 @@ await test('long labels and 64-bit values are shown whole', async () => {
 
 await test('pairs are edited, added and removed', async () => {
     const trust = async (name) => valueOf('hero', `Trusts?target=${await idOf(name)}`);
-    await type('Trusts to dragon', '{"amount": 5}');
-    await until(() => trust('dragon'), { amount: 5 });
+    const box = field('Trusts to dragon');
+    await box.fill((await box.inputValue()).replace('1', '5'));
+    await api(`entities/${await idOf('hero')}/Trusts?target=${await idOf('dragon')}`, { since: 9 }, 'PUT');
+    await box.press('Enter');
+    await until(() => trust('dragon'), { amount: 5, since: 9 });
+    await type('Trusts to dragon', '{"since": 18446744073709551615}');
+    await until(async () => (await api(`entities/${await idOf('hero')}`)).pairs[0].items[0].value.includes('18446744073709551615'), true);
     await field('Add a component').selectOption('Trusts');
     await button('Add').click();
     await type('Target', 'ada');
-    await until(() => trust('ada'), { amount: 0 });
+    await until(() => trust('ada'), { amount: 0, since: 0 });
     await button('Remove Trusts to dragon').click();
     await until(async () => 'error' in (await trust('dragon')), true);
 });

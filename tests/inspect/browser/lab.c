@@ -45,7 +45,10 @@ typedef struct {
     int32_t amount;
 } Hurt;
 
-typedef Hurt Trusts;
+typedef struct {
+    int32_t amount;
+    uint64_t since;
+} Trusts;
 
 TKW_DESCRIBE_ENUM(Mood, CALM, CHASING, FLEEING);
 TKW_COMPONENT(Spot, TKW_FIELDS(Spot, x, y));
@@ -57,7 +60,7 @@ TKW_COMPONENT(Route, TKW_FIELDS(Route, TKW_GROWABLE_STRUCT(there, Spot),
 TKW_DESCRIBE(Rules, TKW_FIELDS(Rules, score, TKW_STRING(title)));
 TKW_DESCRIBE(Pulse, TKW_FIELDS(Pulse, beats));
 TKW_DESCRIBE(Hurt, TKW_FIELDS(Hurt, amount));
-TKW_RELATION(Trusts, TKW_FIELDS(Trusts, amount));
+TKW_RELATION(Trusts, TKW_FIELDS(Trusts, amount, since));
 TKW_TAG(Burning);
 TKW_TAG(Elite);
 TKW_TAG(Frozen);
@@ -97,7 +100,7 @@ static void add_units(tkw_world *world)
     tkw_add(world, dragon, Burning);
     tkw_add(world, dragon, Elite);
     tkw_add(world, dragon, Frozen);
-    tkw_set_pair(world, hero, Trusts, dragon, {1});
+    tkw_set_pair(world, hero, Trusts, dragon, {1, 0});
 
     const tkw_entity army = spawn_named(world, "army");
     for (int i = 0; i < 250; i++) {
@@ -143,6 +146,19 @@ static void add_box(tkw_world *world, const char *name, float side, float z, uin
     tkw_set(world, box, tkw_render_target2d, target);
 }
 
+/* Of its two cells, in the view's top left corner, the second is empty. */
+static void add_tiles(tkw_world *world)
+{
+    const tkw_cells_desc cells = {.area = {0, 0, 2, 1}, .tiles = (const tkw_tile[]){1, 0}};
+    tkw_map_add(world,
+                &(tkw_map_desc){"yard", 200, 200, .tilesets = &(tkw_tileset_desc){.first = 1},
+                                .tileset_count = 1, .cells = &cells, .cells_count = 1},
+                NULL);
+    tkw_set(world, spawn_named(world, "lawn"), tkw_tile_layer2d, tkw_tile_layer("yard", 0));
+    tkw_set(world, spawn_named(world, "stone"), tkw_tile_sprite2d,
+            {{.text = "yard"}, 1, 50, 50, .look = {.order = 1, .tint = {1, 1, 1, 1}}});
+}
+
 void make_lab(tkw_world *world, tkw_inspect_desc *desc)
 {
     desc->paused = true;
@@ -159,6 +175,12 @@ void make_lab(tkw_world *world, tkw_inspect_desc *desc)
     add_oddities(world);
     add_box(world, "lid", 100, 2, 0xff8800);
     add_box(world, "crate", 300, 1, 0xffffff);
+}
+
+void make_tiled_lab(tkw_world *world, tkw_inspect_desc *desc)
+{
+    make_lab(world, desc);
+    add_tiles(world);
 }
 
 void make_crowd(tkw_world *world, tkw_inspect_desc *desc)

@@ -32,6 +32,11 @@ static tkw_status run_flat_out(tkw_world *world)
     return status;
 }
 
+static tkw_status run_fast_forward(tkw_world *world)
+{
+    return tkw_fast_forward(world, TKW_NEVER);
+}
+
 typedef struct {
     int32_t buttons;
 } Pad;
@@ -60,12 +65,14 @@ static const struct {
 } programs[] = {{"orchard", make_orchard, run_in_real_time},
                 {"lab", make_lab, run_in_real_time},
                 {"changed lab", make_changed_lab, run_in_real_time},
+                {"tiled lab", make_tiled_lab, run_in_real_time},
                 {"crowd", make_crowd, run_in_real_time},
                 {"idle", make_idle, run_in_real_time},
                 {"future", make_future, run_in_real_time},
                 {"costly", make_costly, run_in_real_time},
                 {"growing", make_growing, run_in_real_time},
-                {"flat out", make_lab, run_flat_out},
+                {"flat out", make_idle, run_flat_out},
+                {"fast forward", make_idle, run_fast_forward},
                 {"session", make_lab, run_in_session}};
 
 int main(int argc, char **argv)

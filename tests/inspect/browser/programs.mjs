@@ -17,7 +17,13 @@ await test('with a fixed port, the page finds the restarted program and keeps it
     await choose('dragon');
     await tab('Memory');
     const old = url.searchParams.get('token');
+
+    // The page gets into a run that ends before it has given the next tokens.
+    await page.route('**/api/restarts*', (route) => route.abort());
     await start(worlds, 'idle', port);
+    await until(() => page.url().includes(url.search), true);
+    await stop();
+    await page.unrouteAll({ behavior: 'wait' });
     await start(worlds, 'changed lab', port);
     await until(selected, await idOf('dragon'));
     await until(() => page.url().includes(url.search), true);

@@ -1,6 +1,6 @@
 // What the page says of time: the header, the timeline and the systems.
 import assert from 'node:assert/strict';
-import { api, button, choose, field, isWhole, open, page, program, sees, tab, takeSteps, test, until } from './harness.mjs';
+import { api, button, choose, field, isWhole, open, page, program, sees, stepBy, stop, tab, takeSteps, test, until } from './harness.mjs';
 
 await open('future');
 const soonest = async () => (await page.locator('#soonest tr').allTextContents()).slice(0, 4).map((row) => row.match(/^(.*? s)(ring|autosave|fuse|think)/)?.slice(1).join(' '));
@@ -38,7 +38,7 @@ await test("an idle loop's time moves in the header, and is not kept after a bra
     await api('time', { paused: false, speed: 100 });
     await sees('#moment', /· \d{2,}\.\d\d s/);
     await api('time', { at: 1, branch: true, speed: 0.01 });
-    const { now } = await api('time', { steps: 1 });
+    const { now } = await stepBy(1);
     assert.ok(now < 1, `${now} s`);
 });
 
@@ -78,4 +78,7 @@ await test('a loop that keeps no pace offers no speed', async () => {
     await open('flat out');
     await sees('#speed', 'flat out');
     assert.ok(await field('Speed').isDisabled());
+    await open('fast forward');
+    await sees('#speed', 'flat out');
+    await stop();
 });

@@ -84,3 +84,9 @@ await test('100,000 entities are counted, paged both ways and revealed', async (
     await page.reload();
     await until(async () => (await names()).at(-1), 'unit 77776');
 });
+
+await test('a search with too many combinations is cut, and says so', async () => {
+    await tab('Search');
+    await type('Query', 'Spot($a), Spot($b)');
+    await sees('#result-count', /^At least .* the list is cut/);
+});

@@ -7,7 +7,7 @@
 
 typedef void world_maker(tkw_world *world, tkw_inspect_desc *desc);
 
-world_maker make_orchard, make_lab, make_crowd;
+world_maker make_orchard, make_lab, make_tiled_lab, make_crowd;
 world_maker make_idle, make_future, make_costly, make_growing;
 
 /* `name` may be NULL. */
