@@ -93,8 +93,11 @@ static tkw_delivery receive(void *user)
         *connection = ++own->count * PLACES + event.peer->incomingPeerID;
         return (tkw_delivery){.kind = TKW_DELIVERY_CONNECTED, .connection = *connection};
     }
-    if (event.type == ENET_EVENT_TYPE_DISCONNECT)
-        return (tkw_delivery){.kind = TKW_DELIVERY_DISCONNECTED, .connection = *connection};
+    if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
+        const uint32_t ended = *connection;
+        *connection = 0; /* ENet gives the place to a newcomer before it tells of that */
+        return (tkw_delivery){.kind = TKW_DELIVERY_DISCONNECTED, .connection = ended};
+    }
     own->delivered = event.packet;
     return (tkw_delivery){TKW_DELIVERY_MESSAGE, *connection, event.packet->data,
                           event.packet->dataLength};
@@ -102,7 +105,7 @@ static tkw_delivery receive(void *user)
 
 static ENetPeer *peer_of(const enet_transport *own, uint32_t connection)
 {
-    return own->connections[connection % PLACES] == connection
+    return connection && own->connections[connection % PLACES] == connection
                ? &own->host->peers[connection % PLACES]
                : NULL;
 }

@@ -154,6 +154,10 @@ TEST(a_slot_that_is_used_again_does_not_answer_to_its_old_number)
     guest.close(guest.user);
 
     guest = open_transport(true, NULL);
+    guest.flush(guest.user);
+    pause_briefly();
+    assert_int_equal(host.receive(host.user).kind, TKW_DELIVERY_NONE);
+    host.disconnect(host.user, first); /* in the middle of the newcomer's handshake */
     const uint32_t second = wait_for_delivery(&host, &guest).connection;
     assert_int_not_equal(second, first);
     assert_int_equal(second % TWN_ENET_PLACES, first % TWN_ENET_PLACES);
