@@ -351,6 +351,98 @@ TEST(what_stays_behind_survives_and_is_not_referred_to)
     tkw_world_free(other);
 }
 
+typedef struct {
+    tkw_timer timers[3];
+    TKW_ARRAY_OF(tkw_action) actions;
+} Chores;
+
+typedef struct {
+    tkw_timer timer;
+} Awaits;
+
+TKW_DESCRIBE(tkw_timer, TKW_FIELDS(tkw_timer, index, generation));
+TKW_DESCRIBE(tkw_action, TKW_FIELDS(tkw_action, index, generation));
+TKW_COMPONENT(Chores, TKW_FIELDS(Chores, TKW_STRUCT(timers, tkw_timer),
+                                 TKW_GROWABLE_STRUCT(actions, tkw_action)));
+TKW_COMPONENT(Awaits, TKW_FIELDS(Awaits, TKW_STRUCT(timer, tkw_timer)), .relation = true);
+
+static void cancel_a_timer(tkw_ctx *ctx, tkw_timer timer, tkw_entity owner, const void *payload)
+{
+    (void)timer, (void)owner;
+    assert_ok(tkw_timer_cancel(ctx->world, *(const tkw_timer *)payload));
+}
+
+static tkw_timer start_cancelling(tkw_world *own, tkw_entity owner, int delay, tkw_timer victim)
+{
+    return tkw_timer_start(
+        own, &(tkw_timer_desc){"cancel", MS(delay), .owner = owner, .payload = &victim});
+}
+
+/* The world gets a timer and an action, each of 99 ms, that an entity which stays owns. */
+static tkw_timer add_a_stranger(tkw_world *own, tkw_action *action)
+{
+    const tkw_timer_callback callback = {"cancel", cancel_a_timer,
+                                         .payload = TKW_TYPE_OF(tkw_timer)};
+    const tkw_entity stranger = tkw_spawn(own);
+    assert_ok(tkw_timer_register(own, &callback));
+    *action = tkw_act(own, stranger, TKW_WAIT(MS(99)));
+    return start_cancelling(own, stranger, 99, (tkw_timer){0});
+}
+
+TEST(stored_handles_follow_the_timers_and_actions_that_move_and_the_rest_are_cleared)
+{
+    tkw_world *other = new_world();
+    tkw_action actions[2], strangers;
+    add_a_stranger(other, &strangers);
+    tkw_act(other, tkw_spawn(other), TKW_WAIT(MS(1)));
+    Chores chores = {.timers = {add_a_stranger(world, &actions[0])}};
+    tkw_entity hero = tkw_spawn(world);
+    const tkw_timer ended = start_cancelling(world, hero, 1, (tkw_timer){0});
+    assert_ok(tkw_timer_cancel(world, chores.timers[1] = ended));
+    chores.timers[2] = start_cancelling(world, hero, 30, (tkw_timer){0});
+    start_cancelling(world, hero, 10, chores.timers[2]);
+    start_cancelling(other, NO_ENTITY, 99, (tkw_timer){0});
+    actions[1] = tkw_act(world, hero, TKW_WAIT(MS(40)));
+    chores.actions.items = actions;
+    chores.actions.count = 2;
+    assert_ok(tkw_set_value(world, hero, TKW_TYPE_OF(Chores), &chores));
+    const tkw_entity child = tkw_spawn(world);
+    assert_ok(tkw_attach(world, child, hero));
+    assert_ok(tkw_set_pair(world, hero, Awaits, child, {chores.timers[2]}));
+
+    assert_ok(tkw_transfer(world, other, &hero, 1, &hero, NULL));
+    chores = *tkw_peek(other, hero, Chores);
+    assert_true(!chores.timers[0].index && !chores.timers[1].index);
+    assert_int_equal(tkw_timer_left(other, chores.timers[2]), MS(30));
+    assert_int_equal(chores.actions.items[0].index, 0);
+    assert_int_equal(tkw_action_get(other, chores.actions.items[1]).left, MS(40));
+    const Awaits *awaits = tkw_get_pair(other, hero, Awaits, tkw_first(tkw_children(other, hero)));
+    assert_int_equal(tkw_timer_left(other, awaits->timer), MS(30));
+    assert_ok(tkw_step(other, MS(10)));
+    assert_int_equal(tkw_timer_left(other, chores.timers[2]), TKW_NEVER);
+    tkw_world_free(other);
+}
+
+TEST(the_handle_of_a_timer_or_an_action_leads_to_nothing_in_a_world_of_another_origin)
+{
+    tkw_world *other = new_world();
+    tkw_action own, foreign;
+    assert_true(!tkw_set_origin(world, 1) && !tkw_set_origin(other, 2));
+    const tkw_timer timer = add_a_stranger(world, &own);
+    const tkw_timer alien = add_a_stranger(other, &foreign);
+    assert_true(timer.index == alien.index && own.index == foreign.index);
+    assert_int_equal(tkw_timer_left(world, alien), TKW_NEVER);
+    assert_int_not_equal(tkw_action_get(world, foreign).left, MS(99));
+    tkw_buffer save = {0};
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){.buffer = &save}, NULL));
+    assert_ok(tkw_step(world, TKW_SECOND));
+    assert_ok(tkw_load_with(world, &(tkw_load_desc){.bytes = save.bytes, .size = save.size}, NULL));
+    tkw_buffer_free(&save);
+    assert_int_equal(tkw_timer_left(world, timer), MS(99));
+    assert_int_equal(tkw_action_get(world, own).left, MS(99));
+    tkw_world_free(other);
+}
+
 TEST(a_name_that_is_taken_keeps_the_entity_where_it_is)
 {
     tkw_world *other = new_world();

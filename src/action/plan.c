@@ -116,7 +116,7 @@ static void make(tw_actions *actions, uint32_t list, uint32_t previous)
         depth ? tw_root_for_new(actions, tw_at(table, list)) : (tkw_action){0, 0};
     for (uint32_t at = 0; at < actions->plan.count; at++) {
         tw_draft *draft = &actions->plan.at[at];
-        draft->made = tw_take_act(table, &draft->spec, owner);
+        draft->made = tw_take_act(actions->world, table, &draft->spec, owner);
         tw_at(table, draft->made)->depth = depth;
         tw_at(table, draft->made)->root = root;
         const uint32_t own = draft->list ? actions->plan.at[draft->list - 1].made : list;
@@ -159,7 +159,7 @@ tkw_status tw_enact_for(tw_actions *actions, const char *call, tkw_entity owner,
 
     if (owner.index) (void)tw_add_quietly(world, owner, actions->owners);
     uint32_t *list = tw_list_of(actions, owner);
-    if (!*list) tw_mark(table, *list = tw_take_act(table, &own, owner));
+    if (!*list) tw_mark(table, *list = tw_take_act(world, table, &own, owner));
     make(actions, *list, at_front ? 0 : tw_at(table, *list)->last);
     return TKW_OK;
 }

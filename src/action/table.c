@@ -3,6 +3,7 @@
 #include "action/rank.h"
 #include "fields/describe.h"
 #include "fields/own.h"
+#include "state/origin.h"
 
 uint32_t tw_walk_on(const tw_table *table, uint32_t index, uint32_t top)
 {
@@ -32,7 +33,7 @@ bool tw_reserve_acts(tw_table *table, const tkw_allocator *allocator, size_t cou
            tw_tracker_reserve(&table->free_marks, allocator, total / TW_FREE_SLOTS_PER_GROUP + 1);
 }
 
-uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner)
+uint32_t tw_take_act(const tkw_world *world, tw_table *table, const tw_spec *spec, tkw_entity owner)
 {
     uint32_t index = table->free_index, generation = 0;
     if (index) {
@@ -45,7 +46,7 @@ uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner)
     }
     *tw_at(table, index) = (tw_act){.spec = *spec,
                                     .owner = owner,
-                                    .generation = generation + 1,
+                                    .generation = tw_next_generation(world, generation),
                                     .turn = table->turn,
                                     .life = TW_UNSTARTED};
     return index;

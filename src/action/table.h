@@ -1,5 +1,5 @@
 /* The table of actions, which is all of their simulation state: trees of actions, and for each
- * clock what waits on it. Nothing here calls the world. */
+ * clock what waits on it. Nothing here changes the world. */
 #ifndef TW_ACTION_TABLE_H
 #define TW_ACTION_TABLE_H
 
@@ -231,7 +231,8 @@ bool tw_need_track(tw_table *table, const tkw_allocator *allocator, uint64_t clo
 /* Taking an action needs the room, and leaves it in no list. One
  * that is given back has left its list, and waits for nothing. */
 bool tw_reserve_acts(tw_table *table, const tkw_allocator *allocator, size_t count);
-uint32_t tw_take_act(tw_table *table, const tw_spec *spec, tkw_entity owner);
+uint32_t tw_take_act(const tkw_world *world, tw_table *table, const tw_spec *spec,
+                     tkw_entity owner);
 void tw_give_act(tw_table *table, const tkw_allocator *allocator, uint32_t index);
 
 /* Replaces the value that a spec points to, if there is one, by a copy that the table owns. */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "fields/describe.h"
+#include "state/origin.h"
 #include "state/part.h"
 #include "time/wheel.h"
 #include "world/listen.h"
@@ -348,7 +349,7 @@ tkw_timer tkw_timer_start(tkw_world *world, const tkw_timer_desc *desc)
                             .clock = clock->name_hash,
                             .period = desc->repeat && !desc->period ? desc->delay : desc->period,
                             .owner = desc->owner,
-                            .generation = slot->generation + 1,
+                            .generation = tw_next_generation(world, slot->generation),
                             .next = *first};
     if (*first) slot_to_write(world, *first)->previous = index;
     *first = index;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "state/image.h"
+#include "state/origin.h"
 #include "world/change.h"
 #include "world/keeper.h"
 #include "world/report.h"
@@ -11,18 +12,6 @@
 
 /* An identity has its world's origin above this many bits of a serial number. */
 enum { SERIAL_BITS = 40 };
-
-/* Where identities come from. It is a part. */
-typedef struct identity_source {
-    uint64_t origin, issued;
-} identity_source;
-
-typedef struct tw_identities {
-    tw_store *store;
-    tw_part *source;
-    tw_map holders;
-    uint32_t expected; /* by the restore that is being planned */
-} tw_identities;
 
 typedef struct identity_value {
     uint64_t number;
@@ -38,12 +27,12 @@ static const tkw_type identity_model = {
 /* An unused one adds nothing, so that making it leaves the hash alone. */
 static void hash_source(const void *state, tkw_writer *out)
 {
-    const identity_source *source = state;
+    const tw_identity_source *source = state;
     if (source->origin || source->issued) tkw_put_bytes(out, source, sizeof *source);
 }
 
 static const tkw_part_desc source_part = {
-    .name = "tkw.identities", .size = sizeof(identity_source), .hash = hash_source};
+    .name = "tkw.identities", .size = sizeof(tw_identity_source), .hash = hash_source};
 
 static void identity_placed(tkw_world *world, const tw_store *store, tkw_entity entity, void *value)
 {
@@ -109,12 +98,12 @@ tkw_status tkw_set_origin(tkw_world *world, uint32_t origin)
         status =
             tw_fail(world, TKW_ERROR_ARGUMENT, "%s: an origin is at most %d", call, TKW_MAX_ORIGIN);
     if (!status) status = need_identities(world, call);
-    if (!status) ((identity_source *)world->identities->source->state)->origin = origin;
+    if (!status) ((tw_identity_source *)world->identities->source->state)->origin = origin;
     return status;
 }
 
 /* A number can be in use already if an entity has come from a world of the same origin. */
-static uint64_t next_identity(const tkw_world *world, const identity_source *source)
+static uint64_t next_identity(const tkw_world *world, const tw_identity_source *source)
 {
     const uint64_t last = (UINT64_C(1) << SERIAL_BITS) - 1;
     for (uint64_t serial = source->issued; serial++ < last;) {
@@ -135,7 +124,7 @@ uint64_t tkw_identify(tkw_world *world, tkw_entity entity)
         return identity;
 
     tw_identities *own = world->identities;
-    identity_source *source = own->source->state;
+    tw_identity_source *source = own->source->state;
     identity = next_identity(world, source);
     if (!identity)
         return tw_fail(world, TKW_ERROR_LIMIT, "%s: the world has given all its identities", call),

@@ -6,19 +6,20 @@
 #include "transfer/packing.h"
 #include "world/store.h"
 
-/* Lists the actions in .ranking, and gives each its number. */
-static bool number_actions(tw_packing *packing, const tw_actions *actions, tw_map *numbers)
+void tw_number_actions(tw_packing *packing, tw_map *numbers)
 {
-    for (uint32_t i = 0; i < packing->entities.count; i++) {
+    const tw_actions *actions = packing->world->actions;
+    packing->ranking.count = 0;
+    for (uint32_t i = 0; actions && actions->owners && i < packing->entities.count; i++) {
         const uint32_t *list =
             tw_value_of(packing->world, packing->entities.at[i], actions->owners);
         for (uint32_t at = list ? *list : 0; at; at = tw_walk_on(actions->table, at, *list)) {
-            if (!tw_map_reserve(numbers, actions->allocator, 1)) return false;
+            if (!tw_packing_has_memory(packing, tw_map_reserve(numbers, actions->allocator, 1)))
+                return;
             tw_pack_rank(packing, at, NULL);
             tw_map_put(numbers, at)->pair[0] = packing->ranking.count;
         }
     }
-    return true;
 }
 
 static uint32_t action_number(const tw_map *numbers, uint32_t index)
@@ -98,11 +99,8 @@ static void pack_marks(tw_packing *packing, const tw_map *numbers)
 
 void tw_pack_actions(tw_packing *packing)
 {
-    const tw_actions *actions = packing->world->actions;
     tw_map numbers = {0};
-    packing->ranking.count = 0;
-    if (actions && actions->owners)
-        tw_packing_has_memory(packing, number_actions(packing, actions, &numbers));
+    tw_number_actions(packing, &numbers);
     tw_put_u32(&packing->out, packing->ranking.count);
     for (uint32_t i = 0; i < packing->ranking.count; i++)
         pack_act(packing, &numbers, (uint32_t)packing->ranking.at[i].rank);

@@ -71,10 +71,12 @@ void tw_pack_value(tw_packing *packing, tw_store *store, const void *value)
 {
     if (!store->size || !tw_packing_has_memory(packing, true)) return;
     void *copy = NULL;
-    if (store->holds_entities) {
+    const bool holds_handles = tw_holds_handles(store->type);
+    if (store->holds_entities || holds_handles) {
         packing->status = tw_borrow_copy(packing->world, "packing", store, value, &copy);
         if (packing->status) return;
         tw_map_entities(store->type, copy, packed_handle, packing);
+        if (holds_handles) tw_pack_handles(packing, store->type, copy);
     }
     tw_put_values(&packing->out, store->type, &(void *){copy ? copy : (void *)(uintptr_t)value}, 1);
     tw_discard_copy(packing->world, store, copy);
@@ -201,6 +203,8 @@ void tw_packing_release(tw_packing *packing)
     TW_RELEASE(allocator, packing->stores);
     TW_RELEASE(allocator, packing->ranking);
     tw_map_release(&packing->numbers, allocator);
+    tw_map_release(&packing->timer_numbers, allocator);
+    tw_map_release(&packing->action_numbers, allocator);
     tw_map_release(&packing->store_numbers, allocator);
     tw_glossary_release(&packing->names, allocator);
 }

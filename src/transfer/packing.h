@@ -29,6 +29,10 @@ typedef struct tw_packing {
     tw_map numbers; /* an entity's index to its handle in the parcel */
     tw_words outsiders;
 
+    /* By index, once a value has held the handle of a timer or an action. */
+    tw_map timer_numbers, action_numbers;
+    bool has_numbers;
+
     TW_ARRAY(tw_store *) stores;
     tw_map store_numbers; /* by the hash of the name */
     tw_glossary names;
@@ -55,6 +59,18 @@ void tw_pack_type(tw_packing *packing, tw_store *store);
 
 /* Puts a value, with its handles replaced. A tag's takes no bytes. */
 void tw_pack_value(tw_packing *packing, tw_store *store, const void *value);
+
+/* Whether a type is, or has anywhere in it, a described tkw_timer or tkw_action. */
+bool tw_holds_handles(const tkw_type *type);
+
+/* Replaces each of those in a value by what stands for it in the parcel. */
+void tw_pack_handles(tw_packing *packing, const tkw_type *type, void *value);
+
+/* Maps the index of each timer that moves to its number and generation. It uses .ranking. */
+void tw_number_timers(tw_packing *packing);
+
+/* Lists the actions that move in .ranking, and maps the index of each to its number. */
+void tw_number_actions(tw_packing *packing, tw_map *numbers);
 
 /* Lists a name, which may be NULL, so that its hash can be put. */
 void tw_pack_name(tw_packing *packing, const char *name);

@@ -19,6 +19,8 @@ static const tw_deadline *deadline_of(const tkw_world *world, const tw_timer_tab
 static void rank_timers(tw_packing *packing, const tw_timer_table *table)
 {
     const tkw_world *world = packing->world;
+    packing->ranking.count = 0;
+    if (!table || !world->clocks->timer_owners) return;
     for (uint32_t i = 0; i < packing->entities.count; i++) {
         const uint32_t *first =
             tw_value_of(world, packing->entities.at[i], world->clocks->timer_owners);
@@ -29,6 +31,23 @@ static void rank_timers(tw_packing *packing, const tw_timer_table *table)
         }
     }
     tw_sort(packing->ranking.at, packing->ranking.count);
+}
+
+void tw_number_timers(tw_packing *packing)
+{
+    const tw_timer_table *table = tw_timer_table_of(packing->world);
+    tw_map *numbers = &packing->timer_numbers;
+    rank_timers(packing, table);
+    if (!table ||
+        !tw_packing_has_memory(
+            packing, tw_map_reserve(numbers, &packing->world->allocator, packing->ranking.count)))
+        return;
+    for (uint32_t i = 0; i < packing->ranking.count; i++) {
+        const tw_timer_slot *slot = packing->ranking.at[i].item;
+        uint32_t *pair = tw_map_put(numbers, (uint64_t)(slot - table->slots.at))->pair;
+        pair[0] = i + 1;
+        pair[1] = slot->generation;
+    }
 }
 
 static void pack_timer(tw_packing *packing, const tw_timer_table *table, const tw_timer_slot *slot)
@@ -55,8 +74,7 @@ static void pack_timer(tw_packing *packing, const tw_timer_table *table, const t
 void tw_pack_timers(tw_packing *packing)
 {
     const tw_timer_table *table = tw_timer_table_of(packing->world);
-    packing->ranking.count = 0;
-    if (table && packing->world->clocks->timer_owners) rank_timers(packing, table);
+    rank_timers(packing, table);
     tw_put_u32(&packing->out, packing->ranking.count);
     for (uint32_t i = 0; table && i < packing->ranking.count; i++)
         pack_timer(packing, table, packing->ranking.at[i].item);
@@ -93,10 +111,10 @@ static bool give_timers_to(tw_unpacking *unpacking, tw_clock *clock, tkw_entity 
            TW_UNPACKING_ROOM(unpacking, unpacking->timers);
 }
 
-static void unpack_timer(tw_unpacking *unpacking)
+static void unpack_timer(tw_unpacking *unpacking, uint32_t number)
 {
     tkw_reader *in = unpacking->in;
-    tw_coming_timer timer = {.desc.owner = tw_take_insider(unpacking)};
+    tw_coming_timer timer = {.desc.owner = tw_take_insider(unpacking), .number = number};
     const tkw_timer_callback *callback = tw_stored_timer_callback(in, tkw_take_u64(in));
     tw_clock *clock = tw_unpack_clock(unpacking, tkw_take_u64(in));
     const tkw_time left = (tkw_time)tkw_take_u64(in), period = (tkw_time)tkw_take_u64(in);
@@ -137,8 +155,9 @@ static bool reserve_timers(const tw_unpacking *unpacking)
 void tw_unpack_timers(tw_unpacking *unpacking)
 {
     tkw_reader *in = unpacking->in;
-    for (uint32_t left = tw_take_count32(in, TIMER_BYTES); left && !in->failed; left--)
-        unpack_timer(unpacking);
+    const uint32_t count = tw_take_count32(in, TIMER_BYTES);
+    for (uint32_t i = 0; i < count && !in->failed; i++)
+        unpack_timer(unpacking, i + 1);
     if (!in->failed && unpacking->timers.count)
         tw_unpacking_has_memory(unpacking, reserve_timers(unpacking));
 }
@@ -148,7 +167,7 @@ void tw_start_timers(tw_unpacking *unpacking)
     for (uint32_t i = 0; i < unpacking->timers.count; i++) {
         tw_coming_timer *coming = &unpacking->timers.at[i];
         if (coming->desc.payload) coming->desc.payload = coming->payload;
-        const tkw_timer timer = tkw_timer_start(unpacking->world, &coming->desc);
-        if (coming->paused) tkw_timer_pause(unpacking->world, timer, true);
+        coming->handle = tkw_timer_start(unpacking->world, &coming->desc);
+        if (coming->paused) tkw_timer_pause(unpacking->world, coming->handle, true);
     }
 }

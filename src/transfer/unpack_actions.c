@@ -39,8 +39,9 @@ static void find_handles(tw_unpacking *unpacking, tw_act *act)
     const bool has_target = spec->target.index;
     spec->target = tw_unpacked_handle(spec->target, unpacking);
     if (has_target && !spec->target.index) spec->target = TW_LOST_TARGET;
-    if (spec->definition)
-        tw_map_entities(spec->definition->type, spec->value, tw_unpacked_handle, unpacking);
+    if (!spec->definition) return;
+    tw_map_entities(spec->definition->type, spec->value, tw_unpacked_handle, unpacking);
+    unpacking->has_handles |= tw_holds_handles(spec->definition->type);
 }
 
 static uint64_t peek_clock(tkw_reader ahead)
@@ -147,7 +148,8 @@ static void enter_act(const tw_unpacking *unpacking, const tw_coming_act *coming
 {
     const tw_actions *actions = unpacking->world->actions;
     tw_table *table = actions->table;
-    const uint32_t index = tw_take_act(table, &coming->act.spec, coming->act.owner);
+    const uint32_t index =
+        tw_take_act(unpacking->world, table, &coming->act.spec, coming->act.owner);
     assert(index == coming->index);
     tw_act *act = tw_at(table, index);
     act->life = coming->act.life;

@@ -38,6 +38,7 @@ void *tw_unpack_value(tw_unpacking *unpacking, const tw_stored_type *stored)
     if (!value) return NULL;
     if (!taken) return tw_pool_give(&store->values, value), NULL;
     if (store->holds_entities) tw_map_entities(store->type, value, tw_unpacked_handle, unpacking);
+    unpacking->has_handles |= tw_holds_handles(store->type);
     return value;
 }
 
@@ -166,6 +167,7 @@ static tkw_status unpack_all(tw_unpacking *unpacking, const tkw_unpack_desc *des
     tw_start_timers(unpacking);
     tw_start_members(unpacking);
     tw_start_actions(unpacking);
+    if (unpacking->has_handles) tw_renew_handles(unpacking);
     for (uint32_t i = 0; arrived && i < unpacking->entities.count && unpacking->chosen[i]; i++)
         arrived[i] = unpacking->entities.at[i];
     tell_all(unpacking, desc);

@@ -26,6 +26,8 @@ typedef TW_ARRAY(tw_placed) tw_placings;
 
 typedef struct tw_coming_timer {
     tkw_timer_desc desc;
+    uint32_t number;  /* in the parcel, from one */
+    tkw_timer handle; /* once it has started */
     bool paused;
     unsigned char payload[TKW_MAX_PAYLOAD];
 } tw_coming_timer;
@@ -67,6 +69,7 @@ typedef struct tw_unpacking {
     TW_ARRAY(tw_coming_member) members;
     TW_ARRAY(tw_coming_act) acts;
     tw_ranking waits; /* of those acts, in order of arming */
+    bool has_handles; /* some value holds that of a timer or an action */
     tkw_reader marks; /* the numbers of those that the next boundary is to look at */
 } tw_unpacking;
 
@@ -124,6 +127,9 @@ void tw_undo_rows(tw_unpacking *unpacking);
 void tw_start_timers(tw_unpacking *unpacking);
 void tw_start_members(tw_unpacking *unpacking);
 void tw_start_actions(tw_unpacking *unpacking);
+
+/* Last in it: gives the values that have arrived the new handles of their timers and actions. */
+void tw_renew_handles(tw_unpacking *unpacking);
 
 /* The third. */
 void tw_tell_of_values(tw_unpacking *unpacking);
