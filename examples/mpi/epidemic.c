@@ -149,7 +149,7 @@ static void expose_those_near(const Model *model, tkw_world *world, Position at)
             const Contact *other = &model->contacts[next - 1];
             const float x = other->at.x - at.x, y = other->at.y - at.y;
             if (x * x + y * y < REACH * REACH && tkw_random_float(tkw_world_rng(world)) < CHANCE &&
-                tkw_region_send(world, other->person, TKW_TYPE_OF(Exposure), NULL))
+                tkw_region_send_value(world, other->person, TKW_TYPE_OF(Exposure), NULL))
                 tkw_mpi_fail("an exposure could not be sent");
         }
     }

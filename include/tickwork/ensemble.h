@@ -34,7 +34,8 @@ typedef struct tkw_ensemble_desc {
     const char *csv; /* a path, for a table of all runs */
 
     /* A path, where each result is noted as it comes. An ensemble that finds its own journal there
-     * goes on from it, and one that finds another's is refused. */
+     * goes on from it, and one that finds another's is refused. A run during which the job has
+     * ended three times is given up; a file beside the journal, PATH.attempts, keeps count. */
     const char *journal;
     const char *model; /* names the model's version, so that a journal of another is refused */
 
@@ -42,17 +43,17 @@ typedef struct tkw_ensemble_desc {
 } tkw_ensemble_desc;
 
 /* How one run ended. */
-typedef struct tkw_outcome {
+typedef struct tkw_ensemble_outcome {
     tkw_status status;
     const char *message; /* empty after a success */
-} tkw_outcome;
+} tkw_ensemble_outcome;
 
 /* An ensemble's results, in order of index. */
 typedef struct tkw_ensemble {
     size_t runs, failures;
-    size_t resumed;        /* how many results came from the journal */
-    void *results;         /* an array. A run that failed has zeros */
-    tkw_outcome *outcomes; /* likewise */
+    size_t resumed;                 /* how many results came from the journal */
+    void *results;                  /* an array. A run that failed has zeros */
+    tkw_ensemble_outcome *outcomes; /* likewise */
 } tkw_ensemble;
 
 /* Does every run, and gives every rank all the results. A run fails if one of its callbacks does,

@@ -11,7 +11,8 @@
 #include <tickwork/region.h>
 
 /* Joins the job, and initialises MPI unless the program has done so. Without `mpirun` the job is
- * this one process, as it is before this call. MPI's own failures end the job. Collective.
+ * this one process, as it is before this call. MPI's own failures end the job, and so does
+ * a call after MPI has been finalised. Collective.
  * In a batch: allowed. */
 TKW_API void tkw_mpi_start(void);
 

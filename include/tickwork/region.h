@@ -57,7 +57,8 @@ typedef struct tkw_regions_desc {
     const char *restart; /* the path of a checkpoint to go on from, or NULL */
 
     /* Each exchange calls .locate for every entity that matches .located. An entity that has a
-     * parent goes only where that goes. NULL: nothing moves, and nothing is mirrored. */
+     * parent goes only where that goes, and a local one stays. NULL: nothing moves, and nothing is
+     * mirrored. */
     tkw_query located;
     void (*locate)(tkw_placement *placement);
 
@@ -92,13 +93,13 @@ TKW_API int tkw_region_of(tkw_world *world);
 /* Sends an event to an entity, or through a mirror to its original. It is delivered once, at the
  * end of the next exchange, in whichever region the entity is by then. A NULL value means the
  * type's defaults. In a batch: refused. */
-TKW_API tkw_status tkw_region_send(tkw_world *world, tkw_entity target, const tkw_type *type,
-                                   const void *value);
+TKW_API tkw_status tkw_region_send_value(tkw_world *world, tkw_entity target, const tkw_type *type,
+                                         const void *value);
 
 /* Sends an event with no target to this region or a neighbour. It is delivered at the end of the
  * next exchange. In a batch: refused. */
-TKW_API tkw_status tkw_region_tell(tkw_world *world, int region, const tkw_type *type,
-                                   const void *value);
+TKW_API tkw_status tkw_region_tell_value(tkw_world *world, int region, const tkw_type *type,
+                                         const void *value);
 
 /* Writes a region's share of each sum. They begin as zeros. */
 typedef void tkw_region_measure(tkw_world *world, int region, double *shares, void *user);

@@ -5,8 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* MPI's own wait would spin, on the core that rank 0 does its runs on. */
-enum { NAP_NANOSECONDS = 200000, NANOSECONDS = 1000000000 };
+enum { NANOSECONDS = 1000000000 };
 
 /* The line is written over itself, once a second. */
 static void show_progress(twm_board *board, bool last)
@@ -28,7 +27,6 @@ static void take_report(twm_board *board, const twm_bytes *bytes)
 {
     twm_report report;
     memcpy(&report, bytes->at, sizeof report);
-    if (report.index == TWM_NO_RUN) return;
     const unsigned char *body = bytes->at + sizeof report;
     board->finished++;
     if (report.status) {
@@ -44,14 +42,46 @@ static void take_report(twm_board *board, const twm_bytes *bytes)
     show_progress(board, false);
 }
 
+static void end_run(twm_board *board, const twm_bytes *bytes)
+{
+    twm_report report;
+    memcpy(&report, bytes->at, sizeof report);
+    if (report.index == TWM_NO_RUN) return;
+    take_report(board, bytes);
+    twm_set_attempts(board, report.index, TWM_FRESH);
+    if (report.index == board->retrying) board->retrying = TWM_NO_RUN;
+}
+
+/* Takes the first run that is left with so many attempts, or gives TWM_NO_RUN. */
+static uint64_t take_run(twm_board *board, int attempts)
+{
+    size_t *next = &board->next[attempts];
+    while (*next < board->runs && (board->done[*next] || board->attempts[*next] != attempts))
+        ++*next;
+    if (*next == board->runs) return TWM_NO_RUN;
+    board->done[*next] = true;
+    if (attempts < TWM_GIVEN_UP) twm_set_attempts(board, *next, attempts + 1);
+    return *next;
+}
+
+/* While there is other work, the runs that were cut short go one at a time. So if one of them ends
+ * the job again, the others do not become suspects with it. */
+static uint64_t choose_run(twm_board *board)
+{
+    if (board->retrying == TWM_NO_RUN) {
+        board->retrying = take_run(board, TWM_CUT_SHORT);
+        if (board->retrying != TWM_NO_RUN) return board->retrying;
+    }
+    const uint64_t fresh = take_run(board, TWM_FRESH);
+    return fresh != TWM_NO_RUN ? fresh : take_run(board, TWM_CUT_SHORT);
+}
+
 /* Takes a rank's report, and gives it its next run. */
 static uint64_t trade(twm_board *board, const twm_bytes *report)
 {
     tw_lock(&board->lock);
-    take_report(board, report);
-    while (board->next < board->runs && board->done[board->next])
-        board->next++;
-    const uint64_t index = board->next < board->runs ? board->next++ : TWM_NO_RUN;
+    end_run(board, report);
+    const uint64_t index = choose_run(board);
     tw_unlock(&board->lock);
     return index;
 }
@@ -60,21 +90,14 @@ static void serve_ranks(void *data)
 {
     twm_board *board = data;
     twm_bytes bytes = {0};
-    tw_signal never;
-    tw_signal_init(&never);
     for (int working = tkw_mpi_ranks() - 1; working;) {
-        tw_lock(&board->lock);
-        while (!twm_has_message(TWM_ENSEMBLE))
-            tw_signal_wait_for(&never, &board->lock, NAP_NANOSECONDS);
-        tw_unlock(&board->lock);
-        const int rank = twm_receive(TWM_ANY_RANK, TWM_ENSEMBLE, &bytes);
+        const int rank = twm_serve(TWM_ENSEMBLE, &bytes);
         const uint64_t index = trade(board, &bytes);
         bytes.size = 0;
         twm_put_u64(&bytes, index);
-        twm_send(rank, TWM_ENSEMBLE, &bytes);
+        twm_answer(rank, TWM_ENSEMBLE, &bytes);
         working -= index == TWM_NO_RUN;
     }
-    tw_signal_release(&never);
     free(bytes.at);
 }
 
@@ -99,6 +122,30 @@ static void do_runs(twm_board *board)
     free(report.at);
 }
 
+static void report_given_up(twm_board *board)
+{
+    static const char message[] = "the job has ended three times during this run; to try it again, "
+                                  "remove the journal's .attempts file";
+    twm_bytes report = {0};
+    for (uint64_t index; (index = take_run(board, TWM_GIVEN_UP)) != TWM_NO_RUN; report.size = 0) {
+        twm_put(&report, &(twm_report){index, TKW_ERROR_LIMIT, sizeof message}, sizeof(twm_report));
+        twm_put(&report, message, sizeof message);
+        take_report(board, &report);
+    }
+    free(report.at);
+}
+
+/* Rank 0 does them once all other runs have ended. */
+static void do_suspects(twm_board *board)
+{
+    twm_bytes report = {0};
+    for (uint64_t index; (index = take_run(board, TWM_SUSPECT)) != TWM_NO_RUN;) {
+        twm_play_run(board, index, &report);
+        end_run(board, &report);
+    }
+    free(report.at);
+}
+
 void twm_share_runs(twm_board *board)
 {
     if (tkw_mpi_rank()) {
@@ -107,6 +154,8 @@ void twm_share_runs(twm_board *board)
     }
     tw_mutex_init(&board->lock);
     board->began = board->last_shown = tw_nanoseconds();
+    board->retrying = TWM_NO_RUN;
+    report_given_up(board);
     tw_thread server;
     if (tkw_mpi_ranks() == 1) {
         do_runs(board);
@@ -116,6 +165,7 @@ void twm_share_runs(twm_board *board)
     } else {
         serve_ranks(board);
     }
+    do_suspects(board);
     show_progress(board, true);
     tw_mutex_release(&board->lock);
 }

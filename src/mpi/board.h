@@ -9,6 +9,10 @@
 
 #define TWM_NO_RUN UINT64_MAX
 
+/* How many times the job has ended during a run. It cannot tell which of the runs that were under
+ * way was at fault, so one is given up only after it has ended the job while it ran alone. */
+enum { TWM_FRESH, TWM_CUT_SHORT, TWM_SUSPECT, TWM_GIVEN_UP };
+
 /* What a rank says when it comes free. After a success the result follows it. After a failure the
  * message does, with its zero. */
 typedef struct twm_report {
@@ -24,11 +28,15 @@ typedef struct twm_board {
 
     tw_mutex lock; /* for the rest, while the runs go on */
     unsigned char *results;
-    bool *done;
-    size_t next, finished, resumed, failed;
+    bool *done;                    /* the journal has it, or it has been given out */
+    uint8_t *attempts;             /* for each run, with the one that is under way */
+    size_t next[TWM_GIVEN_UP + 1]; /* for each count of attempts, where to look for a run with it */
+    uint64_t retrying;             /* a run that was cut short and is under way, or TWM_NO_RUN */
+    size_t finished, resumed, failed;
     twm_bytes failures; /* their reports */
-    FILE *journal;
-    tkw_error error; /* of the journal */
+    FILE *journal, *attempts_file;
+    char *attempts_path;
+    tkw_error error; /* of those files */
     uint64_t began, last_shown;
 } twm_board;
 
@@ -50,6 +58,11 @@ void twm_share_runs(twm_board *board);
 tkw_status twm_open_journal(twm_board *board, tkw_error *error);
 void twm_note_in_journal(twm_board *board, uint64_t index);
 void twm_close_journal(twm_board *board);
+
+/* Opens the file of attempts. Its counts are taken only if the journal `resumes`. */
+tkw_status twm_open_attempts(twm_board *board, bool resumes, tkw_error *error);
+void twm_set_attempts(twm_board *board, uint64_t index, int count);
+void twm_close_attempts(twm_board *board);
 
 tkw_status twm_write_csv(const tkw_ensemble_desc *desc, const tkw_ensemble *ensemble,
                          tkw_error *error);

@@ -1,6 +1,7 @@
 /* Finding a region's neighbours, and the ranks that have them. */
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "mpi/failure.h"
 #include "mpi/regions.h"
 
@@ -71,6 +72,27 @@ tkw_status twm_find_borders(twm_region *region, tkw_error *error)
             border->common |= (uint64_t)includes(&other, own.regions[k]) << k;
     }
     return TKW_OK;
+}
+
+/* A rank would wait for ever across such a border. Any other is counted from both its sides, so the
+ * two hashes cancel. */
+tkw_status twm_check_borders(const tkw_regions *regions, tkw_error *error)
+{
+    uint64_t *hashes = twm_allocate((size_t)regions->ranks, sizeof *hashes), all = 0;
+    for (const twm_region *at = regions->own; at < regions->own + regions->count; at++)
+        for (int i = 0; i < at->border_count; i++) {
+            const int other = at->borders[i].region;
+            const int ends[2] = {TW_MIN(at->number, other), TW_MAX(at->number, other)};
+            if (other != at->number) hashes[tkw_mpi_rank()] ^= tw_hash_bytes(1, ends, sizeof ends);
+        }
+    twm_gather(hashes, regions->ranks, 1);
+    for (int rank = 0; rank < regions->ranks; rank++)
+        all ^= hashes[rank];
+    free(hashes);
+    return all ? twm_fail(error, TKW_ERROR_ARGUMENT,
+                          "tkw_regions_new: the ranks differ in their .neighbours; give them all "
+                          "the same")
+               : TKW_OK;
 }
 
 int twm_border_with(const twm_region *region, int other)

@@ -116,7 +116,7 @@ static void write_checkpoint(const tkw_regions *regions, const char *path,
 
 tkw_status tkw_regions_checkpoint(tkw_regions *regions, const char *path, tkw_error *error)
 {
-    twm_refuse_in_callback(regions, "tkw_regions_checkpoint");
+    twm_check_collective(regions, "tkw_regions_checkpoint");
     tkw_error failure = {0};
     twm_bytes file = {0};
     manifest_heading old = {.set = 1};

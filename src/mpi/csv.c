@@ -9,20 +9,29 @@
 #include "mpi/failure.h"
 #include "mpi/plain.h"
 
-/* A spreadsheet takes text for a formula if it begins with one of these, unless an apostrophe comes
- * first. */
-static bool may_be_formula(const char *text, size_t length)
+/* A spreadsheet takes a cell for a formula if it begins with one of these signs, unless an
+ * apostrophe comes first. The last four are their full-width forms. */
+static bool begins_formula(const char *text, size_t length)
 {
+    static const char *const signs[] = {
+        "=", "+", "-", "@", "\xef\xbc\x9d", "\xef\xbc\x8b", "\xef\xbc\x8d", "\xef\xbc\xa0"};
     size_t at = 0;
-    while (at < length && text[at] == ' ')
+    while (at < length && (text[at] == ' ' || text[at] == '"'))
         at++;
-    return at < length && strchr("=+-@\t\r\n", text[at]);
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (strlen(signs[i]) <= length - at && memcmp(text + at, signs[i], strlen(signs[i])) == 0)
+            return true;
+    return false;
 }
 
+/* A spreadsheet that expects semicolons or tabs between cells, as in much of Europe, does not see
+ * these quotes. It begins a new cell after each such character, and after each line break. */
 static void put_quoted(twm_bytes *out, const char *text, size_t length)
 {
-    twm_put_text(out, may_be_formula(text, length) ? "\"'" : "\"");
+    twm_put_text(out, length && strchr("\t\r\n", text[0]) ? "\"'" : "\"");
     for (size_t i = 0; i < length; i++) {
+        if ((!i || strchr(";\t\r\n", text[i - 1])) && begins_formula(text + i, length - i))
+            twm_put_text(out, "'");
         if (text[i] == '"') twm_put_text(out, "\"");
         twm_put(out, &text[i], 1);
     }
@@ -146,7 +155,7 @@ static void put_row(table *csv, const tkw_ensemble_desc *desc, const tkw_ensembl
                     size_t index)
 {
     const tkw_ensemble_run run = twm_describe_run(desc, index);
-    const tkw_outcome *outcome = &ensemble->outcomes[index];
+    const tkw_ensemble_outcome *outcome = &ensemble->outcomes[index];
     const char *result = (const char *)ensemble->results + index * desc->result_type->size;
     put_whole(&csv->out, false, index);
     twm_put_text(&csv->out, ",");

@@ -77,7 +77,8 @@ static tkw_status prepare_board(twm_board *board, tkw_error *error)
         board->runs = sets_of(desc) * twm_seeds_of(desc);
         board->results = calloc(TW_MAX(board->runs, 1), desc->result_type->size);
         board->done = calloc(TW_MAX(board->runs, 1), sizeof(bool));
-        if (!board->results || !board->done)
+        board->attempts = calloc(TW_MAX(board->runs, 1), 1);
+        if (!board->results || !board->done || !board->attempts)
             twm_fail(error, TKW_ERROR_MEMORY, "tkw_ensemble_play: out of memory for the results");
         if (desc->save && !tkw_mpi_rank())
             twm_fail_file(error, desc->save, "read", twm_read_file(desc->save, &board->save));
@@ -128,7 +129,7 @@ void twm_play_run(const twm_board *board, uint64_t index, twm_bytes *report)
 /* Collective. The outcomes and their messages are one block. */
 static void hand_out_results(twm_board *board, tkw_ensemble *ensemble)
 {
-    const size_t runs = board->runs, size = runs * sizeof(tkw_outcome);
+    const size_t runs = board->runs, size = runs * sizeof(tkw_ensemble_outcome);
     twm_broadcast(board->results, runs * board->desc->result_type->size);
     twm_broadcast(&board->resumed, sizeof board->resumed);
     twm_broadcast_bytes(&board->failures);
@@ -143,7 +144,7 @@ static void hand_out_results(twm_board *board, tkw_ensemble *ensemble)
     twm_span in = {board->failures.at, board->failures.size};
     for (twm_report report; twm_take(&in, &report, sizeof report); text += report.size) {
         twm_take(&in, text, report.size);
-        ensemble->outcomes[report.index] = (tkw_outcome){(tkw_status)report.status, text};
+        ensemble->outcomes[report.index] = (tkw_ensemble_outcome){(tkw_status)report.status, text};
         ensemble->failures++;
     }
 }
@@ -163,7 +164,9 @@ tkw_status tkw_ensemble_play(const tkw_ensemble_desc *desc, tkw_ensemble *ensemb
         if (!failure.status) failure = board.error;
         twm_agree(&failure);
     }
+    twm_close_journal(&board); /* in case it was opened only in part */
     free(board.results);
+    free(board.attempts);
     free(board.done);
     free(board.save.at);
     free(board.failures.at);

@@ -81,10 +81,10 @@ static tkw_status begin_event(tkw_world *world, const char *call, const tkw_type
                                                  "list the event's type in the regions' .events");
 }
 
-tkw_status tkw_region_send(tkw_world *world, tkw_entity target, const tkw_type *type,
-                           const void *value)
+tkw_status tkw_region_send_value(tkw_world *world, tkw_entity target, const tkw_type *type,
+                                 const void *value)
 {
-    static const char call[] = "tkw_region_send";
+    static const char call[] = "tkw_region_send_value";
     event_heading heading = {0};
     const twm_region *region = NULL;
     const tkw_status status = begin_event(world, call, type, &heading, &region);
@@ -97,9 +97,10 @@ tkw_status tkw_region_send(tkw_world *world, tkw_entity target, const tkw_type *
     return heading.identity ? add_to_outbox(world, &heading, type, value) : TKW_ERROR_HANDLE;
 }
 
-tkw_status tkw_region_tell(tkw_world *world, int region, const tkw_type *type, const void *value)
+tkw_status tkw_region_tell_value(tkw_world *world, int region, const tkw_type *type,
+                                 const void *value)
 {
-    static const char call[] = "tkw_region_tell";
+    static const char call[] = "tkw_region_tell_value";
     event_heading heading = {0};
     const twm_region *own = NULL;
     const tkw_status status = begin_event(world, call, type, &heading, &own);

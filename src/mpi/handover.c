@@ -57,17 +57,23 @@ static void locate_all(const twm_region *region)
             placement.viewer_count = 0;
             desc->locate(&placement);
             if ((placement.region != region->number || placement.viewer_count) &&
+                !tkw_is_local(placement.entity) &&
                 !tkw_has(region->world, placement.entity, tkw_mirror))
                 note_placement(region, placement.entity, &placement);
         }
     }
 }
 
+/* Its descendants are noted too, as events may be on their way to them. */
 static void note_leaver(twm_region *region, const placed_entity *placed)
 {
     const uint64_t identity = tkw_identify(region->world, placed->entity);
     if (!identity) twm_insist(region, TKW_ERROR_MEMORY);
     twm_slot_for(region, &region->departed, identity)->pair[0] = (uint32_t)placed->home;
+    for (tkw_iter iter = tkw_descendants(region->world, placed->entity); tkw_next(&iter);) {
+        const uint64_t own = tkw_identity(region->world, iter.entity);
+        if (own) twm_slot_for(region, &region->departed, own)->pair[0] = (uint32_t)placed->home;
+    }
     twm_put(&region->borders[placed->home].leavers, &placed->entity, sizeof placed->entity);
 }
 

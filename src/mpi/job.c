@@ -6,17 +6,47 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/thread.h"
+
+enum { NAP_NANOSECONDS = 200000 };
+
 /* A process is in one job at most. The library has a communicator of its own, so that its messages
  * never meet the program's. */
 static struct {
     bool started, finalises, threads;
     int rank, ranks;
     MPI_Comm all;
+    tw_mutex turn; /* to call MPI, where two threads may want to. Only one may at a time */
 } job = {.ranks = 1};
+
+static _Thread_local bool has_turn;
+
+static void take_turn(void)
+{
+    if (!has_turn) tw_lock(&job.turn);
+    has_turn = true;
+}
+
+static void end_turn(void)
+{
+    has_turn = false;
+    tw_unlock(&job.turn);
+}
+
+static bool is_finalised(void)
+{
+    int finalised;
+    MPI_Finalized(&finalised);
+    return finalised;
+}
 
 void tkw_mpi_start(void)
 {
     if (job.started) return;
+    if (is_finalised())
+        twm_abort("tkw_mpi_start: MPI has been finalised, and cannot start again; call "
+                  "tkw_mpi_stop only once, at the end");
+    tw_mutex_init(&job.turn);
     int initialised, level;
     MPI_Initialized(&initialised);
     if (!initialised) MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
@@ -33,8 +63,11 @@ void tkw_mpi_start(void)
 void tkw_mpi_stop(void)
 {
     if (!job.started) return;
-    MPI_Comm_free(&job.all);
-    if (job.finalises) MPI_Finalize();
+    if (!is_finalised()) {
+        MPI_Comm_free(&job.all);
+        if (job.finalises) MPI_Finalize();
+    }
+    tw_mutex_release(&job.turn);
     job.started = false;
     job.rank = 0;
     job.ranks = 1;
@@ -60,7 +93,10 @@ void twm_abort(const char *format, ...)
     va_end(arguments);
     (void)fprintf(stderr, "tickwork: rank %d: %s\n", job.rank, message);
     (void)fflush(NULL);
-    if (job.ranks > 1) MPI_Abort(job.all, 1);
+    if (job.ranks > 1) {
+        take_turn();
+        if (!is_finalised()) MPI_Abort(job.all, 1);
+    }
     _Exit(1);
 }
 
@@ -143,20 +179,36 @@ void twm_send(int rank, twm_topic topic, const twm_bytes *bytes)
     MPI_Send(bytes->at, as_count(bytes->size), MPI_BYTE, rank, (int)topic, job.all);
 }
 
-int twm_receive(int rank, twm_topic topic, twm_bytes *bytes)
+void twm_receive(int rank, twm_topic topic, twm_bytes *bytes)
 {
     MPI_Status status;
     int size;
-    MPI_Probe(rank == TWM_ANY_RANK ? MPI_ANY_SOURCE : rank, (int)topic, job.all, &status);
+    MPI_Probe(rank, (int)topic, job.all, &status);
     MPI_Get_count(&status, MPI_BYTE, &size);
     twm_resize(bytes, (size_t)size);
-    MPI_Recv(bytes->at, size, MPI_BYTE, status.MPI_SOURCE, (int)topic, job.all, MPI_STATUS_IGNORE);
+    MPI_Recv(bytes->at, size, MPI_BYTE, rank, (int)topic, job.all, MPI_STATUS_IGNORE);
+}
+
+/* MPI's own wait would spin, on the core that rank 0 does its runs on. So this one naps. */
+int twm_serve(twm_topic topic, twm_bytes *bytes)
+{
+    MPI_Status status;
+    tw_signal never;
+    tw_signal_init(&never);
+    take_turn();
+    for (int has = 0; !has;) {
+        MPI_Iprobe(MPI_ANY_SOURCE, (int)topic, job.all, &has, &status);
+        if (!has) tw_signal_wait_for(&never, &job.turn, NAP_NANOSECONDS);
+    }
+    twm_receive(status.MPI_SOURCE, topic, bytes);
+    end_turn();
+    tw_signal_release(&never);
     return status.MPI_SOURCE;
 }
 
-bool twm_has_message(twm_topic topic)
+void twm_answer(int rank, twm_topic topic, const twm_bytes *bytes)
 {
-    int has;
-    MPI_Iprobe(MPI_ANY_SOURCE, (int)topic, job.all, &has, MPI_STATUS_IGNORE);
-    return has;
+    take_turn();
+    twm_send(rank, topic, bytes);
+    end_turn();
 }

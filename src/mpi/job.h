@@ -6,8 +6,6 @@
 
 #include "mpi/bytes.h"
 
-enum { TWM_ANY_RANK = -1 };
-
 /* What a message is about. */
 typedef enum twm_topic { TWM_EXCHANGE, TWM_ENSEMBLE } twm_topic;
 
@@ -53,8 +51,14 @@ void twm_swap(twm_peer *peers, int count);
 
 void twm_send(int rank, twm_topic topic, const twm_bytes *bytes);
 
-/* Waits for a message, and returns its sender. */
-int twm_receive(int rank, twm_topic topic, twm_bytes *bytes);
-bool twm_has_message(twm_topic topic);
+/* Waits for a message. */
+void twm_receive(int rank, twm_topic topic, twm_bytes *bytes);
+
+/* Waits for a message from any rank, and returns its sender. A second thread may call it, as it
+ * never calls MPI at the same time as twm_abort does. */
+int twm_serve(twm_topic topic, twm_bytes *bytes);
+
+/* As twm_send, for that thread. */
+void twm_answer(int rank, twm_topic topic, const twm_bytes *bytes);
 
 #endif

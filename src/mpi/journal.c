@@ -72,7 +72,8 @@ static tkw_status read_journal(twm_board *board, twm_bytes *file, twm_bytes *kep
 tkw_status twm_open_journal(twm_board *board, tkw_error *error)
 {
     twm_bytes file = {0}, kept = {0};
-    if (!read_journal(board, &file, &kept, error)) {
+    if (!read_journal(board, &file, &kept, error) &&
+        !twm_open_attempts(board, file.size > 0, error)) {
         board->journal = fopen(board->desc->journal, "ab");
         if (!board->journal) twm_fail_file(error, board->desc->journal, "write", errno);
     }
@@ -100,4 +101,5 @@ void twm_close_journal(twm_board *board)
     if (board->journal && fclose(board->journal))
         twm_fail_file(&board->error, board->desc->journal, "write", errno ? errno : EIO);
     board->journal = NULL;
+    twm_close_attempts(board);
 }

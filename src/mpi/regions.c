@@ -25,9 +25,18 @@ void twm_insist(const twm_region *region, tkw_status status)
     twm_insist_on(region, &error);
 }
 
-void twm_refuse_in_callback(const tkw_regions *regions, const char *call)
+static void refuse_in_callback(const tkw_regions *regions, const char *call)
 {
     if (regions->busy) twm_abort("%s: refused inside a callback; call it between steps", call);
+}
+
+void twm_check_collective(const tkw_regions *regions, const char *call)
+{
+    refuse_in_callback(regions, call);
+    if (regions->ranks != tkw_mpi_ranks())
+        twm_abort("%s: the regions were made for another number of ranks; make and use them "
+                  "between tkw_mpi_start and tkw_mpi_stop",
+                  call);
 }
 
 tw_slot *twm_slot_for(const twm_region *region, tw_map *map, uint64_t key)
@@ -112,6 +121,7 @@ tkw_regions *tkw_regions_new(const tkw_regions_desc *desc, tkw_error *error)
     tkw_regions *regions = twm_allocate(1, sizeof *regions);
     if (desc) regions->desc = *desc;
     desc = &regions->desc;
+    regions->ranks = tkw_mpi_ranks();
     if (!check_regions(desc, &failure)) {
         regions->first = twm_first_of(tkw_mpi_rank(), desc->count);
         regions->count = twm_first_of(tkw_mpi_rank() + 1, desc->count) - regions->first;
@@ -119,7 +129,8 @@ tkw_regions *tkw_regions_new(const tkw_regions_desc *desc, tkw_error *error)
         regions->peers = twm_allocate((size_t)tkw_mpi_ranks(), sizeof(twm_peer));
         for (int i = 0; i < regions->count && !failure.status; i++)
             make_region(regions, i, &failure);
-        if (!twm_agree(&failure) && desc->restart) twm_restart(regions, desc->restart, &failure);
+        if (!twm_agree(&failure) && !twm_check_borders(regions, &failure) && desc->restart)
+            twm_restart(regions, desc->restart, &failure);
     }
     if (twm_hand_back(&failure, error)) return tkw_regions_free(regions), NULL;
     if (!desc->restart) twm_exchange(regions);
@@ -143,7 +154,7 @@ static void free_region(twm_region *region)
 void tkw_regions_free(tkw_regions *regions)
 {
     if (!regions) return;
-    twm_refuse_in_callback(regions, "tkw_regions_free");
+    refuse_in_callback(regions, "tkw_regions_free");
     regions->busy = true;
     for (int i = 0; i < regions->count; i++)
         free_region(&regions->own[i]);
@@ -159,7 +170,7 @@ void tkw_regions_free(tkw_regions *regions)
 
 void tkw_regions_step(tkw_regions *regions, tkw_time delta)
 {
-    twm_refuse_in_callback(regions, "tkw_regions_step");
+    twm_check_collective(regions, "tkw_regions_step");
     regions->busy = true;
     regions->info.steps++;
     for (int i = 0; i < regions->count; i++) {
@@ -186,7 +197,7 @@ int tkw_region_of(tkw_world *world)
 
 void tkw_regions_sum(tkw_regions *regions, tkw_region_measure *measure, double *sums, size_t count)
 {
-    twm_refuse_in_callback(regions, "tkw_regions_sum");
+    twm_check_collective(regions, "tkw_regions_sum");
     regions->busy = true;
     const int all = regions->desc.count;
     double *shares = twm_allocate((size_t)all, count * sizeof(double));
@@ -204,7 +215,7 @@ void tkw_regions_sum(tkw_regions *regions, tkw_region_measure *measure, double *
 
 uint64_t tkw_regions_hash(tkw_regions *regions)
 {
-    twm_refuse_in_callback(regions, "tkw_regions_hash");
+    twm_check_collective(regions, "tkw_regions_hash");
     const int all = regions->desc.count;
     uint64_t *hashes = twm_allocate((size_t)all, sizeof *hashes);
     for (int i = 0; i < regions->count; i++)

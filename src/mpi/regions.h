@@ -37,6 +37,7 @@ typedef struct twm_region {
 
 struct tkw_regions {
     tkw_regions_desc desc;
+    int ranks;        /* that the job had when they were made */
     int first, count; /* this rank's */
     twm_region *own;
     int peer_count;
@@ -52,14 +53,18 @@ TKW_EXTERN(twm_region);
 /* Gives a region its borders, or says what is wrong with its neighbours. */
 tkw_status twm_find_borders(twm_region *region, tkw_error *error);
 
+/* Collective: refuses borders that only one of their two ranks knows of. */
+tkw_status twm_check_borders(const tkw_regions *regions, tkw_error *error);
+
 /* The index of the border with a region, or -1. */
 int twm_border_with(const twm_region *region, int other);
 
 /* Ends the job with a world's message, unless the status is TKW_OK. */
 void twm_insist(const twm_region *region, tkw_status status);
 
-/* Ends the job if a call has come from one of the regions' own callbacks. */
-void twm_refuse_in_callback(const tkw_regions *regions, const char *call);
+/* Ends the job if a collective call has come from one of the regions' own callbacks, or the job has
+ * been started or stopped since the regions were made. */
+void twm_check_collective(const tkw_regions *regions, const char *call);
 
 /* As twm_insist, for a call that has its own error. */
 void twm_insist_on(const twm_region *region, const tkw_error *error);

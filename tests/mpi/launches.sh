@@ -31,6 +31,12 @@ case_final_size() {
     [[ $(wc -l <table.csv) -eq 121 ]]
 }
 
+# ends_with MESSAGE COUNT PROGRAM [ARG...]: the job must fail, and say so.
+ends_with() {
+    if on_ranks "${@:2}" 2>log; then return 1; fi
+    grep -q "$1" log
+}
+
 case_ranks() {
     local status=0
     mkdir blocked.a6.tkw
@@ -38,6 +44,15 @@ case_ranks() {
     cat log
     ((status == 1))
     grep -q '^tickwork: rank 3: region 6, step 31: system "misbehave": .*Runner' log
+
+    # One run ends the job three times, and the fourth start does without it.
+    for _ in 1 2 3; do
+        ends_with 'run 1 has crashed' 2 "$program" crash
+    done
+    on_ranks 2 "$program" crash
+
+    ends_with 'made for another number of ranks' 2 "$program" early
+    ends_with 'cannot start again' 1 "$program" again
 }
 
 "case_$1"

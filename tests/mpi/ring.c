@@ -48,7 +48,7 @@ static void ping_mirrors(tkw_ctx *ctx)
     const ring_rules *rules = ctx->user;
     const tkw_query mirrors = {.all = TKW_TYPES(tkw_mirror), .disabled_too = true};
     for (tkw_iter iter = tkw_iterate(ctx->world, &mirrors); !rules->resting && tkw_next(&iter);)
-        if (!tkw_region_send(ctx->world, iter.entity, TKW_TYPE_OF(Ping), &(Ping){1}))
+        if (!tkw_region_send_value(ctx->world, iter.entity, TKW_TYPE_OF(Ping), &(Ping){1}))
             tkw_find(ctx->world, Tally, NULL)->sent++;
 }
 

@@ -68,6 +68,19 @@ TEST(text_stays_text_in_the_table)
     assert_string_equal(contents_of("dice.csv", NULL), expected);
 }
 
+TEST(text_stays_text_where_a_spreadsheet_parts_cells_at_semicolons)
+{
+    static const Die dice[] = {{1, "a;=1\n@b;c"}, {1, "a;\"+1\t-1"}, {1, "\xef\xbc\x9dx"}};
+    tkw_ensemble_desc desc = dice_desc();
+    desc.parameters = dice;
+    desc.csv = "parted.csv";
+    play(&desc);
+    const char *table = contents_of("parted.csv", NULL);
+    assert_non_null(strstr(table, ",\"a;'=1\n'@b;c\","));
+    assert_non_null(strstr(table, ",\"a;'\"\"+1\t'-1\","));
+    assert_non_null(strstr(table, ",\"'\xef\xbc\x9dx\","));
+}
+
 typedef enum { CALM, WILD } Mood;
 
 typedef struct {
@@ -142,6 +155,29 @@ TEST(an_interrupted_ensemble_resumes_and_tries_its_failures_again)
     assert_int_equal(play(&desc), THROWS + 2);
     assert_dice();
     assert_int_equal(play(&desc), THROWS);
+}
+
+TEST(a_run_that_keeps_ending_the_job_is_given_up_and_the_others_are_done)
+{
+    (void)remove("interrupted");
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(in_a_child(play_until_interrupted), 1);
+    tkw_ensemble_desc desc = dice_desc();
+    desc.journal = "interrupted";
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(play(&desc), THROWS);
+        assert_int_equal(ensemble.failures, THROWS + 1);
+        assert_status(ensemble.outcomes[10].status, TKW_ERROR_LIMIT);
+        assert_non_null(strstr(ensemble.outcomes[10].message, "three times"));
+    }
+    assert_int_equal(remove("interrupted.attempts"), 0);
+    assert_int_equal(play(&desc), THROWS + 1);
+    assert_dice();
+    assert_int_not_equal(remove("interrupted.attempts"), 0);
+
+    assert_int_equal(tkw_file_replace("interrupted.attempts", "mine", 4), 0);
+    assert_not_played(&desc, TKW_ERROR_DATA, "needs this name");
+    assert_true(remove("interrupted.attempts") == 0 && remove("interrupted") == 0);
 }
 
 TEST(a_journal_of_version_1_still_resumes_and_no_other_ensemble_touches_it)

@@ -82,18 +82,56 @@ TEST(events_for_a_region_come_in_order_of_sender)
     tkw_world *middle = tkw_regions_world(regions, 3);
     tkw_observer_add(middle, &(tkw_observer_desc){.type = type, .received = add_weight});
     for (int from = 4; from >= 2; from--)
-        assert_ok(tkw_region_tell(tkw_regions_world(regions, from), 3, type, &(Ping){from}));
+        assert_ok(tkw_region_tell_value(tkw_regions_world(regions, from), 3, type, &(Ping){from}));
     assert_int_equal(seen.sum, 0);
     ring_play(regions, 2);
     assert_int_equal(seen.sum, 234);
 
-    assert_refused(tkw_region_tell(middle, 6, type, NULL), TKW_ERROR_ARGUMENT, "not a neighbour");
-    assert_refused(tkw_region_tell(middle, 2, TKW_TYPE_OF(Health), NULL), TKW_ERROR_TYPE,
+    assert_refused(tkw_region_tell_value(middle, 6, type, NULL), TKW_ERROR_ARGUMENT,
+                   "not a neighbour");
+    assert_refused(tkw_region_tell_value(middle, 2, TKW_TYPE_OF(Health), NULL), TKW_ERROR_TYPE,
                    ".events");
-    assert_refused(tkw_region_send(middle, NO_ENTITY, type, NULL), TKW_ERROR_HANDLE, "dead");
-    assert_refused(tkw_region_tell(world, 0, type, NULL), TKW_ERROR_MISSING, "not a region");
+    assert_refused(tkw_region_send_value(middle, NO_ENTITY, type, NULL), TKW_ERROR_HANDLE, "dead");
+    assert_refused(tkw_region_tell_value(world, 0, type, NULL), TKW_ERROR_MISSING, "not a region");
     assert_true(tkw_region_of(middle) == 3 && tkw_region_of(world) == -1);
     assert_null(tkw_regions_world(regions, RING_REGIONS));
+    tkw_regions_free(regions);
+}
+
+/* Region 0 sees the child in region 1, and cannot reach region 2. */
+TEST(an_event_follows_a_child_whose_parent_moves_out_of_reach)
+{
+    tkw_regions *regions = open_ring(NULL, NULL);
+    rules.resting = true;
+    tkw_world *sender = tkw_regions_world(regions, 0), *home = tkw_regions_world(regions, 1);
+    const tkw_entity parent = tkw_first(tkw_iterate(home, QUERY(.all = TKW_TYPES(Runner))));
+    const tkw_entity child = tkw_first(tkw_children(home, parent));
+    assert_ok(tkw_set(home, child, Runner, {.cell = RING_CELLS}));
+    const uint64_t identity = tkw_identify(home, child);
+    ring_play(regions, 1);
+    for (tkw_iter iter =
+             tkw_iterate(sender, QUERY(.all = TKW_TYPES(tkw_mirror), .disabled_too = true));
+         tkw_next(&iter);)
+        if (tkw_peek(sender, iter.entity, tkw_mirror)->identity == identity)
+            assert_ok(tkw_region_send_value(sender, iter.entity, TKW_TYPE_OF(Ping), &(Ping){5}));
+    tkw_get(home, parent, Runner)->cell = tkw_get(home, child, Runner)->cell = 2 * RING_CELLS;
+    ring_play(regions, 2);
+    tkw_world *next = tkw_regions_world(regions, 2);
+    assert_int_equal(tkw_peek(next, tkw_identified(next, identity), Runner)->pings, 5);
+    tkw_regions_free(regions);
+}
+
+TEST(a_local_entity_stays_in_its_region)
+{
+    rules = (ring_rules){.resting = true};
+    tkw_regions_desc desc = ring_desc(&rules);
+    desc.located.local_too = true;
+    tkw_regions *regions = tkw_regions_new(&desc, NULL);
+    tkw_world *home = tkw_regions_world(regions, 1);
+    const tkw_entity spark = tkw_spawn_local(home);
+    assert_ok(tkw_set(home, spark, Runner, {.cell = 2 * RING_CELLS}));
+    ring_play(regions, 1);
+    assert_true(tkw_alive(home, spark));
     tkw_regions_free(regions);
 }
 

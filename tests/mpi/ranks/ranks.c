@@ -58,8 +58,65 @@ static void check_failed_checkpoint(tkw_regions *regions)
     EXPECT(strstr(error.message, "blocked.a6.tkw") && !fopen("blocked", "r"));
 }
 
-int main(void)
+static int join_regions_0_and_6(int region, int neighbours[TKW_MAX_NEIGHBOURS], void *user)
 {
+    (void)user;
+    neighbours[0] = region == 0 || region == 6 ? 6 - region : region;
+    return 1;
+}
+
+/* Rank 0 would wait for a message that the last rank never sends. */
+static void check_differing_neighbours(tkw_regions_desc desc)
+{
+    tkw_error error;
+    desc.neighbours = tkw_mpi_rank() ? NULL : join_regions_0_and_6;
+    desc.locate = NULL;
+    EXPECT(!tkw_regions_new(&desc, &error) && strstr(error.message, ".neighbours"));
+}
+
+static tkw_status crash_in_run_1(const tkw_ensemble_run *run)
+{
+    if (run->index == 1) tkw_mpi_fail("run 1 has crashed");
+    return TKW_OK;
+}
+
+/* It is started again and again, until it gets to the end. */
+static int outlast_a_crash(void)
+{
+    tkw_ensemble_desc desc = dice_desc();
+    tkw_ensemble ensemble;
+    desc.set_up = crash_in_run_1;
+    desc.journal = "crashes";
+    tkw_mpi_start();
+    EXPECT(!tkw_ensemble_play(&desc, &ensemble, NULL));
+    EXPECT(ensemble.failures == THROWS + 1 && ensemble.outcomes[1].status == TKW_ERROR_LIMIT);
+    tkw_ensemble_free(&ensemble);
+    tkw_mpi_stop();
+    return 0;
+}
+
+static int step_regions_from_before_the_start(void)
+{
+    const tkw_regions_desc ring = ring_desc(&rules);
+    tkw_regions *regions = tkw_regions_new(&ring, NULL);
+    tkw_mpi_start();
+    ring_play(regions, 1);
+    return 0;
+}
+
+static int start_after_the_stop(void)
+{
+    tkw_mpi_start();
+    tkw_mpi_stop();
+    tkw_mpi_start();
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "early") == 0) return step_regions_from_before_the_start();
+    if (argc > 1 && strcmp(argv[1], "again") == 0) return start_after_the_stop();
+    if (argc > 1 && strcmp(argv[1], "crash") == 0) return outlast_a_crash();
     const tkw_regions_desc ring = ring_desc(&rules);
     const tkw_ensemble_desc dice = dice_desc();
     tkw_ensemble alone;
@@ -72,6 +129,7 @@ int main(void)
     tkw_mpi_start();
     EXPECT(tkw_mpi_ranks() == 4);
     check_ensemble(&alone);
+    check_differing_neighbours(ring);
     regions = tkw_regions_new(&ring, NULL);
     EXPECT(play_ring(regions, &uneven[1]) == hash && uneven[0] == uneven[1]);
     EXPECT(tkw_regions_get(regions).messages == 62); /* with two of the three others, 31 times */
