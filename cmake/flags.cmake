@@ -99,7 +99,7 @@ if(TICKWORK_SANITIZE AND MSVC)
 elseif(TICKWORK_SANITIZE)
     set(tickwork_sanitize_flag -fsanitize=${TICKWORK_SANITIZE})
     add_compile_options(${tickwork_sanitize_flag} -fno-sanitize-recover=all
-        -fno-omit-frame-pointer -g -UNDEBUG)
+        -fno-omit-frame-pointer $<$<NOT:$<CONFIG:Debug>>:-g> -UNDEBUG)
     add_link_options(${tickwork_sanitize_flag})
 endif()
 

@@ -14,7 +14,6 @@ fuzz_one() {
     arguments+=("$folder/corpus/$1")
     [[ ! -d $root/fuzz/corpus/$1 ]] || arguments+=("$root/fuzz/corpus/$1")
 
-    build fuzz "fuzz_$1"
     mkdir -p "$folder/corpus/$1"
     say "fuzzing $1 for $2 s"
     if ! without_aslr "$folder/fuzz/fuzz_$1" "${arguments[@]}" &>"$folder/$1.log"; then
@@ -25,7 +24,7 @@ fuzz_one() {
 }
 
 command_fuzz() {
-    local all names="" seconds=60 word
+    local all names="" seconds=60 word running=() status=0
     all=$(fuzz_targets)
     for word in "$@"; do
         if [[ $word =~ ^[1-9][0-9]*$ ]]; then
@@ -38,12 +37,22 @@ command_fuzz() {
     done
 
     require clang libfuzzer cmake make "${module_needs[@]}"
-    CC=clang CXX=clang++ configure fuzz -DTICKWORK_FUZZ=ON -DTICKWORK_MODULES=ON \
-        -DTICKWORK_SANITIZE=address,undefined,float-cast-overflow -DTICKWORK_TESTS=OFF \
-        -DTICKWORK_EXAMPLES=OFF -DTICKWORK_INSTALL=OFF -DCMAKE_BUILD_TYPE=Debug \
-        -DCMAKE_C_FLAGS_DEBUG=-O1
+    CC=clang CXX=clang++ configure_sanitized fuzz address,undefined,float-cast-overflow \
+        -DTICKWORK_FUZZ=ON -DTICKWORK_TESTS=OFF -DTICKWORK_EXAMPLES=OFF
     export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
-    for word in ${names:-$all}; do
-        fuzz_one "$word" "$seconds"
+    for word in ${names:=$all}; do
+        build fuzz "fuzz_$word"
     done
+    for word in $names; do
+        fuzz_one "$word" "$seconds" &
+        running+=($!)
+        ((${#running[@]} < jobs)) || {
+            wait "${running[0]}" || status=1
+            running=("${running[@]:1}")
+        }
+    done
+    for word in ${running[@]+"${running[@]}"}; do
+        wait "$word" || status=1
+    done
+    return "$status"
 }

@@ -12,8 +12,10 @@
 
 /* What a supervisor is told before a step. */
 typedef struct tkw_turn {
-    tkw_time slept; /* how far a loop that waits for the next thing due is ahead of the world */
-    bool stopping;  /* the loop will go on or end, whatever the pace */
+    /* How far a loop that waits for the next thing due is ahead of the world. TKW_NEVER in
+     * tkw_fast_forward, which obeys a pause but no other speed. */
+    tkw_time slept;
+    bool stopping; /* the loop will go on or end, whatever the pace */
 } tkw_turn;
 
 /* Attends to a world between its steps, and sets its pace. The callbacks run on the world's thread.
