@@ -126,6 +126,7 @@ lint_symbols() {
     lint_gcc
     {
         cat include/tickwork/*.h | tr -cs '[:alnum:]_' '\n' | sed 's/^/public: /'
+        sed -n 's/^TKW_EXTERN_API(.*, \(.*\));/public: tkw_type_of_\1/p' include/tickwork/*.h
         find "$folder"/CMakeFiles/tickwork*-static.dir -name '*.o' | while read -r object; do
             source=${object#*-static.dir/}
             [[ ! -f ${source%.o} ]] || nm -A -g -P "$object"

@@ -1,5 +1,5 @@
-# Checks what the libraries' object files link to. It reads "public: WORD" for each word of the
-# public headers, and the lines of `nm -A -g -P`.
+# Checks what the libraries' object files link to. It reads "public: WORD" for each word and each
+# descriptor of the public headers, and the lines of `nm -A -g -P`.
 #
 # Within a library, a folder of src/ may use only itself and those before it in `layers`. From
 # another library, only a public name may be used.
