@@ -258,8 +258,9 @@ const char *tw_type_difference(const tkw_type *checked, const tkw_type *other)
         checked->copy != other->copy || checked->drop != other->drop ||
         checked->migrate != other->migrate)
         return "hooks";
-    if (!checked->defaults != !other->defaults && !tw_type_owns(checked) &&
-        !tw_is_zero(checked->defaults ? checked->defaults : other->defaults, checked->size))
+    const void *either = checked->defaults ? checked->defaults : other->defaults;
+    if (either && !(checked->defaults && other->defaults) && !tw_type_owns(checked) &&
+        !tw_is_zero(either, checked->size))
         return "defaults";
     if (checked->defaults && other->defaults &&
         tw_hash_value(0, checked, checked->defaults) != tw_hash_value(0, checked, other->defaults))

@@ -403,8 +403,9 @@ TEST(a_thin_box_by_itself_keeps_its_area_as_it_moves_and_a_thin_sprite_never_van
 TEST(thin_boxes_that_abut_each_other_or_a_wide_one_show_no_seam)
 {
     add_2d();
-    for (float left = -60, i = 0; left < 60; i++) {
-        const float width = fmodf(i, 3) == 2 ? 9 : 1.5F;
+    float left = -60;
+    for (int i = 0; left < 60; i++) {
+        const float width = i % 3 == 2 ? 9 : 1.5F;
         spawn_look(left + width / 2, 0, tkw_box(width, 120, tkw_rgb(WHITE)));
         left += width;
     }

@@ -81,7 +81,7 @@ TEST(the_nearest_few_are_those_that_trying_all_finds)
 
 /* Whether the cast's shape, grown by `margin`, overlaps an entity after going so far. */
 static bool overlaps_after(const tkw_cast_desc *cast, float distance, float margin,
-                           tkw_entity entity)
+                           tkw_entity other)
 {
     const float x = cast->to.x - cast->from.x, y = cast->to.y - cast->from.y;
     const float share = distance / hypotf(x, y);
@@ -91,7 +91,7 @@ static bool overlaps_after(const tkw_cast_desc *cast, float distance, float marg
         cast->width > 0
             ? (tkw_collider2d){0, cast->width + 2 * margin, cast->height + 2 * margin, .x = 0}
             : (tkw_collider2d){.radius = fmaxf(cast->radius + margin, 0)};
-    return tkw_overlap(world, probe, entity, NULL);
+    return tkw_overlap(world, probe, other, NULL);
 }
 
 static void check_cast(const tkw_cast_desc *cast, float length)

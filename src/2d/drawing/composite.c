@@ -119,7 +119,8 @@ static void blend(const painter *with, source from, bool white, tkw_rect box)
 static void draw_band(const painter *with, const tw2_sampler *sampler, bool white, tkw_rect band)
 {
     tw2_span spans[TW2_STRIP_ROWS], all = {band.x + band.width, band.x};
-    for (int row = 0; row < band.height; row++) {
+    const int rows = band.height;
+    for (int row = 0; row < rows; row++) {
         const tw2_span span = spans[row] =
             tw2_covered_span(sampler, band.y + row, (tw2_span){band.x, band.x + band.width});
         if (span.left < span.right)
@@ -127,7 +128,7 @@ static void draw_band(const painter *with, const tw2_sampler *sampler, bool whit
     }
     if (all.left >= all.right) return;
     uint32_t *texels = pixman_image_get_data(with->strip);
-    for (int row = 0; row < band.height; row++, texels += with->list->width) {
+    for (int row = 0; row < rows; row++, texels += with->list->width) {
         memset(texels, 0, (size_t)(all.right - all.left) * sizeof *texels);
         if (spans[row].left < spans[row].right)
             tw2_sample_span(sampler, band.y + row, spans[row], texels + spans[row].left - all.left);
