@@ -170,6 +170,9 @@ command_cross() {
         wanted+=("${needs[@]}")
     done
     require "${wanted[@]}"
+
+    # Debian's Emscripten needs modules from here, where only Debian's own Node.js would look.
+    export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
     if is_one_of wasm "$targets"; then require_web_tools; fi
 
     for target in $targets; do build_target "$target"; done
