@@ -131,6 +131,13 @@ typedef enum tkw_solidity {
     TKW_TILES_OPEN
 } tkw_solidity;
 
+/* "tkw.TileChange": a cell that has another tile than its map gives it. */
+typedef struct tkw_tile_change {
+    int32_t column, row;
+    tkw_tile tile;
+    uint32_t links[4]; /* the library's own, for finding a cell. It fills them in */
+} tkw_tile_change;
+
 /* "tkw.TileLayer2D": draws one layer of a map by the entity's world matrix, and is terrain. A
  * braced list has no .look.tint and so is invisible; begin with tkw_tile_layer or tkw_add. */
 typedef struct tkw_tile_layer2d {
@@ -140,6 +147,10 @@ typedef struct tkw_tile_layer2d {
     uint32_t layers; /* of collision, for the shapes that give none. Zero: the first */
     bool one_way;    /* all its shapes are */
     tkw_tile_look look;
+
+    /* What tkw_tile_set has changed. They can be given with a whole layer, but must not be written
+     * to in a stored one. */
+    TKW_ARRAY_OF(tkw_tile_change) changes;
 } tkw_tile_layer2d;
 
 /* "tkw.TileSprite2D": draws one of a map's tiles by the entity's world matrix. It is not solid. */
@@ -177,8 +188,8 @@ TKW_API tkw_rect tkw_map_area(tkw_world *world, tkw_entity layer);
  * In a batch: allowed, if tkw_tile_layer2d is in .looks_up. */
 TKW_API tkw_tile tkw_tile_at(tkw_world *world, tkw_entity layer, tkw_cell cell);
 
-/* Changes one cell of a shared entity's layer, at once. A cell outside tkw_map_area is
- * TKW_ERROR_ARGUMENT. In a local callback, and in a batch: refused. */
+/* Changes one cell of a layer, at once. A cell outside tkw_map_area is TKW_ERROR_ARGUMENT. For a
+ * shared layer in a local callback, and in a batch: refused. */
 TKW_API tkw_status tkw_tile_set(tkw_world *world, tkw_entity layer, tkw_cell cell, tkw_tile tile);
 
 /* The .properties of a tile of a layer's map, or "". They hold until the map is replaced.

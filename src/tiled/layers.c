@@ -56,7 +56,7 @@ static void read_tile_layer(twt_level *level, twt_thing *thing, const twt_settin
                                     setting->solid,
                                     setting->layers,
                                     setting->one_way,
-                                    setting->look};
+                                    .look = setting->look};
     thing->look =
         (tkw_value){TKW_TYPE_OF(tkw_tile_layer2d), twt_keep(&level->files, &layer, sizeof layer)};
     thing->position.x += level->grid.origin.x;

@@ -222,6 +222,53 @@ TEST(a_change_before_the_first_step_is_undone_by_a_restore)
     tkw_snapshot_free(before);
 }
 
+TEST(changes_go_with_their_layer_into_a_clone_and_a_partial_save)
+{
+    const tkw_entity layer = spawn_room(16, false);
+    for (int i = 0; i < 100; i++)
+        set_tile(layer, i % 10, i / 10, (tkw_tile)(10 + i));
+    const tkw_entity twin = tkw_clone(world, layer);
+    set_tile(twin, 2, 3, SLOPE);
+    assert_tile(twin, 9, 9, 109);
+    const char *path = scratch("layer.tkw");
+    assert_ok(tkw_save_with(world, &(tkw_save_desc){path, .entities = &layer, .count = 1}, NULL));
+
+    reopen_world();
+    assert_ok(tkw_destroy(world, spawn_room(16, false)));
+    assert_ok(tkw_load_with(world, &(tkw_load_desc){path, .merge = true}, NULL));
+    tkw_iter it = tkw_iterate(world, QUERY(.all = TKW_TYPES(tkw_tile_layer2d)));
+    assert_true(tkw_next(&it));
+    for (int i = 0; i < 100; i++)
+        assert_tile(it.entity, i % 10, i / 10, 10 + i);
+}
+
+TEST(changes_that_are_given_with_a_layer_need_no_links_and_the_later_of_two_counts)
+{
+    const tkw_entity layer = spawn_room(16, false);
+    tkw_tile_change changes[] = {
+        {1, 1, 7, {9, 9, 9, 9}}, {2, 1, .tile = 8}, {1, 1, .tile = 9}, {3, 1, .tile = 0}};
+    tkw_tile_layer2d value = tkw_tile_layer("room", 0);
+    value.changes.items = changes;
+    value.changes.count = LENGTH(changes);
+    assert_ok(tkw_set(world, layer, tkw_tile_layer2d, value));
+    assert_int_equal(value_of(layer, tkw_tile_layer2d).changes.count, 3);
+    assert_tile(layer, 1, 1, 9);
+    assert_tile(layer, 2, 1, 8);
+    assert_tile(layer, 3, 1, 0);
+    assert_tile(layer, 4, 1, FLOOR);
+}
+
+TEST(a_local_layer_has_changes_of_its_own)
+{
+    spawn_room(16, false);
+    const uint64_t hash = tkw_hash(world);
+    const tkw_entity layer = tkw_spawn_local(world);
+    assert_ok(tkw_set(world, layer, tkw_tile_layer2d, tkw_tile_layer("room", 0)));
+    set_tile(layer, 1, 1, SLOPE);
+    assert_tile(layer, 1, 1, SLOPE);
+    assert_int_equal(tkw_hash(world), hash);
+}
+
 typedef struct costs {
     size_t history, save, allocations;
 } costs;

@@ -311,7 +311,7 @@ TEST(a_fault_is_named_with_its_line_and_leaves_no_entity)
         assert_fails(try_text(cases[i].text), cases[i].status, cases[i].words);
 }
 
-TEST(a_scene_names_a_map_and_its_dump_does_not_spawn_it_again)
+TEST(a_scene_names_a_map_and_its_dump_has_its_changes_and_does_not_spawn_it_again)
 {
     begin();
     assert_ok(tkw_scene_load(
@@ -323,6 +323,9 @@ TEST(a_scene_names_a_map_and_its_dump_does_not_spawn_it_again)
         NULL));
     assert_true(tkw_has(world, tkw_named(world, "key"), Locked));
     const size_t count = tkw_count(world, QUERY(.disabled_too = true));
+    for (int column = 0; column < 6; column++)
+        assert_ok(tkw_tile_set(world, tkw_at_path(world, tkw_named(world, "level"), "Ground"),
+                               (tkw_cell){column, 1}, 7));
     tkw_point size;
     const uint64_t picture = draw_level(tkw_named(world, "level"), &size);
     tkw_buffer dump = {0};
@@ -375,6 +378,22 @@ TEST(a_save_opens_in_a_world_that_has_never_read_the_map)
     assert_ok(tkw_load(world, path, NULL));
     run_steps(3);
     assert_logged_once(TKW_ERROR_FILE, "cannot read the map", "room.tmx");
+}
+
+static void spawn_ground(tkw_ctx *ctx)
+{
+    seen.entity = tkw_spawn(ctx->world);
+    tkw_set(ctx->world, seen.entity, tkw_tile_layer2d, tkw_tile_layer("ground_xml.tmx", 0));
+}
+
+TEST(a_batch_finds_the_map_of_a_layer_that_was_spawned_in_the_same_step)
+{
+    begin();
+    add_system(.update = spawn_ground);
+    add_system(.query.all = TKW_TYPES(tkw_tile_layer2d), .looks_up = TKW_TYPES(tkw_tile_layer2d),
+               .batch = read_ground);
+    run_steps(1);
+    assert_int_equal((int)seen.sum / 100, 2);
 }
 
 static void ignore_turn(const char *system, void *user)

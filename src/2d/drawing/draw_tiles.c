@@ -127,7 +127,7 @@ static void draw_job(const tw2_tile_queue *queue, const tw2_tile_job *job)
     if (!with.map || !with.pen.colour) return;
     if (!job->layer)
         draw_tile_sprite(&with, job->sprite);
-    else if (tw2_open_cells(&cells, world, queue->maps, job->entity, job->layer))
+    else if (tw2_open_cells(&cells, queue->maps, job->layer))
         tw2_visit_cells(&cells, view_of(&with.pen), with.map->art_reach, draw_cell, &with);
 }
 

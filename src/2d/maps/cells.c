@@ -1,20 +1,17 @@
 #include "2d/maps/cells.h"
 
-bool tw2_open_cells(tw2_cells *cells, tkw_world *world, tw2_maps *maps, tkw_entity entity,
-                    const tkw_tile_layer2d *layer)
+bool tw2_open_cells(tw2_cells *cells, tw2_maps *maps, const tkw_tile_layer2d *layer)
 {
     const tw2_map *map = tw2_find_map(maps, layer->map.text, NULL);
     if (!map || (uint32_t)layer->layer >= map->layers.count) return false;
-    *cells =
-        (tw2_cells){map, &map->layers.at[layer->layer], tw2_changes_of(world), entity, 0, NULL};
+    *cells = (tw2_cells){map, &map->layers.at[layer->layer], layer, 0, NULL};
     return true;
 }
 
 /* The cell must be within the map's area. */
 static tkw_tile read_cell(tw2_cells *cells, tkw_cell cell)
 {
-    const tw2_tile_change *change =
-        cells->changes ? tw2_find_change(cells->changes, cells->entity, cell) : NULL;
+    const tkw_tile_change *change = tw2_find_change(cells->component, cell);
     if (change) return change->tile;
     const uint64_t key = tw2_chunk_key(cell);
     if (key != cells->chunk_key) cells->chunk = tw_map_get(&cells->layer->chunks, key);
@@ -103,7 +100,7 @@ static tkw_status open_layer(tkw_world *world, const char *call, tkw_entity enti
         return tw2_fail(world, NULL, TKW_ERROR_MISSING, "%s: %s", call,
                         layer ? "the world has no maps; give tkw_2d_add TKW_2D_MAPS"
                               : "the entity has no TileLayer2D; give one of a map's layers");
-    if (tw2_open_cells(cells, world, maps, entity, layer)) return TKW_OK;
+    if (tw2_open_cells(cells, maps, layer)) return TKW_OK;
     return tw2_fail(world, NULL, TKW_ERROR_NAME, "%s: there is no layer %d in a map \"%s\"", call,
                     (int)layer->layer, layer->map.text);
 }
@@ -127,11 +124,8 @@ tkw_status tkw_tile_set(tkw_world *world, tkw_entity layer, tkw_cell cell, tkw_t
     static const char call[] = "tkw_tile_set";
     tw2_cells cells;
     tkw_status status = tkw_refuse_in_batch(world, call);
-    if (!status) status = tkw_refuse_if_local(world, call);
+    if (!status && !tkw_is_local(layer)) status = tkw_refuse_if_local(world, call);
     if (status || (status = open_layer(world, call, layer, &cells))) return status;
-    if (tkw_is_local(layer))
-        return tw2_fail(world, NULL, TKW_ERROR_ACCESS,
-                        "%s: changed tiles are shared state, and this layer is local", call);
     const tkw_rect area = cells.map->area;
     if (!tw2_map_has_cell(cells.map, cell))
         return tw2_fail(world, NULL, TKW_ERROR_ARGUMENT,
@@ -139,7 +133,8 @@ tkw_status tkw_tile_set(tkw_world *world, tkw_entity layer, tkw_cell cell, tkw_t
                         call, (int)cell.column, (int)cell.row, area.width, area.height, area.x,
                         area.y);
     if (read_cell(&cells, cell) == tile) return TKW_OK;
-    return tw2_put_change(world, (tw2_tile_change){layer, cell.column, cell.row, tile});
+    tkw_tile_layer2d *stored = tkw_get(world, layer, tkw_tile_layer2d);
+    return stored ? tw2_put_change(world, stored, cell, tile) : TKW_ERROR_ACCESS;
 }
 
 const char *tkw_tile_properties(tkw_world *world, tkw_entity layer, tkw_tile tile)

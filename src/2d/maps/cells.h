@@ -8,15 +8,13 @@
 typedef struct tw2_cells {
     const tw2_map *map;
     const tw2_layer *layer;
-    const tw2_tile_changes *changes; /* or NULL */
-    tkw_entity entity;
+    const tkw_tile_layer2d *component;
     uint64_t chunk_key; /* of the last that was read */
     const tkw_tile *chunk;
 } tw2_cells;
 
 /* False if there is no such map, or it has no such layer. */
-bool tw2_open_cells(tw2_cells *cells, tkw_world *world, tw2_maps *maps, tkw_entity entity,
-                    const tkw_tile_layer2d *layer);
+bool tw2_open_cells(tw2_cells *cells, tw2_maps *maps, const tkw_tile_layer2d *layer);
 
 typedef void tw2_cell_visit(void *user, tkw_cell cell, tkw_tile tile);
 

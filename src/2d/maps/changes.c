@@ -1,89 +1,72 @@
 #include "2d/maps/changes.h"
 
-#include "2d/common/resource.h"
-#include "base/hash.h"
+/* Where a search ended: at the cell's change, or else at the link that would lead to it. */
+typedef struct ending {
+    tkw_tile_change *change;
+    uint32_t at, link;
+} ending;
 
-enum { FEWEST_SLOTS = 32 };
-
-TKW_DESCRIBE(tw2_tile_change, .name = "tkw.TileChange",
-             TKW_FIELDS(tw2_tile_change, layer, column, row, tile));
-TKW_DESCRIBE(tw2_tile_changes, .name = "tkw.TileChanges",
-             TKW_FIELDS(tw2_tile_changes, TKW_GROWABLE_STRUCT(slots, tw2_tile_change)));
-
-const tw2_tile_changes *tw2_changes_of(tkw_world *world)
+/* The cells of a block of 8 x 8 begin the same way. Neighbours tend to change one after another, so
+ * a new one is then linked from a recent one, and its step alters only the end of the array. */
+static uint64_t way_to(tkw_cell cell)
 {
-    const tw2_tile_changes *changes = tkw_find(world, tw2_tile_changes, NULL);
-    return changes && changes->slots.count > 1 ? changes : NULL;
+    const uint64_t column = (uint32_t)cell.column, row = (uint32_t)cell.row;
+    const uint64_t block = row / 8 << 32 | column / 8, place = row % 8 * 8 + column % 8;
+    return block * 0x9e3779b97f4a7c15U ^ place << 46;
 }
 
-/* The cell's slot, or the free one where it would go. NULL only if a damaged save left none free.
- */
-static tw2_tile_change *slot_of(const tw2_tile_changes *changes, tkw_entity layer, tkw_cell cell)
+/* A link that does not lead forwards ends a branch, so the search ends in a damaged save too. */
+static ending search(tkw_tile_change *changes, uint32_t count, tkw_cell cell)
 {
-    const uint32_t count = changes->slots.count - 1;
-    const uint64_t hash = tw_hash_word(tw_hash_word(0, layer.index),
-                                       (uint64_t)(uint32_t)cell.row << 32 | (uint32_t)cell.column);
-    uint32_t at = (uint32_t)((hash >> 32) * count >> 32);
-    for (uint32_t tried = 0; tried < count; tried++, at = at + 1 == count ? 0 : at + 1) {
-        tw2_tile_change *slot = &changes->slots.items[at + 1];
-        if (!slot->layer.index ||
-            (slot->column == cell.column && slot->row == cell.row && tkw_same(slot->layer, layer)))
-            return slot;
+    if (!count) return (ending){0};
+    uint64_t way = way_to(cell);
+    for (uint32_t at = 0;; way <<= 2) {
+        tkw_tile_change *change = &changes[at];
+        if (change->column == cell.column && change->row == cell.row)
+            return (ending){.change = change};
+        const uint32_t link = (uint32_t)(way >> 62), next = change->links[link];
+        if (next <= at || next >= count) return (ending){NULL, at, link};
+        at = next;
     }
-    return NULL;
 }
 
-const tw2_tile_change *tw2_find_change(const tw2_tile_changes *changes, tkw_entity layer,
-                                       tkw_cell cell)
+/* Puts a new change after the first `count`, where there must be room. */
+static void append(tkw_tile_change *changes, uint32_t count, ending end, tkw_cell cell,
+                   tkw_tile tile)
 {
-    const tw2_tile_change *slot = changes ? slot_of(changes, layer, cell) : NULL;
-    return slot && slot->layer.index ? slot : NULL;
+    changes[count] = (tkw_tile_change){cell.column, cell.row, .tile = tile};
+    changes[end.at].links[end.link] = count;
 }
 
-static bool try_put(const tw2_tile_changes *changes, tw2_tile_change change)
+const tkw_tile_change *tw2_find_change(const tkw_tile_layer2d *layer, tkw_cell cell)
 {
-    tw2_tile_change *slot =
-        changes->slots.count > 1
-            ? slot_of(changes, change.layer, (tkw_cell){change.column, change.row})
-            : NULL;
-    if (!slot) return false;
-    if (!slot->layer.index) {
-        tkw_tile *used = &changes->slots.items[0].tile;
-        if (*used >= changes->slots.count / 2) return false;
-        ++*used;
+    return search(layer->changes.items, layer->changes.count, cell).change;
+}
+
+tkw_status tw2_put_change(tkw_world *world, tkw_tile_layer2d *layer, tkw_cell cell, tkw_tile tile)
+{
+    const uint32_t count = layer->changes.count;
+    const ending end = search(layer->changes.items, count, cell);
+    if (end.change) {
+        end.change->tile = tile;
+        return TKW_OK;
     }
-    *slot = change;
-    return true;
-}
-
-/* Makes the table a quarter full. It drops the changes of layers that have been destroyed, so one
- * level after another does not make it grow. */
-static tkw_status rebuild(tkw_world *world, tw2_tile_changes *changes)
-{
-    const tkw_allocator *allocator = tkw_world_allocator(world);
-    TW_ARRAY(tw2_tile_change) kept = {0};
-    if (!TW_RESERVE(allocator, kept, changes->slots.count))
-        return tw2_fail_memory(world, NULL, "tkw_tile_set");
-    for (uint32_t i = 1; i < changes->slots.count; i++)
-        if (tkw_alive(world, changes->slots.items[i].layer)) TW_PUSH(kept, changes->slots.items[i]);
-    const size_t count = 1 + TW_MAX(4 * (size_t)kept.count, FEWEST_SLOTS);
-    const tkw_status status = tkw_resize(world, &changes->slots, count);
-    if (!status) memset(changes->slots.items, 0, count * sizeof *changes->slots.items);
-    for (uint32_t i = 0; !status && i < kept.count; i++)
-        try_put(changes, kept.at[i]);
-    TW_RELEASE(allocator, kept);
+    const tkw_status status = tkw_resize(world, &layer->changes, (size_t)count + 1);
+    if (!status) append(layer->changes.items, count, end, cell, tile);
     return status;
 }
 
-tkw_status tw2_put_change(tkw_world *world, tw2_tile_change change)
+void tw2_link_changes(tkw_world *world, tkw_tile_layer2d *layer)
 {
-    tw2_tile_changes *changes = tkw_find(world, tw2_tile_changes, NULL);
-    if (!changes)
-        changes =
-            tkw_service_add(world, &(tkw_service_desc){.type = TKW_TYPE_OF(tw2_tile_changes)});
-    if (!changes) return TKW_ERROR_MEMORY;
-    if (try_put(changes, change)) return TKW_OK;
-    const tkw_status status = rebuild(world, changes);
-    if (!status) try_put(changes, change);
-    return status;
+    tkw_tile_change *changes = layer->changes.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < layer->changes.count; i++) {
+        const tkw_cell cell = {changes[i].column, changes[i].row};
+        const ending end = search(changes, kept, cell);
+        if (end.change)
+            end.change->tile = changes[i].tile;
+        else
+            append(changes, kept++, end, cell, changes[i].tile);
+    }
+    if (kept < layer->changes.count) tkw_resize(world, &layer->changes, kept);
 }

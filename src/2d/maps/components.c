@@ -19,9 +19,24 @@ TKW_DESCRIBE(tw2_tile_look, .name = "tkw.TileLook", .defaults = &plain_layer.loo
              TKW_FIELDS(tw2_tile_look, z, order, TKW_STRUCT(tint, tkw_colour), hidden, additive,
                         smooth, TKW_STRUCT(follows, tkw_point), TKW_STRUCT(origin, tkw_point)));
 
+/* A batch may want the map later in this step, and cannot read a file. */
+static void begin_layer(tkw_ctx *ctx, tkw_entity entity, void *value)
+{
+    (void)entity;
+    tkw_tile_layer2d *layer = value;
+    tw2_link_changes(ctx->world, layer);
+    tw2_try_map(tw2_maps_find(ctx->world), layer->map.text);
+}
+
+typedef tkw_tile_change tw2_tile_change;
+TKW_DESCRIBE(tw2_tile_change, .name = "tkw.TileChange",
+             TKW_FIELDS(tw2_tile_change, column, row, tile, links));
+
 TKW_COMPONENT(tkw_tile_layer2d, .name = "tkw.TileLayer2D", .stable = true, .defaults = &plain_layer,
+              .init = begin_layer,
               TKW_FIELDS(tkw_tile_layer2d, TKW_STRING(map), layer, TKW_ENUM(solid, tkw_solidity),
-                         layers, one_way, TKW_STRUCT(look, tw2_tile_look)));
+                         layers, one_way, TKW_STRUCT(look, tw2_tile_look),
+                         TKW_GROWABLE_STRUCT(changes, tw2_tile_change)));
 
 TKW_COMPONENT(tkw_tile_sprite2d, .name = "tkw.TileSprite2D",
               TKW_DEFAULTS(tkw_tile_sprite2d,
@@ -45,9 +60,7 @@ tkw_tile_layer2d tkw_tile_layer(const char *map, int layer)
     return value;
 }
 
-/* A file cannot be read in a batch, so each step begins by making sure of the layers' maps. No
- * callback would do: a load announces no layer to a shared system, and a late joiner replays steps
- * before a local one hears of any. */
+/* A load runs no hook, so each step begins by making sure of the layers' maps. */
 static void read_early(tkw_ctx *ctx, tkw_entity entity)
 {
     tw2_find_map(ctx->user, tkw_peek(ctx->world, entity, tkw_tile_layer2d)->map.text, NULL);
@@ -62,9 +75,7 @@ bool tw2_add_maps(tw2_setup *setup)
                                   .user = maps,
                                   .phase = TKW_PHASE_INPUT,
                                   .clock = TKW_CLOCK_REAL,
-                                  .inserted = read_early,
                                   .each = read_early};
     return maps && !tkw_register(world, tkw_tile_sprite2d) &&
-           !tkw_register(world, tw2_tile_changes) &&
            tw2_add_twins(setup, desc, "tkw.LocalMaps2D") && !tw2_add_map_terrain(world, maps);
 }

@@ -76,4 +76,8 @@ tw2_maps *tw2_maps_need(tkw_world *world, tkw_error *error);
  * NULL to the log, the first time. */
 const tw2_map *tw2_find_map(tw2_maps *maps, const char *name, tkw_error *error);
 
+/* Reads the map if it can. A failure is left to tw2_find_map, as the program may yet add the map or
+ * say where its files are. */
+void tw2_try_map(tw2_maps *maps, const char *name);
+
 #endif

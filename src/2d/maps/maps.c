@@ -6,6 +6,7 @@ struct tw2_maps {
     tw2_resource resource;
     tw_map maps; /* from a name's hash */
     tkw_map_reader *reader;
+    uint64_t last_tried; /* the hash of a name, so that a map's layers do not each try its file */
 };
 
 static void free_map(const tw2_maps *maps, tw2_map *map)
@@ -105,4 +106,13 @@ const tw2_map *tw2_find_map(tw2_maps *maps, const char *name, tkw_error *error)
     const tw2_map *map = tw_map_get(&maps->maps, tw_hash_name(name));
     if (map && !map->failure.status) return map;
     return map && !error ? NULL : read_map(maps, name, error);
+}
+
+void tw2_try_map(tw2_maps *maps, const char *name)
+{
+    if (!maps || !maps->reader || !name || !*name) return;
+    const uint64_t key = tw_hash_name(name);
+    if (key == maps->last_tried || tw_map_get(&maps->maps, key)) return;
+    maps->last_tried = key;
+    maps->reader(maps->resource.world, name, &(tkw_error){0});
 }

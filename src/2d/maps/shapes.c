@@ -5,10 +5,9 @@
 static bool open_solid_cells(const tkw_terrain_request *request, tw2_cells *cells)
 {
     const tkw_tile_layer2d *layer = request->value;
-    return layer->solid != TKW_TILES_OPEN &&
-           tw2_open_cells(cells, request->world, request->user, request->entity, layer) &&
+    return layer->solid != TKW_TILES_OPEN && tw2_open_cells(cells, request->user, layer) &&
            (layer->solid == TKW_TILES_FULL || cells->layer->has_shapes ||
-            (cells->changes && cells->map->has_shapes));
+            (layer->changes.count && cells->map->has_shapes));
 }
 
 static tkw_terrain_extent layer_extent(const tkw_terrain_request *request)
