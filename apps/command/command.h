@@ -30,8 +30,7 @@ typedef struct session {
     const options *options;
     tkw_world *world;
     bool is_save, is_map;
-    unsigned more_systems; /* of tkw_2d_add, beyond TKW_2D_ALL */
-    bool failed;           /* the world has logged a failure */
+    bool failed; /* the world has logged a failure */
     int64_t steps;
 } session;
 
@@ -65,7 +64,7 @@ int inspect_file(const session *run); /* until it is interrupted */
 int draw_map(const session *run);
 
 /* A world with all that is built in, or NULL on failure. */
-tkw_world *new_world(const tkw_world_desc *desc, unsigned more_systems);
+tkw_world *new_world(const tkw_world_desc *desc);
 
 /* Whether a file is a map from Tiled. `text` ends at a zero. */
 bool is_map(const char *path, const char *text);

@@ -13,7 +13,7 @@ const tkw_type **types_of(const tkw_world *world, size_t *count)
 
 bool has_own_types(const tkw_world *world)
 {
-    tkw_world *plain = need_memory(new_world(NULL, TKW_2D_SOLIDS | TKW_2D_CONTACTS));
+    tkw_world *plain = need_memory(new_world(NULL));
     size_t count;
     const tkw_type **types = types_of(world, &count);
     bool found = false;

@@ -61,12 +61,13 @@ static void log_failure(tkw_status status, const char *message, void *user)
     complain("%s", message);
 }
 
-tkw_world *new_world(const tkw_world_desc *desc, unsigned more_systems)
+/* Solids, contacts and maps add no state until they are used. So a file that uses none of them has
+ * the hash that TKW_2D_ALL gives, and a program with only those systems can load its save. */
+tkw_world *new_world(const tkw_world_desc *desc)
 {
+    const tkw_2d_desc all = {.systems = TKW_2D_ALL | TKW_2D_SOLIDS | TKW_2D_CONTACTS};
     tkw_world *world = tkw_world_new(desc);
-    if (world && !tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_ALL | more_systems}) &&
-        maps_add(world))
-        return world;
+    if (world && !tkw_2d_add(world, &all) && maps_add(world)) return world;
     tkw_world_free(world);
     return NULL;
 }
@@ -75,8 +76,7 @@ tkw_world *new_world(const tkw_world_desc *desc, unsigned more_systems)
 static origin *make_world(session *run)
 {
     run->world = new_world(
-        &(tkw_world_desc){.threads = run->options->threads, .log = log_failure, .user = run},
-        run->more_systems);
+        &(tkw_world_desc){.threads = run->options->threads, .log = log_failure, .user = run});
     return run->world ? origin_add(run->world) : NULL;
 }
 
@@ -188,46 +188,13 @@ static bool list_parts(const session *run)
     return listed;
 }
 
-static bool has_word(const contents *file, const char *word)
-{
-    const size_t length = strlen(word);
-    for (size_t at = 0; at + length <= file->size; at++)
-        if (file->bytes[at] == *word && memcmp(file->bytes + at, word, length) == 0) return true;
-    return false;
-}
-
-/* Solids and contacts have state of their own. A file that does not use them runs without, so that
- * its hash is that of TKW_2D_ALL, and a program with only those systems can load its save. */
-static unsigned systems_named_in(const contents *file)
-{
-    const bool solids = has_word(file, is_save(file) ? "tkw.state/tkw.Solids2D" : "SolidBody2D");
-    const bool contacts = is_save(file)
-                              ? has_word(file, "tkw.Contacts2D")
-                              : has_word(file, "ContactBegin2D") || has_word(file, "ContactEnd2D");
-    return (solids ? TKW_2D_SOLIDS : 0U) | (contacts ? TKW_2D_CONTACTS : 0U);
-}
-
-/* Solids can also come from a file that this one only names, such as a map or a template. */
-static bool has_unnamed_solids(const session *run)
-{
-    const tkw_query solids = {.all = TKW_TYPES(tkw_solid_body2d), .disabled_too = true};
-    return !run->is_save && !run->failed && !(run->more_systems & TKW_2D_SOLIDS) &&
-           tkw_count(run->world, &solids);
-}
-
 bool session_load(session *run)
 {
     contents file = {0};
     bool loaded = read_file(run->options->file, &file);
     run->is_save = loaded && is_save(&file);
-    run->more_systems = loaded ? systems_named_in(&file) : 0;
     run->is_map = loaded && !run->is_save && is_map(run->options->file, file.bytes);
     loaded = loaded && (run->is_save ? load_save : load_scene)(run, &file);
-    if (loaded && has_unnamed_solids(run)) {
-        tkw_world_free(run->world);
-        run->more_systems |= TKW_2D_SOLIDS;
-        loaded = load_scene(run, &file);
-    }
     free(file.bytes);
     if (loaded && !run->is_save && (run->options->verb == DIFF || run->options->verb == PARTS))
         loaded = list_parts(run);

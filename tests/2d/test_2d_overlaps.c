@@ -275,6 +275,28 @@ TEST(terrain_is_one_contact_for_each_set_of_layers_and_an_observer_can_choose_by
     assert_same(seen.other, level);
 }
 
+static void run_two_colliders(unsigned systems)
+{
+    reopen_world();
+    assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_ALL | systems}));
+    spawn_solid(0, 0, (tkw_collider2d){.radius = 2, .seeks = 1});
+    spawn_solid(1, 0, CIRCLE(2));
+    run_steps(2);
+}
+
+TEST(solids_contacts_and_maps_add_no_state_until_they_are_used)
+{
+    const char *path = scratch("unused.tkw");
+    run_two_colliders(TKW_2D_SOLIDS | TKW_2D_CONTACTS | TKW_2D_MAPS);
+    assert_int_equal(tkw_contacts(world).count, 1);
+    const uint64_t hash = tkw_hash(world);
+    assert_ok(tkw_save(world, path, NULL));
+    run_two_colliders(0);
+    assert_int_equal(tkw_hash(world), hash);
+    assert_ok(tkw_load(world, path, NULL));
+    assert_int_equal(tkw_hash(world), hash);
+}
+
 TEST(contacts_need_their_flag)
 {
     add_2d();

@@ -413,6 +413,10 @@ case_a_scene_that_waits_for_a_contact_gets_one_and_so_does_its_save() {
     has out dart
     runs dart.tkw --steps 30 --dump -
     ! grep -q '"dart"' out || fail "the dart has met nothing"
+
+    sed 's/ContactBegin2D/Contact\\u0042egin2D/' dart.json >escaped.json
+    runs escaped.json --steps 35 --dump -
+    ! grep -q '"dart"' out || fail "the dart waits for an event that is spelt with an escape"
 }
 
 case_the_save_of_a_multiplayer_game_opens() {

@@ -74,6 +74,7 @@ typedef struct tw2_pair {
 
 typedef struct tw2_solids {
     tw2_resource resource;
+    size_t observers;          /* how many have been added */
     float dt, rate;            /* the rate is one over dt, or zero */
     bool any_falls, any_moves; /* of the bodies, and of the obstacles */
     TW_ARRAY(tw2_body) bodies;

@@ -33,16 +33,23 @@ static const tw2_resource_kind contacts_kind = {
 
 tw2_contacts *tw2_contacts_find(tkw_world *world)
 {
-    tw2_contacts *contacts = tw2_resource_find(world, &contacts_kind);
-    return contacts && tkw_find(world, tw2_kept_contacts, NULL) ? contacts : NULL;
+    return tw2_resource_find(world, &contacts_kind);
 }
 
 bool tw2_contacts_add(tkw_world *world)
 {
-    const tkw_service_desc kept = {.type = TKW_TYPE_OF(tw2_kept_contacts)};
     return !tkw_register(world, tkw_contact_begin2d) && !tkw_register(world, tkw_contact_end2d) &&
-           tw2_resource_need(world, &contacts_kind, NULL) &&
-           (tw2_contacts_find(world) || tkw_service_add(world, &kept));
+           !tkw_register(world, tw2_kept_contacts) && !tkw_register(world, tw2_touches) &&
+           tw2_resource_need(world, &contacts_kind, NULL);
+}
+
+bool tw2_contacts_store(tkw_world *world, tw2_slotter *slotter, const tkw_type *service,
+                        tw2_list *list)
+{
+    tw2_stored_contacts *stored = tkw_find_value(world, (tkw_entity){0, 0}, service, NULL);
+    if (!stored && !list->count) return true;
+    if (!stored) stored = tkw_service_add(world, &(tkw_service_desc){.type = service});
+    return stored && tw2_store_contacts(world, slotter, stored, list);
 }
 
 typedef struct listing {
@@ -56,7 +63,7 @@ static bool chain_kept(tw2_contacts *contacts, const tw2_survey *survey, const t
 {
     const tkw_allocator *allocator = contacts->resource.allocator;
     contacts->heads.count = contacts->counts.count = 0;
-    if (!TW_EXTEND(allocator, contacts->heads, state->solids.count) ||
+    if (!TW_EXTEND(allocator, contacts->heads, state->shapes.count) ||
         !TW_EXTEND(allocator, contacts->counts, survey->index.shapes.count) ||
         !TW_EXTEND(allocator, contacts->nexts, kept->contacts.count))
         return false;
@@ -98,8 +105,10 @@ static bool note_spans(tw2_contacts *contacts, const tw2_survey *survey)
 
 void tw2_contacts_list(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state)
 {
-    const tw2_kept_contacts *kept = tkw_find(contacts->resource.world, tw2_kept_contacts, NULL);
+    static const tw2_kept_contacts none;
     tkw_world *world = contacts->resource.world;
+    const tw2_kept_contacts *kept = tkw_find(world, tw2_kept_contacts, NULL);
+    if (!kept) kept = &none;
     if (tkw_event_is_heard(world, TKW_TYPE_OF(tkw_contact_begin2d)) ||
         tkw_event_is_heard(world, TKW_TYPE_OF(tkw_contact_end2d))) {
         const tw2_contact_set spare = contacts->before;
@@ -120,7 +129,7 @@ void tw2_contacts_list(tw2_contacts *contacts, tw2_survey *survey, const tw2_sur
 static const tw2_contact_set *contacts_for(tkw_world *world, const char *call)
 {
     static const tw2_contact_set none;
-    const tw2_contacts *contacts = tw2_resource_find(world, &contacts_kind);
+    const tw2_contacts *contacts = tw2_contacts_find(world);
     if (contacts) return &contacts->now;
     tw2_say(world, NULL, TKW_ERROR_MISSING,
             "%s: the world keeps no contacts; give tkw_2d_add TKW_2D_CONTACTS", call);

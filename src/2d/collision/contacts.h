@@ -5,7 +5,8 @@
 #include "2d/collision/survey.h"
 
 /* Overlaps between colliders follow from the survey, so they are not stored. The other contacts do
- * not, and are a service. The state of "tkw.Solids2D" is what ran into what in its last run. */
+ * not, and are a service. What ran into what in the last run of "tkw.Solids2D" is another. Each is
+ * added with its first contact, so a world has no state for a feature that it does not use. */
 typedef tw2_stored_contacts tw2_kept_contacts, tw2_touches;
 
 TKW_EXTERN(tw2_kept_contacts);
@@ -37,6 +38,10 @@ tw2_contacts *tw2_contacts_find(tkw_world *world);
 
 /* False on failure, which has been reported. */
 bool tw2_contacts_add(tkw_world *world);
+
+/* Stores a list in one of those two services. False if memory runs out. */
+bool tw2_contacts_store(tkw_world *world, tw2_slotter *slotter, const tkw_type *service,
+                        tw2_list *list);
 
 /* Finds the contacts with terrain, takes in the solids' touches, and stores both. */
 void tw2_contacts_keep(tw2_contacts *contacts, tw2_survey *survey, const tw2_surveyed *state);

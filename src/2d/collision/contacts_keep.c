@@ -1,5 +1,6 @@
 /* The contacts that do not follow from the survey: those with terrain, and solids' touches. */
 #include "2d/collision/contacts.h"
+#include "2d/collision/systems.h"
 
 typedef struct terrain_job {
     const tw2_survey *survey;
@@ -61,7 +62,7 @@ static bool counts(const tw2_survey *survey, const tw2_surveyed *state, const tk
     if (own == TW2_NO_SLOT) return false;
     if (other == TW2_NO_SLOT)
         return tw2_survey_slot(survey, state, touch->other, true) != TW2_NO_SLOT;
-    const tw2_shape *a = &state->solids.items[own], *b = &state->solids.items[other];
+    const tw2_shape *a = &state->shapes.items[own], *b = &state->shapes.items[other];
     tw2_parting parting;
     return b->layers != touch->layers ||
            !tw2_bounds_meet(tw2_round(a->centre, tw2_shape_reach(a)),
@@ -69,10 +70,13 @@ static bool counts(const tw2_survey *survey, const tw2_surveyed *state, const tk
            !tw2_shapes_overlap(a, b, &parting);
 }
 
+/* The touches outlast the system that noted them, and a save can bring them without it. */
 static bool add_touches(tw2_contacts *contacts, const tw2_survey *survey, const tw2_surveyed *state)
 {
-    const tw2_touches *touches = tkw_find(contacts->resource.world, tw2_touches, NULL);
-    for (uint32_t i = 0; touches && i < touches->contacts.count; i++) {
+    tkw_world *world = contacts->resource.world;
+    const tw2_touches *touches = tkw_find(world, tw2_touches, NULL);
+    if (!touches || !tkw_system_find(world, TW2_SOLIDS_SYSTEM).id) return true;
+    for (uint32_t i = 0; i < touches->contacts.count; i++) {
         if (!counts(survey, state, &touches->contacts.items[i])) continue;
         tkw_contact2d *contact =
             tw2_list_add(contacts->resource.allocator, &contacts->fresh, sizeof *contact);
@@ -92,7 +96,7 @@ void tw2_contacts_keep(tw2_contacts *contacts, tw2_survey *survey, const tw2_sur
     const bool found =
         tw2_collect(world, &survey->collector, &contacts->fresh, 0, shapes, meet_terrain, &job) &&
         add_touches(contacts, survey, state);
-    if (!tw2_store_contacts(world, &survey->slotter, tkw_find(world, tw2_kept_contacts, NULL),
+    if (!tw2_contacts_store(world, &survey->slotter, TKW_TYPE_OF(tw2_kept_contacts),
                             &contacts->fresh) ||
         !found)
         tw2_contacts_lack_memory(contacts);

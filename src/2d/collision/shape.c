@@ -4,7 +4,7 @@ TKW_COMPONENT(tkw_collider2d, .name = "tkw.Collider2D",
               TKW_FIELDS(tkw_collider2d, radius, width, height, x, y, layers, seeks));
 TKW_DESCRIBE(tkw_overlap2d, .name = "tkw.Overlap2D",
              TKW_FIELDS(tkw_overlap2d, other, normal_x, normal_y, depth));
-TKW_DESCRIBE(tw2_shape, .name = "tkw.Solid2D",
+TKW_DESCRIBE(tw2_shape, .name = "tkw.PlacedShape2D", TKW_OLD_NAMES("tkw.Solid2D"),
              TKW_FIELDS(tw2_shape, entity, TKW_STRUCT(centre, tkw_point),
                         TKW_STRUCT(across, tkw_point), TKW_STRUCT(down, tkw_point), radius, layers,
                         seeks));

@@ -123,7 +123,8 @@ static void run(tkw_ctx *ctx)
     const bool was_read = tw2_solids_read(solids);
     bool whole = was_read && move_bodies(solids);
     if (was_read && tw2_contacts_find(ctx->world)) whole &= list_touches(solids);
-    whole &= tw2_store_contacts(ctx->world, &solids->slotter, ctx->state, &solids->touches);
+    whole &= tw2_contacts_store(ctx->world, &solids->slotter, TKW_TYPE_OF(tw2_touches),
+                                &solids->touches);
     if (was_read) tw2_solids_write(solids);
     if (!whole)
         tw2_say(ctx->world, NULL, TKW_ERROR_MEMORY,
@@ -131,10 +132,25 @@ static void run(tkw_ctx *ctx)
 }
 
 /* One that is disabled, or has no collider, may be put anywhere before it is solid again. */
-static void lose_track(tkw_ctx *ctx, tkw_entity entity)
+static void lose_track(tkw_ctx *ctx, tkw_entity entity, const void *value)
 {
+    (void)value;
     tkw_solid_body2d *solid = tkw_get(ctx->world, entity, tkw_solid_body2d);
     if (solid) tw2_lose_track(solid);
+}
+
+/* The system's own `removed` would need a list of members, which is hashed even while it is empty.
+ */
+static bool add_observers(tw2_solids *solids)
+{
+    tkw_world *world = solids->resource.world;
+    const tkw_query query = {.all = TKW_TYPES(tkw_solid_body2d), .disabled_too = true};
+    const tkw_observer_desc descs[] = {
+        {TKW_TYPE_OF(tkw_collider2d), .removed = lose_track, .query = query},
+        {tkw_type_find(world, "tkw.Disabled"), .added = lose_track, .query = query}};
+    for (; solids->observers < TW_LENGTH(descs); solids->observers++)
+        if (!tkw_observer_add(world, &descs[solids->observers]).id) return false;
+    return true;
 }
 
 /* An earlier call may have added the system that this one must come before. */
@@ -147,15 +163,13 @@ static bool is_in_phase(const tw2_setup *setup, const char *name)
 bool tw2_add_solids(tw2_setup *setup)
 {
     tw2_solids *solids = tw2_resource_need(setup->world, &solids_kind, NULL);
-    if (!solids) return false;
+    if (!solids || !add_observers(solids)) return false;
     solids->placer.world = setup->world;
     solids->collector.item_size = sizeof(tw2_pair);
-    tkw_system_desc desc = {.name = "tkw.Solids2D",
+    tkw_system_desc desc = {.name = TW2_SOLIDS_SYSTEM,
                             .query.all = TKW_TYPES(tkw_solid_body2d, tkw_collider2d),
-                            .state = TKW_TYPE_OF(tw2_touches),
                             .user = solids,
-                            .update = run,
-                            .removed = lose_track};
+                            .update = run};
     if (is_in_phase(setup, TW2_OVERLAPS_SYSTEM)) desc.before[0] = TW2_OVERLAPS_SYSTEM;
     return tw2_add_system(setup, desc);
 }

@@ -1,7 +1,8 @@
 #include "2d/collision/survey.h"
 
-TKW_DESCRIBE(tw2_surveyed, .name = "tkw.Solids2D",
-             TKW_FIELDS(tw2_surveyed, TKW_GROWABLE_STRUCT(solids, tw2_shape)));
+TKW_DESCRIBE(tw2_surveyed, .name = "tkw.PlacedShapes2D",
+             TKW_FIELDS(tw2_surveyed, TKW_GROWABLE_STRUCT(shapes, tw2_shape)),
+             TKW_OLD_NAMES("tkw.Solids2D", TKW_WAS(shapes, "solids")));
 
 static void release_survey(void *resource)
 {
@@ -104,7 +105,7 @@ void tw2_survey_take(tw2_survey *survey, tw2_surveyed *state)
         report_memory(survey);
     }
     const tw2_stored stored =
-        tw2_store(world, &survey->slotter, &state->solids, &survey->fresh, sizeof(tw2_shape));
+        tw2_store(world, &survey->slotter, &state->shapes, &survey->fresh, sizeof(tw2_shape));
     if (stored == TW2_NO_MEMORY) report_memory(survey);
 
     /* A kind of terrain may have been added, though nothing has moved. */
@@ -139,8 +140,8 @@ static bool note_slots(tw2_survey *survey, const tw2_shape *shapes, uint32_t cou
 
 void tw2_survey_index(tw2_survey *survey, const tw2_surveyed *state)
 {
-    const tw2_shape *shapes = state ? state->solids.items : NULL;
-    const uint32_t count = state ? state->solids.count : 0;
+    const tw2_shape *shapes = state ? state->shapes.items : NULL;
+    const uint32_t count = state ? state->shapes.count : 0;
     const bool noted = note_slots(survey, shapes, count);
     survey->is_indexed =
         tw2_index_build(&survey->index, survey->resource.allocator, shapes, noted ? count : 0) &&

@@ -10,7 +10,7 @@
 
 /* The system's state. See slots.h. */
 typedef struct tw2_surveyed {
-    TKW_ARRAY_OF(tw2_shape) solids;
+    TKW_ARRAY_OF(tw2_shape) shapes;
 } tw2_surveyed;
 
 TKW_EXTERN(tw2_surveyed);
@@ -48,8 +48,8 @@ static inline uint32_t tw2_survey_slot(const tw2_survey *survey, const tw2_surve
 {
     if (!entity.index || entity.index >= survey->slots[is_terrain].count) return TW2_NO_SLOT;
     const uint32_t slot = survey->slots[is_terrain].at[entity.index];
-    if (slot >= state->solids.count) return TW2_NO_SLOT;
-    const tw2_shape *shape = &state->solids.items[slot];
+    if (slot >= state->shapes.count) return TW2_NO_SLOT;
+    const tw2_shape *shape = &state->shapes.items[slot];
     return tw2_same_entity(shape->entity, entity) && !shape->layers == is_terrain ? slot
                                                                                   : TW2_NO_SLOT;
 }

@@ -4,6 +4,7 @@
 
 #include "2d/common/setup.h"
 
+#define TW2_SOLIDS_SYSTEM "tkw.Solids2D"
 #define TW2_OVERLAPS_SYSTEM "tkw.Overlaps2D"
 
 bool tw2_add_solids(tw2_setup *setup);
