@@ -23,7 +23,7 @@ static uint64_t picture_of(const char *text, const char *font, float size)
 TEST(a_font_file_sets_utf8_with_its_own_advances_and_kerning)
 {
     add_2d();
-    const tkw_entity entity = spawn_look(10, 20, in_blocks("HЖ\xf0\x9f\x98\x80"));
+    const tkw_entity entity = spawn_look(10, 20, in_blocks("HÆ\xf0\x9f\x98\x80"));
     draw_plainly();
     assert_lit(11, 20, 16, 7);
     assert_near(lit_area(), 4 * 7 + 8 * 3 + 2 * 5, 0.5);
@@ -144,12 +144,22 @@ TEST(a_letter_and_its_combining_accent_are_one_and_invisible_characters_take_no_
 TEST(a_font_that_kerns_by_gpos_alone_is_kerned)
 {
     add_2d();
-    tkw_render_target2d look = in_blocks("HHЖ");
+    tkw_render_target2d look = in_blocks("HHÆ");
     look.font.text = "gpos.ttf";
     assert_near(tkw_measure(world, &look).x, 6 + 6 - 2 + 10, 1e-4);
     spawn_look(0, 0, look);
     draw_plainly();
     assert_lit(1, 0, 17, 7);
+}
+
+TEST(a_word_is_kerned_whatever_script_comes_before_it)
+{
+    add_2d();
+    tkw_render_target2d look = in_blocks("\xd7\x90 "); /* a Hebrew letter */
+    look.font.text = "gpos.ttf";
+    const float before = tkw_measure(world, &look).x;
+    look.text.text = "\xd7\x90 HÆ";
+    assert_near(tkw_measure(world, &look).x - before, 6 - 2 + 10, 1e-4);
 }
 
 TEST(a_missing_character_is_a_box_though_the_fonts_own_is_blank_and_a_space_is_not)

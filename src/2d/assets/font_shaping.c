@@ -45,9 +45,31 @@ void tw2_shaping_end(tw2_font *font)
     hb_font_destroy(font->shaper);
 }
 
+/* Some characters of a line, which HarfBuzz needs to be of one script. */
+typedef struct run {
+    uint32_t first, end;
+    hb_script_t script;
+} run;
+
+/* Spaces, digits, punctuation and accents go with the letters before them. */
+static run next_run(const tw2_line *line, uint32_t first, uint32_t count)
+{
+    hb_unicode_funcs_t *unicode = hb_unicode_funcs_get_default();
+    run found = {first, first, HB_SCRIPT_INVALID};
+    for (; found.end < count; found.end++) {
+        const hb_script_t script = hb_unicode_script(unicode, line->glyphs.at[found.end].code);
+        if (script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED ||
+            script == HB_SCRIPT_UNKNOWN)
+            continue;
+        if (found.script != HB_SCRIPT_INVALID && script != found.script) break;
+        found.script = script;
+    }
+    return found;
+}
+
 /* Each letter keeps its own glyph, and the machine's locale has no say. A cluster's number is odd
  * if it begins with a space. */
-static bool shape(const tw2_font *font, const tw2_line *line)
+static bool shape(const tw2_font *font, const tw2_line *line, run part)
 {
     static const hb_feature_t no_ligatures[] = {{HB_TAG('l', 'i', 'g', 'a'), 0, 0, UINT32_MAX},
                                                 {HB_TAG('c', 'l', 'i', 'g'), 0, 0, UINT32_MAX},
@@ -55,23 +77,23 @@ static bool shape(const tw2_font *font, const tw2_line *line)
     hb_buffer_t *buffer = font->buffer;
     hb_buffer_clear_contents(buffer);
     hb_buffer_set_content_type(buffer, HB_BUFFER_CONTENT_TYPE_UNICODE);
-    for (uint32_t i = 0; i < line->glyphs.count; i++)
+    for (uint32_t i = part.first; i < part.end; i++)
         hb_buffer_add(buffer, line->glyphs.at[i].code, 2 * i + (line->glyphs.at[i].code == ' '));
     hb_buffer_set_direction(buffer, HB_DIRECTION_LTR);
     hb_buffer_set_language(buffer, hb_language_from_string("und", -1));
-    hb_buffer_guess_segment_properties(buffer);
+    hb_buffer_set_script(buffer, part.script);
     hb_shape(font->shaper, buffer, no_ligatures, TW_LENGTH(no_ligatures));
     return hb_buffer_allocation_successful(buffer);
 }
 
-bool tw2_shape_line(const tw2_font *font, tw2_line *line)
+/* Adds the glyphs that have just been shaped to the end of a line. */
+static bool add_glyphs(const tw2_font *font, tw2_line *line)
 {
-    if (!shape(font, line)) return false;
     unsigned count;
     const hb_glyph_info_t *infos = hb_buffer_get_glyph_infos(font->buffer, &count);
     const hb_glyph_position_t *places = hb_buffer_get_glyph_positions(font->buffer, NULL);
-    line->glyphs.count = 0;
-    if (!TW_RESERVE(line->allocator, line->glyphs, count)) return false;
+    if (!TW_RESERVE(line->allocator, line->glyphs, (size_t)line->glyphs.count + count))
+        return false;
     const float unit = 1 / (float)font->face->units_per_EM;
     for (unsigned i = 0; i < count; i++) {
         const bool is_space =
@@ -84,5 +106,19 @@ bool tw2_shape_line(const tw2_font *font, tw2_line *line)
         if (!is_space) TW_PUSH(line->glyphs, needs_box ? box : glyph);
         line->width += needs_box ? TW2_BOX_ADVANCE : (float)places[i].x_advance * unit;
     }
+    return true;
+}
+
+/* The glyphs go after the characters, and then take their place. */
+bool tw2_shape_line(const tw2_font *font, tw2_line *line)
+{
+    const uint32_t count = line->glyphs.count;
+    if (!count) return true;
+    for (run part = {0}; part.end < count;) {
+        part = next_run(line, part.end, count);
+        if (!shape(font, line, part) || !add_glyphs(font, line)) return false;
+    }
+    line->glyphs.count -= count;
+    memmove(line->glyphs.at, line->glyphs.at + count, line->glyphs.count * sizeof *line->glyphs.at);
     return true;
 }
