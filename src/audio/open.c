@@ -75,21 +75,29 @@ static void open_device(twa_audio *audio)
     if (is_first) SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     audio->started_sdl = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     if (is_first) SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, NULL);
+
+    /* The mixer asks to be started first. It loads any other decoder when a clip needs that. */
+    if (audio->started_sdl) Mix_Init(MIX_INIT_OGG);
     audio->has_device = audio->started_sdl &&
                         Mix_OpenAudioDevice(TWA_RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) == 0;
     if (audio->has_device) Mix_AllocateChannels(TWA_VOICES);
 }
 
+static void close_device(twa_audio *audio)
+{
+    twa_release_clips(audio);
+    if (audio->has_device) Mix_CloseAudio();
+    if (audio->started_sdl) Mix_Quit();
+    if (audio->started_sdl) SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    if (!SDL_WasInit(SDL_INIT_EVERYTHING)) SDL_Quit();
+    audio->has_device = audio->started_sdl = false;
+}
+
+/* The world calls this only when its next step begins, so tkw_audio_close does not wait for it. */
 static void release(void *resource)
 {
     twa_audio *audio = resource;
-    twa_release_clips(audio);
-    if (audio->has_device) {
-        Mix_CloseAudio();
-        Mix_Quit();
-    }
-    if (audio->started_sdl) SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    if (!SDL_WasInit(SDL_INIT_EVERYTHING)) SDL_Quit();
+    close_device(audio);
     tw_free(audio->allocator, audio, sizeof *audio);
 }
 
@@ -148,11 +156,12 @@ tkw_status tkw_audio_open(tkw_world *world, const tkw_audio_desc *desc, tkw_erro
 void tkw_audio_close(tkw_world *world)
 {
     if (tkw_refuse_in_batch(world, "tkw_audio_close")) return;
-    const twa_audio *audio = twa_audio_of(world);
+    twa_audio *audio = twa_audio_of(world);
     if (!audio) return;
     if (audio->listener.id) tkw_effect_listener_remove(world, audio->listener);
     if (audio->system.id) tkw_system_remove(world, audio->system);
     tkw_service_remove(world, &service, NULL);
+    close_device(audio);
 }
 
 const char *tkw_audio_driver(tkw_world *world)

@@ -392,6 +392,18 @@ static uint64_t hash_of_a_run(void)
     return tkw_hash(world);
 }
 
+TEST(audio_closes_at_once_and_can_be_opened_again_before_the_next_step)
+{
+    open_audio();
+    tkw_audio_close(world);
+    insert_tape();
+    assert_ok(tkw_audio_open(world, NULL, &failure));
+    add_level("hum", BLIP);
+    assert_ok(tkw_set(world, tkw_spawn(world), tkw_sound_loop, {{.text = "hum"}, 1}));
+    step(1);
+    assert_hears(LEVEL, LEVEL);
+}
+
 TEST(with_no_device_a_world_runs_silent_and_audio_never_changes_its_hash)
 {
     assert_ok(tkw_2d_add(world, NULL));
