@@ -297,6 +297,16 @@ TEST(solids_contacts_and_maps_add_no_state_until_they_are_used)
     assert_int_equal(tkw_hash(world), hash);
 }
 
+TEST(a_save_from_the_first_release_knows_where_its_colliders_were)
+{
+    assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_ALL | TKW_2D_CONTACTS}));
+    assert_ok(tkw_load(world, TESTS_DIR "/2d/data/colliders_v1.tkw", NULL));
+    const tkw_contact_list contacts = tkw_contacts_of(world, tkw_named(world, "b"));
+    assert_int_equal(contacts.count, 1);
+    assert_same(contacts.items[0].other, tkw_named(world, "a"));
+    assert_exactly(contacts.items[0].depth, 1.25);
+}
+
 TEST(contacts_need_their_flag)
 {
     add_2d();
