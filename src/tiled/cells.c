@@ -113,6 +113,13 @@ static void read_tiles(const block *in, const twt_node *data)
                  "the layer has %zu cells, but its width and height make %zu; save it again from "
                  "Tiled",
                  found, in->count);
+    for (size_t i = 0; twt_is_ok(files) && i < in->count; i++)
+        in->tiles[i] &= ~TWT_HEXAGON_TURN;
+}
+
+static int cell_of(twt_files *files, const twt_node *node, const char *name)
+{
+    return (int)twt_whole(files, node, name, -FURTHEST_CELL, FURTHEST_CELL);
 }
 
 /* `sized` is the layer or a chunk, and `holder` has its tiles, unless it is NULL. */
@@ -121,8 +128,8 @@ static void add_block(twt_level *level, const twt_node *sized, const twt_node *h
 {
     twt_files *files = &level->files;
     tkw_cells_desc cells = {.layer = level->cell_layers};
-    cells.area.x = (int)twt_whole(files, sized, "x", -FURTHEST_CELL, FURTHEST_CELL);
-    cells.area.y = (int)twt_whole(files, sized, "y", -FURTHEST_CELL, FURTHEST_CELL);
+    cells.area.x = cell_of(files, sized, "x") + cell_of(files, sized, "startx");
+    cells.area.y = cell_of(files, sized, "y") + cell_of(files, sized, "starty");
     cells.area.width = (int)twt_whole(files, sized, "width", 0, FURTHEST_CELL);
     cells.area.height = (int)twt_whole(files, sized, "height", 0, FURTHEST_CELL);
     const uint64_t count = (uint64_t)cells.area.width * (uint64_t)cells.area.height;

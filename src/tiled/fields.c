@@ -127,6 +127,27 @@ static const char *colour_json(twt_files *files, uint32_t colour)
                       parts[2], parts[1], parts[0], parts[3]);
 }
 
+/* Gives a growable array as many items as a list has, for the properties after it to fill in. NULL
+ * for any other field. */
+static const char *blank_items_json(const setter *work, const tkw_field *field)
+{
+    if (!field->growable || field->kind == TKW_KIND_STRING) return NULL;
+    const char *blank = field->kind == TKW_KIND_STRUCT   ? "{}"
+                        : field->kind == TKW_KIND_ENTITY ? "null"
+                        : field->kind == TKW_KIND_BOOL   ? "false"
+                                                         : "0";
+    size_t count = 0;
+    TWT_FOR_CHILDREN (item, work->property->node, "item")
+        count++;
+    const size_t step = strlen(blank) + 1;
+    char *json = count ? twt_take(work->files, count * step + 2, 1) : NULL;
+    if (!json) return "[]";
+    for (size_t i = 0; i < count; i++)
+        (void)snprintf(json + i * step, step + 2, "%c%s]", i ? ',' : '[', blank);
+    return json;
+}
+
+/* NULL if there is nothing to set. */
 static const char *value_json(const setter *work, const tkw_field *field)
 {
     const char *text = work->property->value;
@@ -134,6 +155,7 @@ static const char *value_json(const setter *work, const tkw_field *field)
     double number;
     uint32_t colour;
     bool flag;
+    if (twt_is_list(work->property->node)) return blank_items_json(work, field);
     if (field->kind == TKW_KIND_STRING) return quote(work->files, text);
     if (is_list || *text == '{') return text;
     if (field->kind == TKW_KIND_ENTITY) return reference_json(work);
@@ -157,7 +179,8 @@ static void set_field(const setter *work, const tkw_type *type, const char *fiel
         json = tkw_follow_path(type, value, field, &end) ? "null" : value_json(work, &end.field);
     }
     tkw_error error;
-    if (twt_is_ok(work->files) && tkw_set_json(world, work->entity, type, field, json, &error))
+    if (json && twt_is_ok(work->files) &&
+        tkw_set_json(world, work->entity, type, field, json, &error))
         refuse(work, error.status, error.message);
 }
 
@@ -183,6 +206,7 @@ static void set_whole(const setter *work, const tkw_type *type)
 static bool only_shares_its_name(const twt_property *property, const tkw_type *type)
 {
     const char *text = property->value;
+    if (twt_is_list(property->node)) return true;
     return is_built_in(type) && *text != '{' && !twt_is(text, "true") && !twt_is(text, "false") &&
            !twt_is(twt_text(property->node, "type"), "class");
 }

@@ -74,7 +74,10 @@ static void add_property(const json_reader *in, twt_node *list, const char *tag,
     const twj_place value = item->key ? *item : twj_member(item, "value");
     twt_add_attribute(in->files, property, "name",
                       item->key ? keep_key(in, item) : scalar(in, &name));
-    if (!item->key) twt_add_attribute(in->files, property, "type", scalar(in, &type));
+    if (json_is_array(value.json))
+        twt_add_attribute(in->files, property, "type", "list");
+    else if (!item->key)
+        twt_add_attribute(in->files, property, "type", scalar(in, &type));
     if (json_is_object(value.json)) add_properties(in, property, &value);
     for (twj_place part = {.outer = &value}; json_is_array(value.json) && twj_next(&part);)
         add_property(in, property, "item", &part);

@@ -23,7 +23,8 @@ twt_thing twt_begin_thing(twt_level *level, const twt_node *node, const twt_tile
         twt_fail(files, node, TKW_ERROR_LIMIT, "the map has over %d objects and layers; split it",
                  MOST_THINGS);
     const twt_node *lists[] = {twt_child(node, "properties"), twt_child(node->base, "properties"),
-                               tile ? tile->properties : NULL};
+                               tile ? tile->properties[0] : NULL,
+                               tile ? tile->properties[1] : NULL};
     twt_thing thing = {.node = node, .parent = setting->parent};
     thing.properties = twt_gather(files, lists, TW_LENGTH(lists));
     thing.about.id = (uint32_t)twt_whole(files, node, "id", 0, UINT32_MAX);
@@ -31,13 +32,15 @@ twt_thing twt_begin_thing(twt_level *level, const twt_node *node, const twt_tile
     thing.about.kind.text = twt_class_of(node);
     if (!thing.about.kind.text && tile) thing.about.kind.text = tile->kind;
     thing.about.properties.text = twt_properties_text(files, thing.properties);
-    setting->look.tint.a *= twt_real(files, node, "opacity", 1);
+    const float opacity = twt_real(files, node, "opacity", 1);
+    setting->opacity *= opacity;
+    setting->look.tint.a *= opacity;
     setting->look.hidden |= !twt_flag(files, node, "visible", true);
     twt_adjust_setting(setting, thing.properties);
     return thing;
 }
 
-/* Tints and parallax factors multiply. */
+/* Tints and parallax factors multiply. A group's blend mode has no effect. */
 static void read_look(twt_files *files, const twt_node *node, tkw_tile_look *look)
 {
     static const char *const modes[] = {"normal", "add", NULL};
@@ -46,7 +49,7 @@ static void read_look(twt_files *files, const twt_node *node, tkw_tile_look *loo
     look->tint = (tkw_colour){tint.r * own.r, tint.g * own.g, tint.b * own.b, tint.a * own.a};
     look->follows.x = 1 - (1 - look->follows.x) * twt_real(files, node, "parallaxx", 1);
     look->follows.y = 1 - (1 - look->follows.y) * twt_real(files, node, "parallaxy", 1);
-    look->additive |= twt_choice(files, node, "mode", modes);
+    look->additive = !twt_is(node->tag, "group") && twt_choice(files, node, "mode", modes);
 }
 
 static void read_tile_layer(twt_level *level, twt_thing *thing, const twt_setting *setting)
@@ -128,7 +131,7 @@ void twt_read_layers(twt_level *level)
     int count = 0, below_objects = -1;
     count_layers(level->root, &count, &below_objects);
     level->next_z = -(below_objects < 0 ? count : below_objects);
-    twt_setting setting = {.parent = TWT_NONE, .look.tint = {1, 1, 1, 1}};
+    twt_setting setting = {.parent = TWT_NONE, .look.tint = {1, 1, 1, 1}, .opacity = 1};
     setting.look.origin.x = twt_real(&level->files, level->root, "parallaxoriginx", 0);
     setting.look.origin.y = twt_real(&level->files, level->root, "parallaxoriginy", 0);
     read_group(level, level->root, &setting, (tkw_point){0, 0});

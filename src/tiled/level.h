@@ -7,7 +7,11 @@
 
 #define TWT_NONE SIZE_MAX
 
-/* A custom property. Those of a class or a list are flattened, as "Health.points" or "loot[0]". */
+/* A flag that Tiled leaves in a tile's number after a map has stopped being hexagonal. */
+#define TWT_HEXAGON_TURN 0x10000000U
+
+/* A custom property. Those of a class or a list are flattened, as "Health.points" or "loot[0]". A
+ * list's items follow the list itself, which has an empty value. */
 typedef struct twt_property {
     const char *name, *value;
     const twt_node *node;
@@ -34,13 +38,14 @@ typedef struct twt_tileset {
 
 typedef struct twt_tile {
     const char *kind;
-    const twt_node *properties;
+    const twt_node *properties[2]; /* its own, and those of its group of shapes before Tiled 1.1 */
 } twt_tile;
 
 /* What a layer or an object takes from the groups above it. */
 typedef struct twt_setting {
     size_t parent;
     tkw_tile_look look;
+    float opacity; /* without the tint's, for a text */
     bool has_z;
     tkw_solidity solid;
     uint32_t layers;
@@ -118,6 +123,9 @@ twt_thing twt_begin_thing(twt_level *level, const twt_node *node, const twt_tile
 /* objects.c */
 void twt_read_objects(twt_level *level, const twt_node *layer, const twt_setting *setting);
 
+/* Gives an object its template's as a .base, if it names one. */
+void twt_use_template(twt_files *files, twt_node *node);
+
 /* outline.c: the shape of an object that is not a tile. */
 typedef struct twt_outline {
     tkw_tiled_shape shape;
@@ -129,6 +137,9 @@ typedef struct twt_outline {
 
 twt_outline twt_read_outline(twt_files *files, const twt_node *object, const twt_grid *grid);
 tkw_point twt_project(const twt_grid *grid, float x, float y); /* without .origin */
+
+/* An object's width and height. Both are its template's, unless it has both of its own. */
+tkw_point twt_object_size(twt_files *files, const twt_node *object);
 
 /* The node that gives an object its shape, which may be its template's. NULL for a rectangle. */
 const twt_node *twt_shape_node(const twt_node *object, tkw_tiled_shape *shape);
@@ -144,10 +155,15 @@ void twt_add_shapes(twt_level *level, const twt_node *object, const twt_outline 
 tkw_terrain_shape *twt_keep_shapes(twt_level *level, size_t *count);
 
 /* properties.c. The first takes <properties> nodes, any of which may be NULL, and the earliest
- * that has a name gives its value. */
+ * that has a name gives its value, with all the members or items of that. */
 const twt_property *twt_gather(twt_files *files, const twt_node *const *lists, size_t count);
 const twt_property *twt_properties_of(twt_files *files, const twt_node *node);
 const char *twt_properties_text(twt_files *files, const twt_property *properties);
+
+static inline bool twt_is_list(const twt_node *property)
+{
+    return twt_is(twt_text(property, "type"), "list");
+}
 
 /* Reads "solid", "one_way", "layers" and "z". A value of another kind is left to the game. */
 void twt_adjust_setting(twt_setting *setting, const twt_property *properties);

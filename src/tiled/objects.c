@@ -10,7 +10,7 @@ typedef struct object {
     tkw_point middle; /* from its position, before it is turned */
 } object;
 
-static void use_template(twt_files *files, twt_node *node)
+void twt_use_template(twt_files *files, twt_node *node)
 {
     const char *path = twt_text(node, "template");
     const twt_node *root =
@@ -35,7 +35,7 @@ static void read_text(object *work, const twt_node *node)
         tkw_label(node->text, twt_real(files, node, "pixelsize", 16),
                   twt_to_colour(twt_colour(files, node, "color", 0xff000000U)));
     label.z = look->z;
-    label.opacity = look->tint.a;
+    label.opacity = work->setting.opacity;
     label.visible = !look->hidden;
     if (twt_flag(files, node, "bold", false)) label.font.text = "tkw.bold";
     label.pivot_x = (float)(twt_choice(files, node, "halign", across) % 3) / 2;
@@ -86,15 +86,17 @@ static void add_tile_shapes(const object *work, const tkw_tile_sprite2d *sprite,
 {
     const tkw_point pixels = pixels_of(work->level, set, tile);
     const tkw_point size = {work->thing.about.width, work->thing.about.height};
-    const tkw_point scale = {size.x / pixels.x, size.y / pixels.y};
+    tkw_point scale = {size.x / pixels.x, size.y / pixels.y};
+    if (set->keeps_aspect) scale.x = scale.y = TW_MIN(scale.x, scale.y);
     const float x = sprite->tile & TKW_TILE_FLIP_X ? -1 : 1,
                 y = sprite->tile & TKW_TILE_FLIP_Y ? -1 : 1;
-    const tkw_matrix matrix = {x * scale.x,
-                               0,
-                               0,
-                               y * scale.y,
-                               set->offset.x * scale.x + (0.5F - sprite->pivot_x - x / 2) * size.x,
-                               set->offset.y * scale.y + (0.5F - sprite->pivot_y - y / 2) * size.y};
+    const tkw_matrix matrix = {
+        x * scale.x,
+        0,
+        0,
+        y * scale.y,
+        (set->offset.x - x * pixels.x / 2) * scale.x + (0.5F - sprite->pivot_x) * size.x,
+        (set->offset.y - y * pixels.y / 2) * scale.y + (0.5F - sprite->pivot_y) * size.y};
     const tkw_terrain_shape box = {4, .points = {{0, 0}, {pixels.x, 0}, pixels, {0, pixels.y}}};
     const bool has_own = tile && tile->shape_count;
     const size_t count = has_own ? tile->shape_count : work->setting.solid == TKW_TILES_FULL;
@@ -156,7 +158,7 @@ static void read_tile(object *work, tkw_tile number, const tkw_tile_desc *tile)
 static void read_object(twt_level *level, twt_node *node, twt_setting setting)
 {
     twt_files *files = &level->files;
-    use_template(files, node);
+    twt_use_template(files, node);
     const tkw_tile number = twt_object_tile(level, node);
     if (!twt_is_ok(files)) return;
     const size_t index = twt_find_tile(level, number);
@@ -164,8 +166,9 @@ static void read_object(twt_level *level, twt_node *node, twt_setting setting)
     object work = {.level = level, .setting = setting};
     twt_thing *thing = &work.thing;
     *thing = twt_begin_thing(level, node, note, &work.setting);
-    thing->about.width = twt_real(files, node, "width", 0);
-    thing->about.height = twt_real(files, node, "height", 0);
+    const tkw_point size = twt_object_size(files, node);
+    thing->about.width = size.x;
+    thing->about.height = size.y;
     if (number)
         read_tile(&work, number, note ? &level->tiles.at[index] : NULL);
     else

@@ -24,6 +24,15 @@ tkw_matrix twt_object_matrix(twt_files *files, const twt_node *object, const twt
     return (tkw_matrix){cosine, sine, -sine, cosine, at.x + grid->origin.x, at.y + grid->origin.y};
 }
 
+tkw_point twt_object_size(twt_files *files, const twt_node *object)
+{
+    const twt_node own = {object->tag, object->attributes, .document = object->document,
+                          .place = object->place};
+    const tkw_point size = {twt_real(files, &own, "width", 0), twt_real(files, &own, "height", 0)};
+    return object->base && !(size.x > 0 && size.y > 0) ? twt_object_size(files, object->base)
+                                                       : size;
+}
+
 const twt_node *twt_shape_node(const twt_node *object, tkw_tiled_shape *shape)
 {
     static const char *const tags[] = {
@@ -100,8 +109,8 @@ static void round_off(twt_files *files, twt_outline *outline, float width, float
 static void read_box(twt_files *files, const twt_node *object, bool can_be_circle,
                      twt_outline *outline)
 {
-    const float width = twt_real(files, object, "width", 0);
-    const float height = twt_real(files, object, "height", 0);
+    const tkw_point size = twt_object_size(files, object);
+    const float width = size.x, height = size.y;
     const tkw_point corners[] = {{0, 0}, {width, 0}, {width, height}, {0, height}};
     const tkw_point line[] = {{0, 0}, {width, height}};
     outline->middle = (tkw_point){width / 2, height / 2};

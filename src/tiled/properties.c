@@ -9,30 +9,44 @@ typedef struct gatherer {
     tw_map names;
 } gatherer;
 
+/* False if an earlier property has the name. */
+static bool take_name(gatherer *work, const char *name)
+{
+    const uint64_t key = tw_hash_name(name);
+    if (tw_map_find(&work->names, key)) return false;
+    if (!tw_map_reserve(&work->names, work->files->arena.allocator, 1))
+        return twt_fail_memory(work->files);
+    tw_map_put(&work->names, key);
+    return true;
+}
+
+static const char *value_of(twt_files *files, const twt_node *node)
+{
+    const char *type = twt_text(node, "type"), *value = twt_text(node, "value");
+    if (!value) value = node->text[strspn(node->text, " \t\r\n")] ? node->text : "";
+    if (*value) return twt_is(type, "file") ? twt_resolve(files, node, value) : value;
+    if (twt_is(type, "bool")) return "false";
+    return twt_is(type, "int") || twt_is(type, "float") || twt_is(type, "object") ? "0" : "";
+}
+
 static void add(gatherer *work, const twt_node *node, const char *name)
 {
-    twt_files *files = work->files;
-    const uint64_t key = tw_hash_name(name);
-    if (tw_map_find(&work->names, key)) return;
-    const char *value = twt_text(node, "value");
-    twt_property property = {name, value ? value : node->text, node, NULL};
-    if (*property.value && twt_is(twt_text(node, "type"), "file"))
-        property.value = twt_resolve(files, node, property.value);
-    if (!tw_map_reserve(&work->names, files->arena.allocator, 1)) twt_fail_memory(files);
-    if (!(*work->end = twt_keep(files, &property, sizeof property))) return;
-    tw_map_put(&work->names, key);
-    work->end = &(*work->end)->next;
+    const twt_property property = {name, value_of(work->files, node), node, NULL};
+    if ((*work->end = twt_keep(work->files, &property, sizeof property)))
+        work->end = &(*work->end)->next;
 }
 
 static void add_list(gatherer *work, const twt_node *list, const char *prefix);
 
 static void add_value(gatherer *work, const twt_node *node, const char *name)
 {
+    if (!take_name(work, name)) return;
+    const twt_node *members = twt_child(node, "properties");
+    if (!twt_child(members, "property")) add(work, node, name);
+    add_list(work, members, name);
     size_t index = 0;
-    add_list(work, twt_child(node, "properties"), name);
     TWT_FOR_CHILDREN (item, node, "item")
         add_value(work, item, twt_format(work->files, "%s[%zu]", name, index++));
-    if (!index && !twt_child(twt_child(node, "properties"), "property")) add(work, node, name);
 }
 
 static void add_list(gatherer *work, const twt_node *list, const char *prefix)

@@ -72,6 +72,7 @@ static tkw_tile tile_number(twt_files *files, const twt_node *node, const char *
     return first + (tkw_tile)twt_whole(files, node, name, 0, TKW_TILE_NUMBER - first);
 }
 
+/* Tiled's animations stay for good at a frame that has no duration. */
 static void read_frames(twt_files *files, const twt_node *animation, tkw_tile first,
                         tkw_tile_desc *tile)
 {
@@ -81,11 +82,15 @@ static void read_frames(twt_files *files, const twt_node *animation, tkw_tile fi
     tkw_tile_frame *frames = count ? twt_take(files, count, sizeof *frames) : NULL;
     if (!frames) return;
     tile->frames = frames;
-    tile->frame_count = count;
-    TWT_FOR_CHILDREN (frame, animation, "frame")
-        *frames++ =
-            (tkw_tile_frame){tile_number(files, frame, "tileid", first),
-                             twt_whole(files, frame, "duration", 0, INT32_MAX) * TKW_MILLISECOND};
+    tile->frame_count = 0;
+    tkw_time left = TKW_NEVER;
+    TWT_FOR_CHILDREN (frame, animation, "frame") {
+        const tkw_time given = twt_whole(files, frame, "duration", 0, INT32_MAX) * TKW_MILLISECOND;
+        const tkw_time duration = given ? TW_MIN(given, left) : left;
+        frames[tile->frame_count++] =
+            (tkw_tile_frame){tile_number(files, frame, "tileid", first), duration};
+        left -= duration;
+    }
 }
 
 /* An isometric tileset has its tiles' shapes on one cell of its own grid, at the tile's foot. The
@@ -104,8 +109,11 @@ static void read_shapes(twt_level *level, const twt_node *node, const twt_grid *
 {
     twt_files *files = &level->files;
     TWT_FOR_CHILDREN (object, twt_child(node, "objectgroup"), "object") {
+        twt_use_template(files, object);
+        const twt_node *lists[] = {twt_child(object, "properties"),
+                                   twt_child(object->base, "properties")};
         twt_setting setting = *of_tile;
-        twt_adjust_setting(&setting, twt_properties_of(files, object));
+        twt_adjust_setting(&setting, twt_gather(files, lists, TW_LENGTH(lists)));
         if (setting.solid == TKW_TILES_OPEN) continue;
         const twt_outline outline = twt_read_outline(files, object, grid);
         twt_add_shapes(level, object, &outline, twt_object_matrix(files, object, grid),
@@ -135,11 +143,14 @@ static void read_tile(twt_level *level, const twt_node *node, const tkw_tileset_
     tkw_tile_desc *tile = &level->tiles.at[index];
     twt_tile *note = &level->tile_notes.at[index];
     if (!note->kind) note->kind = twt_class_of(node);
-    if (!note->properties) note->properties = twt_child(node, "properties");
+    const twt_node *owners[] = {node, twt_child(node, "objectgroup")};
+    for (size_t i = 0; i < TW_LENGTH(owners); i++)
+        if (!note->properties[i]) note->properties[i] = twt_child(owners[i], "properties");
     read_own_image(files, node, tile);
     read_frames(files, twt_child(node, "animation"), set->first, tile);
 
-    const twt_property *properties = twt_gather(files, &note->properties, 1);
+    const twt_property *properties =
+        twt_gather(files, note->properties, TW_LENGTH(note->properties));
     const twt_property kind = {"class", note->kind, node, NULL};
     tile->properties = twt_format(files, "%s%s", twt_properties_text(files, properties),
                                   twt_properties_text(files, note->kind ? &kind : NULL));
@@ -231,7 +242,8 @@ static tkw_tile take_spare_tiles(twt_level *level, const twt_node *node, tkw_til
 tkw_tile twt_object_tile(twt_level *level, const twt_node *object)
 {
     twt_files *files = &level->files;
-    const tkw_tile tile = (tkw_tile)twt_whole(files, object, "gid", 0, UINT32_MAX);
+    const tkw_tile tile =
+        (tkw_tile)twt_whole(files, object, "gid", 0, UINT32_MAX) & ~TWT_HEXAGON_TURN;
     if (!(tile & TKW_TILE_NUMBER)) return 0;
     if (twt_text(&(twt_node){.attributes = object->attributes}, "gid")) return tile;
 

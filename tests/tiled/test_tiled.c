@@ -32,6 +32,12 @@ typedef struct Purse {
 TKW_COMPONENT(Purse, TKW_FIELDS(Purse, gold));
 TKW_TAG(Locked);
 
+typedef struct Route {
+    TKW_ARRAY_OF(int32_t) stops;
+    int32_t speed;
+} Route;
+TKW_COMPONENT(Route, TKW_FIELDS(Route, TKW_GROWABLE(stops), speed));
+
 static bool set_up(tkw_world *in)
 {
     return !tkw_2d_add(in, NULL) && !tkw_tiled_add(in) && !tkw_assets_folder(in, MAPS) &&
@@ -224,6 +230,99 @@ TEST(classes_and_lists_of_newer_versions_set_fields)
         assert_int_equal(value_of(tkw_named(world, "it"), Purse).gold, 4);
         assert_int_equal(value_of(tkw_named(world, "it"), Treasure).loot[1], 8);
     }
+}
+
+TEST(a_list_gives_a_growable_array_its_length)
+{
+    begin();
+    assert_ok(tkw_register(world, Route));
+    load("m.tmx", OBJECT_OF("template='route.tx'", ""));
+    const Route *route = tkw_peek(world, tkw_named(world, "it"), Route);
+    assert_int_equal(route->stops.count, 3);
+    assert_int_equal(route->stops.items[2], 6);
+}
+
+TEST(an_objects_own_class_or_list_replaces_all_of_its_templates)
+{
+    begin();
+    load("m.tmx", OBJECT_OF("template='route.tx' width='5'",
+                            "<properties><property name='Route' type='class'><properties>"
+                            "<property name='stops' type='list'><item value='9'/></property>"
+                            "</properties></property><property name='Locked' type='bool'/>"
+                            "<property name='keys' type='int'/></properties>"));
+    const tkw_entity it = tkw_named(world, "it");
+    const char *properties = value_of(it, tkw_tiled_object).properties.text;
+    assert_string_equal(property(properties, "Route.stops[0]"), "9");
+    assert_string_equal(property(properties, "Route.stops[1]"), "(none)");
+    assert_string_equal(property(properties, "Route.speed"), "(none)");
+    assert_string_equal(property(properties, "keys"), "0");
+    assert_false(tkw_has(world, it, Locked));
+    assert_exactly(value_of(it, tkw_tiled_object).width, 8); /* half a size counts for nothing */
+}
+
+#define COLLECTION_OF(attributes, tiles, layers)                                               \
+    "<map width='1' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1' " attributes \
+    ">" tiles "</tileset>" layers "</map>"
+#define ONE_CELL(tile) \
+    "<layer name='it' width='1' height='1'><data encoding='csv'>" tile "</data></layer>"
+
+TEST(a_tiles_shape_can_be_a_template_and_keeps_its_aspect_with_the_tile)
+{
+    begin();
+    load("m.tmx",
+         COLLECTION_OF(
+             "fillmode='preserve-aspect-fit'",
+             "<tile id='0'><image source='red' width='8' height='8'/><objectgroup>" PROPERTY(
+                 "layers", "4") "<object template='route.tx'/></objectgroup></tile>",
+             "<objectgroup><object gid='1' y='32' width='16' height='32'/></objectgroup>"));
+    run_steps(1);
+    assert_near(cast_down(4, -20, 0), 8, 0.01);
+    assert_near(cast_down(4, -20, 4), 8, 0.01);
+    assert_near(cast_down(4, -20, 1), -1, 0.01);
+}
+
+TEST(frames_are_stretched_to_their_tile_and_stop_at_one_that_has_no_duration)
+{
+    static const uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255};
+    begin();
+    assert_ok(
+        tkw_image_add(world, &(tkw_image_desc){"red", .pixels = pixels, 1, .height = 1}, NULL));
+    assert_ok(tkw_image_add(world, &(tkw_image_desc){"green", .pixels = pixels + 4, 1, .height = 1},
+                            NULL));
+    load("m.tmx",
+         COLLECTION_OF("",
+                       "<tile id='0'><image source='large' width='8' height='8'/><animation>"
+                       "<frame tileid='1' duration='5'/><frame tileid='2' duration='0'/>"
+                       "<frame tileid='1' duration='5'/></animation></tile>"
+                       "<tile id='1'><image source='red' width='1' height='1'/></tile>"
+                       "<tile id='2'><image source='green' width='1' height='1'/></tile>",
+                       ONE_CELL("1")));
+    draw_plainly();
+    assert_pixel(7, 0, RED);
+    run_steps(100);
+    draw_plainly();
+    assert_pixel(7, 0, GREEN);
+}
+
+TEST(a_hexagons_turn_is_cleared_and_plain_json_data_can_start_anywhere)
+{
+    begin();
+    const tkw_entity level =
+        load("m", "{\"tilewidth\": 8, \"tileheight\": 8, \"layers\": [{\"type\": \"tilelayer\", "
+                  "\"name\": \"it\", \"startx\": -3, \"starty\": 2, \"width\": 1, \"height\": 1, "
+                  "\"data\": [268435461]}]}");
+    assert_int_equal(tkw_tile_at(world, tkw_at_path(world, level, "it"), (tkw_cell){-3, 2}), 5);
+}
+
+TEST(a_group_passes_on_no_blend_mode_and_a_text_takes_no_tint)
+{
+    begin();
+    const tkw_entity level = load(
+        "m.tmx",
+        MAP_OF("<group name='g' mode='add' tintcolor='#00ffffff' opacity='0.5'><layer name='it'/>"
+               "<objectgroup><object name='sign'><text>Hi</text></object></objectgroup></group>"));
+    assert_false(value_of(tkw_at_path(world, level, "g/it"), tkw_tile_layer2d).look.additive);
+    assert_exactly(look_of(tkw_named(world, "sign")).opacity, 0.5);
 }
 
 TEST(properties_that_fit_nothing_are_only_kept)

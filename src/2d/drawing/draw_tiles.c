@@ -67,12 +67,22 @@ static tkw_point pixels_of(const tw2_tile_art *art)
     return (tkw_point){(float)art->source.width, (float)art->source.height};
 }
 
+/* The size of a tile's own picture, to which each frame of its animation is stretched. */
+static tkw_point size_of(const tile_pen *with, tkw_tile tile, const tw2_tile_art *shown)
+{
+    const tkw_tile_desc *desc = tw2_tile_desc(with->map, tile);
+    const bool is_stretched =
+        desc && desc->frame_count && desc->image && desc->width && desc->height;
+    return is_stretched ? tw2_tile_pixels(shown->set, desc) : pixels_of(shown);
+}
+
 static void draw_cell(void *user, tkw_cell cell, tkw_tile tile)
 {
     const tile_pen *with = user;
     tw2_tile_art art;
     if (find_art(with, tile, &art))
-        put_tile(with, &art, tile, tw2_cell_box(with->map, art.set, tile, pixels_of(&art)),
+        put_tile(with, &art, tile,
+                 tw2_cell_box(with->map, art.set, tile, pixels_of(&art), size_of(with, tile, &art)),
                  tw2_cell_foot(with->map, cell));
 }
 
@@ -98,9 +108,9 @@ static void draw_tile_sprite(const tile_pen *with, const tkw_tile_sprite2d *spri
 {
     tw2_tile_art art;
     if (!find_art(with, sprite->tile, &art)) return;
-    const tkw_point pixels = pixels_of(&art);
-    const tkw_point size = {sprite->width != 0 ? sprite->width : pixels.x,
-                            sprite->height != 0 ? sprite->height : pixels.y};
+    const tkw_point pixels = pixels_of(&art), own = size_of(with, sprite->tile, &art);
+    const tkw_point size = {sprite->width != 0 ? sprite->width : own.x,
+                            sprite->height != 0 ? sprite->height : own.y};
     const tkw_bounds box = tw2_tile_box(art.set, sprite->tile, pixels, size);
     const tkw_bounds view = sprite->repeat_x || sprite->repeat_y ? view_of(&with->pen) : box;
     tkw_point at = {-sprite->pivot_x * size.x, -sprite->pivot_y * size.y};

@@ -19,16 +19,16 @@ tkw_bounds tw2_tile_box(const tkw_tileset_desc *set, tkw_tile tile, tkw_point pi
 }
 
 tkw_bounds tw2_cell_box(const tw2_map *map, const tkw_tileset_desc *set, tkw_tile tile,
-                        tkw_point pixels)
+                        tkw_point pixels, tkw_point size)
 {
-    const tkw_point size = set->fits_cell ? map->cell : pixels;
+    if (set->fits_cell) size = map->cell;
     tkw_bounds box = tw2_tile_box(set, tile, pixels, size);
     box.low.y -= size.y;
     box.high.y -= size.y;
     return box;
 }
 
-static tkw_point pixels_of(const tkw_tileset_desc *set, const tkw_tile_desc *tile)
+tkw_point tw2_tile_pixels(const tkw_tileset_desc *set, const tkw_tile_desc *tile)
 {
     if (tile->image && tile->source.width && tile->source.height)
         return (tkw_point){(float)tile->source.width, (float)tile->source.height};
@@ -40,8 +40,8 @@ static tkw_point pixels_of(const tkw_tileset_desc *set, const tkw_tile_desc *til
 tkw_matrix tw2_shapes_matrix(const tw2_map *map, const tkw_tile_desc *tile, tkw_tile flipped)
 {
     const tkw_tileset_desc *set = tw2_tileset_of(map, tile->tile);
-    const tkw_point pixels = pixels_of(set, tile);
-    const tkw_bounds box = tw2_cell_box(map, set, flipped, pixels);
+    const tkw_point pixels = tw2_tile_pixels(set, tile);
+    const tkw_bounds box = tw2_cell_box(map, set, flipped, pixels, pixels);
     const bool flips_x = flipped & TKW_TILE_FLIP_X, flips_y = flipped & TKW_TILE_FLIP_Y;
     const tkw_point from = {flips_x ? box.high.x : box.low.x, flips_y ? box.high.y : box.low.y};
     const float across = (flips_x ? box.low.x : box.high.x) - from.x;

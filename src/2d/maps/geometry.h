@@ -24,9 +24,12 @@ static inline tkw_bounds tw2_join_bounds(tkw_bounds a, tkw_bounds b)
 tkw_bounds tw2_tile_box(const tkw_tileset_desc *set, tkw_tile tile, tkw_point pixels,
                         tkw_point size);
 
-/* The same for a tile in a cell, from the cell's foot. */
+/* The same for a tile in a cell, from the cell's foot. Its tileset may give it the cell's size. */
 tkw_bounds tw2_cell_box(const tw2_map *map, const tkw_tileset_desc *set, tkw_tile tile,
-                        tkw_point pixels);
+                        tkw_point pixels, tkw_point size);
+
+/* The size of a tile's picture, as its descriptor or else its tileset states it. */
+tkw_point tw2_tile_pixels(const tkw_tileset_desc *set, const tkw_tile_desc *tile);
 
 /* From a tile's pixels, with the flips of `flipped`, to its cell's foot. */
 tkw_matrix tw2_shapes_matrix(const tw2_map *map, const tkw_tile_desc *tile, tkw_tile flipped);

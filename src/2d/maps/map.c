@@ -43,8 +43,9 @@ static void add_art_reach(tw2_map *map, const tkw_tileset_desc *set, int width, 
     const tkw_point pixels = {(float)width, (float)height};
     if (!width || !height) return;
     map->art_reach = tw2_join_bounds(
-        map->art_reach, tw2_join_bounds(tw2_cell_box(map, set, 0, pixels),
-                                        tw2_cell_box(map, set, TKW_TILE_FLIP_DIAGONAL, pixels)));
+        map->art_reach,
+        tw2_join_bounds(tw2_cell_box(map, set, 0, pixels, pixels),
+                        tw2_cell_box(map, set, TKW_TILE_FLIP_DIAGONAL, pixels, pixels)));
 }
 
 static bool add_tilesets(const builder *work)
