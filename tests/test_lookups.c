@@ -130,6 +130,117 @@ TEST(one_systems_look_ups_do_not_serve_another_in_its_pass)
     }
 }
 
+/* How many of the macros' answers for an entity are not the function's. */
+static int compare_gets(tkw_entity entity)
+{
+    const void *health = tkw_peek_value(world, entity, TKW_TYPE_OF(Health)),
+               *number = tkw_peek_value(world, entity, TKW_TYPE_OF(Number));
+    return (tkw_peek(world, entity, Health) != health) +
+           (tkw_get(world, entity, Health) != health) +
+           (tkw_peek(world, entity, Number) != number) +
+           (tkw_get(world, entity, Number) != number) + (tkw_get(world, entity, Position) != NULL);
+}
+
+/* Does one thing that a loop's body may do. Returns how many gets went wrong meanwhile. */
+static int meddle(const tkw_iter *loop, uint32_t choice)
+{
+    const tkw_entity other = handles[choice / 64 % CROWD];
+    int faults = 0;
+    tkw_iter inner =
+        choice % 64 ? *loop : tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Number)});
+    if (choice % 64 < 2)
+        for (uint32_t left = choice / 64 % 150; left && tkw_next(&inner); left--)
+            faults += compare_gets(inner.entity) + compare_gets(loop->entity);
+    if (choice % 64 == 2) assert_ok(tkw_remove(world, loop->entity, Health));
+    if (choice % 64 == 3) assert_ok(tkw_destroy(world, loop->entity));
+    if (choice % 64 == 4 && tkw_alive(world, other)) assert_ok(tkw_remove(world, other, Health));
+    if (choice % 64 == 5 && tkw_alive(world, other)) assert_ok(tkw_add(world, other, Health));
+    if (choice % 64 == 6) spawn_with(Health);
+    return faults + compare_gets(other) + compare_gets(handles[CROWD + choice % ODD_HANDLES]);
+}
+
+TEST(gets_on_a_loops_entity_stay_right_whatever_its_body_does)
+{
+    spawn_crowd();
+    uint32_t turns = 0;
+    for (int round = 0; round < 4; round++) {
+        if (round == 2) tkw_hash(world);
+        if (round) assert_ok(tkw_settle(world));
+        int faults = 0;
+        for (tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Health, Number)});
+             tkw_next(&it);) {
+            faults += compare_gets(it.entity);
+            faults += meddle(&it, scramble(turns++));
+            faults += compare_gets(it.entity);
+        }
+        assert_int_equal(faults, 0);
+    }
+    assert_true(turns > 3 * CROWD);
+}
+
+static tkw_entity leave_a_loop_at(int turn)
+{
+    tkw_iter it = tkw_iterate(world, &(tkw_query){.all = TKW_TYPES(Number)});
+    for (int i = 0; i <= turn; i++)
+        assert_true(tkw_next(&it) && tkw_peek(world, it.entity, Number));
+    return it.entity;
+}
+
+TEST(a_write_to_a_loops_entity_is_hashed_and_rewound)
+{
+    spawn_crowd();
+    tkw_snapshot *snapshot = tkw_snapshot_take(world, NULL);
+    for (int turn = 0; turn < CROWD; turn += 333) {
+        assert_ok(tkw_settle(world));
+        const uint64_t before = tkw_hash(world);
+        tkw_get(world, leave_a_loop_at(turn), Number)->value = -1;
+        assert_int_not_equal(tkw_hash(world), before);
+        assert_ok(tkw_snapshot_restore(world, snapshot));
+        assert_int_equal(tkw_peek(world, handles[turn], Number)->value, turn);
+    }
+    tkw_snapshot_free(snapshot);
+}
+
+static void get_undeclared(tkw_batch *batch)
+{
+    seen.faults += tkw_get(batch->world, *(tkw_entity *)batch->user, Number) != NULL;
+    tkw_iter it = tkw_iterate(batch->world, &(tkw_query){.all = TKW_TYPES(Number)});
+    for (int i = 0; i < 3 && tkw_next(&it); i++)
+        seen.faults += tkw_get(batch->world, it.entity, Number) != NULL;
+}
+
+static void leave_a_loop(tkw_ctx *ctx)
+{
+    *(tkw_entity *)ctx->user = leave_a_loop_at(5);
+    assert_non_null(tkw_get(ctx->world, handles[CROWD - 1], Number));
+}
+
+TEST(earlier_gets_and_loops_open_nothing_to_a_batch)
+{
+    tkw_entity last = {0};
+    spawn_crowd();
+    spawn_with(Position);
+    add_system(.update = leave_a_loop, .user = &last);
+    add_system(.reads = TKW_TYPES(Position), .batch = get_undeclared, .user = &last);
+    assert_status(tkw_step(world, MS(1)), TKW_ERROR_ACCESS);
+    assert_logged(TKW_ERROR_ACCESS, "Number", ".looks_up");
+    assert_int_equal(seen.faults, 0);
+}
+
+TEST(gets_outlive_a_trim_and_a_growing_world)
+{
+    spawn_crowd();
+    const tkw_lookup lookup = tkw_lookup_of(world, Health);
+    for (int round = 0; round < 3; round++) {
+        assert_ok(tkw_settle(world));
+        assert_int_equal(compare_ways(&lookup), 0);
+        tkw_trim(world);
+        assert_int_equal(compare_ways(&lookup), 0);
+        handles[round] = spawn_numbered(20000, TKW_TYPES(Health))[19999];
+        assert_int_equal(compare_ways(&lookup), 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     return run_suite(argc, argv);

@@ -40,7 +40,15 @@
 #define TKW_SIZE_(value) (value)
 #endif
 
-enum { TKW_ROW_BITS_ = 10, TKW_SHORTCUTS_ = 256, TKW_NAME_KEY_BYTES_ = 32, TKW_WRITABLE_ = 1 };
+enum {
+    TKW_ROW_BITS_ = 10,
+    TKW_MOST_PAGES_ = 1 << 21,
+    TKW_SHORTCUTS_ = 256,
+    TKW_GATES_ = 128,
+    TKW_NAME_KEY_BYTES_ = 32,
+    TKW_WRITABLE_ = 1,
+    TKW_NO_KEY_ = 1 /* an empty shortcut has zero */
+};
 
 /* Where a handle leads. A live `place` is a page's index, followed by the bits of a row. A free one
  * reads as a page that no store has. */
@@ -54,8 +62,9 @@ typedef struct tkw_record_ {
  * even, and TKW_WRITABLE_ is added to it while the array can be written without the library's being
  * told. */
 typedef struct tkw_arrays_ {
-    /* How many pages a get may look at, by the world's .in_stage. The first is .count. So is the
-     * second while every batch that is running may look the type up, and otherwise it is zero. */
+    /* How many pages a look-up may look at, by the world's .in_stage. The first is .count. So is
+     * the second while every batch that is running may look the type up, and otherwise it is zero.
+     */
     uint64_t open[2];
     uintptr_t *at;
     uint32_t count, room;
@@ -68,11 +77,39 @@ typedef struct tkw_shortcut_ {
     struct tw_store *store;
 } tkw_shortcut_;
 
+/* The entity that a loop last yielded, and which of a word's 64 rows it is in. */
+typedef struct tkw_cursor_ {
+    uint64_t handle, row;
+} tkw_cursor_;
+
+/* All that an inline get needs to know of a type, whose descriptor's address falls in this place.
+ * The fewer loads a get makes, the more gets' cache misses the processor overlaps. So each half has
+ * one number that tells both the type and whether the half may be used. */
+typedef struct tkw_gate_ {
+    /* For the cursor's entity: the address of the value in the first row of its word. .word_key is
+     * the key plus the world's .changes, so any change ends it. Its top bit is flipped if the word
+     * cannot be written without the library's being told. */
+    uint64_t word_key, word;
+
+    /* For any other: the store's whole arrays. .pages_key is the key plus their number, or zero
+     * while the gate is shut. */
+    uint64_t pages_key;
+    union {
+        const uintptr_t *at;
+        uint64_t padding; /* the gate's size is a power of two */
+    } pages;
+} tkw_gate_;
+
 /* The first member of a world. */
 typedef struct tkw_front_ {
     const tkw_record_ *records;
     uint32_t record_count, in_stage;
-    uint64_t changes; /* rises when an entity may have stopped matching, or a value has moved */
+
+    /* Rises when an entity may have stopped matching, a value has moved, or the cursor has gone to
+     * another word. */
+    uint64_t changes;
+    tkw_cursor_ cursor;
+    tkw_gate_ gates[TKW_GATES_];
     tkw_shortcut_ shortcuts[TKW_SHORTCUTS_];
 } tkw_front_;
 
@@ -128,6 +165,15 @@ TKW_INLINE_ size_t tkw_shortcut_index_(const void *type)
     return TKW_REINTERPRET_(uintptr_t, type) / 64 % TKW_SHORTCUTS_;
 }
 
+/* It goes by bytes, which compilers fold into each access. */
+TKW_INLINE_ const tkw_gate_ *tkw_gate_of_(const tkw_front_ *front, const void *type)
+{
+    const uintptr_t offset = TKW_REINTERPRET_(uintptr_t, type) / (64 / sizeof(tkw_gate_)) &
+                             (TKW_GATES_ - 1) * sizeof(tkw_gate_);
+    const void *gate = TKW_REINTERPRET_(const char *, front->gates) + offset;
+    return TKW_NUMBER_(const tkw_gate_ *, gate);
+}
+
 /* A handle and a record each read as one number, with the generation in its upper half. Compilers
  * keep that in a register, where they would pass the struct through memory. */
 TKW_INLINE_ uint64_t tkw_bits_of_(const void *handle_or_record)
@@ -148,17 +194,16 @@ TKW_INLINE_ tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index)
 /* False if it takes the library to tell. The generations cancel out if they are the same, and
  * otherwise give a page that no store has. So one comparison checks both, and little has to wait
  * for the record. */
-TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, const tkw_arrays_ *arrays,
-                                     uint32_t in_stage, uint64_t handle, size_t stride, bool writes,
-                                     void **value)
+TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, const uintptr_t *at, uint64_t pages,
+                                     uint64_t handle, size_t stride, bool writes, void **value)
 {
     const uint64_t index = handle & UINT32_MAX;
     uint64_t place;
     uintptr_t origin;
     if (!TKW_LIKELY_(TKW_NUMBER_(uint32_t, handle) < front->record_count)) return false;
     place = tkw_bits_of_(&front->records[index]) ^ (handle - index);
-    if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < arrays->open[in_stage])) return false;
-    origin = arrays->at[place >> TKW_ROW_BITS_];
+    if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < pages)) return false;
+    origin = at[place >> TKW_ROW_BITS_];
     if (!TKW_LIKELY_(writes ? origin & TKW_WRITABLE_ : origin)) return false;
     if (!writes) origin |= TKW_WRITABLE_;
     origin += TKW_SIZE_(place) * stride - TKW_WRITABLE_;
@@ -176,12 +221,20 @@ TKW_INLINE_ void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity ent
                                   const tkw_type *type, bool writes)
 {
     const tkw_front_ *front = tkw_front_of_(world);
-    const tkw_shortcut_ *shortcut = &front->shortcuts[tkw_shortcut_index_(type)];
+    const tkw_gate_ *gate = tkw_gate_of_(front, type);
     const uint64_t handle = tkw_bits_of_(&entity);
+    uint64_t pages;
     void *value;
-    if (TKW_LIKELY_(shortcut->key == key) &&
-        tkw_find_in_arrays_(front, TKW_REINTERPRET_(const tkw_arrays_ *, shortcut->store),
-                            front->in_stage, handle, type->size, writes, &value))
+    if (handle == front->cursor.handle &&
+        TKW_LIKELY_(!((gate->word_key - front->changes - key) << !writes))) {
+        const uintptr_t address = TKW_SIZE_(gate->word + front->cursor.row * type->size);
+        value = TKW_REINTERPRET_(void *, address); /* NOLINT */
+        TKW_ASSUME_(value);
+        return value;
+    }
+    pages = gate->pages_key - key;
+    if (TKW_LIKELY_(pages <= TKW_MOST_PAGES_) &&
+        tkw_find_in_arrays_(front, gate->pages.at, pages, handle, type->size, writes, &value))
         return value;
     return (writes ? tkw_get_keyed_ : tkw_peek_keyed_)(key, world, handle, type);
 }

@@ -89,14 +89,16 @@ TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, c
 {
     const tkw_front_ *front = tkw_front_of_(lookup->private_.world);
     const tkw_arrays_ *arrays = lookup->private_.arrays;
+    const uint64_t handle = tkw_bits_of_(&entity), no_key = TKW_NO_KEY_;
     void *value;
     if (TKW_LIKELY_(lookup->private_.type == type && arrays->stride == type->size) &&
-        tkw_find_in_arrays_(front, arrays, front->in_stage & lookup->private_.heeds_stages,
-                            tkw_bits_of_(&entity), type->size, writes, &value))
+        tkw_find_in_arrays_(front, arrays->at,
+                            arrays->open[front->in_stage & lookup->private_.heeds_stages], handle,
+                            type->size, writes, &value))
         return value;
     return (writes ? tkw_get_keyed_
-                   : tkw_peek_keyed_)(lookup->private_.type == type ? lookup->private_.key : 1,
-                                      lookup->private_.world, tkw_bits_of_(&entity), type);
+                   : tkw_peek_keyed_)(lookup->private_.type == type ? lookup->private_.key : no_key,
+                                      lookup->private_.world, handle, type);
 }
 #endif
 

@@ -30,8 +30,9 @@ typedef struct tkw_iter {
     struct {
         tkw_world *world;
         const uint32_t *indices;
+        tkw_cursor_ *cursor;
         uint64_t rows, changes, iterator_epoch, spawns, local_spawns;
-        uint32_t upcoming, page, word, types;
+        uint32_t page, word, types;
         bool unresolved;
         bool (*advance)(struct tkw_iter *); /* for a loop that is not over a query's pages */
         void *source;
@@ -74,11 +75,13 @@ TKW_INLINE_ bool tkw_next_(tkw_iter *iter)
     const uint64_t rows = iter->private_.rows;
     const tkw_front_ *front = tkw_front_of_(iter->private_.world);
     if (TKW_LIKELY_(rows) && TKW_LIKELY_(iter->private_.changes == front->changes)) {
-        /* The next index is read a turn early, so that the loop's body need not wait for it. */
-        const uint64_t rest = rows & (rows - 1), last = UINT64_MAX / 2 + 1;
-        iter->entity = tkw_handle_(front, iter->private_.upcoming);
-        iter->private_.rows = rest;
-        iter->private_.upcoming = iter->private_.indices[__builtin_ctzll(rest | last)];
+        const uint64_t row = TKW_NUMBER_(uint32_t, __builtin_ctzll(rows));
+        const tkw_entity entity = tkw_handle_(front, iter->private_.indices[row]);
+        tkw_cursor_ *cursor = iter->private_.cursor;
+        cursor->row = row;
+        cursor->handle = tkw_bits_of_(&entity);
+        iter->private_.rows = rows & (rows - 1);
+        iter->entity = entity;
         return true;
     }
 #endif

@@ -3,6 +3,7 @@
 #include "schedule/fetch.h"
 #include "schedule/gather.h"
 #include "world/filter.h"
+#include "world/gate.h"
 #include "world/marks.h"
 
 /* Runs with fewer bytes of values than this, on average, cost more to call than to gather. It must
@@ -229,7 +230,7 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
             const uint32_t opened = alone ? system->looks_up.none_end : 0;
             begin_visit(&batch, system);
             for (uint32_t term = 0; TW_UNLIKELY(term < opened); term++)
-                tw_open_to_batches(system->looks_up.terms[term], true);
+                tw_open_to_batches(world, system->looks_up.terms[term], true);
             if (coverage == TW_EVERY_ROW && !system->search &&
                 take_whole_arrays(&batch, system, page)) {
                 call_in_place(&batch, system, 0, page->count);
@@ -238,7 +239,7 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
                 run_part_of_page(&batch);
             }
             for (uint32_t term = 0; TW_UNLIKELY(term < opened); term++)
-                tw_open_to_batches(system->looks_up.terms[term], false);
+                tw_open_to_batches(world, system->looks_up.terms[term], false);
             tw_profile_stop(system, start);
         }
     }

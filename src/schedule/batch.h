@@ -30,13 +30,6 @@ typedef struct tw_batch {
 void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end,
                    bool alone);
 
-/* Lets the inline gets find a type during a stage, or stops that. No thread may be running a batch
- * that does not have the type in its .looks_up. */
-static inline void tw_open_to_batches(tw_store *store, bool open)
-{
-    store->whole.open[1] = open ? store->whole.count : 0;
-}
-
 /* Queues a touch of each row for each written component whose changes something hears. */
 void tw_queue_touches(tw_batch *batch);
 

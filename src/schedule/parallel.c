@@ -2,6 +2,7 @@
 #include <tickwork/module.h>
 
 #include "schedule/schedule.h"
+#include "schedule/stage.h"
 #include "schedule/workers.h"
 
 typedef struct task_list {
@@ -31,14 +32,10 @@ void tkw_parallel(tkw_world *world, size_t count, void (*task)(size_t index, voi
         return;
     }
     tw_workers *pool = world->schedule->workers;
-    world->message_count = 0;
-    world->entered_queue = tw_entered_queue;
-    world->guards |= TW_IN_STAGE;
-    tw_publish_records(world);
+    tw_begin_stage(world);
     if (pool->count > 1 && list.count > 1)
         tw_workers_run(pool, (uint32_t)TW_MIN(pool->count, list.count), run_tasks, &list);
     else
         run_tasks(NULL, &list);
-    world->guards &= ~(uint32_t)TW_IN_STAGE;
-    tw_publish_records(world);
+    tw_end_stage(world);
 }

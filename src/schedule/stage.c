@@ -105,7 +105,7 @@ static void open_common_look_ups(tw_system *const *systems, uint32_t count, bool
                tw_filter_lists(&systems[having]->looks_up, 0, systems[having]->looks_up.none_end,
                                first->terms[term]))
             having++;
-        if (having == count) tw_open_to_batches(first->terms[term], open);
+        if (having == count) tw_open_to_batches(systems[0]->ctx.world, first->terms[term], open);
     }
 }
 
@@ -148,10 +148,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
     tw_system *const *order = world->schedule->order.at;
     bool whole = true;
     ++*(order[first]->local ? &world->locals.stages : &world->stages);
-    world->message_count = 0;
-    world->entered_queue = tw_entered_queue;
-    world->guards |= TW_IN_STAGE;
-    tw_publish_records(world);
+    tw_begin_stage(world);
     for (uint32_t count; first < end; first += count) {
         tw_pass *pass = &order[first]->pass;
         count =
@@ -167,8 +164,7 @@ static bool run_passes(tkw_world *world, uint32_t first, uint32_t end, size_t sc
         if (TW_UNLIKELY(start)) tw_trace_pass(world, start, order + first, count);
         tw_end_turn(world, order[first]);
     }
-    world->guards &= ~(uint32_t)TW_IN_STAGE;
-    tw_publish_records(world);
+    tw_end_stage(world);
     return whole;
 }
 

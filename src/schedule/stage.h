@@ -3,6 +3,25 @@
 #define TW_SCHEDULE_STAGE_H
 
 #include "schedule/timing.h"
+#include "world/gate.h"
+#include "world/queue.h"
+
+/* Between these two the world's structure is read-only, and each get is checked. */
+static inline void tw_begin_stage(tkw_world *world)
+{
+    world->message_count = 0;
+    world->entered_queue = tw_entered_queue;
+    world->guards |= TW_IN_STAGE;
+    world->front.in_stage = 1;
+    tw_shut_gates(world);
+}
+
+static inline void tw_end_stage(tkw_world *world)
+{
+    world->guards &= ~(uint32_t)TW_IN_STAGE;
+    world->front.in_stage = 0;
+    tw_release_cursor(world);
+}
 
 /* Runs the batch systems from `first` up to `end` in the schedule's order: a whole stage, or one
  * system. Then it applies what they queued, and announces. */

@@ -1,5 +1,6 @@
 #include "world/column.h"
 
+#include "world/gate.h"
 #include "world/page.h"
 #include "world/spare.h"
 
@@ -33,8 +34,11 @@ static void give_storage(tkw_world *world, tw_column *column)
 
 bool tw_store_reach_page(tkw_world *world, tw_store *store, uint32_t page)
 {
-    if (store->size && !TW_EXTEND(&world->allocator, store->whole, (size_t)page + 1)) return false;
-    store->whole.open[0] = store->whole.count;
+    if (store->size && page >= store->whole.count) {
+        tw_shut_gates(world);
+        if (!TW_EXTEND(&world->allocator, store->whole, (size_t)page + 1)) return false;
+        store->whole.open[0] = store->whole.count;
+    }
     return TW_EXTEND(&world->allocator, store->pages, (size_t)page / 64 + 1) &&
            TW_EXTEND(&world->allocator, store->columns, (size_t)page + 1);
 }

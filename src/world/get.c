@@ -1,6 +1,7 @@
 /* Getting components by handle. The macros try the store's whole arrays first, inline, and come
  * here for the rest. */
 #include "fields/describe.h"
+#include "world/gate.h"
 #include "world/marks.h"
 #include "world/queue.h"
 #include "world/report.h"
@@ -73,6 +74,7 @@ TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const
     if (!tw_keyed_store(world, key, type, &store) || (store->local && tw_on_shared_side(world)) ||
         (world->guards & TW_IN_STAGE && !is_looked_up(world, store)))
         return get(type, world, handle, writes);
+    if (!world->front.in_stage) tw_open_gate(world, type, key, store);
     return find_value(world, tw_entity_of(handle), store, writes);
 }
 
@@ -131,8 +133,7 @@ tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
 
 tkw_lookup tkw_lookup_of_type(tkw_world *world, const tkw_type *type)
 {
-    enum { NO_KEY = 1 }; /* an empty shortcut has zero */
-    return tkw_lookup_of_(NO_KEY, world, type);
+    return tkw_lookup_of_(TKW_NO_KEY_, world, type);
 }
 
 TW_INLINE void *look_up(const tkw_lookup *lookup, tkw_entity entity, bool writes)
@@ -180,8 +181,8 @@ TW_INLINE size_t get_values(tkw_world *world, const char *call, const tkw_type *
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) fetch_record(world, entities[i + AHEAD]);
         void *value;
-        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, &whole, 0, tkw_bits_of_(&entities[i]),
-                                             size, writes, &value)))
+        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, whole.at, whole.count,
+                                             tkw_bits_of_(&entities[i]), size, writes, &value)))
             value = find_value(world, entities[i], store, writes);
         TW_PREFETCH(value);
         found += value != NULL;

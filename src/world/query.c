@@ -2,6 +2,7 @@
 #include "world/query.h"
 
 #include "world/filter.h"
+#include "world/gate.h"
 #include "world/local.h"
 #include "world/report.h"
 
@@ -155,16 +156,39 @@ bool tw_refill(tkw_iter *iter, const char *call)
     return false;
 }
 
+/* In a stage, other threads are reading the world's cursor, so a loop moves one that nothing reads.
+ * A word with few rows is not worth pointing the gates at. */
+static void take_cursor(tkw_iter *iter)
+{
+    enum { FEW_ROWS = 2 };
+    static _Thread_local tkw_cursor_ unread;
+    tkw_world *world = iter->private_.world;
+    if (world->front.in_stage) {
+        iter->private_.cursor = &unread;
+        return;
+    }
+    tw_release_cursor(world);
+    iter->private_.changes = world->front.changes;
+    iter->private_.cursor = &world->front.cursor;
+    if (iter->private_.page < TW_LOCAL_PAGES || tw_popcount(iter->private_.rows) <= FEW_ROWS)
+        return;
+    const tw_filter *filter = &iter->private_.filter;
+    for (uint32_t term = 0; term < filter->all_end; term++)
+        tw_point_gate(world, filter->terms[term]->columns.at[iter->private_.page],
+                      iter->private_.word);
+}
+
 bool(tkw_next)(tkw_iter *iter)
 {
     if (!iter->private_.rows || iter->private_.changes != iter->private_.world->front.changes) {
         if (!tw_refill(iter, "tkw_next")) return false;
         if (iter->private_.advance) return true;
+        take_cursor(iter);
     }
     const uint64_t rows = iter->private_.rows;
     iter->private_.rows = rows & (rows - 1);
-    iter->private_.upcoming = iter->private_.indices[tw_lowest(iter->private_.rows | tw_bit(63))];
     iter->entity = tw_handle(iter->private_.world, iter->private_.indices[tw_lowest(rows)]);
+    *iter->private_.cursor = (tkw_cursor_){tkw_bits_of_(&iter->entity), tw_lowest(rows)};
 
     /* The inline call knows only shared records, and this brings it here again. */
     if (tw_is_local(iter->entity)) iter->private_.changes--;

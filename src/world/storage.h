@@ -16,7 +16,7 @@ enum {
     TW_ALL_WORDS = (1 << TW_PAGE_WORDS) - 1, /* a bit for each */
     TW_SMALLEST_PAGE = 64,
     TW_LOCAL_PAGES = 128, /* the first so many are for local entities; see local.h */
-    TW_MAX_PAGES = 1 << 21,
+    TW_MAX_PAGES = TKW_MOST_PAGES_,
     TW_OWN_CELLS = 16,
     TW_FEW_CELLS = 13,    /* a column with no more than this goes back to its own */
     TW_TINY_VALUE = 8,    /* bytes; an array of these is no larger than a table of cells */
@@ -145,6 +145,7 @@ struct tw_store {
     uint64_t name_hash;
     tw_pass_use pass_use;
     uint32_t marks_for; /* how many systems have this tag as their mark */
+    uint32_t shortcut;  /* the last that it was given for a macro; another may have taken it */
 };
 
 /* What a survey has counted in a home. It is scratch; see split.c. */

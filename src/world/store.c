@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "fields/describe.h"
 #include "fields/own.h"
+#include "world/gate.h"
 #include "world/keeper.h"
 #include "world/listen.h"
 #include "world/marks.h"
@@ -115,6 +116,7 @@ static void set_shortcut(tkw_world *world, size_t index, const tkw_type *type,
 static void bind_address(tkw_world *world, const tkw_type *type, uint64_t key, tw_store *store)
 {
     tw_map_put(&world->addresses, (uintptr_t)type)->pointer = store;
+    tw_shut_gates(world);
 
     /* No macro names the world's own copy, so that gives way. Any other that loses its place is
      * moved next door if that is free, where only the inline calls do not look. */
@@ -127,6 +129,7 @@ static void bind_address(tkw_world *world, const tkw_type *type, uint64_t key, t
             set_shortcut(world, next, world->shortcut_types[own], shortcuts[own]);
     }
     set_shortcut(world, own, type, (tkw_shortcut_){key, store});
+    if (key) store->shortcut = (uint32_t)own;
 }
 
 void tw_bind_original(tkw_world *world, const tkw_type *original, const tkw_type *copy)
@@ -295,6 +298,7 @@ void tw_forget_addresses(tkw_world *world)
         tw_map_erase(addresses, slot.key);
         at--; /* another may have taken its place */
     }
+    tw_shut_gates(world);
     memset(world->front.shortcuts, 0, sizeof world->front.shortcuts);
     memset(world->shortcut_types, 0, sizeof world->shortcut_types);
 }

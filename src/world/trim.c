@@ -1,4 +1,5 @@
 /* tkw_trim: giving spare memory back to the allocator. */
+#include "world/gate.h"
 #include "world/module.h"
 #include "world/report.h"
 
@@ -37,6 +38,7 @@ static void trim_store(tw_store *store, const tkw_allocator *allocator)
 static void trim_storage(tkw_world *world, const tkw_allocator *allocator)
 {
     tw_depot_release(&world->depot, allocator);
+    tw_shut_gates(world);
     for (uint32_t i = 0; i < world->stores.count; i++)
         trim_store(world->stores.at[i], allocator);
     tw_pool_trim(&world->page_pool, allocator);

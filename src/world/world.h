@@ -109,8 +109,8 @@ struct tkw_world {
     uint64_t settles;
     uint64_t iterator_epoch; /* settles and restores, each of which ends iterators; it is never
                                 rewound */
-    uint64_t
-        idle_changes; /* how many of front.changes moved no value: settles, and changes to pairs */
+    uint64_t idle_changes;   /* how many of front.changes moved no value: settles, changes to pairs,
+                                and those of the cursor */
     uint64_t spawns_at_settle;
     uint64_t rested_at; /* `changes`, after the last settle that left nothing to do */
     uint64_t surveys;
@@ -127,6 +127,7 @@ struct tkw_world {
     TW_ARRAY(tw_store *) stores;
     tw_map names;                                   /* name hash to store */
     const tkw_type *shortcut_types[TKW_SHORTCUTS_]; /* whose each of the front's is */
+    uint64_t open_gates[TKW_GATES_ / 64];           /* see gate.h */
     bool begun;       /* it has been stepped, copied or loaded, so its set-up is over */
     bool has_pending; /* some shared watcher may have members to announce */
     bool has_local_pending;
@@ -192,12 +193,11 @@ struct tkw_world {
 tkw_world *tw_world_create(const tkw_world_desc *desc);
 void tw_world_release(tkw_world *world);
 
-/* To be called when the records have moved or changed in number, and around a stage. */
+/* To be called when the records have moved or changed in number. */
 static inline void tw_publish_records(tkw_world *world)
 {
     world->front.records = world->records.at;
     world->front.record_count = world->records.count;
-    world->front.in_stage = (world->guards & TW_IN_STAGE) != 0;
 }
 
 /* Changes whenever a value may have come, gone or moved. Addresses that were found at one version
