@@ -70,21 +70,45 @@ static uint64_t like_rows(const tkw_batch_iter *iter, uint32_t word, uint64_t ro
     return rows;
 }
 
+/* Takes all of a shared page from the iterator, if it is one batch. */
+TW_INLINE bool take_page(tkw_batch_iter *iter, const tw_page *page)
+{
+    tkw_iter *rows = &iter->private_.rows;
+    const tw_filter *filter = filter_of(iter);
+    if (filter->all_end != filter->any_end ||
+        tw_coverage_of(filter, tw_all_terms(filter), page) != TW_EVERY_ROW)
+        return false;
+    for (uint32_t term = 0; term < filter->all_end; term++)
+        if (filter->terms[term]->columns.at[page->index]->cells) return false;
+    const uint32_t end = page->home && !page->births ? page->end : tw_older_rows(rows, page);
+    if (!end) return false;
+    rows->private_.page = iter->private_.page = page->index;
+    rows->private_.word = (end - 1) / 64;
+    rows->private_.rows = 0;
+    iter->private_.first = 0;
+    iter->private_.count = end;
+    iter->private_.absent = 0;
+    return true;
+}
+
+/* After a full page, the next in the world is likely to match whole too. */
+TW_INLINE bool take_next_page(tkw_batch_iter *iter)
+{
+    const tkw_world *world = iter->batch.private_.world;
+    const uint32_t next = iter->private_.page + 1;
+    return iter->private_.count == TW_PAGE_ROWS && next > TW_LOCAL_PAGES &&
+           iter->private_.rows.private_.changes == world->front.changes &&
+           next < world->pages.count && world->pages.at[next] &&
+           take_page(iter, world->pages.at[next]);
+}
+
 /* Takes from the iterator the run that begins at its next row, and returns the run's end. */
 static uint32_t take_run(tkw_batch_iter *iter, const tw_page *page, uint32_t first)
 {
     tkw_iter *rows = &iter->private_.rows;
-    const tw_filter *filter = filter_of(iter);
     if (!take_shape(iter, page->index, first)) {
         rows->private_.rows &= rows->private_.rows - 1;
         return first + 1;
-    }
-    if (!first && filter->all_end == filter->any_end && page->index >= TW_LOCAL_PAGES &&
-        tw_matches_whole_page(filter, page)) {
-        const uint32_t end = tw_older_rows(rows, page);
-        rows->private_.word = (end - 1) / 64;
-        rows->private_.rows = 0;
-        return end;
     }
     for (uint64_t before = tw_bit(first) - 1;; before = 0) {
         const uint32_t word = rows->private_.word;
@@ -98,23 +122,27 @@ static uint32_t take_run(tkw_batch_iter *iter, const tw_page *page, uint32_t fir
     }
 }
 
+/* It leaves a count of zero at the end. */
+static TW_NOINLINE void find_batch(tkw_batch_iter *iter)
+{
+    tkw_iter *rows = &iter->private_.rows;
+    iter->private_.count = 0;
+    if (!tw_refill(rows, "tkw_next_batch")) return;
+    const tw_page *page = rows->private_.world->pages.at[rows->private_.page];
+    const uint32_t first = rows->private_.word * 64 + tw_lowest(rows->private_.rows);
+    if (!first && page->index >= TW_LOCAL_PAGES && take_page(iter, page)) return;
+    iter->private_.page = page->index;
+    iter->private_.first = first;
+    iter->private_.count = take_run(iter, page, first) - first;
+}
+
 bool tkw_next_batch(tkw_batch_iter *iter)
 {
-    tkw_world *world = iter->batch.private_.world;
-    tkw_iter *rows = &iter->private_.rows;
     if (TW_UNLIKELY(iter->batch.private_.written)) tell_of_writes(iter);
-    if (!tw_refill(rows, "tkw_next_batch")) {
-        iter->batch.count = 0;
-        iter->private_.count = 0;
-        return false;
-    }
-    const uint32_t first = rows->private_.word * 64 + tw_lowest(rows->private_.rows);
-    iter->private_.page = rows->private_.page;
-    iter->private_.first = first;
-    iter->private_.count = take_run(iter, world->pages.at[rows->private_.page], first) - first;
-    iter->batch.world = world;
+    if (!take_next_page(iter)) find_batch(iter);
+    iter->batch.world = iter->batch.private_.world;
     iter->batch.count = (int)iter->private_.count;
-    return true;
+    return iter->private_.count != 0;
 }
 
 tw_page *tw_looped_page(tkw_batch *batch, const char *call)
