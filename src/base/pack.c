@@ -73,9 +73,23 @@ TW_INLINE void copy_item(void *to, const void *from, size_t size, bool constant)
     default: FOR_SIZE(size, false, to, from) \
     }
 
+/* Sixteen bytes are one move, where twelve are two. Each item but the last has another after it, on
+ * both sides. */
+static void pack_twelves(char *packed, const char *array, const uint16_t *indices, size_t last)
+{
+    TW_UNROLL
+    for (size_t i = 0; i < last; i++)
+        memcpy(packed + i * 12, array + indices[i] * (size_t)12, 16);
+    memcpy(packed + last * 12, array + indices[last] * (size_t)12, 12);
+}
+
 void tw_pack_listed(void *packed, const void *array, const uint16_t *indices, uint32_t count,
                     size_t size)
 {
+    if (size == 12 && count) {
+        pack_twelves(packed, array, indices, count - 1);
+        return;
+    }
     COPY_EACH((char *)packed + i * each, (const char *)array + indices[i] * each)
 }
 

@@ -46,7 +46,8 @@ typedef struct tw_packer {
  * NULL. */
 const tw_packer *const *tw_packers(void);
 
-/* For a size that a packer does not take, or a sparse mask: the same by a list of indices. */
+/* For a size that a packer does not take, or a sparse mask: the same by a list of indices, which
+ * ascend. */
 void tw_pack_listed(void *packed, const void *array, const uint16_t *indices, uint32_t count,
                     size_t size);
 void tw_unpack_listed(const void *packed, void *array, const uint16_t *indices, uint32_t count,

@@ -153,26 +153,36 @@ AVX2 static void list_few(const uint64_t *mask, uint32_t count, uint16_t *indice
     }
 }
 
-/* Writes so many indices whether or not the word has them, and returns its other bits. */
-AVX2 TW_INLINE uint64_t list_blindly(uint64_t bits, uint32_t first, uint16_t *indices, int count)
-{
-    for (int i = 0; i < count; i++, bits = _blsr_u64(bits))
-        indices[i] = (uint16_t)(first + (uint32_t)_tzcnt_u64(bits));
-    return bits;
-}
+/* For each byte, the places of its bits from the lowest, a byte each. */
+#define PLACE(byte, bit) \
+    ((uint64_t)((byte) >> (bit)&1) * (bit) << 8 * __builtin_popcount((byte) % (1 << (bit))))
+#define PLACES(b)                                                                        \
+    (PLACE(b, 1) | PLACE(b, 2) | PLACE(b, 3) | PLACE(b, 4) | PLACE(b, 5) | PLACE(b, 6) | \
+     PLACE(b, 7))
+#define PLACES_4(b) PLACES(b), PLACES((b) + 1), PLACES((b) + 2), PLACES((b) + 3)
+#define PLACES_16(b) PLACES_4(b), PLACES_4((b) + 4), PLACES_4((b) + 8), PLACES_4((b) + 12)
+#define PLACES_64(b) PLACES_16(b), PLACES_16((b) + 16), PLACES_16((b) + 32), PLACES_16((b) + 48)
 
+static const uint64_t places_of[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128),
+                                        PLACES_64(192)};
+
+/* Each byte of the mask writes eight indices, whether or not it has so many. */
 AVX2 static void list_256(const uint64_t *mask, uint32_t words, uint32_t count, uint16_t *indices)
 {
-    if (count > 14 * words) {
-        tw_list_many_bits(mask, words, indices);
-    } else if (count < 3 * words) {
+    if (count < 3 * words) {
         list_few(mask, count, indices);
-    } else {
-        for (uint32_t word = 0; word < words; word++) {
-            uint64_t left = list_blindly(mask[word], word * 64, indices, 8);
-            for (uint16_t *to = indices + 8; left; to += 4)
-                left = list_blindly(left, word * 64, to, 4);
-            indices += __builtin_popcountll(mask[word]);
+        return;
+    }
+    __m128i first = _mm_setzero_si128();
+    for (uint32_t word = 0; word < words; word++) {
+        uint64_t left = mask[word];
+        for (int i = 0; i < 8; i++, left >>= 8) {
+            const size_t bits = left % 256;
+            const __m128i places =
+                _mm_cvtepu8_epi16(_mm_loadl_epi64((const void *)&places_of[bits]));
+            _mm_storeu_si128((void *)indices, _mm_add_epi16(places, first));
+            indices += __builtin_popcountll(bits);
+            first = _mm_add_epi16(first, _mm_set1_epi16(8));
         }
     }
 }
