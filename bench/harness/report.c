@@ -80,7 +80,8 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
         [AGAINST_BEST_PEERS_MEAN] = " x best peer's mean",
     };
     if (target.against == AGAINST_NOTHING) return VERDICT_NONE;
-    append_item(&cells[CELL_TARGET], target.limit, yardsticks[target.against]);
+    const bool judged = target.limit > 0;
+    if (judged) append_item(&cells[CELL_TARGET], target.limit, yardsticks[target.against]);
 
     const bench_entrant *ours = contest_best(contest, SUBJECT_TICKWORK);
     if (!ours) return VERDICT_UNKNOWN;
@@ -94,6 +95,7 @@ static verdict judge(const bench_contest *contest, const bench_figure *figure, b
     const double ratio = paired_ratio(ours, figure->metric, peer, metric);
     append_item(&cells[CELL_RATIO], ratio, " x ");
     text_append(&cells[CELL_RATIO], subject_get(peer->subject).title);
+    if (!judged) return VERDICT_NONE;
 
     const bool names_its_peer =
         target.against >= AGAINST_PLAIN && target.against <= AGAINST_CHIPMUNK;

@@ -34,7 +34,8 @@ typedef enum bench_yardstick {
     AGAINST_BEST_PEERS_MEAN
 } bench_yardstick;
 
-/* Met if Tickwork's figure over the yardstick's is at most the limit. */
+/* Met if Tickwork's figure over the yardstick's is at most the limit. With a limit of zero, the
+ * ratio is only shown. */
 typedef struct bench_target {
     bench_yardstick against;
     double limit;

@@ -164,6 +164,8 @@ typedef struct bench_job {
     int few;            /* METRIC_SCALING compares with this many entities, if it is not zero */
     bench_calls calls;
     bool untuned; /* no subject may shape its storage or its loop for this workload */
+    bool floor; /* plain C does the least that Tickwork's interface promises, which bounds its time
+                 */
     bool counts_allocations;
 } bench_job;
 

@@ -127,8 +127,40 @@ static void churn(bench_run *run)
     arrays_free(&a);
 }
 
+/* A handle is an index and a generation. Its record has the generation, and where its values are.
+ * There is one array for the type, and the loop keeps every table's address in a register. */
+static void get_checked(bench_run *run)
+{
+    typedef struct pair {
+        uint32_t index, generation;
+    } pair;
+    arrays a = arrays_of_all(run, SET_MOVING);
+    const Position *positions = a.values[POSITION];
+    const uint32_t count = (uint32_t)a.count;
+    pair *records = plain_alloc(count, sizeof *records), *handles = run->handles;
+    for (uint32_t i = 0; i < count; i++)
+        records[i] = handles[i] = (pair){i, 1};
+    run_shuffle(run, run->in.order, sizeof(pair));
+    const pair *shuffled = run->shuffled;
+    while (run_step(run)) {
+        uint64_t sum = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const pair handle = shuffled[i];
+            if (handle.index < count && records[handle.index].generation == handle.generation)
+                sum += first_word(&positions[records[handle.index].index]);
+        }
+        run->checksum += sum;
+    }
+    free(records);
+    arrays_free(&a);
+}
+
 static void get(bench_run *run)
 {
+    if (run->job.floor) {
+        get_checked(run);
+        return;
+    }
     arrays a = arrays_of_all(run, SET_MOVING);
     const Position *positions = a.values[POSITION];
     while (run_step(run)) {
@@ -194,7 +226,7 @@ static const bench_way ways[] = {
     {WORK_HEAVY, "half for each thread", split_systems, 0, 0},
     {WORK_DISPATCH, "function pointers", dispatch, 0, WAY_ONE_THREAD},
     {WORK_CHURN, "slots overwritten", churn, 0, 0},
-    {WORK_GET, "an index", get, 0, 0},
+    {WORK_GET, "an index, or a checked handle", get, 0, 0},
     {WORK_ADD_REMOVE, "a value and a flag", add_remove, 0, 0},
     {WORK_DEFERRED, "a queue of indices", deferred, 0, 0},
     {0},

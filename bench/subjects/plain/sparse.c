@@ -135,6 +135,22 @@ static void skip_tag(bench_run *run)
     arrays_free(&a);
 }
 
+/* The holders' Poison is packed already, so only Health has to be gathered. */
+static void poison_in_batches(Health *health, const Poison *poisons, const dense_set *roster)
+{
+    enum { BATCH = 256 };
+    Health gathered[BATCH];
+    for (uint32_t first = 0; first < roster->count; first += BATCH) {
+        const uint32_t *members = roster->member_at + first;
+        const uint32_t count = roster->count - first < BATCH ? roster->count - first : BATCH;
+        for (uint32_t i = 0; i < count; i++)
+            gathered[i] = health[members[i]];
+        kernel_poison(gathered, poisons + first, (int)count, STEP_SECONDS);
+        for (uint32_t i = 0; i < count; i++)
+            health[members[i]] = gathered[i];
+    }
+}
+
 static void status(bench_run *run)
 {
     arrays a = arrays_of_all(run, SET_LIVING);
@@ -148,8 +164,11 @@ static void status(bench_run *run)
         const bench_move *moves = run_moves(run, 0, 1);
         for (int i = 0; i < run->job.changes; i++)
             poisons[roster_move(&roster, moves[i])] = poison_for(moves[i].to);
-        for (uint32_t row = 0; row < roster.count; row++)
-            kernel_poison(&health[roster.member_at[row]], &poisons[row], 1, STEP_SECONDS);
+        if (run->job.floor)
+            poison_in_batches(health, poisons, &roster);
+        else
+            for (uint32_t row = 0; row < roster.count; row++)
+                kernel_poison(&health[roster.member_at[row]], &poisons[row], 1, STEP_SECONDS);
     }
     run->checksum += arrays_checksum(&a, 1 << HEALTH);
     free(poisons);
