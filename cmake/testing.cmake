@@ -42,6 +42,10 @@ add_custom_target(tickwork-threaded-tests)
 function(tickwork_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    # A long test starts early, so that no core idles at the end.
+    if(name MATCHES "browser|whole|packaging|solids_threads|net_|game_")
+        set_tests_properties(${name} PROPERTIES COST 100)
+    endif()
 endfunction()
 
 # For a test that has the name of the target that it runs.

@@ -138,8 +138,8 @@ lint_mingw() {
     local folder=$builds/lint-mingw
     local flags=(-Iinclude -Wall -Wextra -pedantic -Werror -L"$folder" -ltickwork)
     CC=$mingw-gcc CXX=$mingw-g++ CMAKE_PREFIX_PATH='' configure lint-mingw \
-        -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_BUILD_TYPE=Debug -DTICKWORK_STRICT=ON \
-        -DTICKWORK_TESTS=OFF -DTICKWORK_MODULES=OFF
+        -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG= \
+        -DTICKWORK_STRICT=ON -DTICKWORK_TESTS=OFF -DTICKWORK_MODULES=OFF
     build lint-mingw all
     "$mingw-gcc" -std=c11 tests/macros/macros.c "${flags[@]}" -o "$folder/macros_c.exe"
     "$mingw-g++" -std=c++17 tests/macros/macros.cpp "${flags[@]}" -o "$folder/macros_cpp.exe"
