@@ -1,5 +1,5 @@
 /* How the macros find a descriptor in C++, where a type can be named in many ways: by a template's
- * parameter, with its namespace, or by an alias. Only TKW_PLAIN_NAMES is API.
+ * parameter, with its namespace, or by an alias. Nothing here is API.
  *
  * The first of these that exists is taken:
  * 1. what TKW_REFLECT gave for the type;
@@ -8,7 +8,12 @@
  * 3. the only descriptor that was declared for the type.
  *
  * For 1 and 3 the compiler must parse the name, which it cannot if that is a template's or a
- * keyword. A file that is compiled with TKW_PLAIN_NAMES has only 2, which takes any name.
+ * keyword, or begins with a digit. So the C headers have only 2, which takes any name that C does,
+ * and tickwork.hpp turns the others on; see TKW_PROBE_OF_NAME_.
+ *
+ * A declaration that comes before tickwork.hpp thus never mentions its type. For 3 it is found by
+ * its *full name*: the spelling with the namespaces around it, which is compared with the name that
+ * the compiler prints for a type.
  */
 #ifndef TICKWORK_BINDING_H
 #define TICKWORK_BINDING_H
@@ -64,12 +69,42 @@ constexpr uint64_t tkw_spelt_word_(const char *name, size_t length, size_t first
     return word;
 }
 
-constexpr uint64_t tkw_spelt_hash_(const char *name)
+/* Adds up to `most` bytes of a name to a hash. */
+constexpr uint64_t tkw_spelt_hash_(const char *name, uint64_t hash = 0xcbf29ce484222325U,
+                                   size_t most = SIZE_MAX)
 {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (; *name; name++)
-        hash = (hash ^ static_cast<unsigned char>(*name)) * 0x100000001b3U;
+    for (size_t at = 0; at < most && name[at]; at++)
+        hash = (hash ^ static_cast<unsigned char>(name[at])) * 0x100000001b3U;
     return hash;
+}
+
+/* Some text with T's name in it. What lies around the name is the same for every T. */
+template <class T> constexpr const char *tkw_signature_()
+{
+#if defined(__GNUC__) || defined(__clang__)
+    return __PRETTY_FUNCTION__;
+#else
+    return __FUNCSIG__;
+#endif
+}
+
+/* The hash of T's full name. If `spelling` is given, it takes the place of the name's last part. */
+template <class T> constexpr uint64_t tkw_full_hash_(const char *spelling = "")
+{
+    const char *name = tkw_signature_<T>(), *of_int = tkw_signature_<int>();
+    for (const char *of_char = tkw_signature_<char>(); *of_int == *of_char; of_char++)
+        name++, of_int++;
+    size_t length = tkw_spell_(name).length - tkw_spell_(of_int + 3).length, word = 0;
+
+    /* MSVC begins with "struct", "enum" or the like. */
+    while (word < length && name[word] >= 'a' && name[word] <= 'z')
+        word++;
+    if (!std::is_fundamental_v<T> && word < length && name[word] == ' ')
+        name += word + 1, length -= word + 1;
+
+    while (*spelling && length && name[length - 1] != ':')
+        length--;
+    return tkw_spelt_hash_(spelling, tkw_spelt_hash_(name, tkw_spelt_hash_("::"), length));
 }
 
 /* A descriptor that a C macro declared. */
@@ -130,7 +165,9 @@ template <> struct tkw_rank_<0> {
 template <class T> struct tkw_undescribed_ {
     static_assert(sizeof(T *) == 0,
                   "this type has no descriptor, or shares several with its typedefs: put "
-                  "TKW_REFLECT, TKW_COMPONENT, TKW_TAG or TKW_EXTERN for it before this line");
+                  "TKW_REFLECT, TKW_COMPONENT, TKW_TAG or TKW_EXTERN for it before this line. To "
+                  "name it by an alias, a namespace or a template's parameter, include "
+                  "tickwork.hpp first");
     static const tkw_type *tkw_descriptor_();
     static constexpr tkw_spelling_ tkw_spelt_()
     {
@@ -138,12 +175,25 @@ template <class T> struct tkw_undescribed_ {
     }
 };
 
+/* Each of these gives void for a type that has no such declaration. */
+void tkw_declared_for_(...);
+template <class T, uint64_t hash = tkw_full_hash_<T>()>
+auto tkw_declared_in_full_(int) -> decltype(tkw_declared_as_(tkw_name_<hash>{}));
+template <class T> void tkw_declared_in_full_(long);
+
+/* The one declaration among two results, if there is just one. */
+template <class A, class B, class Either = std::conditional_t<std::is_void_v<A>, B, A>>
+using tkw_only_ =
+    std::enable_if_t<!std::is_void_v<Either> && (std::is_void_v<B> || std::is_same_v<Either, B>),
+                     Either>;
+
 template <class Name, class T, size_t = sizeof(tkw_reflected_<T>)>
 tkw_reflected_<T> tkw_find_(Name, tkw_tag_<T>, tkw_rank_<3>);
 template <class Name, class T>
 auto tkw_find_(Name name, tkw_tag_<T>, tkw_rank_<2>) -> decltype(tkw_declared_as_(name));
 template <class Name, class T, class = std::enable_if_t<!std::is_void_v<T>>>
-auto tkw_find_(Name, tkw_tag_<T> tag, tkw_rank_<1>) -> decltype(tkw_declared_for_(tag));
+auto tkw_find_(Name, tkw_tag_<T> tag, tkw_rank_<1>)
+    -> tkw_only_<decltype(tkw_declared_for_(tag)), decltype(tkw_declared_in_full_<T>(0))>;
 template <class Name, class T> tkw_undescribed_<T> tkw_find_(Name, tkw_tag_<T>, tkw_rank_<0>);
 
 template <uint64_t hash, class Probe>
@@ -169,22 +219,25 @@ constexpr bool tkw_is_reflected_ =
 #define TKW_BARE_0_(T) T
 #define TKW_BARE_1_(T) tkw_probed_type_<TKW_PROBE_OF_ T>
 
-#ifdef TKW_PLAIN_NAMES
+/* A probe that has no type in it. cpp/members.hpp replaces this with one that parses T. */
 #define TKW_PROBE_OF_NAME_(T) void(int)
-#else
-#define TKW_PROBE_OF_NAME_(T) TKW_PROBE_OF_(TKW_BARE_(T))
-#endif
 
 #define TKW_FOUND_(T, name) tkw_found_<tkw_spelt_hash_(name), TKW_PROBE_OF_NAME_(T)>
 #define TKW_WORD_(name, first) tkw_spelt_word_(name, sizeof(name) - 1, first)
 #define TKW_DECLARED_(symbol, name) tkw_declared_<&symbol, sizeof(name) - 1, \
     TKW_WORD_(name, 0), TKW_WORD_(name, 8), TKW_WORD_(name, 16), TKW_WORD_(name, 24)>
 
-/* Declares a descriptor, and lets it be found by its name and by its type. It may be repeated. */
+/* A struct that is never defined. Its full name says which namespace a declaration is in. */
+#define TKW_NEIGHBOUR_(symbol) struct TKW_JOIN_(symbol##_at_, __LINE__)
+
+/* Declares a descriptor, and lets it be found by its spelling, its full name and its type. It may be
+ * repeated. */
 #define TKW_DECLARE_(attribute, T, symbol, name) \
     extern "C" attribute const tkw_type symbol; \
     extern "C++" { \
     static_assert(tkw_bind_name_<tkw_spelt_hash_(name), TKW_DECLARED_(symbol, name)>::done); \
+    TKW_NEIGHBOUR_(symbol); \
+    static_assert(tkw_bind_name_<tkw_full_hash_<TKW_NEIGHBOUR_(symbol)>(name), TKW_DECLARED_(symbol, name)>::done); \
     template <class... tkw_none_> TKW_DECLARED_(symbol, name) \
     tkw_declared_for_(tkw_tag_<tkw_probed_type_<TKW_PROBE_OF_NAME_(T)>>, tkw_none_...); \
     } \

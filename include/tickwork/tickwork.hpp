@@ -13,10 +13,6 @@
 #ifndef TICKWORK_TICKWORK_HPP
 #define TICKWORK_TICKWORK_HPP
 
-#ifdef TKW_PLAIN_NAMES
-#error "tickwork.hpp finds a descriptor by its type, so it cannot be used with TKW_PLAIN_NAMES"
-#endif
-
 #include <tickwork/cpp/reflect.hpp>
 #include <tickwork/cpp/world.hpp>
 

@@ -1,11 +1,54 @@
 // What only C++ can ask of the macros: templates, namespaces, commas, and values that must outlast
-// their statement. It uses the C headers alone.
+// their statement.
 #include <cstdio>
 #include <cstring>
 #include <new>
 #include <set>
 #include <string>
 #include <tickwork/tickwork.h>
+
+// As in a header that is shared with C, and comes before tickwork.hpp.
+extern "C" {
+typedef struct {
+    int litres;
+} Fuel;
+typedef struct coin_s {
+    int worth;
+} Coin;
+struct Tank;
+enum Side { left, right };
+TKW_EXTERN(Fuel);
+TKW_EXTERN(Coin);
+TKW_EXTERN(Tank);
+TKW_EXTERN(Side);
+TKW_EXTERN(2D);
+}
+namespace early
+{
+struct Awake {
+};
+struct Fuel;
+struct Outer {
+    struct Awake;
+};
+TKW_TAG(Awake);
+} // namespace early
+
+#include <tickwork/tickwork.hpp>
+
+TKW_EXTERN(Coin);
+static_assert(tkw::type_of<const Fuel>() == &tkw_type_of_Fuel &&
+                  tkw::type_of<Side>() == &tkw_type_of_Side &&
+                  tkw::type_of<Coin>() == &tkw_type_of_Coin &&
+                  TKW_TYPE_OF(early::Awake) == &early::tkw_type_of_Awake,
+              "the order of the headers does not matter");
+static_assert(!tkw::detail::is_described<early::Fuel> &&
+                  !tkw::detail::is_described<early::Outer::Awake>,
+              "a type is not taken for another of the same name");
+
+using Spare = Tank;
+TKW_EXTERN(Spare);
+static_assert(!tkw::detail::is_described<Tank>, "a type with two descriptors must be spelt");
 
 static int failures;
 

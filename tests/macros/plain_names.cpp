@@ -1,11 +1,11 @@
-// With TKW_PLAIN_NAMES, a descriptor can have any name that it can in C. from_cpp.cpp calls this.
-#define TKW_PLAIN_NAMES
+// Without tickwork.hpp, a descriptor can have any name that it can in C. from_cpp.cpp calls this.
 #include <tickwork/tickwork.h>
 
 template <class T> struct Chosen {
 };
 typedef float Triple[3];
 
+TKW_EXTERN(2D);
 TKW_TAG(Chosen);
 TKW_TAG(static);
 TKW_TAG(2D);

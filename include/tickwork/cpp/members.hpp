@@ -7,6 +7,10 @@
 #include <tickwork/cpp/containers.hpp>
 #include <tickwork/cpp/time.hpp>
 
+// From here on, the C macros take a type by any of its names; see binding.h.
+#undef TKW_PROBE_OF_NAME_
+#define TKW_PROBE_OF_NAME_(T) TKW_PROBE_OF_(TKW_BARE_(T))
+
 namespace tkw
 {
 
