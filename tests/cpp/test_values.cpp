@@ -51,6 +51,13 @@ struct Scores {
 };
 TKW_REFLECT(Scores, all);
 
+struct Bomb {
+    tkw_timer fuse;
+    tkw_action rolls[2];
+    tkw::vector<tkw_timer> others;
+};
+TKW_REFLECT(Bomb, fuse, rolls, others);
+
 struct OldSign {
     int number;
 };
@@ -255,6 +262,28 @@ static void a_migration_can_grow_a_string(void **)
     assert_string_equal(world.entity(e).get<Sign>()->words.c_str(), "sign 66");
 }
 
+static void a_transfer_renews_the_handles_of_timers_and_actions(void **)
+{
+    World from, to;
+    for (World *world : {&from, &to})
+        world->timer("explode", [] {});
+    to.start_timer("explode", 9s);
+    to.act(tkw::wait(9s));
+    const tkw::entity bomb = from.spawn();
+    assert_ok(
+        bomb.set(Bomb{from.start_timer("explode", 1s, bomb),
+                      {{}, bomb.act(tkw::wait(2s))},
+                      {from.start_timer("explode", 3s, bomb), from.start_timer("explode", 4s)}}));
+    assert_ok(to.register_types<Bomb>());
+    tkw_entity moved = bomb;
+    assert_ok(tkw_transfer(from, to, &moved, 1, &moved, nullptr));
+    const Bomb &arrived = *to.entity(moved).get<const Bomb>();
+    assert_that(tkw_timer_left(to, arrived.fuse) == TKW_SECOND);
+    assert_that(tkw_timer_left(to, arrived.others[0]) == 3 * TKW_SECOND);
+    assert_that(!arrived.others[1].index && !arrived.rolls[0].index);
+    assert_that(tkw_action_get(to, arrived.rolls[1]).owner.index == moved.index);
+}
+
 static void containers_have_the_usual_members(void **)
 {
     tkw::vector<Position> path{{1, 2}}, longer{{3, 4}};
@@ -308,6 +337,7 @@ int run_value_tests()
         cmocka_unit_test(a_value_outlives_its_world),
         cmocka_unit_test(a_service_that_is_one_vector_is_restored),
         cmocka_unit_test(a_migration_can_grow_a_string),
+        cmocka_unit_test(a_transfer_renews_the_handles_of_timers_and_actions),
         cmocka_unit_test(containers_have_the_usual_members),
         cmocka_unit_test(a_string_refuses_a_zero_byte),
         cmocka_unit_test(durations_are_rounded_and_never_overflow),

@@ -40,6 +40,20 @@ template <class T, size_t count> struct element<std::array<T, count>> : element<
 template <class T> constexpr bool is_vector = false;
 template <class T> constexpr bool is_vector<vector<T>> = true;
 
+// A transfer knows the handle of a timer or an action by the name of its descriptor.
+template <class Handle> struct handle_type {
+    static constexpr tkw_field fields[] = {TKW_FIELD_(Handle, index)
+                                               TKW_FIELD_(Handle, generation){}};
+    static constexpr tkw_type type = [] {
+        tkw_type made{};
+        made.c_name = std::is_same_v<Handle, tkw_timer> ? "tkw_timer" : "tkw_action";
+        made.size = sizeof(Handle);
+        made.align = alignof(Handle);
+        made.fields = fields;
+        return made;
+    }();
+};
+
 // A field with no name or place yet. Its kind is unknown if the member cannot be described.
 template <class Member> constexpr tkw_field shape_of()
 {
@@ -57,8 +71,11 @@ template <class Member> constexpr tkw_field shape_of()
     } else if constexpr (std::is_same_v<Member, tkw_node>) {
         field.kind = TKW_KIND_ENTITY;
         field.meaning = TKW_MEANS_NODE;
-    } else if constexpr (is_any_of<E, tkw_timer, tkw_action, tkw_rng>) {
-        field.kind = std::is_same_v<E, tkw_rng> ? TKW_KIND_U64 : TKW_KIND_U32;
+    } else if constexpr (is_any_of<E, tkw_timer, tkw_action>) {
+        field.kind = TKW_KIND_STRUCT;
+        field.type = &handle_type<E>::type;
+    } else if constexpr (std::is_same_v<E, tkw_rng>) {
+        field.kind = TKW_KIND_U64;
     } else if constexpr (std::is_empty_v<E>) {
         field.kind = TKW_KIND_SKIP;
     } else if constexpr (std::is_class_v<E> || std::is_union_v<E> || std::is_enum_v<E>) {
@@ -93,8 +110,7 @@ template <class Member> constexpr bool can_describe()
     if constexpr (is_vector<Member>) {
         using Item = typename Member::value_type;
         return std::is_same_v<typename element<Item>::type, Item> && !std::is_empty_v<Item> &&
-               !is_any_of<Item, tkw_string, tkw_node, tkw_timer, tkw_action> &&
-               can_describe<Item>();
+               !is_any_of<Item, tkw_string, tkw_node> && can_describe<Item>();
     } else {
         return is_any_of<Member, string, tkw_string, tkw_node> || std::is_empty_v<E> ||
                is_any_of<E, duration, tkw_timer, tkw_action, tkw_rng> ||
