@@ -3,8 +3,14 @@
  * An event's target may be handed over in the very exchange that carries the event. So the event
  * goes to the region that had the target, and to each of that one's neighbours that the sender can
  * reach. Only the one that has the target by then delivers it. If the target has gone out of the
- * sender's reach, the region that had it sends the event on, in the next exchange. */
+ * sender's reach, the region that had it sends the event on, in the next exchange.
+ *
+ * That needs the sender to know where the last exchange left the target. A callback that runs while
+ * letters are read may hold a mirror that is older, so its events are addressed again afterwards.
+ * If the target is then out of sight, the event *trails* it: it goes to one region at a time, and
+ * each passes it on to where it has handed the target, in this exchange or the one before. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/hash.h"
 #include "mpi/failure.h"
@@ -15,16 +21,26 @@
 typedef struct event_heading {
     uint64_t type;     /* the hash of its name */
     uint64_t identity; /* of its target, or zero */
-    int32_t region;
+    int32_t region;    /* with all its bits flipped if the event trails its target */
     uint32_t size;
 } event_heading;
+
+/* An entity that was handed over, and where to. */
+typedef struct twm_departure {
+    uint64_t identity;
+    int64_t region;
+} twm_departure;
 
 /* The events that wait for the next exchange. As a service, they are hashed and saved. */
 typedef struct twm_outbox {
     TKW_ARRAY_OF(uint8_t) bytes;
+    TKW_ARRAY_OF(twm_departure) departures; /* of the last exchange, in order of identity */
 } twm_outbox;
 
-TKW_DESCRIBE(twm_outbox, .name = "tkw.Outbox", TKW_FIELDS(twm_outbox, TKW_GROWABLE(bytes)));
+TKW_DESCRIBE(twm_departure, .name = "tkw.Departure", TKW_FIELDS(twm_departure, identity, region));
+TKW_DESCRIBE(twm_outbox, .name = "tkw.Outbox",
+             TKW_FIELDS(twm_outbox, TKW_GROWABLE(bytes),
+                        TKW_GROWABLE_STRUCT(departures, twm_departure)));
 
 tkw_status twm_add_outbox(tkw_world *world)
 {
@@ -124,15 +140,26 @@ static const tkw_type *take_event(const twm_region *region, twm_span *in, event_
     return type;
 }
 
+static bool trails(const event_heading *heading)
+{
+    return heading->region < 0;
+}
+
+static int addressee_of(const event_heading *heading)
+{
+    return trails(heading) ? ~heading->region : heading->region;
+}
+
 /* A bit for each border that an event crosses. */
 static uint64_t route_of(const twm_region *region, const event_heading *heading)
 {
     const bool is_here = tkw_identified(region->world, heading->identity).index;
-    const int index = twm_border_with(region, is_here ? region->number : heading->region);
+    const int index = twm_border_with(region, is_here ? region->number : addressee_of(heading));
     if (index < 0)
         twm_abort("region %d has an event waiting for region %d, which is not a neighbour",
-                  region->number, heading->region);
-    return is_here || !heading->identity ? UINT64_C(1) << index : region->borders[index].common;
+                  region->number, addressee_of(heading));
+    return is_here || !heading->identity || trails(heading) ? UINT64_C(1) << index
+                                                            : region->borders[index].common;
 }
 
 void twm_write_events(twm_region *region)
@@ -151,23 +178,82 @@ void twm_write_events(twm_region *region)
     twm_insist(region, tkw_resize(region->world, &outbox->bytes, 0));
 }
 
+/* All that is in the outbox was sent while the parcels and the mirrors were read. */
+static void address_again(const twm_region *region)
+{
+    const twm_outbox *outbox = tkw_find(region->world, twm_outbox, NULL);
+    if (!outbox->bytes.count) return;
+    tw_map mirrors = twm_mirrors_by_identity(region);
+    twm_span in = {outbox->bytes.items, outbox->bytes.count};
+    event_heading heading;
+    for (const unsigned char *value; take_event(region, &in, &heading, &value);) {
+        if (!heading.identity) continue;
+        const tw_slot *slot = tw_map_find(&mirrors, heading.identity);
+        if (tkw_identified(region->world, heading.identity).index)
+            heading.region = region->number;
+        else if (slot)
+            heading.region = tkw_peek(region->world, twm_entity_in(slot), tkw_mirror)->region;
+        else
+            heading.region = ~heading.region;
+        const size_t start = (size_t)(value - outbox->bytes.items) - sizeof heading;
+        memcpy(outbox->bytes.items + start, &heading, sizeof heading);
+    }
+    tw_map_release(&mirrors, tkw_world_allocator(region->world));
+}
+
+static int compare_departures(const void *a, const void *b)
+{
+    const uint64_t x = ((const twm_departure *)a)->identity,
+                   y = ((const twm_departure *)b)->identity;
+    return (x > y) - (x < y);
+}
+
+static void remember_departures(const twm_region *region)
+{
+    twm_outbox *outbox = tkw_find(region->world, twm_outbox, NULL);
+    const tw_map *departed = &region->departed;
+    twm_insist(region, tkw_resize(region->world, &outbox->departures, departed->count));
+    if (!departed->count) return;
+    twm_departure *next = outbox->departures.items;
+    for (const tw_slot *slot = departed->slots; slot <= departed->slots + departed->mask; slot++)
+        if (slot->key) *next++ = (twm_departure){slot->key, region->borders[slot->pair[0]].region};
+    qsort(outbox->departures.items, departed->count, sizeof *next, compare_departures);
+}
+
+/* Addresses an event whose target is not here. False if the target is dead, or another region has
+ * the event too and will see to it. */
+static bool pass_on(const twm_region *region, const twm_border *from, event_heading *heading)
+{
+    if (addressee_of(heading) != region->number) return false;
+    const tw_slot *gone = tw_map_find(&region->departed, heading->identity);
+    if (gone) {
+        if (!trails(heading) && from->common >> gone->pair[0] & 1) return false;
+        heading->region = region->borders[gone->pair[0]].region;
+        return true;
+    }
+    const twm_outbox *outbox = tkw_find(region->world, twm_outbox, NULL);
+    if (!trails(heading) || !outbox->departures.count) return false;
+    const twm_departure *earlier =
+        bsearch(&(twm_departure){heading->identity, 0}, outbox->departures.items,
+                outbox->departures.count, sizeof *earlier, compare_departures);
+    if (earlier) heading->region = ~(int32_t)earlier->region;
+    return earlier != NULL;
+}
+
 static void deliver_event(const twm_region *region, const twm_border *from, event_heading *heading,
                           const tkw_type *type, const void *value)
 {
     const tkw_entity target = tkw_identified(region->world, heading->identity);
-    if (target.index || !heading->identity) {
+    if (target.index || !heading->identity)
         twm_insist(region, tkw_send_value(region->world, target, type, type->size ? value : NULL));
-        return;
-    }
-    const tw_slot *gone = tw_map_find(&region->departed, heading->identity);
-    if (!gone || heading->region != region->number || from->common >> gone->pair[0] & 1) return;
-    heading->region = region->borders[gone->pair[0]].region;
-    twm_insist(region, add_to_outbox(region->world, heading, type, value));
+    else if (pass_on(region, from, heading))
+        twm_insist(region, add_to_outbox(region->world, heading, type, value));
 }
 
 void twm_read_events(twm_region *region)
 {
     twm_bytes *aligned = &region->all->scratch;
+    address_again(region);
     for (int i = 0; i < region->border_count; i++) {
         twm_span in = region->borders[i].received[TWM_EVENTS];
         event_heading heading;
@@ -178,4 +264,5 @@ void twm_read_events(twm_region *region)
                           twm_put(aligned, value, heading.size));
         }
     }
+    remember_departures(region);
 }

@@ -36,7 +36,7 @@ void twm_write_mirror(twm_region *region, twm_border *border, tkw_entity entity,
 static tkw_entity mirror_for(const twm_region *region, tw_map *unseen, uint64_t identity)
 {
     const tw_slot *slot = tw_map_find(unseen, identity);
-    tkw_entity mirror = slot ? (tkw_entity){slot->pair[0], slot->pair[1]} : (tkw_entity){0, 0};
+    tkw_entity mirror = slot ? twm_entity_in(slot) : (tkw_entity){0, 0};
     if (slot) tw_map_erase(unseen, identity);
     if (!tkw_alive(region->world, mirror)) mirror = tkw_spawn(region->world);
     twm_insist(region, mirror.index ? tkw_enable(region->world, mirror, false) : TKW_ERROR_MEMORY);
@@ -70,15 +70,22 @@ static void read_letter(const twm_region *region, tw_map *unseen, twm_span in)
     }
 }
 
+tw_map twm_mirrors_by_identity(const twm_region *region)
+{
+    tw_map mirrors = {0};
+    for (tkw_iter iter = tkw_iterate(region->world, &all_mirrors); tkw_next(&iter);) {
+        const uint64_t identity = tkw_peek(region->world, iter.entity, tkw_mirror)->identity;
+        if (identity)
+            memcpy(twm_slot_for(region, &mirrors, identity)->pair, &iter.entity,
+                   sizeof iter.entity);
+    }
+    return mirrors;
+}
+
 void twm_read_mirrors(twm_region *region)
 {
     tkw_world *world = region->world;
-    tw_map unseen = {0};
-    for (tkw_iter iter = tkw_iterate(world, &all_mirrors); tkw_next(&iter);) {
-        const uint64_t identity = tkw_peek(world, iter.entity, tkw_mirror)->identity;
-        if (identity)
-            memcpy(twm_slot_for(region, &unseen, identity)->pair, &iter.entity, sizeof iter.entity);
-    }
+    tw_map unseen = twm_mirrors_by_identity(region);
     for (int i = 0; i < region->border_count; i++)
         read_letter(region, &unseen, region->borders[i].received[TWM_MIRRORS]);
     for (tkw_iter iter = tkw_iterate(world, &all_mirrors); unseen.count && tkw_next(&iter);)

@@ -72,6 +72,15 @@ void twm_insist_on(const twm_region *region, const tkw_error *error);
 /* The slot for a key in one of a region's maps. */
 tw_slot *twm_slot_for(const twm_region *region, tw_map *map, uint64_t key);
 
+/* A map from each original's identity to the region's mirror of it. The caller releases it. */
+tw_map twm_mirrors_by_identity(const twm_region *region);
+
+/* The mirror in a slot of that map. */
+static inline tkw_entity twm_entity_in(const tw_slot *slot)
+{
+    return (tkw_entity){slot->pair[0], slot->pair[1]};
+}
+
 void twm_exchange(tkw_regions *regions);
 
 /* ---- Writing letters, in this order ---- */

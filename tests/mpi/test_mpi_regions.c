@@ -121,6 +121,38 @@ TEST(an_event_follows_a_child_whose_parent_moves_out_of_reach)
     tkw_regions_free(regions);
 }
 
+/* It runs in an exchange, when some of the mirrors are out of date or about to end. */
+static void ping_in_an_exchange(tkw_ctx *ctx, tkw_entity entity, const void *value)
+{
+    (void)entity, (void)value;
+    const tkw_query mirrors = {.all = TKW_TYPES(tkw_mirror), .disabled_too = true};
+    for (tkw_iter iter = tkw_iterate(ctx->world, &mirrors); !rules.resting && tkw_next(&iter);) {
+        assert_ok(tkw_region_send_value(ctx->world, iter.entity, TKW_TYPE_OF(Ping), &(Ping){1}));
+        seen.sum++;
+    }
+}
+
+TEST(an_event_from_a_callback_in_an_exchange_is_delivered_once_even_after_a_restart)
+{
+    tkw_regions *regions = open_ring(NULL, NULL);
+    const tkw_observer_desc arrivals = {.type = TKW_TYPE_OF(Runner), .added = ping_in_an_exchange};
+    for (int i = 0; i < RING_REGIONS; i++)
+        tkw_observer_add(tkw_regions_world(regions, i), &arrivals);
+    ring_play(regions, 12);
+    assert_ok(tkw_regions_checkpoint(regions, "trailing", NULL));
+    tkw_regions_free(regions);
+
+    regions = open_ring("trailing", NULL);
+    ring_play(regions, 2);
+    rules.resting = true;
+    ring_play(regions, 3);
+    double sums[RING_SUMS];
+    ring_sum(regions, sums);
+    assert_true(seen.sum > 100);
+    assert_exactly(sums[RING_HEARD], sums[RING_SENT] + (double)seen.sum);
+    tkw_regions_free(regions);
+}
+
 TEST(a_local_entity_stays_in_its_region)
 {
     rules = (ring_rules){.resting = true};
