@@ -29,7 +29,8 @@ TEST(a_bulk_spawn_whose_hook_uses_up_its_memory_leaves_no_entity)
         tkw_spawn_many(world, &(tkw_spawn_desc){.count = 4, .types = TKW_TYPES(Owner, Number)});
     heap_refuse_none(&world_heap);
     log_clear();
-    run_steps(2);
+    assert_refused(tkw_step(world, MS(1)), TKW_ERROR_MEMORY, "another order");
+    run_steps(1);
     assert_status(status, TKW_ERROR_MEMORY);
     assert_count(0, .all = TKW_TYPES(Number));
 }

@@ -171,10 +171,16 @@ static tkw_status start_profiling(int turn)
     return tkw_set_profiling(world, true);
 }
 
+/* A step also answers for what was refused since the one before. */
+static size_t refusals_at_last_step;
+
 static tkw_status step(int turn)
 {
     (void)turn;
-    return tkw_step(world, MS(1));
+    const tkw_status status = tkw_step(world, MS(1));
+    if (status) assert_int_not_equal(world_heap.refusals, refusals_at_last_step);
+    refusals_at_last_step = world_heap.refusals;
+    return status;
 }
 
 static tkw_status settle(int turn)
@@ -263,7 +269,7 @@ static void perform(const struct act *act, int turn, uint64_t *hash_before)
         return;
     }
     assert_status(status, TKW_ERROR_MEMORY);
-    assert_int_not_equal(world_heap.refusals, refusals);
+    if (act->call != step) assert_int_not_equal(world_heap.refusals, refusals);
     assert_int_not_equal(act->promise, NEVER_FAILS);
     if (act->promise == MAY_DO_PART) {
         assert_logged(TKW_ERROR_MEMORY, "");
@@ -277,7 +283,8 @@ static void check_that_nothing_was_lost(void)
 {
     heap_refuse_none(&world_heap);
     if (!seen.flag) assert_ok(add_delayed_system(0));
-    run_steps(8);
+    if (step(0)) assert_logged_once(TKW_ERROR_MEMORY, "another order");
+    run_steps(7);
     assert_ok(tkw_settle(world));
 
     size_t announced = 0;
@@ -300,6 +307,7 @@ static bool run_scenario(size_t first, size_t count)
 {
     reopen_world();
     memset(told, 0, sizeof told);
+    refusals_at_last_step = 0;
     if (count > 0) {
         world_heap.refuse_from = world_heap.calls + first;
         world_heap.refuse_to = world_heap.refuse_from + count - 1;
@@ -347,18 +355,20 @@ static void count_entity(tkw_ctx *ctx, tkw_entity entity)
     seen.calls++;
 }
 
-TEST(entities_that_join_by_a_remove_without_memory_are_all_announced)
+TEST(entities_that_join_by_a_remove_without_memory_are_all_announced_by_a_step_that_says_so)
 {
     enum { COUNT = 5000 };
     add_system(.query.none = TKW_TYPES(Frozen), .inserted = count_entity);
     assert_ok(tkw_spawn_many(world, &(tkw_spawn_desc){.count = COUNT, .types = TKW_TYPES(Frozen)}));
     run_steps(1);
+    tkw_trim(world);
     heap_refuse_all(&world_heap);
     for (tkw_iter it = tkw_iterate(world, NULL); tkw_next(&it);)
         assert_ok(tkw_remove(world, it.entity, Frozen));
     heap_refuse_none(&world_heap);
-    run_steps(1);
+    assert_refused(tkw_step(world, MS(1)), TKW_ERROR_MEMORY, "another order");
     assert_int_equal(seen.calls, COUNT);
+    run_steps(1);
 }
 
 static void thaw_without_memory(tkw_ctx *ctx)

@@ -52,12 +52,19 @@ static bool matches(const tkw_world *world, const tw_watcher *watcher, tkw_entit
 
 /* A scan finds them in another order than the list would have, so a step must not pass for one that
  * went as it would on a peer. */
+static TW_COLD void report_another_order(tkw_world *world)
+{
+    if (world->step_failure != TKW_ERROR_MEMORY)
+        tw_fail_step(world, TKW_ERROR_MEMORY,
+                     "out of memory, so a system's new members may be announced in another order");
+}
+
+/* Between steps the change itself succeeds, and the step that makes the scan reports it. */
 static TW_COLD void scan_for_want_of_memory(tkw_world *world, tw_watcher *watcher)
 {
     watcher->members->rescan = true;
-    if (world->callbacks && !watcher->local && world->step_failure != TKW_ERROR_MEMORY)
-        tw_fail_step(world, TKW_ERROR_MEMORY,
-                     "out of memory, so a system's new members may be announced in another order");
+    watcher->lacked_memory = !watcher->local;
+    if (world->callbacks && !watcher->local) report_another_order(world);
 }
 
 /* It cannot fail, since a remove can cause it: what the list cannot hold is found by a scan. The
@@ -317,7 +324,8 @@ bool tw_announce(tkw_world *world, tw_watcher *watcher, const tw_rounds *rounds)
     if (members->next == members->pending.count) members->next = members->pending.count = 0;
     if (!members->rescan) return true;
 
-    members->rescan = false;
+    if (watcher->lacked_memory) report_another_order(world);
+    members->rescan = watcher->lacked_memory = false;
     for (tkw_iter iter = tw_filter_iterate(world, watcher->filter); tkw_next(&iter);) {
         if (announce_one(world, watcher, iter.entity, rounds)) continue;
         members->rescan = true;

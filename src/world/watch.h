@@ -30,6 +30,7 @@ struct tw_watcher {
     bool eager;           /* it admits members early, as they come to match */
     bool local;           /* its callbacks are */
     bool on_agenda;       /* it is among the world's announcers */
+    bool lacked_memory;   /* that is why its members' .rescan was set */
     bool (*reserve)(tw_watcher *watcher, tkw_entity entity); /* the memory for `joined` */
     void (*joined)(tw_watcher *watcher, tkw_entity entity, bool was_early);
     void (*disabled)(tw_watcher *watcher, tkw_entity entity); /* it is an early member again */
