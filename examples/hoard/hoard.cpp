@@ -259,7 +259,9 @@ int main(int argc, char **argv)
         std::fprintf(stderr, "Hosting on port %d.\n", tkw_session_get(peer.session).port);
 
     const tkw_status status = play(peer, words.count("--bot"));
-    const bool failed = status || tkw_session_get(peer.session).desyncs;
+    const tkw_session_info info = tkw_session_get(peer.session);
+    const bool was_cut_short = info.ending && !peer.has_result;
+    if (was_cut_short) std::fprintf(stderr, "The round was not finished: %s\n", info.message);
     tkw_session_close(peer.session);
-    return failed;
+    return status || info.desyncs || was_cut_short;
 }
