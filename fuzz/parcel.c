@@ -10,7 +10,7 @@
 /* NOLINTNEXTLINE(bugprone-suspicious-include): a fuzz target is one file */
 #include "support/caravan.c"
 
-enum { RAW = 1, SKIP_UNKNOWN = 2, ADOPT_UNKNOWN = 4, LEAVE_ENVELOPE = 8, AS_STRANGER = 16 };
+enum { SKIP_UNKNOWN = 2, ADOPT_UNKNOWN = 4, AS_STRANGER = 16 };
 
 static void ignore(tkw_status status, const char *message, void *user)
 {
@@ -56,26 +56,21 @@ static void play_on(tkw_world *world)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const unsigned how = size ? data[0] : 0;
-    const size_t length = size ? size - 1 : 0, whole = how & RAW ? length : good_parcel()->size;
-    unsigned char *bytes = malloc(whole ? whole : 1);
-    FUZZ_CHECK(bytes);
-    memcpy(bytes, how & RAW ? (const void *)(data + 1) : good_parcel()->bytes, whole);
-    if (length && !(how & RAW)) edit(bytes, whole, data + 1, length);
-    if (!(how & LEAVE_ENVELOPE)) seal(bytes, whole, false);
+    const damaged_file file = damage(data, size, good_parcel(), false);
+    const unsigned how = file.how;
 
     tkw_world *world = make_world(how & AS_STRANGER);
     const uint64_t before = tkw_hash(world);
     tkw_error error;
-    const tkw_unpack_desc desc = {.bytes = bytes,
-                                  .size = whole,
+    const tkw_unpack_desc desc = {.bytes = file.bytes,
+                                  .size = file.size,
                                   .skip_unknown = how & SKIP_UNKNOWN,
                                   .adopt_unknown = how & ADOPT_UNKNOWN};
     const tkw_status status = tkw_unpack(world, &desc, &error);
-    free(bytes);
+    free(file.bytes);
     FUZZ_CHECK(status == error.status && !status == !*error.message);
     FUZZ_CHECK(!status || tkw_hash(world) == before);
-    FUZZ_CHECK(!status || length || how & (RAW | AS_STRANGER));
+    FUZZ_CHECK(!status || !file.is_intact || how & AS_STRANGER);
     if (!status) play_on(world);
     tkw_world_free(world);
     return 0;

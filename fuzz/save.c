@@ -16,7 +16,7 @@
 /* NOLINTNEXTLINE(bugprone-suspicious-include): as above */
 #include "support/playground.c"
 
-enum { RAW = 1, MERGE = 2, SKIP_UNKNOWN = 4, LEAVE_ENVELOPE = 8 };
+enum { MERGE = 2, SKIP_UNKNOWN = 4 };
 
 /* The second loads into a world that has none of the playground's code, as the command does. */
 enum { KEEP_UNKNOWN = 16, AS_STRANGER = 32 };
@@ -120,20 +120,15 @@ static void look_around(tkw_world *world, bool all_loaded)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const unsigned how = size ? data[0] : 0;
-    const size_t length = size ? size - 1 : 0, file_size = how & RAW ? length : good_save()->size;
-    unsigned char *file = malloc(file_size ? file_size : 1);
-    FUZZ_CHECK(file);
-    memcpy(file, how & RAW ? (const void *)(data + 1) : good_save()->bytes, file_size);
-    if (length && !(how & RAW)) edit(file, file_size, data + 1, length);
-    if (!(how & LEAVE_ENVELOPE)) seal(file, file_size, true);
+    const damaged_file file = damage(data, size, good_save(), true);
+    const unsigned how = file.how;
 
     tkw_world *world = make_world(how & AS_STRANGER);
     if (!(how & AS_STRANGER)) playground_play(world, 1);
     const uint64_t before = tkw_hash(world);
     tkw_error error;
-    const tkw_load_desc desc = {.bytes = file,
-                                .size = file_size,
+    const tkw_load_desc desc = {.bytes = file.bytes,
+                                .size = file.size,
                                 .merge = how & MERGE,
                                 .skip_unknown = how & SKIP_UNKNOWN,
                                 .keep_unknown = how & KEEP_UNKNOWN};
@@ -142,8 +137,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FUZZ_CHECK(!status || tkw_hash(world) == before);
     FUZZ_CHECK(!status || !tkw_saved_parts(world, NULL, 0));
     const bool can_load = how & KEEP_UNKNOWN ? !(how & MERGE) : !(how & AS_STRANGER);
-    FUZZ_CHECK(!status || length || how & RAW || !can_load);
-    free(file);
+    FUZZ_CHECK(!status || !file.is_intact || !can_load);
+    free(file.bytes);
     const bool all_loaded = look_at_parts(world);
     if (!status && all_loaded && !(how & AS_STRANGER))
         play_on(world);
