@@ -70,11 +70,8 @@ function(tickwork_install_module module)
         list(JOIN tickwork_${need}_search " " search)
         string(APPEND find_dependencies "tickwork_find_dependency(${need} ${search})\n")
         list(APPEND wanted_targets dependency-${need})
-        if(tickwork_${need}_pc)
-            string(APPEND pc_private_requires " ${tickwork_${need}_pc}")
-        else()
-            string(APPEND pc_private_libs " ${tickwork_${need}_link}")
-        endif()
+        tickwork_static_link_flags(${need})
+        string(APPEND pc_private_libs " ${link_flags}")
     endforeach()
 
     if(MSVC) # where -l finds the DLL
