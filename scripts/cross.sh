@@ -83,6 +83,10 @@ build_with_msvc_abi() (
     "${cl[@]}" "${cpp[@]}" -DTKW_DLL_2D headers.c
     "${cl[@]}" "${cpp[@]}" -Fomacros_cpp.obj -- "$root/tests/macros/macros.cpp"
     "${cl[@]}" "${cpp[@]}" -Fonested_cpp.obj -DTKW_DLL_2D -- "$shim/nested.c"
+
+    # MinGW's C++ library has another ABI, so this cannot be linked.
+    "${cl[@]}" "${cpp[@]}" "-clang:-isystem${libgcc%/*}/include/c++" -FItyped_prelude.h -EHsc -Zs -- \
+        "$root/examples/typed.cpp"
     for program in {macros,nested}{,_cpp}; do
         "${link[@]}" "$program.obj" tickwork-2d.lib tickwork.lib -o "$program.exe"
     done
