@@ -56,19 +56,13 @@ typedef struct tkw_record_ {
     uint32_t place, generation;
 } tkw_record_;
 
-/* The first member of a type's store. By page, it has the array in which every live row has its
- * value, or zero if there is no such array, or that is not known. Each is held as the address that
- * place 0 would have, so a value's is that plus its place times the type's size. That address is
- * even, and TKW_WRITABLE_ is added to it while the array can be written without the library's being
- * told. */
+/* A type's table of whole arrays. By page, it has the array in which every live row has its value,
+ * or zero if there is no such array, or that is not known. Each is held as the address that place 0
+ * would have, so a value's is that plus its place times the type's size. That address is even, and
+ * TKW_WRITABLE_ is added to it while the array can be written without the library's being told. */
 typedef struct tkw_arrays_ {
-    /* How many pages a look-up may look at, by the world's .in_stage. The first is .count. So is
-     * the second while every batch that is running may look the type up, and otherwise it is zero.
-     */
-    uint64_t open[2];
-    uintptr_t *at;
-    uint32_t count, room;
-    size_t stride; /* the type's size */
+    uint64_t count; /* plus a key, which the reader takes off again */
+    uint64_t table; /* its address */
 } tkw_arrays_;
 
 /* The descriptor that was last bound, of those whose addresses fall in this place. */
@@ -91,19 +85,13 @@ typedef struct tkw_gate_ {
      * cannot be written without the library's being told. */
     uint64_t word_key, word;
 
-    /* For any other: the store's whole arrays. .pages_key is the key plus their number, or zero
-     * while the gate is shut. */
-    uint64_t pages_key;
-    union {
-        const uintptr_t *at;
-        uint64_t padding; /* the gate's size is a power of two */
-    } pages;
+    tkw_arrays_ arrays; /* for any other entity. The count is zero while the gate is shut */
 } tkw_gate_;
 
 /* The first member of a world. */
 typedef struct tkw_front_ {
     const tkw_record_ *records;
-    uint32_t record_count, in_stage;
+    uint32_t record_count;
 
     /* Rises when an entity may have stopped matching, a value has moved, or the cursor has gone to
      * another word. */
@@ -194,16 +182,20 @@ TKW_INLINE_ tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index)
 /* False if it takes the library to tell. The generations cancel out if they are the same, and
  * otherwise give a page that no store has. So one comparison checks both, and little has to wait
  * for the record. */
-TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, const uintptr_t *at, uint64_t pages,
-                                     uint64_t handle, size_t stride, bool writes, void **value)
+TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, const tkw_arrays_ *arrays,
+                                     uint64_t key, uint64_t handle, size_t stride, bool writes,
+                                     void **value)
 {
-    const uint64_t index = handle & UINT32_MAX;
+    const uint64_t index = handle & UINT32_MAX, pages = arrays->count - key;
+    const uintptr_t *table;
     uint64_t place;
     uintptr_t origin;
+    if (!TKW_LIKELY_(pages <= TKW_MOST_PAGES_)) return false;
     if (!TKW_LIKELY_(TKW_NUMBER_(uint32_t, handle) < front->record_count)) return false;
     place = tkw_bits_of_(&front->records[index]) ^ (handle - index);
     if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < pages)) return false;
-    origin = at[place >> TKW_ROW_BITS_];
+    table = TKW_REINTERPRET_(const uintptr_t *, TKW_SIZE_(arrays->table)); /* NOLINT */
+    origin = table[place >> TKW_ROW_BITS_];
     if (!TKW_LIKELY_(writes ? origin & TKW_WRITABLE_ : origin)) return false;
     if (!writes) origin |= TKW_WRITABLE_;
     origin += TKW_SIZE_(place) * stride - TKW_WRITABLE_;
@@ -223,7 +215,6 @@ TKW_INLINE_ void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity ent
     const tkw_front_ *front = tkw_front_of_(world);
     const tkw_gate_ *gate = tkw_gate_of_(front, type);
     const uint64_t handle = tkw_bits_of_(&entity);
-    uint64_t pages;
     void *value;
     if (handle == front->cursor.handle &&
         TKW_LIKELY_(!((gate->word_key - front->changes - key) << !writes))) {
@@ -232,9 +223,7 @@ TKW_INLINE_ void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity ent
         TKW_ASSUME_(value);
         return value;
     }
-    pages = gate->pages_key - key;
-    if (TKW_LIKELY_(pages <= TKW_MOST_PAGES_) &&
-        tkw_find_in_arrays_(front, gate->pages.at, pages, handle, type->size, writes, &value))
+    if (tkw_find_in_arrays_(front, &gate->arrays, key, handle, type->size, writes, &value))
         return value;
     return (writes ? tkw_get_keyed_ : tkw_peek_keyed_)(key, world, handle, type);
 }

@@ -16,9 +16,9 @@ typedef struct tkw_lookup {
     struct {
         tkw_world *world;
         const tkw_type *type;
-        const tkw_arrays_ *arrays;
-        uint32_t heeds_stages; /* 1, unless the batch that made it has been checked */
-        uint64_t key;
+        const struct tw_store *store;
+        const tkw_arrays_ *arrays; /* the type's gate's, or in a batch the store's own */
+        uint64_t arrays_key, key;
     } private_;
 } tkw_lookup;
 
@@ -87,14 +87,11 @@ TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw
 TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type,
                                   bool writes)
 {
-    const tkw_front_ *front = tkw_front_of_(lookup->private_.world);
-    const tkw_arrays_ *arrays = lookup->private_.arrays;
     const uint64_t handle = tkw_bits_of_(&entity), no_key = TKW_NO_KEY_;
     void *value;
-    if (TKW_LIKELY_(lookup->private_.type == type && arrays->stride == type->size) &&
-        tkw_find_in_arrays_(front, arrays->at,
-                            arrays->open[front->in_stage & lookup->private_.heeds_stages], handle,
-                            type->size, writes, &value))
+    if (TKW_LIKELY_(lookup->private_.type == type) &&
+        tkw_find_in_arrays_(tkw_front_of_(lookup->private_.world), lookup->private_.arrays,
+                            lookup->private_.arrays_key, handle, type->size, writes, &value))
         return value;
     return (writes ? tkw_get_keyed_
                    : tkw_peek_keyed_)(lookup->private_.type == type ? lookup->private_.key : no_key,

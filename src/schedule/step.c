@@ -51,6 +51,14 @@ static void run_in_order(tkw_world *world, const tw_system *system, tkw_ctx *ctx
     }
 }
 
+/* Runs for as long as run_on comes down to the call. */
+static TW_NOINLINE void run_plainly(const tw_system *system, tkw_ctx *ctx, tkw_iter *iter)
+{
+    void (*const each)(tkw_ctx *, tkw_entity) = system->desc.each;
+    while (!system->removed && !system->injects && tkw_next(iter))
+        each(ctx, iter->entity);
+}
+
 static void run_each(tkw_world *world, tw_system *system)
 {
     tkw_ctx ctx = system->ctx;
@@ -59,7 +67,9 @@ static void run_each(tkw_world *world, tw_system *system)
         tkw_iter iter = TW_UNLIKELY(system->search != NULL)
                             ? system->search_calls->loop(system)
                             : tw_filter_iterate(world, &system->filter);
-        for (ctx.solution = &iter; !system->removed && tkw_next(&iter);)
+        ctx.solution = &iter;
+        if (!system->watcher.members && !system->mark) run_plainly(system, &ctx, &iter);
+        while (!system->removed && tkw_next(&iter))
             run_on(world, system, &ctx, iter.entity);
     } else if (tw_view_sort(world, view)) {
         view->held = true;

@@ -37,7 +37,7 @@ bool tw_store_reach_page(tkw_world *world, tw_store *store, uint32_t page)
     if (store->size && page >= store->whole.count) {
         tw_shut_gates(world);
         if (!TW_EXTEND(&world->allocator, store->whole, (size_t)page + 1)) return false;
-        store->whole.open[0] = store->whole.count;
+        tw_note_whole_table(store);
     }
     return TW_EXTEND(&world->allocator, store->pages, (size_t)page / 64 + 1) &&
            TW_EXTEND(&world->allocator, store->columns, (size_t)page + 1);

@@ -8,8 +8,8 @@
 
 static inline void tw_fill_gate(tkw_gate_ *gate, uint64_t key, const tw_store *store)
 {
-    gate->pages_key = key + store->whole.count;
-    gate->pages.at = store->whole.at;
+    gate->arrays = store->arrays_to_get;
+    gate->arrays.count += key;
 }
 
 /* For a get outside a stage. */
@@ -17,7 +17,7 @@ TW_INLINE void tw_open_gate(tkw_world *world, const tkw_type *type, uint64_t key
 {
     const uint32_t shortcut = (uint32_t)tkw_shortcut_index_(type), index = shortcut % TKW_GATES_;
     tkw_gate_ *gate = &world->front.gates[index];
-    if (TW_LIKELY(gate->pages_key - key <= TW_MAX_PAGES)) return;
+    if (TW_LIKELY(gate->arrays.count - key <= TW_MAX_PAGES)) return;
     tw_fill_gate(gate, key, store);
     tw_set(world->open_gates, index);
     store->shortcut = shortcut;
@@ -39,7 +39,7 @@ static inline void tw_shut_gates(tkw_world *world)
     tw_release_cursor(world);
     for (uint32_t word = 0; word < TKW_GATES_ / 64; word++)
         for (uint64_t *left = &world->open_gates[word]; *left; *left &= *left - 1)
-            world->front.gates[word * 64 + tw_lowest(*left)].pages_key = 0;
+            world->front.gates[word * 64 + tw_lowest(*left)].arrays.count = 0;
 }
 
 /* The key by which macros name a store, or zero if it has lost its shortcut. */
@@ -67,11 +67,10 @@ static inline void tw_open_to_batches(tkw_world *world, tw_store *store, bool op
 {
     tkw_gate_ *gate = &world->front.gates[store->shortcut % TKW_GATES_];
     const uint64_t key = open ? tw_key_in_macros(world, store) : 0;
-    store->whole.open[1] = open ? store->whole.count : 0;
     if (key)
         tw_fill_gate(gate, key, store);
     else
-        gate->pages_key = 0;
+        gate->arrays.count = 0;
 }
 
 #endif

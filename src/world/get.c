@@ -74,7 +74,7 @@ TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const
     if (!tw_keyed_store(world, key, type, &store) || (store->local && tw_on_shared_side(world)) ||
         (world->guards & TW_IN_STAGE && !is_looked_up(world, store)))
         return get(type, world, handle, writes);
-    if (!world->front.in_stage) tw_open_gate(world, type, key, store);
+    if (!world->in_stage) tw_open_gate(world, type, key, store);
     return find_value(world, tw_entity_of(handle), store, writes);
 }
 
@@ -98,8 +98,9 @@ const void *tkw_peek_value(tkw_world *world, tkw_entity entity, const tkw_type *
     return get(type, world, tkw_bits_of_(&entity), false);
 }
 
-bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+static TW_NOINLINE bool has(const tkw_type *type, tkw_world *world, uint64_t handle)
 {
+    const tkw_entity entity = tw_entity_of(handle);
     tw_store *store = tw_known_store(world, type);
     if (TW_UNLIKELY(!store)) tw_find_store(world, "tkw_has", type, &store);
     if (store && store->sources) store = store->sources;
@@ -107,17 +108,23 @@ bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
     return !tw_check_read(world, "tkw_has", type, local) && store && tw_has(world, entity, store);
 }
 
+bool tkw_has_type(tkw_world *world, tkw_entity entity, const tkw_type *type)
+{
+    return has(type, world, tkw_bits_of_(&entity));
+}
+
 bool tkw_has_type_(uint64_t key, tkw_world *world, tkw_entity entity, const tkw_type *type)
 {
     tw_store *store;
-    return tw_keyed_store(world, key, type, &store) && !tw_is_local_value(store, entity) &&
-                   !store->sources
-               ? tw_has(world, entity, store)
-               : tkw_has_type(world, entity, type);
+    if (TW_UNLIKELY(!tw_keyed_store(world, key, type, &store) || store->local || store->sources ||
+                    entity.index >= world->records.count))
+        return has(type, world, tkw_bits_of_(&entity));
+    const tw_record record = world->records.at[entity.index];
+    return record.generation == entity.generation && tw_holding(store, record.place);
 }
 
-/* One that is made outside a batch is checked inside one as tkw_get is. With no arrays, every get
- * goes to tkw_get. */
+/* One that is made outside a batch goes through the type's gate, and so is checked inside one as
+ * tkw_get is. With no arrays, every get takes a call. */
 tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
 {
     static const tkw_arrays_ no_arrays;
@@ -128,17 +135,28 @@ tkw_lookup tkw_lookup_of_(uint64_t key, tkw_world *world, const tkw_type *type)
                 (!in_stage || tw_may_look_up(world, "tkw_lookup_of", type, keyed))
             ? keyed
             : store_to_get(world, "tkw_lookup_of", type);
-    return (tkw_lookup){{world, type, store ? &store->whole : &no_arrays, !in_stage, key}};
+    if (in_stage && store) return (tkw_lookup){{world, type, store, &store->arrays_to_get, 0, key}};
+    if (key == TKW_NO_KEY_) return (tkw_lookup){{world, type, store, &no_arrays, 0, key}};
+    return (tkw_lookup){{world, type, store, &tkw_gate_of_(&world->front, type)->arrays, key, key}};
 }
 
+/* A type that macros name too has their key. */
 tkw_lookup tkw_lookup_of_type(tkw_world *world, const tkw_type *type)
 {
-    return tkw_lookup_of_(TKW_NO_KEY_, world, type);
+    const size_t index = tkw_shortcut_index_(type);
+    const uint64_t key = world->shortcut_types[index] == type && tw_known_store(world, type)
+                             ? world->front.shortcuts[index].key
+                             : 0;
+    return tkw_lookup_of_(key ? key : TKW_NO_KEY_, world, type);
 }
 
 TW_INLINE void *look_up(const tkw_lookup *lookup, tkw_entity entity, bool writes)
 {
     const tkw_type *type = lookup->private_.type;
+    const tw_store *store = lookup->private_.store;
+    tkw_world *world = lookup->private_.world;
+    if (store && !store->local && store->size == type->size && !(world->guards & TW_IN_STAGE))
+        return find_value(world, entity, store, writes);
     return type ? tkw_lookup_get_(lookup, entity, type, writes) : NULL;
 }
 
@@ -175,14 +193,14 @@ TW_INLINE size_t get_values(tkw_world *world, const char *call, const tkw_type *
     }
     for (size_t i = 0; i < TW_MIN(count, AHEAD); i++)
         fetch_record(world, entities[i]);
-    const tkw_arrays_ whole = store->whole;
+    const tkw_arrays_ whole = store->arrays_to_get;
     const size_t size = store->size;
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         if (i + AHEAD < count) fetch_record(world, entities[i + AHEAD]);
         void *value;
-        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, whole.at, whole.count,
-                                             tkw_bits_of_(&entities[i]), size, writes, &value)))
+        if (TW_UNLIKELY(!tkw_find_in_arrays_(&world->front, &whole, 0, tkw_bits_of_(&entities[i]),
+                                             size, writes, &value)))
             value = find_value(world, entities[i], store, writes);
         TW_PREFETCH(value);
         found += value != NULL;

@@ -10,7 +10,7 @@ extern size_t tkw_shortcut_index_(const void *type);
 extern const tkw_gate_ *tkw_gate_of_(const tkw_front_ *front, const void *type);
 extern uint64_t tkw_bits_of_(const void *handle_or_record);
 extern tkw_entity tkw_handle_(const tkw_front_ *front, uint64_t index);
-extern bool tkw_find_in_arrays_(const tkw_front_ *front, const uintptr_t *at, uint64_t pages,
+extern bool tkw_find_in_arrays_(const tkw_front_ *front, const tkw_arrays_ *arrays, uint64_t key,
                                 uint64_t handle, size_t stride, bool writes, void **value);
 extern void *tkw_find_value_(uint64_t key, tkw_world *world, tkw_entity entity,
                              const tkw_type *type, bool writes);

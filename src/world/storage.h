@@ -101,7 +101,8 @@ typedef struct tw_pass_use {
 
 /* Everything that a world keeps for one type. */
 struct tw_store {
-    tkw_arrays_ whole;             /* first, for the inline gets; see tw_page_publish */
+    TW_ARRAY(uintptr_t) whole;     /* see tkw_arrays_ and tw_page_publish */
+    tkw_arrays_ arrays_to_get;     /* the same, with no key */
     TW_ARRAY(tw_column *) columns; /* by page */
     size_t size;
     uint64_t key; /* what it adds to a set's key; zero for a tag that is not part of a set */
@@ -236,6 +237,12 @@ static inline bool tw_holds(const tw_store *store, uint32_t page, uint32_t row)
 {
     const tw_column *column = tw_column_at(store, page);
     return column && tw_test(column->bits, row);
+}
+
+/* To be called when a store's table of whole arrays has moved or changed in length. */
+static inline void tw_note_whole_table(tw_store *store)
+{
+    store->arrays_to_get = (tkw_arrays_){store->whole.count, (uintptr_t)store->whole.at};
 }
 
 /* The value at a place whose page has a whole array. */

@@ -144,7 +144,7 @@ void tw_store_define(tkw_world *world, tw_store *store, tw_definition *definitio
     tkw_type *type = definition->type;
     store->definition = definition;
     store->type = type;
-    store->size = store->whole.stride = type->size;
+    store->size = type->size;
     store->stable = type->stable;
     store->holds_entities = tw_holds_entities(type);
     store->owns = tw_type_owns(type);

@@ -30,9 +30,10 @@ static void trim_store(tw_store *store, const tkw_allocator *allocator)
     tw_pool_trim(&store->arrays, allocator);
     while (store->columns.count && !store->columns.at[store->columns.count - 1])
         store->columns.count--;
-    store->whole.open[0] = store->whole.count = TW_MIN(store->whole.count, store->columns.count);
+    store->whole.count = TW_MIN(store->whole.count, store->columns.count);
     TW_SHRINK(allocator, store->columns);
     TW_SHRINK(allocator, store->whole);
+    tw_note_whole_table(store);
 }
 
 static void trim_storage(tkw_world *world, const tkw_allocator *allocator)

@@ -72,7 +72,8 @@ struct tkw_world {
     uint64_t spawns;
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
-    bool tracked; /* it has been copied or hashed, so it keeps marks; see marks.h */
+    bool in_stage; /* as TW_IN_STAGE, which a tool's visit between two passes clears */
+    bool tracked;  /* it has been copied or hashed, so it keeps marks; see marks.h */
     uint32_t teardown_stores, hearing_stores; /* how many have .tears_down, and .hears_changes */
     tw_store *disabled, *doomed;              /* two tags */
     tw_listener disabling;
