@@ -70,8 +70,11 @@ function(tickwork_install_module module)
         list(JOIN tickwork_${need}_search " " search)
         string(APPEND find_dependencies "tickwork_find_dependency(${need} ${search})\n")
         list(APPEND wanted_targets dependency-${need})
-        tickwork_static_link_flags(${need})
-        string(APPEND pc_private_libs " ${link_flags}")
+        if(tickwork_${need}_pc)
+            string(APPEND pc_private_requires " ${tickwork_${need}_pc}")
+        else()
+            string(APPEND pc_private_libs " ${tickwork_${need}_link}")
+        endif()
     endforeach()
 
     if(MSVC) # where -l finds the DLL

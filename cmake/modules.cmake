@@ -13,23 +13,12 @@ set(tickwork_absent_headers "")
 function(tickwork_declare_dependency name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;PC;VERSION" "LIBRARY;FOLDER;VERSION_IN")
     set(tickwork_${name}_search ${ARGN} PARENT_SCOPE)
+    if(arg_PC AND arg_VERSION)
+        string(APPEND arg_PC " >= ${arg_VERSION}")
+    endif()
     set(tickwork_${name}_pc "${arg_PC}" PARENT_SCOPE)
     list(GET arg_LIBRARY 0 library)
-    set(tickwork_${name}_link ${library} PARENT_SCOPE)
-endfunction()
-
-# Sets `link_flags` to all that a static link with a dependency takes, for Libs.private in a .pc
-# file. Naming the dependency in Requires.private would add its own flags to `pkg-config --cflags`.
-function(tickwork_static_link_flags name)
-    string(TOUPPER TICKWORK_${name} prefix)
-    set(extras ${${prefix}_LINK_WITH})
-    if(tickwork_${name}_pc AND NOT DEFINED ${prefix}_LINK_WITH)
-        tickwork_ask_for_extras(${name} "${${prefix}_LIBRARY}" ${tickwork_${name}_pc}
-            ${tickwork_${name}_link})
-    endif()
-    list(PREPEND extras -l${tickwork_${name}_link})
-    list(JOIN extras " " flags)
-    set(link_flags "${flags}" PARENT_SCOPE)
+    set(tickwork_${name}_link -l${library} PARENT_SCOPE)
 endfunction()
 
 # Sets `missing` to what a module lacks, in words.

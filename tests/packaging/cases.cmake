@@ -148,13 +148,6 @@ function(check_module module)
     set(package tickwork-${module})
     build_with_pkg_config(module.c)
     run("${work}/program")
-
-    run("${PKG_CONFIG}" --cflags tickwork)
-    set(core_flags "${output}")
-    run("${PKG_CONFIG}" --cflags ${package})
-    if(NOT output STREQUAL core_flags)
-        message(FATAL_ERROR "${package}.pc passes on a dependency's flags: ${output}")
-    endif()
 endfunction()
 
 function(extract_readme_program)
