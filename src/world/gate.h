@@ -12,13 +12,17 @@ static inline void tw_fill_gate(tkw_gate_ *gate, uint64_t key, const tw_store *s
     gate->arrays.count += key;
 }
 
+static inline bool tw_is_open(const tkw_gate_ *gate, uint64_t key)
+{
+    return gate->arrays.count - key <= TW_MAX_PAGES;
+}
+
 /* For a get outside a stage. */
-TW_INLINE void tw_open_gate(tkw_world *world, const tkw_type *type, uint64_t key, tw_store *store)
+static inline void tw_open_gate(tkw_world *world, const tkw_type *type, uint64_t key,
+                                tw_store *store)
 {
     const uint32_t shortcut = (uint32_t)tkw_shortcut_index_(type), index = shortcut % TKW_GATES_;
-    tkw_gate_ *gate = &world->front.gates[index];
-    if (TW_LIKELY(gate->arrays.count - key <= TW_MAX_PAGES)) return;
-    tw_fill_gate(gate, key, store);
+    tw_fill_gate(&world->front.gates[index], key, store);
     tw_set(world->open_gates, index);
     store->shortcut = shortcut;
 }

@@ -67,8 +67,8 @@ TW_INLINE bool is_looked_up(const tkw_world *world, const tw_store *store)
     return queue && queue->world == world && tw_looks_up(queue, store);
 }
 
-TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type,
-                          bool writes)
+static TW_NOINLINE void *get_past_gate(uint64_t key, tkw_world *world, uint64_t handle,
+                                       const tkw_type *type, bool writes)
 {
     tw_store *store;
     if (!tw_keyed_store(world, key, type, &store) || (store->local && tw_on_shared_side(world)) ||
@@ -76,6 +76,17 @@ TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const
         return get(type, world, handle, writes);
     if (!world->in_stage) tw_open_gate(world, type, key, store);
     return find_value(world, tw_entity_of(handle), store, writes);
+}
+
+/* An open gate shows that the type may be got here, so the value was only not in a whole array. */
+TW_INLINE void *get_keyed(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type,
+                          bool writes)
+{
+    const tkw_shortcut_ *shortcut = &world->front.shortcuts[tkw_shortcut_index_(type)];
+    if (TW_UNLIKELY(!tw_is_open(tkw_gate_of_(&world->front, type), key) || shortcut->key != key ||
+                    shortcut->store->local))
+        return get_past_gate(key, world, handle, type, writes);
+    return find_value(world, tw_entity_of(handle), shortcut->store, writes);
 }
 
 void *tkw_get_keyed_(uint64_t key, tkw_world *world, uint64_t handle, const tkw_type *type)
