@@ -7,11 +7,14 @@
 
 /* They are not forced inline, which fails in a function that is built for another processor. In C
  * they are not static either, so that a program's own inline functions may use them. */
-#if defined(__GNUC_STDC_INLINE__) && !defined(__cplusplus) && !defined(_WIN32)
-#define TKW_INLINE_ TKW_EXPORT_ inline
+#if !defined(__GNUC_STDC_INLINE__) || defined(__cplusplus) || defined(_MSC_VER)
+#define TKW_INLINE_ static inline
+#elif defined(_WIN32)
+#define TKW_INLINE_ inline /* a DLL exports only the outside definition */
 #define TKW_INLINE_IS_EXTERNAL_
 #else
-#define TKW_INLINE_ static inline
+#define TKW_INLINE_ TKW_EXPORT_ inline
+#define TKW_INLINE_IS_EXTERNAL_
 #endif
 
 #if defined(__GNUC__)
