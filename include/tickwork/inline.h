@@ -190,15 +190,15 @@ TKW_INLINE_ bool tkw_find_in_arrays_(const tkw_front_ *front, const tkw_arrays_ 
                                      void **value)
 {
     const uint64_t index = handle & UINT32_MAX, pages = arrays->count - key;
-    const uintptr_t *table;
+    const uintptr_t *origins;
     uint64_t place;
     uintptr_t origin;
     if (!TKW_LIKELY_(pages <= TKW_MOST_PAGES_)) return false;
     if (!TKW_LIKELY_(TKW_NUMBER_(uint32_t, handle) < front->record_count)) return false;
     place = tkw_bits_of_(&front->records[index]) ^ (handle - index);
     if (!TKW_LIKELY_(place >> TKW_ROW_BITS_ < pages)) return false;
-    table = TKW_REINTERPRET_(const uintptr_t *, TKW_SIZE_(arrays->table)); /* NOLINT */
-    origin = table[place >> TKW_ROW_BITS_];
+    origins = TKW_REINTERPRET_(const uintptr_t *, TKW_SIZE_(arrays->table)); /* NOLINT */
+    origin = origins[place >> TKW_ROW_BITS_];
     if (!TKW_LIKELY_(writes ? origin & TKW_WRITABLE_ : origin)) return false;
     if (!writes) origin |= TKW_WRITABLE_;
     origin += TKW_SIZE_(place) * stride - TKW_WRITABLE_;
