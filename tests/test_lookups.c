@@ -1,4 +1,7 @@
 /* The quick ways to get a value, which must all agree with the function. */
+#include <tickwork/module.h>
+#include <tickwork/tools.h>
+
 #include "support/fixture.h"
 
 enum { CROWD = 3000, ODD_HANDLES = 4, HANDLES = CROWD + ODD_HANDLES };
@@ -223,6 +226,30 @@ TEST(earlier_gets_and_loops_open_nothing_to_a_batch)
     add_system(.update = leave_a_loop, .user = &last);
     add_system(.reads = TKW_TYPES(Position), .batch = get_undeclared, .user = &last);
     assert_status(tkw_step(world, MS(1)), TKW_ERROR_ACCESS);
+    assert_logged(TKW_ERROR_ACCESS, "Number", ".looks_up");
+    assert_int_equal(seen.faults, 0);
+}
+
+static void do_nothing(size_t index, void *user)
+{
+    (void)index, (void)user;
+}
+
+static void work_in_parallel(const char *system, void *user)
+{
+    (void)system;
+    tkw_parallel(world, 1, do_nothing, NULL);
+    *(tkw_entity *)user = leave_a_loop_at(5);
+}
+
+TEST(a_visit_between_two_passes_opens_nothing_to_the_second)
+{
+    tkw_entity last = {0};
+    spawn_crowd();
+    spawn_with(Position);
+    for (int i = 0; i < 2; i++)
+        add_system(.reads = TKW_TYPES(Position), .batch = get_undeclared, .user = &last);
+    assert_status(tkw_replay_step(world, MS(1), work_in_parallel, &last), TKW_ERROR_ACCESS);
     assert_logged(TKW_ERROR_ACCESS, "Number", ".looks_up");
     assert_int_equal(seen.faults, 0);
 }

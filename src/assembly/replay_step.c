@@ -1,6 +1,7 @@
 /* Replaying one step for a tool, which is told of each system's turn. */
 #include "assembly/loop.h"
 #include "persist/persist.h"
+#include "schedule/stage.h"
 #include "schedule/step.h"
 #include "world/hook.h"
 #include "world/report.h"
@@ -8,12 +9,12 @@
 /* Between a stage's passes no worker is running, so the visitor may read any component. */
 static void turn_ended(tkw_world *world, const char *system)
 {
-    const uint32_t in_stage = world->guards & TW_IN_STAGE;
-    world->guards &= ~in_stage;
+    const bool in_stage = world->guards & TW_IN_STAGE;
+    if (in_stage) tw_end_stage(world);
     const uint32_t was_frozen = tw_freeze(world);
     world->loop->visit_turn(system, world->loop->turn_user);
     tw_thaw(world, was_frozen);
-    world->guards |= in_stage;
+    if (in_stage) tw_begin_stage(world);
 }
 
 const tw_module tw_replay_module = {.turn_ended = turn_ended, .name = "replay", .starts_off = true};

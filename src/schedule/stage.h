@@ -12,14 +12,12 @@ static inline void tw_begin_stage(tkw_world *world)
     world->message_count = 0;
     world->entered_queue = tw_entered_queue;
     world->guards |= TW_IN_STAGE;
-    world->in_stage = true;
     tw_shut_gates(world);
 }
 
 static inline void tw_end_stage(tkw_world *world)
 {
     world->guards &= ~(uint32_t)TW_IN_STAGE;
-    world->in_stage = false;
     tw_release_cursor(world);
 }
 

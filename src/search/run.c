@@ -127,7 +127,7 @@ static bool find_solutions(tw_solutions *loop)
     loop->rows.count = 0;
     loop->given = solver->bound;
     loop->compares_early = search->compares && compares_only_early(solver);
-    loop->changes = search->world->front.changes;
+    loop->changes = tw_contents_version(search->world);
     if (!has_dead_binding(solver)) (void)tw_solve(solver, loop);
     const tw_term *cascading =
         search->cascading == TW_NO_TERM ? NULL : &search->terms.at[search->cascading];
@@ -196,7 +196,8 @@ static bool next_solution(tkw_iter *iter)
         return false;
     }
     loop->used = ++search->clock;
-    const bool unchanged = loop->changes == world->front.changes && loop->spawns == world->spawns &&
+    const bool unchanged = loop->changes == tw_contents_version(world) &&
+                           loop->spawns == world->spawns &&
                            loop->linkings == world->relations->changes;
     while (iter->private_.word < loop->rows.count) {
         iter->private_.word += search->variable_count;

@@ -32,8 +32,7 @@ static inline void tw_open_gate(tkw_world *world, const tkw_type *type, uint64_t
 static inline void tw_release_cursor(tkw_world *world)
 {
     world->front.changes++;
-    world->idle_changes++;
-    world->rested_at++;
+    world->cursor_changes++;
 }
 
 /* To be called before a stage, before a descriptor is bound or forgotten, and before any store's

@@ -74,7 +74,7 @@ static TW_NOINLINE void *get_past_gate(uint64_t key, tkw_world *world, uint64_t 
     if (!tw_keyed_store(world, key, type, &store) || (store->local && tw_on_shared_side(world)) ||
         (world->guards & TW_IN_STAGE && !is_looked_up(world, store)))
         return get(type, world, handle, writes);
-    if (!world->in_stage) tw_open_gate(world, type, key, store);
+    if (!(world->guards & TW_IN_STAGE)) tw_open_gate(world, type, key, store);
     return find_value(world, tw_entity_of(handle), store, writes);
 }
 

@@ -163,7 +163,7 @@ static void take_cursor(tkw_iter *iter)
     enum { FEW_ROWS = 2 };
     static _Thread_local tkw_cursor_ unread;
     tkw_world *world = iter->private_.world;
-    if (world->in_stage) {
+    if (world->guards & TW_IN_STAGE) {
         iter->private_.cursor = &unread;
         return;
     }

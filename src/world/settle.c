@@ -281,7 +281,7 @@ static bool has_work(const tkw_world *world)
 
 void tw_settle_some(tkw_world *world)
 {
-    const bool rested = world->rested_at == world->front.changes &&
+    const bool rested = world->rested_at == tw_contents_version(world) &&
                         world->spawns == world->spawns_at_settle && !world->last_newborns &&
                         !world->lent_bytes;
     end_iterators(world);
@@ -290,7 +290,7 @@ void tw_settle_some(tkw_world *world)
             world, TKW_ERROR_MEMORY,
             "tkw_step: out of memory while settling; the rest is put off to the next step");
     else if (rested || !has_work(world))
-        world->rested_at = world->front.changes;
+        world->rested_at = tw_contents_version(world);
 }
 
 tkw_status tkw_settle(tkw_world *world)

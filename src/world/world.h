@@ -72,8 +72,7 @@ struct tkw_world {
     uint64_t spawns;
     tw_page *nursery; /* where the next newborn goes */
     uint32_t alive;
-    bool in_stage; /* as TW_IN_STAGE, which a tool's visit between two passes clears */
-    bool tracked;  /* it has been copied or hashed, so it keeps marks; see marks.h */
+    bool tracked; /* it has been copied or hashed, so it keeps marks; see marks.h */
     uint32_t teardown_stores, hearing_stores; /* how many have .tears_down, and .hears_changes */
     tw_store *disabled, *doomed;              /* two tags */
     tw_listener disabling;
@@ -110,10 +109,10 @@ struct tkw_world {
     uint64_t settles;
     uint64_t iterator_epoch; /* settles and restores, each of which ends iterators; it is never
                                 rewound */
-    uint64_t idle_changes;   /* how many of front.changes moved no value: settles, changes to pairs,
-                                and those of the cursor */
+    uint64_t cursor_changes; /* how many of front.changes only released the cursor */
+    uint64_t idle_changes;   /* how many others moved no value: settles, and changes to pairs */
     uint64_t spawns_at_settle;
-    uint64_t rested_at; /* `changes`, after the last settle that left nothing to do */
+    uint64_t rested_at; /* tw_contents_version, after the last settle that left nothing to do */
     uint64_t surveys;
     uint32_t branches;      /* of all homes */
     bool needs_survey;      /* rows have come, gone or changed since the last one */
@@ -201,11 +200,18 @@ static inline void tw_publish_records(tkw_world *world)
     world->front.record_count = world->records.count;
 }
 
+/* Changes whenever an entity may have stopped matching, or a value has moved. Unlike front.changes,
+ * it is left alone by loops and gets. */
+static inline uint64_t tw_contents_version(const tkw_world *world)
+{
+    return world->front.changes - world->cursor_changes;
+}
+
 /* Changes whenever a value may have come, gone or moved. Addresses that were found at one version
  * hold until the next. */
 static inline uint64_t tw_addresses_version(const tkw_world *world)
 {
-    return world->front.changes - world->idle_changes;
+    return tw_contents_version(world) - world->idle_changes;
 }
 
 static inline bool tw_is_local(tkw_entity entity)
