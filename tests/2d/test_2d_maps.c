@@ -269,6 +269,25 @@ TEST(a_local_layer_has_changes_of_its_own)
     assert_int_equal(tkw_hash(world), hash);
 }
 
+/* The sample is of the room above, with a ball that has come to rest on its bottom wall. */
+TEST(a_save_of_version_2_keeps_its_changed_tiles_solids_and_contacts)
+{
+    spawn_room(32, false);
+    assert_ok(tkw_2d_add(world, &(tkw_2d_desc){.systems = TKW_2D_CONTACTS}));
+    assert_ok(tkw_load(world, TESTS_DIR "/formats/save_v2_2d.tkw", NULL));
+    const tkw_entity layer = tkw_named(world, "room"), ball = tkw_named(world, "ball");
+    for (int i = 0; i < 40; i++)
+        assert_tile(layer, 1 + i * 7 % 30, 1 + i / 2, 10 + i);
+    for (int step = 0; step < 2; step++) {
+        const tkw_contact_list contacts = tkw_contacts_of(world, ball);
+        assert_int_equal(contacts.count, 1);
+        assert_same(contacts.items[0].other, layer);
+        assert_int_equal(contacts.items[0].row, 31);
+        assert_same(value_of(ball, tkw_solid_body2d).ground, layer);
+        run_steps(1);
+    }
+}
+
 typedef struct costs {
     size_t history, save, allocations;
 } costs;

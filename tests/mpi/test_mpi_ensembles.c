@@ -202,6 +202,24 @@ TEST(a_journal_of_version_1_still_resumes_and_no_other_ensemble_touches_it)
     assert_not_played(&desc, TKW_ERROR_DATA, "not a journal");
 }
 
+static void copy_sample(const char *sample, const char *to)
+{
+    size_t size;
+    const char *bytes = contents_of(sample, &size);
+    assert_int_equal(tkw_file_replace(to, bytes, size), 0);
+}
+
+TEST(attempts_of_version_1_still_count)
+{
+    copy_sample(TESTS_DIR "/formats/journal_v1_attempts.tkj", "tried");
+    copy_sample(TESTS_DIR "/formats/journal_v1_attempts.tkj.attempts", "tried.attempts");
+    tkw_ensemble_desc desc = dice_desc();
+    desc.journal = "tried";
+    assert_int_equal(play(&desc), THROWS);
+    assert_status(ensemble.outcomes[10].status, TKW_ERROR_LIMIT);
+    assert_true(remove("tried.attempts") == 0 && remove("tried") == 0);
+}
+
 static void play_aloud(void)
 {
     tkw_ensemble_desc desc = dice_desc();

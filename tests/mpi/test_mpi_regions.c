@@ -209,6 +209,19 @@ TEST(a_checkpoint_of_version_1_still_restarts)
     tkw_regions_free(regions);
 }
 
+TEST(a_checkpoint_of_version_1_keeps_the_events_that_trail_their_targets)
+{
+    enum { SENT_IN_EXCHANGES = 7364 };
+    tkw_regions *regions = open_ring(TESTS_DIR "/formats/checkpoint_v1_trailing/ring", NULL);
+    assert_non_null(regions);
+    rules.resting = true;
+    ring_play(regions, 3);
+    double sums[RING_SUMS];
+    ring_sum(regions, sums);
+    assert_exactly(sums[RING_HEARD], sums[RING_SENT] + SENT_IN_EXCHANGES);
+    tkw_regions_free(regions);
+}
+
 static void assert_failure(const tkw_error *error, tkw_status status, const char *words)
 {
     assert_status(error->status, status);

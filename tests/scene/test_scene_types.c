@@ -87,6 +87,23 @@ TEST(a_component_can_be_nested_before_it_is_declared)
     assert_int_equal(tkw_type_find(world, "A")->size, 16);
 }
 
+TEST(the_sample_with_types_pairs_and_roles_still_opens)
+{
+    reopen_world();
+    if (try_load(.path = TESTS_DIR "/formats/scene_v1_pairs.json")) fail_msg("%s", failure.message);
+    assert_field("points", "30");
+    assert_field("wait", "0.25");
+    assert_field("path", "[{'x': 2, 'y': 0}]");
+    assert_field("mood", "'ANGRY'");
+    const tkw_entity it = named("it"), ben = named("Ben");
+    const tkw_type *likes = tkw_type_find(world, "Likes");
+    assert_memory_equal(tkw_peek_pair_value(world, it, likes, ben), &(int32_t){7}, 4);
+    assert_memory_equal(tkw_peek_pair_value(world, ben, likes, it), &(int32_t){-2}, 4);
+    assert_same(tkw_at_path(world, it, "turret/gunner"), ben);
+    assert_true(
+        tkw_has_pair_type(world, it, tkw_type_find(world, "Allied"), tkw_parent(world, ben)));
+}
+
 TEST(a_check_or_a_fault_registers_no_type)
 {
     reopen_world();
