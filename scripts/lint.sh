@@ -81,6 +81,9 @@ lint_headers() {
         gcc -x c -std=c11 "${flags[@]}" - <<<"$program" || status=1
         g++ -x c++ -std=c++17 "${flags[@]}" - <<<"$program" || status=1
     done
+    # The headers' inline functions must not clash with what a program has declared before them.
+    program=$'extern int cursor, count, entity, key, value, world;\n#include <tickwork/tickwork.h>'
+    gcc -x c -std=c11 -Wshadow "${flags[@]}" - <<<"$program" || status=1
     g++ -x c++ -std=c++20 -fno-exceptions -fno-rtti "${flags[@]}" examples/typed.cpp || status=1
     from_headers comments || status=1
     return "$status"

@@ -147,6 +147,8 @@ TKW_API bool tkw_next_batch(tkw_batch_iter *iter);
 TKW_API void *tkw_access_keyed_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes);
 
 #ifdef TKW_INLINE_
+TKW_BEGIN_INLINE_
+
 TKW_INLINE_ void *tkw_access_(uint64_t key, tkw_batch *batch, const tkw_type *type, bool writes)
 {
     const tkw_shortcut_ *shortcut =
@@ -180,6 +182,8 @@ TKW_INLINE_ tkw_entity tkw_batch_entity_(tkw_batch *batch, int index)
         return tkw_handle_(tkw_front_of_(batch->private_.world), batch->private_.entities[at]);
     return (tkw_batch_entity)(batch, index);
 }
+
+TKW_END_INLINE_
 #endif
 
 #endif

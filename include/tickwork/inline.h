@@ -28,6 +28,16 @@
 #define TKW_ASSUME_(condition) ((void)0)
 #endif
 
+/* Around inline functions, whose variables may have the names of a program's own. */
+#if defined(__GNUC__)
+#define TKW_BEGIN_INLINE_ \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")
+#define TKW_END_INLINE_ _Pragma("GCC diagnostic pop")
+#else
+#define TKW_BEGIN_INLINE_
+#define TKW_END_INLINE_
+#endif
+
 #ifdef __cplusplus
 #define TKW_REINTERPRET_(T, value) reinterpret_cast<T>(value)
 #define TKW_NUMBER_(T, value) static_cast<T>(value)
@@ -105,6 +115,8 @@ typedef struct tkw_front_ {
 } tkw_front_;
 
 #define TKW_KEY_FACTOR_ 0x9e3779b97f4a7c15U
+
+TKW_BEGIN_INLINE_
 
 /* A descriptor's key sums up its address, its size and its name in C. One comparison then tells it
  * from another type that has come to the same address, as in a second plugin. The compiler works
@@ -242,6 +254,8 @@ TKW_INLINE_ const void *tkw_peek_value_(uint64_t key, tkw_world *world, tkw_enti
 {
     return tkw_find_value_(key, world, entity, type, false);
 }
+
+TKW_END_INLINE_
 
 TKW_API tkw_status tkw_set_value_(uint64_t key, tkw_world *world, tkw_entity entity,
                                   const tkw_type *type, const void *value);

@@ -84,6 +84,8 @@ TKW_API size_t tkw_peek_values(tkw_world *world, const tkw_type *type, const tkw
 #endif
 
 #ifdef TKW_INLINE_
+TKW_BEGIN_INLINE_
+
 TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, const tkw_type *type,
                                   bool writes)
 {
@@ -97,6 +99,8 @@ TKW_INLINE_ void *tkw_lookup_get_(const tkw_lookup *lookup, tkw_entity entity, c
                    : tkw_peek_keyed_)(lookup->private_.type == type ? lookup->private_.key : no_key,
                                       lookup->private_.world, handle, type);
 }
+
+TKW_END_INLINE_
 #endif
 
 #endif

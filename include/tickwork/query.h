@@ -69,6 +69,8 @@ TKW_API tkw_entity tkw_first(tkw_iter iter);
 TKW_API tkw_status tkw_destroy_all(tkw_world *world, const tkw_query *query);
 
 #ifdef TKW_INLINE_
+TKW_BEGIN_INLINE_
+
 TKW_INLINE_ bool tkw_next_(tkw_iter *iter)
 {
 #if defined(__GNUC__)
@@ -87,6 +89,8 @@ TKW_INLINE_ bool tkw_next_(tkw_iter *iter)
 #endif
     return (tkw_next)(iter);
 }
+
+TKW_END_INLINE_
 #endif
 
 #endif
