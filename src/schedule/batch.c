@@ -181,7 +181,12 @@ TW_INLINE bool take_whole_arrays(tw_batch *batch, const tw_system *system, const
     const uint32_t index = page->index, accesses = system->access_count;
     batch->absent = 0;
     for (uint32_t i = 0; i < accesses; i++) {
-        const tw_column *column = tw_column_at(system->accesses[i], index);
+        const tw_store *store = system->accesses[i];
+        if (TW_LIKELY(index < store->whole.count && store->whole.at[index])) {
+            batch->values[i] = tw_whole_value(store, index << TW_ROW_BITS);
+            continue;
+        }
+        const tw_column *column = tw_column_at(store, index);
         if (TW_UNLIKELY(!column || !column->count)) {
             batch->absent |= tw_bit(i);
             batch->values[i] = NULL;
@@ -198,7 +203,6 @@ TW_INLINE void begin_visit(tw_batch *batch, tw_system *system)
 {
     tw_queue *queue = &batch->worker->queue;
     batch->system = queue->owner = system;
-    batch->ordinal = 0;
     batch->seen.private_.stores = system->accesses;
     batch->seen.private_.writable = system->write_count;
     batch->seen.private_.readable = system->access_count;
@@ -208,18 +212,52 @@ TW_INLINE void begin_visit(tw_batch *batch, tw_system *system)
     queue->serial = system->desc.serial;
 }
 
-void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end, bool alone)
+/* False if the page's rows are not all one batch. */
+TW_INLINE bool run_whole_page(tw_batch *batch, const tw_system *system, const tw_page *page,
+                              tw_coverage coverage)
 {
-    tkw_world *world = worker->queue.world;
+    batch->ordinal = 0;
+    if (coverage != TW_EVERY_ROW || system->search || !take_whole_arrays(batch, system, page))
+        return false;
+    call_in_place(batch, system, 0, page->count);
+    return true;
+}
+
+TW_INLINE void open_look_ups(tkw_world *world, const tw_system *system, bool alone, bool open)
+{
+    for (uint32_t term = 0; TW_UNLIKELY(term < system->looks_up.none_end) && alone; term++)
+        tw_open_to_batches(world, system->looks_up.terms[term], open);
+}
+
+/* A pass of one system begins its turn once. While its pages are whole, it reads no column. */
+static void run_one_system(tw_batch *batch, const tw_pass *pass, const tw_visit *visit,
+                           const tw_visit *end, bool alone)
+{
+    tkw_world *world = batch->worker->queue.world;
+    tw_system *system = pass->visitors.at[0];
+    if (!system->active || system->removed) return;
+    const uint64_t start = tw_profile_start(world);
+    begin_visit(batch, system);
+    open_look_ups(world, system, alone, true);
+    for (; visit < end; visit++) {
+        const tw_page *page = batch->page = visit->page;
+        if (end - visit > TW_PAGES_AHEAD) TW_PREFETCH(visit[TW_PAGES_AHEAD].page);
+        const tw_coverage coverage = tw_coverage_of(&system->filter, system->other_terms, page);
+        if (coverage == TW_NO_ROW || run_whole_page(batch, system, page, coverage)) continue;
+        if (pass->visits.count > TW_CACHED_PAGES) tw_fetch_for_later_pages(pass, visit, system);
+        run_part_of_page(batch);
+    }
+    open_look_ups(world, system, alone, false);
+    tw_profile_stop(system, start);
+}
+
+static void run_many_systems(tw_batch *batch, const tw_pass *pass, const tw_visit *visit,
+                             const tw_visit *end, bool alone)
+{
+    tkw_world *world = batch->worker->queue.world;
     const bool fetches = pass->visits.count > TW_CACHED_PAGES;
-    tw_batch batch;
-    batch.worker = worker;
-    batch.seen.private_.world = world;
-    batch.seen.private_.values = batch.values;
-    batch.seen.private_.in_loop = false;
-    for (; first < end; first++) {
-        const tw_visit *visit = &pass->visits.at[first];
-        const tw_page *page = batch.page = visit->page;
+    for (; visit < end; visit++) {
+        const tw_page *page = batch->page = visit->page;
         for (uint32_t at = visit->first; at < visit->end; at++) {
             tw_system *system = pass->visitors.at[at];
             if (!system->active || system->removed) continue;
@@ -227,20 +265,28 @@ void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint3
             const tw_coverage coverage = tw_coverage_of(&system->filter, system->other_terms, page);
             if (coverage == TW_NO_ROW) continue;
             const uint64_t start = tw_profile_start(world);
-            const uint32_t opened = alone ? system->looks_up.none_end : 0;
-            begin_visit(&batch, system);
-            for (uint32_t term = 0; TW_UNLIKELY(term < opened); term++)
-                tw_open_to_batches(world, system->looks_up.terms[term], true);
-            if (coverage == TW_EVERY_ROW && !system->search &&
-                take_whole_arrays(&batch, system, page)) {
-                call_in_place(&batch, system, 0, page->count);
-            } else {
+            begin_visit(batch, system);
+            open_look_ups(world, system, alone, true);
+            if (!run_whole_page(batch, system, page, coverage)) {
                 if (fetches) tw_fetch_for_later_visitors(pass, visit, at);
-                run_part_of_page(&batch);
+                run_part_of_page(batch);
             }
-            for (uint32_t term = 0; TW_UNLIKELY(term < opened); term++)
-                tw_open_to_batches(world, system->looks_up.terms[term], false);
+            open_look_ups(world, system, alone, false);
             tw_profile_stop(system, start);
         }
     }
+}
+
+void tw_run_visits(tw_worker *worker, const tw_pass *pass, uint32_t first, uint32_t end, bool alone)
+{
+    if (first == end) return;
+    tw_batch batch;
+    batch.worker = worker;
+    batch.seen.private_.world = worker->queue.world;
+    batch.seen.private_.values = batch.values;
+    batch.seen.private_.in_loop = false;
+    if (pass->planned_systems == 1)
+        run_one_system(&batch, pass, pass->visits.at + first, pass->visits.at + end, alone);
+    else
+        run_many_systems(&batch, pass, pass->visits.at + first, pass->visits.at + end, alone);
 }

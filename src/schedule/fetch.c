@@ -41,9 +41,8 @@ void tw_fetch_for_later_visitors(const tw_pass *pass, const tw_visit *visit, uin
 /* The processor finds a page's arrays by itself, but not the headers that lead to them. */
 void tw_fetch_for_later_pages(const tw_pass *pass, const tw_visit *visit, const tw_system *system)
 {
-    enum { PAGES_AHEAD = 2 };
-    if (pass->visits.at + pass->visits.count - visit <= PAGES_AHEAD) return;
-    TW_PREFETCH(visit[PAGES_AHEAD].page);
+    if (pass->visits.at + pass->visits.count - visit <= TW_PAGES_AHEAD) return;
+    TW_PREFETCH(visit[TW_PAGES_AHEAD].page);
     for (uint64_t fresh = system->fresh_accesses; fresh; fresh &= fresh - 1)
-        TW_PREFETCH(tw_column_at(system->accesses[tw_lowest(fresh)], visit[PAGES_AHEAD].index));
+        TW_PREFETCH(tw_column_at(system->accesses[tw_lowest(fresh)], visit[TW_PAGES_AHEAD].index));
 }
