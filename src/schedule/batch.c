@@ -229,7 +229,7 @@ TW_INLINE void open_look_ups(tkw_world *world, const tw_system *system, bool alo
         tw_open_to_batches(world, system->looks_up.terms[term], open);
 }
 
-/* A pass of one system begins its turn once. While its pages are whole, it reads no column. */
+/* A pass of one system begins its turn once. */
 static void run_one_system(tw_batch *batch, const tw_pass *pass, const tw_visit *visit,
                            const tw_visit *end, bool alone)
 {
@@ -258,17 +258,20 @@ static void run_many_systems(tw_batch *batch, const tw_pass *pass, const tw_visi
     const bool fetches = pass->visits.count > TW_CACHED_PAGES;
     for (; visit < end; visit++) {
         const tw_page *page = batch->page = visit->page;
+        if (end - visit > TW_PAGES_AHEAD) TW_PREFETCH(visit[TW_PAGES_AHEAD].page);
         for (uint32_t at = visit->first; at < visit->end; at++) {
             tw_system *system = pass->visitors.at[at];
             if (!system->active || system->removed) continue;
-            if (fetches && system->fresh_accesses) tw_fetch_for_later_pages(pass, visit, system);
             const tw_coverage coverage = tw_coverage_of(&system->filter, system->other_terms, page);
             if (coverage == TW_NO_ROW) continue;
             const uint64_t start = tw_profile_start(world);
             begin_visit(batch, system);
             open_look_ups(world, system, alone, true);
             if (!run_whole_page(batch, system, page, coverage)) {
-                if (fetches) tw_fetch_for_later_visitors(pass, visit, at);
+                if (fetches) {
+                    tw_fetch_for_later_pages(pass, visit, system);
+                    tw_fetch_for_later_visitors(pass, visit, at);
+                }
                 run_part_of_page(batch);
             }
             open_look_ups(world, system, alone, false);

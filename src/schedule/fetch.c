@@ -38,11 +38,11 @@ void tw_fetch_for_later_visitors(const tw_pass *pass, const tw_visit *visit, uin
     if (left > VALUES_AHEAD) fetch_values(pass->visitors.at[at + VALUES_AHEAD], visit->page, false);
 }
 
-/* The processor finds a page's arrays by itself, but not the headers that lead to them. */
+/* The processor finds a page's arrays by itself, but not the columns that lead to them. A whole
+ * page is run without reading those. */
 void tw_fetch_for_later_pages(const tw_pass *pass, const tw_visit *visit, const tw_system *system)
 {
     if (pass->visits.at + pass->visits.count - visit <= TW_PAGES_AHEAD) return;
-    TW_PREFETCH(visit[TW_PAGES_AHEAD].page);
     for (uint64_t fresh = system->fresh_accesses; fresh; fresh &= fresh - 1)
         TW_PREFETCH(tw_column_at(system->accesses[tw_lowest(fresh)], visit[TW_PAGES_AHEAD].index));
 }
