@@ -26,7 +26,7 @@ BEGIN {
 
 $2 == "workload" { in_results = 1; next }
 !/^\|/ { in_results = 0 }
-in_results && $9 ~ /^[nu]s\// && $5 $6 != "" && $2 !~ /_(worst|after|snapshot)$/ {
+in_results && $9 ~ /^[nu]s\// && $5 $6 != "" && $2 !~ /_(worst|after|snapshot|floor)$/ {
     y = top + pitch * rows++
     marks = marks text(left - 10, y + 11, "end", $2)
     if ($5 != "") marks = marks bar(y, $5 / $3, flecs)
