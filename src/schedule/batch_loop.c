@@ -75,12 +75,10 @@ TW_INLINE bool take_page(tkw_batch_iter *iter, const tw_page *page)
 {
     tkw_iter *rows = &iter->private_.rows;
     const tw_filter *filter = filter_of(iter);
-    if (filter->all_end != filter->any_end ||
-        tw_coverage_of(filter, tw_all_terms(filter), page) != TW_EVERY_ROW)
-        return false;
+    if (filter->all_end != filter->any_end || !tw_matches_whole_page(filter, page)) return false;
     for (uint32_t term = 0; term < filter->all_end; term++)
         if (filter->terms[term]->columns.at[page->index]->cells) return false;
-    const uint32_t end = page->home && !page->births ? page->end : tw_older_rows(rows, page);
+    const uint32_t end = tw_older_rows(rows, page);
     if (!end) return false;
     rows->private_.page = iter->private_.page = page->index;
     rows->private_.word = (end - 1) / 64;
